@@ -1,0 +1,1 @@
+"""Movement, supply and combat on hex maps, for board wargames."""

@@ -1,0 +1,1 @@
+"""Errors, reasons and small helpers that every other package uses."""

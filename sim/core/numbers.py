@@ -1,0 +1,32 @@
+"""Exact numbers, to and from files."""
+
+import re
+from fractions import Fraction
+
+LARGEST = 10**9
+_NUMBER = re.compile(r"[+-]?(\d{1,12}(/\d{1,9}|\.\d{0,17})?|\.\d{1,17})")
+
+
+def exact(value: object) -> Fraction:
+    """An integer, a decimal or a text such as "1/3", exactly as written."""
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        number = Fraction(value)
+    elif isinstance(value, float | str) and _NUMBER.fullmatch(text := str(value).strip()):
+        if re.search(r"/0+$", text):
+            raise ValueError(f"{value!r} divides by zero")
+        number = Fraction(text)
+    else:
+        raise ValueError(f'should be a number such as 2, 0.5 or "1/3", but is {repr(value)[:60]}')
+    if abs(number) > LARGEST:
+        raise ValueError(f"should be no larger than {LARGEST:,}")
+    return number
+
+
+def plain(number: Fraction | int) -> int | str:
+    """A number as files hold it: an integer, or a text such as "7/3"."""
+    return number.numerator if number.denominator == 1 else str(number)
+
+
+def simplest(number: Fraction | int) -> Fraction | int:
+    """A whole fraction as an int, whose arithmetic is many times quicker."""
+    return number.numerator if number.denominator == 1 else number

@@ -1,0 +1,109 @@
+"""What every file schema shares: strict records, exact numbers, and errors in our words."""
+
+import typing
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, PlainValidator, ValidationError
+from pydantic import WithJsonSchema
+
+from sim.core.hints import unknown
+from sim.core.numbers import exact, plain
+from sim.core.report import Place, Report
+
+
+class Record(BaseModel):
+    """A table in a file. Unknown keys and values of the wrong type are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+
+
+def as_list(value: object) -> object:
+    """Let a file give one item where a list is expected."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _not_negative(value: object) -> Fraction:
+    number = exact(value)
+    if number < 0:
+        raise ValueError(f"must not be negative, but is {value}")
+    return number
+
+
+_NUMBER_JSON = WithJsonSchema({"type": ["number", "string"]})
+Number = Annotated[Fraction, PlainValidator(exact), PlainSerializer(plain), _NUMBER_JSON]
+Amount = Annotated[Fraction, PlainValidator(_not_negative), PlainSerializer(plain), _NUMBER_JSON]
+Names = Annotated[
+    list[str],
+    BeforeValidator(as_list),
+    WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}}),
+]
+
+RecordType = TypeVar("RecordType", bound=BaseModel)
+
+
+def parse(model: type[RecordType], data: object, report: Report) -> RecordType | None:
+    """`data` as a `model`, or None with every fault added to `report`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        for fault in error.errors(include_url=False):
+            report.error(_cause(model, fault), *_place_in(data, fault["loc"], fault["type"] == "missing"))
+        return None
+
+
+def _cause(model: type[BaseModel], fault: Any) -> str:
+    kind, given = fault["type"], fault["input"]
+    if kind == "extra_forbidden":
+        return unknown("key", fault["loc"][-1], _keys_at(model, fault["loc"][:-1]))
+    if kind == "missing":
+        return "this key is required"
+    if kind == "value_error":
+        return str(fault["ctx"]["error"])
+    if kind == "literal_error" and isinstance(given, str) and "'" in fault["ctx"]["expected"]:
+        return unknown("value", given, fault["ctx"]["expected"].split("'")[1::2])
+    expected = "should be a table" if kind in ("model_type", "dict_type") else fault["msg"].removeprefix("Input ")
+    return f"{expected[0].lower()}{expected[1:]}, but is {repr(given)[:60]}"
+
+
+def _place_in(data: object, location: Place, missing: bool) -> Place:
+    """`location` without the parts that pydantic adds for unions and one-item lists."""
+    place: list[str | int] = []
+    for key in location:
+        if (isinstance(data, dict) and key in data) or (
+            isinstance(data, list) and isinstance(key, int) and key < len(data)
+        ):
+            data = data[key]  # type: ignore[index]
+            place.append(key)
+    return (*place, location[-1]) if missing else tuple(place)
+
+
+def _keys_at(model: type[BaseModel], location: Place) -> set[str]:
+    candidates: list[Any] = [model]
+    for key in location:
+        candidates = [inner for outer in candidates for inner in _step_into(outer, key)] or candidates
+    records = [option for candidate in candidates for option in _options(candidate) if _is_record(option)]
+    return {field.alias or name for record in records for name, field in record.model_fields.items()}
+
+
+def _step_into(annotation: Any, key: str | int) -> Iterator[Any]:
+    for option in _options(annotation):
+        if _is_record(option):
+            fields = option.model_fields.items()
+            yield from (field.annotation for name, field in fields if (field.alias or name) == key)
+        elif typing.get_origin(option) in (list, dict):
+            yield typing.get_args(option)[-1]
+
+
+def _options(annotation: Any) -> Iterator[Any]:
+    origin = typing.get_origin(annotation)
+    if origin in (None, list, dict):
+        yield annotation
+    else:
+        for argument in typing.get_args(annotation):
+            yield from _options(argument)
+
+
+def _is_record(annotation: Any) -> bool:
+    return isinstance(annotation, type) and typing.get_origin(annotation) is None and issubclass(annotation, BaseModel)

@@ -1,0 +1,1 @@
+"""Every file that hexsim reads or writes."""
