@@ -1,0 +1,160 @@
+"""The keys of a map file, and of a scenario's `[map]`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag, WithJsonSchema
+
+from sim.core.numbers import LARGEST
+from sim.core.report import Report
+from sim.core.schema import Names, Record, as_list, parse
+from sim.grid.geometry import Kind, Shifted
+from sim.grid.labels import Slant, Style
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a ruleset lets a map use."""
+
+    hexes: frozenset[str]
+    hexsides: frozenset[str]
+    numbers: frozenset[str]
+
+
+def _text_or_table(value: object) -> str:
+    return "<text>" if isinstance(value, str) else "<table>"
+
+
+def _lines_or_table(value: object) -> str:
+    return "<lines>" if isinstance(value, str | list | tuple) else "<table>"
+
+
+def _as_lines(value: object) -> object:
+    return value.rstrip(" \t").removesuffix("\n").split("\n") if isinstance(value, str) else as_list(value)
+
+
+# The items of these lists are checked as they are used, so that one bad item hides no other fault.
+_TEXTS = {"type": ["string", "array"], "items": {"type": "string"}}
+Hex = Annotated[Any, WithJsonSchema({"type": "string"})]
+Hexes = Annotated[list[Any], BeforeValidator(as_list), WithJsonSchema(_TEXTS)]
+Hexsides = Annotated[list[Any], BeforeValidator(as_list), WithJsonSchema({**_TEXTS, "items": _TEXTS})]
+Lines = Annotated[list[str], BeforeValidator(_as_lines), WithJsonSchema(_TEXTS)]
+Count = Annotated[int, Field(ge=-LARGEST, le=LARGEST)]
+Width = Annotated[int, Field(ge=1, le=9)]
+
+_Sheet = Annotated[str, Tag("<text>")]
+_HexLists = Annotated[Annotated[dict[str, Hexes], Tag("<table>")] | _Sheet, Discriminator(_text_or_table)]
+_SideLists = Annotated[Annotated[dict[str, Hexsides], Tag("<table>")] | _Sheet, Discriminator(_text_or_table)]
+_Places = Annotated[Annotated[dict[str, Hex], Tag("<table>")] | _Sheet, Discriminator(_text_or_table)]
+_Numbers = Annotated[
+    Annotated[dict[str, Count], Tag("<table>")] | Annotated[Lines, Tag("<lines>")],
+    Discriminator(_lines_or_table),
+]
+_Start = Annotated[
+    Annotated[Count, Tag("<table>")] | Annotated[str, Field(max_length=9), Tag("<text>")],
+    Discriminator(_text_or_table),
+]
+
+
+class AxisTable(Record):
+    """How the columns, or the rows, are counted."""
+
+    style: Style = Field("numbers", description="After Z, letters go on AA, AB and doubled-letters AA, BB.")
+    start: _Start | None = Field(None, description="The number or letter in the top left hex.")
+    descending: bool = Field(False, description="Count down from the left, or from the top.")
+    width: Width | None = Field(None, description="Pad these numbers with zeros to this many digits.")
+    skip: str = Field("", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
+
+
+class LabelsTable(Record):
+    """The labels printed in the hexes. The default is column then row, from 0101."""
+
+    first: Literal["column", "row"] = Field("column", description="Which part of a label comes first.")
+    separator: str = Field("", max_length=3, description="What stands between the two parts.")
+    width: Width | None = Field(None, description="Pad numbers with zeros to this many digits.")
+    slant: Slant | None = Field(None, description="The way that equal numbers run, if they run diagonally.")
+    stagger: int = Field(
+        0, ge=-9, le=9, description="Added to the row in the 2nd, 4th... columns (pointy: the reverse)."
+    )
+    column: AxisTable = Field(default_factory=AxisTable, description="How columns are counted.")
+    row: AxisTable = Field(default_factory=AxisTable, description="How rows are counted.")
+
+
+class Symbol(Record):
+    """What one character of a picture stands for."""
+
+    hexes: Names = Field([], description="Features of the hex.")
+    regions: Names = Field([], description="Regions that the hex lies in.")
+    hexsides: dict[str, Names] = Field({}, description="Hexside features, each with its compass points.")
+    numbers: dict[str, Count] = Field({}, description="Numbers on the hex.")
+    absent: bool = Field(False, description="The hex is not part of the map.")
+
+
+_Meaning = Annotated[
+    Annotated[Symbol, Tag("<table>")] | Annotated[Names, Tag("<lines>")], Discriminator(_lines_or_table)
+]
+
+
+class Picture(Record):
+    """The map drawn in text."""
+
+    rows: Lines = Field(description="A line for each row, a character for each hex.")
+    legend: dict[str, _Meaning] = Field(
+        description='Each character\'s features, or a table of what it stands for. "." is nothing by default.'
+    )
+
+
+class MapTable(Record):
+    """A map: its grid, its labels and what lies in its hexes and on its hexsides."""
+
+    format: Literal[1] = Field(1, description="The version of the file format. A map file must give it.")
+    name: str = Field("", description="The map's title.")
+    grid: Kind = Field("flat", description="Flat-topped hexes, pointy-topped hexes, or squares.")
+    shifted: Shifted = Field(
+        "even", description="even: the 2nd, 4th... columns sit lower (pointy: those rows sit to the right)."
+    )
+    columns: int = Field(ge=1, description="Hexes from left to right.")
+    rows: int = Field(ge=1, description="Hexes from top to bottom.")
+    labels: LabelsTable = Field(default_factory=LabelsTable, description="The labels printed in the hexes.")
+    absent: Hexes = Field([], description="Hexes that are not part of the map.")
+    places: _Places = Field({}, description="Names for hexes, usable wherever a label is; or a spreadsheet.")
+    hexes: _HexLists = Field({}, description="Each feature's hexes; or a spreadsheet of them.")
+    hexsides: _SideLists = Field(
+        {}, description='Each feature\'s hexsides, as "a-b-c", ["a", "b"] or "a:NE,SE"; or a spreadsheet.'
+    )
+    two_sided: Names = Field([], description="Hexside features to mark on both of their hexes.")
+    regions: _HexLists = Field({}, description="Each region's hexes; or a spreadsheet of them.")
+    numbers: dict[str, _Numbers] = Field(
+        {}, description="Whole numbers on hexes: label = number, or a line of numbers for each row."
+    )
+    pictures: list[Picture] = Field([], description="The map drawn in text. Pictures and lists add up.")
+    encoding: str | None = Field(None, description="The encoding of spreadsheets that are not UTF-8.")
+    meta: dict[str, Any] = Field({}, description="Anything else, such as credits.")
+
+
+_GEOMETRY = ("grid", "shifted", "columns", "rows", "labels")
+
+
+def usable_part(table: object, report: Report) -> MapTable | None:
+    """The table without its faulty parts, which go in the report; None if its geometry is faulty."""
+    whole = parse(MapTable, table, report)
+    if whole is not None or not isinstance(table, dict):
+        return whole
+    kept = {key: table[key] for key in _GEOMETRY if key in table}
+    if not _is_valid(kept):
+        return None
+    for key in (MapTable.model_fields.keys() & table.keys()) - kept.keys():
+        value, size = table[key], {"columns": 1, "rows": 1}
+        if isinstance(value, dict):
+            value = {name: item for name, item in value.items() if _is_valid(size | {key: {name: item}})}
+        if _is_valid(size | {key: value}):
+            kept[key] = value
+    return MapTable.model_validate(kept)
+
+
+def _is_valid(table: dict[str, Any]) -> bool:
+    try:
+        MapTable.model_validate(table)
+    except ValueError:
+        return False
+    return True
