@@ -1,0 +1,121 @@
+"""Compile each kernel once, for one signature, when it is first needed.
+
+Kernels run without numba's reference counting, which would cost more than a short search. So they
+allocate nothing: their callers pass in every array.
+"""
+
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array = NDArray[Any]
+
+_numba: Any = numba
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_loaders: list[Callable[[], None]] = []
+_loading = threading.Lock()
+
+INTEGER = _numba.int64
+REAL = _numba.float64
+# Marks an index as never negative, which spares numba's test for counting from the end.
+index: Callable[[Any], int] = _numba.uint64
+
+
+def reads(dtype: type, dimensions: int = 1) -> Any:
+    """An array argument that is converted if it comes with another dtype or layout."""
+    return _numba.types.Array(_numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=True)
+
+
+def writes(dtype: type, dimensions: int = 1) -> Any:
+    """An array argument that must be exactly this."""
+    return reads(dtype, dimensions).copy(readonly=False)
+
+
+def helper(function: Function) -> Function:
+    """A part of a kernel. Keep it in the kernel's file: numba's cache sees no edit to any other."""
+    return cast(Function, _numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(*signature: Any) -> Callable[[Function], Function]:
+    """A compiled function that Python calls, with positional arguments of these types."""
+
+    def decorate(function: Function) -> Function:
+        def load() -> None:
+            nonlocal run
+            with _loading:
+                if run is load_and_run:
+                    run = _compile(function, signature)
+
+        def load_and_run(*arguments: Any) -> Any:
+            load()
+            return run(*arguments)
+
+        def call(*arguments: Any) -> Any:
+            try:
+                return run(*arguments)
+            except TypeError:
+                return run(*map(_convert, arguments, signature))
+
+        run: Callable[..., Any] = load_and_run
+        _loaders.append(load)
+        return cast(Function, call)
+
+    return decorate
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from the cache. Call this before starting workers or a clock."""
+    for load in _loaders:
+        load()
+
+
+def exactly(values: Any, dtype: Any) -> Array:
+    """`values` as a contiguous array of `dtype`, copied only if need be, and never rounded or wrapped."""
+    given = np.asarray(values)
+    converted = np.ascontiguousarray(given, dtype)
+    if given.dtype != converted.dtype and not np.array_equal(given, converted):
+        raise ValueError(f"these {given.dtype} values do not fit in {converted.dtype}")
+    return converted
+
+
+def _convert(argument: Any, wanted: Any) -> Any:
+    if not isinstance(wanted, _numba.types.Array) or wanted.mutable:
+        return argument
+    array = exactly(argument, str(wanted.dtype))
+    if array.ndim != wanted.ndim:
+        raise ValueError(f"expected an array of {wanted.ndim} dimensions, not one of shape {array.shape}")
+    return array
+
+
+def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callable[..., Any]:
+    try:
+        dispatcher = _numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
+        dispatcher = _numba.njit(**_OPTIONS)(function)
+    with cast(Any, event).install_listener("numba:compile", _CompileNotice()):
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return cast(Callable[..., Any], dispatcher)
+
+
+class _CompileNotice(event.Listener):
+    """numba raises this event only after missing its cache."""
+
+    def on_start(self, event: Any) -> None:
+        _announce_once()
+
+    def on_end(self, event: Any) -> None:
+        """The end needs no notice."""
+
+
+@cache
+def _announce_once() -> None:
+    print("hexsim: compiling the search kernels; this happens once", file=sys.stderr, flush=True)
