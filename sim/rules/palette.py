@@ -24,7 +24,9 @@ class Palette(Record):
     """Every role is optional: a generated map leaves out what the palette does not name."""
 
     water: str | None = Field(None, description="The sea. Without it the whole map is land.")
-    inland_water: str | None = Field(None, description="Water that the sea does not reach.")
+    inland_water: str | None = Field(
+        None, description="Water that the sea does not reach; by default `water`."
+    )
     heights: Names = Field([], description="High ground, from low to high.")
     wooded: str | None = Field(None, description="Moist ground.")
     wet: str | None = Field(None, description="The wettest of the low, flat ground.")
