@@ -1,0 +1,138 @@
+"""Hex features that cover ground: fills, patterns and channels; and the grid over them."""
+
+import zlib
+from collections import defaultdict
+from itertools import pairwise
+
+from sim.board.board import Layer
+from sim.draw.artwork import glyph
+from sim.draw.curves import Chain, Point, Segment, between, chains, moved, rounded, smooth, straight
+from sim.draw.looks import HexLook
+from sim.draw.markup import group, stroke, tag, text
+from sim.draw.sheet import MOST_LABELLED, MOST_TEXTURED, Sheet
+
+GRID_COLOUR = "#5c5340"
+_POND = [(-16, 4), (-2, -6), (14, 0), (18, 16), (-8, 22)]
+
+
+def areas(sheet: Sheet) -> str:
+    outline = sheet.layout.outline(sheet.known)
+    rim = {point for loop in outline for point in loop}
+    shore = _shore_corners(sheet, rim)
+    parts = [tag("path", d=straight(outline, closed=True), fill=sheet.ground)]
+    for name, look in sheet.hex_looks.items():
+        hexes = sheet.terrain[name]
+        if look.shape == "channel":
+            parts.append(channel(look, _channel_lines(sheet, hexes, look)))
+        elif look.shape == "shore":
+            parts.append(_ponds(sheet, hexes, look))
+        elif look.fill or look.outline:
+            parts.append(_area(sheet, hexes, look, rim, shore if look.wet else {}))
+        if look.pattern and (sheet.size <= MOST_TEXTURED or not look.fill):
+            parts.append(_pattern(sheet, hexes, look.pattern, look.colour))
+    return "".join(parts)
+
+
+def filled(look: HexLook, path: str) -> str:
+    return (
+        tag("path", d=path, fill=look.fill or "none", stroke=look.outline, stroke_width=1.3) if path else ""
+    )
+
+
+def channel(look: HexLook, lines: list[Chain]) -> str:
+    path, width = smooth(lines), 5 * look.size
+    casing = stroke(path, look.outline, width + 2) if look.outline else ""
+    return group(casing + stroke(path, look.colour, width), stroke_linecap="round")
+
+
+def grid_lines(sheet: Sheet) -> str:
+    if sheet.size > MOST_TEXTURED:
+        return ""
+    layout = sheet.layout
+    # Each hex draws half its outline; its neighbours and the rim draw the rest.
+    half = layout.corners[: len(layout.corners) // 2 + 1]
+    steps = "l" + " ".join(f"{b[0] - a[0]} {b[1] - a[1]}" for a, b in pairwise(half))
+    path = "".join(f"M{x + half[0][0]} {y + half[0][1]}{steps}" for x, y in layout.centres(sheet.known))
+    return stroke(path, GRID_COLOUR, 0.7, stroke_opacity=0.38)
+
+
+def hex_labels(sheet: Sheet) -> str:
+    if sheet.size > MOST_LABELLED:
+        return ""
+    rise = {"flat": 22, "pointy": 20, "square": 18.5}[sheet.board.grid.kind]
+    labels = (text(sheet.board.label(*at), x, y - rise) for at, (x, y) in sheet.layout.hexes(sheet.known))
+    return group("".join(labels), font_size=7, fill="#4a4335", fill_opacity=0.7, text_anchor="middle")
+
+
+def _area(sheet: Sheet, hexes: Layer, look: HexLook, rim: set[Point], shore: dict[Point, Point]) -> str:
+    # Wet areas run under those above them, so that no shoreline parts two of one colour.
+    outline: list[Chain] = [
+        [shore.get(p, p) for p in loop] for loop in sheet.layout.outline(hexes | _alike(sheet, look))
+    ]
+    return filled(
+        look, straight(outline, closed=True) if sheet.size > MOST_TEXTURED else rounded(outline, rim)
+    )
+
+
+def _alike(sheet: Sheet, look: HexLook) -> Layer:
+    looks = sheet.hex_looks.items()
+    return sheet.hexes_of(n for n, other in looks if look.wet and other.wet and other.fill == look.fill)
+
+
+def _wet(sheet: Sheet) -> Layer:
+    return sheet.hexes_of(n for n, look in sheet.hex_looks.items() if look.wet and look.shape == "area")
+
+
+def _shore_corners(sheet: Sheet, rim: set[Point]) -> dict[Point, Point]:
+    """Where the corners of shore hexes move to, so that wet neighbours cover part of them."""
+    shores = sheet.hexes_of(name for name, look in sheet.hex_looks.items() if look.shape == "shore")
+    corners: dict[Point, Point] = {}
+    for centre in sheet.layout.centres(shores & ~_wet(sheet)):
+        for offset in sheet.layout.corners:
+            if (corner := moved(centre, offset)) not in rim:
+                corners[corner] = moved(corners.get(corner, corner), offset, -0.45)
+    return corners
+
+
+def _ponds(sheet: Sheet, hexes: Layer, look: HexLook) -> str:
+    """A shore with no wet neighbour still shows its wet part."""
+    wet = _wet(sheet)
+    for direction in sheet.layout.faces:
+        hexes = hexes & ~sheet.layout.beyond(wet, direction)
+    ponds = ([moved(centre, point) for point in _POND] for centre in sheet.layout.centres(hexes))
+    return filled(look, rounded(ponds, ()))
+
+
+def _pattern(sheet: Sheet, hexes: Layer, pattern: str, colour: str) -> str:
+    key = f"hexsim-{pattern}-{colour[1:]}"
+    uses = "".join(f'<use href="#{key}" x="{x}" y="{y}"/>' for x, y in sheet.layout.centres(hexes))
+    return tag("defs", group(glyph("pattern", pattern), id=key, color=colour)) + uses
+
+
+def _channel_lines(sheet: Sheet, hexes: Layer, look: HexLook) -> list[Chain]:
+    layout = sheet.layout
+    directions = sorted(range(layout.grid.directions), key=layout.grid.is_diagonal)
+    joined: dict[Point, set[Point]] = defaultdict(set)
+    segments: list[Segment] = []
+    for direction in directions:
+        for start in layout.centres(hexes & layout.beyond(hexes, direction)):
+            end = moved(start, layout.step(direction))
+            if end not in joined[start] and not joined[start] & joined[end]:  # no triangles
+                joined[start].add(end)
+                joined[end].add(start)
+                segments.append((start, end))
+    mouths = _wet(sheet) & look.wet
+    for direction in directions:
+        for start in layout.centres(hexes & layout.beyond(mouths, direction)):
+            if len(joined[start]) < 2:
+                end = moved(start, layout.step(direction), 0.85)
+                joined[start] |= {start, end}
+                segments.append((start, end))
+    segments += [((x - 18, y - 6), (x + 18, y + 6)) for x, y in layout.centres(hexes) if not joined[x, y]]
+    return [_meandering(line) for line in chains(segments)]
+
+
+def _meandering(line: Chain) -> Chain:
+    points = [line[0], *(point for a, b in pairwise(line) for point in (between(a, b), b))]
+    noises = (zlib.crc32(b"%d %d" % point) for point in points)
+    return [(x + n % 13 - 6, y + n // 13 % 13 - 6) for (x, y), n in zip(points, noises, strict=True)]

@@ -1,0 +1,128 @@
+"""Hexside features: lines along hexsides, lines across them, and crossings."""
+
+import math
+from collections import Counter
+from itertools import pairwise
+
+from sim.board.board import Layer
+from sim.draw.artwork import glyph
+from sim.draw.curves import Chain, Point, Segment, between, chains, moved, outward, smooth, straight
+from sim.draw.looks import HexsideLook
+from sim.draw.markup import group, stroke
+from sim.draw.sheet import Sheet
+
+# In line widths.
+_DASHES = {"dashed": (3, 2), "dotted": (0.01, 1.7), "dash-dot": (3.6, 1.1, 1, 1.1)}
+# Parallel lines through one hex part in a direction that none of them can run in.
+_APART = {"flat": (5.5, 9.5), "pointy": (9.5, 5.5), "square": (10, 5)}
+
+
+def hexsides(sheet: Sheet) -> str:
+    links = {
+        n: _links(sheet, sheet.hexsides[n]) for n, o in sheet.hexside_looks.items() if o.course == "across"
+    }
+    parted = _parted(links, _APART[sheet.board.grid.kind])
+    parts = []
+    for name, look in sheet.hexside_looks.items():
+        layer = sheet.hexsides[name]
+        if look.course == "across":
+            lines = parted[name]
+        else:
+            lines = _inside(sheet, layer) if look.course == "inside" else chains(_edges(sheet, layer))
+        parts.append(line(look, lines))
+        if look.crossing:
+            parts += [crossing(look, edge) for edge in _edges(sheet, layer)]
+    return "".join(parts)
+
+
+def line(look: HexsideLook, lines: list[Chain]) -> str:
+    if look.line == "none":
+        return ""
+    path = smooth(lines) if look.course in ("winding", "across") else straight(lines)
+    width = look.width
+    dashes = " ".join(f"{part * width:.3g}" for part in _DASHES.get(look.line, ()))
+    cap = "round" if look.line == "dotted" or not dashes else None
+    parts = [
+        stroke(path, look.casing, width + (4 if dashes else 2), stroke_linecap="round") if look.casing else ""
+    ]
+    parts.append(stroke(path, look.colour, width, stroke_dasharray=dashes or None, stroke_linecap=cap))
+    if look.line == "ties":
+        parts.append(stroke(path, look.colour, width + 4.5, stroke_dasharray="1.2 6.3"))
+    elif look.line in ("crenels", "spikes"):
+        teeth = [tooth for chain in lines for edge in pairwise(chain) for tooth in _teeth(look, edge)]
+        parts.append(f'<path d="{straight(teeth, closed=True)}" fill="{look.colour}"/>')
+    return "".join(parts)
+
+
+def crossing(look: HexsideLook, edge: Segment) -> str:
+    (ax, ay), (bx, by) = edge
+    x, y = between(*edge)
+    turn = f"translate({x:.1f} {y:.1f})rotate({math.degrees(math.atan2(by - ay, bx - ax)):.0f})"
+    return group(glyph("crossing", look.crossing), color=look.colour, transform=turn) if look.crossing else ""
+
+
+def _teeth(look: HexsideLook, edge: Segment) -> list[Chain]:
+    count = max(1, round(math.dist(*edge) / 10))
+    out, height = outward(*edge), look.width * 0.5 + (3 if look.line == "crenels" else 4.5)
+    teeth: list[Chain] = []
+    for index in range(count):
+        if look.line == "crenels":
+            a, b = (between(*edge, (index + part) / count) for part in (0.24, 0.76))
+            teeth.append([a, moved(a, out, height), moved(b, out, height), b])
+        else:
+            a, b = (between(*edge, (index + part) / count) for part in (0.05, 0.95))
+            teeth.append([a, moved(between(a, b), out, height), b])
+    return teeth
+
+
+def _once(sheet: Sheet, layer: Layer) -> list[tuple[int, Layer]]:
+    """Each hexside once, whichever of its hexes it is marked on."""
+    both = layer | sheet.board.mirrored(layer)
+    return [(direction, both[..., direction]) for direction in range(sheet.board.grid.directions // 2)]
+
+
+def _edges(sheet: Sheet, layer: Layer) -> list[Segment]:
+    layout = sheet.layout
+    found = [(d, edge) for d, hexes in _once(sheet, layer) for edge in layout.segments(hexes, d)]
+    edges = [edge for d, edge in found if d in layout.faces]
+    ends = {point for edge in edges for point in edge}
+    return edges + [_tick(sheet, a, d) for d, (a, b) in found if a == b and a not in ends]
+
+
+def _tick(sheet: Sheet, corner: Point, direction: int) -> Segment:
+    """A short stand-in for the side between two squares that share only a corner."""
+    along = outward((0, 0), sheet.layout.step(direction))
+    return moved(corner, along, 8), moved(corner, along, -8)
+
+
+def _inside(sheet: Sheet, layer: Layer) -> list[Chain]:
+    lines: list[Chain] = []
+    for direction in range(sheet.board.grid.directions):
+        side = sheet.layout.side(direction)
+        if side[0] == side[1]:
+            side = _tick(sheet, side[0], direction)
+        for centre in sheet.layout.centres(layer[..., direction] & sheet.known):
+            lines.append([moved(centre, corner, 0.8) for corner in side])
+    return lines
+
+
+def _links(sheet: Sheet, layer: Layer) -> list[Segment]:
+    """Centre to centre, stopping at the edge of a cropped picture."""
+    links = []
+    for direction, hexes in _once(sheet, layer):
+        step, next_shown = sheet.layout.step(direction), sheet.layout.beyond(sheet.shown, direction)
+        for at, centre in sheet.layout.hexes(hexes):
+            start, end = (0 if sheet.shown[at] else 0.5), (1 if next_shown[at] else 0.5)
+            links.append((moved(centre, step, start), moved(centre, step, end)))
+    return links
+
+
+def _parted(links: dict[str, list[Segment]], apart: Point) -> dict[str, list[Chain]]:
+    """Each feature's lines, moved aside where they would hide another's."""
+    users = Counter(link for segments in links.values() for link in segments)
+    crowded = {point for link, count in users.items() if count > 1 for point in link}
+    parted: dict[str, list[Chain]] = {}
+    for index, (name, segments) in enumerate(links.items()):
+        shift = index - (len(links) - 1) / 2
+        parted[name] = [[moved(p, apart, shift) if p in crowded else p for p in c] for c in chains(segments)]
+    return parted

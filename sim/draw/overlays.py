@@ -1,0 +1,135 @@
+"""What a scene lays over the map: control, supply, reach, zones, heat and a line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.board.board import Layer
+from sim.draw.counters import side_colours
+from sim.draw.curves import Chain, between, inset, moved, outward, straight
+from sim.draw.markup import INK, PAPER, caption, group, placed, shortened, stroke, tag, text, text_width
+from sim.draw.places import Room, around
+from sim.draw.sheet import MOST_LABELLED, Sheet
+
+UNEXPLORED = "#000000"
+HEAT_COLOURS = ("#fff3b0", "#fdd87a", "#fbb454", "#f28a43", "#dc5f41", "#b73a4c", "#862157", "#4d1550")
+HEAT_OPACITY = 0.78
+_LINE_COLOUR = "#5b1f8a"
+
+
+@dataclass(frozen=True, eq=False)
+class Tint:
+    """A wash over some hexes, with a band of `edge` colour inside its outline."""
+
+    hexes: Layer
+    legend: str
+    colour: str
+    opacity: float
+    edge: str | None = None
+    width: float = 3
+    dashes: str | None = None
+
+    def svg(self, outline: list[Chain]) -> str:
+        wash = tag("path", d=straight(outline, closed=True), fill=self.colour, fill_opacity=self.opacity)
+        if not self.edge:
+            return wash
+        band = straight((inset(loop, self.width / 2 + 0.5) for loop in outline), closed=True)
+        return wash + stroke(band, self.edge, self.width, stroke_opacity=0.75, stroke_dasharray=self.dashes)
+
+
+def tints(sheet: Sheet) -> list[Tint]:
+    """Lowest first. Those with no legend are steps of the heat scale."""
+    scene, known = sheet.scene, sheet.known
+    found = [Tint(sheet.shown & ~known, "Unexplored", UNEXPLORED, 1)]
+    if scene.control is not None:
+        for index, (side, colour) in enumerate(side_colours(scene.sides).items()):
+            held = known & (np.asarray(scene.control) == index)
+            found.append(Tint(held, f"Controlled by {caption(side)}", colour, 0.07, colour))
+    found += _heat(sheet)
+    if scene.supplied is not None:
+        supplied = known & np.asarray(scene.supplied, bool)
+        found.append(Tint(known & ~supplied, "Out of supply", "#2c2a38", 0.24))
+        found.append(Tint(supplied, "In supply", "#ffffff", 0.1, "#007a5e"))
+    found.append(
+        Tint(sheet.shown & sheet.layer(scene.reach), "In reach, with cost", "#fff36b", 0.42, _LINE_COLOUR)
+    )
+    found.append(
+        Tint(known & sheet.layer(scene.zones), "Zone of control", "#b3261e", 0.16, "#8c1d17", 1.8, "5 3")
+    )
+    return [tint for tint in found if tint.hexes.any()]
+
+
+def heat_range(sheet: Sheet) -> tuple[float, float] | None:
+    if sheet.scene.heat is None:
+        return None
+    values = np.asarray(sheet.scene.heat[0], float)[sheet.known]
+    values = values[np.isfinite(values)]
+    return (float(values.min()), float(values.max())) if values.size else None
+
+
+def route_lines(sheet: Sheet) -> list[Chain]:
+    """The runs of the scene's line that are in the picture."""
+    runs: list[list[tuple[float, float]]] = [[]]
+    for position in map(sheet.board.index, sheet.scene.line):
+        if not sheet.shown[position]:
+            runs.append([])
+        elif sheet.centre(position) not in runs[-1][-1:]:
+            runs[-1].append(sheet.centre(position))
+    return [run for run in runs if len(run) > 1]
+
+
+def route(lines: list[Chain]) -> str:
+    """Lines with an arrowhead at the end, short of the last centre so that a counter there does not hide it."""
+    if not lines:
+        return ""
+    *earlier, last = lines
+    tip, neck = between(*last[-2:], 0.72), between(*last[-2:], 0.48)
+    across = outward(*last[-2:])
+    path = straight([*earlier, [*last[:-1], neck]])
+    head = straight([[tip, moved(neck, across, 8), moved(neck, across, -8)]], closed=True)
+    casing = stroke(path, "#fff", 7.5) + stroke(head, "#fff", 3)
+    body = stroke(path, _LINE_COLOUR, 4.2) + tag("path", d=head, fill=_LINE_COLOUR)
+    return group(casing + body, stroke_linecap="round")
+
+
+def cut_hexes(sheet: Sheet) -> Layer:
+    return sheet.known & sheet.layer(sheet.scene.cut)
+
+
+def cut_mark() -> str:
+    """A cross whose middle is left open for a counter."""
+    path = "M-23-23l9 9M23-23l-9 9M-23 23l9-9M23 23l-9-9"
+    ring = '<circle r="25" fill="none" stroke="{}" stroke-width="{}"/>'
+    under = ring.format("#fff", 5.5) + stroke(path, "#fff", 7)
+    return group(under + ring.format("#b3261e", 3) + stroke(path, "#b3261e", 4), stroke_linecap="round")
+
+
+def costs(sheet: Sheet, busy: set[tuple[int, int]], room: Room) -> str:
+    """Each reachable hex's cost: in its middle, or at its foot where the middle is `busy`."""
+    found = {sheet.board.index(label): str(words) for label, words in sheet.scene.reach.items()}
+    found = {position: words for position, words in found.items() if words and sheet.shown[position]}
+    if len(found) > MOST_LABELLED:
+        return ""
+    parts = []
+    for position, words in found.items():
+        x, y = sheet.centre(position)
+        y += 23 if position in sheet.stacks else 19 if position in busy else 0
+        scale = 0.8 if position in busy else 1
+        words = shortened(words, 12, 48)
+        half = max(8, text_width(words, 12) / 2 + 4)
+        pill = tag("rect", x=-half, y=-8, width=2 * half, height=16, rx=8, fill=PAPER, stroke=_LINE_COLOUR)
+        parts.append(placed(pill + text(words, 0, 4.2), x, y, scale))
+        room.take(around((x, y), half * scale, 8 * scale), weight=3)
+    return group("".join(parts), font_size=12, font_weight="bold", text_anchor="middle", fill=INK)
+
+
+def _heat(sheet: Sheet) -> list[Tint]:
+    span = heat_range(sheet)
+    if span is None or sheet.scene.heat is None:
+        return []
+    values = np.asarray(sheet.scene.heat[0], float)
+    steps = np.digitize(values, np.linspace(*span, len(HEAT_COLOURS) + 1)[1:-1], right=True)
+    valued = sheet.known & np.isfinite(values)
+    return [
+        Tint(valued & (steps == step), "", colour, HEAT_OPACITY) for step, colour in enumerate(HEAT_COLOURS)
+    ]

@@ -1,0 +1,118 @@
+"""Markers in hexes, and place names that keep clear of them, of counters and of each other."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sim.draw.artwork import glyph
+from sim.draw.curves import Point
+from sim.draw.looks import HexLook
+from sim.draw.markup import INK, Box, group, haloed, placed, shortened, tag, text, text_width
+from sim.draw.sheet import Sheet
+from sim.grid.geometry import Position
+
+OBJECTIVE = HexLook(marker="star", colour="#f5c531", legend="Victory objective")
+_SLOTS = ((0, 0), (18, 3), (-18, 3), (12, -13), (-12, -13), (0, 18))
+_SLOTS_BESIDE_COUNTERS = {
+    "flat": ((-26, 0), (26, 2), (-24, -14), (-24, 14), (24, 16)),
+    "pointy": ((-25, 0), (25, 8), (-25, -13), (-25, 13), (0, 27)),
+    "square": ((-20, -20), (-22, 0), (-20, 20), (22, 20), (22, 4)),
+}
+_BUCKET = 64
+
+
+class Room:
+    """The boxes that text should keep off, each with the cost of covering it."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[Position, list[tuple[Box, float]]] = defaultdict(list)
+
+    def take(self, box: Box, weight: float = 1) -> None:
+        for bucket in self._touched(box):
+            self._buckets[bucket].append((box, weight))
+
+    def cost(self, box: Box) -> float:
+        near = dict.fromkeys(item for bucket in self._touched(box) for item in self._buckets.get(bucket, ()))
+        return sum(weight * _overlap(box, other) for other, weight in near)
+
+    @staticmethod
+    def _touched(box: Box) -> Iterator[Position]:
+        left, top, right, bottom = (int(edge // _BUCKET) for edge in box)
+        return ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
+
+
+def around(centre: Point, across: float, down: float) -> Box:
+    return centre[0] - across, centre[1] - down, centre[0] + across, centre[1] + down
+
+
+def marked_hexes(sheet: Sheet) -> dict[Position, list[HexLook]]:
+    marked: dict[Position, list[HexLook]] = defaultdict(list)
+    for name, look in sheet.hex_looks.items():
+        if look.marker:
+            for position, _ in sheet.layout.hexes(sheet.terrain[name]):
+                marked[position].append(look)
+    for position in sheet.objectives:
+        marked[position].append(OBJECTIVE)
+    return dict(marked)
+
+
+def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
+    """The first marker takes a hex's centre, unless counters stand there."""
+    parts, used = [], set()
+    for position, looks in marked.items():
+        x, y = sheet.centre(position)
+        covered = position in sheet.stacks
+        slots = _SLOTS_BESIDE_COUNTERS[sheet.board.grid.kind] if covered else _SLOTS
+        for look, (dx, dy) in zip(looks, slots, strict=False):
+            scale = look.size * (0.68 if covered else 0.85 if dx or dy else 1)
+            used.add(look.marker or "")
+            use = tag("use", href=f"#hexsim-marker-{look.marker}", color=look.colour)
+            parts.append(placed(use, x + dx, y + dy, scale))
+            room.take(around((x + dx, y + dy), 9 * scale, 9 * scale))
+    shapes = "".join(group(glyph("marker", name), id=f"hexsim-marker-{name}") for name in sorted(used))
+    return tag("defs", shapes) + "".join(parts)
+
+
+def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
+    """Larger places choose first."""
+    named = {at: name for name, at in reversed(list(sheet.board.places.items())) if sheet.known[at]}
+    for position, words in sheet.objectives.items():
+        if words and words != named.get(position):
+            named[position] = f"{named[position]} ({words})" if position in named else words
+    sizes = {at: min(16, 11.5 * marked[at][0].size) if at in marked else 10 for at in named}
+    parts = []
+    for position in sorted(named, key=lambda position: (-sizes[position], position)):
+        size = max(10, sizes[position])
+        words = shortened(named[position], size, 200)
+        clearance = (
+            23 if position in sheet.stacks else 10 * marked[position][0].size if position in marked else 0
+        )
+        options = _options(sheet.centre(position), text_width(words, size) / 2 + 1, size * 0.55, clearance)
+        boxes = [_kept_inside(box, sheet.box) for box in options]
+        box = min(enumerate(boxes), key=lambda option: room.cost(option[1]) + 3 * option[0])[1]
+        room.take(box, weight=4)
+        x, y = (box[0] + box[2]) / 2, box[3] - size * 0.22
+        plain = position not in marked
+        parts.append(
+            text(words, x, y, size, font_style="italic" if plain else None, fill="#57463a" if plain else INK)
+        )
+    return haloed("".join(parts))
+
+
+def _options(centre: Point, across: float, down: float, clearance: float) -> Iterator[Box]:
+    x, y = centre
+    for gap in (clearance + 1, clearance + 12):
+        wide, high, slide = gap + across + 1, gap + down, max(across - 10, 8)
+        offsets = [(0, high), (0, -high), (wide, 0), (-wide, 0)]
+        offsets += [(dx, dy) for dy in (high, -high) for dx in (slide, -slide)]
+        offsets += [(dx, dy) for dy in (high * 0.6, -high * 0.6) for dx in (wide, -wide)]
+        yield from (around((x + dx, y + dy), across, down) for dx, dy in offsets)
+
+
+def _kept_inside(box: Box, bounds: Box) -> Box:
+    dx = max(bounds[0] - box[0], 0) + min(bounds[2] - box[2], 0)
+    dy = max(bounds[1] - box[1], 0) + min(bounds[3] - box[3], 0)
+    return box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy
+
+
+def _overlap(a: Box, b: Box) -> float:
+    return max(0, min(a[2], b[2]) - max(a[0], b[0])) * max(0, min(a[3], b[3]) - max(a[1], b[1]))
