@@ -1,0 +1,1 @@
+"""Maps made from geography and from a seed."""
