@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sim.board.board import Board
 from sim.core.hints import unknown
 from sim.core.report import Report
+from sim.formats.bundled import relative_path
 from sim.formats.limits import check_layers, check_map_size
 from sim.formats.mapfile_hexsides import HexsideReader, direction_named
 from sim.formats.mapfile_labels import labels_from_table
@@ -90,7 +91,8 @@ class _Reader:
         given, report = getattr(self.keys, group), self.report.under(group)
         if isinstance(given, str):
             known = getattr(self.vocabulary, group, None)
-            return read_map_list(group, given, report, self.board, self.folder, known, self.encoding)
+            path = relative_path(given, self.folder)
+            return read_map_list(group, path, report, self.board, known, self.encoding)
         if group == "places":
             return [Listed(name, [label], report.under(name)) for name, label in given.items()]
         return [Listed(name, items, report.under(name), numbered=True) for name, items in given.items()]

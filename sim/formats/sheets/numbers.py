@@ -1,0 +1,153 @@
+"""Cells read as numbers and as odds, undoing what spreadsheets do to them."""
+
+import datetime
+import re
+import unicodedata
+from fractions import Fraction
+
+from sim.core.numbers import exact
+from sim.formats.sheets.cells import AS_TEXT, Cell, CellError, Value, text_of
+
+_SIGNS = str.maketrans("−–—⁄∕", "---//")
+_VULGAR = re.compile("([¼-¾⅐-⅞])")
+_MIXED = re.compile(r"([+-]?)(\d{1,9}) (\d{1,9}/\d{1,9})")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_EXPONENT = re.compile(r"[+-]?\d{1,9}(\.\d{1,17})?[eE][+-]?0?\d")
+_MONTHS = (
+    "jan|ene|gen|jän", "feb|fév|fev", "mar|mär|mrz|mrt", "apr|avr|abr", "may|mai|mag|mei", "jun|juin|giu",
+    "jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott|out", "nov", "dec|déc|dez|dic",
+)  # fmt: skip
+_NAMED_DATE = re.compile(r"(\d\d?)[-./ ]+([^\W\d]{3,9})\.?(?:[-./ ]+\d{2,4})?|([^\W\d]{3,9})[-./ ]+(\d\d?)")
+_NUMERIC_DATE = re.compile(
+    r"(?:\d{4}[-/.年])(\d\d?)[-/.月](\d\d?)日?(?:[ T]00:00:00)?|(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}|(\d\d?)月(\d\d?)日"
+)
+_OPEN_END = re.compile(
+    r"^(?:[≤≥]|[<>]=)\s*|(?<=\d)\s*(?:[-+]|\(?(?:or|and) (?:less|more|lower|higher|worse|better)\)?)$"
+)
+_RATIO = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(?:[-:/]|to) ?(\d{1,4}(?:[.,]\d{1,2})?)")
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::00)? ?(?:([ap])\.?m\.?)?")
+_ROUNDED_DIGITS = 6
+
+
+def plain_signs(text: str) -> str:
+    """Typographic minus signs, wide digits and `1½` in ASCII."""
+    return (
+        unicodedata.normalize("NFKC", _VULGAR.sub(r" \1", text)).translate(_SIGNS).replace("  ", " ").strip()
+    )
+
+
+def parse_number(text: str) -> Fraction:
+    """`2`, `0.5`, `0,5`, `1/3`, `⅓` or `1 1/2`, exactly."""
+    if any(unicodedata.category(character) == "No" and not _VULGAR.match(character) for character in text):
+        raise CellError(f"{text[:40]!r} holds a raised or circled digit; write a plain number")
+    bare = re.sub(r"(?<=[-+/]) | (?=/)", "", plain_signs(text))
+    if _GROUPED.fullmatch(bare):
+        whole = re.sub("[.,]", "", bare)
+        raise CellError(f"{text!r} could be a decimal or a number of thousands; write {bare}0 or {whole}")
+    try:
+        if mixed := _MIXED.fullmatch(bare):
+            return (exact(mixed[2]) + exact(mixed[3])) * (-1 if mixed[1] == "-" else 1)
+        return _unrounded(bare.replace(",", "."))
+    except ValueError as error:
+        raise CellError(str(error)) from None
+
+
+def number_of(cell: Cell) -> Fraction:
+    """Only 1/2, 1/3 and 1/4 are recovered from a date: 2 March may have been 2/3, 3/2 or 2.3."""
+    parts = day_and_month(cell.value)
+    if parts is None:
+        return parse_number(
+            text_of(cell.value) if not isinstance(cell.value, float) else f"{cell.value:.12f}"
+        )
+    small, large = sorted(parts)
+    date = f"the spreadsheet turned this into the date {str(cell.value).removesuffix(' 00:00:00')}"
+    if small != 1 or large not in (2, 3, 4):
+        raise CellError(f"{date}, which could be {small}/{large}, {large}/{small} or a decimal; {AS_TEXT}")
+    cell.here().warn(f"{date}, which was read as 1/{large}; to be sure, {AS_TEXT}")
+    return Fraction(1, large)
+
+
+def whole_number_of(value: Value) -> int:
+    _refuse_date(value)
+    number = parse_number(text_of(value))
+    if number.denominator != 1:
+        raise CellError(f"should be a whole number, but is {value}")
+    return number.numerator
+
+
+def day_and_month(value: Value) -> tuple[int, int] | None:
+    """The two numbers of a date, in no sure order; None if the value is no date."""
+    if isinstance(value, datetime.date):
+        return value.day, value.month
+    text = str(value).lower()
+    if match := _NUMERIC_DATE.fullmatch(text):
+        first, second = map(int, filter(None, match.groups()))
+        return first, second
+    if match := _NAMED_DATE.fullmatch(text):
+        for month, names in enumerate(_MONTHS, 1):
+            if re.match(names, match[2] or match[3]):
+                return int(match[1] or match[4]), month
+    return None
+
+
+def odds_of(value: Value) -> str:
+    """A results table's heading, as a ratio (`3:1`) or a differential (`-2`, `0`, `+3`)."""
+    if (minutes := _minutes(value)) is not None:
+        return _ratio(*map(Fraction, divmod(minutes, 60)))
+    _refuse_date(value)
+    text = _OPEN_END.sub("", plain_signs(text_of(value)).lower())
+    if ratio := _RATIO.fullmatch(text):
+        return _ratio(parse_number(ratio[1]), parse_number(ratio[2]))
+    if differential := re.fullmatch(r"([-+±]?) ?(\d{1,6})(?:[.,]0{1,2})?", text):
+        number = int(differential[2]) * (-1 if differential[1] == "-" else 1)
+        return f"{number:+d}" if number else "0"
+    raise CellError(f"{str(value)[:40]!r} is neither odds such as 3:1 nor one differential such as +2")
+
+
+def rolls_of(value: Value) -> range:
+    """A die roll (`3`, `≤0`, `7+`) or a run of them (`2-4`)."""
+    _refuse_date(value)
+    text = _OPEN_END.sub("", plain_signs(text_of(value)).lower())
+    match = re.fullmatch(r"([-+]?\d{1,3})(?:[.,]0{1,2}| ?(?:-|to) ?([-+]?\d{1,3}))?", text)
+    if not match or not (rolls := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise CellError(f"{str(value)[:40]!r} is not a die roll such as 3, or 2-4")
+    return rolls
+
+
+def _refuse_date(value: Value) -> None:
+    if isinstance(value, str) and day_and_month(value):
+        raise CellError(f"the spreadsheet turned this into the date {value}; {AS_TEXT}")
+
+
+def _unrounded(text: str) -> Fraction:
+    """0.333333 is how a spreadsheet saves 1/3."""
+    number = exact(Fraction(text) if _EXPONENT.fullmatch(text) else text)
+    digits = len(text.partition(".")[2].rstrip("0"))
+    simple = number.limit_denominator(100)
+    return (
+        simple if digits >= _ROUNDED_DIGITS and abs(simple - number) * 10 ** min(digits, 12) < 1 else number
+    )
+
+
+def _minutes(value: Value) -> int | None:
+    """The time of day that odds were turned into, however it was saved."""
+    if isinstance(value, datetime.timedelta):
+        minutes = value.total_seconds() / 60
+    elif isinstance(value, datetime.time) or (isinstance(value, datetime.datetime) and value.year < 1905):
+        minutes = value.hour * 60 + value.minute + value.second / 60
+    elif re.fullmatch(r"0[.,]\d{6,20}", str(value)):
+        minutes = float(str(value).replace(",", ".")) * 24 * 60
+    elif clock := _CLOCK.fullmatch(str(value).lower()):
+        hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+        return hour * 60 + int(clock[2]) if int(clock[2]) < 60 else None
+    else:
+        return None
+    return round(minutes) if abs(minutes - round(minutes)) < 0.01 else None
+
+
+def _ratio(attack: Fraction, defense: Fraction) -> str:
+    if attack <= 0 or defense <= 0:
+        raise CellError(f"odds of {attack}:{defense} are not possible; head a differential with one number")
+    if attack.denominator == defense.denominator == 1:
+        return f"{attack}:{defense}"
+    return "{}:{}".format(*(attack / defense).as_integer_ratio())

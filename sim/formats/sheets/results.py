@@ -1,0 +1,122 @@
+"""A combat results table: odds across the top, die rolls down the side."""
+
+import os
+import re
+from collections.abc import Collection
+from fractions import Fraction
+from typing import Any
+
+from sim.core.report import Report
+from sim.formats.sheets.cells import CellError, Value, name_of, slug
+from sim.formats.sheets.numbers import day_and_month, odds_of, rolls_of
+from sim.formats.sheets.rows import Row
+from sim.formats.sheets.sheet import NOTES, Sheet, read_sheet
+
+_DIE = re.compile(r"\b(die|dice|roll|dr|\d?d\d+)\b")
+_LAYOUT = "put the odds across the top and the die rolls down the first column"
+
+
+def read_results_table(
+    path: str | os.PathLike[str],
+    report: Report,
+    encoding: str | None = None,
+    known: Collection[str] | None = None,
+) -> dict[str, Any]:
+    """`columns` from the worst odds to the best, and `rows` by die roll; both empty if there is a fault.
+
+    With `known`, results must be among those names, in any letter case.
+    """
+    faults = len(report.problems)
+    sheet = read_sheet(path, report, encoding, _likeness)
+    if sheet is not None:
+        die = _die_column(sheet)
+        columns = _columns(sheet, die)
+        rows = _rows(sheet, die, columns, known) if len(report.problems) == faults else {}
+        if len(report.problems) == faults:
+            return {"columns": list(columns), "rows": {str(roll): rows[roll] for roll in sorted(rows)}}
+    return {"columns": [], "rows": {}}
+
+
+def _is_odds(value: Value) -> bool:
+    try:
+        return bool(day_and_month(value) or odds_of(value))
+    except CellError:
+        return False
+
+
+def _likeness(row: Row) -> int:
+    """Results can look like odds too, so past two more are no better, and the first such row wins."""
+    return min(2, sum(map(_is_odds, row.filled)))
+
+
+def _die_column(sheet: Sheet) -> int:
+    rows = [row for row in sheet.rows if len(row.filled) > 1]
+    return min((row.values.index(row.filled[0]) for row in rows), default=0)
+
+
+def _columns(sheet: Sheet, die: int) -> dict[str, int]:
+    """Each heading's column in the sheet, from the worst odds to the best."""
+    header, report = sheet.header, sheet.at(sheet.header)
+    if not _likeness(header) or _is_odds(header.at(die)) or _is_on_its_side(sheet, die):
+        report.error(f"no header of odds (1:2, 1:1...) or differentials (-1, 0, +1...) was found; {_LAYOUT}")
+        return {}
+    columns: dict[str, int] = {}
+    for index, value in enumerate(header.values):
+        if index == die or value == "" or slug(value) in NOTES or _DIE.search(slug(value)):
+            continue
+        try:
+            if columns.setdefault(odds := odds_of(value), index) != index:
+                report.error(f"two columns are headed {odds}")
+        except CellError as error:
+            report.error(str(error), f"column {index + 1}")
+    if len({":" in odds for odds in columns}) > 1:
+        report.error(f"the headings mix ratios and differentials: {', '.join(columns)}")
+    return dict(sorted(columns.items(), key=lambda column: Fraction(column[0].replace(":", "/"))))
+
+
+def _is_on_its_side(sheet: Sheet, die: int) -> bool:
+    """Die rolls across the top would pass for differentials."""
+    corner, *headings = (str(value) for value in sheet.header.values[die:] or ("",))
+    if list(filter(None, headings))[:5] not in (list("01234"), list("12345"), list("23456")):
+        return False
+    side = [str(row.at(die)) for row in sheet.rows]
+    says_odds = re.search("odds|ratio|diff", slug(corner)) and not _DIE.search(slug(corner))
+    return bool(says_odds) or any(":" in text or text.startswith("+") for text in side)
+
+
+def _rows(
+    sheet: Sheet, die: int, columns: dict[str, int], known: Collection[str] | None
+) -> dict[int, list[str]]:
+    headed = {die, *(index for index, value in enumerate(sheet.header.values) if value != "")}
+    last = max((row.line for row in sheet.rows if re.match(r"\W{0,2}\d", str(row.at(die)))), default=0)
+    if not last:
+        sheet.at(sheet.header).error(f"there are no die rolls; {_LAYOUT}")
+    rows: dict[int, list[str]] = {}
+    for row in sheet.rows:
+        # What follows the last roll and fills no row is the key to the results.
+        if (row.line > last and len(row.filled) <= len(columns)) or not sheet.fits(row, headed):
+            continue
+        try:
+            rolls = rolls_of(row.at(die))
+        except CellError as error:
+            sheet.at(row).error(str(error))
+            continue
+        if repeated := rows.keys() & rolls:
+            sheet.at(row).error(f"the roll {min(repeated)} already has a row")
+        rows |= dict.fromkeys(rolls, [_result(sheet, row, *column, known) for column in columns.items()])
+    return rows
+
+
+def _result(sheet: Sheet, row: Row, odds: str, column: int, known: Collection[str] | None) -> str:
+    cell = sheet.cell(row, column, odds)
+    try:
+        if cell.value == "":
+            raise CellError("this result is blank; write one, such as - for no effect")
+        if isinstance(cell.value, str) and day_and_month(cell.value) and cell.value not in (known or ()):
+            raise CellError(
+                f"the spreadsheet turned this result into the date {cell.value}; format it as Text"
+            )
+        return name_of(cell.value, "result", known)
+    except CellError as error:
+        cell.error(error)
+        return ""

@@ -1,0 +1,139 @@
+"""Opening a spreadsheet, and finding its header and its columns."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.hints import unknown
+from sim.core.report import Report
+from sim.formats.sheets.cells import Cell, slug
+from sim.formats.sheets.delimited import delimited_rows
+from sim.formats.sheets.rows import HEADER_WITHIN, Row
+from sim.formats.sheets.workbook import SAVE_AS, workbook_sheets
+from sim.formats.text import decode, read_bytes
+
+NOTES = frozenset({"note", "notes", "comment", "comments", "remarks"})
+
+_PICKED_SHEET = re.compile(r"(.*\.xls[xm])#(.*)", re.IGNORECASE)
+_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The header, and the filled rows under it."""
+
+    header: Row
+    rows: list[Row]
+    report: Report
+
+    def cell(self, row: Row, column: int, heading: str = "") -> Cell:
+        return Cell(row.at(column), row.line, heading, self.report)
+
+    def at(self, row: Row) -> Report:
+        """A report on one row."""
+        return self.cell(row, 0).here()
+
+    def fits(self, row: Row, columns: Collection[int]) -> bool:
+        """Whether the row keeps to the columns that have headings; if not, the report says so."""
+        stray = [index for index, value in enumerate(row.values) if value != "" and index not in columns]
+        if stray:
+            cause = f"column {stray[0] + 1} holds {str(row.values[stray[0]])[:40]!r} but has no heading"
+            self.at(row).error(f"{cause}; add one, or put quotes round a cell that holds a comma")
+        return not stray
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a kind of sheet may have: each key, with its other headings."""
+
+    headings: Mapping[str, Collection[str]]
+
+    def key(self, heading: object) -> str | None:
+        name = slug(heading)
+        return next((key for key, others in self.headings.items() if name == key or name in others), None)
+
+    def likeness(self, row: Row) -> int:
+        return len(set(map(self.key, row.filled)) - {None})
+
+    def find(self, sheet: Sheet) -> dict[str, int] | None:
+        """Each key's column; None if no row of the sheet is a header."""
+        report = sheet.at(sheet.header)
+        if not self.likeness(sheet.header):
+            report.error(f"no row names the columns; add a header row, from: {', '.join(self.headings)}")
+            return None
+        found: dict[str, int] = {}
+        for index, heading in enumerate(sheet.header.values):
+            key = self.key(heading)
+            if key in found:
+                report.error(f"columns {found[key] + 1} and {index + 1} both give {key!r}; keep one")
+            elif key:
+                found[key] = index
+            elif heading != "" and slug(heading) not in NOTES:
+                report.error(unknown("column", heading, [*self.headings, "notes"]))
+        return found
+
+
+def records(sheet: Sheet, columns: Mapping[str, int]) -> Iterator[tuple[Row, dict[str, Cell]]]:
+    """Each row's filled cells, by key."""
+    headed = {index for index, heading in enumerate(sheet.header.values) if heading != ""}
+    for row in sheet.rows:
+        cells = {key: sheet.cell(row, index, key) for key, index in columns.items() if row.at(index) != ""}
+        if sheet.fits(row, headed) and cells:
+            yield row, cells
+
+
+def _several_cells(row: Row) -> int:
+    return len(row.filled) > 1
+
+
+def read_sheet(
+    path: str | os.PathLike[str],
+    report: Report,
+    encoding: str | None = None,
+    likeness: Callable[[Row], int] = _several_cells,
+) -> Sheet | None:
+    """A CSV, TSV or xlsx file; `book.xlsx#Name` picks a sheet. None, and a fault, if it cannot be read.
+
+    The header is the first of the rows with the greatest `likeness` to one.
+    """
+    try:
+        rows = _rows(str(path), encoding, likeness)
+    except InputError as error:
+        report.problems.extend(error.problems)
+        return None
+    header = max(rows[:HEADER_WITHIN], key=likeness)
+    start = rows.index(header)
+    body = [row for row in rows[start + 1 :] if row.values != header.values]
+    sheet = Sheet(header, body, report.about(str(path)))
+    for row in rows[:start]:
+        if len(set(row.filled)) >= max(3, min(len(header.filled), 4)):
+            sheet.at(row).warn(f"this row stands above the header (line {header.line}), so it was not read")
+    return sheet
+
+
+def _rows(path: str, encoding: str | None, likeness: Callable[[Row], int]) -> list[Row]:
+    picked = _PICKED_SHEET.fullmatch(path)
+    file, wanted = picked.groups() if picked else (path, None)
+    data = read_bytes(Path(file))
+    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
+        raise InputError.of(f"is an old .xls workbook, or has a password; {SAVE_AS}", file)
+    if data.startswith(b"PK\x03\x04"):
+        rows = _only_sheet(workbook_sheets(data, file, wanted), file, likeness)
+    else:
+        rows = delimited_rows(decode(data, file, encoding), file, likeness)
+    if not rows:
+        raise InputError.of("the sheet is empty", path)
+    return rows
+
+
+def _only_sheet(sheets: dict[str, list[Row]], file: str, likeness: Callable[[Row], int]) -> list[Row]:
+    """Among several sheets, the only one with a header of the right kind."""
+    scores = {name: max(map(likeness, rows[:HEADER_WITHIN])) for name, rows in sheets.items() if rows}
+    names = [name for name, score in scores.items() if score > 1] or list(scores)
+    if len(names) > 1:
+        example = f"{Path(file).name}#{names[0]}"
+        raise InputError.of(f"has several sheets ({', '.join(names)}); name one, as in {example!r}", file)
+    return sheets[names[0]] if names else []

@@ -1,0 +1,230 @@
+"""A terrain effects chart: a row for each terrain, a column for each movement class or combat effect."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sim.core.hints import unknown
+from sim.core.report import Report
+from sim.formats.sheets.cells import CellError, Value, slug, text_of
+from sim.formats.sheets.effects import MARK, Effect, effect_of, mark_name, parse_effect, split_marks
+from sim.formats.sheets.rows import Row
+from sim.formats.sheets.sheet import NOTES, Sheet, read_sheet
+
+Where = Literal["hex", "hexside"]
+
+_NAME_HEADINGS = ("terrain", "terrain-type", "feature", "terrain-feature", "name")
+_WHERE_HEADINGS = ("kind", "where", "hex-hexside", "hex-or-hexside")
+_WHERE: dict[str, Where] = {"hex": "hex", "hexes": "hex"} | dict.fromkeys(
+    ("hexside", "hexsides", "hex-side", "side", "edge"), "hexside"
+)
+_FOOTNOTE = re.compile(rf"({MARK}|(?:[A-Za-z]|\d\d?)[.)](?= ))[ :=]*(.+)")
+_NAMED_HEADER = 1000
+
+
+@dataclass(frozen=True)
+class ChartColumn:
+    heading: str
+    slug: str
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ChartRow:
+    """`cells` has an effect for every column's heading. `marks` are those on the terrain's name."""
+
+    name: str
+    slug: str
+    where: Where
+    line: int
+    cells: Mapping[str, Effect]
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Footnote:
+    """`mark` is empty for a general note, and for one from a notes column."""
+
+    mark: str
+    text: str
+    line: int
+
+
+@dataclass(frozen=True)
+class TerrainChart:
+    file: str
+    columns: tuple[ChartColumn, ...] = ()
+    rows: tuple[ChartRow, ...] = ()
+    footnotes: tuple[Footnote, ...] = ()
+
+
+def read_terrain_chart(
+    path: str | os.PathLike[str], report: Report, encoding: str | None = None
+) -> TerrainChart:
+    """Faults go in the report, and a cell that cannot be read has no effect."""
+    sheet = read_sheet(path, report, encoding, _likeness)
+    return _Reader(_with_lower_headings(sheet)).read() if sheet else TerrainChart(str(path))
+
+
+def _is_effect(value: Value) -> bool:
+    try:
+        return not isinstance(value, str) or bool(parse_effect(value))
+    except CellError:
+        return False
+
+
+def _likeness(row: Row) -> int:
+    words = {slug(value) for value in row.filled if not _is_effect(value)}
+    if len(row.filled) < 2 or not words or _FOOTNOTE.match(str(row.filled[0])):
+        return 0
+    if words.intersection(_NAME_HEADINGS):
+        return _NAMED_HEADER + len(words)
+    return 0 if any(map(_is_effect, row.filled)) else len(words)
+
+
+def _with_lower_headings(sheet: Sheet) -> Sheet:
+    """A header may take two rows: "Movement" above "Foot" and "Horse"."""
+    if not sheet.rows:
+        return sheet
+    upper, lower = sheet.header, sheet.rows[0]
+    first = upper.values.index(upper.filled[0])
+    if lower.at(first) != "" or len(lower.filled) < 2 or any(map(_is_effect, lower.filled)):
+        return sheet
+    width = max(len(upper.values), len(lower.values))
+    header = Row(upper.line, tuple(lower.at(index) or upper.at(index) for index in range(width)))
+    return replace(sheet, header=header, rows=sheet.rows[1:])
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._headings = {
+            index: slug(value) for index, value in enumerate(sheet.header.values) if value != ""
+        }
+        leftmost = min(row.values.index(row.filled[0]) for row in (sheet.header, *sheet.rows[:1]))
+        self._name = next(iter(self._headed(*_NAME_HEADINGS)), leftmost)
+        self._columns: dict[int, ChartColumn] = {}
+        self._rows: dict[str, ChartRow] = {}
+        self._footnotes: list[Footnote] = []
+        self._section: Where | Literal["notes"] = "hex"
+
+    def read(self) -> TerrainChart:
+        sheet = self._sheet
+        if _likeness(sheet.header):
+            self._read_header()
+        if not self._columns:
+            sheet.at(sheet.header).error("no header was found; add one such as: Terrain, Foot, Horse, Combat")
+            return TerrainChart(sheet.report.file)
+        for row in sheet.rows:
+            if not self._read_note(row) and sheet.fits(row, {self._name, *self._headings}):
+                try:
+                    self._read_terrain(row)
+                except CellError as error:
+                    sheet.at(row).error(str(error))
+        if not self._rows:
+            sheet.at(sheet.header).error("the chart has no terrain under its header")
+        self._check_marks()
+        self._check_lost_signs()
+        parts = tuple(self._columns.values()), tuple(self._rows.values()), tuple(self._footnotes)
+        return TerrainChart(sheet.report.file, *parts)
+
+    def _headed(self, *headings: str) -> list[int]:
+        return [index for index, heading in self._headings.items() if heading in headings]
+
+    def _read_header(self) -> None:
+        header, seen = self._sheet.header, set()
+        for index in sorted(self._headings.keys() - {self._name, *self._headed(*_WHERE_HEADINGS, *NOTES)}):
+            heading, marks = split_marks(str(header.at(index)))
+            if slug(heading) in seen or not slug(heading):
+                self._sheet.at(header).error(
+                    f"column {index + 1} needs a heading of its own, not {heading!r}"
+                )
+            else:
+                self._columns[index] = ChartColumn(heading, slug(heading), marks)
+            seen.add(slug(heading))
+
+    def _read_note(self, row: Row) -> bool:
+        """Take the row if it is a footnote or heads a section. Commas may have cut its text into cells."""
+        first, *rest = map(str, row.filled)
+        has_effects = any(map(_is_effect, rest))
+        text = (
+            f"{first} {', '.join(rest)}"
+            if re.fullmatch(rf"{MARK}|\w[.)]", first)
+            else ", ".join([first, *rest])
+        )
+        section = slug(first).removesuffix("-features").removesuffix("-terrain")
+        if not rest and (section in _WHERE or section in (*NOTES, "footnotes", "key")):
+            self._section = _WHERE.get(section, "notes")
+        elif (marked := _FOOTNOTE.fullmatch(text)) and not has_effects:
+            self._footnotes.append(Footnote(mark_name(marked[1]), marked[2], row.line))
+        elif not has_effects and (self._section == "notes" or _is_sentence(first, is_alone=not rest)):
+            self._footnotes.append(Footnote("", text, row.line))
+        else:
+            return False
+        return True
+
+    def _read_terrain(self, row: Row) -> None:
+        name, marks = split_marks(text_of(row.at(self._name)))
+        if not slug(name):
+            raise CellError("this row names no terrain")
+        if slug(name) in self._rows:
+            raise CellError(f"{name!r} already has a row, on line {self._rows[slug(name)].line}")
+        cells = {column.heading: self._effect(row, index) for index, column in self._columns.items()}
+        self._rows[slug(name)] = ChartRow(name, slug(name), self._where(row, name), row.line, cells, marks)
+        notes = (row.at(index) for index in self._headed(*NOTES))
+        self._footnotes += [
+            Footnote("", f"{name}: {note}", row.line) for note in notes if note not in ("", "-")
+        ]
+
+    def _where(self, row: Row, name: str) -> Where:
+        given = next((row.at(index) for index in self._headed(*_WHERE_HEADINGS)), "")
+        if given == "":
+            return "hexside" if self._section == "hexside" or "hexside" in slug(name).split("-") else "hex"
+        if slug(given) not in _WHERE:
+            raise CellError(unknown("kind", given, ("hex", "hexside")))
+        return _WHERE[slug(given)]
+
+    def _effect(self, row: Row, index: int) -> Effect:
+        cell = self._sheet.cell(row, index, self._columns[index].heading)
+        try:
+            return effect_of(cell)
+        except CellError as error:
+            cell.error(error)
+            return Effect("none")
+
+    def _report(self, line: int) -> Report:
+        return self._sheet.at(Row(line, ()))
+
+    def _check_marks(self) -> None:
+        """A mark with no footnote may be no mark at all: accounts write -2 as (2)."""
+        known = {footnote.mark for footnote in self._footnotes}
+        uses = [(self._sheet.header.line, mark) for column in self._columns.values() for mark in column.marks]
+        for row in self._rows.values():
+            cells = row.cells.values()
+            uses += [
+                (row.line, mark) for marks in (row.marks, *(cell.marks for cell in cells)) for mark in marks
+            ]
+        for line, mark in dict.fromkeys(uses):
+            if mark not in known:
+                self._report(line).warn(f"the mark {mark!r} has no footnote")
+
+    def _check_lost_signs(self) -> None:
+        """Spreadsheets turn +1 into 1, which on a hexside would replace the hex's cost instead of adding."""
+        rows = self._rows.values()
+        if any(cell.text.startswith("+") for row in rows for cell in row.cells.values()):
+            return
+        for row in rows:
+            whole = [cell.text for cell in row.cells.values() if cell.kind == "cost" and cell.text.isdigit()]
+            if row.where == "hexside" and (costs := [text for text in whole if int(text)]):
+                cause = f"{costs[0]} is read as the whole cost of crossing {row.name!r}"
+                self._report(row.line).warn(
+                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}"
+                )
+
+
+def _is_sentence(text: str, is_alone: bool) -> bool:
+    return bool(re.match(r"notes?:", text, re.IGNORECASE)) or (
+        is_alone and (len(text.split()) > 4 or text.endswith((".", "。")))
+    )

@@ -1,0 +1,112 @@
+"""An order of battle: a row for each unit."""
+
+import os
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from sim.board.board import Board
+from sim.core.numbers import plain
+from sim.core.report import Place, Report
+from sim.formats.limits import check_unit_count
+from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, text_of
+from sim.formats.sheets.labels import label_of
+from sim.formats.sheets.numbers import number_of, whole_number_of
+from sim.formats.sheets.rows import Row
+from sim.formats.sheets.sheet import Columns, Sheet, read_sheet, records
+
+_COLUMNS = Columns(
+    {
+        "id": ("unit-id",),
+        "side": (),
+        "type": ("unit-type",),
+        "at": ("hex",),
+        "name": ("unit-name",),
+        "strength": (),
+        "move": ("movement",),
+        "defense": ("defence",),
+        "reduced": (),
+        "traits": ("trait",),
+        "status": (),
+        "isolated": (),
+        "damage": (),
+        "arrives": (),
+    }
+)
+_REQUIRED = ("id", "side", "type")
+_FACTORS = ("strength", "move", "defense", "reduced")
+_COUNTS = ("isolated", "damage", "arrives")
+
+
+def read_units(
+    path: str | os.PathLike[str],
+    report: Report,
+    board: Board | None,
+    encoding: str | None = None,
+    known: Mapping[str, Collection[str]] | None = None,
+) -> tuple[list[dict[str, Any]], Report]:
+    """The units as `[[units]]` tables, and a report in which `(index, key)` has its line in the sheet.
+
+    Faults go in the report, and a row with a cell that cannot be read is left out. Names take the spelling
+    that `known` gives for their column; unknown ones stay as written, for the caller to refuse.
+    """
+    units: list[dict[str, Any]] = []
+    lines: list[int] = []
+
+    def find_line(place: Place) -> int | None:
+        index = next((key for key in place if isinstance(key, int)), len(lines))
+        return lines[index] if index < len(lines) else None
+
+    sheet = read_sheet(path, report, encoding, _COLUMNS.likeness)
+    if sheet and check_unit_count(len(sheet.rows), sheet.report) and (columns := _columns(sheet)):
+        for row, cells in records(sheet, columns):
+            if not _is_caption(sheet, row) and (unit := _unit(cells, board, known or {})):
+                units.append(unit)
+                lines.append(row.line)
+    return units, report.about(str(path), find_line)
+
+
+def _columns(sheet: Sheet) -> dict[str, int] | None:
+    columns = _COLUMNS.find(sheet)
+    if columns and (missing := [key for key in _REQUIRED if key not in columns]):
+        sheet.at(sheet.header).error(f"an order of battle needs a column for {' and '.join(missing)}")
+        return None
+    return columns
+
+
+def _is_caption(sheet: Sheet, row: Row) -> bool:
+    """A lone cell heads a formation or closes the sheet, unless it is a whole row with other delimiters."""
+    if len(row.filled) > 1:
+        return False
+    text = str(row.filled[0])
+    if max(map(text.count, ",;|")) >= len(_REQUIRED):
+        sheet.at(row).error("this row is all in one cell; part its cells as the header's are")
+    else:
+        sheet.at(row).warn(f"{text[:40]!r} stands alone in its row, so it was not read as a unit")
+    return True
+
+
+def _unit(
+    cells: Mapping[str, Cell], board: Board | None, known: Mapping[str, Collection[str]]
+) -> dict[str, Any] | None:
+    unit = {}
+    for key, cell in cells.items():
+        try:
+            unit[key] = _value(key, cell, board, known.get(key, ()))
+        except CellError as error:
+            cell.error(error)
+    return (
+        {key: value for key, value in unit.items() if value is not None} if len(unit) == len(cells) else None
+    )
+
+
+def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) -> Any:
+    if cell.value in ("-", "–", "—"):
+        return None
+    if key in _FACTORS:
+        return plain(number_of(cell))
+    if key in _COUNTS:
+        return whole_number_of(cell.value)
+    if key in ("traits", "status"):
+        return names_of(cell.value, known)
+    text = text_of(cell.value)
+    return match_name(text, known) or (label_of(cell.value, board) if key == "at" and board else text)
