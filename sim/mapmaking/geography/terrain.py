@@ -5,7 +5,7 @@ import numpy as np
 from sim.core.report import Report
 from sim.mapmaking.geography.draft import Draft
 from sim.mapmaking.geography.recipe import Terrain
-from sim.mapmaking.geography.sheet import Mask
+from sim.mapmaking.geography.sheet import Floats, Mask
 
 
 def add_terrain(draft: Draft, entries: list[Terrain], report: Report) -> None:
@@ -42,15 +42,28 @@ def _matching(draft: Draft, entry: Terrain, report: Report) -> Mask:
 
 
 def _fits_heights(draft: Draft, entry: Terrain, report: Report) -> Mask:
-    """Height is a hex's mean; relief is its highest point less its lowest. Depths count as sea level."""
     fits = np.ones(draft.sheet.count, bool)
-    limits = ((np.mean, entry.min_height, entry.max_height), (np.ptp, entry.min_relief, entry.max_relief))
+    limits = ((_height, entry.min_height, entry.max_height), (_relief, entry.min_relief, entry.max_relief))
     for measure, least, most in limits:
         if least is None and most is None:
             continue
         if draft.sources.heights is None:
             report.error("limits on height and relief need an [elevation] grid")
             break
-        values = measure(np.maximum(draft.sources.heights, 0), axis=1)
-        fits &= (values >= (least or 0)) & (values <= (np.inf if most is None else most))
+        values = measure(draft, draft.sources.heights)
+        fits &= (values >= (-np.inf if least is None else least)) & (values <= (np.inf if most is None else most))
     return fits
+
+
+def _height(draft: Draft, heights: Floats) -> Floats:
+    """The mean over each hex's land."""
+    dry = draft.dry_samples
+    return np.asarray((heights * dry).sum(axis=1) / np.maximum(dry.sum(axis=1), 1))
+
+
+def _relief(draft: Draft, heights: Floats) -> Floats:
+    """Highest point less lowest, averaged half and half with the neighbours' so that ranges hold together."""
+    own = np.ptp(np.maximum(heights, 0), axis=1)
+    pairs = draft.sides.hexes
+    around = np.bincount(pairs.ravel(), own[pairs[:, ::-1]].ravel()) / np.bincount(pairs.ravel())
+    return np.asarray((own + around) / 2)
