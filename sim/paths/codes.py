@@ -1,7 +1,4 @@
-"""The special values in the arrays that searches read and write.
-
-Kernels have these compiled in: delete numba's cache after changing one.
-"""
+"""The special values in the arrays that searches read and write."""
 
 import numpy as np
 

@@ -6,8 +6,10 @@ allocate nothing: their callers pass in every array.
 
 import sys
 import threading
+import zlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -27,6 +29,8 @@ INTEGER = _numba.int64
 REAL = _numba.float64
 # Marks an index as never negative, which spares numba's test for counting from the end.
 index: Callable[[Any], int] = _numba.uint64
+# Widens a number or a literal, for each type of which numba would compile a helper again.
+whole: Callable[[Any], int] = _numba.int64
 
 
 def reads(dtype: type, dimensions: int = 1) -> Any:
@@ -40,7 +44,7 @@ def writes(dtype: type, dimensions: int = 1) -> Any:
 
 
 def helper(function: Function) -> Function:
-    """A part of a kernel. Keep it in the kernel's file: numba's cache sees no edit to any other."""
+    """A part of a kernel, compiled into it."""
     return cast(Function, _numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
@@ -96,6 +100,8 @@ def _convert(argument: Any, wanted: Any) -> Any:
 
 
 def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callable[..., Any]:
+    # numba's cache would miss an edit to a helper or a constant in another file.
+    function.__qualname__ += f"_{_source_checksum():08x}"
     try:
         dispatcher = _numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
@@ -104,6 +110,11 @@ def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callab
         dispatcher.compile(signature)
     dispatcher.disable_compile()
     return cast(Callable[..., Any], dispatcher)
+
+
+@cache
+def _source_checksum() -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
 class _CompileNotice(event.Listener):

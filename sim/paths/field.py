@@ -3,58 +3,100 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.grid import Grid
-from sim.paths.codes import BLOCKED, DEAD_END, UNREACHED
-from sim.paths.compiling import exactly
-from sim.paths.dial import flood
-from sim.paths.moves import reach_path, reach_rules
-from sim.paths.scratch import scratch_for
+from sim.paths.codes import BLOCKED, CLOSED, UNREACHED
+from sim.paths.compiling import Array, exactly
+from sim.paths.field_search import flood, meet, to_points
+from sim.paths.scratch import PATH, scratch_for
 
 
 class CostField:
-    def __init__(self, grid: Grid, costs2d):
+    """One class's `uint16[cell, direction]` costs, which must not change afterwards.
+
+    Of an overlay's flags, searches here honour only BLOCKED and DEAD_END. A search whose costs come within
+    a step of `UNREACHED` raises OverflowError.
+    """
+
+    def __init__(self, grid: Grid, costs2d: Array) -> None:
         self.grid = grid
         self.costs = exactly(costs2d, np.uint16)
         if self.costs.shape != (grid.size, grid.directions):
-            raise ValueError("the costs do not fit the grid")
+            raise ValueError(f"costs of shape {self.costs.shape} do not fit the grid")
 
-    @cached_property
-    def _reversed(self):
+    def distances(self, start: int, ticks_per_point: float) -> NDArray[np.float64]:
+        """`[row, column]` of the least cost from a cell, in points; infinite where there is no way."""
         grid = self.grid
-        return np.stack(
-            [grid.from_neighbour(self.costs[:, grid.opposite(d)], d) for d in range(grid.directions)], axis=1
-        )
+        by_line = np.empty((grid.lines, grid.line_length))
+        to_points(self.ticks_from(np.array([start])), self._line_starts, ticks_per_point, by_line)
+        return by_line.T if grid.kind == "flat" else by_line
 
-    def distances(self, start, ticks_per_point):
-        ticks = self.grid.by_position(self.ticks_from(np.array([start], np.int32)))
-        return np.where(ticks == UNREACHED, np.inf, ticks / ticks_per_point)
+    def ticks_from(
+        self, seeds: Array, flags: Array | None = None, reverse: bool = False
+    ) -> NDArray[np.int32]:
+        """`[cell]` of the least cost from the nearest seed, or UNREACHED.
 
-    def ticks_from(self, seeds, flags=None, reverse=False):
-        flags = np.zeros(self.grid.size, np.uint8) if flags is None else flags
-        if len(flags) != self.grid.size:
-            raise ValueError("the flags do not fit the grid")
+        With `reverse` it is the cost to the nearest seed, for a mover that starts in the cell. That mover
+        may leave its own cell, and enter a seed, whatever their flags.
+        """
+        scratch, overlay = scratch_for(self.grid), self._overlay(flags)
+        costs = self._back_costs if reverse else self.costs
         labels = np.full(self.grid.size, UNREACHED, np.int32)
-        if flood(
-            self._reversed if reverse else self.costs,
-            flags,
-            seeds,
-            reverse,
-            labels,
-            *scratch_for(self.grid).arrays,
-        ):
-            raise OverflowError("a total cost does not fit in 31 bits")
+        _check_fits(
+            flood(costs, scratch.offsets, self._shift, overlay, seeds, labels, scratch.cells, scratch.queue)
+        )
+        if flags is not None and not reverse:
+            labels[(overlay & BLOCKED) != 0] = UNREACHED
+            labels[exactly(seeds, np.int32)] = 0
         return labels
 
-    def route(self, start, goal, flags=None):
-        none = np.zeros((1, self.grid.size), np.uint8)
-        overlays = none if flags is None else flags[None] & (BLOCKED | DEAD_END)
-        return reach_path(
-            self.grid,
-            self.costs[None],
-            none,
-            overlays,
-            (start, UNREACHED, 0, 0, 0),
-            reach_rules(False, False, False, 0, 0, 0),
-            goal,
-        )
+    def route(self, start: int, goal: int, flags: Array | None = None) -> tuple[list[int], int] | None:
+        """The cells of a cheapest way from start to goal and its cost, or None if there is none."""
+        grid, overlay = self.grid, self._overlay(flags)
+        if not (0 <= start < grid.size and 0 <= goal < grid.size):
+            raise IndexError(f"cell {start} or {goal} is out of range")
+        if overlay[goal] & BLOCKED and goal != start:
+            return None
+        near = scratch_for(grid)
+        far = near.spare(grid)
+        there, back, ticks, dearest_label = meet(
+            self.costs, self._back_costs, near.offsets, self._shift, overlay, grid.axial,
+            start, goal, near.cells, near.queue, far.cells, far.queue,
+        )  # fmt: skip
+        _check_fits(dearest_label)
+        if not there:
+            return None
+        return near.cells[PATH, there - 1 :: -1].tolist() + far.cells[PATH, 1:back].tolist(), ticks
+
+    def _overlay(self, flags: Array | None) -> Array:
+        overlay = self._no_flags if flags is None else exactly(flags, np.uint8)
+        if overlay.shape != (self.grid.size,):
+            raise ValueError(f"flags of shape {overlay.shape} do not fit the grid")
+        return overlay
+
+    @cached_property
+    def _no_flags(self) -> Array:
+        return np.zeros(self.grid.size, np.uint8)
+
+    @cached_property
+    def _shift(self) -> int:
+        """The widest buckets that the cheapest step allows, as a power of two."""
+        return max(int(self.costs.min()).bit_length() - 1, 0)
+
+    @cached_property
+    def _back_costs(self) -> Array:
+        """`[cell, direction]` of the step into the cell from its neighbour in that direction."""
+        grid, back = self.grid, np.empty_like(self.costs)
+        for direction in range(grid.directions):
+            back[:, direction] = grid.from_neighbour(self.costs[:, grid.opposite(direction)], direction)
+        return back
+
+    @cached_property
+    def _line_starts(self) -> Array:
+        return np.array([self.grid.line_start(line) for line in range(self.grid.lines)], np.int64)
+
+
+def _check_fits(dearest_label: int) -> None:
+    if dearest_label > UNREACHED - CLOSED:
+        raise OverflowError(f"a way across this map costs more than {UNREACHED - 2 * CLOSED} ticks")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sim.grid import Grid
 from sim.paths.codes import CLOSED, START_DTYPE
 from sim.paths.compiling import Array
-from sim.paths.dial import STOPS, reach_batch, reach_goal
-from sim.paths.scratch import Scratch, scratch_for
+from sim.paths.move_search import reach_batch, reach_goal
+from sim.paths.scratch import PATH, Scratch, scratch_for
 
 ReachRules = NewType("ReachRules", Array)
 Reach = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]
@@ -87,10 +87,10 @@ def reach_path(
     scratch = scratch_for(grid)
     start, allowance, mover_class, layer, minimum_move = mover
     length, ticks = reach_goal(
-        costs, halts, overlays, rules, grid.axial,
-        start, allowance, mover_class, layer, minimum_move, goal, *scratch.arrays,
+        costs, halts, overlays, rules, scratch.offsets, grid.axial,
+        start, allowance, mover_class, layer, minimum_move, goal, scratch.cells, scratch.queue,
     )  # fmt: skip
-    return (scratch.cells[STOPS, length - 1 :: -1].tolist(), ticks) if length else None
+    return (scratch.cells[PATH, length - 1 :: -1].tolist(), ticks) if length else None
 
 
 def _reach(
@@ -101,8 +101,9 @@ def _reach(
     while True:
         found = scratch.found
         done, end = reach_batch(
-            costs, halts, overlays, rules, grid.size, movers, done, starts, found, *scratch.arrays
-        )
+            costs, halts, overlays, rules, scratch.offsets, grid.size,
+            movers, done, starts, found, scratch.cells, scratch.queue,
+        )  # fmt: skip
         if done == len(movers):
             return starts, found[0, :end].copy(), found[1, :end].copy(), found[2, :end].copy()
         scratch.found = np.empty((3, 4 * found.shape[1]), np.int32)

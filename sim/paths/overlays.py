@@ -21,7 +21,7 @@ def mark_cells(flags: Array, at: Array, chosen: Array, bit: int) -> None:
 
 def mark_zones(grid: Grid, flags: Array, at: Array, chosen: Array, reach_masks: Array, bit: int) -> None:
     """Like `mark_cells`, but mark the neighbours in the directions set in `reach_masks[at[i]]`."""
-    _mark_zones(scratch_for(grid).arrays[0], flags, at, chosen, reach_masks, bit)
+    _mark_zones(scratch_for(grid).offsets, flags, at, chosen, reach_masks, bit)
 
 
 def admitted(

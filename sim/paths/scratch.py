@@ -5,39 +5,44 @@ import threading
 import numpy as np
 
 from sim.grid import Grid
+from sim.paths.buckets import new_queue
 from sim.paths.codes import UNREACHED
-from sim.paths.compiling import Array
-from sim.paths.dial import BUCKETS, CELL_ROWS, ENDED, FREE
+
+# The rows of `Scratch.cells`. The first two are UNREACHED between searches; the rest need no clearing.
+LABELS = 0  # by cell: the least cost of being there, free to go on
+ENDED = 1  # by cell: the least cost of a move that has to end there
+STOPS = 2  # a list of the cells with an ENDED label
+ORDER = 3  # a list of the cells searched from, in order
+RANK = 4  # by cell: its place in ORDER, if ORDER has it there
+PATH = 5  # a list of the cells of a path, from its end back
 
 
 class Scratch:
-    """Sized for the largest grid so far. Pages that no search touches take no memory."""
+    """Sized for the largest grid so far."""
 
     def __init__(self) -> None:
         self.grid: Grid | None = None
-        self.cells = np.empty((CELL_ROWS, 0), np.int32)
-        self.entries = np.empty((0, 3), np.int32)
-        self.heads = np.zeros(BUCKETS, np.int32)
-        self.occupied = np.zeros(BUCKETS // 64, np.int64)
+        self.offsets = np.empty(0, np.int64)
+        self.cells = np.empty((PATH + 1, 0), np.int32)
+        self.queue = np.empty(0, np.int32)
         self.found = np.empty((3, 4096), np.int32)
-        self.arrays: tuple[Array, ...] = ()
         self._spare: Scratch | None = None
 
     def fit(self, grid: Grid) -> None:
         if grid.size > self.cells.shape[1]:
-            cells = np.empty((CELL_ROWS, grid.size), np.int32)
-            cells[FREE] = cells[ENDED] = UNREACHED
-            # A cell is queued at most once for each step into it, and once as a seed.
-            self.entries = np.empty((9 * grid.size + 2, 3), np.int32)
+            cells = np.zeros((PATH + 1, grid.size), np.int32)
+            cells[LABELS] = cells[ENDED] = UNREACHED
+            self.queue = new_queue(grid.size)
             self.cells = cells
-        self.arrays = (np.array(grid.offsets, np.int64), self.cells, self.entries, self.heads, self.occupied)
+        self.offsets = np.array(grid.offsets, np.int64)
         self.grid = grid
 
     def spare(self, grid: Grid) -> "Scratch":
-        """Another set, kept between calls, to lend to a short-lived thread."""
+        """Another set, kept between calls, for the far end of a route or for a short-lived thread."""
         if self._spare is None:
             self._spare = Scratch()
-        self._spare.fit(grid)
+        if self._spare.grid is not grid:
+            self._spare.fit(grid)
         return self._spare
 
 

@@ -1,0 +1,113 @@
+"""Spreading over bitboards, which hold 64 consecutive cells in each word.
+
+A step in one direction is the same shift for every cell, so a word takes 64 steps at once. Boards have
+spare words at both ends, so that a shift always lands inside them.
+"""
+
+import numpy as np
+
+from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
+
+# The rows of the working array.
+REACHED = 0
+EXITS = 1  # cells that may be left
+_LEFT = 2  # reached cells whose steps have been taken
+_LISTED = 3  # whether the word is in the list for the next round
+_WORDS, _NEXT_WORDS, _MOVING, ROWS = range(4, 8)
+
+UNLIMITED = -1
+_WORTH_A_SWEEP = 8  # Sweeps go on while one word in this many has work in it.
+
+
+@kernel(reads(np.uint64, 2), reads(np.int64), INTEGER, INTEGER, INTEGER, writes(np.uint64, 2))
+def spread_bits(steps: Array, offsets: Array, up: int, down: int, limit: int, boards: Array) -> None:
+    """Grow `boards[REACHED]` by `limit` steps. `steps` is `[word, direction]` of the open steps.
+
+    `up` and `down` are the directions that lead to the next and to the previous cell.
+    """
+    if limit == UNLIMITED:
+        while _sweep_both_ways(steps, offsets, up, down, boards) * _WORTH_A_SWEEP > len(steps):
+            pass
+    # What is left is thin or winding: visit only the words that changed in the round before.
+    listed = whole(0)
+    for word in range(len(steps)):
+        listed = _list_if_waiting(boards, word, listed)
+    rounds = 0
+    while listed and rounds != limit:
+        listed = _round(steps, offsets, up, down, limit == UNLIMITED, boards, listed)
+        rounds += 1
+
+
+@helper
+def _sweep_both_ways(steps: Array, offsets: Array, up: int, down: int, boards: Array) -> int:
+    """Carry the spread across open country in one pass each way. Return how many words still wait."""
+    for word, onwards in ((whole(1), whole(1)), (len(steps) - 2, whole(-1))):
+        while 0 < word < len(steps) - 1:
+            if _waiting(boards, word):
+                _take_steps(steps, offsets, boards, word, _leave(steps, up, down, True, boards, word))
+                if _waiting(boards, word - onwards):  # Finish this line before the next.
+                    word -= 2 * onwards
+            word += onwards
+    waiting = 0
+    for word in range(len(steps)):
+        waiting += bool(_waiting(boards, word))
+    return waiting
+
+
+@helper
+def _round(steps: Array, offsets: Array, up: int, down: int, run: bool, boards: Array, count: int) -> int:
+    """Step from all that waits in the listed words, and list the words for the next round."""
+    for place in range(count):
+        word = whole(boards[_NEXT_WORDS, place])
+        boards[_WORDS, place], boards[_LISTED, index(word)] = word, 0
+        boards[_MOVING, place] = _leave(steps, up, down, run, boards, word)
+    listed = whole(0)
+    for place in range(count):
+        word = whole(boards[_WORDS, place])
+        _take_steps(steps, offsets, boards, word, boards[_MOVING, place])
+        for direction in range(len(offsets)):
+            if boards[_MOVING, place] & steps[index(word), direction]:
+                listed = _list_if_waiting(boards, word + (offsets[direction] >> 6), listed)
+                listed = _list_if_waiting(boards, word + (offsets[direction] >> 6) + 1, listed)
+    return listed
+
+
+@helper
+def _waiting(boards: Array, word: int) -> int:
+    """The cells of a word that are reached and have yet to be left."""
+    bits: int = boards[REACHED, index(word)] & boards[EXITS, index(word)] & ~boards[_LEFT, index(word)]
+    return bits
+
+
+@helper
+def _list_if_waiting(boards: Array, word: int, listed: int) -> int:
+    waiting = bool(_waiting(boards, word))
+    boards[_NEXT_WORDS, index(listed)] = word
+    listed += waiting > bool(boards[_LISTED, index(word)])
+    boards[_LISTED, index(word)] = waiting
+    return listed
+
+
+@helper
+def _leave(steps: Array, up: int, down: int, run: bool, boards: Array, word: int) -> int:
+    """Mark a word's waiting cells as left and return them; with `run`, also all they reach along it."""
+    moving, exits = _waiting(boards, word), boards[EXITS, index(word)]
+    if run:
+        rising, falling = steps[index(word), index(up)] & exits, steps[index(word), index(down)] & exits
+        moving |= ((moving & rising) + rising) ^ rising  # The carry runs up each unbroken row of steps.
+        for power in range(6):  # Nothing carries downwards, so double the stride instead.
+            moving |= (moving & falling) >> (1 << power)
+            falling &= falling << (1 << power)
+        boards[REACHED, index(word)] |= moving
+        moving &= exits
+    boards[_LEFT, index(word)] |= moving
+    return moving
+
+
+@helper
+def _take_steps(steps: Array, offsets: Array, boards: Array, word: int, moving: int) -> None:
+    for direction in range(len(offsets)):
+        bits = moving & steps[index(word), direction]
+        target, shift = word + (offsets[direction] >> 6), offsets[direction] & 63
+        boards[REACHED, index(target)] |= bits << shift
+        boards[REACHED, index(target + 1)] |= bits >> 1 >> (63 - shift)
