@@ -1,14 +1,13 @@
 """Hex features that cover ground: fills, patterns and channels; and the grid over them."""
 
-import zlib
 from collections import defaultdict
 from itertools import pairwise
 
 from sim.board.board import Layer
 from sim.draw.artwork import glyph
-from sim.draw.curves import Chain, Point, Segment, between, chains, moved, rounded, smooth, straight
+from sim.draw.curves import Chain, Point, Segment, between, chains, jittered, moved, rounded, smooth, straight
 from sim.draw.looks import HexLook
-from sim.draw.markup import group, stroke, tag, text
+from sim.draw.markup import group, placed, stroke, tag, text
 from sim.draw.sheet import MOST_LABELLED, MOST_TEXTURED, Sheet
 
 GRID_COLOUR = "#5c5340"
@@ -19,6 +18,7 @@ def areas(sheet: Sheet) -> str:
     outline = sheet.layout.outline(sheet.known)
     rim = {point for loop in outline for point in loop}
     shore = _shore_corners(sheet, rim)
+    covers = _covers(sheet)
     parts = [tag("path", d=straight(outline, closed=True), fill=sheet.ground)]
     for name, look in sheet.hex_looks.items():
         hexes = sheet.terrain[name]
@@ -26,10 +26,10 @@ def areas(sheet: Sheet) -> str:
             parts.append(channel(look, _channel_lines(sheet, hexes, look)))
         elif look.shape == "shore":
             parts.append(_ponds(sheet, hexes, look))
-        elif look.fill or look.outline:
-            parts.append(_area(sheet, hexes, look, rim, shore if look.wet else {}))
+        elif name in covers:
+            parts.append(filled(look, _area(sheet, covers[name], rim, shore if look.wet else {})))
         if look.pattern and (sheet.size <= MOST_TEXTURED or not look.fill):
-            parts.append(_pattern(sheet, hexes, look.pattern, look.colour))
+            parts.append(_pattern(sheet, hexes, look.pattern, look))
     return "".join(parts)
 
 
@@ -59,54 +59,58 @@ def grid_lines(sheet: Sheet) -> str:
 def hex_labels(sheet: Sheet) -> str:
     if sheet.size > MOST_LABELLED:
         return ""
-    rise = {"flat": 22, "pointy": 20, "square": 18.5}[sheet.board.grid.kind]
+    rise = {"flat": 21, "pointy": 20, "square": 18.5}[sheet.board.grid.kind]
     labels = (text(sheet.board.label(*at), x, y - rise) for at, (x, y) in sheet.layout.hexes(sheet.known))
     return group("".join(labels), font_size=7, fill="#4a4335", fill_opacity=0.7, text_anchor="middle")
 
 
-def _area(sheet: Sheet, hexes: Layer, look: HexLook, rim: set[Point], shore: dict[Point, Point]) -> str:
-    # Wet areas run under those above them, so that no shoreline parts two of one colour.
-    outline: list[Chain] = [
-        [shore.get(p, p) for p in loop] for loop in sheet.layout.outline(hexes | _alike(sheet, look))
-    ]
-    return filled(
-        look, straight(outline, closed=True) if sheet.size > MOST_TEXTURED else rounded(outline, rim)
-    )
+def _covers(sheet: Sheet) -> dict[str, Layer]:
+    """The hexes that each feature fills. Wet features of one colour share the lowest one's outline."""
+    covers: dict[str, Layer] = {}
+    lowest: dict[str | None, str] = {}
+    for name, look in sheet.hex_looks.items():
+        if look.shape == "area" and (look.fill or look.outline):
+            key = lowest.setdefault(look.fill, name) if look.wet else name
+            covers[key] = sheet.terrain[name] | covers.get(key, False)
+    return covers
 
 
-def _alike(sheet: Sheet, look: HexLook) -> Layer:
-    looks = sheet.hex_looks.items()
-    return sheet.hexes_of(n for n, other in looks if look.wet and other.wet and other.fill == look.fill)
-
-
-def _wet(sheet: Sheet) -> Layer:
-    return sheet.hexes_of(n for n, look in sheet.hex_looks.items() if look.wet and look.shape == "area")
+def _area(sheet: Sheet, hexes: Layer, rim: set[Point], shore: dict[Point, Point]) -> str:
+    outline = ([shore.get(point, point) for point in loop] for loop in sheet.layout.outline(hexes))
+    return straight(outline, closed=True) if sheet.size > MOST_TEXTURED else rounded(outline, rim)
 
 
 def _shore_corners(sheet: Sheet, rim: set[Point]) -> dict[Point, Point]:
     """Where the corners of shore hexes move to, so that wet neighbours cover part of them."""
     shores = sheet.hexes_of(name for name, look in sheet.hex_looks.items() if look.shape == "shore")
     corners: dict[Point, Point] = {}
-    for centre in sheet.layout.centres(shores & ~_wet(sheet)):
+    bite = 0.28 if sheet.board.grid.kind == "square" else 0.42
+    for centre in sheet.layout.centres(shores & ~sheet.wet):
         for offset in sheet.layout.corners:
             if (corner := moved(centre, offset)) not in rim:
-                corners[corner] = moved(corners.get(corner, corner), offset, -0.45)
+                corners[corner] = moved(corners.get(corner, corner), offset, -bite)
     return corners
 
 
 def _ponds(sheet: Sheet, hexes: Layer, look: HexLook) -> str:
     """A shore with no wet neighbour still shows its wet part."""
-    wet = _wet(sheet)
     for direction in sheet.layout.faces:
-        hexes = hexes & ~sheet.layout.beyond(wet, direction)
+        hexes = hexes & ~sheet.layout.beyond(sheet.wet, direction)
     ponds = ([moved(centre, point) for point in _POND] for centre in sheet.layout.centres(hexes))
     return filled(look, rounded(ponds, ()))
 
 
-def _pattern(sheet: Sheet, hexes: Layer, pattern: str, colour: str) -> str:
-    key = f"hexsim-{pattern}-{colour[1:]}"
-    uses = "".join(f'<use href="#{key}" x="{x}" y="{y}"/>' for x, y in sheet.layout.centres(hexes))
-    return tag("defs", group(glyph("pattern", pattern), id=key, color=colour)) + uses
+def _pattern(sheet: Sheet, hexes: Layer, pattern: str, look: HexLook) -> str:
+    key = f"hexsim-{pattern}-{look.colour[1:]}"
+    uses = []
+    for position, centre in sheet.layout.hexes(hexes):
+        # A texture wanders, to look less mechanical. An emblem has no fill, and grows to show round counters.
+        x, y = jittered(centre, 2) if look.fill else centre
+        if position in sheet.stacks and not look.fill:
+            uses.append(placed(f'<use href="#{key}"/>', x, y, 1.22))
+        else:
+            uses.append(f'<use href="#{key}" x="{x}" y="{y}"/>')
+    return tag("defs", group(glyph("pattern", pattern), id=key, color=look.colour)) + "".join(uses)
 
 
 def _channel_lines(sheet: Sheet, hexes: Layer, look: HexLook) -> list[Chain]:
@@ -121,7 +125,7 @@ def _channel_lines(sheet: Sheet, hexes: Layer, look: HexLook) -> list[Chain]:
                 joined[start].add(end)
                 joined[end].add(start)
                 segments.append((start, end))
-    mouths = _wet(sheet) & look.wet
+    mouths = sheet.wet & look.wet
     for direction in directions:
         for start in layout.centres(hexes & layout.beyond(mouths, direction)):
             if len(joined[start]) < 2:
@@ -134,5 +138,4 @@ def _channel_lines(sheet: Sheet, hexes: Layer, look: HexLook) -> list[Chain]:
 
 def _meandering(line: Chain) -> Chain:
     points = [line[0], *(point for a, b in pairwise(line) for point in (between(a, b), b))]
-    noises = (zlib.crc32(b"%d %d" % point) for point in points)
-    return [(x + n % 13 - 6, y + n // 13 % 13 - 6) for (x, y), n in zip(points, noises, strict=True)]
+    return [jittered(point, 6) for point in points]

@@ -22,7 +22,7 @@ from sim.draw.scene import Counter
 
 # After Okabe and Ito. The first four differ in lightness too, so they survive any colour blindness.
 _SIDE_COLOURS = ("#c9500c", "#14609e", "#f0d94a", "#dca3cb", "#0b6b52", "#8fd0f2", "#3d3d3d", "#f4f4f4")
-_NO_SIDE = "#b9b4a8"
+NO_SIDE = "#b9b4a8"
 _DEEPEST = 4
 _STACK_STEP = 3
 
@@ -33,30 +33,34 @@ def side_colours(sides: Sequence[str]) -> dict[str, str]:
 
 def counter_svg(counter: Counter, sides: Sequence[str]) -> str:
     """A `<g>` 36 units square, centred on the origin, that needs no definitions."""
-    colour = side_colours(sides).get(counter.side, _NO_SIDE)
-    ink = ink_on(colour)
-    marks = [mark for mark in counter.marks if mark != "selected"]
-    parts = [
-        tag("title", escape(" · ".join(filter(None, (counter.id, counter.name, *counter.marks))))),
-        selection() if "selected" in counter.marks else "",
-        blank(colour),
-        _fitted(counter.id, -11, 7, 5, ink),
-        placed(symbol(counter.symbol, ink), 0, -2.4),
-        _fitted(counter.factors, 15, 11, 6, ink, "bold"),
-        *(placed(badge(mark), 18, 13 - 11 * index) for index, mark in enumerate(marks[:3])),
-    ]
-    return group("".join(parts), text_anchor="middle", font_family=FONTS)
+    return stack_svg([counter], sides)
 
 
 def stack_svg(stack: Sequence[Counter], sides: Sequence[str]) -> str:
     """The first counter on top, the edges of others showing under it, and their number if they are many."""
-    seen = stack[:_DEEPEST]
-    parts = []
+    seen, colours = stack[:_DEEPEST], side_colours(sides)
+    parts = [selection(len(stack)) if "selected" in stack[0].marks else ""]
     for depth, counter in reversed(list(enumerate(seen))):
         offset = (depth - (len(seen) - 1) / 2) * _STACK_STEP
-        parts.append(placed(counter_svg(counter, sides), offset, offset))
+        parts.append(placed(_face(counter, colours.get(counter.side, NO_SIDE)), offset, offset))
+    # Badges go over the whole stack, so that a buried counter's are seen.
+    marks = list(dict.fromkeys(mark for counter in stack for mark in counter.marks if mark != "selected"))
+    edge = stack_radius(len(stack)) + 1
+    parts += [placed(badge(mark), edge, 14 - 11 * index) for index, mark in enumerate(marks[:3])]
     if len(stack) > _DEEPEST:
-        parts.append(placed(_disc(str(len(stack)), PAPER, INK), 14, -22))
+        parts.append(placed(_disc(str(len(stack)), PAPER, INK), edge - 5, 3 - edge))
+    return group("".join(parts), text_anchor="middle", font_family=FONTS)
+
+
+def _face(counter: Counter, colour: str) -> str:
+    ink = ink_on(colour)
+    parts = [
+        tag("title", escape(" · ".join(filter(None, (counter.id, counter.name, *counter.marks))))),
+        blank(colour),
+        _fitted(counter.id, -11, 7, 5, ink),
+        placed(symbol(counter.symbol, ink), 0, -2.4),
+        _fitted(counter.factors, 15, 11, 6, ink, "bold"),
+    ]
     return "".join(parts)
 
 
@@ -65,14 +69,15 @@ def stack_radius(count: int) -> float:
 
 
 def blank(colour: str) -> str:
-    return (
-        '<rect x="-17" y="-17" width="36.5" height="36.5" rx="3" fill-opacity=".35"/>'
-        f'<rect x="-18" y="-18" width="36" height="36" rx="2.5" fill="{colour}" stroke="{INK}" stroke-width=".8"/>'
-    )
+    shadow = tag("rect", x=-17, y=-17, width=36.5, height=36.5, rx=3, fill="#000", fill_opacity=0.35)
+    card = tag("rect", x=-18, y=-18, width=36, height=36, rx=2.5, fill=colour, stroke=INK, stroke_width=0.8)
+    return shadow + card
 
 
-def selection() -> str:
-    return tag("rect", x=-22, y=-22, width=44, height=44, rx=5, fill="#fff", stroke=INK, stroke_width=1.8)
+def selection(count: int) -> str:
+    edge = stack_radius(count) + 3.5
+    square = {"x": -edge, "y": -edge, "width": 2 * edge, "height": 2 * edge}
+    return tag("rect", "", **square, rx=5, fill="#fff", stroke=INK, stroke_width=1.8)
 
 
 def ink_on(colour: str) -> str:

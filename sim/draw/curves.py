@@ -1,6 +1,7 @@
 """Joining segments into lines, and writing lines as path data."""
 
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
@@ -24,13 +25,19 @@ def moved(point: Point, direction: Point, distance: float = 1) -> Point:
     return point[0] + direction[0] * distance, point[1] + direction[1] * distance
 
 
-def chains(segments: Iterable[Segment]) -> list[Chain]:
-    """Undirected segments as lines that run from one end or junction to the next."""
+def jittered(point: Point, most: int) -> Point:
+    """A nearby point, always the same one."""
+    noise, span = zlib.crc32(b"%d %d" % point), 2 * most + 1
+    return point[0] + noise % span - most, point[1] + noise // span % span - most
+
+
+def chains(segments: Iterable[Segment], breaks: Container[Point] = ()) -> list[Chain]:
+    """Undirected segments as lines that run from one end, junction or break to the next."""
     onward: dict[Point, list[Point]] = defaultdict(list)
     for start, end in segments:
         onward[start].append(end)
         onward[end].append(start)
-    stops = dict.fromkeys(point for point, ends in onward.items() if len(ends) != 2)
+    stops = dict.fromkeys(point for point, ends in onward.items() if len(ends) != 2 or point in breaks)
     found: list[Chain] = []
     for start in (*stops, *onward):
         while onward[start]:
@@ -57,6 +64,10 @@ def loops(segments: Iterable[Segment]) -> list[Chain]:
     return found
 
 
+def sides_of(loop: Chain) -> Iterable[Segment]:
+    return pairwise([*loop, loop[0]])
+
+
 def inset(loop: Chain, distance: float) -> Chain:
     points = []
     for before, point, after in _corners(loop):
@@ -74,7 +85,7 @@ def smooth(lines: Iterable[Chain]) -> str:
     parts = []
     for line in lines:
         bends = "".join(f"Q{_pair(a)} {_pair(between(a, b))}" for a, b in pairwise(line[1:]))
-        parts.append(f"M{_pair(line[0])} {_pair(between(*line[:2]))}{bends}L{_pair(line[-1])}")
+        parts.append(f"M{_pair(line[0])} {_pair(between(line[0], line[1]))}{bends}L{_pair(line[-1])}")
     return "".join(parts)
 
 

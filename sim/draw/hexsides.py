@@ -1,7 +1,7 @@
 """Hexside features: lines along hexsides, lines across them, and crossings."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from itertools import pairwise
 
 from sim.board.board import Layer
@@ -14,22 +14,22 @@ from sim.draw.sheet import Sheet
 # In line widths.
 _DASHES = {"dashed": (3, 2), "dotted": (0.01, 1.7), "dash-dot": (3.6, 1.1, 1, 1.1)}
 # Parallel lines through one hex part in a direction that none of them can run in.
-_APART = {"flat": (5.5, 9.5), "pointy": (9.5, 5.5), "square": (10, 5)}
+_APART = {"flat": (7, 12), "pointy": (12, 7), "square": (14, 6)}
+_MOUTH = 9
 
 
 def hexsides(sheet: Sheet) -> str:
-    links = {
-        n: _links(sheet, sheet.hexsides[n]) for n, o in sheet.hexside_looks.items() if o.course == "across"
-    }
-    parted = _parted(links, _APART[sheet.board.grid.kind])
+    across = _across(sheet)
     parts = []
     for name, look in sheet.hexside_looks.items():
         layer = sheet.hexsides[name]
         if look.course == "across":
-            lines = parted[name]
+            lines = across[name]
+        elif look.course == "inside":
+            lines = _inside(sheet, layer)
         else:
-            lines = _inside(sheet, layer) if look.course == "inside" else chains(_edges(sheet, layer))
-        parts.append(line(look, lines))
+            lines = chains(_edges(sheet, layer))
+        parts.append(line(look, _with_mouths(sheet, lines) if look.course == "winding" else lines))
         if look.crossing:
             parts += [crossing(look, edge) for edge in _edges(sheet, layer)]
     return "".join(parts)
@@ -117,12 +117,35 @@ def _links(sheet: Sheet, layer: Layer) -> list[Segment]:
     return links
 
 
-def _parted(links: dict[str, list[Segment]], apart: Point) -> dict[str, list[Chain]]:
-    """Each feature's lines, moved aside where they would hide another's."""
-    users = Counter(link for segments in links.values() for link in segments)
-    crowded = {point for link, count in users.items() if count > 1 for point in link}
-    parted: dict[str, list[Chain]] = {}
-    for index, (name, segments) in enumerate(links.items()):
-        shift = index - (len(links) - 1) / 2
-        parted[name] = [[moved(p, apart, shift) if p in crowded else p for p in c] for c in chains(segments)]
-    return parted
+def _across(sheet: Sheet) -> dict[str, list[Chain]]:
+    """Each such feature's lines: right through markers, and moved aside where they would hide another's."""
+    looks = sheet.hexside_looks.items()
+    links = {name: _links(sheet, sheet.hexsides[name]) for name, look in looks if look.course == "across"}
+    stops = set(sheet.layout.centres(sheet.hexes_of(n for n, look in sheet.hex_looks.items() if look.marker)))
+    users: dict[Segment, list[str]] = defaultdict(list)
+    for name, segments in links.items():
+        for link in segments:
+            users[link].append(name)
+    apart = _APART[sheet.board.grid.kind]
+    found: dict[str, list[Chain]] = {}
+    for name, segments in links.items():
+        shifts = {
+            point: users[link].index(name) - (len(users[link]) - 1) / 2
+            for link in segments
+            if len(users[link]) > 1
+            for point in link
+        }
+        found[name] = [[moved(p, apart, shifts.get(p, 0)) for p in c] for c in chains(segments, stops)]
+    return found
+
+
+def _with_mouths(sheet: Sheet, lines: list[Chain]) -> list[Chain]:
+    """Lines that end at a wet hex run on into it, since its rounded outline falls short of the corner."""
+    layout = sheet.layout
+    wet = set(layout.centres(sheet.wet))
+
+    def mouth(end: Point) -> list[Point]:
+        centres = [centre for corner in layout.corners if (centre := moved(end, corner, -1)) in wet]
+        return [between(end, centres[0], _MOUTH / math.dist(end, centres[0]))] if len(centres) == 1 else []
+
+    return [[*mouth(chain[0]), *chain, *mouth(chain[-1])] for chain in lines]

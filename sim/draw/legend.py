@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from sim.draw import areas, counters, hexsides, overlays
-from sim.draw.artwork import glyph
+from sim.draw.artwork import artwork, glyph
 from sim.draw.curves import Chain, rounded, straight
 from sim.draw.looks import HexLook, HexsideLook
 from sim.draw.markup import INK, caption, group, placed, shortened, stroke, tag, text, text_width
@@ -42,7 +42,7 @@ def _hexes(sheet: Sheet) -> Iterator[Entry]:
     if (sheet.known & ~sheet.hexes_of(sheet.terrain)).any() and not any(
         map(_is_bare, sheet.hex_looks.values())
     ):
-        yield _hex(sheet, ""), "Open ground"
+        yield _hex(sheet, ""), artwork("looks")["ground_legend"]
     for look in sheet.hex_looks.values():
         yield _hex_swatch(sheet, look), look.legend
 
@@ -97,7 +97,7 @@ def _forces(sheet: Sheet) -> Iterator[Entry]:
         yield placed(counters.symbol(name, INK), 0, 0, 1.3), caption(name)
     for mark in sorted({mark for counter in shown for mark in counter.marks}):
         if mark == "selected":
-            yield placed(counters.selection() + counters.blank("#b9b4a8"), 0, 0, 0.65), caption(mark)
+            yield placed(counters.selection(1) + counters.blank(counters.NO_SIDE), 0, 0, 0.65), caption(mark)
         else:
             yield placed(counters.badge(mark), 0, 0, 1.4), caption(mark)
 

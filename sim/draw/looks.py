@@ -3,7 +3,7 @@
 import colorsys
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,7 +16,7 @@ from sim.draw.artwork import artwork
 from sim.draw.markup import caption, words_in
 
 _HUES = 12
-_SHADES = (0, -0.1, 0.07, -0.19, 0.13, -0.28, -0.37)
+_SHADES = (-0.05, 0.05, -0.1, -0.15, 0.1, -0.2)
 _PLAIN_PATTERNS = ("dots", "hatch", "rings", "crosses", "dashes", "chevrons", "mesh")
 _PLAIN_LINES = ("dashed", "dotted", "dash-dot", "solid", "ties")
 
@@ -94,6 +94,7 @@ def resolve(model: type[Look], names: Iterable[str], overrides: Sequence[Looks])
     table = "hexes" if model is HexLook else "hexsides"
     known: dict[str, Look] = getattr(_built_in(), table)
     found: dict[str, Look] = {}
+    used: set[tuple[object, ...]] = set()
     for name in sorted(names, key=lambda name: (name not in known, name)):
         given: dict[str, Any] = {}
         for looks in overrides:
@@ -101,10 +102,16 @@ def resolve(model: type[Look], names: Iterable[str], overrides: Sequence[Looks])
                 given |= getattr(looks, table)[name].model_dump(exclude_unset=True)
         if given.get("like"):
             look = known[given["like"]].model_copy(update={"legend": ""})
+        elif name in known:
+            look = known[name]
+        elif given.keys() - {"legend", "z"}:
+            look = model()
         else:
-            look = known.get(name) or _invented(model, name, table, found.values())
-        look = look.model_copy(update=given)
-        found[name] = look.model_copy(update={"legend": look.legend or caption(name)})
+            options = _inventions(model, name, table)
+            look = next((new for new in options if _appearance(new) not in used), _plain(model, 0))
+        look = look.model_copy(update={"legend": look.legend or caption(name)} | given)
+        used.add(_appearance(look))
+        found[name] = look
     return dict(sorted(found.items(), key=lambda item: item[1].z))
 
 
@@ -117,19 +124,17 @@ def _built_in() -> Looks:
     return Looks.model_validate({key: artwork("looks")[key] for key in Looks.model_fields})
 
 
-def _invented(model: type[Look], name: str, table: str, taken: Iterable[Look]) -> Look:
-    """The look of a known word in the name, or else a plain one; varied until no other is the same."""
-    used = {_appearance(look) for look in taken}
+def _inventions(model: type[Look], name: str, table: str) -> Iterator[Look]:
+    """Looks for an unknown name, best first: shades of the look of a known word in it, then plain ones."""
     seed = zlib.crc32(name.encode("utf-8", "replace"))
-    relative = _relative(name, table)
-    for attempt in range(_HUES * len(_PLAIN_PATTERNS)):
-        if relative and attempt < len(_SHADES):
-            look: Look = _shaded(getattr(_built_in(), table)[relative], _SHADES[attempt])
-        else:
-            look = _plain(model, seed + attempt)
-        if _appearance(look) not in used:
-            break
-    return look
+    if relative := _relative(name, table):
+        look = getattr(_built_in(), table)[relative]
+        if len(words_in(name)) == 1:
+            yield _shaded(look, 0)
+        yield from (_shaded(look, _SHADES[(seed + step) % len(_SHADES)]) for step in range(len(_SHADES)))
+    yield from (
+        _plain(model, seed + step) for step in range(_HUES * len(_PLAIN_PATTERNS) * len(_PLAIN_LINES))
+    )
 
 
 def _appearance(look: Look) -> tuple[object, ...]:
@@ -163,7 +168,11 @@ def _plain(model: type[Look], seed: int) -> Look:
     hue = seed % _HUES / _HUES
     if model is HexLook:
         pattern = _PLAIN_PATTERNS[seed % len(_PLAIN_PATTERNS)]
-        data = {"fill": _from_hls(hue, 0.78, 0.32), "colour": _from_hls(hue, 0.45, 0.3), "pattern": pattern}
+        data = {
+            "fill": _from_hls(hue, 0.72 + seed % 5 * 0.03, 0.32),
+            "colour": _from_hls(hue, 0.45, 0.3),
+            "pattern": pattern,
+        }
     else:
         data = {"colour": _from_hls(hue, 0.36, 0.55), "line": _PLAIN_LINES[seed % len(_PLAIN_LINES)]}
     return model.model_validate(data)

@@ -11,6 +11,7 @@ PAPER = "#faf6ea"
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
+_RARE_FRACTION = re.compile("[⅐-⅚]")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -42,6 +43,10 @@ def stroke(path: str, colour: str, width: float, **attributes: str | float | Non
 
 
 def text(words: str, x: float, y: float, size: float | None = None, **attributes: str | float | None) -> str:
+    if _RARE_FRACTION.search(
+        words
+    ):  # the first choices of font lack these, and the renderer's stand-in is poor
+        attributes["font_family"] = f"'DejaVu Sans',{FONTS}"
     return tag("text", escape(words), x=round(x, 1), y=round(y, 1), font_size=size, **attributes)
 
 
@@ -64,7 +69,7 @@ def text_width(words: str, size: float) -> float:
 
 
 def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWm…":
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWm…½⅓⅔¼¾":
         return 1
     return 0.34 if letter in "iljtfrI .,:'-/()" else 0.74 if letter.isupper() else 0.6
 

@@ -1,12 +1,13 @@
 """What a scene lays over the map: control, supply, reach, zones, heat and a line."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim.board.board import Layer
 from sim.draw.counters import side_colours
-from sim.draw.curves import Chain, between, inset, moved, outward, straight
+from sim.draw.curves import Chain, Segment, between, chains, inset, moved, outward, sides_of, straight
 from sim.draw.markup import INK, PAPER, caption, group, placed, shortened, stroke, tag, text, text_width
 from sim.draw.places import Room, around
 from sim.draw.sheet import MOST_LABELLED, Sheet
@@ -27,14 +28,21 @@ class Tint:
     opacity: float
     edge: str | None = None
     width: float = 3
+    edge_opacity: float = 0.8
     dashes: str | None = None
 
-    def svg(self, outline: list[Chain]) -> str:
+    def svg(self, outline: list[Chain], rim: Container[Segment] = ()) -> str:
+        """The band is left off the picture's `rim`, where it would suggest a limit that is not there."""
         wash = tag("path", d=straight(outline, closed=True), fill=self.colour, fill_opacity=self.opacity)
         if not self.edge:
             return wash
-        band = straight((inset(loop, self.width / 2 + 0.5) for loop in outline), closed=True)
-        return wash + stroke(band, self.edge, self.width, stroke_opacity=0.75, stroke_dasharray=self.dashes)
+        band: list[Chain] = []
+        for loop in outline:
+            pieces = zip(sides_of(loop), sides_of(inset(loop, self.width / 2 + 0.5)), strict=True)
+            band += chains(inner for side, inner in pieces if side not in rim)
+        line = stroke(straight(band), self.edge, self.width, stroke_dasharray=self.dashes)
+        cap = None if self.dashes else "round"
+        return wash + group(line, stroke_opacity=self.edge_opacity, stroke_linecap=cap)
 
 
 def tints(sheet: Sheet) -> list[Tint]:
@@ -44,17 +52,19 @@ def tints(sheet: Sheet) -> list[Tint]:
     if scene.control is not None:
         for index, (side, colour) in enumerate(side_colours(scene.sides).items()):
             held = known & (np.asarray(scene.control) == index)
-            found.append(Tint(held, f"Controlled by {caption(side)}", colour, 0.07, colour))
+            found.append(Tint(held, f"Controlled by {caption(side)}", colour, 0.06, colour, 7, 0.42))
     found += _heat(sheet)
     if scene.supplied is not None:
         supplied = known & np.asarray(scene.supplied, bool)
-        found.append(Tint(known & ~supplied, "Out of supply", "#2c2a38", 0.24))
+        found.append(Tint(known & ~supplied, "Out of supply", "#2c2a38", 0.2))
         found.append(Tint(supplied, "In supply", "#ffffff", 0.1, "#007a5e"))
     found.append(
         Tint(sheet.shown & sheet.layer(scene.reach), "In reach, with cost", "#fff36b", 0.42, _LINE_COLOUR)
     )
     found.append(
-        Tint(known & sheet.layer(scene.zones), "Zone of control", "#b3261e", 0.16, "#8c1d17", 1.8, "5 3")
+        Tint(
+            known & sheet.layer(scene.zones), "Zone of control", "#b3261e", 0.16, "#8c1d17", 1.8, dashes="5 3"
+        )
     )
     return [tint for tint in found if tint.hexes.any()]
 
@@ -79,12 +89,13 @@ def route_lines(sheet: Sheet) -> list[Chain]:
 
 
 def route(lines: list[Chain]) -> str:
-    """Lines with an arrowhead at the end, short of the last centre so that a counter there does not hide it."""
+    """Lines whose arrowhead stops short of the last centre, where a counter would hide it."""
     if not lines:
         return ""
     *earlier, last = lines
-    tip, neck = between(*last[-2:], 0.72), between(*last[-2:], 0.48)
-    across = outward(*last[-2:])
+    before, end = last[-2:]
+    tip, neck = between(before, end, 0.68), between(before, end, 0.44)
+    across = outward(before, end)
     path = straight([*earlier, [*last[:-1], neck]])
     head = straight([[tip, moved(neck, across, 8), moved(neck, across, -8)]], closed=True)
     casing = stroke(path, "#fff", 7.5) + stroke(head, "#fff", 3)
@@ -113,7 +124,7 @@ def costs(sheet: Sheet, busy: set[tuple[int, int]], room: Room) -> str:
     parts = []
     for position, words in found.items():
         x, y = sheet.centre(position)
-        y += 23 if position in sheet.stacks else 19 if position in busy else 0
+        y += 26 if position in sheet.stacks else 19 if position in busy else 0
         scale = 0.8 if position in busy else 1
         words = shortened(words, 12, 48)
         half = max(8, text_width(words, 12) / 2 + 4)

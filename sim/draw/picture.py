@@ -10,7 +10,7 @@ from sim.draw import overlays, places
 from sim.draw.areas import GRID_COLOUR, areas, grid_lines, hex_labels
 from sim.draw.blocks import blocks
 from sim.draw.counters import stack_radius, stack_svg
-from sim.draw.curves import straight
+from sim.draw.curves import sides_of, straight
 from sim.draw.hexsides import hexsides
 from sim.draw.legend import legend
 from sim.draw.markup import INK, PAPER, document, escape, placed, shortened, stroke, tag, text
@@ -102,11 +102,13 @@ def _map(sheet: Sheet) -> str:
     markers = places.markers(sheet, marked, room)
     costs = overlays.costs(sheet, {*marked, *sheet.stacks}, room)
     names = places.names(sheet, marked, room)
-    return "".join([_ground(sheet), line, cuts, markers, *stacks, costs, names])
+    return "".join([_ground(sheet), line, cuts, *stacks, markers, costs, names])
 
 
 def _ground(sheet: Sheet) -> str:
     outline = sheet.layout.outline
-    tints = (tint.svg(outline(tint.hexes)) for tint in overlays.tints(sheet))
-    rim = stroke(straight(outline(sheet.shown), closed=True), GRID_COLOUR, 1.6)
+    edge = outline(sheet.shown)
+    outer = {side for loop in edge for side in sides_of(loop)}
+    tints = (tint.svg(outline(tint.hexes), outer) for tint in overlays.tints(sheet))
+    rim = stroke(straight(edge, closed=True), GRID_COLOUR, 1.6)
     return "".join([areas(sheet), grid_lines(sheet), *tints, rim, hex_labels(sheet), hexsides(sheet)])

@@ -13,9 +13,9 @@ from sim.grid.geometry import Position
 OBJECTIVE = HexLook(marker="star", colour="#f5c531", legend="Victory objective")
 _SLOTS = ((0, 0), (18, 3), (-18, 3), (12, -13), (-12, -13), (0, 18))
 _SLOTS_BESIDE_COUNTERS = {
-    "flat": ((-26, 0), (26, 2), (-24, -14), (-24, 14), (24, 16)),
-    "pointy": ((-25, 0), (25, 8), (-25, -13), (-25, 13), (0, 27)),
-    "square": ((-20, -20), (-22, 0), (-20, 20), (22, 20), (22, 4)),
+    "flat": ((-27, 0), (-24, -14), (-24, 14), (25, -14), (27, 0)),
+    "pointy": ((-26, 0), (-25, -14), (-25, 14), (25, -14), (26, 0)),
+    "square": ((-22, 0), (-22, -15), (-22, 15), (22, -15), (22, 0)),
 }
 _BUCKET = 64
 
@@ -78,10 +78,10 @@ def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> st
     for position, words in sheet.objectives.items():
         if words and words != named.get(position):
             named[position] = f"{named[position]} ({words})" if position in named else words
-    sizes = {at: min(16, 11.5 * marked[at][0].size) if at in marked else 10 for at in named}
+    sizes = {at: min(18, 12.5 * marked[at][0].size ** 1.4) if at in marked else 10 for at in named}
     parts = []
     for position in sorted(named, key=lambda position: (-sizes[position], position)):
-        size = max(10, sizes[position])
+        size = max(10.5, round(sizes[position], 1))
         words = shortened(named[position], size, 200)
         clearance = (
             23 if position in sheet.stacks else 10 * marked[position][0].size if position in marked else 0

@@ -34,7 +34,9 @@ class Sheet:
         self.size = int(self.shown.sum())
         self.box = self.layout.box(self.shown)
         self.terrain = {n: seen for n, layer in board.terrain.items() if (seen := layer & self.known).any()}
-        self.hexsides = {n: seen for n, layer in board.hexsides.items() if (seen := self._seen(layer)).any()}
+        self.hexsides = {
+            n: seen for n, layer in board.hexsides.items() if (seen := layer & self._open_hexsides).any()
+        }
         overrides = _overrides(scene)
         self.ground = ground_colour(overrides)
         self.hex_looks = resolve(HexLook, self.terrain, overrides)
@@ -56,6 +58,10 @@ class Sheet:
         return hexes
 
     @cached_property
+    def wet(self) -> Layer:
+        return self.hexes_of(n for n, look in self.hex_looks.items() if look.wet and look.shape == "area")
+
+    @cached_property
     def stacks(self) -> dict[Position, list[Counter]]:
         """Each hex's counters from the top down: the selected, then as listed."""
         stacks: dict[Position, list[Counter]] = {}
@@ -74,9 +80,6 @@ class Sheet:
         """The scene's sides, then any other that has a counter."""
         others = sorted({counter.side for stack in self.stacks.values() for counter in stack})
         return list(dict.fromkeys([*self.scene.sides, *others]))
-
-    def _seen(self, hexsides: Layer) -> Layer:
-        return hexsides & self._open_hexsides
 
     @cached_property
     def _open_hexsides(self) -> Layer:
