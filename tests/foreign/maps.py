@@ -116,7 +116,7 @@ def full_board(kind="flat", shifted="even", seed=0):
         two_sided=frozenset({"river"}),
         regions={"north": some(0.5), "wood": some(0.5), "nowhere": some(0)},
         numbers={
-            "height": (random.integers(-999, 99999, shape) * some(0.8)).astype(np.int32),
+            "height": (random.integers(-1100, 1100, shape) * some(0.8)).astype(np.int32),
             "points": some(0.3).astype(np.int32),
         },
         places={"Zürich": (4, 5), "北平": (1, 1), "Peking": (1, 1)},
