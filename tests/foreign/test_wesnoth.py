@@ -76,7 +76,10 @@ def test_refusals(load, text, cause):
 @pytest.mark.parametrize("tool", ["wesnoth", "movingai"])
 def test_every_look_is_one_that_can_be_drawn(tool):
     codes = tomllib.loads(files("sim.formats.foreign").joinpath("looks.toml").read_text())[tool]
-    assert parse_looks(source_looks(tool, codes), Report()).hexes.keys() == codes.keys()
+    report = Report()
+    looks = parse_looks(source_looks(tool, codes), report)
+    assert report.problems == []
+    assert looks.hexes.keys() == codes.keys()
 
 
 def test_codes_are_drawn_as_what_they_stand_for(load):
