@@ -19,9 +19,10 @@ from sim.mapmaking.geography.sources import check_property
 
 _WIDEST_GAP = 2.0  # hexes between two parts of one river in the data
 _MOUTH = 1.3  # hexes from its end within which a river stops at the first water it meets
-_LONGEST_RUN_ON = 5  # hexsides added to bring a river to water
+_LONGEST_RUN_ON = 4  # hexsides added to bring a river to water
 _SHORTEST = 2  # hexsides
-_TOUCHING_A_RIVER = 6.0
+_TOUCHING_A_RIVER = 12.0
+_SEA_FIRST = 0.25  # hexes: between two waters, a river flows to the one that the recipe lists first
 
 
 def add_rivers(draft: Draft, entries: list[River], report: Report) -> None:
@@ -88,8 +89,10 @@ def _towards_mouth(draft: Draft, course: LineString, waters: list[BaseGeometry])
     """Data runs either way, so the mouth is taken to be the end nearer to other water."""
 
     def dryness(end: Floats) -> float:
+        if is_at_edge(draft, end):
+            return 2 * _SEA_FIRST
         distances = [water.distance(shapely.Point(end)) for water in waters if not water.is_empty]
-        return 0.5 if is_at_edge(draft, end) else min(distances, default=math.inf)
+        return min([*distances[:1], min(distances, default=math.inf) + _SEA_FIRST])
 
     first, last = shapely.get_coordinates(course)[[0, -1]]
     return course.reverse() if dryness(first) < dryness(last) else course
@@ -109,7 +112,7 @@ def _chain(draft: Draft, stretch: LineString, drawn: Mask) -> list[int]:
     at_mouth = np.hypot(*(sides.corners - mouth).T) < _MOUTH
     on_river, outlets = sides.corners_of(drawn), _outlets(draft, drawn)
     chain = trace(draft, stretch, _TOUCHING_A_RIVER * (on_river & ~at_mouth))
-    while len(chain) > 1 and on_river[chain[0]] and not at_mouth[chain[0]]:
+    while len(chain) > 1 and on_river[chain[0]] and not (at_mouth[chain[0]] or sides.on_edge[chain[0]]):
         del chain[0]  # a spring close to another river is not a branch of it
     for index, corner in enumerate(chain[1:], 1):
         if outlets[corner] and at_mouth[corner]:

@@ -51,7 +51,9 @@ def _fits_heights(draft: Draft, entry: Terrain, report: Report) -> Mask:
             report.error("limits on height and relief need an [elevation] grid")
             break
         values = measure(draft, draft.sources.heights)
-        fits &= (values >= (-np.inf if least is None else least)) & (values <= (np.inf if most is None else most))
+        fits &= (values >= (-np.inf if least is None else least)) & (
+            values <= (np.inf if most is None else most)
+        )
     return fits
 
 
