@@ -6,6 +6,7 @@ from itertools import pairwise
 from sim.board.board import Layer
 from sim.draw.artwork import glyph
 from sim.draw.curves import Chain, Point, Segment, between, chains, jittered, moved, rounded, smooth, straight
+from sim.draw.hexsides import wet_hexsides
 from sim.draw.looks import HexLook
 from sim.draw.markup import group, placed, stroke, tag, text
 from sim.draw.sheet import MOST_LABELLED, MOST_TEXTURED, Sheet
@@ -15,22 +16,27 @@ _POND = [(-16, 4), (-2, -6), (14, 0), (18, 16), (-8, 22)]
 
 
 def areas(sheet: Sheet) -> str:
-    outline = sheet.layout.outline(sheet.known)
-    rim = {point for loop in outline for point in loop}
-    shore = _shore_corners(sheet, rim)
     covers = _covers(sheet)
-    parts = [tag("path", d=straight(outline, closed=True), fill=sheet.ground)]
-    for name, look in sheet.hex_looks.items():
-        hexes = sheet.terrain[name]
-        if look.shape == "channel":
-            parts.append(channel(look, _channel_lines(sheet, hexes, look)))
-        elif look.shape == "shore":
-            parts.append(_ponds(sheet, hexes, look))
-        elif name in covers:
-            parts.append(filled(look, _area(sheet, covers[name], rim, shore if look.wet else {})))
-        if look.pattern and (sheet.size <= MOST_TEXTURED or not look.fill):
-            parts.append(_pattern(sheet, hexes, look.pattern, look))
-    return "".join(parts)
+    features = [_feature(sheet, name, covers.get(name)) for name in sheet.hex_looks]
+    wet = [index for index, look in enumerate(sheet.hex_looks.values()) if look.wet]
+    features.insert(min(wet, default=len(features)), wet_hexsides(sheet, cased=True))
+    ground = tag("path", d=straight(sheet.layout.outline(sheet.known), closed=True), fill=sheet.ground)
+    return "".join([ground, *features, wet_hexsides(sheet, cased=False)])
+
+
+def _feature(sheet: Sheet, name: str, cover: Layer | None) -> str:
+    look, hexes = sheet.hex_looks[name], sheet.terrain[name]
+    if look.shape == "channel":
+        shape = channel(look, _channel_lines(sheet, hexes, look))
+    elif look.shape == "shore":
+        shape = _ponds(sheet, hexes, look)
+    else:
+        shape = (
+            "" if cover is None else filled(look, _area(sheet, cover, sheet.shoreline if look.wet else {}))
+        )
+    if look.pattern and (sheet.size <= MOST_TEXTURED or not look.fill):
+        shape += _pattern(sheet, hexes, look.pattern, look)
+    return shape
 
 
 def filled(look: HexLook, path: str) -> str:
@@ -75,27 +81,18 @@ def _covers(sheet: Sheet) -> dict[str, Layer]:
     return covers
 
 
-def _area(sheet: Sheet, hexes: Layer, rim: set[Point], shore: dict[Point, Point]) -> str:
+def _area(sheet: Sheet, hexes: Layer, shore: dict[Point, Point]) -> str:
     outline = ([shore.get(point, point) for point in loop] for loop in sheet.layout.outline(hexes))
-    return straight(outline, closed=True) if sheet.size > MOST_TEXTURED else rounded(outline, rim)
-
-
-def _shore_corners(sheet: Sheet, rim: set[Point]) -> dict[Point, Point]:
-    """Where the corners of shore hexes move to, so that wet neighbours cover part of them."""
-    shores = sheet.hexes_of(name for name, look in sheet.hex_looks.items() if look.shape == "shore")
-    corners: dict[Point, Point] = {}
-    bite = 0.28 if sheet.board.grid.kind == "square" else 0.42
-    for centre in sheet.layout.centres(shores & ~sheet.wet):
-        for offset in sheet.layout.corners:
-            if (corner := moved(centre, offset)) not in rim:
-                corners[corner] = moved(corners.get(corner, corner), offset, -bite)
-    return corners
+    return straight(outline, closed=True) if sheet.size > MOST_TEXTURED else rounded(outline, sheet.rim)
 
 
 def _ponds(sheet: Sheet, hexes: Layer, look: HexLook) -> str:
-    """A shore with no wet neighbour still shows its wet part."""
+    """A shore with no wet neighbour or hexside still shows its wet part."""
     for direction in sheet.layout.faces:
         hexes = hexes & ~sheet.layout.beyond(sheet.wet, direction)
+    for name, layer in sheet.hexsides.items():
+        if sheet.hexside_looks[name].wet:
+            hexes = hexes & ~(layer | sheet.board.mirrored(layer)).any(axis=-1)
     ponds = ([moved(centre, point) for point in _POND] for centre in sheet.layout.centres(hexes))
     return filled(look, rounded(ponds, ()))
 

@@ -16,6 +16,7 @@ _DASHES = {"dashed": (3, 2), "dotted": (0.01, 1.7), "dash-dot": (3.6, 1.1, 1, 1.
 # Parallel lines through one hex part in a direction that none of them can run in.
 _APART = {"flat": (7, 12), "pointy": (12, 7), "square": (14, 6)}
 _MOUTH = 9
+_BAND = 7  # a dashed line's casing is wide, to show from under a line that follows it
 
 
 def hexsides(sheet: Sheet) -> str:
@@ -23,7 +24,9 @@ def hexsides(sheet: Sheet) -> str:
     parts = []
     for name, look in sheet.hexside_looks.items():
         layer = sheet.hexsides[name]
-        if look.course == "across":
+        if look.wet:
+            lines = []
+        elif look.course == "across":
             lines = across[name]
         elif look.course == "inside":
             lines = _inside(sheet, layer)
@@ -35,16 +38,30 @@ def hexsides(sheet: Sheet) -> str:
     return "".join(parts)
 
 
+def wet_hexsides(sheet: Sheet, cased: bool) -> str:
+    """Drawn `cased` under wet hexes and then bare over them, which leaves one shoreline round both."""
+    return "".join(
+        line(
+            look if cased else look.model_copy(update={"casing": None}),
+            chains(_edges(sheet, sheet.hexsides[name])),
+        )
+        for name, look in sheet.hexside_looks.items()
+        if look.wet
+    )
+
+
 def line(look: HexsideLook, lines: list[Chain]) -> str:
-    if look.line == "none":
+    if look.line == "none" or not lines:
         return ""
     path = smooth(lines) if look.course in ("winding", "across") else straight(lines)
     width = look.width
     dashes = " ".join(f"{part * width:.3g}" for part in _DASHES.get(look.line, ()))
     cap = "round" if look.line == "dotted" or not dashes else None
-    parts = [
-        stroke(path, look.casing, width + (4 if dashes else 2), stroke_linecap="round") if look.casing else ""
-    ]
+    parts = []
+    if look.casing and dashes:
+        parts.append(stroke(path, look.casing, width + _BAND, stroke_opacity=0.65, stroke_linecap="round"))
+    elif look.casing:
+        parts.append(stroke(path, look.casing, width + 2.4, stroke_linecap="round"))
     parts.append(stroke(path, look.colour, width, stroke_dasharray=dashes or None, stroke_linecap=cap))
     if look.line == "ties":
         parts.append(stroke(path, look.colour, width + 4.5, stroke_dasharray="1.2 6.3"))
@@ -140,12 +157,13 @@ def _across(sheet: Sheet) -> dict[str, list[Chain]]:
 
 
 def _with_mouths(sheet: Sheet, lines: list[Chain]) -> list[Chain]:
-    """Lines that end at a wet hex run on into it, since its rounded outline falls short of the corner."""
-    layout = sheet.layout
-    wet = set(layout.centres(sheet.wet))
+    """An end at a wet hex moves to the shoreline, which is drawn short of the corner or beyond it."""
+    wet = set(sheet.layout.centres(sheet.wet))
 
-    def mouth(end: Point) -> list[Point]:
-        centres = [centre for corner in layout.corners if (centre := moved(end, corner, -1)) in wet]
-        return [between(end, centres[0], _MOUTH / math.dist(end, centres[0]))] if len(centres) == 1 else []
+    def mouth(end: Point) -> Point:
+        centres = [centre for corner in sheet.layout.corners if (centre := moved(end, corner, -1)) in wet]
+        if len(centres) != 1:
+            return end
+        return between(sheet.shoreline.get(end, end), centres[0], _MOUTH / math.dist(end, centres[0]))
 
-    return [[*mouth(chain[0]), *chain, *mouth(chain[-1])] for chain in lines]
+    return [[mouth(chain[0]), *chain[1:-1], mouth(chain[-1])] for chain in lines]

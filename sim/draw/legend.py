@@ -63,7 +63,7 @@ def _hex_swatch(sheet: Sheet, look: HexLook) -> str:
     content = ""
     if look.shape == "channel":
         content = areas.channel(look, [[(-25, 6), (-10, -9), (8, 10), (25, -5)]])
-    elif look.shape == "shore":
+    elif look.shape == "shore" and look.fill:
         corners = sheet.layout.corners
         part = corners[1 : len(corners) // 2 + 2]
         content = areas.filled(look, rounded([[*part, (-10, 4), (10, -4)]], part))

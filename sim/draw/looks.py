@@ -49,14 +49,17 @@ class HexLook(Record):
     pattern: Annotated[str, _key_of("glyphs", "pattern")] | None = None
     marker: Annotated[str, _key_of("glyphs", "marker")] | None = None
     colour: Colour = "#3a332b"
-    size: float = Field(1, ge=0.2, le=3)
+    size: float = Field(default=1, ge=0.2, le=3)
     wet: bool = False
     z: int = 10
     legend: str = ""
 
 
 class HexsideLook(Record):
-    """`course` is `along` the hexside, `winding` along it, `inside` its owner's hex, or `across` it."""
+    """`course` is `along` the hexside, `winding` along it, `inside` its owner's hex, or `across` it.
+
+    A `wet` line merges with wet hexes, and lies under the grid.
+    """
 
     like: Annotated[str, _key_of("looks", "hexsides")] | None = None
     course: Literal["along", "winding", "inside", "across"] = "along"
@@ -64,7 +67,8 @@ class HexsideLook(Record):
     crossing: Annotated[str, _key_of("glyphs", "crossing")] | None = None
     colour: Colour = "#3a332b"
     casing: Colour | None = None
-    width: float = Field(2.5, ge=0.2, le=20)
+    width: float = Field(default=2.5, ge=0.2, le=20)
+    wet: bool = False
     z: int = 10
     legend: str = ""
 

@@ -19,7 +19,7 @@ from sim.draw.scene import Scene
 from sim.draw.sheet import MOST_OUTLINED, Sheet
 
 _MARGIN = 22
-_NARROWEST = 560
+_NARROWEST = 620
 _WIDEST_UNSCALED = 1500
 _LEGEND_ALONE = 240
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from sim.draw.artwork import glyph
 from sim.draw.curves import Point
 from sim.draw.looks import HexLook
-from sim.draw.markup import INK, Box, group, haloed, placed, shortened, tag, text, text_width
+from sim.draw.markup import Box, group, haloed, placed, shortened, tag, text, text_width
 from sim.draw.sheet import Sheet
 from sim.grid.geometry import Position
 
 OBJECTIVE = HexLook(marker="star", colour="#f5c531", legend="Victory objective")
-_SLOTS = ((0, 0), (18, 3), (-18, 3), (12, -13), (-12, -13), (0, 18))
+_SLOTS = ((0, 0), (19.5, 2), (-19.5, 2), (12, -13), (-12, -13), (0, 18))
 _SLOTS_BESIDE_COUNTERS = {
     "flat": ((-27, 0), (-24, -14), (-24, 14), (25, -14), (27, 0)),
     "pointy": ((-26, 0), (-25, -14), (-25, 14), (25, -14), (26, 0)),
@@ -73,29 +73,29 @@ def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> 
 
 
 def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
-    """Larger places choose first."""
-    named = {at: name for name, at in reversed(list(sheet.board.places.items())) if sheet.known[at]}
-    for position, words in sheet.objectives.items():
-        if words and words != named.get(position):
-            named[position] = f"{named[position]} ({words})" if position in named else words
-    sizes = {at: min(18, 12.5 * marked[at][0].size ** 1.4) if at in marked else 10 for at in named}
+    """Larger places choose first. A place with no marker is named in italics."""
+    named = _named(sheet)
+    scales = {position: marked[position][0].size if position in marked else 0.7 for position in named}
     parts = []
-    for position in sorted(named, key=lambda position: (-sizes[position], position)):
-        size = max(10.5, round(sizes[position], 1))
+    for position in sorted(named, key=lambda position: (-scales[position], position)):
+        size = round(min(max(12.5 * scales[position] ** 1.4, 11), 18), 1)
         words = shortened(named[position], size, 200)
-        clearance = (
-            23 if position in sheet.stacks else 10 * marked[position][0].size if position in marked else 0
-        )
+        clearance = 23 if position in sheet.stacks else 10 * scales[position]
         options = _options(sheet.centre(position), text_width(words, size) / 2 + 1, size * 0.55, clearance)
         boxes = [_kept_inside(box, sheet.box) for box in options]
         box = min(enumerate(boxes), key=lambda option: room.cost(option[1]) + 3 * option[0])[1]
         room.take(box, weight=4)
-        x, y = (box[0] + box[2]) / 2, box[3] - size * 0.22
-        plain = position not in marked
-        parts.append(
-            text(words, x, y, size, font_style="italic" if plain else None, fill="#57463a" if plain else INK)
-        )
+        style = None if position in marked else "italic"
+        parts.append(text(words, (box[0] + box[2]) / 2, box[3] - size * 0.22, size, font_style=style))
     return haloed("".join(parts))
+
+
+def _named(sheet: Sheet) -> dict[Position, str]:
+    named = {at: name for name, at in reversed(list(sheet.board.places.items())) if sheet.known[at]}
+    for position, words in sheet.objectives.items():
+        if words and words != named.get(position):
+            named[position] = f"{named[position]} ({words})" if position in named else words
+    return named
 
 
 def _options(centre: Point, across: float, down: float, clearance: float) -> Iterator[Box]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.board.board import Layer
 from sim.core.report import Report
-from sim.draw.curves import Point
+from sim.draw.curves import Point, moved
 from sim.draw.layout import Layout
 from sim.draw.looks import HexLook, HexsideLook, Looks, ground_colour, parse_looks, resolve
 from sim.draw.scene import Counter, Scene
@@ -60,6 +60,23 @@ class Sheet:
     @cached_property
     def wet(self) -> Layer:
         return self.hexes_of(n for n, look in self.hex_looks.items() if look.wet and look.shape == "area")
+
+    @cached_property
+    def rim(self) -> set[Point]:
+        """The corners on the edge of what is known."""
+        return {point for loop in self.layout.outline(self.known) for point in loop}
+
+    @cached_property
+    def shoreline(self) -> dict[Point, Point]:
+        """Where the corners of shore hexes move to, so that wet neighbours cover part of them."""
+        shores = self.hexes_of(name for name, look in self.hex_looks.items() if look.shape == "shore")
+        bite = 0.28 if self.board.grid.kind == "square" else 0.38
+        corners: dict[Point, Point] = {}
+        for centre in self.layout.centres(shores & ~self.wet):
+            for offset in self.layout.corners:
+                if (corner := moved(centre, offset)) not in self.rim:
+                    corners[corner] = moved(corners.get(corner, corner), offset, -bite)
+        return corners
 
     @cached_property
     def stacks(self) -> dict[Position, list[Counter]]:

@@ -1,0 +1,89 @@
+import re
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sim.board.board import Board
+from sim.core.errors import InputError
+from sim.core.report import Report
+from sim.draw import Scene, parse_looks, side_colours, svg_text
+from sim.draw.artwork import artwork
+from sim.draw.looks import HexLook, HexsideLook, channels, resolve
+from sim.formats.mapfile import read_map
+
+ROOT = Path(__file__).parents[2]
+# Linear RGB as seen without red cones and without green cones (Viénot, Brettel and Mollon, 1999).
+DICHROMATS = [
+    [[0.1124, 0.8876, 0], [0.1124, 0.8876, 0], [0.004, -0.004, 1]],
+    [[0.2928, 0.7072, 0], [0.2928, 0.7072, 0], [-0.0223, 0.0223, 1]],
+]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "maps").glob("*.toml")), ids=lambda path: path.stem)
+def test_bundled_maps_have_a_look_for_every_feature(path):
+    board = read_map(path)
+    assert set(board.terrain) <= set(artwork("looks")["hexes"])
+    assert set(board.hexsides) <= set(artwork("looks")["hexsides"])
+    assert len(svg_text(Scene(board))) < 1_000_000
+
+
+def test_every_word_leads_to_a_look_or_symbol():
+    looks, symbols = artwork("looks"), artwork("symbols")
+    for table in ("hexes", "hexsides"):
+        assert set(looks["words"][table]) <= set(looks[table])
+    assert set(symbols["words"]) <= {*symbols["framed"], *symbols["silhouettes"]}
+
+
+@pytest.mark.parametrize(("model", "count"), [(HexLook, 150), (HexsideLook, 40)])
+def test_unknown_names_get_distinct_looks_in_any_order(model, count):
+    names = [f"tile-{number}" for number in range(count)] + [f"river-{number}" for number in range(10)]
+    looks = resolve(model, names, [])
+    assert len({look.model_copy(update={"legend": ""}) for look in looks.values()}) == len(names)
+    assert looks == resolve(model, reversed(names), [])
+    assert looks["tile-7"].legend == "Tile 7"
+
+
+@pytest.mark.parametrize(
+    ("name", "relative"), [("PineForest", "forest"), ("low_hills", "hill"), ("bog 2", "swamp")]
+)
+def test_a_known_word_suggests_the_look(name, relative):
+    assert resolve(HexLook, [name], [])[name].pattern == artwork("looks")["hexes"][relative]["pattern"]
+
+
+def test_overrides_change_only_their_keys_and_the_scenes_win():
+    board = Board.from_arrays({"forest": np.ones((1, 1), bool), "Gg": np.ones((1, 1), bool)})
+    own = {"hexes": {"forest": {"fill": "#111111", "legend": "Taiga"}, "Gg": {"like": "swamp"}}}
+    svg = svg_text(Scene(replace(board, meta={"looks": own}), looks={"hexes": {"forest": {"fill": "#ABC"}}}))
+    assert "#111111" not in svg
+    assert all(part in svg for part in ("#aabbcc", "Taiga", "hexsim-spires", "hexsim-tufts", ">Gg<"))
+
+
+@pytest.mark.parametrize(
+    ("look", "message"),
+    [
+        ({"fill": '#fff"/><script>'}, "hexes.x.fill: should be a colour"),
+        ({"fill": "#fff\n"}, "should be a colour"),
+        ({"colour": "url(#a)"}, "should be a colour"),
+        ({"pattern": "peeks"}, "did you mean 'peaks'"),
+        ({"like": "forrest"}, "did you mean 'forest'"),
+        ({"color": "#fff"}, "did you mean 'colour'"),
+        ({"size": float("nan")}, "hexes.x.size"),
+    ],
+)
+def test_bad_looks_are_reported(look, message):
+    report = Report("rules.toml")
+    assert parse_looks({"hexes": {"x": look}}, report) is None
+    assert message in str(report.problems[0])
+    board = replace(Board.from_arrays({}, shape=(1, 1)), meta={"looks": {"hexes": {"x": look}}})
+    with pytest.raises(InputError, match=re.escape("meta.looks.hexes.x")):
+        svg_text(Scene(board))
+
+
+@pytest.mark.parametrize("sight", [np.eye(3), *DICHROMATS])
+def test_four_sides_stay_apart_for_colour_blind_players(sight):
+    linear = (np.array([channels(colour) for colour in side_colours("abcd").values()]) / 255) ** 2.2
+    seen = np.clip(linear @ np.transpose(sight), 0, 1) ** (1 / 2.2)
+    assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 0.35
