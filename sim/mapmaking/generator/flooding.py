@@ -77,7 +77,7 @@ class Drainage:
         return drainage
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _spread(values: Ints, queue: Ints, queued: int, through: Mask, offsets: Ints, increase: int) -> None:
     done = 0
     while done < queued:
@@ -90,7 +90,7 @@ def _spread(values: Ints, queue: Ints, queued: int, through: Mask, offsets: Ints
                 queued += 1
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _number_pieces(hexes: Mask, offsets: Ints) -> Ints:
     numbers = np.full(len(hexes), FAR, np.int32)
     queue = np.empty(len(hexes), np.int32)
@@ -98,12 +98,12 @@ def _number_pieces(hexes: Mask, offsets: Ints) -> Ints:
     for cell in range(len(hexes)):
         if hexes[cell] and numbers[cell] == FAR:
             numbers[cell], queue[0] = count, cell
-            _spread(numbers, queue, np.int64(1), hexes, offsets, np.int64(0))
+            _spread(numbers, queue, 1, hexes, offsets, 0)
             count += 1
     return numbers
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _drain(moves: Ints, outlets: Ints, waiting: Mask, downstream: Ints, flow: Ints, bed: Ints) -> None:
     """Climb from the outlets, always from the lowest node reached, with a queue for each height."""
     first = np.full(LEVELS, -1, np.int32)

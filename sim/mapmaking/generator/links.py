@@ -99,7 +99,7 @@ def _without_triangles(ones: Ints, others: Ints, dear: Mask) -> Mask:
     A `dear` pair is kept only if nothing else joins it, however far round.
     """
     cheaper: defaultdict[int, set[int]] = defaultdict(set)
-    networks = UnionFind()
+    networks: UnionFind[int] = UnionFind()
     kept = []
     for one, other, is_dear in zip(ones.tolist(), others.tolist(), dear.tolist(), strict=True):
         kept.append(networks[one] != networks[other] if is_dear else cheaper[one].isdisjoint(cheaper[other]))

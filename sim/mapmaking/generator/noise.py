@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Points = tuple[Floats, Floats]
 
-_PERIOD = 256
+_PERIOD = 64
 _FINEST_WAVELENGTH = 2.0
 _MOST_OCTAVES = 7
 
@@ -34,7 +34,8 @@ class Chance:
         bits = np.arange(count, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(start)
         bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)).astype(np.float64) / 2**53
+        values: Floats = ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)).astype(np.float64) / 2**53
+        return values
 
     def waves(self, purpose: str, points: Points, wavelength: float, roughness: float = 0.5) -> Floats:
         """Smooth noise, mostly within ±0.5. Each octave is half as long and `roughness` times as high."""
@@ -54,7 +55,7 @@ def highest(values: Floats, among: NDArray[np.bool_], count: float) -> NDArray[n
     return chosen
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _gradient_noise(
     xs: Floats, ys: Floats, slopes: Floats, frequency: float, octaves: int, roughness: float
 ) -> Floats:

@@ -31,8 +31,8 @@ def river_hexsides(coasts: Coasts, ground: Drainage, classes: int) -> Sizes:
     """Rivers that run from corner to corner, each corner being as high as its lowest hex."""
     grid = coasts.canvas.grid
     corners = _Corners.of(grid)
-    dry = corners.gather(coasts.land).all(axis=0)
-    outlets = corners.gather(coasts.outlets).any(axis=0)
+    dry = corners.gather(coasts.land).min(axis=0)
+    outlets = corners.gather(coasts.outlets).max(axis=0)
     height = corners.gather(ground.bed).min(axis=0)
     drainage = Drainage.of(corners.moves, height, dry, outlets)
     river = _channels(coasts.canvas, drainage, dry, _HEXSIDE_SPRINGS_APART)

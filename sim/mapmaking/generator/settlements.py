@@ -25,7 +25,8 @@ class Settlements:
     def size_classes(self, classes: int) -> Ints:
         """From 0 for the largest class; each has three times the settlements of the one before."""
         bounds = np.cumsum([_EACH_SMALLER**rank for rank in range(classes)], dtype=np.float64)
-        return np.searchsorted(bounds, self.standing * bounds.max(initial=0), side="right").astype(np.int32)
+        found = np.searchsorted(bounds, self.standing * bounds.max(initial=0), side="right")
+        return np.asarray(found, np.int32)
 
 
 def sites(palette: Palette, landscape: Landscape) -> list[Mask]:

@@ -13,8 +13,8 @@ from sim.mapmaking.generator.flooding import FAR, Ints, Mask, beside, indices, s
 from sim.mapmaking.generator.noise import Chance, Floats
 
 _CANDIDATES = {2: 48, 3: 36, 4: 28}
-_MOST_COMPARED = 300
-_SAMPLED_HEXES = 1200
+_MOST_COMPARED = 160
+_SAMPLED_HEXES = 1000
 _LEAST_APART = 2
 
 
@@ -85,8 +85,9 @@ def _best_of(
         overland[index] = steps_from(grid, candidates[index : index + 1], coasts.land)[sample]
     direct = np.array([grid.distances(cell, sample) for cell in candidates])
     radius = np.minimum(apart // 2, round(coasts.canvas.span / 4))
-    homes = _nearest(overland[groups])
-    near = homes & (overland[groups] <= radius[:, None, None])
+    overland = overland[groups]
+    homes = _nearest(overland)
+    near = homes & (overland <= radius[:, None, None])
     home_sizes = homes.sum(axis=-1)
     # Land across the water counts too, so that no side has the neutral islands to itself.
     overseas = _evenness(_nearest(direct[groups]).sum(axis=-1))
@@ -98,18 +99,15 @@ def _best_of(
     )
     best = int(merit.argmax())
     cells = np.sort(candidates[groups[best]])
-    steps = np.array([steps_from(grid, cell, coasts.land) for cell in cells[:, None]])
+    shared = islands and len(np.unique(coasts.landmass[cells])) < sides
+    return _survey(coasts, cells, int(radius[best]), int(apart[best]), float(merit[best]) / (1 + shared))
+
+
+def _survey(coasts: Coasts, cells: Ints, radius: int, apart: int, merit: float) -> Starts:
+    steps = np.array([steps_from(coasts.canvas.grid, cell, coasts.land) for cell in cells[:, None]])
     own = _nearest(steps)
     home = np.where(own.any(axis=0), own.argmax(axis=0), -1).astype(np.int32)
-    shared = islands and len(np.unique(coasts.landmass[cells])) < sides
-    return Starts(
-        cells,
-        home,
-        (home >= 0) & (steps.min(axis=0) <= radius[best]),
-        int(radius[best]),
-        int(apart[best]),
-        float(merit[best]) / (2 if shared else 1),
-    )
+    return Starts(cells, home, (home >= 0) & (steps.min(axis=0) <= radius), radius, apart, merit)
 
 
 def _far_apart(coasts: Coasts, candidates: Ints, sides: int, islands: bool) -> tuple[Ints, Ints]:
@@ -118,18 +116,21 @@ def _far_apart(coasts: Coasts, candidates: Ints, sides: int, islands: bool) -> t
     one, other = (groups[:, ends] for ends in np.triu_indices(sides, 1))
     distances = np.array([coasts.canvas.grid.distances(cell, candidates) for cell in candidates])
     apart = distances[one, other].min(axis=1)
+    promise = apart / apart.max()
     if islands:
         landmass = coasts.landmass[candidates]
         sharing = (landmass[one] == landmass[other]).sum(axis=1)
-        groups, apart = groups[sharing == sharing.min()], apart[sharing == sharing.min()]
-    kept = np.argsort(-apart, kind="stable")[: min(_MOST_COMPARED, int((apart >= 0.6 * apart.max()).sum()))]
+        sizes = np.bincount(coasts.landmass[coasts.land])[landmass[groups]]
+        promise = np.sqrt(promise) * _evenness(sizes) * (sharing == sharing.min())
+    kept = np.argsort(-promise, kind="stable")[:_MOST_COMPARED]
+    kept = kept[promise[kept] >= 0.6 * promise.max()]
     return groups[kept], apart[kept]
 
 
 def _nearest(steps: Ints) -> Mask:
     """`[..., side, hex]`: this side reaches the hex, and sooner than any other."""
     first = (steps == steps.min(axis=-2, keepdims=True)) & (steps < FAR)
-    alone: Mask = first & (first.sum(axis=-2, keepdims=True) == 1)
+    alone: Mask = first & (first.sum(axis=-2, keepdims=True, dtype=np.uint8) == 1)
     return alone
 
 
