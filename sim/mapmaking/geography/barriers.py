@@ -39,7 +39,7 @@ def add_walls(draft: Draft, walls: Walls, report: Report) -> None:
 def _chain(draft: Draft, line: shapely.LineString, built: Mask) -> list[int]:
     if line.is_closed:  # the best chain between a ring's two ends would be no chain at all
         thirds = [substring(line, part / 3, (part + 1) / 3, normalized=True) for part in range(3)]
-        first, second, third = (trace(draft, shapely.LineString(part)) for part in thirds)
+        first, second, third = (trace(draft, shapely.LineString(part.coords)) for part in thirds)
         return first + second[1:] + third[1:]
     stops = draft.sides.corners_of(built | ~draft.dry_sides) | draft.sides.on_edge
     chain = run_on(draft, trace(draft, line), stops, _WIDEST_GAP)

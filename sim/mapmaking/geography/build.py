@@ -89,15 +89,18 @@ def _by_direction(draft: Draft, feature: str) -> Mask:
     layer[sides.hexes[:, 0], sides.directions] = marks[:, 0]
     layer[sides.hexes[:, 1], sides.directions + grid.directions // 2] = marks[:, 1]
     layer = layer.reshape(*grid.shape, -1)
-    return _with_diagonals(grid, layer) if grid.kind == "square" and feature not in draft.links else layer
+    if grid.kind != "square" or feature in draft.links:
+        return layer
+    return _with_diagonals(grid, layer, feature in draft.one_sided)
 
 
-def _with_diagonals(grid: Grid, layer: Mask) -> Mask:
-    """On squares, a diagonal step crosses a barrier if both ways round the corner do."""
-    marks = grid.by_cell(layer)
+def _with_diagonals(grid: Grid, layer: Mask, one_sided: bool) -> Mask:
+    """On squares, a diagonal step crosses a barrier if a way round the corner crosses it just once."""
+    marks, present = grid.by_cell(layer), grid.by_cell(np.ones(grid.shape, bool))
     for diagonal in range(1, grid.directions, 2):
         left, right = diagonal - 1, (diagonal + 1) % grid.directions
-        by_left = marks[:, left] | grid.from_neighbour(marks[:, right], left)
-        by_right = marks[:, right] | grid.from_neighbour(marks[:, left], right)
-        marks[:, diagonal] = by_left & by_right
+        by_left = marks[:, left] ^ grid.from_neighbour(marks[:, right], left)
+        by_right = marks[:, right] ^ grid.from_neighbour(marks[:, left], right)
+        crosses = marks[:, left] & marks[:, right] if one_sided else by_left | by_right
+        marks[:, diagonal] = crosses & grid.from_neighbour(present, diagonal)
     return grid.by_position(marks)

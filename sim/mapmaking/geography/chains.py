@@ -55,7 +55,8 @@ def _prices(draft: Draft, line: shapely.LineString) -> Floats:
         np.where(by_place, _PARTING_A_PLACE, _PARTING),
         _NOT_PARTING + _WRONG_SIDE_OF_A_PLACE * by_place + _STRAYING * straying**2,
     )
-    return prices + _WET * ~draft.dry_sides
+    prices[~draft.dry_sides] += _WET
+    return prices
 
 
 def _corner_for(draft: Draft, point: Floats) -> int:

@@ -1,5 +1,7 @@
 """The recipe file's schema."""
 
+# ruff: noqa: RUF012 (pydantic copies defaults)
+
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator

@@ -22,7 +22,6 @@ _MOUTH = 1.3  # hexes from its end within which a river stops at the first water
 _LONGEST_RUN_ON = 4  # hexsides added to bring a river to water
 _SHORTEST = 2  # hexsides
 _TOUCHING_A_RIVER = 12.0
-_SEA_FIRST = 0.25  # hexes: between two waters, a river flows to the one that the recipe lists first
 
 
 def add_rivers(draft: Draft, entries: list[River], report: Report) -> None:
@@ -86,13 +85,16 @@ def _main_stems(parts: list[LineString]) -> list[LineString]:
 
 
 def _towards_mouth(draft: Draft, course: LineString, waters: list[BaseGeometry]) -> LineString:
-    """Data runs either way, so the mouth is taken to be the end nearer to other water."""
+    """Data runs either way, so the mouth is taken to be the end nearer to other water.
+
+    The first water, usually the sea, draws from farther off: a lake or a river may be near a spring too.
+    """
 
     def dryness(end: Floats) -> float:
         if is_at_edge(draft, end):
-            return 2 * _SEA_FIRST
+            return _WIDEST_GAP
         distances = [water.distance(shapely.Point(end)) for water in waters if not water.is_empty]
-        return min([*distances[:1], min(distances, default=math.inf) + _SEA_FIRST])
+        return min([*distances[:1], 1 + 2 * min(distances, default=math.inf)])
 
     first, last = shapely.get_coordinates(course)[[0, -1]]
     return course.reverse() if dryness(first) < dryness(last) else course

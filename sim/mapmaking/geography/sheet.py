@@ -98,7 +98,8 @@ class Sheet:
     @cached_property
     def frame(self) -> shapely.Polygon:
         """The rectangle through the outermost hexes' centres."""
-        return shapely.box(*self.centres.min(axis=0), *self.centres.max(axis=0))
+        right, bottom = self.centres.max(axis=0).tolist()
+        return shapely.Polygon([(0, 0), (right, 0), (right, bottom), (0, bottom)])
 
     @cached_property
     def outlines(self) -> Any:
@@ -174,7 +175,9 @@ class Sheet:
         count = len(self._side_directions)
         first = 0 if self.grid.kind == "pointy" else -math.pi / count
         bearings = first + np.arange(count) * 2 * math.pi / count
-        return np.stack([np.sin(bearings), -np.cos(bearings)], axis=-1) * 0.5 / math.cos(math.pi / count)
+        radius = 0.5 / math.cos(math.pi / count)
+        offsets: Floats = radius * np.stack([np.sin(bearings), -np.cos(bearings)], axis=-1)
+        return offsets
 
     @cached_property
     def _origin(self) -> Floats:

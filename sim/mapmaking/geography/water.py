@@ -67,7 +67,7 @@ def _covered_sides(draft: Draft, water: BaseGeometry, kept: dict[int, Floats]) -
     for hex_ in np.flatnonzero(partly_wet).tolist():
         ground[hex_] = _main_ground(outlines[hex_].difference(water), kept.get(hex_))
     covered = np.zeros(len(sides.hexes), bool)
-    doubtful = draft.dry_sides & partly_wet[sides.hexes].all(axis=1)
+    doubtful = draft.dry_sides & partly_wet[sides.hexes].any(axis=1)
     shared = sides.segments[doubtful]
     for hexes in sides.hexes[doubtful].T:
         shared = shapely.intersection(shared, shapely.buffer(ground[hexes], 1e-6))
