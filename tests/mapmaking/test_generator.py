@@ -98,8 +98,8 @@ def digest(board):
 
 
 def test_a_seed_gives_the_same_map_on_every_machine():
-    assert digest(board_for(CASES[0])) == "DIGEST0"
-    assert digest(board_for(CASES[-1], True)) == "DIGEST1"
+    assert digest(board_for(CASES[0])) == "f3d7753517bddea0"
+    assert digest(board_for(CASES[-1], True)) == "05335508e0eb0c2f"
 
 
 def test_meta_holds_what_makes_the_map_again_and_another_seed_differs():
