@@ -84,7 +84,7 @@ def shortened(words: str, size: float, room: float) -> str:
 
 
 def words_in(name: str) -> list[str]:
-    """`DeepWater_2` as `deep`, `water`, `2`."""
+    """`TwoWords_3` as `two`, `words`, `3`."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 

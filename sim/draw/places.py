@@ -1,17 +1,18 @@
-"""Markers in hexes, and place names that keep clear of them, of counters and of each other."""
+"""Markers in hexes, and place names that keep off them, counters and each other."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.draw.artwork import glyph
+from sim.draw.counters import side_colours
 from sim.draw.curves import Point
 from sim.draw.looks import HexLook
-from sim.draw.markup import Box, group, haloed, placed, shortened, tag, text, text_width
+from sim.draw.markup import INK, Box, group, haloed, placed, shortened, tag, text, text_width
 from sim.draw.sheet import Sheet
 from sim.grid.geometry import Position
 
 OBJECTIVE = HexLook(marker="star", colour="#f5c531", legend="Victory objective")
-_SLOTS = ((0, 0), (19.5, 2), (-19.5, 2), (12, -13), (-12, -13), (0, 18))
+_SLOTS = ((0, 0), (21, 2), (-21, 2), (12, -13), (-12, -13), (0, 18))
 _SLOTS_BESIDE_COUNTERS = {
     "flat": ((-27, 0), (-24, -14), (-24, 14), (25, -14), (27, 0)),
     "pointy": ((-26, 0), (-25, -14), (-25, 14), (25, -14), (26, 0)),
@@ -66,10 +67,20 @@ def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> 
             scale = look.size * (0.68 if covered else 0.85 if dx or dy else 1)
             used.add(look.marker or "")
             use = tag("use", href=f"#hexsim-marker-{look.marker}", color=look.colour)
-            parts.append(placed(use, x + dx, y + dy, scale))
+            plaque = _plaque(sheet, position) if look is looks[0] and look.size >= 1 else ""
+            parts.append(placed(plaque + use, x + dx, y + dy, scale))
             room.take(around((x + dx, y + dy), 9 * scale, 9 * scale))
     shapes = "".join(group(glyph("marker", name), id=f"hexsim-marker-{name}") for name in sorted(used))
     return tag("defs", shapes) + "".join(parts)
+
+
+def _plaque(sheet: Sheet, position: Position) -> str:
+    """The controlling side's colour, behind a large marker."""
+    control, colours = sheet.scene.control, list(side_colours(sheet.scene.sides).values())
+    if control is None or not 0 <= control[position] < len(colours):
+        return ""
+    colour = colours[int(control[position])]
+    return tag("rect", x=-12.5, y=-12.5, width=25, height=25, rx=4, fill=colour, stroke=INK, stroke_width=0.7)
 
 
 def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
@@ -80,7 +91,7 @@ def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> st
     for position in sorted(named, key=lambda position: (-scales[position], position)):
         size = round(min(max(12.5 * scales[position] ** 1.4, 11), 18), 1)
         words = shortened(named[position], size, 200)
-        clearance = 23 if position in sheet.stacks else 10 * scales[position]
+        clearance = 23 if position in sheet.stacks else 12 * scales[position]
         options = _options(sheet.centre(position), text_width(words, size) / 2 + 1, size * 0.55, clearance)
         boxes = [_kept_inside(box, sheet.box) for box in options]
         box = min(enumerate(boxes), key=lambda option: room.cost(option[1]) + 3 * option[0])[1]
