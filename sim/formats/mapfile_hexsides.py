@@ -23,7 +23,7 @@ _HEXES_A_LINE = 12
 
 
 def compass_point(text: str) -> str:
-    """ "ne", "N.E." and "North-east" as "NE"."""
+    """`ne`, `N.E.` and `North-east` as `NE`."""
     return re.sub("|".join(_WORDS) + r"|[-. _]", lambda match: _WORDS.get(match[0], ""), text.upper())
 
 
@@ -52,6 +52,9 @@ class HexsideReader:
         label, colon, points = item.rpartition(":")
         if colon and not re.search(r"\d", points) and self._board.find(label.strip()):
             return self._fan(label.strip(), points, report)
+        if colon and ":" not in self._board.labels.separator and re.fullmatch("[NSEW, ]+", points.upper()):
+            report.error(self._board.why_unknown(label.strip()))
+            return []
         names = self._split(item)
         if names is None:
             report.error(f'{item[:80]!r} can be split into hexes in two ways; write it as a list, ["a", "b"]')

@@ -40,7 +40,7 @@ class Mark(NamedTuple):
 
 def legend_of(picture: Picture) -> dict[str, Symbol]:
     return {
-        character: meaning if isinstance(meaning, Symbol) else Symbol(hexes=meaning)
+        character: meaning if isinstance(meaning, Symbol) else Symbol(hexes=list(meaning))
         for character, meaning in picture.legend.items()
     }
 

@@ -13,7 +13,7 @@ from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.formats.bundled import relative_path
 from sim.formats.limits import check_layers, check_map_size
-from sim.formats.mapfile_hexsides import HexsideReader, direction_named
+from sim.formats.mapfile_hexsides import HexsideReader, compass_point, direction_named
 from sim.formats.mapfile_labels import labels_from_table
 from sim.formats.mapfile_pictures import Drawn, read_number_lines, read_picture
 from sim.formats.mapfile_schema import MapTable, Vocabulary, usable_part
@@ -171,7 +171,7 @@ class _Reader:
             for name in layers[group].keys() & getattr(symbol, group):
                 layers[group][name][rows, columns] = symbol.numbers[name] if group == "numbers" else True
         for name, points in symbol.hexsides.items():
-            for point in points:
+            for point in dict.fromkeys(map(compass_point, points)):
                 direction = direction_named(board.grid, point, drawn.report)
                 if direction is None or name not in layers["hexsides"]:
                     continue

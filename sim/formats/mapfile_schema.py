@@ -1,5 +1,6 @@
 """The keys of a map file, and of a scenario's `[map]`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -90,9 +91,8 @@ class Symbol(Record):
     absent: bool = Field(False, description="The hex is not part of the map.")
 
 
-_Meaning = Annotated[
-    Annotated[Symbol, Tag("<table>")] | Annotated[Names, Tag("<lines>")], Discriminator(_lines_or_table)
-]
+_Features = Annotated[Sequence[str], BeforeValidator(as_list), WithJsonSchema(_TEXTS), Tag("<lines>")]
+_Meaning = Annotated[Annotated[Symbol, Tag("<table>")] | _Features, Discriminator(_lines_or_table)]
 
 
 class Picture(Record):

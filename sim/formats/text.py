@@ -21,7 +21,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _COMMON_ENCODINGS = ("utf-8", "cp1250", "cp1251", "cp1252", "gbk", "gb18030", "big5", "shift_jis", "euc-kr")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _ADVICE = 'save it as UTF-8, or set the `encoding` key of the scenario, such as encoding = "gbk"'
 
 
@@ -55,13 +55,15 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
     """
     marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     if marked is None and b"\0" in data and not _is_wide(encoding):
-        raise InputError.of(
-            "is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8", file
-        )
+        cause = "holds a zero byte, so it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8"
+        raise InputError.of(cause, file, "", data.count(b"\n", 0, data.index(0)) + 1)
     chosen = marked or ("utf-8" if _is_utf8(data) else encoding)
     text = _decode_as(data, chosen or "cp1252", file)
-    if _CONTROL.search(text):
-        raise InputError.of("is not a text file: it holds control characters", file)
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError.of(
+            f"is not plain text: it holds the control character {control[0]!r}", file, "", line
+        )
     if chosen is None:
         cause = f"is not UTF-8, so it was read as Windows-1252; if names look wrong, {_ADVICE}"
         warnings.warn(InputWarning(Problem(file, "", cause)), stacklevel=2)

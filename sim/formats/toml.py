@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,6 +21,8 @@ _OWN_ENCODING = re.compile(rb"""^[ \t]*encoding[ \t]*=[ \t]*["']([\w -]{1,40})["
 _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 _SLIPS = (
+    ("^```", "delete the lines of backticks that came with the pasted text"),
+    ("[\u00a0\u3000]", "retype the spaces: this line holds a no-break or wide one"),
     (r"[“”‘’]", 'use straight quotes ("), not curly ones'),
     (r'"[^"]*\\', "write a path with / or in single quotes, since \\ is special in double quotes"),
     (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
@@ -37,6 +40,7 @@ def read_toml(
     file, data = str(path), read_bytes(path)
     own_encoding = _OWN_ENCODING.search(data)
     text = decode(data, file, own_encoding[1].decode() if own_encoding else encoding)
+    text = unicodedata.normalize("NFC", text)  # so that an accented name is the same however it was typed
     if line := line_nested_too_deep(text):
         raise InputError.of(_TOO_DEEP, file, "", line)
     try:
@@ -75,7 +79,7 @@ def _syntax_error(message: str, text: str, file: str) -> InputError:
     lines = text.rstrip("\n").split("\n")
     where = _WHERE.search(message)
     line = min(int(where[1]), len(lines)) if where and where[1] else len(lines)
-    source = lines[line - 1].strip()[:200]
+    source = lines[line - 1].strip(" \t")[:200]
     what = _WHERE.sub("", message)[:200]
     advice = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, source)), "")
     if what.startswith(("Cannot overwrite", "Cannot declare")):

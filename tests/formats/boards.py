@@ -47,3 +47,12 @@ def contents(board):
         "two_sided": board.two_sided & layers(board.hexsides).keys(),
         **{group: layers(getattr(board, group)) for group in ("terrain", "hexsides", "regions", "numbers")},
     }
+
+
+def hexes(board, layer):
+    return {board.label(*position) for position in np.argwhere(layer).tolist()}
+
+
+def sides(board, name):
+    marked = np.argwhere(board.hexsides[name]).tolist()
+    return {f"{board.label(row, column)}:{board.grid.compass[way]}" for row, column, way in marked}

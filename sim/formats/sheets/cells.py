@@ -73,16 +73,21 @@ def text_of(value: Value) -> str:
 
 def slug(text: object) -> str:
     """What is left of a name without its letter case, spacing and punctuation: `light-woods`."""
-    folded = unicodedata.normalize("NFKC", str(text)).casefold()
-    kept = (character if unicodedata.category(character)[0] in "LNM" else " " for character in folded)
+    small = unicodedata.normalize("NFKC", str(text)).casefold()
+    kept = (character if unicodedata.category(character)[0] in "LNM" else " " for character in small)
     return "-".join("".join(kept).split())
+
+
+def folded(name: str) -> str:
+    """In small letters, with hyphens for spaces. Other marks stay, since `DR*` is not `DR`."""
+    return re.sub(r"[ _‐-—]+", "-", unicodedata.normalize("NFKC", name).casefold())
 
 
 def match_name(text: str, known: Collection[str]) -> str | None:
     """The known name that `text` spells, in any letter case and with spaces for hyphens."""
     if text in known:
         return text
-    alike = _by_slug(frozenset(known)).get(slug(text), [])
+    alike = _by_folded(frozenset(known)).get(folded(text), [])
     if len(alike) > 1:
         raise CellError(f"{text!r} could be {' or '.join(map(repr, alike))}; write it exactly")
     return alike[0] if alike else None
@@ -109,8 +114,8 @@ def names_of(value: Value, known: Collection[str] | None = None) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def _by_slug(known: frozenset[str]) -> dict[str, list[str]]:
+def _by_folded(known: frozenset[str]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for name in sorted(known):
-        names.setdefault(slug(name) or name, []).append(name)
+        names.setdefault(folded(name), []).append(name)
     return names

@@ -27,11 +27,11 @@ def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> list
     return list(filled_rows(_records(text, delimiter, file)))
 
 
-def _fit(text: str, delimiter: str, likeness: Callable[[Row], int]) -> tuple[int, int]:
+def _fit(text: str, delimiter: str, likeness: Callable[[Row], int]) -> tuple[int, int, bool]:
     rows: list[Row] = []
     with suppress(InputError):
         rows.extend(islice(filled_rows(_records(text[:200_000], delimiter, "")), HEADER_WITHIN))
-    return max(map(likeness, rows), default=0), sum(len(row.values) > 1 for row in rows)
+    return max(map(likeness, rows), default=0), sum(len(row.values) > 1 for row in rows), delimiter in text
 
 
 def _records(text: str, delimiter: str, file: str) -> Iterator[tuple[int, list[str]]]:

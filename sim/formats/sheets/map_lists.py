@@ -1,12 +1,13 @@
 """A map's hexes, hexsides, regions and places, listed in a spreadsheet."""
 
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.board.board import Board
 from sim.core.report import Place, Report
-from sim.formats.sheets.cells import Cell, CellError, names_of, slug, text_of
+from sim.formats.sheets.cells import Cell, CellError, folded, names_of, text_of
 from sim.formats.sheets.labels import label_of, labels_of
 from sim.formats.sheets.sheet import Columns, read_sheet, records
 
@@ -63,6 +64,8 @@ def read_map_list(
             listed += [Listed(name, items, sheet.at(row)) for name in names]
         except CellError as error:
             sheet.at(row).error(str(error))
+    if all(row.at(columns[named_by]) == "" for row in sheet.rows):
+        sheet.at(sheet.header).warn(f"the {named_by} column is empty, so the sheet lists no {group}")
     return listed
 
 
@@ -72,8 +75,8 @@ def _names(cell: Cell, group: str, known: Collection[str] | None, spellings: dic
         return [text_of(cell.value)]
     names = names_of(cell.value, known)
     if group == "regions":
-        return [spellings.setdefault(slug(name) or name, name) for name in names]
-    return names if known is not None else [slug(name) or name for name in names]
+        return [spellings.setdefault(folded(name), name) for name in names]
+    return names if known is not None else [folded(name) for name in names]
 
 
 def _hexes(cells: Mapping[str, Cell], board: Board, group: str) -> list[str]:
@@ -93,6 +96,6 @@ def _hexsides(cells: Mapping[str, Cell], board: Board) -> list[Any]:
     if given in ({"from", "direction"}, {"from", "hexside"}):
         points = cells["direction" if "direction" in given else "hexside"]
         return [f"{label_of(cells['from'].value, board)}:{text_of(points.value)}"]
-    if given in ({"from"}, {"hexside"}):
-        return [text_of(cells[given.pop()].value)]
+    if given in ({"from"}, {"hexside"}) and re.search("[-–—:]", chain := text_of(cells[given.pop()].value)):
+        return [chain]
     raise CellError("give either two hexes, or a hex and a compass direction")

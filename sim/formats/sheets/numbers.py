@@ -19,7 +19,9 @@ _MONTHS = (
 )  # fmt: skip
 _NAMED_DATE = re.compile(r"(\d\d?)[-./ ]+([^\W\d]{3,9})\.?(?:[-./ ]+\d{2,4})?|([^\W\d]{3,9})[-./ ]+(\d\d?)")
 _NUMERIC_DATE = re.compile(
-    r"(?:\d{4}[-/.年])(\d\d?)[-/.月](\d\d?)日?(?:[ T]00:00:00)?|(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}|(\d\d?)月(\d\d?)日"
+    r"\d{4}[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[ T]00:00:00)?"
+    r"|(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}"
+    r"|(\d\d?)月(\d\d?)日"
 )
 _OPEN_END = re.compile(
     r"^(?:[≤≥]|[<>]=)\s*|(?<=\d)\s*(?:[-+]|\(?(?:or|and) (?:less|more|lower|higher|worse|better)\)?)$"
@@ -108,6 +110,7 @@ def rolls_of(value: Value) -> range:
     """A die roll (`3`, `≤0`, `7+`) or a run of them (`2-4`)."""
     _refuse_date(value)
     text = _OPEN_END.sub("", plain_signs(text_of(value)).lower())
+    text = str(Fraction(text)) if _EXPONENT.fullmatch(text) else text
     match = re.fullmatch(r"([-+]?\d{1,3})(?:[.,]0{1,2}| ?(?:-|to) ?([-+]?\d{1,3}))?", text)
     if not match or not (rolls := range(int(match[1]), int(match[2] or match[1]) + 1)):
         raise CellError(f"{str(value)[:40]!r} is not a die roll such as 3, or 2-4")

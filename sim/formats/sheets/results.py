@@ -44,12 +44,32 @@ def _is_odds(value: Value) -> bool:
         return False
 
 
+def _is_roll(value: Value) -> bool:
+    try:
+        return bool(rolls_of(value))
+    except CellError:
+        return False
+
+
+def _is_key(row: Row, die: int, columns: int) -> bool:
+    """Whether a row under the table explains the results, rather than being a mistyped row of them."""
+    texts = [str(value) for value in row.filled]
+    if re.search("[^<>]=", texts[0]):
+        return True
+    is_prose = len(texts) == 1 or (len(texts) <= columns and any(" " in text for text in texts))
+    return is_prose and not re.match(r"\W{0,2}\d", str(row.at(die)))
+
+
 def _likeness(row: Row) -> int:
     """Results can look like odds too, so past two more are no better, and the first such row wins."""
     return min(2, sum(map(_is_odds, row.filled)))
 
 
 def _die_column(sheet: Sheet) -> int:
+    """The first column whose heading speaks of the die and which holds rolls, else the first in use."""
+    for index, value in enumerate(sheet.header.values):
+        if _DIE.search(slug(value)) and any(_is_roll(row.at(index)) for row in sheet.rows):
+            return index
     rows = [row for row in sheet.rows if len(row.filled) > 1]
     return min((row.values.index(row.filled[0]) for row in rows), default=0)
 
@@ -88,13 +108,12 @@ def _rows(
     sheet: Sheet, die: int, columns: dict[str, int], known: Collection[str] | None
 ) -> dict[int, list[str]]:
     headed = {die, *(index for index, value in enumerate(sheet.header.values) if value != "")}
-    last = max((row.line for row in sheet.rows if re.match(r"\W{0,2}\d", str(row.at(die)))), default=0)
+    last = max((row.line for row in sheet.rows if _is_roll(row.at(die))), default=0)
     if not last:
         sheet.at(sheet.header).error(f"there are no die rolls; {_LAYOUT}")
     rows: dict[int, list[str]] = {}
     for row in sheet.rows:
-        # What follows the last roll and fills no row is the key to the results.
-        if (row.line > last and len(row.filled) <= len(columns)) or not sheet.fits(row, headed):
+        if (row.line > last and _is_key(row, die, len(columns))) or not sheet.fits(row, headed):
             continue
         try:
             rolls = rolls_of(row.at(die))
@@ -103,7 +122,8 @@ def _rows(
             continue
         if repeated := rows.keys() & rolls:
             sheet.at(row).error(f"the roll {min(repeated)} already has a row")
-        rows |= dict.fromkeys(rolls, [_result(sheet, row, *column, known) for column in columns.items()])
+        results = [_result(sheet, row, *column, known) for column in columns.items()]
+        rows |= {roll: results.copy() for roll in rolls}
     return rows
 
 

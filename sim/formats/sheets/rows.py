@@ -24,8 +24,8 @@ class Row(NamedTuple):
 
 
 def filled_rows(records: Iterable[tuple[int, Sequence[Value]]]) -> Iterator[Row]:
-    """Tidied rows, without blank ones and comments."""
+    """Tidied rows, without blank ones, comments and the fences of pasted text."""
     for line, values in records:
         row = Row(line, tuple(map(tidy, values)))
-        if (filled := row.filled) and not str(filled[0]).startswith("# "):
+        if (filled := row.filled) and not str(filled[0]).startswith(("# ", "```")):
             yield row

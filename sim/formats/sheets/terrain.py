@@ -213,9 +213,9 @@ class _Reader:
     def _check_lost_signs(self) -> None:
         """Spreadsheets turn +1 into 1, which on a hexside would replace the hex's cost instead of adding."""
         rows = self._rows.values()
-        if any(cell.text.startswith("+") for row in rows for cell in row.cells.values()):
-            return
-        for row in rows:
+        has_signs = any(cell.text.startswith("+") for row in rows for cell in row.cells.values())
+        numeric = {row.line for row in self._sheet.rows if any(type(value) is int for value in row.values)}
+        for row in (row for row in rows if row.line in numeric or not has_signs):
             whole = [cell.text for cell in row.cells.values() if cell.kind == "cost" and cell.text.isdigit()]
             if row.where == "hexside" and (costs := [text for text in whole if int(text)]):
                 cause = f"{costs[0]} is read as the whole cost of crossing {row.name!r}"

@@ -8,7 +8,7 @@ from sim.board.board import Board
 from sim.core.numbers import plain
 from sim.core.report import Place, Report
 from sim.formats.limits import check_unit_count
-from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, text_of
+from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import label_of
 from sim.formats.sheets.numbers import number_of, whole_number_of
 from sim.formats.sheets.rows import Row
@@ -59,7 +59,9 @@ def read_units(
     sheet = read_sheet(path, report, encoding, _COLUMNS.likeness)
     if sheet and check_unit_count(len(sheet.rows), sheet.report) and (columns := _columns(sheet)):
         for row, cells in records(sheet, columns):
-            if not _is_caption(sheet, row) and (unit := _unit(cells, board, known or {})):
+            if _is_total(row, cells) or _is_caption(sheet, row):
+                continue
+            if unit := _unit(cells, board, known or {}):
                 units.append(unit)
                 lines.append(row.line)
     return units, report.about(str(path), find_line)
@@ -71,6 +73,10 @@ def _columns(sheet: Sheet) -> dict[str, int] | None:
         sheet.at(sheet.header).error(f"an order of battle needs a column for {' and '.join(missing)}")
         return None
     return columns
+
+
+def _is_total(row: Row, cells: Mapping[str, Cell]) -> bool:
+    return slug(row.filled[0]) in ("total", "totals", "sum") and not cells.keys() >= set(_REQUIRED)
 
 
 def _is_caption(sheet: Sheet, row: Row) -> bool:
