@@ -6,25 +6,58 @@ spare words at both ends, so that a shift always lands inside them.
 
 import numpy as np
 
+from sim.paths.codes import BLOCKED, DEAD_END
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
+from sim.paths.intrinsics import pack_word, unpack_word
 
 # The rows of the working array.
-REACHED = 0
-EXITS = 1  # cells that may be left
-_LEFT = 2  # reached cells whose steps have been taken
-_LISTED = 3  # whether the word is in the list for the next round
-_WORDS, _NEXT_WORDS, _MOVING, ROWS = range(4, 8)
+_REACHED = 0
+_ALLOWED = 1  # cells that may be entered
+_EXITS = 2  # cells that may be left
+_LEFT = 3  # reached cells whose steps have been taken
+_LISTED = 4  # whether the word is in the list for the next round
+_WORDS, _NEXT_WORDS, _MOVING, ROWS = range(5, 9)
 
 UNLIMITED = -1
 _WORTH_A_SWEEP = 8  # Sweeps go on while one word in this many has work in it.
 
 
-@kernel(reads(np.uint64, 2), reads(np.int64), INTEGER, INTEGER, INTEGER, writes(np.uint64, 2))
-def spread_bits(steps: Array, offsets: Array, up: int, down: int, limit: int, boards: Array) -> None:
-    """Grow `boards[REACHED]` by `limit` steps. `steps` is `[word, direction]` of the open steps.
+@kernel(
+    reads(np.uint64, 2), reads(np.int64), *[INTEGER] * 3,
+    reads(np.bool_), reads(np.uint8), INTEGER, writes(np.uint64, 2), writes(np.bool_),
+)  # fmt: skip
+def spread_bits(
+    steps: Array, offsets: Array, up: int, down: int, spare: int,
+    seeds: Array, flags: Array, limit: int, boards: Array, reached: Array,
+) -> None:  # fmt: skip
+    """Fill `reached`, which has room for whole words. `steps` is `[word, direction]` of the open steps.
 
     `up` and `down` are the directions that lead to the next and to the previous cell.
     """
+    words = len(reached) // 64
+    for word in range(words):
+        seed_bits = boards[_REACHED, spare + word] = _pack(seeds, word, whole(0xFF))
+        boards[_ALLOWED, spare + word] = seed_bits | ~_pack(flags, word, whole(BLOCKED))
+        # A BLOCKED cell is searched as a dead end, and struck out afterwards.
+        boards[_EXITS, spare + word] = seed_bits | ~_pack(flags, word, whole(BLOCKED | DEAD_END))
+    _grow(steps, offsets, up, down, limit, boards)
+    for word in range(words):
+        unpack_word(reached, 64 * word, boards[_REACHED, spare + word] & boards[_ALLOWED, spare + word])
+
+
+@helper
+def _pack(values: Array, word: int, mask: int) -> int:
+    first, bits = 64 * word, index(0)
+    if first + 64 <= len(values):
+        bits = pack_word(values, first, mask)
+    else:
+        for cell in range(first, len(values)):
+            bits |= index(values[cell] & mask != 0) << (cell - first)
+    return bits
+
+
+@helper
+def _grow(steps: Array, offsets: Array, up: int, down: int, limit: int, boards: Array) -> None:
     if limit == UNLIMITED:
         while _sweep_both_ways(steps, offsets, up, down, boards) * _WORTH_A_SWEEP > len(steps):
             pass
@@ -75,7 +108,7 @@ def _round(steps: Array, offsets: Array, up: int, down: int, run: bool, boards: 
 @helper
 def _waiting(boards: Array, word: int) -> int:
     """The cells of a word that are reached and have yet to be left."""
-    bits: int = boards[REACHED, index(word)] & boards[EXITS, index(word)] & ~boards[_LEFT, index(word)]
+    bits: int = boards[_REACHED, index(word)] & boards[_EXITS, index(word)] & ~boards[_LEFT, index(word)]
     return bits
 
 
@@ -91,14 +124,14 @@ def _list_if_waiting(boards: Array, word: int, listed: int) -> int:
 @helper
 def _leave(steps: Array, up: int, down: int, run: bool, boards: Array, word: int) -> int:
     """Mark a word's waiting cells as left and return them; with `run`, also all they reach along it."""
-    moving, exits = _waiting(boards, word), boards[EXITS, index(word)]
+    moving, exits = _waiting(boards, word), boards[_EXITS, index(word)]
     if run:
         rising, falling = steps[index(word), index(up)] & exits, steps[index(word), index(down)] & exits
         moving |= ((moving & rising) + rising) ^ rising  # The carry runs up each unbroken row of steps.
         for power in range(6):  # Nothing carries downwards, so double the stride instead.
             moving |= (moving & falling) >> (1 << power)
             falling &= falling << (1 << power)
-        boards[REACHED, index(word)] |= moving
+        boards[_REACHED, index(word)] |= moving
         moving &= exits
     boards[_LEFT, index(word)] |= moving
     return moving
@@ -109,5 +142,5 @@ def _take_steps(steps: Array, offsets: Array, boards: Array, word: int, moving: 
     for direction in range(len(offsets)):
         bits = moving & steps[index(word), direction]
         target, shift = word + (offsets[direction] >> 6), offsets[direction] & 63
-        boards[REACHED, index(target)] |= bits << shift
-        boards[REACHED, index(target + 1)] |= bits >> 1 >> (63 - shift)
+        boards[_REACHED, index(target)] |= bits << shift
+        boards[_REACHED, index(target + 1)] |= bits >> 1 >> (63 - shift)

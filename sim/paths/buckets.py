@@ -9,10 +9,10 @@ each bucket's first entry, then the entries. An entry is known by its place in t
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sim.paths.codes import UNREACHED
 from sim.paths.compiling import Array, helper, index
+from sim.paths.intrinsics import prefetch, trailing_zeros
 
 _BUCKETS = 1 << 18  # a ring, longer than the dearest step with both zone costs
 _HEADS = _BUCKETS // 32
@@ -78,6 +78,14 @@ def take_bucket(queue: Array, number: int) -> tuple[int, int]:
     queue[_HEADS + bucket] = 0
     queue[bucket >> 5] &= ~(1 << (bucket & 31))
     return number, entry
+
+
+@helper
+def next_entry(queue: Array, entry: int, costs: Array) -> int:
+    """The entry after this one in its bucket. Its cell's costs are sent for, to be there when needed."""
+    following: int = queue[index(entry + NEXT)]
+    prefetch(costs, queue[index(following + CELL)] * costs.shape[1])
+    return following
 
 
 @helper

@@ -52,6 +52,8 @@ def kernel(*signature: Any) -> Callable[[Function], Function]:
     """A compiled function that Python calls, with positional arguments of these types."""
 
     def decorate(function: Function) -> Function:
+        run: Callable[..., Any]
+
         def load() -> None:
             nonlocal run
             with _loading:
@@ -68,7 +70,7 @@ def kernel(*signature: Any) -> Callable[[Function], Function]:
             except TypeError:
                 return run(*map(_convert, arguments, signature))
 
-        run: Callable[..., Any] = load_and_run
+        run = load_and_run
         _loaders.append(load)
         return cast(Function, call)
 
@@ -83,9 +85,9 @@ def warm_up() -> None:
 
 def exactly(values: Any, dtype: Any) -> Array:
     """`values` as a contiguous array of `dtype`, copied only if need be, and never rounded or wrapped."""
-    given = np.asarray(values)
-    converted = np.ascontiguousarray(given, dtype)
-    if given.dtype != converted.dtype and not np.array_equal(given, converted):
+    given = np.ascontiguousarray(values)
+    converted = given.astype(dtype, copy=False)
+    if converted is not given and not np.array_equal(given, converted):
         raise ValueError(f"these {given.dtype} values do not fit in {converted.dtype}")
     return converted
 

@@ -29,7 +29,7 @@ class CostField:
         """`[row, column]` of the least cost from a cell, in points; infinite where there is no way."""
         grid = self.grid
         by_line = np.empty((grid.lines, grid.line_length))
-        to_points(self.ticks_from(np.array([start])), self._line_starts, ticks_per_point, by_line)
+        to_points(self.ticks_from(np.array([start], np.int32)), self._line_starts, ticks_per_point, by_line)
         return by_line.T if grid.kind == "flat" else by_line
 
     def ticks_from(

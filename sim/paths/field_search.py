@@ -23,8 +23,9 @@ from sim.paths.buckets import (
 )
 from sim.paths.codes import BLOCKED, CLOSED, DEAD_END, UNREACHED
 from sim.paths.compiling import INTEGER, REAL, Array, helper, index, kernel, reads, whole, writes
+from sim.paths.intrinsics import prefetch
 from sim.paths.scratch import LABELS, ORDER, PATH, RANK
-from sim.paths.tracing import drift, is_among_first, rank_cells
+from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
 _COSTS = reads(np.uint16, 2)
 _SCRATCH = (writes(np.int32, 2), writes(np.int32))
@@ -82,7 +83,7 @@ def meet(
     near, far = _begin(queue, seeds_end, shift), _begin(back_queue, seeds_end, shift)
     best, meeting, near_then, far_then = whole(_NO_WAY), start, zero, zero
     while not far.searched or _may_improve(near, far, shift, best):
-        # Leave both ends first, as a flagged end is searched from its own side only. Then grow the shorter front.
+        # Both ends go first, as a flagged end is left only by its own search. Then the shorter front.
         forward = near.end - near.taken <= far.end - far.taken if far.searched else near.searched == 0
         own, other = (cells, back_cells) if forward else (back_cells, cells)
         steps, own_queue, old = (costs, queue, near) if forward else (back_costs, back_queue, far)
@@ -131,17 +132,20 @@ def _advance(
     """Search from every cell in the cheapest bucket."""
     bucket, taken, end, searched = front
     margin = max(offsets[2], offsets[3])
-    bucket, following = take_bucket(queue, bucket)
-    while following:
-        entry, following = following, queue[index(following + NEXT)]
-        cell, ticks = whole(queue[index(entry + CELL)]), whole(queue[index(entry + TICKS)])
-        taken += ENTRY_SIZE
-        if labels[index(cell)] != ticks or (flags[index(cell)] & (BLOCKED | DEAD_END) and entry >= seeds_end):
-            continue
+    bucket, entry = take_bucket(queue, bucket)
+    while entry:  # First weed out bettered entries and flagged cells, without a branch.
+        cell = index(queue[index(entry + CELL)])
+        prefetch(costs, whole(cell) * costs.shape[1])
+        may_leave = (flags[cell] & (BLOCKED | DEAD_END) == 0) | (entry < seeds_end)
         order[index(searched)] = cell
-        searched += 1
-        if margin <= cell < len(flags) - margin:  # Only wrong costs lead further into padding.
-            end = offer_steps(costs, offsets, labels, queue, end, cell, ticks, whole(CLOSED - 1))
+        searched += may_leave & (labels[cell] == queue[index(entry + TICKS)])
+        entry = queue[index(entry + NEXT)]
+        taken += ENTRY_SIZE
+    for rank in range(front.searched, searched):
+        here = whole(order[index(rank)])
+        if margin <= here < len(flags) - margin:  # Only wrong costs lead further into padding.
+            ticks = whole(labels[index(here)])
+            end = offer_steps(costs, offsets, labels, queue, end, here, ticks, whole(CLOSED - 1))
     file_entries(queue, front.end, end, shift)
     return Front(bucket, taken, end, searched)
 
@@ -153,7 +157,7 @@ def _trace(
     rank_cells(cells, searched)
     cells[PATH, 0], length = cell, 1
     while cell != start:
-        best, least_drift = start, _NO_WAY
+        best, least_drift = start, NO_DRIFT_YET
         for direction in range(len(offsets)):
             before = cell - offsets[direction]
             if is_among_first(cells, before, searched) and costs[before, direction] != CLOSED:

@@ -8,9 +8,9 @@ from sim.paths.buckets import (
     CELL,
     ENTRY_SIZE,
     FIRST_ENTRY,
-    NEXT,
     abandon,
     file_entries,
+    next_entry,
     offer,
     offer_steps,
     take_bucket,
@@ -18,7 +18,7 @@ from sim.paths.buckets import (
 from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, UNREACHED, ZONE
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
 from sim.paths.scratch import ENDED, LABELS, ORDER, PATH, RANK, STOPS
-from sim.paths.tracing import drift, is_among_first, rank_cells
+from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
 _ZONE_STOPS, _ZONE_LOCKS, _ZONE_TO_ZONE_CLOSED, _ENTER_COST, _LEAVE_COST, _BERTH_COST, _RULES = range(7)
 _NO_GOAL = -1
@@ -118,7 +118,7 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
         dearest = min(allowance - now, CLOSED - 1)
         while entry:
             cell = whole(queue[index(entry + CELL)])
-            entry = queue[index(entry + NEXT)]
+            entry = next_entry(queue, entry, costs)
             taken += ENTRY_SIZE
             if labels[index(cell)] != now:
                 continue
@@ -205,7 +205,7 @@ def _trace(move: Move, axial: Array, goal: int, ticks: int, cells: Array, search
     cell, length = goal, 1
     cells[PATH, 0] = goal
     while cell != move.start:
-        best, least_drift = move.start, UNREACHED
+        best, least_drift = move.start, NO_DRIFT_YET
         for direction in range(len(move.offsets)):
             before = cell - move.offsets[direction]
             if is_among_first(cells, before, searched):

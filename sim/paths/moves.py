@@ -105,7 +105,8 @@ def _reach(
             movers, done, starts, found, scratch.cells, scratch.queue,
         )  # fmt: skip
         if done == len(movers):
-            return starts, found[0, :end].copy(), found[1, :end].copy(), found[2, :end].copy()
+            fresh = found[:, :end].copy()
+            return starts, fresh[0], fresh[1], fresh[2]
         scratch.found = np.empty((3, 4 * found.shape[1]), np.int32)
         scratch.found[:, :end] = found[:, :end]
 

@@ -29,8 +29,8 @@ class Scratch:
         self._spare: Scratch | None = None
 
     def fit(self, grid: Grid) -> None:
-        if grid.size > self.cells.shape[1]:
-            cells = np.zeros((PATH + 1, grid.size), np.int32)
+        if grid.size >= self.cells.shape[1]:
+            cells = np.zeros((PATH + 1, grid.size + 1), np.int32)  # A list is written one past its end.
             cells[LABELS] = cells[ENDED] = UNREACHED
             self.queue = new_queue(grid.size)
             self.cells = cells

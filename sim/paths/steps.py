@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.grid import Grid
-from sim.paths.bitboards import EXITS, REACHED, ROWS, UNLIMITED, spread_bits
+from sim.paths.bitboards import ROWS, UNLIMITED, spread_bits
 from sim.paths.codes import BLOCKED, DEAD_END
 from sim.paths.compiling import INTEGER, Array, exactly, kernel, reads, writes
 
@@ -21,23 +21,19 @@ class StepSet:
         self.open_steps = self._by_cell(open_steps, np.uint8)
         self._offsets = np.array(grid.offsets, np.int64)
         self._along = grid.direction_of[1], grid.direction_of[-1]
-        spare_words = max(grid.offsets) // 64 + 2
-        self._words = grid.size // 64 + 1 + 2 * spare_words
-        self._bytes = slice(8 * spare_words, 8 * spare_words + (grid.size + 7) // 8)
+        self._words = grid.size // 64 + 1
+        self._spare_words = max(grid.offsets) // 64 + 2
         self._steps = self._step_boards()
 
     def spread(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.bool_]:
         """`[cell]` of whether it is reached. The seeds are."""
-        flags = self._by_cell(flags, np.uint8)
-        seed_bits = _pack(self._by_cell(seeds, np.bool_))
-        boards = np.zeros((ROWS, self._words), np.uint64)
-        as_bytes = boards.view(np.uint8)[:, self._bytes]
-        as_bytes[REACHED] = seed_bits
-        # A BLOCKED cell is searched as a dead end, and struck out afterwards.
-        as_bytes[EXITS] = seed_bits | ~_pack(flags & (BLOCKED | DEAD_END))
-        spread_bits(self._steps, self._offsets, *self._along, self._limit(limit), boards)
-        reached = seed_bits | (as_bytes[REACHED] & ~_pack(flags & BLOCKED))
-        return np.unpackbits(reached, count=self.grid.size, bitorder="little").view(np.bool_)
+        seeds, flags = self._by_cell(seeds, np.bool_), self._by_cell(flags, np.uint8)
+        boards, reached = np.zeros((ROWS, len(self._steps)), np.uint64), np.empty(64 * self._words, np.bool_)
+        spread_bits(
+            self._steps, self._offsets, *self._along, self._spare_words,
+            seeds, flags, self._limit(limit), boards, reached,
+        )  # fmt: skip
+        return reached[: self.grid.size]
 
     def hops(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.int32]:
         """`[cell]` of the steps from the nearest seed, or -1 if it is not reached."""
@@ -56,16 +52,14 @@ class StepSet:
         return array
 
     def _step_boards(self) -> Array:
-        boards = np.zeros((self.grid.directions, self._words), np.uint64)
+        boards = np.empty((self._words + 2 * self._spare_words, self.grid.directions), np.uint64)
+        before = 64 * self._spare_words
         for direction, offset in enumerate(self.grid.offsets):
-            is_open = self.open_steps & (1 << direction)
-            is_open[slice(-offset, None) if offset > 0 else slice(-offset)] = 0  # Steps out of the array.
-            boards[direction].view(np.uint8)[self._bytes] = _pack(is_open)
-        return np.ascontiguousarray(boards.T)
-
-
-def _pack(values: Array) -> Array:
-    return np.packbits(values, bitorder="little")
+            first, last = max(-offset, 0), self.grid.size - max(offset, 0)  # No step may leave the array.
+            is_open = np.zeros(64 * len(boards), np.uint8)
+            is_open[before + first : before + last] = self.open_steps[first:last] & (1 << direction)
+            boards[:, direction] = np.packbits(is_open, bitorder="little").view(np.uint64)
+        return boards
 
 
 @kernel(reads(np.uint8), reads(np.int64), reads(np.bool_), reads(np.uint8), INTEGER, *[writes(np.int32)] * 2)

@@ -6,6 +6,8 @@ Each step back goes to a cell that was searched from earlier, so steps that cost
 from sim.paths.compiling import Array, helper, index
 from sim.paths.scratch import ORDER, RANK
 
+NO_DRIFT_YET = 1 << 62  # above any drift
+
 
 @helper
 def rank_cells(cells: Array, searched: int) -> None:

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from sim.grid import Grid
-from sim.paths import CLOSED, UNREACHED, CostField
+from sim.paths import BLOCKED, CLOSED, DEAD_END, UNREACHED, CostField
 from tests.paths.cases import (
     GRIDS,
     LAYOUTS,
@@ -55,6 +55,31 @@ def test_ticks_from_seeds_agree_with_networkx(grid):
             sources = set(seeds.tolist())
             expected = nx.multi_source_dijkstra_path_length(graph_of(grid, costs, flags, sources), sources)
             assert reached(field.ticks_from(seeds, flags)) == expected
+
+
+@on_grids()
+def test_ticks_to_seeds_agree_with_networkx(grid):
+    for rng, costs, field in random_fields(grid):
+        flags, seeds = random_bits(rng, grid, 4, 0.15), random_cells(rng, grid, 2)
+        goals = set(seeds.tolist())
+        backwards = graph_of(grid, costs).reverse(copy=False)
+
+        def cost(cell, _, step, flags=flags, goals=goals):
+            return None if flags[cell] & (BLOCKED | DEAD_END) and cell not in goals else step["weight"]
+
+        expected = nx.multi_source_dijkstra_path_length(backwards, goals, weight=cost)
+        assert reached(field.ticks_from(seeds, flags, reverse=True)) == expected
+
+
+@on_grids()
+def test_steps_wrongly_open_into_padding_stay_inside_the_arrays(grid):
+    field = CostField(grid, np.ones((grid.size, grid.directions), np.uint16))
+    start = grid.cell(0, 0)
+    assert field.distances(start, 1).max() < np.inf
+    assert not field.ticks_from(np.arange(grid.size, dtype=np.int32)).any()
+    for cell in (0, grid.size - 1):
+        assert field.route(cell, cell) == ([cell], 0)
+        assert field.route(cell, grid.size - 1 - cell) is None
 
 
 @on_grids()

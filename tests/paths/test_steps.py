@@ -46,11 +46,19 @@ def test_spread_follows_a_winding_corridor_to_its_end(turned):
     assert np.array_equal(grid.by_position(steps.spread(seeds, flags, None)), grid.by_position(flags) == 0)
 
 
+@on_grids()
+def test_steps_wrongly_open_into_padding_stay_inside_the_arrays(grid):
+    flags = np.zeros(grid.size, np.uint8)
+    steps, seeds = StepSet(grid, ~flags), np.arange(grid.size) == 0
+    for limit in (None, 3):
+        assert np.array_equal(steps.spread(seeds, flags, limit), steps.hops(seeds, flags, limit) >= 0)
+
+
 def test_arrays_of_another_size_are_refused():
     grid = Grid("flat", 3, 3)
     flags = np.zeros(grid.size, np.uint8)
     with pytest.raises(ValueError, match="fit"):
-        StepSet(grid, flags[1:]).hops(flags > 0, flags, None)
+        StepSet(grid, flags[1:])
     steps = StepSet(grid, flags)
     for search in (steps.spread, steps.hops):
         with pytest.raises(ValueError, match="fit"):
