@@ -24,7 +24,7 @@ def labels_from_table(table: LabelsTable, grid: Grid, report: Report) -> Labels 
 def labels_to_table(labels: Labels) -> dict[str, Any]:
     """Widths are always recorded, so that labels stay as they are when the map is enlarged."""
     same_width = labels.column.width == labels.row.width
-    table = {
+    table: dict[str, Any] = {
         "first": labels.row_first and "row",
         "separator": labels.separator,
         "width": same_width and labels.row.width,

@@ -60,22 +60,31 @@ _Start = Annotated[
 class AxisTable(Record):
     """How the columns, or the rows, are counted."""
 
-    style: Style = Field("numbers", description="After Z, letters go on AA, AB and doubled-letters AA, BB.")
-    start: _Start | None = Field(None, description="The number or letter in the top left hex.")
-    descending: bool = Field(False, description="Count down from the left, or from the top.")
-    width: Width | None = Field(None, description="Pad these numbers with zeros to this many digits.")
-    skip: str = Field("", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
+    style: Style = Field(
+        default="numbers", description="After Z, letters go on AA, AB and doubled-letters AA, BB."
+    )
+    start: _Start | None = Field(default=None, description="The number or letter in the top left hex.")
+    descending: bool = Field(default=False, description="Count down from the left, or from the top.")
+    width: Width | None = Field(default=None, description="Pad these numbers with zeros to this many digits.")
+    skip: str = Field(default="", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
 
 
 class LabelsTable(Record):
     """The labels printed in the hexes. The default is column then row, from 0101."""
 
-    first: Literal["column", "row"] = Field("column", description="Which part of a label comes first.")
-    separator: str = Field("", max_length=3, description="What stands between the two parts.")
-    width: Width | None = Field(None, description="Pad numbers with zeros to this many digits.")
-    slant: Slant | None = Field(None, description="The way that equal numbers run, if they run diagonally.")
+    first: Literal["column", "row"] = Field(
+        default="column", description="Which part of a label comes first."
+    )
+    separator: str = Field(default="", max_length=3, description="What stands between the two parts.")
+    width: Width | None = Field(default=None, description="Pad numbers with zeros to this many digits.")
+    slant: Slant | None = Field(
+        default=None, description="The way that equal numbers run, if they run diagonally."
+    )
     stagger: int = Field(
-        0, ge=-9, le=9, description="Added to the row in the 2nd, 4th... columns (pointy: the reverse)."
+        default=0,
+        ge=-9,
+        le=9,
+        description="Added to the row in the 2nd, 4th... columns (pointy: the reverse).",
     )
     column: AxisTable = Field(default_factory=AxisTable, description="How columns are counted.")
     row: AxisTable = Field(default_factory=AxisTable, description="How rows are counted.")
@@ -84,11 +93,13 @@ class LabelsTable(Record):
 class Symbol(Record):
     """What one character of a picture stands for."""
 
-    hexes: Names = Field([], description="Features of the hex.")
-    regions: Names = Field([], description="Regions that the hex lies in.")
-    hexsides: dict[str, Names] = Field({}, description="Hexside features, each with its compass points.")
-    numbers: dict[str, Count] = Field({}, description="Numbers on the hex.")
-    absent: bool = Field(False, description="The hex is not part of the map.")
+    hexes: Names = Field(default=[], description="Features of the hex.")
+    regions: Names = Field(default=[], description="Regions that the hex lies in.")
+    hexsides: dict[str, Names] = Field(
+        default={}, description="Hexside features, each with its compass points."
+    )
+    numbers: dict[str, Count] = Field(default={}, description="Numbers on the hex.")
+    absent: bool = Field(default=False, description="The hex is not part of the map.")
 
 
 _Features = Annotated[Sequence[str], BeforeValidator(as_list), WithJsonSchema(_TEXTS), Tag("<lines>")]
@@ -107,29 +118,37 @@ class Picture(Record):
 class MapTable(Record):
     """A map: its grid, its labels and what lies in its hexes and on its hexsides."""
 
-    format: Literal[1] = Field(1, description="The version of the file format. A map file must give it.")
-    name: str = Field("", description="The map's title.")
-    grid: Kind = Field("flat", description="Flat-topped hexes, pointy-topped hexes, or squares.")
+    format: Literal[1] = Field(
+        default=1, description="The version of the file format. A map file must give it."
+    )
+    name: str = Field(default="", description="The map's title.")
+    grid: Kind = Field(default="flat", description="Flat-topped hexes, pointy-topped hexes, or squares.")
     shifted: Shifted = Field(
-        "even", description="even: the 2nd, 4th... columns sit lower (pointy: those rows sit to the right)."
+        default="even",
+        description="even: the 2nd, 4th... columns sit lower (pointy: those rows sit to the right).",
     )
     columns: int = Field(ge=1, description="Hexes from left to right.")
     rows: int = Field(ge=1, description="Hexes from top to bottom.")
     labels: LabelsTable = Field(default_factory=LabelsTable, description="The labels printed in the hexes.")
-    absent: Hexes = Field([], description="Hexes that are not part of the map.")
-    places: _Places = Field({}, description="Names for hexes, usable wherever a label is; or a spreadsheet.")
-    hexes: _HexLists = Field({}, description="Each feature's hexes; or a spreadsheet of them.")
+    absent: Hexes = Field(default=[], description="Hexes that are not part of the map.")
+    places: _Places = Field(
+        default={}, description="Names for hexes, usable wherever a label is; or a spreadsheet."
+    )
+    hexes: _HexLists = Field(default={}, description="Each feature's hexes; or a spreadsheet of them.")
     hexsides: _SideLists = Field(
-        {}, description='Each feature\'s hexsides, as "a-b-c", ["a", "b"] or "a:NE,SE"; or a spreadsheet.'
+        default={},
+        description='Each feature\'s hexsides, as "a-b-c", ["a", "b"] or "a:NE,SE"; or a spreadsheet.',
     )
-    two_sided: Names = Field([], description="Hexside features to mark on both of their hexes.")
-    regions: _HexLists = Field({}, description="Each region's hexes; or a spreadsheet of them.")
+    two_sided: Names = Field(default=[], description="Hexside features to mark on both of their hexes.")
+    regions: _HexLists = Field(default={}, description="Each region's hexes; or a spreadsheet of them.")
     numbers: dict[str, _Numbers] = Field(
-        {}, description="Whole numbers on hexes: label = number, or a line of numbers for each row."
+        default={}, description="Whole numbers on hexes: label = number, or a line of numbers for each row."
     )
-    pictures: list[Picture] = Field([], description="The map drawn in text. Pictures and lists add up.")
-    encoding: str | None = Field(None, description="The encoding of spreadsheets that are not UTF-8.")
-    meta: dict[str, Any] = Field({}, description="Anything else, such as credits.")
+    pictures: list[Picture] = Field(
+        default=[], description="The map drawn in text. Pictures and lists add up."
+    )
+    encoding: str | None = Field(default=None, description="The encoding of spreadsheets that are not UTF-8.")
+    meta: dict[str, Any] = Field(default={}, description="Anything else, such as credits.")
 
 
 _GEOMETRY = ("grid", "shifted", "columns", "rows", "labels")

@@ -115,6 +115,10 @@ def test_doubtful_cells_are_refused(tmp_path, heading, value, message):
         one_cell(tmp_path, heading, value)
 
 
+def test_a_unit_may_be_at_a_region(tmp_path):
+    assert one_cell(tmp_path, "at", "West Edge", board(regions={"west-edge": ["0101"]})) == "west-edge"
+
+
 def test_a_label_with_a_point_that_lost_its_last_zero(tmp_path):
     padded, bare = (board(labels={"separator": ".", "width": width}, places={}) for width in (2, 1))
     assert one_cell(tmp_path, "at", "2.1", padded) == "02.10"

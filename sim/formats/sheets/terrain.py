@@ -17,9 +17,10 @@ Where = Literal["hex", "hexside"]
 
 _NAME_HEADINGS = ("terrain", "terrain-type", "feature", "terrain-feature", "name")
 _WHERE_HEADINGS = ("kind", "where", "hex-hexside", "hex-or-hexside")
-_WHERE: dict[str, Where] = {"hex": "hex", "hexes": "hex"} | dict.fromkeys(
-    ("hexside", "hexsides", "hex-side", "side", "edge"), "hexside"
-)
+_WHERE: dict[str, Where] = {
+    **dict.fromkeys(("hex", "hexes"), "hex"),
+    **dict.fromkeys(("hexside", "hexsides", "hex-side", "side", "edge"), "hexside"),
+}
 _FOOTNOTE = re.compile(rf"({MARK}|(?:[A-Za-z]|\d\d?)[.)](?= ))[ :=]*(.+)")
 _NAMED_HEADER = 1000
 

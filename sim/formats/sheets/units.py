@@ -115,4 +115,8 @@ def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) ->
     if key in ("traits", "status"):
         return names_of(cell.value, known)
     text = text_of(cell.value)
-    return match_name(text, known) or (label_of(cell.value, board) if key == "at" and board else text)
+    if key == "at" and board:
+        # A reinforcement may arrive anywhere in a region.
+        region = None if board.find(text) and text not in board.regions else match_name(text, board.regions)
+        return region or label_of(cell.value, board)
+    return match_name(text, known) or text
