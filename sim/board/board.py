@@ -75,14 +75,18 @@ class Board:
         present = np.ones(size, bool)
         inside = cls(geometry, Labels.default(geometry), present).has_neighbour
         sides = {side: layer & inside for side, layer in layers["hexsides"].items()}
-        return cls(geometry, Labels.default(geometry), present, name, layers["terrain"], sides, layers["regions"])
+        return cls(
+            geometry, Labels.default(geometry), present, name, layers["terrain"], sides, layers["regions"]
+        )
 
     def __repr__(self) -> str:
         return f"<Board {self.name!r}: {self.grid.columns} × {self.grid.rows} {self.grid.kind}>"
 
     def label(self, row: int, column: int) -> str:
         if not self.grid.contains(row, column):
-            raise InputError.of(f"row {row}, column {column} is off the map, whose shape is {self.grid.shape}")
+            raise InputError.of(
+                f"row {row}, column {column} is off the map, whose shape is {self.grid.shape}"
+            )
         return self.labels.label(row, column)
 
     def index(self, label: str) -> Position:
@@ -106,12 +110,20 @@ class Board:
         last = self.labels.label(self.grid.rows - 1, self.grid.columns - 1)
         span = f"labels run from {self.labels.label(0, 0)!r} to {last!r}"
         if position and self.present.any():
-            hexes = np.argwhere(self.present)
-            closest = hexes[np.abs(hexes - position).sum(axis=1).argmin()].tolist()
+            closest = self._nearest_hex(position)
             return f"hex {label!r} is not on the map; the nearest is {self.labels.label(*closest)!r} ({span})"
         if self.places and any(character.isalpha() for character in str(label)):
             return unknown("hex or place", label, self.places)
         return f"{label!r} is not a hex label; {span}"
+
+    def _nearest_hex(self, position: Position) -> Position:
+        row, column = (
+            min(max(index, 0), size - 1) for index, size in zip(position, self.grid.shape, strict=True)
+        )
+        if not self.present[row, column]:
+            hexes = np.argwhere(self.present)
+            row, column = hexes[np.abs(hexes - (row, column)).sum(axis=1).argmin()].tolist()
+        return row, column
 
     def cell(self, label: str) -> int:
         """The cell of a label or a place name."""

@@ -42,6 +42,14 @@ class Report:
     def warn(self, cause: str, *place: str | int) -> None:
         warnings.warn(InputWarning(self._problem(cause, place)), stacklevel=2)
 
+    def absorb(self, error: InputError) -> None:
+        """Take in another error's faults. One that names no file belongs to this report's place."""
+        for problem in error.problems:
+            if problem.file:
+                self.problems.append(problem)
+            else:
+                self.error(problem.cause)
+
     def raise_errors(self) -> None:
         if self.problems:
             raise InputError(dict.fromkeys(self.problems))

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, PlainValidator, ValidationError
-from pydantic import WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+)
 
 from sim.core.hints import unknown
 from sim.core.numbers import exact, plain
@@ -63,7 +70,9 @@ def _cause(model: type[BaseModel], fault: Any) -> str:
         return str(fault["ctx"]["error"])
     if kind == "literal_error" and isinstance(given, str) and "'" in fault["ctx"]["expected"]:
         return unknown("value", given, fault["ctx"]["expected"].split("'")[1::2])
-    expected = "should be a table" if kind in ("model_type", "dict_type") else fault["msg"].removeprefix("Input ")
+    expected = (
+        "should be a table" if kind in ("model_type", "dict_type") else fault["msg"].removeprefix("Input ")
+    )
     return f"{expected[0].lower()}{expected[1:]}, but is {repr(given)[:60]}"
 
 
@@ -106,4 +115,8 @@ def _options(annotation: Any) -> Iterator[Any]:
 
 
 def _is_record(annotation: Any) -> bool:
-    return isinstance(annotation, type) and typing.get_origin(annotation) is None and issubclass(annotation, BaseModel)
+    return (
+        isinstance(annotation, type)
+        and typing.get_origin(annotation) is None
+        and issubclass(annotation, BaseModel)
+    )

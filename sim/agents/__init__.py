@@ -1,0 +1,1 @@
+"""Computer players, and playing a game to its end."""

@@ -1,0 +1,24 @@
+"""The two baselines."""
+
+import random
+
+from sim.game.actions import END_PHASE, Action
+from sim.game.game import View, state_of
+
+
+class RandomAgent:
+    """Chooses uniformly among the legal actions."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._random = random.Random(seed).random  # the one method whose stream Python keeps stable
+
+    def act(self, view: View) -> Action:
+        actions = view.legal_actions()
+        return actions[int(self._random() * len(actions))]
+
+
+class PassiveAgent:
+    """Ends every phase at once, and takes the last option of any decision that it cannot avoid."""
+
+    def act(self, view: View) -> Action:
+        return view.legal_actions()[-1] if state_of(view).tasks else END_PHASE

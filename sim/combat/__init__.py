@@ -1,0 +1,1 @@
+"""Strengths, results tables, duels and their exact distributions."""

@@ -1,0 +1,180 @@
+"""Game logs, as JSON Lines: a header that stands alone, a line for each decision, and the result."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from sim.core.atomic import write_atomically
+from sim.core.errors import InputError, InputWarning, Problem
+from sim.core.numbers import plain
+from sim.core.report import Report
+from sim.formats.scenariofile import whole_document
+from sim.formats.text import read_text
+from sim.formats.toml import FORMAT, check_format
+from sim.game.game import Decision, Game, opening_of
+from sim.game.logistics import judged_level
+from sim.game.referee import counter_record
+from sim.game.victory import objectives
+from sim.position.state import State
+
+KIND = "hexsim-log"
+Line = dict[str, Any]
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=str).encode
+
+
+def write_log(game: Game, path: str | os.PathLike[str], agents: Mapping[str, str] | None = None) -> None:
+    """Save a game, finished or not. `agents` records who played each side."""
+    write_atomically(path, "".join(log_lines(game, agents)))
+
+
+def log_lines(game: Game, agents: Mapping[str, str] | None = None) -> Iterator[str]:
+    decisions = game.history
+    seed = decisions[0].seed if decisions else game.seed
+    yield _encode(header(game, seed, agents)) + "\n"
+    for decision in decisions:
+        yield decision_line(decision, seed)
+        seed = decision.seed
+    yield _encode({"result": result_record(game)}) + "\n"
+
+
+def header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> Line:
+    opening = opening_of(game)
+    if opening is None:
+        raise InputError.of("a game sampled from a view has no history from set-up, so it cannot be logged")
+    return {
+        "format": FORMAT,
+        "kind": KIND,
+        "version": version("hexsim"),
+        "seed": seed,
+        "agents": dict(agents or {}),
+        "scenario": whole_document(opening.scenario),
+        "opening": _opening_record(opening),
+    }
+
+
+def decision_line(decision: Decision, seed_before: int) -> str:
+    line = {
+        "side": decision.side,
+        "action": decision.action.to_json(),
+        "rolls": decision.rolls,
+        "events": decision.events,
+    }
+    return _encode(line if decision.seed == seed_before else {**line, "seed": decision.seed}) + "\n"
+
+
+def result_record(game: Game) -> Line:
+    return {
+        "over": game.over,
+        "winner": game.winner,
+        "verdict": game.verdict,
+        "turns": game.turn,
+        "decisions": game.decisions,
+        "digest": game.digest,
+    }
+
+
+def _opening_record(state: State) -> Line:
+    """The position to which events apply, so that a log can be viewed without running any rule."""
+    scenario, grid = state.scenario, state.terrain.grid
+
+    def picture(values: Any, symbols: str) -> list[str]:
+        return [
+            "".join(row) for row in np.array(list(symbols))[grid.by_position(values).astype(int)].tolist()
+        ]
+
+    def labels(layer: Any) -> list[str]:
+        return [state.label(cell) for cell in grid.cells[layer].tolist()]
+
+    return {
+        "side": scenario.sides[state.phasing],
+        "phase": state.phase,
+        "units": [
+            {
+                **counter_record(state, unit),
+                "at": state.label(state.at[unit]),
+                "supply": judged_level(state, unit),
+            }
+            for force in state.forces
+            for unit in force
+        ],
+        "control": picture(state.controllers(), "0123."),
+        "explored": [picture(knowledge.explored, ".#") for knowledge in state.knowledge],
+        "objectives": {state.label(cell): plain(points) for cell, points in objectives(state).items()},
+        "changes": [
+            {
+                "first": c.first,
+                "last": c.last,
+                "note": c.note,
+                "hexes": {k: labels(v) for k, v in c.features.items()},
+            }
+            for c in scenario.changes
+        ],
+    }
+
+
+@dataclass(frozen=True)
+class Log:
+    """`decisions` pairs each line's number with its content. `result` is None in a log that was cut short."""
+
+    file: str
+    header: Line
+    decisions: list[tuple[int, Line]]
+    result: tuple[int, Line] | None
+
+
+def read_log(path: str | os.PathLike[str]) -> Log:
+    """A torn last line is dropped with a warning."""
+    file = str(path)
+    texts = [(number, text) for number, text in enumerate(read_text(path).split("\n"), 1) if text.strip()]
+    lines: list[tuple[int, Line]] = []
+    for number, text in texts:
+        try:
+            line = json.loads(text)
+        except (ValueError, RecursionError):
+            line = None
+        if isinstance(line, dict):
+            lines.append((number, line))
+        elif lines and number == texts[-1][0]:
+            warnings.warn(
+                InputWarning(Problem(file, "", "the last line is torn, and was dropped", number)),
+                stacklevel=2,
+            )
+        else:
+            raise InputError.of("this is not a whole line of a hexsim log", file, line=number)
+    if not lines or lines[0][1].get("kind") != KIND:
+        raise InputError.of("this is not a hexsim log: it has no header", file, line=1)
+    head, report = lines.pop(0)[1], Report(file, lambda place: 1)
+    if check_format(head, report):
+        _check_keys(head, report, seed=int, scenario=dict, opening=dict)
+    result = lines.pop() if lines and "result" in lines[-1][1] else None
+    for number, line in lines:
+        _check_keys(
+            {"seed": 0, **line},
+            _at_line(report, number),
+            side=str,
+            action=dict,
+            rolls=list,
+            events=list,
+            seed=int,
+        )
+    if result:
+        _check_keys(result[1], _at_line(report, result[0]), result=dict)
+    report.raise_errors()
+    return Log(file, head, lines, result and (result[0], result[1]["result"]))
+
+
+def _at_line(report: Report, number: int) -> Report:
+    return report.about(report.file, lambda place: number)
+
+
+def _check_keys(line: Line, report: Report, **kinds: type) -> None:
+    names = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+    for key, kind in kinds.items():
+        if type(line.get(key)) is not kind:
+            report.error(f"should be {names[kind]}" if key in line else "this key is required", key)

@@ -1,0 +1,76 @@
+"""Verifying a log by playing its actions again."""
+
+import json
+import os
+from typing import Any
+
+from sim.core.errors import IllegalAction, InputError
+from sim.core.report import Report
+from sim.formats.log import Line, Log, read_log, result_record
+from sim.formats.scenariofile import read_opening
+from sim.game.actions import Action
+from sim.game.game import Game, last_decision
+
+_WORDING = frozenset({"reasons", "cause", "verdict", "meaning", "notes"})  # free to change between releases
+
+
+class Divergence(InputError):
+    """A well-formed log that the rules do not bear out."""
+
+
+def replay(path: str | os.PathLike[str]) -> Game:
+    """The game in a log, at its last decision. InputError names the first line that does not replay."""
+    return verify(read_log(path))
+
+
+def verify(log: Log) -> Game:
+    report = Report(log.file, lambda place: 1).under("scenario")
+    document = log.header["scenario"]
+    for key, kind in (("rules", dict), ("map", dict), ("units", list)):  # a log names no other file
+        if not isinstance(document.get(key), kind):
+            report.error("should be written out in the log", key)
+    report.raise_errors()
+    opening = read_opening(document, report)
+    game = Game(opening.copy(), log.header["seed"], opening)
+    for count, (number, line) in enumerate(log.decisions, 1):
+        if "seed" in line:
+            game = game.copy(seed=line["seed"])
+        place = f"decision {count} (turn {game.turn}, {game.phasing_side} {game.phase})"
+        if cause := _play(game, line):
+            raise Divergence.of(f"first divergence: {cause}", log.file, place, number)
+    if log.result and (cause := _difference(log.result[1], result_record(game), "the result")):
+        raise Divergence.of(f"first divergence: {cause}", log.file, "result", log.result[0])
+    return game
+
+
+def _play(game: Game, line: Line) -> str | None:
+    """Apply a line, and say how the outcome differs from it, if it does."""
+    try:
+        game.apply(Action.from_json(line["action"]))
+    except (IllegalAction, InputError) as error:
+        return f"the action {json.dumps(line['action'])[:200]} is refused: {error}"
+    played = last_decision(game)
+    return (
+        _difference(line["side"], played.side, "the side")
+        or _difference(line["rolls"], played.rolls, "rolls")
+        or _difference(line["events"], played.events, "events")
+    )
+
+
+def _difference(logged: Any, played: Any, place: str) -> str | None:
+    """Keys that a later release has added to an event are no divergence."""
+    if isinstance(logged, dict) and isinstance(played, dict):
+        differences = (
+            _difference(logged[k], played.get(k), f"{place}.{k}") for k in logged if k not in _WORDING
+        )
+        return next(filter(None, differences), None)
+    if isinstance(logged, list) and isinstance(played, list | tuple) and len(logged) == len(played):
+        pairs = enumerate(zip(logged, played, strict=True), 1)
+        return next(
+            filter(None, (_difference(one, other, f"{place}[{n}]") for n, (one, other) in pairs)), None
+        )
+    if logged == played:
+        return None
+    return (
+        f"for {place} the log has {json.dumps(logged)[:200]}, but the rules give {json.dumps(played)[:200]}"
+    )

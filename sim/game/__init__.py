@@ -1,0 +1,1 @@
+"""State, actions, phases, events and each side's view."""

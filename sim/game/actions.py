@@ -1,0 +1,176 @@
+"""Everything that a side can decide. Actions name units by id and hexes by label."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, ClassVar
+
+from sim.core.errors import InputError
+from sim.core.hints import unknown
+
+_KINDS: dict[str, type["Action"]] = {}
+_LISTS = ("units", "via")
+
+
+@dataclass(frozen=True)
+class Action:
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls, kind: str | None = None) -> None:
+        if kind:
+            cls.kind, _KINDS[kind] = kind, cls
+
+    def to_json(self) -> dict[str, Any]:
+        """A dict that `json.dumps` takes and `Action.from_json` reads."""
+        record = {"action": self.kind}
+        for name, value in self.__dict__.items():
+            if value != ():
+                record[name] = list(value) if isinstance(value, tuple) else value  # type: ignore[assignment]
+        return record
+
+    @staticmethod
+    def from_json(record: Mapping[str, Any] | str) -> "Action":
+        """From what `to_json` gave, or its JSON text."""
+        try:
+            given = json.loads(record) if isinstance(record, str) else record
+        except (ValueError, RecursionError) as error:
+            raise InputError.of(f"an action should be JSON: {error}") from None
+        if not isinstance(given, Mapping):
+            raise InputError.of(
+                f'an action should be like {{"action": "end-phase"}}, but is {repr(given)[:60]}'
+            )
+        values = dict(given)
+        kind = values.pop("action", None)
+        if not isinstance(kind, str) or kind not in _KINDS:
+            raise InputError.of(unknown("action", kind, _KINDS))
+        declared = {field.name: field.default is MISSING for field in fields(_KINDS[kind])}
+        for name in {*values, *(name for name, required in declared.items() if required)}:
+            value = values.get(name)
+            if name not in declared:
+                raise InputError.of(unknown("key", name, declared), place=kind)
+            texts = value if name in _LISTS else [value]
+            if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+                raise InputError.of(
+                    f"{name} should be {'a list of texts' if name in _LISTS else 'text'}", place=kind
+                )
+        return _KINDS[kind](**values)
+
+
+def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+@dataclass(frozen=True)
+class EndPhase(Action, kind="end-phase"):
+    """Do no more in this phase."""
+
+
+@dataclass(frozen=True)
+class Move(Action, kind="move"):
+    """Move under the unit's own power: by its route, or through the hexes in `via`."""
+
+    unit: str
+    hex: str
+    via: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if type(self.via) is not tuple:
+            object.__setattr__(self, "via", _as_tuple(self.via))
+
+
+@dataclass(frozen=True)
+class SpecialMove(Action, kind="special-move"):
+    """Go to a hex, or assault it, `by` one of the ruleset's special moves."""
+
+    unit: str
+    hex: str
+    by: str
+
+
+@dataclass(frozen=True)
+class Attack(Action, kind="attack"):
+    """Commit each unit and resolve; or, where units duel, attack with the one."""
+
+    units: Sequence[str]
+    hex: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "units", _as_tuple(self.units))
+
+
+@dataclass(frozen=True)
+class Commit(Action, kind="commit"):
+    """Add a unit to the battle for a hex, opening it if none is open."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Resolve(Action, kind="resolve"):
+    """Roll for the open battle."""
+
+
+@dataclass(frozen=True)
+class Decline(Action, kind="decline"):
+    """Call off the open battle, whose units are then spent; or advance or occupy no more."""
+
+
+@dataclass(frozen=True)
+class Lose(Action, kind="lose"):
+    """Take the loss that is due from this unit."""
+
+    unit: str
+
+
+@dataclass(frozen=True)
+class Retreat(Action, kind="retreat"):
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Advance(Action, kind="advance"):
+    """Move into a hex that a battle has emptied, or take one by attrition."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Place(Action, kind="place"):
+    """Bring on a reinforcement."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Exploit(Action, kind="exploit"):
+    """Put a unit on a breakthrough hex, to move and attack again."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Attrition(Action, kind="attrition"):
+    """Roll for attrition with every unit in contact on a front that has not attacked."""
+
+    front: str
+
+
+@dataclass(frozen=True)
+class DeclareWar(Action, kind="declare-war"):
+    region: str
+
+
+@dataclass(frozen=True)
+class Build(Action, kind="build"):
+    """Set a holding building a type of unit."""
+
+    hex: str
+    type: str
+
+
+END_PHASE, RESOLVE, DECLINE = EndPhase(), Resolve(), Decline()

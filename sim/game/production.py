@@ -1,0 +1,102 @@
+"""Holdings that build and repair units."""
+
+from hashlib import blake2b
+from itertools import count
+
+from sim.core.errors import IllegalAction
+from sim.core.hints import unknown
+from sim.core.numbers import simplest
+from sim.game.actions import Action, Build
+from sim.game.referee import Referee
+from sim.position.fog import holdings_of
+from sim.position.lookup import hex_name
+from sim.position.state import State
+from sim.rules.facts import Exact, Situation
+from sim.scenario.units import Unit
+
+
+def buildable(state: State, cell: int) -> dict[str, int]:
+    """The types that a holding can build, and the turns of work each needs. Do not modify it."""
+    rules, situation = state.scenario.rules.data.production, Situation(frozenset(), state.terrain.facts(cell))
+    rows = rules.builds if rules else []
+    return state.scenario.remembered(
+        ("buildable", situation.hex),
+        lambda: {type: turns for row in rows if row.applies(situation) for type, turns in row.turns.items()},
+    )
+
+
+def output(state: State, cell: int) -> Exact:
+    """The turns of work that a holding does each turn."""
+    situation = Situation(frozenset(), state.terrain.facts(cell))
+    return state.scenario.remembered(
+        ("output", situation.hex), state.scenario.rules.output.evaluate, situation
+    ).value
+
+
+def build_options(state: State) -> list[Action]:
+    """An idle holding may start anything; a busy one may change once a phase, losing its work."""
+    cells = sorted(holdings_of(state, state.phasing), key=state.building.__contains__)
+    return [
+        Build(state.label(cell), type)
+        for cell in cells
+        if ("built", cell) not in state.tallies
+        for type in buildable(state, cell)
+        if cell not in state.building or state.building[cell][0] != type
+    ]
+
+
+def has_idle_holding(state: State) -> bool:
+    return any(
+        cell not in state.building and buildable(state, cell) for cell in holdings_of(state, state.phasing)
+    )
+
+
+def build(referee: Referee, action: Build) -> None:
+    state, cell = referee.state, referee.cell(action.hex)
+    if cell not in holdings_of(state, state.phasing):
+        raise IllegalAction(
+            f"{state.scenario.sides[state.phasing]} has nothing in {state.label(cell)} that builds"
+        )
+    if action.type not in state.scenario.rules.data.types:
+        raise IllegalAction(unknown("unit type", action.type, buildable(state, cell)))
+    if action.type not in buildable(state, cell):
+        rules = state.scenario.rules.data.production
+        rows = [
+            row.reason(row.note or "not here")
+            for row in (rules.builds if rules else ())
+            if action.type in row.turns
+        ]
+        raise IllegalAction(f"{hex_name(state, cell)} cannot build {action.type}", rows)
+    if ("built", cell) in state.tallies or state.building.get(cell, ("", 0))[0] == action.type:
+        raise IllegalAction(f"{hex_name(state, cell)} is already set to build {state.building[cell][0]}")
+    state.building[cell] = (action.type, 0)
+    state.tallies["built", cell] = 1
+    referee.tell({"event": "building", "hex": state.label(cell), "type": action.type}, state.phasing)
+
+
+def work(referee: Referee) -> None:
+    """A turn's repairs and building. Orders given on one turn bear their first work on the next."""
+    state, holdings = referee.state, referee.state.scenario.rules.data.holdings
+    for cell in holdings_of(state, state.phasing):
+        for unit in state.stacks.get(cell, ()) if holdings else ():
+            referee.hurt(unit, -min(holdings.repairs if holdings else 0, state.damage[unit]), "repair")
+        if cell in state.building:
+            type, done = state.building.pop(cell)
+            needed = buildable(state, cell).get(type)
+            if needed is not None and done + output(state, cell) < needed:
+                state.building[cell] = (type, done + output(state, cell))
+            elif needed is not None:
+                referee.enter(state.recruit(new_unit(state, state.phasing, type, cell)), cell, "built")
+
+
+def new_unit(state: State, side: int, type: str, cell: int) -> Unit:
+    """Its id is a hash, since a serial number would tell the enemy how many have been built."""
+    scenario, kind = state.scenario, state.scenario.rules.data.types[type]
+    seeds = (f"{state.label(cell)} {state.turn} {attempt}".encode() for attempt in count())
+    ids = (f"{scenario.sides[side]}-{type}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
+    strength, move = simplest(kind.strength), simplest(kind.move)
+    defense = strength if kind.defense is None else simplest(kind.defense)
+    id = next(id for id in ids if id not in state.index)
+    return Unit(
+        id, "", side, type, kind, strength, defense, kind.reduced, move, scenario.ticks(move), frozenset()
+    )

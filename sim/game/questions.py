@@ -1,0 +1,211 @@
+"""What a game and a side's view of it can both be asked. Questions change nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board import Board
+from sim.combat.odds import Odds, odds
+from sim.core.errors import IllegalAction
+from sim.core.reasons import Reason
+from sim.game import choices, victory
+from sim.game.actions import Action
+from sim.game.roster import Roster
+from sim.movement import graph
+from sim.movement.allowance import allowance_reasons, ticks_left
+from sim.movement.reach import Reach, Reaches, destinations
+from sim.movement.routes import Route, plan_move, route
+from sim.position.fog import known_board, known_to
+from sim.position.lookup import cell_number, side_number, unit_number
+from sim.position.overlays import enemy_zones
+from sim.position.state import State
+from sim.supply.cuts import SupplyCut, supply_cut
+from sim.supply.explaining import SupplyStatus, supply_status
+from sim.supply.tracing import supplied_cells
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True)
+class Allowance:
+    points: Fraction
+    reasons: tuple[Reason, ...]
+
+
+class Questions:
+    """Under fog, a question about a unit is answered from what the unit's own side knows."""
+
+    _state: State
+
+    @property
+    def name(self) -> str:
+        return self._state.scenario.name
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """In order of play."""
+        return self._state.scenario.sides
+
+    @property
+    def side(self) -> str:
+        """The side that decides now."""
+        return self._state.scenario.sides[choices.deciding_side(self._state)]
+
+    @property
+    def phasing_side(self) -> str:
+        """The side whose turn it is."""
+        return self._state.scenario.sides[self._state.phasing]
+
+    @property
+    def turn(self) -> int:
+        return self._state.turn
+
+    @property
+    def turns(self) -> int:
+        """The last turn of the scenario."""
+        return self._state.scenario.turns
+
+    @property
+    def phase(self) -> str:
+        return self._state.phase
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state.verdict)
+
+    @property
+    def winner(self) -> str | None:
+        winner = self._state.winner
+        return None if winner is None else self.sides[winner]
+
+    @property
+    def verdict(self) -> str:
+        """Who won and why; empty until the game is over."""
+        return self._state.verdict
+
+    @property
+    def board(self) -> Board:
+        """The map, with the features in force this turn."""
+        return known_board(self._state)
+
+    @property
+    def units(self) -> Roster:
+        return Roster(self._state.copy())
+
+    @property
+    def control(self) -> NDArray[np.int8]:
+        """`[row, column]`: the controlling side's place in `sides`, or -1."""
+        return self._state.terrain.grid.by_position(self._state.controllers())
+
+    @property
+    def objectives(self) -> dict[str, Fraction | int]:
+        """The points for controlling each hex that has any."""
+        return {self._state.label(cell): points for cell, points in victory.objectives(self._state).items()}
+
+    @property
+    def score(self) -> dict[str, Fraction | int]:
+        return dict(zip(self.sides, victory.scores(self._state), strict=True))
+
+    @property
+    def losses(self) -> dict[str, Fraction | int]:
+        """The printed strength that each side has had eliminated."""
+        return dict(zip(self.sides, self._state.losses, strict=True))
+
+    @property
+    def building(self) -> dict[str, tuple[str, Fraction | int]]:
+        """For each busy holding, the type in hand and the turns of work done."""
+        return {self._state.label(cell): work for cell, work in self._state.building.items()}
+
+    def legal_actions(self, unit: str | None = None) -> Sequence[Action]:
+        """All that the deciding side may do now, or one unit's part of it, in a stable order."""
+        state = self._state
+        side = choices.deciding_side(state)
+        if state.viewer not in (None, side):
+            return ()
+        known = known_to(state, side)
+        if unit is not None and not (unit in known.index and known.units[known.index[unit]].side == side):
+            unit_number(state, unit)
+        return choices.legal_actions(known, unit)
+
+    def allowance(self, unit: str) -> Allowance:
+        """The MP that a unit has left, and the rules that change them."""
+        state, number = self._find(unit)
+        return Allowance(
+            state.scenario.points(ticks_left(state, number)), tuple(allowance_reasons(state, number))
+        )
+
+    def reach(self, unit: str) -> Reach:
+        """Every hex where a unit could end a move under its own power, with the MP."""
+        state, number = self._find(unit)
+        found = destinations(state, state.units[number].side, [number])
+        return Reach(state.scenario, found.cells, found.ticks)
+
+    def reach_all(self, side: str, *, threads: int = 1) -> Reaches:
+        """The reach of each of a side's units, searched now in one call."""
+        number = side_number(self._state, side)
+        state = known_to(self._state, number)
+        units = state.forces[number]
+        return Reaches(
+            state.scenario, [state.units[u].id for u in units], destinations(state, number, units, threads)
+        )
+
+    def route(self, unit: str, hex: str) -> Route:
+        """In reach, the cheapest move; beyond it, the cheapest way round enemy units."""
+        state, number = self._find(unit)
+        return route(state, number, cell_number(state, hex))
+
+    def why_not(self, unit: str, hex: str) -> IllegalAction | None:
+        """Why a hex is not in a unit's reach, or None if it is."""
+        state, number = self._find(unit)
+        cell = cell_number(state, hex)
+        try:
+            if cell != state.at[number]:
+                plan_move(state, number, cell)
+        except IllegalAction as refusal:
+            return refusal
+        return None
+
+    def distances(self, unit: str) -> NDArray[np.float64]:
+        """`[row, column]`: MP from a unit over terrain alone; inf where there is no way."""
+        return graph.distances(*self._find(unit))
+
+    def costs(self, unit: str) -> NDArray[np.float64]:
+        """`[row, column, direction]`: the MP of each step; inf where it is closed."""
+        return graph.step_costs(*self._find(unit))
+
+    def graph(self, unit: str) -> "nx.DiGraph[str]":
+        """The same steps between labels, each with `cost` (a Fraction) and `weight` (a float)."""
+        return graph.movement_graph(*self._find(unit))
+
+    def zones(self, side: str) -> NDArray[np.bool_]:
+        """`[row, column]`: the hexes in a zone of control of that side's enemies."""
+        state = self._state
+        return state.terrain.grid.by_position(enemy_zones(state, side_number(state, side)))
+
+    def supply(self, unit: str) -> SupplyStatus:
+        """A unit's supply, traced now."""
+        return supply_status(*self._find(unit))
+
+    def supply_cut(self, unit: str) -> SupplyCut | None:
+        """The fewest other hexes whose loss would cut a unit off; None if none would."""
+        return supply_cut(*self._find(unit))
+
+    def supply_map(self, side: str) -> NDArray[np.bool_]:
+        """`[row, column]`: where a unit of that side would have any supply."""
+        state = self._state
+        return state.terrain.grid.by_position(supplied_cells(state, side_number(state, side)))
+
+    def odds(self, units: Sequence[str], hex: str) -> Odds:
+        """The exact chances of an attack, whoever's turn it is and whoever has attacked."""
+        found = [self._find(unit) for unit in ([units] if isinstance(units, str) else units)]
+        state = found[0][0] if found else self._state
+        return odds(state, [number for _, number in found], cell_number(state, hex))
+
+    def _find(self, id: str) -> tuple[State, int]:
+        unit = unit_number(self._state, id)
+        return known_to(self._state, self._state.units[unit].side), unit

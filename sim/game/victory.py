@@ -1,0 +1,112 @@
+"""Points, and the end of the game."""
+
+import numpy as np
+
+from sim.core.numbers import plain
+from sim.game.referee import Referee
+from sim.position.fog import holdings_of
+from sim.position.state import State
+from sim.rules.facts import Exact
+
+
+def objectives(state: State) -> dict[int, Exact]:
+    """The points for controlling each cell that has any. Do not modify it."""
+    terrain, victory = state.terrain, state.scenario.victory
+
+    def find() -> dict[int, Exact]:
+        explored = terrain.present if state.viewer is None else state.knowledge[state.viewer].explored
+        found = dict(victory.objectives)
+        for name, points in victory.each.items():
+            has_it = terrain.by_hex(("has", name), lambda facts, name=name: name in facts.names, bool)  # type: ignore[misc]
+            for cell in np.flatnonzero(has_it & explored).tolist():
+                found[cell] = found.get(cell, 0) + points
+        return found
+
+    return terrain.compiled("objectives", find)
+
+
+def score_parts(state: State, side: int) -> dict[str, Exact]:
+    victory, control = state.scenario.victory, state.control
+    return {
+        "objectives": sum([points for cell, points in objectives(state).items() if control[cell] == side]),
+        "enemy losses": victory.losses * (sum(state.losses) - state.losses[side]),
+        "bonus": victory.bonus[side],
+    }
+
+
+def scores(state: State) -> list[Exact]:
+    return [sum(score_parts(state, side).values()) for side in range(len(state.scenario.sides))]
+
+
+def end_game_turn(referee: Referee) -> None:
+    state, scenario = referee.state, referee.state.scenario
+    points = scores(state)
+    strengths = [sum(map(state.strength, force)) for force in state.forces]
+    referee.tell({
+        "event": "score", "turn": state.turn,
+        "points": dict(zip(scenario.sides, map(plain, points), strict=True)),
+        "strength": dict(zip(scenario.sides, map(plain, strengths), strict=True)),
+    })  # fmt: skip
+    standing = [side for side in range(len(points)) if side not in state.out]
+    sudden = [
+        side
+        for side, needed in scenario.victory.sudden.items()
+        if side in standing and points[side] >= needed
+    ]
+    if sudden:
+        _decide(referee, sudden, points, f"enough points to win outright on turn {state.turn}")
+    elif state.turn >= scenario.turns:
+        _decide(
+            referee, standing, points, f"the most points after {state.turn} turn{'s' * (state.turn != 1)}"
+        )
+
+
+def _decide(referee: Referee, candidates: list[int], points: list[Exact], achievement: str) -> None:
+    state, sides, ties = referee.state, referee.state.scenario.sides, referee.state.scenario.victory.ties
+    leaders = [side for side in candidates if points[side] == max(points[other] for other in candidates)]
+    tally = "; ".join(_score_text(state, side) for side in range(len(sides)))
+    if len(leaders) == 1:
+        _finish(referee, leaders[0], f"{sides[leaders[0]]} wins with {achievement}: {tally}")
+    elif ties in leaders:
+        _finish(referee, ties, f"{sides[ties or 0]} wins a tie after turn {state.turn}: {tally}")
+    else:
+        _finish(referee, None, f"a draw after turn {state.turn}: {tally}")
+
+
+def _score_text(state: State, side: int) -> str:
+    def number(points: Exact) -> str:
+        return f"{float(points):g}" if (points * 100).denominator == 1 else str(points)
+
+    parts = {name: points for name, points in score_parts(state, side).items() if points}
+    details = ", ".join(f"{number(points)} for {name}" for name, points in parts.items())
+    return f"{state.scenario.sides[side]} {number(sum(parts.values()))}{f' ({details})' if details else ''}"
+
+
+def strike_out_sides(referee: Referee) -> None:
+    """Where the scenario says so, a side with no units, reinforcements or holdings is out."""
+    state, sides = referee.state, referee.state.scenario.sides
+    for side, force in enumerate(state.forces):
+        if force or side in state.out or holdings_of(state, side):
+            continue
+        if not any(state.units[unit].side == side for unit in state.waiting):
+            state.out |= {side}
+            referee.announce({"event": "out", "side": sides[side]})
+    standing = [side for side in range(len(sides)) if side not in state.out]
+    if state.out and len(standing) == 1:
+        _finish(
+            referee, standing[0], f"{sides[standing[0]]} wins as the last side standing, on turn {state.turn}"
+        )
+    elif not standing:
+        _finish(referee, None, f"a draw: no side is left standing on turn {state.turn}")
+
+
+def _finish(referee: Referee, winner: int | None, verdict: str) -> None:
+    state = referee.state
+    state.winner, state.verdict, state.tasks = winner, verdict, ()
+    referee.announce(
+        {
+            "event": "end",
+            "winner": None if winner is None else state.scenario.sides[winner],
+            "verdict": verdict,
+        }
+    )

@@ -1,0 +1,1 @@
+"""Where units can go, at what cost, and why."""

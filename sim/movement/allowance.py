@@ -1,0 +1,72 @@
+"""How many movement points a unit has."""
+
+from sim.core.reasons import Reason
+from sim.position.state import ALL_SPENT, State
+from sim.rules.facts import Situation
+
+Mover = tuple[int, int, int, int, int]
+"""As the kernels take it: start, ticks left, cost class, overlay layer, and whether it may always go one hex."""
+
+
+def full_allowance(state: State, unit: int) -> int:
+    """Ticks before any are spent."""
+    known = state.profile[unit].allowances
+    key = (state.units[unit].move_ticks, state.terrain.hex_kinds.item(state.at[unit]))
+    ticks = known.get(key)
+    if ticks is None:
+        ticks = known[key] = _judge(state, unit, None)
+    return ticks
+
+
+def ticks_left(state: State, unit: int) -> int:
+    left = full_allowance(state, unit) - state.spent[unit]
+    if (fuel := state.units[unit].kind.range) is not None:
+        left = min(left, fuel * state.scenario.catalog.ticks_per_point - state.flown[unit])
+    return left if left > 0 else 0
+
+
+def cost_class(state: State, unit: int) -> int:
+    profile = state.profile[unit]
+    if profile.cost_class is not None:
+        return profile.cost_class
+    return state.scenario.catalog.cost_class(profile.words, full_allowance(state, unit))
+
+
+def mover(state: State, unit: int) -> Mover:
+    at_least_one_hex = state.scenario.rules.data.minimum_move is not None and not state.spent[unit]
+    return (
+        state.at[unit],
+        ticks_left(state, unit),
+        cost_class(state, unit),
+        state.profile[unit].layer,
+        at_least_one_hex,
+    )
+
+
+def allowance_reasons(state: State, unit: int) -> list[Reason]:
+    scenario = state.scenario
+    movement = scenario.rules.data.movement
+    reasons: list[Reason] = []
+    full, spent = _judge(state, unit, reasons), state.spent[unit]
+    if spent >= ALL_SPENT:
+        reasons.append(movement.reason("it has finished moving this turn"))
+    elif spent:
+        reasons.append(movement.reason(f"it has spent {scenario.points(spent)} MP this turn"))
+    if ticks_left(state, unit) < full - spent:
+        reasons.append(
+            movement.reason(f"it has range left for {scenario.points(ticks_left(state, unit))} MP")
+        )
+    return reasons
+
+
+def _judge(state: State, unit: int, reasons: list[Reason] | None) -> int:
+    rules, profile = state.scenario.rules, state.profile[unit]
+    situation = Situation(profile.words, state.terrain.facts(state.at[unit]), side=profile.values)
+    if profile.exploiting:
+        refusals = rules.bans["exploit"].refusals(situation)
+        if reasons is not None:
+            reasons += refusals or rules.bans["exploit"].waivers(situation)
+        if refusals:
+            return 0
+    points = rules.allowance.evaluate(situation, state.units[unit].move, reasons).value
+    return min(state.scenario.ticks(points), ALL_SPENT - 1)

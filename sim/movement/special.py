@@ -1,0 +1,264 @@
+"""Special moves: march, pay a fee, and ride to wherever the line leads."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sim.board.board import Layer
+from sim.core.errors import IllegalAction
+from sim.core.reasons import Reason
+from sim.movement.allowance import allowance_reasons, full_allowance, mover, ticks_left
+from sim.movement.reach import Ints, Search, find_path, open_bases, search
+from sim.movement.refusals import why_not_end_in
+from sim.paths import BLOCKED, StepSet
+from sim.position.attacks import attack_refusals
+from sim.position.basing import may_end_in
+from sim.position.lines import line_words, mark_ends, trail
+from sim.position.lookup import hex_name
+from sim.position.overlays import Flags, hexes_where, line_flags, of_others
+from sim.position.state import State
+from sim.rules.facts import Exact, Situation
+from sim.rules.matching import Match
+from sim.rules.procedures import Counting, Quota, SpecialMove
+
+_NO_CELLS = np.empty(0, np.int32)
+
+
+@dataclass(frozen=True)
+class Journey:
+    """`ride` starts where `march` ends. In an assault it ends where the unit attacks `target` from."""
+
+    march: list[int]
+    ride: list[int]
+    ticks: int
+    target: int | None
+    tallies: dict[Hashable, Exact]
+
+
+class Trip:
+    """One unit's use of one special move, from the present state."""
+
+    def __init__(self, state: State, unit: int, move: SpecialMove, marches: Search | None = None) -> None:
+        self.state, self.unit, self.move = state, unit, move
+        self.profile = state.profile[unit]
+        self.side = self.profile.side
+        self._marches = marches
+
+    def refusal(self) -> str | None:
+        """Why the unit cannot make this move to anywhere, if that is plain without a search."""
+        state, move, values = self.state, self.move, self.profile.values
+        if move.capacity and self._used(move.capacity) + self._amount(move.counts) > int(
+            values[move.capacity]
+        ):
+            return (
+                f"{move.capacity} is {values[move.capacity]} a turn, and {self._used(move.capacity)} is used"
+            )
+        if move.ride and move.ride.range and not values[move.ride.range]:
+            return f"{move.ride.range} is 0"
+        facts = state.terrain.facts(state.at[self.unit])
+        key = ("may use", move.id, self.profile, facts)
+        if self.profile.assault or not state.scenario.remembered(
+            key, move.applies, Situation(self.profile.words, facts)
+        ):
+            return "not open to this unit"
+        if self._fee > ticks_left(state, self.unit) or (move.whole and not self._fee):
+            return f"the fee is {'all its' if move.whole else state.scenario.points(self._fee)} MP"
+        return None
+
+    def destinations(self) -> tuple[Ints, Ints]:
+        """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
+        if self.refusal() or not len(starts := self._starts()):
+            return _NO_CELLS, _NO_CELLS
+        state, move = self.state, self.move
+        cells = np.flatnonzero(self._ends_from(starts)).astype(np.int32)
+        held = of_others(state.holding_sides()[cells], self.side)
+        free = cells[~held] if move.target != "enemy" else _NO_CELLS
+        if move.ride or move.status in self.profile.words:
+            free = free[free != state.at[self.unit]]
+        if self.profile.pool:
+            free = free[open_bases(state, self.unit, free)]
+        if move.target == "open" or not held.any():
+            return free, _NO_CELLS
+        reached = self._spread(starts)
+        targets = [cell for cell in cells[held].tolist() if self._staging(cell, reached) is not None]
+        return free, np.array(targets, np.int32)
+
+    def plan(self, goal: int) -> Journey:
+        """The journey with the shortest march, or IllegalAction."""
+        state, unit, move = self.state, self.unit, self.move
+        free, targets = self.destinations()
+        if goal not in free and goal not in targets:
+            raise self._why_not(goal)
+        stays = goal == state.at[unit]
+        if goal in free and not stays and not may_end_in(state, unit, goal):
+            raise why_not_end_in(state, unit, goal)
+        start, end = next(self._links(goal, goal in targets))
+        found = find_path(state, self.side, mover(state, unit), start) if start != state.at[unit] else None
+        march, ticks = found or ([start], 0)
+        ride = [start]
+        if move.ride:
+            hops = self._steps.hops(self._layer(np.array([start])), self._flags, self._range)
+            ride = trail(state.terrain, self._steps, hops, self._flags, end)
+        tallies: dict[Hashable, Exact] = {move.capacity: self._amount(move.counts)} if move.capacity else {}
+        for quota in move.quotas:
+            for way, cell in (("from", start), ("to", goal)):
+                if state.terrain.where(quota, self.profile.words)[cell]:
+                    tallies[quota.id or quota.row, way, cell] = self._amount(quota.counts)
+        return Journey(march, ride, ticks + self._fee, goal if goal in targets else None, tallies)
+
+    def _links(self, goal: int, assault: bool) -> Iterator[tuple[int, int]]:
+        """Each start that leads to the goal, nearest first, with the cell where the ride ends."""
+        for start in self._starts().tolist():
+            if self._ends_from(np.array([start]))[goal]:
+                end = self._staging(goal, self._spread(np.array([start]))) if assault else goal
+                if end is not None:
+                    yield start, end
+
+    def _starts(self) -> Ints:
+        state, move = self.state, self.move
+        cells = np.array([state.at[self.unit]], np.int32)
+        if move.march:
+            marches = self._marches = self._marches or search(state, self.side, [self.unit])
+            able = (marches.onward >= 0) & (marches.onward <= ticks_left(state, self.unit) - self._fee)
+            cells = marches.cells[able][np.argsort(marches.onward[able], kind="stable")]
+        cells = cells[self._where(move.start)[cells]]
+        if move.ride and len(cells):
+            cells = cells[self._flags[cells] & BLOCKED == 0]
+        return cells[~self._over_quota("from")[cells]] if move.quotas else cells
+
+    def _ends_from(self, starts: Ints) -> Layer:
+        if self.move.either:
+            either = self._where(self.move.either)
+            reached = self._spread(starts[either[starts]]) | (self._spread(starts) & either)
+        else:
+            reached = self._spread(starts)
+        reached &= self._where(self.move.end)
+        return reached & ~self._over_quota("to") if self.move.quotas else reached
+
+    def _spread(self, starts: Ints) -> Layer:
+        seeds = self._layer(starts)
+        return self._steps.spread(seeds, self._flags, self._range) if self.move.ride else seeds
+
+    def _staging(self, target: int, reached: Layer) -> int | None:
+        """The hex from which the unit would assault a target, if it may."""
+        state = self.state
+        assaulting = state.scenario.profiles.changed(
+            self.profile, frozenset({self.move.assault_status or ""})
+        )
+        aimed = sum(state.profile[other].size for other, aim in state.aims.items() if aim == target)
+        if aimed + assaulting.size > state.terrain.stacking_limits[target]:
+            return None
+        choices = [target]
+        if assaulting.assault == "adjacent":
+            passable = self._flags == 0
+            choices = [
+                cell
+                for direction, cell in state.terrain.neighbours(target)
+                if reached[cell] and passable[cell] and not state.enemy_holds(cell, self.side)
+                and self._steps.open_steps[cell] >> state.terrain.grid.opposite(direction) & 1
+            ]  # fmt: skip
+            choices.sort(key=lambda cell: state.control[cell] >= 0)  # open water before a shore
+        return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
+
+    def _over_quota(self, way: str) -> Layer:
+        over = np.zeros_like(self.state.terrain.present)
+        for quota in self.move.quotas:
+            over |= self._quota_full(quota, way)
+        return over
+
+    def _quota_full(self, quota: Quota, way: str) -> Layer:
+        full = self.state.terrain.where(quota, self.profile.words).copy()
+        for cell in np.flatnonzero(full).tolist():
+            full[cell] = (
+                self._used((quota.id or quota.row, way, cell)) + self._amount(quota.counts) > quota.limit
+            )
+        return full
+
+    def _why_not(self, goal: int) -> IllegalAction:
+        state, move, unit = self.state, self.move, self.unit
+        message = f"{state.units[unit].id} cannot go to {hex_name(state, goal)} by {move.id}"
+        full = [
+            quota.reason(f"at most {quota.limit} {quota.counts} a turn {way} {hex_name(state, cell)}")
+            for quota in move.quotas
+            for way, cell in (("from", state.at[unit]), ("to", goal))
+            if self._quota_full(quota, way)[cell]
+        ]
+        held = state.enemy_holds(goal, self.side)
+        reasons: list[Reason] = []
+        if cause := self.refusal():
+            reasons = allowance_reasons(state, unit)
+        elif full:
+            return IllegalAction(message, full)
+        elif not len(self._starts()):
+            cause = (
+                "it cannot get to a starting hex with the fee in hand"
+                if move.march
+                else "it cannot start here"
+            )
+        elif goal == state.at[unit]:
+            cause = "it is there already"
+        elif move.target != "any" and held != (move.target == "enemy"):
+            cause = "an enemy unit holds that hex" if held else "no enemy unit holds that hex"
+        elif not self._ends_from(self._starts())[goal]:
+            cause = (
+                "it cannot end in that hex"
+                if self._spread(self._starts())[goal]
+                else "no open line leads there"
+            )
+        elif held:
+            cause = "it could not attack that hex, or enough units already will"
+        else:
+            return why_not_end_in(state, unit, goal)
+        return IllegalAction(
+            message, [move.reason(f"{cause} ({move.note})" if move.note else cause), *reasons]
+        )
+
+    @cached_property
+    def _fee(self) -> int:
+        state, move = self.state, self.move
+        if move.whole:
+            return full_allowance(state, self.unit)
+        key = ("fee", move.id, state.units[self.unit].move_ticks)
+        return state.scenario.remembered(
+            key, lambda: state.scenario.ticks(move.fee) + int(move.fee_share * key[2])
+        )
+
+    @cached_property
+    def _flags(self) -> Flags:
+        state, ride = self.state, self.move.ride
+        assert ride
+        words = line_words(state, self.side, ride, self.profile.words)
+        flags: Flags | None = state.memo[self.side].get(("ride", self.move.id, words))
+        if flags is None:
+            flags = line_flags(state, self.side, ride.avoid, BLOCKED, friends_cancel=False)
+            mark_ends(state, self.side, ride, words, flags)
+            state.memo[self.side]["ride", self.move.id, words] = flags
+        return flags
+
+    @cached_property
+    def _steps(self) -> StepSet:
+        ride = self.move.ride
+        assert ride
+        words = line_words(self.state, self.side, ride, self.profile.words)
+        return self.state.terrain.step_set(ride.bans, words, ride.steps)
+
+    @property
+    def _range(self) -> int | None:
+        ride = self.move.ride
+        return int(self.profile.values[ride.range]) if ride and ride.range else None
+
+    def _where(self, tests: list[Match]) -> Layer:
+        return hexes_where(self.state, self.side, tests, self.profile.words)
+
+    def _layer(self, cells: Ints) -> Layer:
+        layer = np.zeros(len(self.state.control), bool)
+        layer[cells] = True
+        return layer
+
+    def _used(self, tally: Hashable) -> Exact:
+        return self.state.tallies.get(tally, 0)
+
+    def _amount(self, counts: Counting) -> Exact:
+        return 1 if counts == "units" else self.state.strength(self.unit)

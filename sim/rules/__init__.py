@@ -1,0 +1,1 @@
+"""The ruleset schema, its evaluator, and compiling its rows to arrays."""

@@ -1,0 +1,125 @@
+"""Chart rows: when a rule applies, what it does, and the name that explanations cite."""
+
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sim.core.reasons import Reason
+from sim.core.schema import Amount, Names, Number, Record, as_list
+from sim.rules.facts import Situation
+from sim.rules.matching import Match, Matches, matches
+
+Source = Literal["chart", "published", "secondary", "ancestor", "reading", "house"]
+Purpose = Literal["move", "zone", "attack", "supply", "retreat", "attrition", "occupy", "exploit", "redeploy"]
+Effect = Literal["add", "multiply", "set", "stop", "whole"]
+EFFECTS: tuple[Effect, ...] = ("add", "multiply", "set", "stop", "whole")
+
+_BARRED: dict[Purpose, str] = {
+    "move": "closed to movement",
+    "zone": "stops zones of control",
+    "attack": "no attack",
+    "supply": "closed to supply",
+    "retreat": "no retreat",
+    "attrition": "no attrition",
+    "occupy": "may not be taken by attrition",
+    "exploit": "no exploitation",
+    "redeploy": "closed to redeployment",
+}
+
+
+class Cited(Record):
+    """Anything that an explanation can name."""
+
+    id: str = Field("", description="A stable name, by which an extending ruleset replaces or removes it.")
+    row: str = Field(description="The chart row or rule, as explanations name it.")
+    source: Source = Field("chart", description="Where the rule comes from.")
+    note: str = Field("", description="The rule in words.")
+
+    def reason(self, effect: str) -> Reason:
+        return Reason(self.row, effect, self.source, self.id)
+
+
+class Row(Cited):
+    """A rule that applies `when` a test holds, `unless` another does."""
+
+    when: Matches = Field(default_factory=list)
+    unless: Matches = Field(default_factory=list)
+
+    def applies(self, situation: Situation) -> bool:
+        return matches(self.when, situation) and not any(test.holds(situation) for test in self.unless)
+
+    def waiver(self, situation: Situation, effect: str) -> Reason | None:
+        """The exception that keeps this row from applying, if the ruleset words it."""
+        if matches(self.when, situation):
+            for test in self.unless:
+                if test.holds(situation):
+                    return self.reason(f"{effect} is waived: {test.why}") if test.why else None
+        return None
+
+    @property
+    def tests(self) -> list[Match]:
+        return self.when + self.unless
+
+
+class Ban(Row):
+    """Closes a step or a hex for some purposes."""
+
+    bars: Annotated[list[Purpose], BeforeValidator(as_list, json_schema_input_type=Purpose | list[Purpose])]
+
+    def effect_on(self, purpose: Purpose) -> str:
+        return _BARRED[purpose]
+
+    def refusal(self, purpose: Purpose) -> Reason:
+        effect = self.effect_on(purpose)
+        return self.reason(f"{effect} ({self.note})" if self.note else effect)
+
+
+class Modifier(Row):
+    """A row with one effect on a number."""
+
+    add: Number | None = None
+    multiply: Amount | None = None
+    set: Number | None = Field(None, description="Replaces all that earlier groups gave.")
+    stop: Literal[True] | None = Field(None, description="Movement only: the step ends the move.")
+    whole: Literal[True] | None = Field(None, description="Movement only: it takes the whole allowance.")
+    group: str | None = Field(None, description="Its group in `totals`; by default, its effect's name.")
+    otherwise: bool = Field(False, description="Counts only if no other row of its group does.")
+    per: Literal["isolated"] | None = Field(None, description="Adds once for each turn isolated.")
+
+    @model_validator(mode="after")
+    def _has_one_effect(self) -> Self:
+        if sum(getattr(self, effect) is not None for effect in EFFECTS) != 1:
+            raise ValueError(f"a row needs exactly one of {', '.join(EFFECTS)}")
+        if self.per and self.add is None:
+            raise ValueError("`per` goes only with `add`")
+        return self
+
+    @property
+    def effect(self) -> Effect:
+        return next(effect for effect in EFFECTS if getattr(self, effect) is not None)
+
+    def amount(self, isolated: int = 1) -> Fraction:
+        return Fraction(getattr(self, self.effect) * (isolated if self.per else 1))
+
+
+class Group(Record):
+    name: str
+    combine: Literal["sum", "product", "highest", "lowest"]
+
+
+class Total(Record):
+    """How a section's rows make one number: group by group, in this order."""
+
+    groups: list[Group] = Field(default_factory=list)
+    start: Number | None = Field(None, description="The value before any row.")
+    minimum: Number | None = None
+    minimum_row: str = Field("Minimum", description="The name under which the minimum is cited.")
+
+
+class BasingLimit(Row):
+    """How many factors may be based in a hex. Of the rows that apply, the most generous counts."""
+
+    pool: str = Field(description="The tag of the units whose factors are counted together.")
+    holds: Names = Field(default_factory=list, description="If given, only these units of the pool.")
+    limit: Amount

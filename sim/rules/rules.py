@@ -1,0 +1,134 @@
+"""A checked ruleset, ready to evaluate."""
+
+import math
+import typing
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+from sim.core.report import Place
+from sim.rules.calculation import Bans, Calculation
+from sim.rules.facts import ENGINE_WORDS, Exact, Words, side_word
+from sim.rules.matching import Match, walk
+from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
+from sim.rules.schema import Ruleset, Section
+
+NO_LIMIT = 10**9
+
+
+class Rules:
+    """`data` is the ruleset as records, and `document` as it was read, for logs to carry."""
+
+    def __init__(self, data: Ruleset, document: Mapping[str, Any]) -> None:
+        self.data = data
+        self.document = document
+        self.name = data.name
+        self.move = self._calculation("move", data.move, "{} MP", 0)
+        self.allowance = self._calculation("allowance", data.allowance, "allowance {}", 0)
+        self.stacking = self._calculation("stacking", data.stacking, "stacking limit {}", NO_LIMIT)
+        self.attack = self._calculation("attack", data.attack, "attack {}", 1)
+        self.defense = self._calculation("defense", data.defense, "defense {}", 1)
+        self.shift = self._calculation("shift", data.shift, "column {}", 0, None)
+        self.die = self._calculation("die", data.die, "die {}", 0, None)
+        self.output = self._calculation("output", data.output, "output {}", 1)
+        self.attrition_hexes = Calculation(
+            data.attrition.hexes if data.attrition else [], Total(), "hexes {}", 0, 0
+        )
+        self.bans: dict[Purpose, Bans] = {
+            purpose: Bans(data.ban, purpose) for purpose in typing.get_args(Purpose)
+        }
+        self.special_moves = {move.id: move for move in data.special_move}
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name!r}>"
+
+    @cached_property
+    def hex_features(self) -> frozenset[str]:
+        return frozenset({*self.data.hexes, self.data.open_ground})
+
+    @cached_property
+    def hex_names(self) -> frozenset[str]:
+        """All that a `hex` or `from` test may name."""
+        tags = {tag for feature in self.data.hexes.values() for tag in feature.tags}
+        derived = {name for name, rule in self.data.derived.items() if not rule.names_steps}
+        return self.hex_features | tags | derived
+
+    @cached_property
+    def hexside_names(self) -> frozenset[str]:
+        tags = {tag for feature in self.data.hexsides.values() for tag in feature.tags}
+        derived = {name for name, rule in self.data.derived.items() if rule.names_steps}
+        return frozenset({*self.data.hexsides, *tags, *derived})
+
+    @cached_property
+    def number_names(self) -> frozenset[str]:
+        return frozenset(
+            {*self.data.numbers, *(name for hex in self.data.hexes.values() for name in hex.numbers)}
+        )
+
+    @cached_property
+    def unit_words(self) -> frozenset[str]:
+        data = self.data
+        tags = {tag for type in data.types.values() for tag in type.tags}
+        return ENGINE_WORDS | {*data.types, *tags, *data.traits, *data.statuses}
+
+    def type_words(self, type: str) -> Words:
+        return frozenset({type, *self.data.types[type].tags})
+
+    def hexes_named(self, names: Iterable[str]) -> list[str]:
+        """The hex features that have one of these names or tags."""
+        wanted, declared = set(names), self.data.hexes
+        return [
+            name
+            for name in sorted(self.hex_features)
+            if name in wanted or (name in declared and wanted.intersection(declared[name].tags))
+        ]
+
+    def hexsides_named(self, names: Iterable[str]) -> list[str]:
+        wanted = set(names)
+        return [name for name, side in self.data.hexsides.items() if wanted.intersection([name, *side.tags])]
+
+    def ticks_per_point(self, printed_moves: Iterable[Exact]) -> int:
+        """The fewest ticks to a movement point that make every cost and allowance whole."""
+        data = self.data
+        printed = math.lcm(
+            *(move.denominator for move in (*printed_moves, *(t.move for t in data.types.values())))
+        )
+        fees = [move.fee for move in data.special_move]
+        fees += [data.zones.movement.enter, data.zones.movement.leave] if data.zones else []
+        fees += [section.cost for section in (data.duel, data.cargo) if section]
+        fees += [data.fog.blocked_cost] if data.fog else []
+        return math.lcm(
+            self.move.denominator(),
+            self.allowance.denominator(printed),
+            *(fee.denominator for fee in fees),
+            *(printed * move.fee_share.denominator for move in data.special_move),
+        )
+
+    def records(self) -> list[tuple[Place, Cited]]:
+        """Every rule record that explanations can cite, with its place in the file."""
+        return list(_records(self.data, ()))
+
+    def _calculation(
+        self, section: Section, rows: list[Modifier], wording: str, start: int, minimum: int | None = 0
+    ) -> Calculation:
+        return Calculation(rows, self.data.totals.get(section, Total()), wording, start, minimum)
+
+
+def words_tested(rows: Iterable[Row], more: Iterable[Match] = ()) -> Words:
+    """The unit words that these rows tell apart."""
+    tests = list(walk([*(test for row in rows for test in row.tests), *more]))
+    units = {word for test in tests for word in test.unit or ()}
+    return frozenset(units | {side_word(switch) for test in tests for switch in test.side or ()})
+
+
+def _records(value: object, place: Place) -> Iterator[tuple[Place, Cited]]:
+    if isinstance(value, Cited):
+        yield place, value
+    if isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from _records(item, (*place, position))
+    elif isinstance(value, BaseModel) and not isinstance(value, Match):
+        for name in type(value).model_fields:
+            yield from _records(getattr(value, name), (*place, name))

@@ -1,0 +1,91 @@
+"""The ruleset file."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from sim.core.schema import Names, Record
+from sim.rules.battle import Attrition, Duel, Exploitation, ResultsTable
+from sim.rules.matching import Scalar
+from sim.rules.palette import Palette
+from sim.rules.procedures import (
+    Basing,
+    Cargo,
+    Fog,
+    Holdings,
+    Movement,
+    Production,
+    SpecialMove,
+    Straits,
+    Supply,
+    Zones,
+)
+from sim.rules.rows import Ban, Cited, Modifier, Row, Total
+from sim.rules.vocabulary import (
+    Absence,
+    Condition,
+    Derived,
+    HexFeature,
+    HexsideFeature,
+    Phase,
+    Status,
+    UnitType,
+)
+
+Section = Literal["move", "allowance", "stacking", "attack", "defense", "shift", "die", "output"]
+_DEFAULT_PHASES: list[Phase] = ["supply", "reinforcement", "movement", "combat"]
+
+
+class Ruleset(Record):
+    """A game's rules, as data."""
+
+    format: int
+    name: str
+    description: str = ""
+    meta: dict[str, Any] = Field(default_factory=dict)
+    phases: list[Phase] = Field(_DEFAULT_PHASES, description="A side's turn, in order.")
+
+    conditions: dict[str, Condition] = Field(default_factory=dict)
+    side_values: dict[str, Scalar] = Field(default_factory=dict, description="Set per side; with defaults.")
+    open_ground: str = Field("clear", description="The feature of a hex that has none.")
+    hexes: dict[str, HexFeature] = Field(default_factory=dict)
+    hexsides: dict[str, HexsideFeature] = Field(default_factory=dict)
+    regions: Names = Field(default_factory=list, description="The regions that rows name.")
+    numbers: Names = Field(default_factory=list, description="Numbers that a map may put on hexes.")
+    derived: dict[str, Derived] = Field(default_factory=dict)
+    absent: list[Absence] = Field(default_factory=list)
+    types: dict[str, UnitType] = Field(min_length=1)
+    traits: Names = Field(default_factory=list)
+    statuses: dict[str, Status] = Field(default_factory=dict)
+
+    totals: dict[Section, Total] = Field(default_factory=dict)
+    move: list[Modifier] = Field(default_factory=list, description="The MP for a step.")
+    allowance: list[Modifier] = Field(default_factory=list, description="Changes to a unit's printed MP.")
+    stacking: list[Modifier] = Field(default_factory=list, description="Stacking points a hex; default any.")
+    attack: list[Modifier] = Field(default_factory=list, description="Each attacker's multiplier.")
+    defense: list[Modifier] = Field(default_factory=list, description="Each defender's multiplier.")
+    shift: list[Modifier] = Field(default_factory=list, description="Columns in the attacker's favour.")
+    die: list[Modifier] = Field(default_factory=list, description="Added to the combat roll.")
+    output: list[Modifier] = Field(default_factory=list, description="Turns of work a holding does a turn.")
+    ban: list[Ban] = Field(default_factory=list)
+    oddity: list[Row] = Field(default_factory=list, description="Hexes or steps that draw a warning.")
+
+    movement: Movement = Field(default_factory=Movement)
+    minimum_move: Cited | None = Field(None, description="A unit that has not moved can always go one hex.")
+    neutrals: Cited | None = Field(None, description="Neutral regions are closed until war is declared.")
+    zones: Zones | None = None
+    straits: Straits | None = None
+    basing: Basing | None = None
+    special_move: list[SpecialMove] = Field(default_factory=list)
+    supply: Supply | None = None
+    table: ResultsTable | None = None
+    duel: Duel | None = None
+    exploitation: Exploitation | None = None
+    attrition: Attrition | None = None
+    holdings: Holdings | None = None
+    cargo: Cargo | None = None
+    production: Production | None = None
+    fog: Fog | None = None
+
+    generator: Palette | None = None
+    looks: dict[str, Any] = Field(default_factory=dict, description="How features are drawn.")

@@ -1,0 +1,184 @@
+"""A board as the rules see it on one turn: arrays by cell, compiled when first needed."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board import Board
+from sim.board.board import Layer
+from sim.paths import CostField, StepSet
+from sim.rules import survey
+from sim.rules.catalog import NO_STEP, Catalog
+from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
+from sim.rules.matching import Match, matches
+from sim.rules.rows import Purpose, Row
+from sim.rules.rules import words_tested
+from sim.rules.survey import Kinds, LocalConditions
+
+Found = TypeVar("Found")
+
+
+class Terrain:
+    """Immutable once built, and shared by every game of a scenario."""
+
+    def __init__(self, board: Board, catalog: Catalog, hex_kinds: Kinds, step_kinds: Kinds) -> None:
+        self.board = board
+        self.grid = board.grid
+        self.catalog = catalog
+        self.rules = catalog.rules
+        self.hex_kinds = hex_kinds
+        self.step_kinds = step_kinds
+        self._costs = np.empty((0, *step_kinds.shape), np.uint16)
+        self._halts = np.empty((0, len(hex_kinds)), np.uint8)
+        self._compiled: dict[Hashable, Any] = {}
+
+    @classmethod
+    def of(
+        cls, board: Board, catalog: Catalog, conditions: Mapping[str, Value], local: LocalConditions = ()
+    ) -> "Terrain":
+        hexes = survey.hex_kinds(board, catalog, conditions, local)
+        return cls(
+            board,
+            catalog,
+            hexes,
+            survey.step_kinds(board, catalog, hexes, survey.crossing_kinds(board, catalog)),
+        )
+
+    def compiled(self, key: Hashable, build: Callable[[], Found]) -> Found:
+        """Whatever depends on this terrain alone, built once."""
+        try:
+            found: Found = self._compiled[key]
+        except KeyError:
+            found = self._compiled[key] = build()
+        return found
+
+    @cached_property
+    def present(self) -> Layer:
+        return self.grid.by_cell(self.board.present)
+
+    def facts(self, cell: int) -> HexFacts:
+        kind: int = self.hex_kinds.item(cell)
+        return self.catalog.hexes[kind]
+
+    def step(self, words: Words, cell: int, direction: int, controlled: bool = False) -> Situation:
+        return self.catalog.situation(words, self.step_kinds.item(cell, direction), controlled)
+
+    def neighbours(self, cell: int) -> list[tuple[int, int]]:
+        """Each direction that has a hex, with that hex."""
+        found = self._neighbours.get(cell)
+        if found is None:
+            kinds, offsets = self.step_kinds[cell].tolist(), self.grid.offsets
+            found = self._neighbours[cell] = [(d, cell + offsets[d]) for d, kind in enumerate(kinds) if kind]
+        return found
+
+    def cost_arrays(self) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
+        """Ticks `[class, cell, direction]`, and `[class, cell]` bits for the steps that end a move."""
+        known, needed = len(self._costs), len(self.catalog.cost_classes)
+        if known < needed:
+            costs = np.empty((needed, *self.step_kinds.shape), np.uint16)
+            halts = np.zeros((needed, len(self.hex_kinds)), np.uint8)
+            costs[:known], halts[:known] = self._costs, self._halts
+            for cost_class in range(known, needed):
+                ticks, halting = self.catalog.step_costs(cost_class)
+                costs[cost_class] = ticks[self.step_kinds]
+                if halting.any():
+                    halts[cost_class] = self._direction_bits(halting)
+            self._costs, self._halts = costs, halts
+        return self._costs, self._halts
+
+    def cost_field(self, cost_class: int) -> CostField:
+        return self.compiled(
+            ("field", cost_class), lambda: CostField(self.grid, self.cost_arrays()[0][cost_class])
+        )
+
+    def open_steps(
+        self, purpose: Purpose | None, words: Words, only: Sequence[Match] = (), controlled: bool = False
+    ) -> NDArray[np.uint8]:
+        """`[cell]` bits for the steps that match `only` and that no ban for the purpose closes."""
+        bans = self.rules.bans[purpose] if purpose else None
+        tested = self.compiled(
+            ("words", purpose, _key(only)), lambda: words_tested(bans.rows if bans else (), only)
+        )
+        key = ("open", purpose, words & tested, _key(only), controlled)
+
+        def is_open(kind: int) -> bool:
+            situation = self.catalog.situation(words, kind, controlled)
+            return matches(only, situation) and (bans is None or bans.allow(situation))
+
+        return self.compiled(
+            key, lambda: self._direction_bits(self.catalog.by_step(key, is_open, bool, False))
+        )
+
+    def step_set(self, purpose: Purpose | None, words: Words, only: Sequence[Match] = ()) -> StepSet:
+        bits = self.open_steps(purpose, words, only)
+        return self.compiled(("steps", id(bits)), lambda: StepSet(self.grid, bits))
+
+    def where(
+        self, test: Row | Sequence[Match], words: Words = frozenset(), controlled: bool = False
+    ) -> Layer:
+        """`[cell]`: the hexes where a row applies, or a list of tests matches."""
+        tests = test.tests if isinstance(test, Row) else test
+        tested = self.compiled(("words", None, _key(test)), lambda: words_tested((), tests))
+        key = ("where", _key(test), words & tested, controlled)
+
+        def holds(facts: HexFacts) -> bool:
+            situation = Situation(words, facts, controlled=controlled)
+            return test.applies(situation) if isinstance(test, Row) else matches(test, situation)
+
+        return self.compiled(key, lambda: self.by_hex(key, holds, bool) & self.present)
+
+    def by_hex(self, key: Hashable, judge: Callable[[HexFacts], Any], dtype: Any) -> NDArray[Any]:
+        """`[cell]` to `judge` of its kind of hex."""
+        return self.catalog.by_hex(key, judge, dtype)[self.hex_kinds]
+
+    @cached_property
+    def stacking_limits(self) -> NDArray[np.int32]:
+        stacking = self.rules.stacking
+        return self.by_hex(
+            "stacking", lambda hex: int(stacking.evaluate(Situation(frozenset(), hex)).value), np.int32
+        )
+
+    @cached_property
+    def holdings(self) -> Layer:
+        """`[cell]`: hexes that are closed until taken."""
+        names = self.rules.data.holdings.hex if self.rules.data.holdings else ()
+        return self.by_hex("holdings", lambda hex: not hex.names.isdisjoint(names), bool) & self.present
+
+    def veiled(self, explored: Layer, conditions: Mapping[str, Value]) -> "Terrain":
+        """This terrain as known to a side: an unexplored hex has no features, not even open ground."""
+        blank, entering, blind, targets = self.compiled("veil", lambda: self._veils(conditions))
+        steps = np.where(explored[targets], np.where(explored[:, None], self.step_kinds, entering), blind)
+        return Terrain(self.board, self.catalog, np.where(explored, self.hex_kinds, blank), steps)
+
+    def _veils(self, conditions: Mapping[str, Value]) -> tuple[np.int32, Kinds, Kinds, NDArray[np.intp]]:
+        """The blank kind of hex; each step when only its end is known, and when its end is not; its end."""
+        catalog, grid = self.catalog, self.grid
+        blank = catalog.hex_kind(frozenset(), frozenset(), {}, conditions)
+        entering, blind = np.empty_like(self.step_kinds), np.empty_like(self.step_kinds)
+        for direction in range(grid.directions):
+            bare = catalog.crossing_kind(Crossing(diagonal=grid.is_diagonal(direction)))
+            by_target = np.array(
+                [catalog.step_kind((blank, bare, kind)) for kind in range(len(catalog.hexes))]
+            )
+            entering[:, direction] = by_target[grid.from_neighbour(self.hex_kinds, direction)]
+            blind[:, direction] = by_target[blank]
+        off_map = self.step_kinds == NO_STEP
+        entering[off_map] = blind[off_map] = NO_STEP
+        return np.int32(blank), entering, blind, (np.arange(grid.size)[:, None] + grid.offsets) % grid.size
+
+    @cached_property
+    def _neighbours(self) -> dict[int, list[tuple[int, int]]]:
+        return {}
+
+    def _direction_bits(self, by_step_kind: NDArray[np.bool_]) -> NDArray[np.uint8]:
+        weights = (1 << np.arange(self.grid.directions)).astype(np.uint8)
+        bits: NDArray[np.uint8] = by_step_kind.view(np.uint8)[self.step_kinds] @ weights
+        return bits
+
+
+def _key(test: Row | Sequence[Match]) -> int:
+    """Tests live as long as their rules, so their identity names them. All empty lists are alike."""
+    return id(test) if test else 0

@@ -1,0 +1,110 @@
+"""The things that a ruleset declares: conditions, features, unit types and statuses."""
+
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sim.core.hints import unknown
+from sim.core.schema import Amount, Names, Record
+from sim.rules.facts import Value
+from sim.rules.matching import Scalar
+from sim.rules.rows import Row
+
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+Positive = Annotated[int, Field(ge=1, le=1_000_000)]
+Hits = Annotated[int, Field(ge=1, le=100)]
+Sight = Annotated[int, Field(ge=0, le=50)]
+Phase = Literal["supply", "production", "reinforcement", "movement", "combat", "exploitation", "redeployment"]
+
+
+def why_not_like(default: Value, value: object) -> str | None:
+    """The cause if `value` is not of the same kind as `default`."""
+    if type(value) is type(default):
+        return None
+    kind = {bool: "true or false", int: "a whole number", str: "a name"}[type(default)]
+    return f"should be {kind}, but is {value!r}"
+
+
+class Condition(Record):
+    """A switch that scenarios set."""
+
+    default: Scalar
+    values: list[str] = Field(default_factory=list, description="The names it may take.")
+    local: bool = Field(False, description="A scenario may set it by region.")
+    note: str = ""
+
+    def why_not(self, value: object) -> str | None:
+        if cause := why_not_like(self.default, value):
+            return cause
+        return unknown("value", value, self.values) if self.values and value not in self.values else None
+
+
+class HexFeature(Record):
+    tags: Names = Field(default_factory=list, description="Names that it shares with like features.")
+    numbers: dict[str, Count] = Field(default_factory=dict, description="Numbers that rows compare.")
+    note: str = ""
+
+
+class HexsideFeature(Record):
+    tags: Names = Field(default_factory=list)
+    one_sided: bool = Field(False, description="It belongs to the hex that a map names first.")
+    note: str = ""
+
+
+class Derived(Record):
+    """A name for hexes or steps, worked out from the features on the map."""
+
+    next_to: Names | None = Field(None, description="Hexes beside a hex with one of these.")
+    owning: Names | None = Field(None, description="Hexes with one of these hexsides of their own.")
+    alongside: Names | None = Field(
+        None,
+        description="Steps that cross none of these hexsides, past a hex that has one towards both ends.",
+    )
+    cutting: Names | None = Field(None, description="Diagonal steps past the corner of one of these.")
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_operator(self) -> Self:
+        if sum(names is not None for names in (self.next_to, self.owning, self.alongside, self.cutting)) != 1:
+            raise ValueError("needs exactly one of next_to, owning, alongside, cutting")
+        return self
+
+    @property
+    def names_steps(self) -> bool:
+        return self.alongside is not None or self.cutting is not None
+
+
+class Absence(Row):
+    """Features that count for nothing in the hexes where this row applies."""
+
+    features: Names
+
+
+class UnitType(Record):
+    tags: Names = Field(default_factory=list)
+    symbol: str | None = Field(None, description="The counter's symbol; by default, the type's name.")
+    strength: Amount = Fraction(1)
+    defense: Amount | None = Field(None, description="By default, the unit's strength.")
+    reduced: Amount | None = Field(None, description="Its strength once it has lost a step.")
+    move: Amount = Fraction(1)
+    size: Count = Field(1, description="Stacking points.")
+    hits: Hits = Field(1, description="Steps, or hits in a duel.")
+    damage: Hits = Field(1, description="Damage done by each hit in a duel.")
+    sight: Sight = 1
+    range: Positive | None = Field(None, description="MP that it can spend between refuellings.")
+    capacity: Count = Field(0, description="Places aboard.")
+    carries: dict[str, Positive] = Field(
+        default_factory=dict, description="Types, and the places each takes."
+    )
+    note: str = ""
+
+
+class Status(Record):
+    """A passing state of a unit."""
+
+    until: Phase | None = Field(None, description="Ends with this phase; by default, when the unit moves.")
+    assault: Literal["adjacent", "within"] | None = Field(
+        None, description="The unit attacks from there without holding a hex, and must take its target."
+    )
+    note: str = ""

@@ -1,0 +1,1 @@
+"""The validated, immutable set-up of a game."""

@@ -1,0 +1,270 @@
+"""From a scenario's tables to a `Scenario`, checking every name and label."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.board import Board
+from sim.board.board import Layer
+from sim.core.hints import nearest, unknown
+from sim.core.numbers import simplest
+from sim.core.report import Report
+from sim.core.schema import parse
+from sim.rules.catalog import Catalog
+from sim.rules.facts import Value
+from sim.rules.rules import Rules
+from sim.rules.survey import fitted
+from sim.rules.vocabulary import why_not_like
+from sim.scenario.scenario import NOBODY, Change, Scenario, Sources, Victory
+from sim.scenario.schema import ChangeTable, ScenarioTable, UnitTable
+from sim.scenario.units import Deployment, Profiles, Unit
+
+WHOLE_MAP = "map"
+MOST_TICKS = 10**9
+
+
+def build_scenario(
+    table: ScenarioTable,
+    source: Mapping[str, Any],
+    rules: Rules,
+    board: Board,
+    report: Report,
+    unit_report: Report,
+) -> Scenario:
+    """`source["units"]` is a list, whose faults go to `unit_report`. Raises if any fault is known."""
+    reader = _Reader(table, rules, fitted(board, rules), report)
+    rows = [parse(UnitTable, row, unit_report.under(number)) for number, row in enumerate(source["units"])]
+    catalog = Catalog(rules, rules.ticks_per_point(row.move for row in rows if row and row.move))
+    if catalog.ticks_per_point > MOST_TICKS // 1000:
+        report.error("the fractions in costs and allowances are too fine; use simpler ones", "rules")
+    forces = reader.forces(rows, catalog.ticks_per_point, unit_report)
+    parts = {
+        "profiles": Profiles(catalog, reader.side_values()),
+        "conditions": {name: condition.default for name, condition in rules.data.conditions.items()}
+        | reader.conditions(table.conditions, report.under("conditions")),
+        "changes": tuple(reader.change(c, report.under("changes", n)) for n, c in enumerate(table.changes)),
+        "control": reader.control(),
+        "sources": reader.sources(),
+        "neutral": frozenset(reader.regions(table.neutral, "neutral", rules.data.neutrals)),
+        "fronts": reader.fronts(),
+        "building": reader.building(),
+        "victory": reader.victory(),
+    }
+    report.raise_errors()
+    return Scenario(
+        name=table.name,
+        description=table.description,
+        source=source,
+        rules=rules,
+        board=reader.board,
+        catalog=catalog,
+        sides=tuple(table.sides),
+        turns=table.turns,
+        units=tuple(unit for unit, _ in forces),
+        deployments=tuple(deployment for _, deployment in forces),
+        **parts,  # type: ignore[arg-type]
+    )
+
+
+def _known(kind: str, name: str, known: Collection[str], report: Report, *place: str | int) -> bool:
+    if name not in known:
+        report.error(unknown(kind, name, known), *place)
+    return name in known
+
+
+class _Reader:
+    def __init__(self, table: ScenarioTable, rules: Rules, board: Board, report: Report) -> None:
+        self.table, self.rules, self.data, self.board, self.report = table, rules, rules.data, board, report
+        if len(set(table.sides)) != len(table.sides):
+            report.error("names a side twice", "sides")
+
+    def sided(self, by_side: Mapping[str, Any], *place: str) -> Iterable[tuple[int, Any, Report]]:
+        for side, value in by_side.items():
+            if _known("side", side, self.table.sides, self.report, *place, side):
+                yield self.table.sides.index(side), value, self.report.under(*place, side)
+
+    def cell(self, label: str, report: Report, *place: str | int) -> int | None:
+        position = self.board.find(label)
+        if position is None:
+            report.error(self.board.why_unknown(label), *place)
+            return None
+        return self.board.grid.cell(*position)
+
+    def area(self, names: Sequence[str], report: Report) -> Layer:
+        """`[row, column]`: the hexes, places and regions named."""
+        board = self.board
+        area = np.zeros(board.grid.shape, bool)
+        for number, name in enumerate(names):
+            if name in board.regions:
+                area |= board.regions[name]
+            elif position := board.find(name):
+                area[position] = True
+            elif board.regions and not board.labels.parse(name) and not name.isdigit():
+                hint = nearest(name, [*board.regions, *board.places])
+                report.error(f"unknown hex, place or region {name!r}; did you mean {hint!r}?", number)
+            else:
+                report.error(board.why_unknown(name), number)
+        return area
+
+    def forces(
+        self, rows: Sequence[UnitTable | None], ticks_per_point: int, report: Report
+    ) -> list[tuple[Unit, Deployment]]:
+        forces, ids = [], set()
+        for number, row in enumerate(rows):
+            if row is None:
+                continue
+            if row.id in ids:
+                report.error(f"duplicate id {row.id!r}", number, "id")
+            ids.add(row.id)
+            deployment = self._deployment(row, report.under(number))
+            if unit := self._unit(row, ticks_per_point, report.under(number)):
+                forces.append((unit, deployment))
+        return forces
+
+    def _unit(self, row: UnitTable, ticks_per_point: int, report: Report) -> Unit | None:
+        for trait in row.traits:
+            _known("trait", trait, self.data.traits, report, "traits")
+        has_side = _known("side", row.side, self.table.sides, report, "side")
+        if not (_known("unit type", row.type, self.data.types, report, "type") and has_side):
+            return None
+        kind = self.data.types[row.type]
+        if row.damage >= kind.hits:
+            report.error(f"must be less than the {kind.hits} that would destroy this {row.type}", "damage")
+
+        def printed(*choices: Any) -> Any:
+            return next((simplest(choice) for choice in choices if choice is not None), None)
+
+        strength, move = printed(row.strength, kind.strength), printed(row.move, kind.move)
+        if move * ticks_per_point > MOST_TICKS:
+            report.error(f"should be at most {MOST_TICKS // ticks_per_point:,}", "move")
+        return Unit(
+            row.id, row.name, self.table.sides.index(row.side), row.type, kind, strength,
+            printed(row.defense, kind.defense, strength), printed(row.reduced, kind.reduced),
+            move, int(move * ticks_per_point), frozenset(row.traits),
+        )  # fmt: skip
+
+    def _deployment(self, row: UnitTable, report: Report) -> Deployment:
+        for status in row.status:
+            _known("status", status, self.data.statuses, report, "status")
+        if row.arrives and "reinforcement" not in self.data.phases:
+            report.error(f"the ruleset {self.rules.name!r} has no reinforcement phase", "arrives")
+        if row.arrives and row.at in self.board.regions:
+            cells = sorted(self.board.grid.cells[self.board.regions[row.at]].tolist())
+        else:
+            cells = [self.cell(row.at, report, "at")]
+        return Deployment(tuple(cells), row.arrives, frozenset(row.status), row.isolated, row.damage)
+
+    def side_values(self) -> list[dict[str, Value]]:
+        defaults = self.data.side_values
+        values = [dict(defaults) for _ in self.table.sides]
+        for side, given, report in self.sided(self.table.side, "side"):
+            for name, value in given.items():
+                if not _known("side value", name, defaults, report, name):
+                    continue
+                if cause := why_not_like(defaults[name], value):
+                    report.error(cause, name)
+                elif isinstance(value, int) and not 0 <= value <= MOST_TICKS:
+                    report.error(f"should be from 0 to {MOST_TICKS:,}, but is {value}", name)
+            values[side] |= given
+        return values
+
+    def conditions(self, given: Mapping[str, Value], report: Report) -> dict[str, Value]:
+        declared = self.data.conditions
+        for name, value in given.items():
+            if _known("condition", name, declared, report, name) and (cause := declared[name].why_not(value)):
+                report.error(cause, name)
+        return dict(given)
+
+    def change(self, change: ChangeTable, report: Report) -> Change:
+        last = change.last or max(self.table.turns, change.first)
+        if last < change.first:
+            report.error(f"comes before the first turn, {change.first}", "last")
+        for name in self.conditions(change.conditions, report.under("conditions")):
+            declared = self.data.conditions.get(name)
+            if self.data.fog and name == self.data.fog.condition:
+                report.error("cannot change during a game", "conditions", name)
+            elif change.region and declared and not declared.local:
+                report.error("holds for the whole map, and cannot be set by region", "conditions", name)
+        if change.region and _known("region", change.region, self.board.regions, report, "region"):
+            region = self.board.regions[change.region]
+        else:
+            region = None
+        features = {
+            name: self.area(places, report.under("hexes", name))
+            for name, places in change.hexes.items()
+            if _known("hex feature", name, self.rules.hex_features, report, "hexes", name)
+        }
+        return Change(change.first, last, change.note, change.conditions, region, features)
+
+    def control(self) -> Any:
+        """Hexes named one by one override regions, so a side can hold a place in another's country."""
+        control = np.full(self.board.grid.shape, NOBODY, np.int8)
+        listed = np.full(self.board.grid.shape, NOBODY, np.int8)
+        for side, names, report in self.sided(self.table.control, "control"):
+            control[self.area(names, report)] = side
+            for number, name in enumerate(names):
+                if name not in self.board.regions and (position := self.board.find(name)):
+                    if listed[position] not in (NOBODY, side):
+                        report.warn(f"{name} is also given to {self.table.sides[listed[position]]}", number)
+                    listed[position] = side
+        return self.board.grid.by_cell(np.where(listed == NOBODY, control, listed), NOBODY)
+
+    def sources(self) -> tuple[Sources | None, ...]:
+        sources: list[Sources | None] = [None] * len(self.table.sides)
+        for side, table, report in self.sided(self.table.supply, "supply"):
+            areas = [
+                self.area(getattr(table, level), report.under(level)) for level in ("unlimited", "limited")
+            ]
+            if self.data.supply:
+                sources[side] = Sources(*map(self.board.grid.by_cell, areas))
+            else:
+                report.warn(f"has no effect: the ruleset {self.rules.name!r} has no supply rules")
+        return tuple(sources)
+
+    def regions(self, names: Sequence[str], key: str, section: object) -> list[str]:
+        if names and section is None:
+            self.report.error(f"the ruleset {self.rules.name!r} has no rule that uses this", key)
+        return [
+            name
+            for n, name in enumerate(names)
+            if _known("region", name, self.board.regions, self.report, key, n)
+        ]
+
+    def fronts(self) -> dict[str, Layer]:
+        names = self.regions(self.table.fronts, "fronts", self.data.attrition)
+        layers = {name: self.board.regions[name] for name in names} or {WHOLE_MAP: self.board.present}
+        return {name: self.board.grid.by_cell(layer) for name, layer in layers.items()}
+
+    def building(self) -> dict[int, str]:
+        building = {}
+        for label, type in self.table.building.items():
+            cell = self.cell(label, self.report, "building", label)
+            if (
+                _known("unit type", type, self.data.types, self.report, "building", label)
+                and cell is not None
+            ):
+                building[cell] = type
+        return building
+
+    def victory(self) -> Victory:
+        table, report = self.table.victory, self.report.under("victory")
+        cells = {
+            self.cell(label, report, "objectives", label): points
+            for label, points in table.objectives.items()
+        }
+        if None not in cells and len(cells) < len(table.objectives):
+            report.error("names one hex twice", "objectives")
+        for name in table.each:
+            _known("hex feature", name, self.rules.hex_names, report, "each", name)
+        bonus = {side: simplest(points) for side, points, _ in self.sided(table.bonus, "victory", "bonus")}
+        ties = table.ties is not None and _known("side", table.ties, self.table.sides, report, "ties")
+        return Victory(
+            objectives={cell: simplest(points) for cell, points in cells.items() if cell is not None},
+            each={name: simplest(points) for name, points in table.each.items()},
+            losses=simplest(table.losses),
+            bonus=tuple(bonus.get(side, 0) for side in range(len(self.table.sides))),
+            sudden={side: points for side, points, _ in self.sided(table.sudden, "victory", "sudden")},
+            ties=self.table.sides.index(table.ties or "") if ties else None,
+            last_standing=table.last_standing,
+        )

@@ -1,0 +1,126 @@
+"""Counters, and what the rules make of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sim.rules.catalog import Catalog
+from sim.rules.facts import Exact, Value, Words, side_word
+from sim.rules.rules import words_tested
+from sim.rules.vocabulary import UnitType
+
+NO_ZONE = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """What is printed on a counter."""
+
+    id: str
+    name: str
+    side: int
+    type: str
+    kind: UnitType
+    strength: Exact
+    defense: Exact
+    reduced: Exact | None
+    move: Exact
+    move_ticks: int
+    traits: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Deployment:
+    """Where and when a unit starts. Only a reinforcement has a choice of hexes."""
+
+    cells: tuple[int, ...]
+    arrives: int | None = None
+    statuses: frozenset[str] = frozenset()
+    isolated: int = 0
+    damage: int = 0
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Units with the same passage are stopped by the same units and hexes."""
+
+    based: bool
+    minds_straits: bool
+    boards: str | None  # its type, if some other type carries it
+
+
+class Profile:
+    """The part that units with the same side and words play. Compared by identity."""
+
+    def __init__(self, profiles: "Profiles", side: int, type: str, words: Words) -> None:
+        catalog = profiles.catalog
+        data = catalog.rules.data
+
+        def is_one_of(names: Sequence[str] | None) -> bool:
+            return names is None or not words.isdisjoint(names)
+
+        self.side = side
+        self.type = type
+        self.words = words
+        self.values = profiles.side_values[side]
+        self.statuses = frozenset(words.intersection(data.statuses))
+        self.fleeting = frozenset(
+            name for name in self.statuses if data.statuses[name].until is None or data.statuses[name].assault
+        )
+        self.assault = next(
+            filter(None, (data.statuses[name].assault for name in sorted(self.statuses))), None
+        )
+        self.pool = (
+            next((row.pool for row in data.basing.limits if row.pool in words), None) if data.basing else None
+        )
+        self.holds = not (self.assault or self.pool)
+        self.size = 0 if self.pool else data.types[type].size
+        self.takes_control = self.holds and is_one_of(data.movement.takes_control)
+        self.needs_supply = data.supply is not None and is_one_of(data.supply.needed_by)
+        self.exploiting = data.exploitation is not None and data.exploitation.status in words
+        exerts_zone = data.zones is not None and self.holds and is_one_of(data.zones.exerted_by)
+        self.zone_class = profiles.zone_class(side, words) if exerts_zone else NO_ZONE
+        carried = any(type in carrier.carries for carrier in data.types.values()) and data.cargo is not None
+        minds_straits = data.straits is not None and is_one_of(data.straits.units)
+        self.layer = profiles.layer(Passage(self.pool is not None, minds_straits, type if carried else None))
+        self.cost_class = None if catalog.has_whole_steps else catalog.cost_class(words)
+        self.allowances: dict[tuple[int, int], int] = {}
+
+
+class Profiles:
+    """One `Profile` for each side and set of words, and the classes that they fall into."""
+
+    def __init__(self, catalog: Catalog, side_values: Sequence[Mapping[str, Value]]) -> None:
+        self.catalog = catalog
+        self.side_values = side_values
+        self.side_words = [
+            frozenset(side_word(name) for name, value in values.items() if value is True)
+            for values in side_values
+        ]
+        self.zone_classes: list[tuple[int, Words]] = []
+        self.layers: list[Passage] = []
+        self._zone_words = words_tested(catalog.rules.bans["zone"].rows)
+        self._known: dict[tuple[int, str, Words], Profile] = {}
+
+    def of(self, unit: Unit, passing: Words = frozenset()) -> Profile:
+        lasting = self.catalog.rules.type_words(unit.type) | unit.traits | self.side_words[unit.side]
+        return self._get(unit.side, unit.type, lasting | passing)
+
+    def changed(self, profile: Profile, gain: Words = frozenset(), lose: Words = frozenset()) -> Profile:
+        return self._get(profile.side, profile.type, (profile.words - lose) | gain)
+
+    def zone_class(self, side: int, words: Words) -> int:
+        key = (side, words & self._zone_words)
+        if key not in self.zone_classes:
+            self.zone_classes.append(key)
+        return self.zone_classes.index(key)
+
+    def layer(self, passage: Passage) -> int:
+        if passage not in self.layers:
+            self.layers.append(passage)
+        return self.layers.index(passage)
+
+    def _get(self, side: int, type: str, words: Words) -> Profile:
+        profile = self._known.get((side, type, words))
+        if profile is None:
+            profile = self._known[side, type, words] = Profile(self, side, type, words)
+        return profile

@@ -1,0 +1,1 @@
+"""Who is in supply, by what line, and what would cut it."""
