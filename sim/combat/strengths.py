@@ -73,14 +73,14 @@ class Engagement:
     def reasons(self) -> tuple[Reason, ...]:
         """The rows that count. One that counts for only some of a side's units names them."""
         cited = self.state.scenario.remembered(("cited", self._key), self._cited)
-        ids = self.state.units
-        return tuple([
-            reason
-            if slots is None
-            else Reason(reason.rule, f"{reason.effect} for {', '.join(ids[units[s]].id for s in slots)}", reason.source, reason.id)
-            for reason, attacking, slots in cited
-            for units in [self.attackers if attacking else self.defenders]
-        ])  # fmt: skip
+        return tuple([self._naming(*citation) for citation in cited])
+
+    def _naming(self, reason: Reason, attacking: bool, slots: list[int] | None) -> Reason:
+        if slots is None:
+            return reason
+        units = self.attackers if attacking else self.defenders
+        ids = ", ".join([self.state.units[units[slot]].id for slot in slots])
+        return Reason(reason.rule, f"{reason.effect}, for {ids}", reason.source, reason.id)
 
     def _cited(self) -> list[tuple[Reason, bool, list[int] | None]]:
         """Each reason, whether it concerns attackers, and which of them if not all."""

@@ -17,7 +17,7 @@ _BLOW = Fate(eliminated=True)
 
 
 class Fighter(NamedTuple):
-    """`printed` is its rating in this battle before modifiers; `worth` is its strength, then after each step lost."""
+    """`printed` is its rating before modifiers; `worth` is its strength, now and after each step lost."""
 
     printed: Exact
     value: Exact
@@ -175,7 +175,9 @@ def _least_loss(fighters: Sequence[Fighter], toll: Toll) -> Exact:
     steps = min(toll.fate.steps, sum(len(fighter.worth) - 1 for fighter in fighters))
     least: dict[tuple[Exact, int], Exact] = {(toll.owed, steps): 0}  # by what is still owed
     for slot, fighter in enumerate(fighters):
-        choices = [(0, lost, fighter.worth[0] - left) for lost, left in enumerate(fighter.worth)]
+        choices: list[tuple[Exact, int, Exact]] = [
+            (0, lost, fighter.worth[0] - left) for lost, left in enumerate(fighter.worth)
+        ]
         choices += [(toll.values[slot], 0, fighter.worth[0])] if toll.owed else []
         after: dict[tuple[Exact, int], Exact] = {}
         for (owed, steps_owed), loss in least.items():

@@ -128,6 +128,12 @@ class Log:
     result: tuple[int, Line] | None
 
 
+def log_of(game: Game, agents: Mapping[str, str] | None = None) -> Log:
+    """What `read_log` would give for the game's log."""
+    head, *decisions, (number, last) = enumerate(map(json.loads, log_lines(game, agents)), 1)
+    return Log("", head[1], decisions, (number, last["result"]))
+
+
 def read_log(path: str | os.PathLike[str]) -> Log:
     """A torn last line is dropped with a warning."""
     file = str(path)

@@ -21,12 +21,21 @@ def digest(state: State) -> str:
     def describe(unit: int) -> list[object]:
         profile, spent = state.profile[unit], state.spent[unit]
         return [
-            ids[unit], scenario.sides[profile.side], profile.type, state.label(state.at[unit]), str(state.strength(unit)),
-            sorted(profile.statuses | (profile.words & ENGINE_WORDS)), state.damage[unit], state.isolated[unit],
-            "all" if spent >= ALL_SPENT else scenario.points(spent), scenario.points(state.flown[unit]),
+            ids[unit],
+            scenario.sides[profile.side],
+            profile.type,
+            state.label(state.at[unit]),
+            str(state.strength(unit)),
+            sorted(profile.statuses | (profile.words & ENGINE_WORDS)),
+            state.damage[unit],
+            state.isolated[unit],
+            "all" if spent >= ALL_SPENT else scenario.points(spent),
+            scenario.points(state.flown[unit]),
             None if state.carrier[unit] == ASHORE else ids[state.carrier[unit]],
-            unit in state.moved, unit in state.fought, state.label(state.aims[unit]) if unit in state.aims else None,
-        ]  # fmt: skip
+            unit in state.moved,
+            unit in state.fought,
+            state.label(state.aims[unit]) if unit in state.aims else None,
+        ]
 
     def tally(key: object) -> object:
         return (

@@ -70,10 +70,9 @@ def review(state: State, report: Report, unit_report: Report) -> None:
         first_here = (cell, profile.pool) not in crowded
         crowded.add((cell, profile.pool))
         if profile.pool and first_here and not fits(state, unit, cell):
-            cause = f"{id} cannot be based in {hex_name(state, cell)}: {'; '.join(map(str, basing_refusals(state, unit, cell)))}"
-            (unit_report.error if limits_at(state, cell, profile.pool) else unit_report.warn)(
-                cause, unit, "at"
-            )
+            limits = "; ".join(map(str, basing_refusals(state, unit, cell)))
+            complain = unit_report.error if limits_at(state, cell, profile.pool) else unit_report.warn
+            complain(f"{id} cannot be based in {hex_name(state, cell)}: {limits}", unit, "at")
         elif profile.holds and (oddity := _odd_place(state, unit, first_here)):
             unit_report.warn(f"{id} starts in {hex_name(state, cell)}, {oddity}", unit, "at")
     state.terrain.cost_arrays()

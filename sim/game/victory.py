@@ -14,11 +14,9 @@ def objectives(state: State) -> dict[int, Exact]:
     terrain, victory = state.terrain, state.scenario.victory
 
     def find() -> dict[int, Exact]:
-        explored = terrain.present if state.viewer is None else state.knowledge[state.viewer].explored
         found = dict(victory.objectives)
         for name, points in victory.each.items():
-            has_it = terrain.by_hex(("has", name), lambda facts, name=name: name in facts.names, bool)  # type: ignore[misc]
-            for cell in np.flatnonzero(has_it & explored).tolist():
+            for cell in np.flatnonzero(terrain.hexes_with([name])).tolist():
                 found[cell] = found.get(cell, 0) + points
         return found
 

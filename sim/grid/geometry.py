@@ -102,13 +102,13 @@ class Grid:
     def cells(self) -> NDArray[np.int32]:
         """The cell of each `[row, column]`."""
         starts = np.array([self.line_start(line) for line in range(self.lines)], np.int32)
-        by_line = starts[:, None] + np.arange(self.line_length, dtype=np.int32)
+        by_line: NDArray[np.int32] = starts[:, None] + np.arange(self.line_length, dtype=np.int32)
         return _read_only(np.ascontiguousarray(by_line.T) if self.kind == "flat" else by_line)
 
     @cached_property
     def positions(self) -> NDArray[np.int32]:
         """`[cell]` to row and column; -1 for padding."""
-        return _read_only(self.by_cell(np.stack(np.indices(self.shape, np.int32), axis=-1), -1))
+        return _read_only(self.by_cell(np.moveaxis(np.indices(self.shape, np.int32), 0, -1), -1))
 
     @cached_property
     def axial(self) -> NDArray[np.int32]:

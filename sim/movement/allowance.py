@@ -5,7 +5,7 @@ from sim.position.state import ALL_SPENT, State
 from sim.rules.facts import Situation
 
 Mover = tuple[int, int, int, int, int]
-"""As the kernels take it: start, ticks left, cost class, overlay layer, and whether it may always go one hex."""
+"""Start, ticks left, cost class, overlay layer, and whether it may always go one hex."""
 
 
 def full_allowance(state: State, unit: int) -> int:

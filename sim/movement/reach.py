@@ -105,11 +105,11 @@ class Reach(Mapping[str, Fraction]):
 
     @property
     def rows(self) -> Ints:
-        return self._scenario.board.grid.positions[self._cells, 0]
+        return self._scenario.board.grid.positions.take(self._cells, axis=0)[:, 0]
 
     @property
     def columns(self) -> Ints:
-        return self._scenario.board.grid.positions[self._cells, 1]
+        return self._scenario.board.grid.positions.take(self._cells, axis=0)[:, 1]
 
     def __getitem__(self, label: str) -> Fraction:
         ticks = self._ticks_by_label.get(label)

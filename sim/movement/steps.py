@@ -1,6 +1,7 @@
 """A move taken one step at a time: for routes that a player chooses, and for explanations."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from sim.core.reasons import Reason
@@ -101,7 +102,7 @@ class Walker:
         """The price of each step, as far along the path as the unit can get."""
         prices: list[Price] = []
         spent = 0
-        for here, there in zip(path, path[1:], strict=False):
+        for here, there in pairwise(path):
             price = None if prices and prices[-1].ends_move else self.price(here, there, spent, not prices)
             if price is None:
                 break

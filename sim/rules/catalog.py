@@ -82,8 +82,8 @@ class Catalog:
         ticks = max(allowance, 1) if whole else int(cost * self.ticks_per_point)
         if ticks >= CLOSED:
             raise InputError.of(
-                f"a step of {cost} MP is {ticks:,} ticks at {self.ticks_per_point:,} to the MP, and the limit is "
-                f"{CLOSED - 1:,}; use smaller costs or simpler fractions",
+                f"a step of {cost} MP is {ticks:,} ticks at {self.ticks_per_point:,} to the MP, and the "
+                f"limit is {CLOSED - 1:,}; use smaller costs or simpler fractions",
                 self.rules.name,
                 "move",
             )

@@ -21,7 +21,9 @@ _LARGEST_LOOKUP = 1 << 24
 def fitted(board: Board, rules: Rules) -> Board:
     """The board with a layer for each of the ruleset's features, and two-sided hexsides on both hexes."""
     nothing = np.broadcast_to(np.False_, board.grid.shape)
-    terrain = {name: board.terrain.get(name, nothing) for name in sorted(rules.hex_features)}
+    terrain: dict[str, Layer] = {
+        name: board.terrain.get(name, nothing) for name in sorted(rules.hex_features)
+    }
     featureless = board.present.copy()
     for layer in board.terrain.values():
         featureless &= ~layer
@@ -178,7 +180,7 @@ def _derived_hexes(board: Board, rules: Rules) -> Iterator[tuple[str, Layer]]:
         if (hexes := _union(board, board.terrain, rules.hexes_named(rule.next_to or ()))) is not None:
             yield name, np.logical_or.reduce([grid.from_neighbour(hexes, d) for d in range(grid.directions)])
         if (sides := _union(board, board.hexsides, rules.hexsides_named(rule.owning or ()))) is not None:
-            yield name, sides.any(axis=1)
+            yield name, np.logical_or.reduce(sides, axis=1)
 
 
 def _derived_steps(board: Board, rules: Rules) -> Iterator[tuple[str, Layer]]:

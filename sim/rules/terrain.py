@@ -128,11 +128,19 @@ class Terrain:
             situation = Situation(words, facts, controlled=controlled)
             return test.applies(situation) if isinstance(test, Row) else matches(test, situation)
 
-        return self.compiled(key, lambda: self.by_hex(key, holds, bool) & self.present)
+        return self.compiled(key, lambda: self.hexes_that(key, holds))
 
     def by_hex(self, key: Hashable, judge: Callable[[HexFacts], Any], dtype: Any) -> NDArray[Any]:
         """`[cell]` to `judge` of its kind of hex."""
         return self.catalog.by_hex(key, judge, dtype)[self.hex_kinds]
+
+    def hexes_that(self, key: Hashable, test: Callable[[HexFacts], bool]) -> Layer:
+        found: Layer = self.by_hex(key, test, bool) & self.present
+        return found
+
+    def hexes_with(self, names: Sequence[str]) -> Layer:
+        """`[cell]`: the hexes that have one of these features or tags."""
+        return self.hexes_that(("with", *names), lambda hex: not hex.names.isdisjoint(names))
 
     @cached_property
     def stacking_limits(self) -> NDArray[np.int32]:
@@ -145,7 +153,7 @@ class Terrain:
     def holdings(self) -> Layer:
         """`[cell]`: hexes that are closed until taken."""
         names = self.rules.data.holdings.hex if self.rules.data.holdings else ()
-        return self.by_hex("holdings", lambda hex: not hex.names.isdisjoint(names), bool) & self.present
+        return self.hexes_with(names)
 
     def veiled(self, explored: Layer, conditions: Mapping[str, Value]) -> "Terrain":
         """This terrain as known to a side: an unexplored hex has no features, not even open ground."""

@@ -39,7 +39,7 @@ def build_scenario(
     if catalog.ticks_per_point > MOST_TICKS // 1000:
         report.error("the fractions in costs and allowances are too fine; use simpler ones", "rules")
     forces = reader.forces(rows, catalog.ticks_per_point, unit_report)
-    parts = {
+    parts: dict[str, Any] = {
         "profiles": Profiles(catalog, reader.side_values()),
         "conditions": {name: condition.default for name, condition in rules.data.conditions.items()}
         | reader.conditions(table.conditions, report.under("conditions")),
@@ -63,7 +63,7 @@ def build_scenario(
         turns=table.turns,
         units=tuple(unit for unit, _ in forces),
         deployments=tuple(deployment for _, deployment in forces),
-        **parts,  # type: ignore[arg-type]
+        **parts,
     )
 
 

@@ -103,7 +103,8 @@ def trace(
     state: State, side: int, origins: Layer, ignoring: Ignoring = "nothing", lost: Sequence[int] = ()
 ) -> Trace:
     """Supply from `origins`, supposing the `lost` cells closed to it."""
-    rules, flows = supply_rules(state), []
+    rules = supply_rules(state)
+    flows: list[Flow] = []
     if lost:
         origins = origins.copy()
         origins[list(lost)] = False

@@ -1,0 +1,63 @@
+"""The manual's examples run as written, each page in a folder of its own."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from sim.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+SAVED = re.compile(r"# file: (\S+)\n")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+
+
+def examples(page):
+    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return [(kind, text) for kind, text in blocks if kind in ("python", "console") or SAVED.match(text)]
+
+
+def run_commands(text):
+    """A command that is meant to be refused ends with `# exits 2`."""
+    for line in text.replace("\\\n", " ").splitlines():
+        if line.startswith("$ "):
+            program, *arguments = shlex.split(line[2:], comments=True)
+            assert program == "hexsim", f"only hexsim commands can be checked: {line}"
+            assert main(arguments) == (2 if line.endswith("# exits 2") else 0), line
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    namespace = {"__name__": "example"}
+    for kind, text in examples(page):
+        if saved := SAVED.match(text):
+            Path(saved[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(saved[1]).write_text(text[saved.end() :], encoding="utf-8")
+        elif kind == "python":
+            exec(compile(text, page.name, "exec"), namespace)
+        else:
+            run_commands(text)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in LINK.findall(BLOCK.sub("", page.read_text(encoding="utf-8"))):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    linked = {path for path, _ in LINK.findall(PAGES[0].read_text(encoding="utf-8"))}
+    assert {f"docs/{page.name}" for page in PAGES[1:]} <= linked
