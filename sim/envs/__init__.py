@@ -1,0 +1,14 @@
+"""Any scenario as a PettingZoo or a Gymnasium environment."""
+
+from sim.core.extras import require_extra
+
+require_extra("envs", "a learning environment", "pettingzoo", "gymnasium")
+
+import gymnasium  # noqa: E402
+
+from sim.envs.aec import env  # noqa: E402
+from sim.envs.solo import SoloEnv  # noqa: E402
+
+__all__ = ["SoloEnv", "env"]
+
+gymnasium.register("hexsim/Solo-v0", entry_point="sim.envs:SoloEnv")

@@ -1,0 +1,157 @@
+"""Spelling each legal action as a few picks from one fixed list: the hexes, then the verbs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.game import actions
+from sim.game.actions import Action
+from sim.game.game import View, state_of
+from sim.game.menu import LegalActions, whole_menu
+from sim.position.state import OFF_MAP
+from sim.scenario.scenario import Scenario
+
+NEXT_UNIT, REINFORCEMENT = "next-unit", "reinforcement"
+_VERBS = ("end-phase", "resolve", "decline", NEXT_UNIT, REINFORCEMENT, "lose", "attack", "exploit")
+
+Choices = dict[int, "Action | Callable[[], Choices]"]
+"""Each open pick, with the action that it completes or the way to the picks that follow it."""
+
+
+def buildable_types(scenario: Scenario) -> list[str]:
+    production = scenario.rules.data.production
+    return list(dict.fromkeys(type for row in production.builds for type in row.turns)) if production else []
+
+
+def _verb(action: Action) -> str | None:
+    """None where the hex says it all: no unit is ever offered two such actions for one hex."""
+    match action:
+        case actions.Move() | actions.Retreat() | actions.Advance() | actions.Place():
+            return None
+        case actions.Commit():
+            return "attack"
+        case actions.SpecialMove():
+            return f"by:{action.by}"
+        case actions.Build():
+            return f"build:{action.type}"
+        case actions.Attrition():
+            return f"attrition:{action.front}"
+        case actions.DeclareWar():
+            return f"declare-war:{action.region}"
+    return action.kind
+
+
+def _actor(action: Action) -> str | None:
+    return action.units[0] if isinstance(action, actions.Attack) else getattr(action, "unit", None)
+
+
+class Picks:
+    """A scenario's list. The hex at `[row, column]` is pick `row * columns + column`."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        data, board = scenario.rules.data, scenario.board
+        self.aimed_verbs = ("attack", "exploit", *(f"by:{move.id}" for move in data.special_move))
+        verbs = dict.fromkeys([
+            *_VERBS,
+            *self.aimed_verbs,
+            *(f"build:{type}" for type in buildable_types(scenario)),
+            *(f"attrition:{front}" for front in (scenario.fronts if data.attrition else ())),
+            *(f"declare-war:{region}" for region in sorted(scenario.neutral)),
+        ])  # fmt: skip
+        labels = [board.label(row, column) for row, column in np.ndindex(board.grid.shape)]
+        self.names = (*labels, *verbs)
+        self.hexes = {label: pick for pick, label in enumerate(labels)}
+        self.verbs = {verb: pick for pick, verb in enumerate(verbs, len(labels))}
+
+
+class Picker:
+    """One decision, part spelt. No pick can be taken back, so every run of picks ends in an action."""
+
+    def __init__(self, picks: Picks, view: View) -> None:
+        self._picks, self._view, self._state = picks, view, state_of(view)
+        self.unit: int | None = None
+        self.hex: int | None = None  # the pick for the selected unit's or holding's hex
+        self.verb: str | None = None  # one that awaits its hex
+        self._offer(self._first_choices())
+
+    def __contains__(self, pick: int) -> bool:
+        return pick in self._choices
+
+    def mask(self) -> NDArray[np.int8]:
+        mask = np.zeros(len(self._picks.names), np.int8)
+        mask[list(self._choices)] = 1
+        return mask
+
+    def pick(self, pick: int) -> Action | None:
+        """The action that an open pick completes, if it does."""
+        outcome = self._choices[pick]
+        if isinstance(outcome, Action):
+            return outcome
+        self._offer(outcome())
+        return None
+
+    def _offer(self, choices: Choices) -> None:
+        """A lone pick that only leads to others is made at once."""
+        self._choices = choices
+        if len(choices) == 1:
+            self.pick(next(iter(choices)))
+
+    def _first_choices(self) -> Choices:
+        picks, state = self._picks, self._state
+        actors, others = self._movers_and_others()
+        choices: Choices = {}
+        builds: dict[int, Choices] = defaultdict(dict)
+        for action in others:
+            if (actor := _actor(action)) is not None:
+                actors.add(actor)
+            elif isinstance(action, actions.Build):
+                builds[picks.hexes[action.hex]][picks.verbs[_verb(action) or ""]] = action
+            else:
+                choices[picks.verbs[_verb(action) or ""]] = action
+        stacks: dict[int, list[int]] = defaultdict(list)
+        for unit in sorted(state.index[actor] for actor in actors):
+            stacks[state.at[unit]].append(unit)
+        for cell, stack in stacks.items():
+            hex = None if cell == OFF_MAP else picks.hexes[state.label(cell)]
+            choices[picks.verbs[REINFORCEMENT] if hex is None else hex] = partial(self._select, hex, stack)
+        for hex, orders in builds.items():
+            choices[hex] = partial(self._select_holding, hex, orders)
+        return choices
+
+    def _movers_and_others(self) -> tuple[set[str], Iterable[Action]]:
+        """Who may move, without spelling out thousands of moves; and the actions that are not moves."""
+        legal = self._view.legal_actions()
+        if not isinstance(legal, LegalActions):
+            return set(), legal
+        menu = whole_menu(self._state)
+        counts = np.diff(menu.ends, prepend=0)
+        movers = {menu.offers.blocks[block][0] for block in np.flatnonzero(counts).tolist()}
+        return movers, legal[int(counts.sum()) :]
+
+    def _select(self, hex: int | None, stack: Sequence[int]) -> Choices:
+        picks = self._picks
+        self.hex, self.unit = hex, stack[0]
+        choices: Choices = {}
+        aimed: dict[str, Choices] = defaultdict(dict)
+        for action in self._view.legal_actions(self._state.units[self.unit].id):
+            verb, target = _verb(action), getattr(action, "hex", None)
+            if target is None:
+                choices[picks.verbs[verb or ""]] = action
+            else:
+                (choices if verb is None else aimed[verb])[picks.hexes[target]] = action
+        for verb, targets in aimed.items():
+            choices[picks.verbs[verb]] = partial(self._aim, verb, targets)
+        if len(stack) > 1:
+            choices[picks.verbs[NEXT_UNIT]] = partial(self._select, hex, stack[1:])
+        return choices
+
+    def _select_holding(self, hex: int, orders: Choices) -> Choices:
+        self.hex = hex
+        return orders
+
+    def _aim(self, verb: str, targets: Choices) -> Choices:
+        self.verb = verb
+        return targets

@@ -1,0 +1,85 @@
+"""The Gymnasium environment: one side learns, and fixed agents play the others."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
+
+from sim.agents.playing import Player, seat
+from sim.agents.registry import DEFAULT_AGENT
+from sim.core.errors import InputError
+from sim.core.hints import unknown
+from sim.envs.episodes import METADATA, Episodes, Observation
+from sim.formats.scenariofile import Source
+from sim.game.game import Game
+
+
+class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
+    """`side` is by default the first. An `opponent` given by name is made afresh for each game."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        scenario: Source,
+        side: str | None = None,
+        opponent: Player = DEFAULT_AGENT,
+        render_mode: str | None = None,
+        *,
+        shaping: float = 0.0,
+    ) -> None:
+        EzPickle.__init__(self, scenario, side, opponent, render_mode, shaping=shaping)
+        self._episodes = episodes = Episodes(scenario, shaping, render_mode)
+        self.side = self.game.sides[0] if side is None else side
+        if self.side not in self.game.sides:
+            raise InputError.of(unknown("side", side, self.game.sides))
+        if not isinstance(opponent, str) and not callable(getattr(opponent, "act", None)):
+            raise InputError.of(
+                f"an opponent should be a name or have a method act(view), but is {opponent!r}"
+            )
+        self._opponent = opponent
+        self._seated = seat(self.game, opponent)
+        self._started = False
+        self.render_mode = render_mode
+        self.plane_names, self.action_names = episodes.planes.names, episodes.picks.names
+        self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
+
+    @property
+    def game(self) -> Game:
+        """The whole game, fog or no fog: to log or to study, not to play on."""
+        return self._episodes.game
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._episodes.restart(self.np_random)
+        self._seated, self._started = seat(self.game, self._opponent), True
+        self._let_others_play()
+        return self._episodes.observe(self.side), self._info()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        episodes = self._episodes
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        if not episodes.over:  # an opponent that moves first may have won already
+            episodes.pick(action)
+            self._let_others_play()
+        return episodes.observe(self.side), episodes.collect(self.side), episodes.over, False, self._info()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask, under the name that maskable learners look for."""
+        return np.asarray(self._episodes.mask(self.side), bool)
+
+    def render(self) -> Any:
+        return self._episodes.render(self.side)
+
+    def _let_others_play(self) -> None:
+        game = self.game
+        while not game.over and (side := game.side) != self.side:
+            game.apply(self._seated[side].act(game.observe(side)))
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self._episodes.mask(self.side), **self._episodes.info()}
