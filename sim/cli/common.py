@@ -150,8 +150,11 @@ def _as_json(value: Any) -> Any:
 def print_reasons(reasons: Iterable[Reason], write: Callable[[str], None] = say) -> None:
     """Each chart row once, with its effect and source."""
     for reason in dict.fromkeys(reasons):
-        source = f" [{reason.source}]" if reason.source else ""
-        write(wrapped(f"{reason}{source}", "  - "))
+        write(wrapped(cited(reason), "  - "))
+
+
+def cited(reason: Reason) -> str:
+    return f"{reason} [{reason.source}]" if reason.source else str(reason)
 
 
 def wrapped(text: str, lead: str = "") -> str:

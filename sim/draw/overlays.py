@@ -117,7 +117,8 @@ def cut_mark() -> str:
 
 def costs(sheet: Sheet, busy: set[tuple[int, int]], room: Room) -> str:
     """Each reachable hex's cost: in its middle, or at its foot where the middle is `busy`."""
-    found = {sheet.board.index(label): str(words) for label, words in sheet.scene.reach.items()}
+    given = {**sheet.scene.reach, **sheet.scene.costs}
+    found = {sheet.board.index(label): str(words) for label, words in given.items()}
     found = {position: words for position, words in found.items() if words and sheet.shown[position]}
     if len(found) > MOST_LABELLED:
         return ""

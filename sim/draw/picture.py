@@ -39,7 +39,9 @@ def write_image(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 def map_svg(scene: Scene) -> str:
     """What play does not change, under the empty groups `overlays`, `counters` and `arrows`."""
-    static = replace(scene, counters=(), control=None, reach={}, supplied=None, line=(), cut=(), zones=())
+    static = replace(
+        scene, counters=(), control=None, reach={}, costs={}, supplied=None, line=(), cut=(), zones=()
+    )
     sheet = Sheet(static)
     left, top, right, bottom = sheet.box
     groups = "".join(tag("g", id=name) for name in ("overlays", "counters", "arrows"))

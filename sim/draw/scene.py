@@ -29,7 +29,8 @@ class Scene:
     """Arrays are `[row, column]`; hexes are labels or place names.
 
     `control` holds an index into `sides`, or -1. `heat` is values (not finite for none) and a caption.
-    Of an unexplored hex only a side's own plans are drawn: `reach` and `line`.
+    `reach` and `costs` both put words in hexes; only `reach` tints them.
+    Of an unexplored hex only a side's own plans are drawn: `reach`, `costs` and `line`.
     """
 
     board: Board
@@ -41,6 +42,7 @@ class Scene:
     objectives: Mapping[str, str] = field(default_factory=dict)
     explored: Layer | None = None
     reach: Mapping[str, str] = field(default_factory=dict)
+    costs: Mapping[str, str] = field(default_factory=dict)
     supplied: Layer | None = None
     line: Sequence[str] = ()
     cut: Sequence[str] = ()

@@ -37,7 +37,7 @@ class Sheet:
         self.hexsides = {
             n: seen for n, layer in board.hexsides.items() if (seen := layer & self._open_hexsides).any()
         }
-        overrides = _overrides(scene)
+        overrides = looks_of(scene)
         self.ground = ground_colour(overrides)
         self.hex_looks = resolve(HexLook, self.terrain, overrides)
         self.hexside_looks = resolve(HexsideLook, self.hexsides, overrides)
@@ -116,7 +116,7 @@ def _window(scene: Scene) -> Layer:
     return window
 
 
-def _overrides(scene: Scene) -> list[Looks]:
+def looks_of(scene: Scene) -> list[Looks]:
     report = Report()
     found = [
         parse_looks(scene.board.meta.get("looks", {}), report.under("meta", "looks")),

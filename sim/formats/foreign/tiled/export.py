@@ -35,8 +35,8 @@ def export_tiled(
     path: str | os.PathLike[str],
     colours: Mapping[str, str] | None = None,
     crossing: Collection[str] = (),
-) -> None:
-    """Write the map, and its tiles' picture beside it as `<name>.tiles.png`.
+) -> Path:
+    """Write the map, and its tiles' picture beside it as `<name>.tiles.png`. Returns the picture's path.
 
     `colours` maps feature names to CSS colours. The hexside features named in `crossing` are drawn
     from the hex's centre to its side, and the rest along the side.
@@ -57,6 +57,7 @@ def export_tiled(
         text = json.dumps(table, indent=1) + "\n"
     write_atomically(picture, sheet.png())
     write_atomically(target, text)
+    return picture
 
 
 def _meanings(board: Board) -> Iterator[Meaning]:

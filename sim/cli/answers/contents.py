@@ -1,0 +1,106 @@
+"""What is in a position, or on a map."""
+
+from fractions import Fraction
+from typing import Any
+
+from sim.board import Board
+from sim.cli.answers.words import counted, figure, listed, place
+from sim.cli.common import print_table, say, wrapped
+from sim.game.game import state_of
+from sim.game.questions import Questions
+
+_MOST_OBJECTIVES = 30
+
+
+def map_record(board: Board) -> dict[str, Any]:
+    """A two-sided feature is marked in both its hexes, and counted once."""
+    return {
+        "name": board.name,
+        "grid": board.grid.kind,
+        "columns": board.grid.columns,
+        "rows": board.grid.rows,
+        "hexes": int(board.present.sum()),
+        "terrain": {name: int(layer.sum()) for name, layer in board.terrain.items()},
+        "hexsides": {
+            name: int(layer.sum()) // (2 if name in board.two_sided else 1)
+            for name, layer in board.hexsides.items()
+        },
+        "places": {name: board.label(*position) for name, position in board.places.items()},
+    }
+
+
+def map_size(columns: int, rows: int, grid: str) -> str:
+    return f"{columns}x{rows} {'squares' if grid == 'square' else f'{grid} hexes'}"
+
+
+def print_map(board: Board) -> None:
+    record, grid = map_record(board), board.grid
+    size = map_size(grid.columns, grid.rows, grid.kind)
+    say(f"{board.name or 'Map'}: {size}, {counted(len(board.places), 'named place')}")
+    for heading, key in (("Hexes:    ", "terrain"), ("Hexsides: ", "hexsides")):
+        if counts := [f"{name} {count:,}" for name, count in record[key].items() if count]:
+            say(wrapped(listed(counts), f"  {heading}"))
+
+
+def position_record(source: Questions) -> dict[str, Any]:
+    scenario, board, control = state_of(source).scenario, source.board, source.control
+    holders = (*source.sides, None)
+    return {
+        "name": source.name,
+        "description": scenario.description,
+        "rules": scenario.rules.data.name,
+        "sides": source.sides,
+        "turn": source.turn,
+        "turns": source.turns,
+        "phase": source.phase,
+        "verdict": source.verdict,
+        "map": map_record(board),
+        "objectives": [
+            {"hex": label, "points": Fraction(points), "side": holders[control[board.index(label)]]}
+            for label, points in source.objectives.items()
+        ],
+        "units": [
+            vars(unit) | {key: Fraction(getattr(unit, key)) for key in ("strength", "defense", "move")}
+            for unit in source.units.values()
+        ],
+    }
+
+
+def print_position(source: Questions) -> None:
+    record, grid = position_record(source), source.board.grid
+    say(wrapped(f"{source.name}: {record['rules']}, {map_size(grid.columns, grid.rows, grid.kind)}"))
+    if record["description"]:
+        say(wrapped(record["description"]))
+    say(
+        wrapped(
+            source.verdict or f"Turn {source.turn} of {source.turns}: {source.phasing_side} {source.phase}"
+        )
+    )
+    if 0 < len(objectives := record["objectives"]) <= _MOST_OBJECTIVES:
+        say()
+        rows = [
+            (place(source, each["hex"]), figure(each["points"]), each["side"] or "") for each in objectives
+        ]
+        print_table(("Objective", "Points", "Held by"), rows, right={"Points"})
+    elif objectives:
+        say(f"\n{counted(len(objectives), 'hex')} score points; --json lists them.")
+    for side in source.sides:
+        units = [unit for unit in record["units"] if unit["side"] == side]
+        say(f"\n{side}: {counted(len(units), 'unit')}")
+        if units:
+            headings = ("Unit", "Type", "Strength", "Move", "Hex")
+            print_table(headings, [_unit_row(source, unit) for unit in units], right={"Strength", "Move"})
+
+
+def _unit_row(source: Questions, unit: dict[str, Any]) -> tuple[str, ...]:
+    strength = figure(unit["strength"])
+    if unit["defense"] != unit["strength"]:
+        strength += f", defends {figure(unit['defense'])}"
+    notes = [
+        place(source, unit["at"]),
+        *unit["status"],
+        f"aboard {unit['aboard']}" if unit["aboard"] else "",
+        f"damage {unit['damage']}" if unit["damage"] else "",
+        {"none": "out of supply", "limited": "limited supply"}.get(unit["supply"], ""),
+    ]
+    return unit["id"], unit["type"], strength, figure(unit["move"]), ", ".join(filter(None, notes))

@@ -1,0 +1,223 @@
+"""Where a unit can go, and by which way."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+import numpy as np
+
+from sim.cli.answers.words import counted, figure, introduced, listed, place
+from sim.cli.common import cited, print_reasons, print_table, say, wrapped
+from sim.core.errors import IllegalAction
+from sim.core.reasons import Reason
+from sim.draw import Scene
+from sim.draw.scenes import scene_of
+from sim.game.game import View, state_of
+from sim.movement.routes import Step
+from sim.movement.special import Trip
+from sim.position.basing import may_end_in
+
+_MOST_LISTED = 12
+_MOST_IN_A_TABLE = 24
+
+
+@dataclass(frozen=True)
+class Special:
+    """A special move that is open to a unit: where it could end, and what it could assault."""
+
+    by: str
+    reason: Reason
+    phase: str
+    hexes: list[str]
+    assaults: list[str]
+
+
+@dataclass(frozen=True)
+class ReachAnswer:
+    """`steps` has the last step of the cheapest way to each hex."""
+
+    unit: str
+    at: str
+    allowance: Fraction
+    reasons: Sequence[Reason]
+    reach: dict[str, Fraction]
+    steps: dict[str, Step]
+    special_moves: list[Special]
+
+
+@dataclass(frozen=True)
+class RouteAnswer:
+    """Beyond reach, `why_not` and `reasons` say what stops the unit, and `special_moves` what would do."""
+
+    unit: str
+    hexes: Sequence[str]
+    cost: Fraction
+    allowance: Fraction
+    in_reach: bool
+    steps: Sequence[Step]
+    why_not: str | None
+    reasons: Sequence[Reason]
+    special_moves: list[str]
+
+
+def reach_answer(view: View, unit: str) -> ReachAnswer:
+    allowance, at = view.allowance(unit), view.units[unit].at
+    reach = dict(sorted(view.reach(unit).items(), key=lambda entry: entry[::-1]))
+    steps = {label: view.route(unit, label).steps[-1] for label in reach if label != at}
+    specials = list(_special_moves(view, unit))
+    return ReachAnswer(unit, at, allowance.points, allowance.reasons, reach, steps, specials)
+
+
+def _special_moves(view: View, id: str) -> Iterator[Special]:
+    state = state_of(view)
+    unit = state.index[id]
+    for move in state.scenario.rules.data.special_move:
+        free, targets = (cells.tolist() for cells in Trip(state, unit, move).destinations())
+        free = [cell for cell in free if cell == state.at[unit] or may_end_in(state, unit, cell)]
+        if free or targets:
+            hexes, assaults = (sorted(map(state.label, cells)) for cells in (free, targets))
+            yield Special(move.id, move.reason(move.note or "open to it"), move.phase, hexes, assaults)
+
+
+def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
+    say(wrapped(f"{introduced(view, answer.unit)} has {figure(answer.allowance)} MP."))
+    print_reasons(answer.reasons)
+    if not answer.steps:
+        say("\nIt can reach no other hex. 'hexsim route' says what bars the way to one.")
+    else:
+        say(f"\nIt can reach {counted(len(answer.steps), 'other hex')}:")
+        if every_hex or len(answer.steps) <= _MOST_IN_A_TABLE:
+            _print_each_hex(view, answer)
+        else:
+            _print_by_cost(view, answer)
+    if answer.special_moves:
+        say("\nSpecial moves open to it:")
+    for special in answer.special_moves:
+        print_reasons([special.reason])
+        when = "" if special.phase == "movement" else f"in {special.phase}, "
+        for verb, labels in (("to", special.hexes), ("assaulting", special.assaults)):
+            if labels:
+                names = sorted((place(view, label) for label in labels), key=lambda name: "(" not in name)
+                say(
+                    wrapped(
+                        f"{when}{verb} {listed(names, None if every_hex else _MOST_LISTED // 2)}", "      "
+                    )
+                )
+
+
+def _print_each_hex(view: View, answer: ReachAnswer) -> None:
+    rows = [
+        (place(view, label), figure(answer.reach[label]), step.origin, _priced(step))
+        for label, step in answer.steps.items()
+    ]
+    print_table(("Hex", "MP", "From", "Last step"), rows, right={"MP"})
+
+
+def _print_by_cost(view: View, answer: ReachAnswer) -> None:
+    by_cost: dict[Fraction, list[str]] = defaultdict(list)
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for label, step in answer.steps.items():
+        by_cost[answer.reach[label]].append(place(view, label))
+        for reason in dict.fromkeys(step.reasons):
+            by_reason[cited(reason)].append(label)
+    rows = [(figure(cost), listed(names, 3 * _MOST_LISTED)) for cost, names in by_cost.items()]
+    print_table(("MP", "Hexes"), rows, right={"MP"})
+    say("\nRows that priced the last step into them (--all gives each hex its own line):")
+    for row, labels in sorted(by_reason.items(), key=lambda entry: -len(entry[1])):
+        say(wrapped(f"{row}: {listed(labels, 4)}", "  - "))
+
+
+def _priced(step: Step) -> str:
+    return "; ".join(cited(reason) for reason in step.reasons)
+
+
+def reach_scene(view: View, answer: ReachAnswer) -> Scene:
+    return scene_of(
+        view,
+        selected=[answer.unit],
+        subtitle=f"Reach of {introduced(view, answer.unit)}, with {figure(answer.allowance)} MP",
+        reach={label: "" if label == answer.at else figure(cost) for label, cost in answer.reach.items()},
+        zones=_zones(view),
+        focus=list(answer.reach),
+    )
+
+
+def _zones(view: View) -> list[str]:
+    board = view.board
+    return [board.label(row, column) for row, column in np.argwhere(view.zones(view.observer)).tolist()]
+
+
+def route_answer(view: View, unit: str, goal: str) -> RouteAnswer:
+    try:
+        route = view.route(unit, goal)
+    except IllegalAction as refusal:
+        others = [special.reason for special in _specials_to(view, unit, goal)]
+        if not others:
+            raise
+        message = f"{refusal.message} under its own power, though {others[-1].rule} would take it there"
+        raise IllegalAction(message, refusal.reasons) from None
+    why_not = None if route.in_reach else view.why_not(unit, goal)
+    return RouteAnswer(
+        unit=unit,
+        hexes=route.hexes,
+        cost=route.cost,
+        allowance=view.allowance(unit).points,
+        in_reach=route.in_reach,
+        steps=route.steps,
+        why_not=why_not.message if why_not else None,
+        reasons=why_not.reasons if why_not else (),
+        special_moves=[special.by for special in _specials_to(view, unit, goal)] if why_not else [],
+    )
+
+
+def _specials_to(view: View, unit: str, goal: str) -> list[Special]:
+    return [special for special in _special_moves(view, unit) if goal in special.hexes + special.assaults]
+
+
+def print_route(view: View, answer: RouteAnswer) -> None:
+    if not answer.steps:
+        say(wrapped(f"{introduced(view, answer.unit)} is already there."))
+        return
+    say(wrapped(f"{introduced(view, answer.unit)} {_summary(view, answer)}."))
+    say()
+    rows = [
+        (place(view, step.hex), figure(step.cost), figure(total), _priced(step))
+        for step, total in zip(answer.steps, _running_totals(answer.steps), strict=True)
+    ]
+    print_table(("Enter", "MP", "Total", "Why"), rows, right={"MP", "Total"})
+    if answer.why_not:
+        say(
+            "\n"
+            + wrapped("That is the cheapest way round enemy units, allowance and zones of control aside.")
+        )
+        say(wrapped(f"This turn, {answer.why_not}."))
+        print_reasons(answer.reasons)
+    if answer.special_moves:
+        say(wrapped(f"It could get there by a special move: {listed(answer.special_moves)}."))
+
+
+def _summary(view: View, answer: RouteAnswer) -> str:
+    verdict = "in reach" if answer.in_reach else "beyond reach"
+    return (
+        f"to {place(view, answer.hexes[-1])}: {counted(len(answer.steps), 'step')}, "
+        f"{figure(answer.cost)} MP, {verdict} with {figure(answer.allowance)} MP"
+    )
+
+
+def _running_totals(steps: Sequence[Step]) -> Iterator[Fraction]:
+    return accumulate(step.cost for step in steps)
+
+
+def route_scene(view: View, answer: RouteAnswer) -> Scene:
+    totals = zip(answer.hexes[1:], _running_totals(answer.steps), strict=True)
+    return scene_of(
+        view,
+        selected=[answer.unit],
+        subtitle=f"Route of {answer.unit} {_summary(view, answer)}",
+        costs={label: figure(total) for label, total in totals},
+        line=answer.hexes,
+        zones=_zones(view),
+        focus=answer.hexes,
+    )

@@ -1,0 +1,95 @@
+"""The chances of an attack."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sim.cli.answers.words import figure, listed, percent, place
+from sim.cli.common import print_reasons, print_table, say, wrapped
+from sim.core.reasons import Reason
+from sim.game.game import View, state_of
+
+_LONGEST_FRACTION = 24
+_FIGURES = frozenset({"Chance", "Exactly", "Attacker", "Defender"})
+
+
+@dataclass(frozen=True)
+class Loss:
+    attacker: Fraction
+    defender: Fraction
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class OddsAnswer:
+    """`outcomes` is the first roll and `final` the last. Losses are printed strength, or in a duel damage."""
+
+    hex: str
+    attackers: Sequence[str]
+    defenders: Sequence[str]
+    attack: Fraction
+    defense: Fraction
+    column: str | None
+    reasons: Sequence[Reason]
+    outcomes: Mapping[str, Fraction]
+    meanings: Mapping[str, str]
+    final: Mapping[str, Fraction]
+    losses: Sequence[Loss]
+    expected_losses: Mapping[str, Fraction]
+
+
+def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
+    odds, state = view.odds(units, hex), state_of(view)
+    table = state.scenario.rules.data.table
+    losses = [Loss(*pair, chance) for pair, chance in sorted(odds.losses.items())]
+    defenders = state.defenders(state.scenario.board.cell(hex), view.sides.index(view.observer))
+    return OddsAnswer(
+        hex=hex,
+        attackers=units,
+        defenders=[state.units[unit].id for unit in defenders],
+        attack=odds.attack,
+        defense=odds.defense,
+        column=odds.column,
+        reasons=odds.reasons,
+        outcomes=odds.outcomes,
+        meanings={name: result.note for name, result in table.results.items()} if table else {},
+        final=odds.final,
+        losses=losses,
+        expected_losses={
+            "attacker": sum((loss.attacker * loss.chance for loss in losses), Fraction(0)),
+            "defender": sum((loss.defender * loss.chance for loss in losses), Fraction(0)),
+        },
+    )
+
+
+def print_odds(view: View, answer: OddsAnswer) -> None:
+    defenders = f"{listed(answer.defenders)} in " if answer.defenders else ""
+    column = f", column {answer.column}" if answer.column else ""
+    say(wrapped(f"{listed(answer.attackers)} against {defenders}{place(view, answer.hex)}"))
+    say(f"Attack {figure(answer.attack)}, defense {figure(answer.defense)}{column}")
+    print_reasons(answer.reasons)
+    say()
+    _print_chances(answer.outcomes, answer.meanings)
+    if dict(answer.final) != dict(answer.outcomes):
+        say("\nOnce counterattacks are played out (in one, the defenders are the attackers):")
+        _print_chances(answer.final, answer.meanings)
+    duel = state_of(view).scenario.rules.data.duel
+    say("\nDamage taken:" if duel else "\nPrinted strength lost, retreats aside:")
+    rows = [(figure(loss.attacker), figure(loss.defender), *_chance(loss.chance)) for loss in answer.losses]
+    print_table(("Attacker", "Defender", "Chance", "Exactly"), rows, right=_FIGURES)
+    averages = ", ".join(f"{whose} {float(loss):.2f}" for whose, loss in answer.expected_losses.items())
+    say(f"On average: {averages}")
+
+
+def _print_chances(chances: Mapping[str, Fraction], meanings: Mapping[str, str]) -> None:
+    def meaning(result: str) -> str:
+        return meanings.get(result) or meanings.get(result.removesuffix(" on the counterattack"), "")
+
+    rows = [(result, *_chance(chance), meaning(result)) for result, chance in chances.items()]
+    print_table(
+        ("Result", "Chance", "Exactly", "Meaning" * any(row[-1] for row in rows)), rows, right=_FIGURES
+    )
+
+
+def _chance(chance: Fraction) -> tuple[str, str]:
+    return percent(chance), str(chance) if len(str(chance)) <= _LONGEST_FRACTION else "see --json"

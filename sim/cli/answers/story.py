@@ -1,0 +1,99 @@
+"""A game told turn by turn, from its events."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from sim.cli.answers.words import counted, figure, listed, place
+from sim.cli.common import say, wrapped
+from sim.game.game import Game, state_of
+from sim.game.referee import Event
+
+_MOST_BATTLES_TOLD = 3
+_MOST_NAMED = 5
+
+
+@dataclass
+class Turn:
+    """`taken` (objectives) and `lost` (units) are by side, and so is `battles`, by the side that attacked."""
+
+    number: int
+    notes: list[str]
+    battles: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
+    taken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    points: dict[str, int | str] = field(default_factory=dict)
+
+
+def turns_of(game: Game) -> list[Turn]:
+    state, objectives = state_of(game), game.objectives
+    turns = [Turn(1, [change.note for change in state.scenario.changes_on(1) if change.note])]
+
+    def side_of(id: str) -> str:
+        return game.sides[state.units[state.index[id]].side]
+
+    for decision in game.history:
+        for event in decision.events:
+            turn = turns[-1]
+            match event["event"]:
+                case "turn":
+                    turns.append(Turn(event["turn"], list(event["notes"])))
+                case "battle" | "duel" | "attrition":
+                    turn.battles[side_of(event["attackers"][0])].append(event)
+                case "control":
+                    turn.taken[event["side"]] += [label for label in event["hexes"] if label in objectives]
+                case "eliminated":
+                    turn.lost[side_of(event["unit"])].append(event["unit"])
+                case "war":
+                    turn.notes.append(f"{event['side']} declares war on {event['region']}")
+                case "out":
+                    turn.notes.append(f"{event['side']} is out of the game")
+                case "score":
+                    turn.points = event["points"]
+    return turns
+
+
+def print_story(game: Game, everything: bool) -> None:
+    """A turn in which nothing was fought over, taken or lost is passed over."""
+    for turn in turns_of(game):
+        lines = [*turn.notes, *(line for side in game.sides for line in _deeds(game, turn, side, everything))]
+        if lines:
+            score = ", ".join(f"{side} {figure(points)}" for side, points in turn.points.items())
+            scored = any(map(Fraction, turn.points.values()))
+            say(f"\nTurn {turn.number}" + (f" (ends {score})" if scored else ""))
+        for line in lines:
+            say(wrapped(line, "  - "))
+
+
+def _deeds(game: Game, turn: Turn, side: str, everything: bool) -> Iterator[str]:
+    battles, most = turn.battles[side], None if everything else _MOST_NAMED
+    if everything or len(battles) <= _MOST_BATTLES_TOLD:
+        yield from (f"{side} {_battle(game, battle)}" for battle in battles)
+    else:
+        results = Counter(_result(battle) for battle in battles).most_common()
+        yield f"{side} attacks {len(battles)} times: " + ", ".join(f"{n} {result}" for result, n in results)
+    if taken := turn.taken[side]:
+        yield f"{side} takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}"
+    if lost := turn.lost[side]:
+        yield f"{side} loses {listed(lost, most)}"
+
+
+def _battle(game: Game, event: Event) -> str:
+    if event["event"] == "attrition":
+        return (
+            f"rolls attrition on {event['front']} with {counted(len(event['attackers']), 'unit')}: "
+            f"{counted(event['counters'], 'counter')} and {counted(event['hexes'], 'hex')}"
+        )
+    attack = f"attacks {place(game, event['hex'])}"
+    if event["event"] == "duel":
+        return f"{attack} with {event['attackers'][0]}: {event['result']}"
+    meaning = f" ({event['meaning']})" if event["meaning"] else ""
+    return f"{attack} at {event['column']}: {_result(event)}{meaning}"
+
+
+def _result(event: Event) -> str:
+    if event["event"] == "attrition":
+        return "by attrition"
+    countered = event["event"] == "battle" and event["rounds"][-1]["counterattack"]
+    return f"{event['result']}{' on the counterattack' * countered}"

@@ -1,0 +1,41 @@
+"""Phrases that several answers use."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from sim.game.game import state_of
+from sim.game.questions import Questions
+from sim.position.lookup import hex_name
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    rest = 0 if most is None or len(names) <= most + 1 else len(names) - most
+    return ", ".join(names[: len(names) - rest]) + (f" and {rest:,} more" if rest else "")
+
+
+def figure(number: Fraction | int | str) -> str:
+    """Exact, and as a player would write it: 2, 1/3, 2 1/3."""
+    whole, part = divmod(Fraction(number), 1)
+    return f"{whole} {part}" if whole > 0 and part else str(number)
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to a certainty."""
+    text = f"{float(chance):.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < chance < 1 else text
+
+
+def place(source: Questions, label: str) -> str:
+    """A label, with the place there if it has a name."""
+    state = state_of(source)
+    return hex_name(state, state.scenario.board.cell(label))
+
+
+def introduced(source: Questions, id: str) -> str:
+    unit = source.units[id]
+    name = f"{unit.name}, " if unit.name and unit.name != id else ""
+    return f"{id} ({name}{unit.side} {unit.type}) in {place(source, unit.at)}"

@@ -1,0 +1,119 @@
+"""`reach`, `route`, `supply` and `odds`: questions about a position, answered with their reasons."""
+
+from typing import Annotated
+
+import typer
+
+from sim.cli.common import JsonOption, print_json
+from sim.cli.pictures import CropOption, ImageOption, check_image, draw
+from sim.core.errors import InputError
+
+PositionArgument = Annotated[
+    str,
+    typer.Argument(metavar="SCENARIO", help="A bundled scenario, a file, or a log for its last position."),
+]
+UnitArgument = Annotated[str, typer.Argument(metavar="UNIT", help="A unit's id; 'hexsim show' lists them.")]
+HexArgument = Annotated[str, typer.Argument(metavar="HEX", help="A label or a place name.")]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (reach, route, supply, odds):
+        app.command(command.__name__)(command)
+
+
+def reach(
+    scenario: PositionArgument,
+    unit: UnitArgument,
+    every_hex: Annotated[bool, typer.Option("--all", help="A line for each hex, however many.")] = False,
+    image: ImageOption = None,
+    crop: CropOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Where a unit can go, at what cost, and why."""
+    check_image(image, scenario, crop)
+    from sim.cli.answers.movement import print_reach, reach_answer, reach_scene
+    from sim.cli.sources import open_game, view_of_unit
+
+    view = view_of_unit(open_game(scenario), scenario, unit)
+    answer = reach_answer(view, unit)
+    if image:
+        draw(reach_scene(view, answer), image, scenario, crop)
+    if as_json:
+        print_json(answer)
+    else:
+        print_reach(view, answer, every_hex)
+
+
+def route(
+    scenario: PositionArgument,
+    unit: UnitArgument,
+    hex: HexArgument,
+    image: ImageOption = None,
+    crop: CropOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A unit's cheapest way to a hex, step by step."""
+    check_image(image, scenario, crop)
+    from sim.cli.answers.movement import print_route, route_answer, route_scene
+    from sim.cli.sources import hex_label, open_game, view_of_unit
+
+    view = view_of_unit(open_game(scenario), scenario, unit)
+    answer = route_answer(view, unit, hex_label(view, scenario, hex))
+    if image:
+        draw(route_scene(view, answer), image, scenario, crop)
+    if as_json:
+        print_json(answer)
+    else:
+        print_route(view, answer)
+
+
+def supply(
+    scenario: PositionArgument,
+    unit: Annotated[str | None, typer.Argument(metavar="[UNIT]", help="By default, every unit.")] = None,
+    side: Annotated[
+        str | None,
+        typer.Option("--side", metavar="SIDE", help="Only this side. A picture is by default of the first."),
+    ] = None,
+    image: ImageOption = None,
+    crop: CropOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Who is in supply; or a unit's line, and what cuts it."""
+    check_image(image, scenario, crop)
+    if unit is not None and side is not None:
+        raise InputError.of("give a unit or a side, not both", place="--side")
+    from sim.cli.answers import supply as answers
+    from sim.cli.sources import argument, open_game, view_of_unit
+
+    game = open_game(scenario)
+    if unit is None:
+        with argument(scenario, "--side"):
+            view = game.observe(game.sides[0] if side is None else side)
+        units = answers.all_supply(game, side)
+        if image:
+            draw(answers.side_supply_scene(view), image, scenario, crop)
+        return print_json({"units": units}) if as_json else answers.print_all_supply(game, units)
+    view = view_of_unit(game, scenario, unit)
+    answer = answers.supply_answer(view, unit)
+    if image:
+        draw(answers.supply_scene(view, answer), image, scenario, crop)
+    return print_json(answer) if as_json else answers.print_supply(view, answer)
+
+
+def odds(
+    scenario: PositionArgument,
+    hex: HexArgument,
+    units: Annotated[list[str], typer.Argument(metavar="UNIT...", help="The attackers' ids.")],
+    as_json: JsonOption = False,
+) -> None:
+    """The exact chances of an attack on a hex, and why."""
+    from sim.cli.answers.odds import odds_answer, print_odds
+    from sim.cli.sources import hex_label, open_game, view_of_unit
+
+    game = open_game(scenario)
+    view, *_ = (view_of_unit(game, scenario, unit) for unit in units)
+    answer = odds_answer(view, units, hex_label(view, scenario, hex))
+    if as_json:
+        print_json(answer)
+    else:
+        print_odds(view, answer)

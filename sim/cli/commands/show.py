@@ -1,0 +1,56 @@
+"""`show`: a position or a map, as a picture or in words."""
+
+from typing import Annotated
+
+import typer
+
+from sim.cli.common import JsonOption, print_json
+from sim.cli.pictures import CropOption, ImageOption, check_image, draw
+from sim.core.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    app.command("show")(show)
+
+
+def show(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SCENARIO_OR_MAP", help="A bundled name, a file, or a log for its last position."
+        ),
+    ],
+    image: ImageOption = None,
+    side: Annotated[
+        str | None, typer.Option("--side", metavar="SIDE", help="Only what this side knows, under fog.")
+    ] = None,
+    crop: CropOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw a scenario or a map, or list what is on it."""
+    check_image(image, source, crop)
+    from sim.board import Board
+    from sim.cli.answers import contents
+    from sim.cli.sources import argument, open_game_or_map
+    from sim.draw import Scene
+    from sim.draw.scenes import scene_of
+
+    found = open_game_or_map(source)
+    if isinstance(found, Board):
+        if side is not None:
+            raise InputError.of("this is a map, which has no sides; give a scenario", source, "--side")
+        if image:
+            draw(Scene(found, title=found.name), image, source, crop)
+        if as_json:
+            print_json(contents.map_record(found))
+        elif not image:
+            contents.print_map(found)
+        return
+    with argument(source, "--side"):
+        position = found if side is None else found.observe(side)
+    if image:
+        draw(scene_of(position), image, source, crop)
+    if as_json:
+        print_json(contents.position_record(position))
+    elif not image:
+        contents.print_position(position)

@@ -1,0 +1,84 @@
+"""From a command's arguments to the game, map, unit or hex that they name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from sim.board import Board
+from sim.core.errors import InputError
+from sim.core.hints import unknown
+from sim.formats.bundled import bundled_names, locate
+from sim.formats.mapfile import read_map
+from sim.formats.replay import replay
+from sim.formats.scenariofile import load
+from sim.formats.text import read_bytes
+from sim.formats.toml import read_toml
+from sim.game.game import Game, View, state_of
+from sim.position.lookup import cell_number, unit_number
+
+_SCENARIO_KEYS = {"rules", "sides", "map", "units", "turns"}
+_OTHER_KINDS = {
+    "types": "a ruleset; 'hexsim chart' prints it",
+    "extends": "a ruleset; 'hexsim chart' prints it",
+    "window": "a recipe; 'hexsim map build' makes its map",
+}
+
+
+def open_game(source: str) -> Game:
+    """A scenario at set-up, or a log's last position."""
+    return replay(source) if _is_log(source) else load(source)
+
+
+def open_game_or_map(source: str) -> Game | Board:
+    """A bundled name that is both stands for the scenario."""
+    scenarios, maps = bundled_names("scenario"), bundled_names("map")
+    if source in scenarios or _is_log(source):
+        return open_game(source)
+    try:
+        path = locate("map", source)
+    except InputError:
+        cause = unknown("scenario or map", source, {*scenarios, *maps})
+        raise InputError.of(f"{cause} For a file of your own, give its path and suffix.") from None
+    keys = read_toml(path)[0].keys()
+    if keys & _SCENARIO_KEYS:
+        return load(source)
+    for key in keys & _OTHER_KINDS.keys():
+        raise InputError.of(f"this is not a scenario or a map but {_OTHER_KINDS[key]}", path)
+    return read_map(path)
+
+
+def _is_log(source: str) -> bool:
+    if source in bundled_names("scenario"):
+        return False
+    if Path(source).suffix.lower() == ".jsonl":
+        return True
+    try:
+        return b'"hexsim-log"' in (opening := read_bytes(source)[:100]) and opening.startswith(b"{")
+    except InputError:
+        return False
+
+
+@contextmanager
+def argument(source: str, place: str) -> Iterator[None]:
+    """Say which argument, about which file, a fault is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            problem if problem.file else replace(problem, file=source, place=problem.place or place)
+            for problem in error.problems
+        ) from None
+
+
+def view_of_unit(game: Game, source: str, unit: str) -> View:
+    """What the unit's side knows, which is all that an answer about the unit may use."""
+    with argument(source, "UNIT"):
+        unit_number(state_of(game), unit)
+    return game.observe(game.units[unit].side)
+
+
+def hex_label(view: View, source: str, label_or_place: str) -> str:
+    state = state_of(view)
+    with argument(source, "HEX"):
+        return state.label(cell_number(state, label_or_place))
