@@ -43,6 +43,17 @@ def _within(terrain: Terrain, cell: int, steps: int) -> frozenset[int]:
     return frozenset(found)
 
 
+def enterable(terrain: Terrain, words: Words) -> Layer:
+    """`[cell]`: the hexes that a unit could step into from some neighbour, as far as the terrain is known."""
+    grid, steps = terrain.grid, terrain.open_steps("move", words)
+    return terrain.compiled(
+        ("enterable", id(steps)),
+        lambda: np.logical_or.reduce(
+            [grid.from_neighbour(steps >> grid.opposite(d) & 1 == 1, d) for d in range(grid.directions)]
+        ),
+    )
+
+
 def holdings_of(state: State, side: int) -> list[int]:
     terrain = state.terrain
     cells: list[int] = terrain.compiled("holding cells", lambda: np.flatnonzero(terrain.holdings).tolist())

@@ -1,0 +1,75 @@
+"""What an idle holding should build."""
+
+from collections import Counter
+
+import numpy as np
+
+from sim.agents.greedy.duel.outlook import Outlook
+from sim.agents.greedy.duel.roles import Role, price, role_of
+from sim.board.board import Layer
+from sim.game.production import buildable, output
+from sim.paths import UNREACHED
+
+_TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 8, Role.FLYER: 10, Role.ESCORT: 8}
+_HOLDINGS_A_FERRY = 3
+_HOLDINGS_A_FLYER = 5
+_HOLDINGS_AN_ESCORT = 7
+
+
+def choose_type(outlook: Outlook, cell: int) -> str:
+    """The most needed role that there is time to use; within it, the type least invested in."""
+    state = outlook.state
+    types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
+    types.update(state.building[own][0] for own in outlook.holdings if own in state.building)
+    turns = {
+        type: work / max(float(output(state, cell)), 1e-9) for type, work in buildable(state, cell).items()
+    }
+    roles = Counter(role_of(state, type) for type in types.elements())
+    for role in _needs(outlook, roles):
+        timely = [
+            type
+            for type in turns
+            if role_of(state, type) is role
+            and turns[type] + _TURNS_OF_USE[role] < outlook.turns_left
+            and (role is not Role.FERRY or _leads_overseas(outlook, cell, type))
+        ]
+        if timely:
+            whims = dict(zip(timely, outlook.jitter(len(timely)), strict=True))
+            return min(timely, key=lambda type: (types[type] + 1 + whims[type]) * price(state, type) ** 2)
+    return min(turns, key=turns.__getitem__)
+
+
+def _needs(outlook: Outlook, roles: Counter[Role]) -> list[Role]:
+    holdings = len(outlook.holdings)
+    stranded = not roles[Role.FERRY] and roles[Role.TAKER] > 2 * holdings + 2
+    needs = {
+        Role.FERRY: stranded or roles[Role.FERRY] < holdings // _HOLDINGS_A_FERRY,
+        Role.FLYER: outlook.unexplored.any() and roles[Role.FLYER] < (holdings + 2) // _HOLDINGS_A_FLYER,
+        Role.ESCORT: roles[Role.ESCORT] < min(roles[Role.FERRY], holdings // _HOLDINGS_AN_ESCORT + 1),
+        Role.TAKER: True,
+    }
+    return [role for role, needed in needs.items() if needed]
+
+
+def _leads_overseas(outlook: Outlook, cell: int, type: str) -> bool:
+    """Whether a ferry built here could get to the unexplored, or land near a prize that cannot be walked to."""
+    sailed = _joined_to(outlook, [cell], type)
+    if (sailed & outlook.unexplored).any():
+        return True
+    for cargo in outlook.state.scenario.rules.data.types[type].carries:
+        walked = _joined_to(outlook, [cell], cargo)
+        overseas = [prize for prize in outlook.prizes if not walked[prize]]
+        if (sailed & _joined_to(outlook, overseas, cargo)).any():
+            return True
+    return False
+
+
+def _joined_to(outlook: Outlook, cells: list[int], type: str) -> Layer:
+    """The hexes from which a type could get to one of `cells`, over terrain alone."""
+    scenario = outlook.state.scenario
+    move = scenario.ticks(scenario.rules.data.types[type].move)
+    field = outlook.state.terrain.cost_field(
+        scenario.catalog.cost_class(scenario.rules.type_words(type), move)
+    )
+    joined: Layer = field.ticks_from(np.array(cells, np.int32), None, reverse=True) != UNREACHED
+    return joined

@@ -1,0 +1,127 @@
+"""Sharing out the takers among holdings to take, intruders to stop and country to explore."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.agents.greedy.duel.fighting import threatens
+from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
+from sim.agents.greedy.duel.roles import Role
+from sim.movement.allowance import cost_class
+from sim.position.fog import enterable
+from sim.position.state import State
+from sim.scenario.scenario import NOBODY
+
+_CROWDING = 2.5  # turns that a taker would rather travel than join one more hit's worth of friends
+_FRONTIER_SPACING = 4
+_FRONTIER_DELAY = 4.0
+
+
+class Aim(NamedTuple):
+    """`wanted` is in hits; `delay` is in turns, and makes it seem further off."""
+
+    cell: int
+    wanted: int
+    delay: float
+    scouting: bool = False
+
+
+class Campaign:
+    def __init__(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+        self._aims = aims = _aims(outlook)
+        self._wanted = np.array([aim.wanted for aim in aims])
+        self._delays = np.array([aim.delay for aim in aims]) + outlook.jitter(len(aims))
+        self._sent = np.zeros(len(aims))
+        self._tables: dict[tuple[int, int], Turns] = {}
+
+    def assign(self, state: State, units: Sequence[int], within: float = np.inf) -> dict[int, Order]:
+        """Orders for those of the units that are needed, the nearest pairing first."""
+        outlook, orders = self._outlook, dict[int, Order]()
+        if not (units and self._aims):
+            return orders
+        turns = np.array([self._table(unit)[:, state.at[unit]] for unit in units])
+        turns[turns > min(within, outlook.turns_left)] = np.inf
+        for _ in units:
+            costs = turns + self._reluctance()
+            slot, number = divmod(int(costs.argmin()), len(self._aims))
+            if costs[slot, number] == np.inf:
+                break
+            unit = units[slot]
+            orders[unit] = Order(self._table(unit)[number], self._aims[number].scouting)
+            self._sent[number] += outlook.state.hits_left(unit)
+            turns[slot] = np.inf
+        return orders
+
+    def turns_to_work(self, unit: int) -> Turns:
+        """From each hex to the best aim that still wants takers, its delay included."""
+        if not self._aims:
+            return np.full(self._outlook.grid.size, np.inf)
+        turns: Turns = (self._table(unit) + self._reluctance()[:, None]).min(axis=0)
+        return turns
+
+    def _reluctance(self) -> Turns:
+        return np.where(self._sent < self._wanted, self._delays + _CROWDING * self._sent, np.inf)
+
+    def _table(self, unit: int) -> Turns:
+        """`[aim, cell]`: turns to each aim."""
+        outlook = self._outlook
+        key = (cost_class(outlook.state, unit), outlook.pace(unit))
+        if key not in self._tables:
+            self._tables[key] = np.array([outlook.turns_to(unit, [aim.cell]) for aim in self._aims])
+        return self._tables[key]
+
+
+def _aims(outlook: Outlook) -> list[Aim]:
+    state = outlook.state
+    aims = [Aim(cell, 2, 0) if state.control[cell] == NOBODY else Aim(cell, 6, 1) for cell in outlook.prizes]
+    aims += [
+        Aim(state.at[enemy], 2 * state.hits_left(enemy), 0)
+        for enemy in outlook.enemies
+        if threatens(outlook, state, enemy)
+    ]
+    return aims + [Aim(cell, 1, _FRONTIER_DELAY, scouting=True) for cell in _frontier(outlook)]
+
+
+def _frontier(outlook: Outlook) -> list[int]:
+    """Well-spaced hexes, open to some taker, that look out on much that is unexplored."""
+    state, grid, around = outlook.state, outlook.grid, outlook.unexplored_around
+    cells = np.flatnonzero((around >= grid.directions // 3 + 1) & ~state.terrain.holdings)
+    kinds = {cost_class(state, unit): unit for unit in outlook.own(Role.TAKER)}
+    open_to_some = np.zeros(grid.size, bool)
+    for unit in kinds.values():
+        open_to_some |= enterable(state.terrain, state.profile[unit].words)
+    cells = cells[open_to_some[cells]]
+    chosen = []
+    while len(cells):
+        chosen.append(int(cells[around[cells].argmax()]))
+        cells = cells[grid.distances(chosen[-1], cells) >= _FRONTIER_SPACING]
+    return chosen
+
+
+def reserve_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
+    """Takers that no aim wants march on the enemy, if there is a way."""
+    state, orders = outlook.state, {}
+    foes = outlook.enemy_holdings or [
+        state.at[enemy] for enemy in outlook.enemies if outlook.role(enemy) is Role.TAKER
+    ]
+    for unit in units:
+        turns = outlook.turns_to(unit, foes)
+        if turns[state.at[unit]] < np.inf:
+            orders[unit] = Order(turns)
+    return orders
+
+
+def guard_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
+    """A guard stands beside its holding: inside, it would fall with it, and outside it can take it back."""
+    state, orders, free = outlook.state, {}, list(units)
+    for holding in outlook.holdings:
+        if not free:
+            break
+        guard = min(free, key=lambda unit: outlook.grid.distance(state.at[unit], holding))
+        turns = outlook.turns_to(guard, outlook.beside([holding]))
+        if turns[state.at[guard]] < np.inf:
+            orders[guard] = Order(turns)
+            free.remove(guard)
+    return orders

@@ -1,0 +1,131 @@
+"""The position as the phasing side knows it, with the journey times that plans are made from."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.agents.greedy.duel.roles import Role, role_of
+from sim.board.board import Layer
+from sim.game.victory import objectives
+from sim.movement.allowance import cost_class
+from sim.paths import BLOCKED, UNREACHED
+from sim.position.overlays import flagged
+from sim.position.state import ASHORE, State
+from sim.scenario.scenario import NOBODY
+
+Turns = NDArray[np.float64]
+"""`[cell]`: turns of travel; inf where there is no way."""
+Jitter = Callable[[int], NDArray[np.float64]]
+"""So many small random numbers, which break ties and give variety."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """Go down the slope of `turns`. `ferry` is the unit to board on the way."""
+
+    turns: Turns
+    scouting: bool = False
+    ferry: int | None = None
+
+
+def unexplored(state: State) -> Layer:
+    if not state.knowledge:
+        return np.zeros(len(state.control), bool)
+    unknown: Layer = state.terrain.present & ~state.knowledge[state.phasing].explored
+    return unknown
+
+
+def sights(state: State, unit: int, cells: NDArray[np.int32]) -> NDArray[np.int64]:
+    """How many unexplored hexes a unit would see from each cell."""
+    grid, sight = state.terrain.grid, state.units[unit].kind.sight
+    offsets = state.scenario.remembered(("duel sight", sight), _offsets_within, grid.offsets, sight)
+    counts: NDArray[np.int64] = unexplored(state).take(cells[:, None] + offsets, mode="wrap").sum(axis=1)
+    return counts
+
+
+def _offsets_within(offsets: Sequence[int], steps: int) -> NDArray[np.int64]:
+    found = {0}
+    for _ in range(steps):
+        found |= {here + offset for here in found for offset in offsets}
+    return np.array(sorted(found))
+
+
+class Outlook:
+    """Made from a state that is only read here and now: later play may change that state."""
+
+    def __init__(self, state: State, jitter: Jitter) -> None:
+        self.state = state = state.copy()
+        self.jitter = jitter
+        self.grid = state.terrain.grid
+        self.side = side = state.phasing
+        self.turns_left = state.scenario.turns - state.turn + 1
+        self.unexplored = unexplored(state)
+        holdings, own = state.terrain.holdings, state.controllers() == side
+        self.holdings: list[int] = np.flatnonzero(holdings & own).tolist()
+        self.prizes: list[int] = np.flatnonzero(holdings & ~own).tolist()
+        if any(state.profile[unit].takes_control for unit in state.forces[side]):
+            self.prizes += [cell for cell in objectives(state) if not (own[cell] or holdings[cell])]
+        self.enemies = [
+            unit
+            for other, force in enumerate(state.forces)
+            for unit in force
+            if other != side and state.carrier[unit] == ASHORE and not holdings[state.at[unit]]
+        ]
+        self._foreign = holdings & ~own
+        self._to: dict[tuple[int, bool, tuple[int, ...]], Turns] = {}
+
+    def role(self, unit: int) -> Role:
+        return role_of(self.state, self.state.units[unit].type)
+
+    def own(self, role: Role) -> list[int]:
+        return [unit for unit in self.state.forces[self.side] if self.role(unit) is role]
+
+    @cached_property
+    def enemy_holdings(self) -> list[int]:
+        return [cell for cell in self.prizes if self.state.control[cell] != NOBODY]
+
+    @cached_property
+    def unexplored_around(self) -> NDArray[np.uint8]:
+        """`[cell]`: how many of an explored hex's neighbours are not."""
+        grid, counts = self.grid, np.zeros(self.grid.size, np.uint8)
+        for direction in range(grid.directions):
+            counts += grid.from_neighbour(self.unexplored, direction)
+        counts[self.unexplored] = 0
+        return counts
+
+    def beside(self, cells: Iterable[int]) -> list[int]:
+        return [near for cell in cells for _, near in self.state.terrain.neighbours(cell)]
+
+    def turns_to(self, unit: int, cells: Iterable[int]) -> Turns:
+        """From each hex to the nearest of `cells`. The first step may be from where it could only be cargo."""
+        key = (cost_class(self.state, unit), self.role(unit) is Role.TAKER, tuple(cells))
+        if key not in self._to:
+            self._to[key] = self._flood(unit, key[2], True)
+        return self._to[key] / self.pace(unit)
+
+    def turns_from(self, unit: int, cell: int) -> Turns:
+        return self._flood(unit, (cell,), False) / self.pace(unit)
+
+    def pace(self, unit: int) -> int:
+        """Ticks a turn."""
+        return max(self.state.units[unit].move_ticks, 1)
+
+    def _flood(self, unit: int, cells: Sequence[int], reverse: bool) -> Turns:
+        flags = self._for_takers if self.role(unit) is Role.TAKER else self._for_others
+        field = self.state.terrain.cost_field(cost_class(self.state, unit))
+        ticks = field.ticks_from(np.array(cells, np.int32), flags, reverse)
+        return np.where(ticks == UNREACHED, np.inf, ticks)
+
+    @cached_property
+    def _for_takers(self) -> NDArray[np.uint8]:
+        """They trust no unexplored hex, or they would wait on every shore to walk across."""
+        return flagged(self._foreign | self.unexplored, BLOCKED)
+
+    @cached_property
+    def _for_others(self) -> NDArray[np.uint8]:
+        state = self.state
+        occupied = (state.holding_sides() != NOBODY) & ~state.terrain.holdings
+        return flagged(self._foreign | occupied, BLOCKED)

@@ -1,0 +1,61 @@
+"""What each type of unit is for, and what it is worth, as the rules' data shows."""
+
+from enum import Enum, auto
+
+from sim.position.state import State
+from sim.rules.rules import Rules
+
+_WORTH_OF_A_HIT = 6  # for a type that nothing builds
+
+
+class Role(Enum):
+    TAKER = auto()  # takes holdings
+    FERRY = auto()  # carries takers
+    FLYER = auto()  # has a range
+    ESCORT = auto()  # only fights
+
+
+def role_of(state: State, type: str) -> Role:
+    return state.scenario.remembered(("duel role", type), _role, state.scenario.rules, type)
+
+
+def _role(rules: Rules, type: str) -> Role:
+    kind = rules.data.types[type]
+    if kind.range is not None:
+        return Role.FLYER
+    if _takes(rules, type):
+        return Role.TAKER
+    return (
+        Role.FERRY if kind.capacity and any(_takes(rules, cargo) for cargo in kind.carries) else Role.ESCORT
+    )
+
+
+def _takes(rules: Rules, type: str) -> bool:
+    data = rules.data
+    takers = data.holdings.taken_by if data.holdings else data.movement.takes_control
+    return takers is None or not rules.type_words(type).isdisjoint(takers)
+
+
+def price(state: State, type: str) -> int:
+    """The turns of work that a type takes to build."""
+    return state.scenario.remembered(("duel price", type), _price, state.scenario.rules, type)
+
+
+def _price(rules: Rules, type: str) -> int:
+    rows = rules.data.production.builds if rules.data.production else []
+    return min(
+        (row.turns[type] for row in rows if type in row.turns),
+        default=_WORTH_OF_A_HIT * rules.data.types[type].hits,
+    )
+
+
+def worth(state: State, unit: int) -> float:
+    """In turns of work, with its cargo. An enemy's ferry is supposed half full."""
+    counter = state.units[unit]
+    own = price(state, counter.type) * (1 + state.hits_left(unit) / counter.kind.hits) / 2
+    if not counter.kind.carries:
+        return own
+    if counter.side == state.phasing:
+        return own + sum(price(state, state.units[other].type) for other in state.cargo(unit))
+    cheapest = min(price(state, type) / places for type, places in counter.kind.carries.items())
+    return own + cheapest * counter.kind.capacity / 2

@@ -1,0 +1,62 @@
+"""Turning a unit's order into a legal action."""
+
+import numpy as np
+
+from sim.agents.greedy.duel import flying
+from sim.agents.greedy.duel.fighting import gain
+from sim.agents.greedy.duel.outlook import Order, Outlook, sights, unexplored
+from sim.agents.greedy.duel.roles import Role
+from sim.combat.strengths import targets
+from sim.game.actions import Attack, Move
+from sim.movement.allowance import ticks_left
+from sim.movement.reach import destinations
+from sim.position.state import State
+from sim.scenario.scenario import NOBODY
+
+_TURNS_A_SIGHT = 0.25  # what a scout would give for each hex that it explores
+_SIDESTEP = 1e-2  # in turns: a unit held up by a friend steps aside rather than wait
+_ROUNDING = 1e-9
+
+
+def best_attack(outlook: Outlook, state: State, unit: int) -> Attack | None:
+    duel, here = state.scenario.rules.data.duel, state.at[unit]
+    if duel is None or ticks_left(state, unit) < state.scenario.ticks(duel.cost):
+        return None
+    cells = targets(state, unit)
+    if cells and outlook.role(unit) is Role.FLYER:
+        home = flying.turns_home(outlook, state, unit)[here]
+        if home + flying.reserve(state, unit) > flying.range_left(state, unit) + _ROUNDING >= home:
+            return None
+    if not cells:
+        return None
+    gains = np.array([gain(outlook, state, unit, here, cell) for cell in cells]) + outlook.jitter(len(cells))
+    return Attack((state.units[unit].id,), state.label(cells[gains.argmax()])) if gains.max() > 0 else None
+
+
+def best_move(outlook: Outlook, state: State, unit: int, order: Order) -> Move | None:
+    here, id = state.at[unit], state.units[unit].id
+    if order.turns[here] == 0 and not order.scouting and order.ferry is None:
+        return None
+    found = destinations(state, outlook.side, [unit])
+    cells, spent = found.cells, found.ticks / outlook.pace(unit)
+    if order.ferry is not None and state.at[order.ferry] in cells[1:]:
+        if not state.terrain.holdings[state.at[order.ferry]]:
+            return Move(id, state.label(state.at[order.ferry]))
+    costs = order.turns[cells] + spent * _SIDESTEP / 2
+    if order.scouting:
+        costs -= _TURNS_A_SIGHT * sights(state, unit, cells)
+    boarding = (state.holding_sides()[cells] != NOBODY) & ~state.terrain.holdings[cells]
+    if outlook.role(unit) is Role.FLYER:
+        home, fuel = flying.turns_home(outlook, state, unit)[cells], flying.range_left(state, unit)
+        closed = spent + home + flying.reserve(state, unit) > fuel + _ROUNDING
+        closed &= (home >= home[0]) | (spent + home > min(home[0] + _ROUNDING, fuel + _ROUNDING))
+        closed |= boarding & (home > 0)
+    else:
+        closed = boarding | unexplored(state)[cells]
+        if order.turns[here] > 1 and not state.spent[unit]:
+            costs[0] += _SIDESTEP
+    costs[1:][closed[1:]] = np.inf
+    near_best = np.flatnonzero(costs <= costs.min() + outlook.jitter(1)[0])
+    if costs.min() == np.inf or near_best[0] == 0:
+        return None
+    return Move(id, state.label(cells[near_best[outlook.jitter(len(near_best)).argmax()]].item()))
