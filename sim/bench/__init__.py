@@ -1,0 +1,1 @@
+"""Timing hexsim's public calls beside other libraries, on the same maps in one run."""

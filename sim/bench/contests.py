@@ -1,0 +1,199 @@
+"""The same work, set up for hexsim's public calls and for each peer, with the answers compared."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.agents.playing import DICE_SEEDS, run, seat
+from sim.bench.peers import Edges, Peer, Search, installed_peers, make_peer, sparse_matrix
+from sim.bench.timing import Trial
+from sim.bench.workloads import SETTINGS, SIDES, mainland, marching_scenario, supply_game
+from sim.formats.log import decision_line
+from sim.formats.scenariofile import load
+from sim.game.actions import Move
+from sim.game.game import Game, state_of
+
+OURS = ("hexsim", "")
+Rival = tuple[str, str]
+"""A library and its method."""
+_YARDSTICK = "networkx"
+_ROUTES, _DISTANCES, _GAMES, _COPIES = 20, 3, 5, 200
+_LARGE = 500_000  # hexes, from which peers get fewer queries
+
+
+class Disagreement(Exception):
+    """A peer's answer is not hexsim's."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    work: str
+    map: str
+    trials: dict[Rival, Trial]
+
+
+class Course:
+    """One map's units and peers."""
+
+    def __init__(self, map_name: str) -> None:
+        self.map_name = map_name
+        scenario = marching_scenario(map_name)
+        self.game = load(scenario)
+        self.ids = [unit["id"] for unit in scenario["units"]]
+        self.nodes = [self._node(unit["at"]) for unit in scenario["units"]]
+        self.goals = mainland(scenario["map"], scenario["rules"], SETTINGS["movement"]["type"])[::-1]
+        self.edges = Edges.of(self.game, self.ids[0])
+        self.ticks_per_point = state_of(self.game).scenario.catalog.ticks_per_point
+        self._divisor = 3 if self.edges.nodes >= _LARGE else 1
+
+    @cached_property
+    def peers(self) -> dict[str, Peer]:
+        return {name: make_peer(name, self.edges) for name in installed_peers()}
+
+    @cached_property
+    def reach_all(self) -> Contest:
+        reaches, limit = self.game.reach_all(SIDES[0]), SETTINGS["movement"]["move"] * self.ticks_per_point
+        nodes, starts = reaches.rows * self.edges.grid.columns + reaches.columns, reaches.starts
+
+        def agrees(answers: Any) -> bool:
+            spans = (slice(starts[slot], starts[slot + 1]) for slot in range(len(self.ids)))
+            return all(
+                np.array_equal(ticks[nodes[span]], reaches.ticks[span])
+                and np.isfinite(ticks).sum() == len(nodes[span])
+                for ticks, span in zip(answers[0], spans, strict=False)
+            )
+
+        ours = Trial(lambda _: self.game.reach_all(SIDES[0]))
+        return self._contest("reach_all", ours, lambda peer: peer.reach, [(self.nodes, limit)], agrees)
+
+    @cached_property
+    def distances(self) -> Contest:
+        ids = self.ids[: _DISTANCES // self._divisor]
+        expected = [np.round(self.game.distances(id).ravel() * self.ticks_per_point) for id in ids]
+        ours = Trial(lambda _: [self.game.distances(id) for id in ids], len(ids))
+        queries = [(node,) for node in self.nodes[: len(ids)]]
+        return self._contest(
+            "distances", ours, lambda peer: peer.distances, queries, lambda all: np.array_equal(all, expected)
+        )
+
+    @cached_property
+    def route(self) -> Contest:
+        pairs = list(zip(self.ids[: _ROUTES // self._divisor], self.goals, strict=False))
+        expected = [self.game.route(*pair).cost * self.ticks_per_point for pair in pairs]
+        ours = Trial(lambda _: [self.game.route(*pair) for pair in pairs], len(pairs))
+        queries = [(node, self._node(goal)) for node, (_, goal) in zip(self.nodes, pairs, strict=False)]
+        return self._contest("route", ours, lambda peer: peer.route, queries, lambda all: all == expected)
+
+    @property
+    def yardstick(self) -> dict[Rival, Trial]:
+        """One networkx reach, the unit in which play is measured."""
+        return {
+            (_YARDSTICK, "one reach"): replace(trial, count=len(self.ids))
+            for (library, _), trial in self.reach_all.trials.items()
+            if library == _YARDSTICK
+        }
+
+    def _contest(
+        self,
+        work: str,
+        ours: Trial,
+        searches: Callable[[Peer], dict[str, Search]],
+        queries: Sequence[tuple[Any, ...]],
+        agrees: Callable[[list[Any]], bool],
+    ) -> Contest:
+        trials = {OURS: ours}
+        for library, peer in self.peers.items():
+            for method, search in searches(peer).items():
+                if not agrees([search.read(search.run(*query)) for query in queries]):
+                    raise Disagreement(
+                        f"{library} ({method}) and hexsim differ on {work}, map {self.map_name}"
+                    )
+                trials[library, method] = _repeating(search, queries)
+        return Contest(work, self.map_name, trials)
+
+    def _node(self, label: str) -> int:
+        row, column = self.game.board.index(label)
+        return row * self.game.board.grid.columns + column
+
+
+def _repeating(search: Search, queries: Sequence[tuple[Any, ...]]) -> Trial:
+    return Trial(lambda _: [search.run(*query) for query in queries], len(queries))
+
+
+def supply_contest(map_name: str) -> Contest:
+    """The enemy's move is timed with the question, so no work can hide in `apply`."""
+    game, source = supply_game(map_name)
+    move = next(action for action in game.legal_actions() if isinstance(action, Move))
+
+    def move_and_ask(copy: Game) -> Any:
+        copy.apply(move)
+        return copy.supply_map(SIDES[1])
+
+    trials = {OURS: Trial(move_and_ask, prepare=game.copy)}
+    if "scipy" in installed_peers():
+        after = game.copy()
+        expected = np.flatnonzero(move_and_ask(after))
+        search = _breadth_first(after, source)
+        if not np.array_equal(np.sort(search(None)), expected):
+            raise Disagreement(f"scipy and hexsim differ on supply_map, map {map_name}")
+        trials["scipy", "breadth-first search"] = Trial(search)
+    return Contest("supply_map", map_name, trials)
+
+
+def _breadth_first(game: Game, source: str) -> Callable[[object], Any]:
+    """On a graph from which the enemy's hexes, and the steps out of its zones, are already removed."""
+    from scipy.sparse.csgraph import breadth_first_order
+
+    edges = Edges.of(game, f"{SIDES[1]}-0")
+    start = int(np.ravel_multi_index(game.board.index(source), edges.grid.shape))
+    leaves = ~game.zones(SIDES[1]).ravel()[edges.tails] | (edges.tails == start)
+    kept = leaves & (game.control.ravel()[edges.heads] != 0)
+    matrix = sparse_matrix(edges.nodes, edges.tails[kept], edges.heads[kept], edges.ticks[kept])
+    return lambda _: breadth_first_order(matrix, start, return_predecessors=False)
+
+
+def _fresh_games(scenario: str) -> Callable[[int], list[Game]]:
+    """Seeds never repeat, so nothing remembered of one game can answer for the next."""
+    seeds = iter(range(DICE_SEEDS + 1, 10**18, DICE_SEEDS + 1))
+    return lambda count: [load(scenario, next(seeds)) for _ in range(count)]
+
+
+@dataclass(frozen=True)
+class _Decisions(Trial):
+    """Random games differ in length, so the count is known only afterwards."""
+
+    def seconds(self) -> float:
+        games = self.prepare()
+        return Trial(self.run, prepare=lambda: games).seconds() / sum(game.decisions for game in games)
+
+
+def decision_contest(course: Course) -> Contest:
+    name, fresh = SETTINGS["small_scenario"], _fresh_games(SETTINGS["small_scenario"])
+
+    def play_and_log(games: list[Game]) -> list[str]:
+        return [decision_line(each, game.seed) for game in games for each in run(game, "random").game.history]
+
+    return Contest(
+        "random decision",
+        name,
+        {OURS: _Decisions(play_and_log, prepare=lambda: fresh(_GAMES)), **course.yardstick},
+    )
+
+
+def copy_contest(course: Course) -> Contest:
+    game = load(SETTINGS["large_scenario"])
+    agents = seat(game, "random")
+    while game.turn < 2:
+        game.apply(agents[game.side].act(game.observe(game.side)))
+    ours = Trial(lambda _: deque((game.copy() for _ in range(_COPIES)), maxlen=0), _COPIES)
+    return Contest("game.copy", SETTINGS["large_scenario"], {OURS: ours, **course.yardstick})
+
+
+def greedy_contest(course: Course) -> Contest:
+    name, fresh = SETTINGS["large_scenario"], _fresh_games(SETTINGS["large_scenario"])
+    ours = Trial(lambda games: [run(game, "greedy") for game in games], _GAMES, lambda: fresh(_GAMES))
+    return Contest("greedy game", name, {OURS: ours, **course.yardstick})

@@ -1,0 +1,76 @@
+import json
+import math
+
+import pytest
+
+import sim
+from sim.bench import contests, peers
+from sim.bench.movingai import run_queries
+from sim.bench.timing import Trial, best_times
+from sim.cli import main
+from tests.shared_data import DATA, needs_data
+
+
+def benchmark_files(folder, rows, queries):
+    size = f"height {len(rows)}\nwidth {len(rows[0])}"
+    (folder / "small.map").write_text(f"type octile\n{size}\nmap\n" + "\n".join(rows) + "\n")
+    lines = ["\t".join(map(str, (0, "small.map", len(rows[0]), len(rows), *query))) for query in queries]
+    (folder / "small.map.scen").write_text("\n".join(["version 1", *lines]) + "\n")
+    return folder / "small.map.scen"
+
+
+@pytest.mark.parametrize(
+    ("rows", "length"),
+    [
+        (["..", ".."], math.sqrt(2)),
+        ([".S", "G."], math.sqrt(2)),
+        ([".@", ".."], 2),
+        (["..", "T."], 2),
+        ([".W", ".."], 2),
+        (["WW", "WW"], math.sqrt(2)),
+    ],
+)
+def test_a_diagonal_cuts_no_corner(tmp_path, rows, length):
+    result = run_queries(benchmark_files(tmp_path, rows, [(0, 0, 1, 1, length)]))
+    assert (result.queries, result.matched) == (1, 1)
+
+
+def test_a_wrong_length_and_no_way_are_misses(tmp_path, capsys):
+    path = benchmark_files(tmp_path, ["..O."], [(0, 0, 1, 0, 1), (0, 0, 1, 0, 1.02), (0, 0, 3, 0, 3)])
+    assert main(["bench", "movingai", str(path), "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["queries"], result["matched"]) == (3, 1)
+    assert [(miss["query"], miss["found"]) for miss in result["misses"]] == [(2, 1), (3, None)]
+
+
+def test_an_unknown_character_is_refused(tmp_path):
+    with pytest.raises(sim.InputError, match=r"small\.map.*'#'"):
+        run_queries(benchmark_files(tmp_path, [".#"], [(0, 0, 1, 0, 1)]))
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["arena", "den312d", "Berlin_0_256"])
+def test_published_lengths(name):
+    result = run_queries(DATA / "movingai" / f"{name}.map.scen")
+    assert result.matched == result.queries > 100
+
+
+def test_a_peer_that_answers_differently_stops_the_benchmark(monkeypatch):
+    monkeypatch.setattr(contests, "installed_peers", lambda: ["networkx"])
+    assert ("networkx", "Dijkstra") in contests.Course("32").distances.trials
+
+    course = contests.Course("32")
+    course.edges.ticks[:] += 1
+    for work in ("distances", "route"):
+        with pytest.raises(contests.Disagreement, match=work):
+            getattr(course, work)
+
+
+def test_networkx_is_always_a_peer():
+    assert "networkx" in peers.installed_peers()
+
+
+def test_every_run_gets_its_own_preparation():
+    prepared, seen = iter(range(1000)), []
+    best_times({"only": Trial(seen.append, prepare=lambda: next(prepared))}, 0)
+    assert seen == list(range(len(seen))) != []
