@@ -9,7 +9,7 @@ from sim.core.numbers import plain
 from sim.core.reasons import Reason
 from sim.game.actions import DECLINE, Action, Advance, Attrition
 from sim.game.aftermath import Losses, Retreats, may_advance, on_map
-from sim.game.fronts import has_used_attrition, over_limit
+from sim.game.fronts import front_name, has_used_attrition, over_limit
 from sim.game.referee import Referee, cited
 from sim.game.tasks import Task
 from sim.movement.retreats import may_step
@@ -75,32 +75,63 @@ def roll_modifier(state: State, touching: Contact, factors: Exact, reasons: list
     return modifier
 
 
-def attrition(referee: Referee, action: Attrition) -> None:
-    state, front = referee.state, action.front
-    rules, side = state.scenario.rules.data.attrition, state.phasing
-    if rules is None:
+def _checked_contact(state: State, front: str) -> Contact:
+    if state.scenario.rules.data.attrition is None:
         raise IllegalAction(f"the ruleset {state.scenario.rules.name!r} has no attrition")
     if front not in state.scenario.fronts:
         raise IllegalAction(unknown("front", front, state.scenario.fronts))
+    name = front_name(front)
     if has_used_attrition(state, front):
-        raise IllegalAction(f"attrition has already been rolled on {front} this turn")
+        raise IllegalAction(f"attrition has already been rolled on {name} this turn")
     if reason := over_limit(state, front):
-        raise IllegalAction(f"no attrition on {front}", [reason])
+        raise IllegalAction(f"no attrition on {name}", [reason])
     touching = contact(state, front)
     if not touching.units:
-        raise IllegalAction(f"no unit that has yet to fight is in contact on {front}", touching.barred)
+        raise IllegalAction(f"no unit that has yet to fight is in contact on {name}", touching.barred)
+    return touching
 
+
+def _result(
+    state: State, touching: Contact, factors: Exact, roll: int, reasons: list[Reason] | None = None
+) -> tuple[int, int]:
+    """The counters lost and the hexes taken on a modified roll."""
+    rules = state.scenario.rules
+    assert rules.data.attrition
+    counters, hexes = rules.data.attrition.counters_and_hexes(roll, factors)
+    if reasons is not None:
+        effect = f"{factors} factors and a modified roll of {roll} give {counters}/{hexes} (counters/hexes)"
+        reasons.append(rules.data.attrition.reason(effect))
+    ground = Situation(frozenset(), state.terrain.facts(touching.cells[0]))
+    return counters, int(rules.attrition_hexes.evaluate(ground, hexes, reasons).value)
+
+
+def _untakeable(state: State, touching: Contact) -> list[str]:
+    """Why each hex in contact that no participant may take is barred."""
+    found = []
+    for cell in touching.cells:
+        beside = [u for u in touching.units if cell - state.at[u] in state.terrain.grid.direction_of]
+        refusals = [_occupation_refusals(state, unit, cell) for unit in beside]
+        if all(refusals):
+            reasons = dict.fromkeys(reason for each in refusals for reason in each)
+            found += [f"{reason} ({state.label(cell)})" for reason in reasons]
+    return found
+
+
+def attrition(referee: Referee, action: Attrition) -> None:
+    state, front = referee.state, action.front
+    touching, rules, side = _checked_contact(state, front), state.scenario.rules.data.attrition, state.phasing
+    assert rules
     factors, reasons = sum(map(state.strength, touching.units)), list(touching.barred)
     modifier, roll = roll_modifier(state, touching, factors, reasons), referee.roll(rules.faces, rules.dice)
-    counters, hexes = rules.counters_and_hexes(roll + modifier, factors)
-    ground = Situation(frozenset(), state.terrain.facts(touching.cells[0]))
-    hexes = int(state.scenario.rules.attrition_hexes.evaluate(ground, hexes, reasons).value)
+    counters, hexes = _result(state, touching, factors, roll + modifier, reasons)
+    ways = [(_result(state, touching, factors, r + modifier), p) for r, p in rules.roll_chances.items()]
     state.tallies["attrition", front] = 1
     state.fought.update(touching.units)
     referee.announce({
         "event": "attrition", "front": front, "attackers": [state.units[unit].id for unit in touching.units],
         "factors": plain(factors), "roll": roll, "modifier": modifier, "counters": counters, "hexes": hexes,
-        "reasons": cited(reasons),
+        "expected": [plain(sum(result[part] * chance for result, chance in ways)) for part in (0, 1)],
+        "reasons": cited(reasons) + (_untakeable(state, touching) if hexes else []),
     })  # fmt: skip
     enemies = [unit for cell in touching.cells for unit in state.defenders(cell, side)]
     loser = state.profile[enemies[0]].side  # of several enemies, the first in contact
@@ -125,7 +156,7 @@ class Occupations(Task):
             for _, cell in state.terrain.neighbours(state.at[unit])
             if cell in self.touching.cells
             and state.enemy_holds(cell, self.side)
-            and not self._refusals(state, unit, cell)
+            and not _occupation_refusals(state, unit, cell)
         ]
         return [*choices, DECLINE]
 
@@ -150,23 +181,24 @@ class Occupations(Task):
         if isinstance(action, Advance):
             state, unit, cell = referee.state, referee.own_unit(action.unit), referee.cell(action.hex)
             if cell - state.at[unit] in state.terrain.grid.direction_of and (
-                reasons := self._refusals(state, unit, cell)
+                reasons := _occupation_refusals(state, unit, cell)
             ):
                 raise IllegalAction(
                     f"{action.unit} cannot take {hex_name(state, cell)} by attrition", reasons
                 )
 
-    def _refusals(self, state: State, unit: int, cell: int) -> list[Reason]:
-        rules, profile, here = state.scenario.rules.data.attrition, state.profile[unit], state.at[unit]
-        assert rules
-        reasons = attack_refusals(state, profile, here, cell, "attrition") or attack_refusals(
-            state, profile, here, cell, "occupy"
-        )
-        if not reasons and UNSUPPLIED in profile.words:
-            return [rules.reason("only a supplied unit moves in")]
-        if not reasons and not may_step(state, unit, state.terrain.grid.direction_of[cell - here]):
-            return [rules.reason("the step is closed to this unit")]
-        return reasons
+
+def _occupation_refusals(state: State, unit: int, cell: int) -> list[Reason]:
+    rules, profile, here = state.scenario.rules.data.attrition, state.profile[unit], state.at[unit]
+    assert rules
+    for purpose in ("attrition", "occupy"):
+        if reasons := attack_refusals(state, profile, here, cell, purpose):
+            return reasons
+    if UNSUPPLIED in profile.words:
+        return [rules.reason("only a supplied unit moves in")]
+    if not may_step(state, unit, state.terrain.grid.direction_of[cell - here]):
+        return [rules.reason("the step is closed to this unit")]
+    return []
 
 
 @dataclass(frozen=True)

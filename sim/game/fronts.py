@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from sim.core.reasons import Reason
 from sim.position.state import State
 from sim.rules.facts import Exact
+from sim.scenario.building import WHOLE_MAP
+
+
+def front_name(front: str) -> str:
+    return "the map" if front == WHOLE_MAP else f"the {front} front"
 
 
 def _fronts_at(state: State, cell: int) -> list[str]:
@@ -21,7 +26,8 @@ def over_limit(state: State, front: str, more: Exact = 0) -> Reason | None:
     factors = state.tallies.get(("offensive", front), 0) + more
     if attrition is None or attrition.offensive_limit is None or factors < attrition.offensive_limit:
         return None
-    effect = f"with attrition, attacks on {front} must total under {attrition.offensive_limit}, not {factors}"
+    limit = f"under {attrition.offensive_limit} factors"
+    effect = f"with attrition, this turn's attacks on {front_name(front)} must total {limit}, not {factors}"
     return Reason(attrition.offensive_limit_row, effect, "chart", attrition.id)
 
 

@@ -4,17 +4,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from sim.board.board import Layer
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.movement.allowance import allowance_reasons
 from sim.movement.steps import Walker
 from sim.paths import BERTH, BLOCKED, DEAD_END, UNREACHED
 from sim.position.basing import basing_refusals
-from sim.position.lines import trail
+from sim.position.lines import line_words, mark_ends, trail
 from sim.position.lookup import hex_name
-from sim.position.overlays import neutral_region, shut_straits
+from sim.position.obstacles import why_avoided, why_strait_is_shut
+from sim.position.overlays import Flags, enemy_zones, neutral_region
 from sim.position.state import State
 from sim.rules.facts import Situation
+from sim.rules.procedures import SpecialMove
 
 
 def why_not_end_in(state: State, unit: int, cell: int) -> IllegalAction:
@@ -51,7 +54,7 @@ def stopped_short(state: State, unit: int, path: list[int]) -> IllegalAction:
     reasons: list[Reason] = []
     if prices and prices[-1].ends_move:
         walker.price(path[len(prices) - 1], here, spent - prices[-1].ticks, len(prices) == 1, reasons)
-        reasons += _dead_end(state, walker, here) + allowance_reasons(state, unit)
+        reasons += _dead_end(state, unit, walker, here) + allowance_reasons(state, unit)
         return IllegalAction(f"{refusal}, as its move would end in {hex_name(state, here)}", reasons)
     if obstacles := _obstacles(state, unit, walker, here, there):
         return IllegalAction(refusal, obstacles)
@@ -59,10 +62,9 @@ def stopped_short(state: State, unit: int, path: list[int]) -> IllegalAction:
         return IllegalAction(refusal, [zone])
     for step in pairwise(path[: len(prices) + 2]):
         walker.price(*step, -walker.allowance - 2**40, False, reasons)  # priced as if it could pay
-    message = (
-        f"{refusal}: it has {points(walker.allowance)} MP, and the {points(walker.allowance - spent)} left in "
-        f"{hex_name(state, here)} will not pay for the step to {state.label(there)}"
-    )
+    left = f"the {points(walker.allowance - spent)} left in {hex_name(state, here)}"
+    short = f"{left} will not pay for the step to {state.label(there)}"
+    message = f"{refusal}: it has {points(walker.allowance)} MP, and {short}"
     return IllegalAction(message, dict.fromkeys(allowance_reasons(state, unit) + reasons))
 
 
@@ -77,7 +79,7 @@ def no_way(state: State, unit: int, goal: int) -> IllegalAction:
     reasons = [
         reason
         for here, there in pairwise(line)
-        for reason in _dead_end(state, walker, here) + _obstacles(state, unit, walker, here, there)
+        for reason in _dead_end(state, unit, walker, here) + _obstacles(state, unit, walker, here, there)
     ]
     if line and walker.flags[goal] & BERTH and (cargo := state.scenario.rules.data.cargo):
         reasons.append(cargo.reason("only a unit that can pay for the step this turn may board"))
@@ -100,21 +102,43 @@ def why_blocked(state: State, unit: int, cell: int) -> Reason:
     data, profile, name = state.scenario.rules.data, state.profile[unit], hex_name(state, cell)
     if (region := neutral_region(state, cell, profile.side)) and data.neutrals:
         return data.neutrals.reason(f"{name} is in neutral {region}, closed until war is declared")
-    if state.scenario.profiles.layers[profile.layer].minds_straits and cell in shut_straits(
-        state, profile.side
-    ):
-        return _strait(state, cell)
+    if state.scenario.profiles.layers[profile.layer].minds_straits:
+        for reason in why_strait_is_shut(state, profile.side, cell):
+            return reason
     if data.holdings and state.terrain.holdings[cell] and state.control[cell] != profile.side:
         return data.holdings.reason(f"{name} is closed until it is taken")
     whose = "an enemy" if state.enemy_holds(cell, profile.side) else "a friendly"
     return data.movement.reason(f"{whose} unit holds {name}")
 
 
-def _dead_end(state: State, walker: Walker, cell: int) -> list[Reason]:
-    return [_strait(state, cell)] if walker.flags.item(cell) & DEAD_END else []
+def _dead_end(state: State, unit: int, walker: Walker, cell: int) -> list[Reason]:
+    shut = walker.flags.item(cell) & DEAD_END and cell != state.at[unit]
+    return why_strait_is_shut(state, state.profile[unit].side, cell) if shut else []
 
 
-def _strait(state: State, cell: int) -> Reason:
-    straits = state.scenario.rules.data.straits
-    assert straits
-    return straits.reason(f"no passage through {hex_name(state, cell)} without control of both shores")
+def why_no_ride(state: State, unit: int, move: SpecialMove, starts: Layer, goal: int) -> list[Reason]:
+    """What stands on the shortest line that a ride could take if nothing barred it; none if there is none."""
+    terrain, profile, ride = state.terrain, state.profile[unit], move.ride
+    assert ride
+    side, words = profile.side, line_words(state, profile.side, ride, profile.words)
+    flags: Flags = np.zeros(len(state.control), np.uint8)
+    mark_ends(state, side, ride, words, flags)
+    steps = terrain.step_set(None, words, ride.steps)
+    line = trail(terrain, steps, steps.hops(starts, flags, None), flags, goal)
+    reasons = []
+    if ride.range and len(line) - 1 > int(most := profile.values[ride.range]):
+        reasons.append(move.reason(f"it is {len(line) - 1} hexes away, and {ride.range} is {most}"))
+    for here, there in pairwise(line):
+        if ride.bans:
+            step = terrain.step(words, here, terrain.grid.direction_of[there - here])
+            reasons += state.scenario.rules.bans[ride.bans].refusals(step)
+        reasons += why_ride_avoids(state, side, move, there)
+    return list(dict.fromkeys(reasons))
+
+
+def why_ride_avoids(state: State, side: int, move: SpecialMove, cell: int) -> list[Reason]:
+    avoid, zones = move.ride.avoid if move.ride else [], state.scenario.rules.data.zones
+    reasons = why_avoided(state, side, move, avoid, cell)
+    if not reasons and zones and "zones" in avoid and enemy_zones(state, side)[cell]:
+        reasons.append(zones.reason(f"{hex_name(state, cell)} is in an enemy zone"))
+    return reasons + (why_strait_is_shut(state, side, cell) if "straits" in avoid else [])

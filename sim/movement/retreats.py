@@ -14,7 +14,7 @@ def may_step(state: State, unit: int, direction: int) -> bool:
 def retreat_cells(
     state: State, unit: int, battle: int | None = None, friendly_only: bool = False
 ) -> list[int]:
-    """Open neighbours with room: further from the `battle` hex, if that is given.
+    """Open neighbours with room. From a `battle` they lead further away; an attacker's may also flank it.
 
     With `friendly_only` they must be the side's own, and zones of control do not matter.
     """
@@ -32,11 +32,9 @@ def retreat_cells(
         and not neutral_region(state, cell, side)
     ]
     if battle is not None:
-        cells = [
-            cell
-            for cell in cells
-            if terrain.grid.distance(battle, cell) > terrain.grid.distance(battle, here)
-        ]
+        distance = terrain.grid.distance(battle, here)
+        least = 1 if distance == 1 and state.enemy_holds(battle, side) else distance + 1
+        cells = [cell for cell in cells if terrain.grid.distance(battle, cell) >= least]
     if friendly_only:
         return [cell for cell in cells if state.control[cell] == side]
     if zones and zones.retreat.closed and cells:

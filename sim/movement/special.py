@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.movement.allowance import allowance_reasons, full_allowance, mover, ticks_left
 from sim.movement.reach import Ints, Search, find_path, open_bases, search
-from sim.movement.refusals import why_not_end_in
+from sim.movement.refusals import why_no_ride, why_not_end_in, why_ride_avoids
 from sim.paths import BLOCKED, StepSet
 from sim.position.attacks import attack_refusals
 from sim.position.basing import may_end_in
@@ -22,8 +23,11 @@ from sim.position.state import State
 from sim.rules.facts import Exact, Situation
 from sim.rules.matching import Match
 from sim.rules.procedures import Counting, Quota, SpecialMove
+from sim.rules.wording import match_text, tests_text
+from sim.scenario.units import Profile
 
 _NO_CELLS = np.empty(0, np.int32)
+_COUNTED = {"units": "units", "strength": "factors"}
 
 
 @dataclass(frozen=True)
@@ -46,25 +50,23 @@ class Trip:
         self.side = self.profile.side
         self._marches = marches
 
-    def refusal(self) -> str | None:
-        """Why the unit cannot make this move to anywhere, if that is plain without a search."""
+    def refusal(self) -> Literal["capacity", "range", "unit", "fee"] | None:
+        """What keeps the unit from making this move to anywhere, if that is plain without a search."""
         state, move, values = self.state, self.move, self.profile.values
         if move.capacity and self._used(move.capacity) + self._amount(move.counts) > int(
             values[move.capacity]
         ):
-            return (
-                f"{move.capacity} is {values[move.capacity]} a turn, and {self._used(move.capacity)} is used"
-            )
+            return "capacity"
         if move.ride and move.ride.range and not values[move.ride.range]:
-            return f"{move.ride.range} is 0"
+            return "range"
         facts = state.terrain.facts(state.at[self.unit])
         key = ("may use", move.id, self.profile, facts)
         if self.profile.assault or not state.scenario.remembered(
             key, move.applies, Situation(self.profile.words, facts)
         ):
-            return "not open to this unit"
+            return "unit"
         if self._fee > ticks_left(state, self.unit) or (move.whole and not self._fee):
-            return f"the fee is {'all its' if move.whole else state.scenario.points(self._fee)} MP"
+            return "fee"
         return None
 
     def destinations(self) -> tuple[Ints, Ints]:
@@ -81,7 +83,7 @@ class Trip:
             free = free[open_bases(state, self.unit, free)]
         if move.target == "open" or not held.any():
             return free, _NO_CELLS
-        reached = self._spread(starts)
+        reached = self._spread(starts) | self._layer(starts)
         targets = [cell for cell in cells[held].tolist() if self._staging(cell, reached) is not None]
         return free, np.array(targets, np.int32)
 
@@ -111,8 +113,9 @@ class Trip:
     def _links(self, goal: int, assault: bool) -> Iterator[tuple[int, int]]:
         """Each start that leads to the goal, nearest first, with the cell where the ride ends."""
         for start in self._starts().tolist():
-            if self._ends_from(np.array([start]))[goal]:
-                end = self._staging(goal, self._spread(np.array([start]))) if assault else goal
+            alone = np.array([start])
+            if self._ends_from(alone)[goal]:
+                end = self._staging(goal, self._spread(alone) | self._layer(alone)) if assault else goal
                 if end is not None:
                     yield start, end
 
@@ -125,7 +128,7 @@ class Trip:
             cells = marches.cells[able][np.argsort(marches.onward[able], kind="stable")]
         cells = cells[self._where(move.start)[cells]]
         if move.ride and len(cells):
-            cells = cells[self._flags[cells] & BLOCKED == 0]
+            cells = cells[(self._flags[cells] & BLOCKED == 0) & (self._steps.open_steps[cells] != 0)]
         return cells[~self._over_quota("from")[cells]] if move.quotas else cells
 
     def _ends_from(self, starts: Ints) -> Layer:
@@ -138,17 +141,22 @@ class Trip:
         return reached & ~self._over_quota("to") if self.move.quotas else reached
 
     def _spread(self, starts: Ints) -> Layer:
-        seeds = self._layer(starts)
-        return self._steps.spread(seeds, self._flags, self._range) if self.move.ride else seeds
+        """Where a ride of at least one step leads; with no ride, the starts."""
+        if not self.move.ride:
+            return self._layer(starts)
+        reached, limit = self._layer(_NO_CELLS), self._range
+        for number, start in enumerate(starts.tolist()):
+            if limit is not None or not reached[start] or self._flags[start]:  # else it adds nothing
+                ridden = self._steps.spread(self._layer(starts[number : number + 1]), self._flags, limit)
+                ridden[start] = False
+                reached |= ridden
+        return reached
 
     def _staging(self, target: int, reached: Layer) -> int | None:
         """The hex from which the unit would assault a target, if it may."""
         state = self.state
-        assaulting = state.scenario.profiles.changed(
-            self.profile, frozenset({self.move.assault_status or ""})
-        )
-        aimed = sum(state.profile[other].size for other, aim in state.aims.items() if aim == target)
-        if aimed + assaulting.size > state.terrain.stacking_limits[target]:
+        assaulting = self._assaulting
+        if self._is_overbooked(target):
             return None
         choices = [target]
         if assaulting.assault == "adjacent":
@@ -161,6 +169,15 @@ class Trip:
             ]  # fmt: skip
             choices.sort(key=lambda cell: state.control[cell] >= 0)  # open water before a shore
         return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
+
+    @cached_property
+    def _assaulting(self) -> Profile:
+        return self.state.scenario.profiles.changed(self.profile, frozenset({self.move.assault_status or ""}))
+
+    def _is_overbooked(self, target: int) -> bool:
+        state = self.state
+        aimed = sum(state.profile[other].size for other, aim in state.aims.items() if aim == target)
+        return bool(aimed + self._assaulting.size > state.terrain.stacking_limits[target])
 
     def _over_quota(self, way: str) -> Layer:
         over = np.zeros_like(self.state.terrain.present)
@@ -178,42 +195,85 @@ class Trip:
 
     def _why_not(self, goal: int) -> IllegalAction:
         state, move, unit = self.state, self.move, self.unit
-        message = f"{state.units[unit].id} cannot go to {hex_name(state, goal)} by {move.id}"
         full = [
-            quota.reason(f"at most {quota.limit} {quota.counts} a turn {way} {hex_name(state, cell)}")
+            quota.reason(
+                f"at most {quota.limit} {_COUNTED[quota.counts]} a turn {way} {hex_name(state, cell)}"
+            )
             for quota in move.quotas
             for way, cell in (("from", state.at[unit]), ("to", goal))
             if self._quota_full(quota, way)[cell]
         ]
-        held = state.enemy_holds(goal, self.side)
-        reasons: list[Reason] = []
-        if cause := self.refusal():
-            reasons = allowance_reasons(state, unit)
-        elif full:
-            return IllegalAction(message, full)
-        elif not len(self._starts()):
-            cause = (
-                "it cannot get to a starting hex with the fee in hand"
-                if move.march
-                else "it cannot start here"
-            )
-        elif goal == state.at[unit]:
-            cause = "it is there already"
-        elif move.target != "any" and held != (move.target == "enemy"):
-            cause = "an enemy unit holds that hex" if held else "no enemy unit holds that hex"
-        elif not self._ends_from(self._starts())[goal]:
-            cause = (
-                "it cannot end in that hex"
-                if self._spread(self._starts())[goal]
-                else "no open line leads there"
-            )
-        elif held:
-            cause = "it could not attack that hex, or enough units already will"
-        else:
+        reasons = self._why_never() or full or self._why_no_start() or self._why_no_end(goal)
+        if not reasons:
             return why_not_end_in(state, unit, goal)
         return IllegalAction(
-            message, [move.reason(f"{cause} ({move.note})" if move.note else cause), *reasons]
+            f"{state.units[unit].id} cannot go to {hex_name(state, goal)} by {move.id}", reasons
         )
+
+    def _why_never(self) -> list[Reason]:
+        state, move, values = self.state, self.move, self.profile.values
+        match self.refusal():
+            case "capacity":
+                name = move.capacity or ""
+                limit = f"{name} is {values[name]} ({_COUNTED[move.counts]} a turn)"
+                return [
+                    move.reason(
+                        f"{limit}, and this would make {self._used(name) + self._amount(move.counts)}"
+                    )
+                ]
+            case "range":
+                return [move.reason(f"{move.ride and move.ride.range} is 0")]
+            case "unit" if self.profile.assault:
+                return [move.reason("the unit is making an assault")]
+            case "unit":
+                terms = [f"only if {tests_text(move.when)}"] * bool(move.when)
+                return [move.reason(", and ".join(terms + [f"not if {match_text(t)}" for t in move.unless]))]
+            case "fee":
+                fee, left = map(state.scenario.points, (self._fee, ticks_left(state, self.unit)))
+                effect = f"the fee is {'all its' if move.whole else fee} MP, and it has {left}"
+                return [move.reason(effect), *allowance_reasons(state, self.unit)]
+        return []
+
+    def _why_no_start(self) -> list[Reason]:
+        state, move = self.state, self.move
+        if len(self._starts()):
+            return []
+        where = (
+            tests_text(move.start)
+            or f"a step can be taken ({tests_text(move.ride.steps if move.ride else [])})"
+        )
+        fee = f", after a march that leaves {state.scenario.points(self._fee)} MP" * move.march
+        avoided = why_ride_avoids(state, self.side, move, state.at[self.unit])
+        return avoided or [move.reason(f"it must start where {where.removesuffix(' ()')}{fee}")]
+
+    def _why_no_end(self, goal: int) -> list[Reason]:
+        state, move, starts = self.state, self.move, self._starts()
+        held = state.enemy_holds(goal, self.side)
+        if goal == state.at[self.unit] and (move.ride or move.status in self.profile.words):
+            return [move.reason("it is there already")]
+        if move.target != "any" and held != (move.target == "enemy"):
+            return [move.reason(f"{'an' if held else 'no'} enemy unit holds that hex")]
+        if not self._where(move.end)[goal]:
+            return [move.reason(f"it must end where {tests_text(move.end)}")]
+        if not self._spread(starts)[goal]:
+            obstacles = why_no_ride(state, self.unit, move, self._layer(starts), goal) if move.ride else []
+            return obstacles or [
+                move.reason("no line leads there" if move.ride else "it cannot be done there")
+            ]
+        if not self._ends_from(starts)[goal]:
+            return [move.reason(f"it must start or end where {tests_text(move.either)}")]
+        return self._why_no_assault(goal) if held else []
+
+    def _why_no_assault(self, target: int) -> list[Reason]:
+        state = self.state
+        if self._is_overbooked(target):
+            return [self.move.reason("as many units as the hex can hold will assault it already")]
+        origins = [target]
+        if self._assaulting.assault == "adjacent":
+            reached = self._spread(self._starts())
+            origins = [cell for _, cell in state.terrain.neighbours(target) if reached[cell]]
+        bans = [ban for cell in origins for ban in attack_refusals(state, self._assaulting, cell, target)]
+        return list(dict.fromkeys(bans)) or [self.move.reason("there is no open hex to assault it from")]
 
     @cached_property
     def _fee(self) -> int:

@@ -30,19 +30,24 @@ def bases(state: State, pool: str | None) -> Layer:
     return terrain.compiled(("bases", pool), find)
 
 
-def fits(state: State, unit: int, cell: int) -> bool:
-    """Whether one row admits the unit together with its pool's other units there."""
+def _based_with(state: State, unit: int, cell: int) -> set[int]:
     profile = state.profile
     pool, side = profile[unit].pool, profile[unit].side
-    based = {
-        unit,
-        *(u for u in state.stacks.get(cell, ()) if profile[u].pool == pool and profile[u].side == side),
-    }
+    others = [u for u in state.stacks.get(cell, ()) if profile[u].pool == pool and profile[u].side == side]
+    return {unit, *others}
+
+
+def _of_its_kind(state: State, row: BasingLimit, units: set[int]) -> bool:
+    return not row.holds or all(not state.profile[unit].words.isdisjoint(row.holds) for unit in units)
+
+
+def fits(state: State, unit: int, cell: int) -> bool:
+    """Whether one row admits the unit together with its pool's other units there."""
+    based = _based_with(state, unit, cell)
     factors = sum(map(state.strength, based))
     return any(
-        factors <= row.limit
-        and all(not row.holds or not profile[u].words.isdisjoint(row.holds) for u in based)
-        for row in limits_at(state, cell, pool)
+        factors <= row.limit and _of_its_kind(state, row, based)
+        for row in limits_at(state, cell, state.profile[unit].pool)
     )
 
 
@@ -60,12 +65,14 @@ def basing_refusals(state: State, unit: int, cell: int) -> list[Reason]:
     assert basing
     if fits(state, unit, cell):
         return [basing.reason("the enemy controls this base")]
-    return [
-        row.reason(
-            f"bases at most {row.limit} {' or '.join(row.holds) or pool} factor{'s' * (row.limit != 1)}"
+    based, reasons = _based_with(state, unit, cell), []
+    for row in limits_at(state, cell, pool):
+        limit = f"{row.limit} factor{'s' * (row.limit != 1)} of {' or '.join(row.holds) or pool}"
+        excess = (
+            f"not {sum(map(state.strength, based))}" if _of_its_kind(state, row, based) else "and no other"
         )
-        for row in limits_at(state, cell, pool)
-    ] or [basing.reason(f"this hex is no base for {pool} units")]
+        reasons.append(row.reason(f"bases at most {limit}, {excess}"))
+    return reasons or [basing.reason(f"this hex is no base for {pool}")]
 
 
 def may_end_in(state: State, unit: int, cell: int) -> bool:

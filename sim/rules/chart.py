@@ -101,7 +101,8 @@ def _effect(rules: Rules, place: Place, record: Cited) -> str:
         case Ban():
             return ", ".join(map(record.effect_on, record.bars))
         case BasingLimit():
-            return f"bases {record.limit} factor{'s' * (record.limit != 1)} of {listed(record.holds or [record.pool])}"
+            held = listed(record.holds or [record.pool])
+            return f"bases {record.limit} factor{'s' * (record.limit != 1)} of {held}"
         case Quota():
             counted = "units" if record.counts == "units" else "factors"
             return f"{record.limit} {counted} a turn may arrive, and as many leave"

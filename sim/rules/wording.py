@@ -47,7 +47,7 @@ def _clause(key: str, value: Any, denied: bool = False) -> str:
         return " and ".join(map(_denial, value))
     if key == "attacker_share":
         among = f" where {tests_text(value.among)}" if value.among else ""
-        return f"of the attacking strength{among}, at least {value.at_least} is such that {tests_text(value.that)}"
+        return f"for at least {value.at_least} of the attacking strength{among}, {tests_text(value.that)}"
     if isinstance(value, Mapping):
         return " and ".join(_comparison(name, wanted) for name, wanted in value.items())
     clauses = _CLAUSES.get(key, (f"{key} is {{}}", f"{key} is not {{}}"))

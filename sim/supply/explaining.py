@@ -7,10 +7,10 @@ from itertools import pairwise
 from sim.core.reasons import Reason
 from sim.position.lines import line_words
 from sim.position.lookup import hex_name
-from sim.position.overlays import hexes_where, neutral_region, shut_straits, zones_for
+from sim.position.obstacles import why_avoided, why_strait_is_shut, zone_exceptions
+from sim.position.overlays import enemy_zones, hexes_where, zones_for
 from sim.position.state import State
 from sim.rules.procedures import Leg
-from sim.scenario.scenario import NOBODY
 from sim.supply.tracing import Ignoring, Level, Trace, row_sources, sources, supply_rules, trace
 
 _MOST_CITED = 8
@@ -60,11 +60,23 @@ def _line_reasons(state: State, side: int, traced: Trace, cell: int, limited: bo
             leg.reason(f"{length} hex{'es' * (length != 1)}{most} to {hex_name(state, cells[-1])}")
         )
         for here, there in pairwise(cells):
-            situation = state.terrain.step(
-                line_words(state, side, leg), here, state.terrain.grid.direction_of[there - here]
-            )
-            reasons += state.scenario.rules.bans["supply"].waivers(situation)
+            reasons += _exceptions(state, side, leg, here, there)
     return tuple(dict.fromkeys(reasons))
+
+
+def _exceptions(state: State, side: int, leg: Leg, here: int, there: int) -> Iterator[Reason]:
+    """Whatever might have stopped one step of a line, and why it does not."""
+    terrain, words, zones = state.terrain, line_words(state, side, leg), state.scenario.rules.data.zones
+    step = terrain.step(words, here, terrain.grid.direction_of[there - here])
+    yield from state.scenario.rules.bans["supply"].waivers(step)
+    for row in supply_rules(state).dead_ends:
+        if waiver := row.waiver(step._replace(hex=step.origin), f"the dead end in {hex_name(state, here)}"):
+            yield waiver
+    if zones and zones.supply.effect != "none" and "zones" in leg.avoid:
+        yield from zone_exceptions(state, side, here)
+        if enemy_zones(state, side)[here]:
+            why = "a source is exempt" if _in_zone(state, side, leg, here) else "a friendly unit cancels it"
+            yield zones.reason(f"supply passes {hex_name(state, here)}, as {why}")
 
 
 def _cut_off(state: State, side: int, cell: int) -> SupplyStatus:
@@ -116,31 +128,22 @@ def _no_exit(state: State, side: int, leg: Leg, cell: int) -> Iterator[Reason]:
         if hexes_where(state, side, row, line_words(state, side, leg))[cell]:
             yield row.reason(f"supply enters {name} but does not leave it")
     if zones and zones.supply.effect != "none" and _in_zone(state, side, leg, cell):
-        yield zones.reason(f"supply cannot pass {name}")
-    if (
-        "straits" in leg.avoid
-        and cell in shut_straits(state, side)
-        and (straits := state.scenario.rules.data.straits)
-    ):
-        yield straits.reason(f"no passage through {name} without control of both shores")
+        yield _zone_refusal(state, cell)
+    if "straits" in leg.avoid:
+        yield from why_strait_is_shut(state, side, cell)
 
 
-def _no_entry(state: State, side: int, leg: Leg, cell: int) -> Iterator[Reason]:
-    data, name, control = state.scenario.rules.data, hex_name(state, cell), state.control[cell]
-    if (region := neutral_region(state, cell, side)) and data.neutrals:
-        yield data.neutrals.reason(f"{name} is in neutral {region}")
-    elif "enemy-units" in leg.avoid and (enemies := state.defenders(cell, side)):
-        yield leg.reason(f"{', '.join(state.units[unit].id for unit in enemies)} holds {name}")
-    elif "enemy-control" in leg.avoid and control not in (NOBODY, side):
-        yield leg.reason(f"{state.scenario.sides[control]} controls {name}")
-    elif "uncontrolled" in leg.avoid and control != side:
-        yield leg.reason(f"{state.scenario.sides[side]} does not control {name}")
-    elif "contact" in leg.avoid and any(
-        state.enemy_holds(near, side) for _, near in state.terrain.neighbours(cell)
-    ):
-        yield leg.reason(f"{name} is next to the enemy")
-    elif data.zones and data.zones.supply.effect == "closed" and _in_zone(state, side, leg, cell):
-        yield data.zones.reason(f"supply cannot pass {name}")
+def _no_entry(state: State, side: int, leg: Leg, cell: int) -> list[Reason]:
+    zones, reasons = state.scenario.rules.data.zones, why_avoided(state, side, leg, leg.avoid, cell)
+    if not reasons and zones and zones.supply.effect == "closed" and _in_zone(state, side, leg, cell):
+        return [_zone_refusal(state, cell)]
+    return reasons
+
+
+def _zone_refusal(state: State, cell: int) -> Reason:
+    zones = state.scenario.rules.data.zones
+    assert zones
+    return zones.reason(f"supply cannot pass {hex_name(state, cell)}, which is in an enemy zone")
 
 
 def _in_zone(state: State, side: int, leg: Leg, cell: int) -> bool:
