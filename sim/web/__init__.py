@@ -1,0 +1,1 @@
+"""The replay page, and the server and page for playing in a browser."""

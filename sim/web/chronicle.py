@@ -1,0 +1,138 @@
+"""A log's events, applied to its opening position: the steps of a replay. It runs no rules."""
+
+from collections.abc import Mapping, Sequence
+
+from sim.combat.odds import ATTACKER_WINS
+from sim.draw.scenes import counter_of
+from sim.formats.log import Line
+from sim.web.narration import Narrator, number
+from sim.web.pictures import Json, face
+
+_STANDINGS = ("points", "strength")
+
+
+class Chronicle:
+    """Each of `steps` holds what changed. The first is the set-up. `control` is a side's number or a dot, by hex."""
+
+    def __init__(
+        self, opening: Json, sides: Sequence[str], control: dict[str, str], landmarks: Mapping[str, str]
+    ) -> None:
+        self.steps: list[Json] = []
+        self.faces: dict[str, int] = {}
+        self._sides = list(sides)
+        self._control = control
+        self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in opening["units"]}
+        self._narrator = Narrator(sides, opening["units"], landmarks)
+        self._moment: Json = {
+            "turn": 1,
+            "side": self._sides.index(opening["side"]),
+            "phase": str(opening["phase"]),
+        }
+        strengths = [
+            sum(number(unit["strength"]) for unit in opening["units"] if unit["side"] == side)
+            for side in sides
+        ]
+        self.standings: list[Json] = [{"turn": 0, "strength": list(map(float, strengths)), "points": None}]
+        self._begin_step()
+        for unit in self._units:
+            self._change(unit)
+        for event in ({"event": "turn", "turn": 1, "notes": []}, {"event": "phase", **opening}):
+            self._retell(event)
+        self._end_step()
+
+    def add(self, decision: Line) -> None:
+        """What happens between phases gets a step of its own, apart from the phase that follows."""
+        self._begin_step()
+        for event in decision["events"]:
+            if event["event"] in ("turn", "phase") and self._step["units"]:
+                self._end_step()
+                self._begin_step()
+            self._apply(event)
+            self._retell(event)
+        self._end_step()
+
+    def _begin_step(self) -> None:
+        self._step: Json = {"units": [], "control": [], "explored": [], "entries": [], "luck": []}
+
+    def _end_step(self) -> None:
+        if changes := {key: items for key, items in self._step.items() if items}:
+            self.steps.append(self._moment | changes)
+
+    def _retell(self, event: Json) -> None:
+        if entry := self._narrator.retell(event, self._sides[self._moment["side"]]):
+            for label in (entry["hex"], *entry.get("path", ())):
+                if label is not None:
+                    self._known(label)
+            self._step["entries"].append(entry)
+
+    def _known(self, label: str) -> str:
+        if label not in self._control:
+            raise ValueError(f"hex {label!r} is not on the map")
+        return label
+
+    def _apply(self, event: Json) -> None:
+        match event["event"]:
+            case "turn":
+                self._moment = {"turn": int(event["turn"]), "side": 0, "phase": ""}
+            case "phase":
+                side = self._sides.index(event["side"])
+                self._moment = {"turn": int(event["turn"]), "side": side, "phase": str(event["phase"])}
+            case "move":
+                for unit in (*event.get("carrying", ()), event["unit"]):
+                    self._change(unit, at=event["hexes"][-1])
+            case "placed":
+                self._units[event["unit"]["id"]] = dict(event["unit"])
+                self._change(event["unit"]["id"], at=event["hex"])
+            case "eliminated":
+                self._step["units"].append({"id": self._units[event["unit"]]["id"], "at": None})
+            case "damage":
+                self._change(event["unit"], **{key: event[key] for key in ("damage", "strength", "defense")})
+            case "status":
+                self._change(event["unit"], status=event["status"])
+            case "supply":
+                self._change(event["unit"], supply=event["level"])
+            case "control" | "explored" as kind:
+                side, hexes = self._sides.index(event["side"]), list(map(self._known, event["hexes"]))
+                self._step[kind].append({"side": side, "hexes": hexes})
+                if kind == "control":
+                    self._control.update(dict.fromkeys(hexes, str(side)))
+            case "score":
+                rows = {key: [float(number(event[key][s])) for s in self._sides] for key in _STANDINGS}
+                self.standings.append({"turn": int(event["turn"]), **rows})
+            case "battle" | "duel" | "attrition":
+                self._step["luck"] += self._luck(event)
+
+    def _change(self, id: str, **changes: object) -> None:
+        unit = self._units[id]
+        unit.update(changes)
+        drawn = face(counter_of(unit), self._sides)
+        self._step["units"].append({
+            "id": id, "at": self._known(unit["at"]), "side": self._sides.index(unit["side"]),
+            "face": self.faces.setdefault(drawn, len(self.faces)),
+            "title": " · ".join(filter(None, (id, unit["name"], unit["type"]))),
+        })  # fmt: skip
+
+    def _luck(self, event: Json) -> list[Json]:
+        """What each side got from a throw of the dice, beside what it could expect."""
+        attacker, defender = self._moment["side"], self._defender(event)
+        if event["event"] == "battle":
+            suffered, inflicted = zip(event["losses"], event["expected"], strict=True)
+            rows = [(attacker, "inflicted", *inflicted), (attacker, "suffered", *suffered)]
+            rows += [(defender, "inflicted", *suffered), (defender, "suffered", *inflicted)]
+        elif event["event"] == "duel":
+            won, chance = int(event["result"] == ATTACKER_WINS), number(event["chance"])
+            rows = [(attacker, "duels", won, chance), (defender, "duels", 1 - won, 1 - chance)]
+        else:
+            rolled = zip(("counters", "hexes"), event.get("expected", ()), strict=False)
+            rows = [(attacker, measure, event[measure], expected) for measure, expected in rolled]
+        return [
+            {"side": side, "measure": measure, "got": float(number(got)), "expected": float(number(expected))}
+            for side, measure, got, expected in rows
+            if side is not None
+        ]
+
+    def _defender(self, event: Json) -> int | None:
+        if event.get("defenders"):
+            return self._sides.index(self._units[event["defenders"][0]]["side"])
+        holder = self._control.get(event.get("hex", ""), ".")
+        return None if holder == "." else int(holder)

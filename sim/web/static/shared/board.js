@@ -1,0 +1,127 @@
+// The map and its layers. Each layer is painted apart, so a change to one leaves the others alone.
+
+import { Camera } from "./camera.js";
+import { Counters } from "./counters.js";
+import { byId, chit, drawing, fill, html, svg } from "./dom.js";
+import { Hexes } from "./hexes.js";
+import { ring } from "./marks.js";
+
+const LAYERS = [
+  ["control", "supply", "zones", "fog"],
+  ["reach", "trails"],
+  ["counters"],
+  ["clashes", "labels", "plan"],
+  ["route", "pointer"],
+];
+
+export class Board {
+  /** The page sets these. Each is given a hex's label, or null off the map. */
+  onHover = () => {};
+  onClick = () => {};
+  hovered = null;
+  #viewport = byId("viewport");
+  #tooltip = byId("tooltip");
+  #sheet = html("div", { class: "layer" });
+  #groups = new Map(LAYERS.flat().map((name) => [name, svg("g", { id: `layer-${name}` })]));
+  #overlays = LAYERS.map((names) => svg("svg", {}, names.map((name) => this.#groups.get(name))));
+  #keys = new Map();
+  #notes = new Map();
+
+  constructor(grid) {
+    const layers = this.#overlays.map((overlay) => html("div", { class: "layer" }, overlay));
+    const world = html("div", { id: "world" }, this.#sheet, layers);
+    const viewport = this.#viewport;
+    viewport.append(world);
+    this.hexes = new Hexes(grid);
+    this.camera = new Camera(viewport, world);
+    this.counters = new Counters(this.#groups.get("counters"), this.hexes);
+    viewport.addEventListener("pointermove", (event) => this.#hover(this.camera.dragging ? null : this.#under(event)));
+    for (const name of ["pointerleave", "wheel"]) {
+      viewport.addEventListener(name, () => this.#hover(null), { passive: true });
+    }
+    for (const name of ["click", "contextmenu"]) viewport.addEventListener(name, (event) => this.#click(event));
+  }
+
+  /** `notes` describes the hexes. */
+  showSheet(markup, notes) {
+    const sheet = drawing(markup);
+    const { x, y, width, height } = sheet.viewBox.baseVal;
+    for (const overlay of this.#overlays) {
+      for (const name of ["viewBox", "width", "height"]) overlay.setAttribute(name, sheet.getAttribute(name));
+    }
+    fill(this.#sheet, sheet);
+    this.#notes = new Map(Object.entries(notes));
+    this.camera.cover({ x, y, width, height });
+  }
+
+  draw(name, ...marks) {
+    this.#keys.delete(name);
+    fill(this.#groups.get(name), ...marks);
+  }
+
+  /** Draw a costly layer again only if its `key` has changed. A false key empties it. */
+  drawOnce(name, key, marks) {
+    if (this.#keys.get(name) === key) return;
+    this.draw(name, key && marks());
+    this.#keys.set(name, key);
+  }
+
+  reveal(label) {
+    this.camera.reveal(this.hexes.centre(label));
+  }
+
+  /** Bring a hex into view and ring it. */
+  point(label) {
+    this.reveal(label);
+    this.draw("pointer", ring(this.hexes, label, "found"));
+  }
+
+  /** Show a panel beside a hex, on the side that has room and, if it can, away from another hex. */
+  placeBeside(panel, label, awayFrom = label) {
+    const centre = this.hexes.centre(label);
+    const [x, y] = this.camera.toViewport(centre);
+    const gap = this.camera.toViewport([centre[0] + 38, 0])[0] - x + 6;
+    const { clientWidth, clientHeight } = this.#viewport;
+    panel.hidden = false;
+    const [left, right] = [x - gap - panel.offsetWidth, x + gap];
+    const leftward = right + panel.offsetWidth > clientWidth || (this.hexes.centre(awayFrom)[0] > centre[0] && left > 0);
+    const top = Math.max(4, Math.min(y - 16, clientHeight - panel.offsetHeight - 4));
+    panel.style.transform = `translate(${Math.round(Math.max(4, leftward ? left : right))}px, ${Math.round(top)}px)`;
+  }
+
+  /** The tooltip for the hovered hex: what it is, what is in it, and any `advice`. */
+  describe(advice, awayFrom) {
+    const label = this.hovered;
+    const stack = this.counters.stack(label);
+    fill(
+      this.#tooltip,
+      html("div", {}, html("b", {}, label), " ", this.#notes.get(label)),
+      stack.length > 0 && html("div", { class: "chits" }, stack.map((unit) => chit(unit.face))),
+      stack.length === 1 && html("div", { class: "quiet" }, stack[0].title),
+      advice,
+    );
+    this.placeBeside(this.#tooltip, label, awayFrom);
+  }
+
+  hideTooltip() {
+    this.#tooltip.hidden = true;
+  }
+
+  #under(event) {
+    return this.hexes.at(...this.camera.toMap(event));
+  }
+
+  #hover(label) {
+    if (label === this.hovered) return;
+    this.hovered = label;
+    this.draw("pointer", label && ring(this.hexes, label, "hovered"));
+    if (label) this.describe();
+    else this.hideTooltip();
+    this.onHover(label);
+  }
+
+  #click(event) {
+    event.preventDefault();
+    if (!this.camera.dragged) this.onClick(this.#under(event), event);
+  }
+}

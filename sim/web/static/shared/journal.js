@@ -1,0 +1,63 @@
+// The list of what has happened, with a card for each fight.
+
+import { byId, html, reasonList, sideStyle } from "./dom.js";
+
+const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+function die(roll) {
+  const pips = PIPS[roll - 1];
+  const spots = pips && Array.from({ length: 9 }, (_, spot) => html("i", { class: pips.includes(spot) && "pip" }));
+  return html("span", { class: pips ? "die pips" : "die", role: "img", "aria-label": `roll ${roll}` }, spots ?? roll);
+}
+
+function fightDetails({ forces, rolls }) {
+  const force = ({ strength, units }, index) =>
+    html("div", { class: "force" }, html("span", {}, index ? "Defense" : "Attack"), html("b", {}, strength), units);
+  const throwOf = ({ roll, text }) => html("div", { class: "throw" }, roll !== null && die(roll), text);
+  return [forces.map(force), rolls.map(throwOf)];
+}
+
+export class Journal {
+  #list = byId("journal");
+  #shown = new Map();
+  #board;
+  #sides;
+
+  constructor(board, sides) {
+    this.#board = board;
+    this.#sides = sides;
+  }
+
+  /** Entries, oldest first. `first` is the number of the first in the whole game. */
+  show(entries, first = 0) {
+    const keys = entries.map((entry, index) => `${first + index} ${JSON.stringify(entry)}`);
+    if (keys.join() === [...this.#shown.keys()].join()) return;
+    const rows = new Map(keys.map((key, index) => [key, this.#shown.get(key) ?? this.#row(entries[index])]));
+    for (const [key, row] of this.#shown) if (!rows.has(key)) row.remove();
+    let next = null;
+    for (const row of [...rows.values()].reverse()) {
+      if (!row.isConnected) this.#list.insertBefore(row, next);
+      next = row;
+    }
+    this.#shown = rows;
+  }
+
+  scrollToEnd() {
+    this.#list.scrollTop = this.#list.scrollHeight;
+  }
+
+  #row(entry) {
+    return html(
+      "li",
+      {
+        class: `entry on-${entry.kind} ${entry.forces ? "fight" : ""} ${entry.hex ? "located" : ""}`,
+        style: sideStyle(this.#sides[entry.side]),
+        click: () => entry.hex && this.#board.point(entry.hex),
+      },
+      html("div", { class: "headline" }, entry.text, entry.odds && html("b", { class: "odds" }, entry.odds)),
+      entry.forces && fightDetails(entry),
+      entry.lines?.map((line) => html("div", { class: "quiet" }, line)),
+      reasonList(entry.reasons),
+    );
+  }
+}
