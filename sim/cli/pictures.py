@@ -1,7 +1,7 @@
 """The options of the commands that draw."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,25 +20,43 @@ CropOption = Annotated[
     list[str] | None,
     typer.Option("--crop", metavar="HEX", help="Crop the picture to these hexes or places; may be repeated."),
 ]
+WidthOption = Annotated[
+    int | None, typer.Option("--width", metavar="PIXELS", min=100, max=8000, help="The width of a PNG.")
+]
 
 _SHOWN_WHOLE = 400  # hexes
 
 
-def check_image(image: Path | None, source: str, crop: Sequence[str] | None = None) -> None:
+@dataclass(frozen=True)
+class Picture:
+    """A picture that was asked for, of what is in `source`."""
+
+    source: str
+    path: Path
+    crop: Sequence[str]
+    width: int | None
+
+    def draw(self, scene: "Scene") -> None:
+        """A small map is shown whole, whatever the scene's focus, unless the user crops it."""
+        from sim.cli.sources import argument
+        from sim.draw import write_image
+
+        with argument(self.source, "--crop"):
+            for label in self.crop:
+                scene.board.index(label)
+        focus = self.crop or (scene.focus if scene.board.present.sum() > _SHOWN_WHOLE else ())
+        with argument(self.source, ""):
+            write_image(replace(scene, focus=focus), self.path, self.width)
+        tell(f"Wrote {self.path}")
+
+
+def picture_of(
+    source: str, image: Path | None, crop: Sequence[str] | None = None, width: int | None = None
+) -> Picture | None:
+    """The options, checked before any work is done."""
     if crop and not image:
         raise InputError.of("there is no picture to crop: add --image FILE", place="--crop")
+    if width and not (image and image.suffix.lower() == ".png"):
+        raise InputError.of("only a PNG has a width: give --image FILE.png", place="--width")
     check_outputs(image, inputs=[source], suffixes=(".svg", ".png"))
-
-
-def draw(scene: "Scene", image: Path, source: str, crop: Sequence[str] | None = None) -> None:
-    """A small map is shown whole, whatever the scene's focus, unless the user crops it."""
-    from sim.cli.sources import argument
-    from sim.draw import write_image
-
-    with argument(source, "--crop"):
-        for label in crop or ():
-            scene.board.index(label)
-    focus = crop or (scene.focus if scene.board.present.sum() > _SHOWN_WHOLE else ())
-    with argument(source, ""):
-        write_image(replace(scene, focus=focus), image)
-    tell(f"Wrote {image}")
+    return Picture(source, image, crop or (), width) if image else None

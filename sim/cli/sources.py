@@ -1,6 +1,6 @@
 """From a command's arguments to the game, map, unit or hex that they name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from sim.formats.replay import replay
 from sim.formats.scenariofile import load
 from sim.formats.text import read_bytes
 from sim.formats.toml import read_toml
+from sim.game.actions import Move
 from sim.game.game import Game, View, state_of
 from sim.position.lookup import cell_number, unit_number
 
@@ -25,9 +26,18 @@ _OTHER_KINDS = {
 }
 
 
-def open_game(source: str) -> Game:
-    """A scenario at set-up, or a log's last position."""
-    return replay(source) if _is_log(source) else load(source)
+def open_game(source: str, moves: Iterable[str] | None = None) -> Game:
+    """A scenario at set-up, or a log's last position; after any moves, each given as UNIT=HEX."""
+    game = replay(source) if _is_log(source) else load(source)
+    for move in moves or ():
+        unit, _, hex = (part.strip() for part in move.rpartition("="))
+        with argument(source, f"--move {move}"):
+            if not (unit and hex):
+                raise InputError.of("should be like UNIT=HEX")
+            unit_number(state_of(game), unit)
+            cell_number(state_of(game), hex)
+        game.apply(Move(unit, hex))
+    return game
 
 
 def open_game_or_map(source: str) -> Game | Board:
@@ -36,16 +46,14 @@ def open_game_or_map(source: str) -> Game | Board:
     if source in scenarios or _is_log(source):
         return open_game(source)
     try:
-        path = locate("map", source)
+        path = locate("ruleset" if source in bundled_names("ruleset") else "map", source)
     except InputError:
         cause = unknown("scenario or map", source, {*scenarios, *maps})
         raise InputError.of(f"{cause} For a file of your own, give its path and suffix.") from None
     keys = read_toml(path)[0].keys()
-    if keys & _SCENARIO_KEYS:
-        return load(source)
-    for key in keys & _OTHER_KINDS.keys():
-        raise InputError.of(f"this is not a scenario or a map but {_OTHER_KINDS[key]}", path)
-    return read_map(path)
+    for key in () if "rules" in keys else keys & _OTHER_KINDS.keys():
+        raise InputError.of(f"this is not a scenario or a map but {_OTHER_KINDS[key]}", source)
+    return load(source) if keys & _SCENARIO_KEYS else read_map(path)
 
 
 def _is_log(source: str) -> bool:

@@ -24,6 +24,7 @@ from sim.draw.scene import Counter
 _SIDE_COLOURS = ("#c9500c", "#14609e", "#f0d94a", "#dca3cb", "#0b6b52", "#8fd0f2", "#3d3d3d", "#f4f4f4")
 NO_SIDE = "#b9b4a8"
 _DEEPEST = 4
+_LONGEST_ID = 13
 _STACK_STEP = 3
 
 
@@ -57,11 +58,19 @@ def _face(counter: Counter, colour: str) -> str:
     parts = [
         tag("title", escape(" · ".join(filter(None, (counter.id, counter.name, *counter.marks))))),
         blank(colour),
-        _fitted(counter.id, -11, 7, 5, ink),
+        _fitted(_short_id(counter), -11, 7, 5, ink),
         placed(symbol(counter.symbol, ink), 0, -2.4),
         _fitted(counter.factors, 15, 11, 6, ink, "bold"),
     ]
     return "".join(parts)
+
+
+def _short_id(counter: Counter) -> str:
+    """A long id loses its side's name, which the colour tells, and then its middle."""
+    id = counter.id
+    if len(id) > _LONGEST_ID:
+        id = id.removeprefix(f"{counter.side}-")
+    return id if len(id) <= _LONGEST_ID else f"{id[:5]}…{id[-5:]}"
 
 
 def stack_radius(count: int) -> float:

@@ -83,7 +83,8 @@ def _hexsides(sheet: Sheet) -> Iterator[Entry]:
 
 
 def _hexside_swatch(look: HexsideLook) -> str:
-    edge = (-20, 0), (20, 0)
+    half = min(20, 23 - look.width / 2)
+    edge = (-half, 0), (half, 0)
     line: Chain = [(-20, 4), (-8, -6), (8, 6), (20, -4)] if look.course == "winding" else edge
     return placed(hexsides.line(look, [line]) + hexsides.crossing(look, edge), 0, 0, 0.9)
 

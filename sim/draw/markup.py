@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from fractions import Fraction
 
 FONTS = "'Liberation Sans',Arial,Helvetica,'DejaVu Sans','Noto Sans',sans-serif"
 INK = "#2b2620"
@@ -12,6 +13,7 @@ Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
 _RARE_FRACTION = re.compile("[⅐-⅚]")
+_FRACTIONS = {Fraction(unicodedata.numeric(sign)).limit_denominator(8): sign for sign in "½⅓⅔¼¾⅙⅚⅛⅜⅝⅞"}
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -43,9 +45,8 @@ def stroke(path: str, colour: str, width: float, **attributes: str | float | Non
 
 
 def text(words: str, x: float, y: float, size: float | None = None, **attributes: str | float | None) -> str:
-    if _RARE_FRACTION.search(
-        words
-    ):  # the first choices of font lack these, and the renderer's stand-in is poor
+    # The first choices of font lack these, and the renderer's stand-in is poor.
+    if _RARE_FRACTION.search(words):
         attributes["font_family"] = f"'DejaVu Sans',{FONTS}"
     return tag("text", escape(words), x=round(x, 1), y=round(y, 1), font_size=size, **attributes)
 
@@ -69,7 +70,7 @@ def text_width(words: str, size: float) -> float:
 
 
 def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWm…½⅓⅔¼¾":
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWm…" or letter in _FRACTIONS.values():
         return 1
     return 0.34 if letter in "iljtfrI .,:'-/()" else 0.74 if letter.isupper() else 0.6
 
@@ -92,6 +93,14 @@ def caption(name: str) -> str:
     """`two-words` as `Two words`."""
     spaced = re.sub(r"(?<=\w)[-_](?=\w)", " ", name)
     return spaced[:1].upper() + spaced[1:]
+
+
+def numeral(number: Fraction | int | str) -> str:
+    """Exact and short, as a map prints it: `7/3` as `2⅓`."""
+    whole, part = divmod(Fraction(number), 1)
+    if part and whole >= 0:
+        return f"{whole or ''}{_FRACTIONS.get(part, f' {part}')}".strip()
+    return str(number)
 
 
 def document(content: str, box: Box) -> str:

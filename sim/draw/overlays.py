@@ -30,6 +30,7 @@ class Tint:
     width: float = 3
     edge_opacity: float = 0.8
     dashes: str | None = None
+    open_to_water: bool = False  # a band along every coast would read as a river
 
     def svg(self, outline: list[Chain], rim: Container[Segment] = ()) -> str:
         """The band is left off the picture's `rim`, where it would suggest a limit that is not there."""
@@ -49,10 +50,14 @@ def tints(sheet: Sheet) -> list[Tint]:
     """Lowest first. Those with no legend are steps of the heat scale."""
     scene, known = sheet.scene, sheet.known
     found = [Tint(sheet.shown & ~known, "Unexplored", UNEXPLORED, 1)]
-    if scene.control is not None:
+    if scene.control is not None and not scene.reach:  # two washes and two bands would be a muddle
         for index, (side, colour) in enumerate(side_colours(scene.sides).items()):
             held = known & (np.asarray(scene.control) == index)
-            found.append(Tint(held, f"Controlled by {caption(side)}", colour, 0.06, colour, 7, 0.42))
+            found.append(
+                Tint(
+                    held, f"Controlled by {caption(side)}", colour, 0.06, colour, 7, 0.42, open_to_water=True
+                )
+            )
     found += _heat(sheet)
     if scene.supplied is not None:
         supplied = known & np.asarray(scene.supplied, bool)

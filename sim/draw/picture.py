@@ -29,12 +29,12 @@ def svg_text(scene: Scene) -> str:
     return _page(scene)[0]
 
 
-def write_image(scene: Scene, path: str | os.PathLike[str]) -> None:
+def write_image(scene: Scene, path: str | os.PathLike[str], pixels_wide: int | None = None) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in (".svg", ".png"):
         raise InputError.of("a picture's name should end in .svg or .png", path)
     svg, width, height = _page(scene)
-    write_atomically(path, svg if suffix == ".svg" else png_bytes(svg, width, height))
+    write_atomically(path, svg if suffix == ".svg" else png_bytes(svg, width, height, pixels_wide))
 
 
 def map_svg(scene: Scene) -> str:
@@ -111,6 +111,10 @@ def _ground(sheet: Sheet) -> str:
     outline = sheet.layout.outline
     edge = outline(sheet.shown)
     outer = {side for loop in edge for side in sides_of(loop)}
-    tints = (tint.svg(outline(tint.hexes), outer) for tint in overlays.tints(sheet))
+    tints = []
+    for tint in overlays.tints(sheet):
+        water = outline(sheet.wet & ~tint.hexes) if tint.open_to_water else []
+        coasts = {(end, start) for loop in water for start, end in sides_of(loop)}
+        tints.append(tint.svg(outline(tint.hexes), outer | coasts))
     rim = stroke(straight(edge, closed=True), GRID_COLOUR, 1.6)
     return "".join([areas(sheet), grid_lines(sheet), *tints, rim, hex_labels(sheet), hexsides(sheet)])

@@ -14,15 +14,16 @@ import resvg_py
 from sim.core.report import Report
 from sim.draw.markup import document, text
 
-_LARGEST_ZOOM = 2
+_USUAL_ZOOM = 2
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 8_000
 _FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 _FAMILY_NAME = 1
 
 
-def png_bytes(svg: str, width: float, height: float) -> bytes:
-    zoom = min(_LARGEST_ZOOM, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+def png_bytes(svg: str, width: float, height: float, pixels_wide: int | None = None) -> bytes:
+    wanted = pixels_wide / width if pixels_wide else _USUAL_ZOOM
+    zoom = min(wanted, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     fonts = _font_options()
     if fonts is None:
         Report().warn("no font is installed, so the PNG has no text; install one, or write an SVG")

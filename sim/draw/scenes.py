@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from sim.draw.markup import caption
+from sim.draw.markup import caption, numeral
 from sim.draw.scene import Counter, Scene
 from sim.game.game import View, state_of
 from sim.game.logistics import judged_level
@@ -44,7 +44,7 @@ def counter_of(record: Mapping[str, Any], at: str | None = None, selected: bool 
         id=record["id"],
         side=record["side"],
         symbol=record["symbol"],
-        factors="-".join(map(str, factors)),
+        factors="-".join(map(numeral, factors)),
         at=record["at"] if at is None else at,
         name=record["name"],
         marks=marks,

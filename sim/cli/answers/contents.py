@@ -86,7 +86,8 @@ def print_position(source: Questions) -> None:
         say(f"\n{counted(len(objectives), 'hex')} score points; --json lists them.")
     for side in source.sides:
         units = [unit for unit in record["units"] if unit["side"] == side]
-        say(f"\n{side}: {counted(len(units), 'unit')}")
+        hidden = state_of(source).viewer not in (None, source.sides.index(side))
+        say(f"\n{side}: {counted(len(units), 'unit')}{' in sight' * hidden}")
         if units:
             headings = ("Unit", "Type", "Strength", "Move", "Hex")
             print_table(headings, [_unit_row(source, unit) for unit in units], right={"Strength", "Move"})

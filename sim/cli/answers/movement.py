@@ -1,23 +1,23 @@
 """Where a unit can go, and by which way."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-
-import numpy as np
 
 from sim.cli.answers.words import counted, figure, introduced, listed, place
 from sim.cli.common import cited, print_reasons, print_table, say, wrapped
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.draw import Scene
+from sim.draw.markup import numeral
 from sim.draw.scenes import scene_of
 from sim.game.game import View, state_of
 from sim.movement.routes import Step
 from sim.movement.special import Trip
 from sim.position.basing import may_end_in
+from sim.rules.procedures import SpecialMove
 
 _MOST_LISTED = 12
 _MOST_IN_A_TABLE = 24
@@ -78,7 +78,14 @@ def _special_moves(view: View, id: str) -> Iterator[Special]:
         free = [cell for cell in free if cell == state.at[unit] or may_end_in(state, unit, cell)]
         if free or targets:
             hexes, assaults = (sorted(map(state.label, cells)) for cells in (free, targets))
-            yield Special(move.id, move.reason(move.note or "open to it"), move.phase, hexes, assaults)
+            yield Special(move.id, move.reason(_fee(move)), move.phase, hexes, assaults)
+
+
+def _fee(move: SpecialMove) -> str:
+    parts = [f"{figure(move.fee)} MP"] * bool(move.fee) + [f"{move.fee_share} of its printed MP"] * bool(
+        move.fee_share
+    )
+    return "all its MP" if move.whole else " and ".join(parts) or "no MP"
 
 
 def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
@@ -138,15 +145,19 @@ def reach_scene(view: View, answer: ReachAnswer) -> Scene:
         view,
         selected=[answer.unit],
         subtitle=f"Reach of {introduced(view, answer.unit)}, with {figure(answer.allowance)} MP",
-        reach={label: "" if label == answer.at else figure(cost) for label, cost in answer.reach.items()},
-        zones=_zones(view),
+        reach={label: "" if label == answer.at else numeral(cost) for label, cost in answer.reach.items()},
+        zones=_zones_near(view, answer.reach),
         focus=list(answer.reach),
     )
 
 
-def _zones(view: View) -> list[str]:
-    board = view.board
-    return [board.label(row, column) for row, column in np.argwhere(view.zones(view.observer)).tolist()]
+def _zones_near(view: View, labels: Iterable[str]) -> list[str]:
+    """The hexes in enemy zones of control that bear on a move: those among these, or beside them."""
+    state = state_of(view)
+    zones = state.terrain.grid.by_cell(view.zones(view.observer))
+    cells = set(map(state.scenario.board.cell, labels))
+    cells |= {beside for cell in cells for _, beside in state.terrain.neighbours(cell)}
+    return [state.label(cell) for cell in sorted(cells) if zones[cell]]
 
 
 def route_answer(view: View, unit: str, goal: str) -> RouteAnswer:
@@ -216,8 +227,8 @@ def route_scene(view: View, answer: RouteAnswer) -> Scene:
         view,
         selected=[answer.unit],
         subtitle=f"Route of {answer.unit} {_summary(view, answer)}",
-        costs={label: figure(total) for label, total in totals},
+        costs={label: numeral(total) for label, total in totals},
         line=answer.hexes,
-        zones=_zones(view),
+        zones=_zones_near(view, answer.hexes),
         focus=answer.hexes,
     )

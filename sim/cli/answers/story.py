@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from sim.cli.answers.words import counted, figure, listed, place
+from sim.cli.answers.words import counted, listed, place, points
 from sim.cli.common import say, wrapped
 from sim.game.game import Game, state_of
 from sim.game.referee import Event
@@ -59,7 +59,7 @@ def print_story(game: Game, everything: bool) -> None:
     for turn in turns_of(game):
         lines = [*turn.notes, *(line for side in game.sides for line in _deeds(game, turn, side, everything))]
         if lines:
-            score = ", ".join(f"{side} {figure(points)}" for side, points in turn.points.items())
+            score = ", ".join(f"{side} {points(total)}" for side, total in turn.points.items())
             scored = any(map(Fraction, turn.points.values()))
             say(f"\nTurn {turn.number}" + (f" (ends {score})" if scored else ""))
         for line in lines:

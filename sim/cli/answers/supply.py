@@ -70,7 +70,7 @@ def _in_brief(game: Game, unit: UnitSupply) -> str:
         return f"{counted(len(unit.route) - 1, 'hex')} from {place(game, unit.route[-1])}"
     if unit.cut_at:
         return f"cut at {listed([place(game, label) for label in unit.cut_at], 3)}"
-    return str(unit.reasons[0])
+    return unit.reasons[0].effect
 
 
 def print_supply(view: View, answer: SupplyAnswer) -> None:
@@ -95,6 +95,7 @@ def supply_scene(view: View, answer: SupplyAnswer) -> Scene:
         subtitle=f"{introduced(view, answer.unit)} is {_LEVELS[answer.level]}",
         supplied=view.supply_map(answer.side),
         line=answer.route[::-1],
+        costs=dict.fromkeys(answer.route[-1:], "source"),
         cut=cut,
         focus=[answer.at, *answer.route, *cut],
     )

@@ -23,6 +23,12 @@ def figure(number: Fraction | int | str) -> str:
     return f"{whole} {part}" if whole > 0 and part else str(number)
 
 
+def points(number: Fraction | int | str) -> str:
+    """As a decimal, where a short one is exact."""
+    exact = Fraction(number)
+    return f"{float(exact):.12g}" if (exact * 100).denominator == 1 else figure(exact)
+
+
 def percent(chance: Fraction) -> str:
     """Never rounded to a certainty."""
     text = f"{float(chance):.1%}"

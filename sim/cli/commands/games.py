@@ -20,7 +20,7 @@ from sim.cli.common import (
     tell,
     wrapped,
 )
-from sim.cli.pictures import check_image, draw
+from sim.cli.pictures import Picture, picture_of
 from sim.core.errors import IllegalAction, InputError
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Play a game between agents, and say who won and why."""
+    picture = picture_of(scenario, image)
     _check_files(scenario, log, html, image)
     from sim.formats.log import log_of, write_log
     from sim.formats.scenariofile import load
@@ -72,7 +73,7 @@ def run(
         _write_page(log_of(game, agents), html)
     if refusal:
         raise refusal
-    _draw_ending(game, image, scenario)
+    _draw_ending(game, picture)
     _report(game, agents, everything, quiet, as_json)
 
 
@@ -85,6 +86,7 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Verify a log against the rules, and tell its game."""
+    picture = picture_of(str(log), image)
     _check_files(str(log), None, html, image)
     from sim.formats.log import read_log
     from sim.formats.replay import verify
@@ -93,7 +95,7 @@ def replay(
     if html:  # viewing runs no rules, so a log that no longer verifies can still be watched
         _write_page(record, html)
     game = verify(record)
-    _draw_ending(game, image, str(log))
+    _draw_ending(game, picture)
     agents = record.header.get("agents")
     _report(game, agents if isinstance(agents, dict) else {}, everything, quiet, as_json)
     if not as_json:
@@ -102,7 +104,6 @@ def replay(
 
 
 def _check_files(source: str, log: Path | None, html: Path | None, image: Path | None) -> None:
-    check_image(image, source)
     check_outputs(log, html, image, inputs=[source])
     for path, suffix in ((log, ".jsonl"), (html, ".html")):
         if path and path.suffix.lower() in _SCENARIO_PARTS:
@@ -129,11 +130,11 @@ def _write_page(log: "Log", path: Path) -> None:
     tell(f"Wrote {path}")
 
 
-def _draw_ending(game: "Game", image: Path | None, source: str) -> None:
-    if image:
+def _draw_ending(game: "Game", picture: Picture | None) -> None:
+    if picture:
         from sim.draw.scenes import scene_of
 
-        draw(scene_of(game), image, source)
+        picture.draw(scene_of(game))
 
 
 def _report(game: "Game", agents: Mapping[str, str], everything: bool, quiet: bool, as_json: bool) -> None:

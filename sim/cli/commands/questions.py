@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim.cli.common import JsonOption, print_json
-from sim.cli.pictures import CropOption, ImageOption, check_image, draw
+from sim.cli.pictures import CropOption, ImageOption, WidthOption, picture_of
 from sim.core.errors import InputError
 
 PositionArgument = Annotated[
@@ -14,6 +14,10 @@ PositionArgument = Annotated[
 ]
 UnitArgument = Annotated[str, typer.Argument(metavar="UNIT", help="A unit's id; 'hexsim show' lists them.")]
 HexArgument = Annotated[str, typer.Argument(metavar="HEX", help="A label or a place name.")]
+MoveOption = Annotated[
+    list[str] | None,
+    typer.Option("--move", metavar="UNIT=HEX", help="Make this move first, by the rules; may be repeated."),
+]
 
 
 def register(app: typer.Typer) -> None:
@@ -27,17 +31,18 @@ def reach(
     every_hex: Annotated[bool, typer.Option("--all", help="A line for each hex, however many.")] = False,
     image: ImageOption = None,
     crop: CropOption = None,
+    width: WidthOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Where a unit can go, at what cost, and why."""
-    check_image(image, scenario, crop)
+    picture = picture_of(scenario, image, crop, width)
     from sim.cli.answers.movement import print_reach, reach_answer, reach_scene
     from sim.cli.sources import open_game, view_of_unit
 
     view = view_of_unit(open_game(scenario), scenario, unit)
     answer = reach_answer(view, unit)
-    if image:
-        draw(reach_scene(view, answer), image, scenario, crop)
+    if picture:
+        picture.draw(reach_scene(view, answer))
     if as_json:
         print_json(answer)
     else:
@@ -50,17 +55,18 @@ def route(
     hex: HexArgument,
     image: ImageOption = None,
     crop: CropOption = None,
+    width: WidthOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """A unit's cheapest way to a hex, step by step."""
-    check_image(image, scenario, crop)
+    picture = picture_of(scenario, image, crop, width)
     from sim.cli.answers.movement import print_route, route_answer, route_scene
     from sim.cli.sources import hex_label, open_game, view_of_unit
 
     view = view_of_unit(open_game(scenario), scenario, unit)
     answer = route_answer(view, unit, hex_label(view, scenario, hex))
-    if image:
-        draw(route_scene(view, answer), image, scenario, crop)
+    if picture:
+        picture.draw(route_scene(view, answer))
     if as_json:
         print_json(answer)
     else:
@@ -74,29 +80,31 @@ def supply(
         str | None,
         typer.Option("--side", metavar="SIDE", help="Only this side. A picture is by default of the first."),
     ] = None,
+    move: MoveOption = None,
     image: ImageOption = None,
     crop: CropOption = None,
+    width: WidthOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Who is in supply; or a unit's line, and what cuts it."""
-    check_image(image, scenario, crop)
+    picture = picture_of(scenario, image, crop, width)
     if unit is not None and side is not None:
         raise InputError.of("give a unit or a side, not both", place="--side")
     from sim.cli.answers import supply as answers
     from sim.cli.sources import argument, open_game, view_of_unit
 
-    game = open_game(scenario)
+    game = open_game(scenario, move)
     if unit is None:
         with argument(scenario, "--side"):
             view = game.observe(game.sides[0] if side is None else side)
         units = answers.all_supply(game, side)
-        if image:
-            draw(answers.side_supply_scene(view), image, scenario, crop)
+        if picture:
+            picture.draw(answers.side_supply_scene(view))
         return print_json({"units": units}) if as_json else answers.print_all_supply(game, units)
     view = view_of_unit(game, scenario, unit)
     answer = answers.supply_answer(view, unit)
-    if image:
-        draw(answers.supply_scene(view, answer), image, scenario, crop)
+    if picture:
+        picture.draw(answers.supply_scene(view, answer))
     return print_json(answer) if as_json else answers.print_supply(view, answer)
 
 
@@ -104,13 +112,14 @@ def odds(
     scenario: PositionArgument,
     hex: HexArgument,
     units: Annotated[list[str], typer.Argument(metavar="UNIT...", help="The attackers' ids.")],
+    move: MoveOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """The exact chances of an attack on a hex, and why."""
     from sim.cli.answers.odds import odds_answer, print_odds
     from sim.cli.sources import hex_label, open_game, view_of_unit
 
-    game = open_game(scenario)
+    game = open_game(scenario, move)
     view, *_ = (view_of_unit(game, scenario, unit) for unit in units)
     answer = odds_answer(view, units, hex_label(view, scenario, hex))
     if as_json:

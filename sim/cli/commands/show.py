@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim.cli.common import JsonOption, print_json
-from sim.cli.pictures import CropOption, ImageOption, check_image, draw
+from sim.cli.pictures import CropOption, ImageOption, WidthOption, picture_of
 from sim.core.errors import InputError
 
 
@@ -25,10 +25,11 @@ def show(
         str | None, typer.Option("--side", metavar="SIDE", help="Only what this side knows, under fog.")
     ] = None,
     crop: CropOption = None,
+    width: WidthOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Draw a scenario or a map, or list what is on it."""
-    check_image(image, source, crop)
+    picture = picture_of(source, image, crop, width)
     from sim.board import Board
     from sim.cli.answers import contents
     from sim.cli.sources import argument, open_game_or_map
@@ -39,18 +40,18 @@ def show(
     if isinstance(found, Board):
         if side is not None:
             raise InputError.of("this is a map, which has no sides; give a scenario", source, "--side")
-        if image:
-            draw(Scene(found, title=found.name), image, source, crop)
+        if picture:
+            picture.draw(Scene(found, title=found.name))
         if as_json:
             print_json(contents.map_record(found))
-        elif not image:
+        elif not picture:
             contents.print_map(found)
         return
     with argument(source, "--side"):
         position = found if side is None else found.observe(side)
-    if image:
-        draw(scene_of(position), image, source, crop)
+    if picture:
+        picture.draw(scene_of(position))
     if as_json:
         print_json(contents.position_record(position))
-    elif not image:
+    elif not picture:
         contents.print_position(position)
