@@ -26,7 +26,7 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
-def as_list(value: object) -> object:
+def as_list(value: object) -> list[Any]:
     """Let a file give one item where a list is expected."""
     return list(value) if isinstance(value, list | tuple) else [value]
 
@@ -56,7 +56,8 @@ def parse(model: type[RecordType], data: object, report: Report) -> RecordType |
         return model.model_validate(data)
     except ValidationError as error:
         for fault in error.errors(include_url=False):
-            report.error(_cause(model, fault), *_place_in(data, fault["loc"], fault["type"] == "missing"))
+            missing = fault["loc"][-1:] if fault["type"] == "missing" else ()
+            report.error(_cause(model, fault), *place_in(data, fault["loc"]), *missing)
         return None
 
 
@@ -70,13 +71,15 @@ def _cause(model: type[BaseModel], fault: Any) -> str:
         return str(fault["ctx"]["error"])
     if kind == "literal_error" and isinstance(given, str) and "'" in fault["ctx"]["expected"]:
         return unknown("value", given, fault["ctx"]["expected"].split("'")[1::2])
+    if kind == "list_type" and isinstance(given, dict) and all(isinstance(key, str) for key in fault["loc"]):
+        return f"should be a list: head each entry [[{'.'.join(fault['loc'])}]], in double brackets"
     expected = (
         "should be a table" if kind in ("model_type", "dict_type") else fault["msg"].removeprefix("Input ")
     )
     return f"{expected[0].lower()}{expected[1:]}, but is {repr(given)[:60]}"
 
 
-def _place_in(data: object, location: Place, missing: bool) -> Place:
+def place_in(data: object, location: Place) -> Place:
     """`location` without the parts that pydantic adds for unions and one-item lists."""
     place: list[str | int] = []
     for key in location:
@@ -85,7 +88,7 @@ def _place_in(data: object, location: Place, missing: bool) -> Place:
         ):
             data = data[key]  # type: ignore[index]
             place.append(key)
-    return (*place, location[-1]) if missing else tuple(place)
+    return tuple(place)
 
 
 def _keys_at(model: type[BaseModel], location: Place) -> set[str]:

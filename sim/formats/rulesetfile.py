@@ -1,37 +1,45 @@
-"""Reading a ruleset, with whatever it extends."""
+"""Reading a ruleset, with whatever it extends and the spreadsheets that it names."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sim.core.errors import InputError
 from sim.core.hints import unknown
+from sim.core.origins import Origins
 from sim.core.report import Report
-from sim.formats.bundled import bundled_names, locate
-from sim.formats.toml import check_format, read_toml
+from sim.core.schema import parse
+from sim.formats.bundled import bundled_names, locate, relative_path
+from sim.formats.documents import plain_copy
+from sim.formats.rulesetfile_merging import Merger, ids_in, table_at, without
+from sim.formats.rulesetfile_schema import ChartTable, Parts
+from sim.formats.toml import FORMAT, check_format, read_toml
+from sim.rules.building import build_rules
 from sim.rules.rules import Rules
-from sim.rules.validation import build_rules
 
 Document = dict[str, Any]
+Source = str | os.PathLike[str] | Mapping[str, Any]
 MOST_EXTENSIONS = 8
-_ORDERED_LISTS = ("groups", "legs")  # given whole, since their order matters
 
 
 def read_rules(
-    source: str | os.PathLike[str] | Mapping[str, Any],
-    report: Report | None = None,
-    folder: Path | None = None,
-    encoding: str | None = None,
+    source: Source, report: Report | None = None, folder: Path | None = None, encoding: str | None = None
 ) -> Rules:
-    """A bundled name, a path or a table. Raises all that is in `report` if the ruleset has a fault."""
-    report = report or Report()
+    """A bundled name, a path or a table.
+
+    Faults are raised. Given a report, those that leave the ruleset's names intact are only added to it, so
+    that a scenario can be checked as well; the caller must then raise them.
+    """
     if isinstance(source, str) and source in bundled_names("ruleset"):
         return _bundled(source)
-    rules = _read(source, report, folder, encoding, depth=0)
-    if rules is None:
-        report.raise_errors()
+    faults = report or Report()
+    document, about = read_ruleset_document(source, faults, folder, encoding)
+    rules = None if document is None else build_rules(document, about)
+    if rules is None or report is None:
+        faults.raise_errors()
     assert rules
     return rules
 
@@ -41,88 +49,127 @@ def _bundled(name: str) -> Rules:
     return read_rules(locate("ruleset", name))
 
 
-def _read(source: Any, report: Report, folder: Path | None, encoding: str | None, depth: int) -> Rules | None:
-    if isinstance(source, Mapping):
-        document = {"format": 1, "name": "own", **source}
-    elif isinstance(source, str | os.PathLike):
+def read_ruleset_document(
+    source: Source, report: Report, folder: Path | None = None, encoding: str | None = None
+) -> tuple[Document | None, Report]:
+    """The ruleset as one document that names no file, and a report that knows where each part was written."""
+    reader = _Reader(encoding)
+    document = reader.read(source, report, folder, ())
+    return document, reader.origins.report_on(document, report)
+
+
+@dataclass
+class _Reader:
+    encoding: str | None
+    origins: Origins = field(default_factory=Origins)
+
+    def read(
+        self, source: object, report: Report, folder: Path | None, open: tuple[Path, ...]
+    ) -> Document | None:
+        """`open` holds the files that extend this one."""
         try:
-            path = locate("ruleset", source, folder)
-            document, report = read_toml(path, report, encoding)
+            if isinstance(source, Mapping):
+                own = {"format": FORMAT, "name": "own", **plain_copy(source)}
+            elif isinstance(source, str | os.PathLike):
+                path = locate("ruleset", source, folder)
+                own, about = read_toml(path, report, self.encoding)
+                _check_depth(path.resolve(), open)
+                own.setdefault("name", path.stem)
+                report, folder, open = about, path.parent, (*open, path.resolve())
+            else:
+                raise InputError.of(
+                    f"should be a bundled name, a path or a table, but is {repr(source)[:60]}"
+                )
         except InputError as error:
             report.absorb(error)
             return None
-        document.setdefault("name", path.stem)
-        folder = path.parent
-    else:
-        report.error(f"should be a bundled name, a path or a table, but is {repr(source)[:60]}")
-        return None
-    if not check_format(document, report):
-        return None
-    if "extends" in document or "remove" in document:
-        extended = _extend(document, report, folder, encoding, depth)
-        return None if extended is None else build_rules(extended, report)
-    return build_rules(document, report)
+        self.origins.record(own, report)
+        is_readable = check_format(own, report) or "format" not in own
+        own["format"] = FORMAT
+        return self._joined(own, report, folder, open) if is_readable else None
 
-
-def _extend(
-    document: Document, report: Report, folder: Path | None, encoding: str | None, depth: int
-) -> Document | None:
-    own = dict(document)
-    base_name, removed = own.pop("extends", None), own.pop("remove", [])
-    removed = [removed] if isinstance(removed, str) else removed
-    if not isinstance(base_name, str) or not isinstance(removed, list):
-        report.error("`extends` should name a ruleset, and `remove` list ids in it", "extends")
-        return None
-    if depth >= MOST_EXTENSIONS:
-        report.error(
-            f"rulesets extend one another in a circle, or more than {MOST_EXTENSIONS} deep", "extends"
+    def _joined(
+        self, own: Document, report: Report, folder: Path | None, open: tuple[Path, ...]
+    ) -> Document | None:
+        parts = parse(Parts, {key: own.pop(key) for key in Parts.model_fields if key in own}, report)
+        if parts is None:
+            return None
+        base = (
+            self.read(parts.extends, report.under("extends"), folder, open)
+            if parts.extends is not None
+            else {}
         )
-        return None
-    base = _read(base_name, report.under("extends"), folder, encoding, depth + 1)
-    if base is None:
-        return None
-    ids = {record.id for _, record in base.records() if record.id}
-    for position, id in enumerate(removed):
-        if not isinstance(id, str) or id not in ids:
-            report.error(unknown("id", id, ids), "remove", position)
-    merged: Document = _merged(_without(base.document, {id for id in removed if isinstance(id, str)}), own)
-    return merged
+        if base is None:
+            return None
+        charted: Document | None = {}
+        removed = set(parts.remove)
+        if parts.chart:
+            base, charted = self._with_chart(base, own, parts.chart, removed, report, folder)
+        if charted is None:
+            return None
+        ids = set(ids_in(base))
+        for position, id in enumerate(parts.remove):
+            if id not in ids:
+                report.error(unknown("id", id, ids), "remove", position)
+        base = without(base, removed, self.origins)
+        self._read_table(own, base, report, folder)
+        document: Document = Merger(self.origins, report, set(ids_in(charted))).merged(base, own)
+        for section, total in charted.get("totals", {}).items():  # the chart's groups, among this file's own
+            table_at(document, "totals").get(section, {}).update(total)
+        return document
+
+    def _with_chart(
+        self,
+        base: Document,
+        own: Document,
+        settings: ChartTable,
+        removed: set[str],
+        report: Report,
+        folder: Path | None,
+    ) -> tuple[Document, Document | None]:
+        """The base with the chart over it, and the chart's part. A terrain's row replaces an inherited chart's."""
+        from sim.formats.rulesetfile_chart import read_chart  # sheets are slow to import
+
+        silent = Merger(self.origins, Report())
+        whole = silent.merged(without(base, removed, self.origins), own)
+        charted = read_chart(settings, whole, self.origins, report.under("chart"), folder, self.encoding)
+        if charted is None:
+            return base, None
+        terrains = {id.partition(".")[0] for id in ids_in(charted)}
+        outdated = {id for id in ids_in(base) if "." in id and id.partition(".")[0] in terrains}
+        return silent.merged(without(base, outdated, self.origins), charted), charted
+
+    def _read_table(self, own: Document, base: Document, report: Report, folder: Path | None) -> None:
+        """Put the columns and rows of `[table] sheet` in its place."""
+        table = own.get("table")
+        if not isinstance(table, dict) or "sheet" not in table:
+            return
+        from sim.formats.sheets import read_results_table
+
+        sheet = table.pop("sheet")
+        found: Document = {}
+        if not isinstance(sheet, str):
+            report.error(f"should be the path of a spreadsheet, but is {repr(sheet)[:60]}", "table", "sheet")
+        elif table.keys() & {"columns", "rows"}:
+            report.error("give a sheet, or columns and rows, not both", "table", "sheet")
+        else:
+            known = [*table_at(table_at(base, "table"), "results"), *table_at(table, "results")]
+            path = relative_path(sheet, folder)
+            found = read_results_table(path, report, self.encoding, known or None, self.origins)
+        if not found.get("rows"):  # a sound table stands in for the faulty one, so that the rest is checked
+            given = table.get("results", {})
+            results = {"?": {}, **given} if isinstance(given, dict) else given
+            found = {
+                "columns": ["1:1"],
+                "rows": {"1": ["?"]},
+                "results": self.origins.inherit(results, given),
+            }
+        table |= found
 
 
-def _id_of(value: Any) -> str | None:
-    id = value.get("id") if isinstance(value, Mapping) else None
-    return id if isinstance(id, str) else None
-
-
-def _without(value: Any, ids: set[str]) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _without(item, ids) for key, item in value.items() if _id_of(item) not in ids}
-    return (
-        [_without(item, ids) for item in value if _id_of(item) not in ids]
-        if isinstance(value, list)
-        else value
-    )
-
-
-def _merged(base: Any, own: Any, key: str = "") -> Any:
-    """Tables merge key by key. Rows are added, or change the keys they give in the row with their id."""
-    if isinstance(base, Mapping) and isinstance(own, Mapping) and key not in ("when", "unless"):
-        return {**base, **{name: _merged(base.get(name), value, name) for name, value in own.items()}}
-    if key in ("traits", "regions", "numbers") and isinstance(base, list) and isinstance(own, list):
-        return own + [name for name in base if name not in own]
-    if isinstance(base, list) and isinstance(own, list) and key not in _ORDERED_LISTS and _are_rows(base):
-        return list(_merged_rows(base, own))
-    return own
-
-
-def _are_rows(items: list[Any]) -> bool:
-    return all(isinstance(item, Mapping) and "row" in item for item in items)
-
-
-def _merged_rows(base: list[Any], own: list[Any]) -> Iterator[Any]:
-    """The file's own rows come first, so that a fault's place is its place in that file."""
-    by_id = {_id_of(row): row for row in base if _id_of(row)}
-    for row in own:
-        yield {**by_id[_id_of(row)], **row} if _id_of(row) in by_id else row
-    replaced = {_id_of(row) for row in own} - {None}
-    yield from (row for row in base if _id_of(row) not in replaced)
+def _check_depth(path: Path, open: tuple[Path, ...]) -> None:
+    if path in open:
+        circle = " extends ".join(file.name for file in (*open[open.index(path) :], path))
+        raise InputError.of(f"rulesets extend one another in a circle: {circle}")
+    if len(open) > MOST_EXTENSIONS:
+        raise InputError.of(f"rulesets extend one another too deeply: the limit is {MOST_EXTENSIONS}")

@@ -90,7 +90,7 @@ class ResultsTable(DiceTable):
         pattern = _RATIO if self.by_ratio else _WHOLE
         for column in self.columns:
             if not pattern.fullmatch(column) or (self.by_ratio and not all(map(Fraction, column.split(":")))):
-                raise ValueError(f"column {column!r} should be like {'3:1' if self.by_ratio else '+2'}")
+                raise ValueError(f"column {column!r}: write all as ratios (3:1) or all as differences (+2)")
         if any(low >= high for low, high in pairwise(self._thresholds)):
             raise ValueError("columns should run from the worst odds to the best")
         self._check_width(len(self.columns))

@@ -114,6 +114,8 @@ class SpecialMove(Row):
 class Leg(Cited, Line):
     """Carries supply on from every hex reached so far."""
 
+    row: str = "Supply line"
+    avoid: list[Obstacle] = Field(default=["enemy-units", "zones"])
     hexes: Count | None = Field(None, description="Its greatest length.")
     start: Matches = Field(default_factory=list)
     end: Matches = Field(default_factory=list, description="If given, only these hexes are supplied.")
@@ -140,7 +142,7 @@ class Isolation(Cited):
 class Supply(Cited):
     row: str = "Supply"
     needed_by: Names | None = Field(None, description="By default, every unit.")
-    legs: list[Leg] = Field(min_length=1)
+    legs: list[Leg] = Field(default_factory=lambda: [Leg()], min_length=1)
     repeat: bool = Field(False, description="Run the legs again until they reach nothing new.")
     sources_exempt: bool = Field(False, description="Supply always leaves a source's own hex.")
     sources: list[SupplySource] = Field(default_factory=list)

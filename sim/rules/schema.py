@@ -1,8 +1,9 @@
 """The ruleset file."""
 
+from fractions import Fraction
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from sim.core.schema import Names, Record
 from sim.rules.battle import Attrition, Duel, Exploitation, ResultsTable
@@ -20,7 +21,7 @@ from sim.rules.procedures import (
     Supply,
     Zones,
 )
-from sim.rules.rows import Ban, Cited, Modifier, Row, Total
+from sim.rules.rows import Ban, Cited, Group, Modifier, Row, Total
 from sim.rules.vocabulary import (
     Absence,
     Condition,
@@ -34,6 +35,10 @@ from sim.rules.vocabulary import (
 
 Section = Literal["move", "allowance", "stacking", "attack", "defense", "shift", "die", "output"]
 _DEFAULT_PHASES: list[Phase] = ["supply", "reinforcement", "movement", "combat"]
+
+
+def _one_point_a_step() -> list[Modifier]:
+    return [Modifier(row="Movement", add=Fraction(1))]
 
 
 class Ruleset(Record):
@@ -58,8 +63,10 @@ class Ruleset(Record):
     traits: Names = Field(default_factory=list)
     statuses: dict[str, Status] = Field(default_factory=dict)
 
-    totals: dict[Section, Total] = Field(default_factory=dict)
-    move: list[Modifier] = Field(default_factory=list, description="The MP for a step.")
+    totals: dict[Section, Total] = Field(default_factory=dict, validate_default=True)
+    move: list[Modifier] = Field(
+        default_factory=_one_point_a_step, description="The MP for a step; default 1."
+    )
     allowance: list[Modifier] = Field(default_factory=list, description="Changes to a unit's printed MP.")
     stacking: list[Modifier] = Field(default_factory=list, description="Stacking points a hex; default any.")
     attack: list[Modifier] = Field(default_factory=list, description="Each attacker's multiplier.")
@@ -89,3 +96,11 @@ class Ruleset(Record):
 
     generator: Palette | None = None
     looks: dict[str, Any] = Field(default_factory=dict, description="How features are drawn.")
+
+    @field_validator("totals")
+    @classmethod
+    def _limit_comes_first(cls, totals: dict[Section, Total]) -> dict[Section, Total]:
+        """A stacking limit is set before it is added to, since there is none to start with."""
+        if "stacking" in totals:
+            return totals
+        return totals | {"stacking": Total(groups=[Group(name="set", combine="lowest")])}

@@ -5,14 +5,12 @@ from typing import Any
 
 from sim.core.hints import unknown
 from sim.core.report import Report
-from sim.core.schema import parse
 from sim.rules.calculation import groups_of
 from sim.rules.facts import ENGINE_WORDS
 from sim.rules.matching import Bounds, Match
 from sim.rules.procedures import Line
 from sim.rules.rows import Modifier, Row, Total
 from sim.rules.rules import Rules
-from sim.rules.schema import Ruleset
 
 _GROUND = frozenset({"hex", "region", "number", "condition", "all", "not"})
 _UNIT = _GROUND | {"unit", "side"}
@@ -39,15 +37,8 @@ _BAN_KEYS = {
 _COMBINES = {"add": ("sum",), "multiply": ("product",), "set": ()}
 
 
-def build_rules(document: Mapping[str, Any], report: Report) -> Rules | None:
-    """The rules in a self-contained document, or None with every fault added to `report`."""
-    faults_before = len(report.problems)
-    data = parse(Ruleset, document, report)
-    if data is None:
-        return None
-    rules = Rules(data, document)
+def check_names(rules: Rules, report: Report) -> None:
     _Checker(rules, report).check()
-    return rules if len(report.problems) == faults_before else None
 
 
 class _Checker:

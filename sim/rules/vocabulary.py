@@ -89,7 +89,7 @@ class UnitType(Record):
     reduced: Amount | None = Field(None, description="Its strength once it has lost a step.")
     move: Amount = Fraction(1)
     size: Count = Field(1, description="Stacking points.")
-    hits: Hits = Field(1, description="Steps, or hits in a duel.")
+    hits: Hits = Field(1, description="Steps, or hits in a duel; by default 1, or 2 with `reduced`.")
     damage: Hits = Field(1, description="Damage done by each hit in a duel.")
     sight: Sight = 1
     range: Positive | None = Field(None, description="MP that it can spend between refuellings.")
@@ -98,6 +98,11 @@ class UnitType(Record):
         default_factory=dict, description="Types, and the places each takes."
     )
     note: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _reduced_side_is_a_step(cls, given: object) -> object:
+        return {"hits": 2} | given if isinstance(given, dict) and "reduced" in given else given
 
 
 class Status(Record):

@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Collection
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
+from sim.core.origins import Origins
 from sim.core.report import Report
 from sim.formats.sheets.cells import CellError, Value, name_of, slug
 from sim.formats.sheets.numbers import day_and_month, odds_of, rolls_of
@@ -21,19 +23,23 @@ def read_results_table(
     report: Report,
     encoding: str | None = None,
     known: Collection[str] | None = None,
+    origins: Origins | None = None,
 ) -> dict[str, Any]:
     """`columns` from the worst odds to the best, and `rows` by die roll; both empty if there is a fault.
 
-    With `known`, results must be among those names, in any letter case.
+    With `known`, results must be among those names, in any letter case. `origins` learns their lines.
     """
-    faults = len(report.problems)
+    faults, origins = len(report.problems), origins or Origins()
     sheet = read_sheet(path, report, encoding, _likeness)
     if sheet is not None:
         die = _die_column(sheet)
         columns = _columns(sheet, die)
-        rows = _rows(sheet, die, columns, known) if len(report.problems) == faults else {}
+        rows = _rows(sheet, die, columns, known, origins) if len(report.problems) == faults else {}
         if len(report.problems) == faults:
-            return {"columns": list(columns), "rows": {str(roll): rows[roll] for roll in sorted(rows)}}
+            table = {"columns": list(columns), "rows": {str(roll): rows[roll] for roll in sorted(rows)}}
+            for part in table.values():
+                origins.record_whole(part, sheet.at(sheet.header))
+            return table
     return {"columns": [], "rows": {}}
 
 
@@ -105,7 +111,7 @@ def _is_on_its_side(sheet: Sheet, die: int) -> bool:
 
 
 def _rows(
-    sheet: Sheet, die: int, columns: dict[str, int], known: Collection[str] | None
+    sheet: Sheet, die: int, columns: dict[str, int], known: Collection[str] | None, origins: Origins
 ) -> dict[int, list[str]]:
     headed = {die, *(index for index, value in enumerate(sheet.header.values) if value != "")}
     last = max((row.line for row in sheet.rows if _is_roll(row.at(die))), default=0)
@@ -123,7 +129,12 @@ def _rows(
         if repeated := rows.keys() & rolls:
             sheet.at(row).error(f"the roll {min(repeated)} already has a row")
         results = [_result(sheet, row, *column, known) for column in columns.items()]
-        rows |= {roll: results.copy() for roll in rolls}
+        for roll in rolls:
+            rows[roll] = results.copy()
+            origins.record_whole(rows[roll], sheet.at(row))
+    for before, roll in pairwise(sorted(rows)):
+        if roll > before + 1:
+            origins.trace(rows[roll], (), sheet.report)[0].error(f"no row for a roll of {before + 1}")
     return rows
 
 

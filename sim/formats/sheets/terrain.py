@@ -59,6 +59,7 @@ class TerrainChart:
     columns: tuple[ChartColumn, ...] = ()
     rows: tuple[ChartRow, ...] = ()
     footnotes: tuple[Footnote, ...] = ()
+    header_line: int = 1
 
 
 def read_terrain_chart(
@@ -129,7 +130,7 @@ class _Reader:
         self._check_marks()
         self._check_lost_signs()
         parts = tuple(self._columns.values()), tuple(self._rows.values()), tuple(self._footnotes)
-        return TerrainChart(sheet.report.file, *parts)
+        return TerrainChart(sheet.report.file, *parts, sheet.header.line)
 
     def _headed(self, *headings: str) -> list[int]:
         return [index for index, heading in self._headings.items() if heading in headings]
@@ -221,7 +222,7 @@ class _Reader:
             if row.where == "hexside" and (costs := [text for text in whole if int(text)]):
                 cause = f"{costs[0]} is read as the whole cost of crossing {row.name!r}"
                 self._report(row.line).warn(
-                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}"
+                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}; if not, {costs[0]} MP"
                 )
 
 

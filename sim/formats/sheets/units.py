@@ -21,7 +21,7 @@ _COLUMNS = Columns(
         "type": ("unit-type",),
         "at": ("hex",),
         "name": ("unit-name",),
-        "strength": (),
+        "strength": ("attack",),
         "move": ("movement",),
         "defense": ("defence",),
         "reduced": (),

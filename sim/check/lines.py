@@ -1,0 +1,210 @@
+"""Breaks in lines of hexsides: those that run from hex to hex, and those that wind between hexes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from sim.board import Board
+from sim.board.board import Layer
+from sim.core.report import Report
+from sim.draw.looks import HexLook, HexsideLook, Looks, resolve
+from sim.rules.rules import Rules
+
+Corner = tuple[int, ...]
+"""The three cells that meet at a corner, in order."""
+Side = tuple[int, int]
+"""The two cells of a hexside."""
+
+_MOST_SHOWN = 20
+_LONGEST_DETOUR = 3  # loose ends that a line this short already joins are two spurs, not a break
+
+
+class Break(NamedTuple):
+    """`cells` are the hexes at its ends, and `missing` the hexsides that would mend it."""
+
+    name: str
+    cells: tuple[int, ...]
+    missing: list[Side]
+
+
+def check_lines(
+    board: Board, rules: Rules | None, overrides: Sequence[Looks], table: Mapping[str, Any], report: Report
+) -> None:
+    """`table` is the map as written, in which the break's line is found."""
+    looks = resolve(HexsideLook, [name for name, layer in board.hexsides.items() if layer.any()], overrides)
+    crossings = [name for name, look in looks.items() if look.crossing]
+    routes = [name for name in looks if name not in crossings and _is_route(name, looks[name], rules)]
+    winding = [name for name, look in looks.items() if look.course == "winding" and name not in routes]
+    _warn(list(_route_breaks(board, routes, crossings)), "", board, table, report)
+    if winding and board.grid.kind != "square":
+        wet = [name for name, look in resolve(HexLook, board.terrain, overrides).items() if look.wet]
+        joining = [*crossings, *(name for name, look in looks.items() if look.wet)]
+        breaks = list(_winding_breaks(board, winding, joining, wet))
+        _warn(breaks, _better_layout(board, winding) if breaks else "", board, table, report)
+    for name in crossings:
+        if rules and not _is_named(name, rules):
+            report.warn(f"no rule names {name!r}, so it does not help a unit to cross", "hexsides", name)
+
+
+def _is_route(name: str, look: HexsideLook, rules: Rules | None) -> bool:
+    """By its look; or, if that says nothing, because it gives a step a lower cost of its own."""
+    if look.course == "across" or rules is None:
+        return look.course == "across"
+    tested = [
+        word
+        for row in rules.move.rows
+        if row.set is not None and row.set < 1
+        for test in row.when
+        for word in test.across or ()
+    ]
+    return look.course == "along" and name in rules.hexsides_named(tested)
+
+
+def _is_named(name: str, rules: Rules) -> bool:
+    def mentions(value: object) -> bool:
+        if isinstance(value, dict | list):
+            return any(map(mentions, value.values() if isinstance(value, dict) else value))
+        return value in words
+
+    words = [name, *rules.data.hexsides[name].tags]
+    return mentions(
+        [part for key, part in rules.document.items() if key not in ("hexsides", "looks", "generator")]
+    )
+
+
+def _sides(board: Board, name: str) -> list[Side]:
+    grid = board.grid
+    rows, columns, directions = np.nonzero(board.hexsides[name])
+    cells = grid.cells[rows, columns]
+    return list(zip(cells.tolist(), (cells + np.array(grid.offsets)[directions]).tolist(), strict=True))
+
+
+def _pieces(graph: "nx.Graph[Any]") -> dict[Any, int]:
+    return {node: number for number, piece in enumerate(nx.connected_components(graph)) for node in piece}
+
+
+def _route_breaks(board: Board, routes: list[str], crossings: list[str]) -> Iterator[Break]:
+    """A loose end, away from any named place, that stops just short of another piece or loose end."""
+    lines: dict[str, nx.Graph[int]] = {name: nx.Graph(_sides(board, name)) for name in routes}
+    network: nx.Graph[int] = nx.Graph(side for name in (*routes, *crossings) for side in _sides(board, name))
+    pieces, offsets, present = _pieces(network), board.grid.offsets, board.grid.by_cell(board.present)
+    for name, line in lines.items():
+        own_pieces, loose = _pieces(line), {cell for cell, degree in line.degree if degree == 1}
+        mended: set[frozenset[int]] = set()
+        ways = [[end, end + offset] for end in sorted(loose) for offset in offsets if present[end + offset]]
+        ways += [[*way, way[1] + offset] for way in ways if way[1] not in network for offset in offsets]
+        for way in sorted(
+            (way for way in ways if way[-1] in line), key=lambda way: (len(way), way[-1] not in loose)
+        ):
+            end, other = way[0], way[-1]
+            pair = frozenset(
+                {own_pieces[end], own_pieces[other]}
+                if own_pieces[end] != own_pieces[other]
+                else {-end, -other}
+            )
+            if other == end or pair in mended:
+                continue
+            places = (end in board.place_names) + (other in board.place_names)
+            if pieces[end] != pieces[other]:
+                is_break = (other in loose and (len(way) == 2 or not places)) or (
+                    len(way) == 2 and end not in board.place_names
+                )
+            else:
+                is_break = (
+                    other in loose
+                    and len(way) == 2
+                    and places < 2
+                    and other not in nx.single_source_shortest_path_length(network, end, _LONGEST_DETOUR)
+                )
+            if is_break:
+                mended.add(pair)
+                yield Break(name, (end, other), list(zip(way, way[1:], strict=False)))
+
+
+def _corners(board: Board, side: Side) -> tuple[Corner, Corner]:
+    grid = board.grid
+    direction = grid.direction_of[side[1] - side[0]]
+    one, other = (tuple(sorted((*side, side[0] + grid.offsets[(direction + turn) % 6]))) for turn in (-1, 1))
+    return one, other
+
+
+def _courses(board: Board, names: Iterable[str]) -> "nx.Graph[Corner]":
+    return nx.Graph(
+        (*_corners(board, side), {"name": name}) for name in names for side in _sides(board, name)
+    )
+
+
+def _onward(board: Board, corner: Corner) -> Iterator[tuple[Side, Corner]]:
+    for side in ((corner[0], corner[1]), (corner[0], corner[2]), (corner[1], corner[2])):
+        yield side, next(other for other in _corners(board, side) if other != corner)
+
+
+def _winding_breaks(board: Board, winding: list[str], joining: list[str], wet: list[str]) -> Iterator[Break]:
+    """A loose end on dry ground, one or two hexsides from the loose end of another piece."""
+    courses = _courses(board, [*joining, *winding])
+    dry: Layer = board.present.copy()
+    for name in wet:
+        dry &= ~board.terrain[name]
+    dry = board.grid.by_cell(dry)
+    pieces = _pieces(courses)
+    drained = {piece for corner, piece in pieces.items() if not all(dry[cell] for cell in corner)}
+    loose = {
+        corner: name
+        for corner, degree in courses.degree
+        if degree == 1 and all(dry[cell] for cell in corner)
+        for _, _, name in courses.edges(corner, data="name")
+        if name in winding
+    }
+    ways = [(end, [side], near) for end in sorted(loose) for side, near in _onward(board, end)]
+    ways += [
+        (end, [*sides, side], far)
+        for end, sides, near in ways
+        if near not in courses and all(dry[cell] for cell in near)
+        for side, far in _onward(board, near)
+    ]
+    mended: set[frozenset[int]] = set()
+    for end, sides, other in ways:
+        pair = frozenset({pieces[end], pieces.get(other, pieces[end])})
+        if len(pair) < 2 or pair in mended:
+            continue
+        # Two whole lines may well rise near each other, each with its own way out.
+        if (other in loose and (len(sides) == 1 or not pair <= drained)) or (
+            len(sides) == 1 and pieces[end] not in drained
+        ):
+            mended.add(pair)
+            yield Break(loose[end], end + other, sides)
+
+
+def _better_layout(board: Board, winding: list[str]) -> str:
+    """Compass points never fail to join two hexes, so a wrong layout shows only as a line in pieces."""
+    grid = replace(board.grid, shifted="odd" if board.grid.shifted == "even" else "even")
+    now, then = (
+        nx.number_connected_components(_courses(each, winding)) for each in (board, replace(board, grid=grid))
+    )
+    return f'; it would join better with shifted = "{grid.shifted}"' if 2 * then <= now else ""
+
+
+def _warn(breaks: list[Break], advice: str, board: Board, table: Mapping[str, Any], report: Report) -> None:
+    label = board.cell_labels
+    for name, cells, missing in breaks[:_MOST_SHOWN]:
+        sides = " and ".join(f"{label[one]}-{label[other]}" for one, other in missing)
+        names = [label[cell] for cell in cells] + [
+            board.place_names[c] for c in cells if c in board.place_names
+        ]
+        report.warn(f"the {name} is broken: there is a gap at {sides}{advice}", *_place(table, name, names))
+    if len(breaks) > _MOST_SHOWN:
+        report.warn(f"and {len(breaks) - _MOST_SHOWN:,} more gaps like these", "hexsides")
+
+
+def _place(table: Mapping[str, Any], name: str, hexes: list[str]) -> tuple[str | int, ...]:
+    """The first item of the feature's list that names one of the hexes."""
+    given = table.get("hexsides")
+    items = given.get(name) if isinstance(given, dict) else None
+    numbered = enumerate(items if isinstance(items, list) else ())
+    return next(
+        (("hexsides", name, n) for n, item in numbered if any(hex in item for hex in hexes)),
+        ("hexsides", name),
+    )
