@@ -91,11 +91,8 @@ class Course:
     @property
     def yardstick(self) -> dict[Rival, Trial]:
         """One networkx reach, the unit in which play is measured."""
-        return {
-            (_YARDSTICK, "one reach"): replace(trial, count=len(self.ids))
-            for (library, _), trial in self.reach_all.trials.items()
-            if library == _YARDSTICK
-        }
+        trial = next(trial for (library, _), trial in self.reach_all.trials.items() if library == _YARDSTICK)
+        return {(_YARDSTICK, "one reach"): replace(trial, count=len(self.ids))}
 
     def _contest(
         self,

@@ -64,8 +64,9 @@ def run_movement(sizes: Sequence[int], seconds: float, announce: Callable[[str],
             comparisons += compare(contest, seconds)
     announce("growth")
     figures = list(growth(str(min(sizes)), main, str(max(sizes)), seconds))
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    versions = {name: version(name) for name in ("hexsim", "numba", "numpy", *installed_peers())}
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    versions = {"Python": platform.python_version()}
+    versions |= {name: version(name) for name in ("hexsim", "numba", "numpy", *installed_peers())}
     return MovementResult(machine, versions, missing_peers(), comparisons, figures)
 
 

@@ -17,6 +17,7 @@ from sim.position.state import State
 from sim.rules.facts import Exact, Situation
 from sim.rules.matching import walk
 from sim.rules.rules import Rules
+from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
 
@@ -143,8 +144,13 @@ def targets(state: State, unit: int) -> list[int]:
     profile, here = state.profile[unit], state.at[unit]
     if unit in state.aims or profile.assault == "within":
         near = [state.aims.get(unit, here)]
-    else:
+    elif state.scenario.rules.data.holdings:
         near = [cell for _, cell in state.terrain.neighbours(here)]
+    else:
+        holder, harmless = state.holder, (NOBODY, profile.side)
+        near = [cell for _, cell in state.terrain.neighbours(here) if holder[cell] not in harmless]
+        if not near:
+            return near
     return [
         cell
         for cell in near

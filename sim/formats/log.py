@@ -9,12 +9,14 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError, InputWarning, Problem
 from sim.core.numbers import plain
 from sim.core.report import Report
 from sim.formats.scenariofile import whole_document
+from sim.formats.standalone import check_standalone
 from sim.formats.text import read_text
 from sim.formats.toml import FORMAT, check_format
 from sim.game.game import Decision, Game, opening_of
@@ -65,7 +67,7 @@ def decision_line(decision: Decision, seed_before: int) -> str:
         "rolls": decision.rolls,
         "events": decision.events,
     }
-    return _encode(line if decision.seed == seed_before else {**line, "seed": decision.seed}) + "\n"
+    return to_json(line if decision.seed == seed_before else {**line, "seed": decision.seed}).decode() + "\n"
 
 
 def result_record(game: Game) -> Line:
@@ -158,6 +160,8 @@ def read_log(path: str | os.PathLike[str]) -> Log:
     head, report = lines.pop(0)[1], Report(file, lambda place: 1)
     if check_format(head, report):
         _check_keys(head, report, seed=int, scenario=dict, opening=dict)
+        if isinstance(head.get("scenario"), dict):
+            check_standalone(head["scenario"], report.under("scenario"))
     result = lines.pop() if lines and "result" in lines[-1][1] else None
     for number, line in lines:
         _check_keys(

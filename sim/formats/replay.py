@@ -25,12 +25,7 @@ def replay(path: str | os.PathLike[str]) -> Game:
 
 def verify(log: Log) -> Game:
     report = Report(log.file, lambda place: 1).under("scenario")
-    document = log.header["scenario"]
-    for key, kind in (("rules", dict), ("map", dict), ("units", list)):  # a log names no other file
-        if not isinstance(document.get(key), kind):
-            report.error("should be written out in the log", key)
-    report.raise_errors()
-    opening = read_opening(document, report)
+    opening = read_opening(log.header["scenario"], report)
     game = Game(opening.copy(), log.header["seed"], opening)
     for count, (number, line) in enumerate(log.decisions, 1):
         if "seed" in line:

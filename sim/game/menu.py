@@ -1,6 +1,9 @@
 """The moves open to a side, kept as arrays and turned into actions only when read."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import sub
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -8,8 +11,8 @@ from numpy.typing import NDArray
 
 from sim import paths
 from sim.game.actions import Action, Move, SpecialMove
-from sim.movement.reach import Ints, Search, open_bases, search
-from sim.movement.special import Trip
+from sim.movement.offers import special_offers
+from sim.movement.reach import Ints, at_bases_only, search
 from sim.position.state import State
 from sim.scenario.scenario import Scenario
 
@@ -18,7 +21,7 @@ class Offers(NamedTuple):
     """Block `i` offers a unit (by id) some cells, marching or `by` a special move, stacking aside."""
 
     blocks: list[tuple[str, str | None]]
-    spans: dict[int, slice]  # each unit's blocks
+    blocks_of: dict[int, list[int]]  # by unit
     starts: NDArray[Any]
     cells: Ints
     sizes: Ints
@@ -29,18 +32,23 @@ class Menu(NamedTuple):
     """The offers that stacking allows, less those of units that have moved. Never modified."""
 
     offers: Offers
-    starts: NDArray[Any]
+    starts: list[int]
     cells: Ints
-    live: NDArray[np.int64]
-    ends: NDArray[np.int64]  # the running count of live offers
+    counts: list[int]  # of each block's cells; 0 once its unit has moved
+    total: int
 
     @classmethod
-    def of(cls, state: State, offers: Offers, live: NDArray[np.int64]) -> "Menu":
+    def of(cls, state: State, offers: Offers) -> "Menu":
         limits = state.terrain.stacking_limits
-        starts, cells = paths.admitted(
+        bounds, cells = paths.admitted(
             offers.starts, offers.cells, offers.sizes, state.load, limits, offers.own_cells
         )
-        return cls(offers, starts, cells, live, ((starts[1:] - starts[:-1]) * live).cumsum())
+        starts = bounds.tolist()
+        counts = list(map(sub, starts[1:], starts))
+        for unit in state.moved.intersection(offers.blocks_of):
+            for block in offers.blocks_of[unit]:
+                counts[block] = 0
+        return cls(offers, starts, cells, counts, sum(counts))
 
 
 def may_move_now(state: State, unit: int) -> bool:
@@ -50,8 +58,7 @@ def may_move_now(state: State, unit: int) -> bool:
 
 
 def menu_for(state: State, units: Sequence[int]) -> Menu:
-    offers = _offers(state, [unit for unit in units if may_move_now(state, unit)])
-    return Menu.of(state, offers, np.ones(len(offers.blocks), np.int64))
+    return Menu.of(state, _offers(state, [unit for unit in units if may_move_now(state, unit)]))
 
 
 def whole_menu(state: State) -> Menu:
@@ -68,73 +75,53 @@ def after_move(state: State, unit: int, left: int, entered: int) -> None:
     menu: Menu | None = memo.pop("menu", None)
     if menu is None or profile.pool:
         return
-    live, span = menu.live.copy(), menu.offers.spans[unit]
-    live[span] = 0
     limits, load, largest = state.terrain.stacking_limits, state.load, state.scenario.largest_size
-    if load[entered] + largest > limits.item(entered) or load[left] + profile.size + largest > limits.item(
-        left
-    ):
-        memo["menu"] = Menu.of(state, menu.offers, live)
-    else:
-        ends = ((menu.starts[1:] - menu.starts[:-1]) * live).cumsum()
-        memo["menu"] = Menu(menu.offers, menu.starts, menu.cells, live, ends)
+    filled = load[entered] + largest > limits.item(entered)
+    if filled or load[left] + profile.size + largest > limits.item(left):
+        memo["menu"] = Menu.of(state, menu.offers)
+        return
+    offers, starts, cells, counts, total = menu
+    counts = counts[:]
+    for block in offers.blocks_of[unit]:
+        total -= counts[block]
+        counts[block] = 0
+    memo["menu"] = Menu(offers, starts, cells, counts, total)
 
 
 def _offers(state: State, units: list[int]) -> Offers:
-    specials = [move for move in state.scenario.rules.data.special_move if move.phase == state.phase]
-    marches = search(state, state.phasing, units if state.phase != "redeployment" else [])
-    bounds = marches.starts.tolist()
-    blocks: list[tuple[str, str | None]] = []
-    spans, parts, sizes, own_cells = {}, [marches.cells[:0]], [], []
-    for slot, unit in enumerate(units):
-        id, profile, first = state.units[unit].id, state.profile[unit], len(blocks)
-        offered: list[tuple[str | None, Ints, int, int]] = []
-        own = None
-        if len(bounds) > 1:
-            span = slice(bounds[slot], bounds[slot + 1])
-            cells = marches.cells[span]
-            offered.append(
-                (
-                    None,
-                    cells[open_bases(state, unit, cells)] if profile.pool else cells,
-                    profile.size,
-                    state.at[unit],
-                )
-            )
-            own = (
-                Search(marches.starts, cells, marches.ticks[span], marches.onward[span]) if specials else None
-            )
-        for move in specials:
-            free, assaults = Trip(state, unit, move, own).destinations()
-            if not move.ride and state.at[unit] in free:  # staying needs no room
-                free, assaults = free[free != state.at[unit]], free[free == state.at[unit]]
-            offered += [
-                (move.id, cells, size, -1)
-                for cells, size in ((free, profile.size), (assaults, 0))
-                if len(cells)
-            ]
-        for by, cells, size, own_cell in offered:
-            blocks.append((id, by))
-            parts.append(cells)
-            sizes.append(size)
-            own_cells.append(own_cell)
-        spans[unit] = slice(first, len(blocks))
-    starts = np.cumsum([len(part) for part in parts], dtype=paths.START_DTYPE)
-    return Offers(
-        blocks, spans, starts, np.concatenate(parts), np.array(sizes, np.int32), np.array(own_cells, np.int32)
-    )
+    """Each unit's marches as the kernel gave them, then the special moves."""
+    marchers = units if state.phase != "redeployment" else []
+    marches = search(state, state.phasing, marchers)
+    profile, starts, cells = state.profile, marches.starts, marches.cells
+    blocks: list[tuple[str, str | None]] = [(state.units[unit].id, None) for unit in marchers]
+    blocks_of = {unit: [slot] if marchers else [] for slot, unit in enumerate(units)}
+    sizes, own_cells = [profile[unit].size for unit in marchers], [state.at[unit] for unit in marchers]
+    if state.scenario.rules.data.basing:
+        starts, cells, _, _ = at_bases_only(state, marchers, marches)
+    parts = [cells]
+    for unit, by, destinations, size in special_offers(state, units, marches if marchers else None):
+        blocks_of[unit].append(len(blocks))
+        blocks.append((state.units[unit].id, by))
+        parts.append(destinations)
+        sizes.append(size)
+        own_cells.append(-1)
+    if len(parts) > 1:
+        ends = list(accumulate(map(len, parts)))
+        starts, cells = np.concatenate([starts, np.array(ends[1:], starts.dtype)]), np.concatenate(parts)
+    return Offers(blocks, blocks_of, starts, cells, np.array(sizes, np.int32), np.array(own_cells, np.int32))
 
 
 class LegalActions(Sequence[Action]):
-    """A menu's moves, unit by unit, and then some other actions. Later play does not change it."""
+    """A menu's moves, and then some other actions. Later play does not change it."""
 
-    __slots__ = ("_labels", "_menu", "_moves", "_others")
+    __slots__ = ("_ends", "_labels", "_menu", "_moves", "_others")
 
     def __init__(self, scenario: Scenario, menu: Menu, others: Sequence[Action]) -> None:
         self._labels = scenario.board.cell_labels
         self._menu = menu
-        self._moves: int = menu.ends.item(-1) if len(menu.ends) else 0
+        self._moves = menu.total
         self._others = others
+        self._ends: list[int] | None = None
 
     def __len__(self) -> int:
         return self._moves + len(self._others)
@@ -149,16 +136,16 @@ class LegalActions(Sequence[Action]):
         number = range(self._moves + len(self._others))[number]
         if number >= self._moves:
             return self._others[number - self._moves]
-        menu = self._menu
-        block = int(menu.ends.searchsorted(number, "right"))
-        return self._action(
-            block, menu.cells.item(menu.starts.item(block + 1) - menu.ends.item(block) + number)
-        )
+        _, starts, cells, counts, _ = self._menu
+        if self._ends is None:
+            self._ends = list(accumulate(counts))
+        block = bisect_right(self._ends, number)
+        return self._action(block, cells.item(starts[block + 1] - self._ends[block] + number))
 
     def __iter__(self) -> Iterator[Action]:
-        menu = self._menu
-        for block in np.flatnonzero(menu.live).tolist():
-            for cell in menu.cells[menu.starts[block] : menu.starts[block + 1]].tolist():
+        _, starts, cells, counts, _ = self._menu
+        for block, count in enumerate(counts):
+            for cell in cells[starts[block] : starts[block] + count].tolist():
                 yield self._action(block, cell)
         yield from self._others
 

@@ -19,13 +19,14 @@ from sim.movement import graph
 from sim.movement.allowance import allowance_reasons, ticks_left
 from sim.movement.reach import Reach, Reaches, destinations
 from sim.movement.routes import Route, plan_move, route
+from sim.paths.cellsets import unpack_by_position
 from sim.position.fog import known_board, known_to
 from sim.position.lookup import cell_number, side_number, unit_number
 from sim.position.overlays import enemy_zones
 from sim.position.state import State
 from sim.supply.cuts import SupplyCut, supply_cut
 from sim.supply.explaining import SupplyStatus, supply_status
-from sim.supply.tracing import supplied_cells
+from sim.supply.tracing import supplied_set
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -198,7 +199,7 @@ class Questions:
     def supply_map(self, side: str) -> NDArray[np.bool_]:
         """`[row, column]`: where a unit of that side would have any supply."""
         state = self._state
-        return state.terrain.grid.by_position(supplied_cells(state, side_number(state, side)))
+        return unpack_by_position(state.terrain.grid, supplied_set(state, side_number(state, side)))
 
     def odds(self, units: Sequence[str], hex: str) -> Odds:
         """The exact chances of an attack, whoever's turn it is and whoever has attacked."""

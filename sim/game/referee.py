@@ -137,21 +137,17 @@ class Referee:
         taken = [cell for cell in dict.fromkeys(cells) if state.control[cell] != side]
         if not taken:
             return
-        witnesses = [
-            other
-            for other in range(len(state.knowledge))
-            if not fog.cells_seen(state, other).isdisjoint(taken)
-        ]
+        sights = [fog.sight_of(state, other) for other in range(len(state.knowledge))]
         for cell in taken:
             state.set_control(cell, side)
-        for other in witnesses:
-            fog.look(state, other, [cell for cell in taken if state.knowledge[other].explored[cell]])
-        labels = state.scenario.board.cell_labels
-        self.tell(
-            {"event": "control", "side": state.scenario.sides[side], "hexes": [labels[c] for c in taken]},
-            side,
-            *witnesses,
-        )
+        audiences = {tuple(taken): [side]}  # each side learns only of the hexes that it sees
+        for other, sight in enumerate(sights):
+            if seen := tuple(cell for cell in taken if other == side or sight[cell]):
+                fog.look(state, other, [cell for cell in seen if state.knowledge[other].explored[cell]])
+                audiences.setdefault(seen, []).append(other)
+        labels, name = state.scenario.board.cell_labels, state.scenario.sides[side]
+        for seen, audience in audiences.items():
+            self.tell({"event": "control", "side": name, "hexes": [labels[c] for c in seen]}, *audience)
         if state.scenario.rules.data.basing:
             for unit in [unit for cell in taken for unit in state.stacks.get(cell, ())]:
                 if state.profile[unit].pool and state.profile[unit].side != side:

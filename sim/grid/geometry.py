@@ -94,6 +94,10 @@ class Grid:
     def line_start(self, line: int) -> int:
         return int((line + 1) * self.stride + 2 - self.shear(line))
 
+    @cached_property
+    def line_starts(self) -> NDArray[np.int64]:
+        return np.array([self.line_start(line) for line in range(self.lines)], np.int64)
+
     def cell(self, row: int, column: int) -> int:
         line, along = (column, row) if self.kind == "flat" else (row, column)
         return self.line_start(line) + along
@@ -101,8 +105,7 @@ class Grid:
     @cached_property
     def cells(self) -> NDArray[np.int32]:
         """The cell of each `[row, column]`."""
-        starts = np.array([self.line_start(line) for line in range(self.lines)], np.int32)
-        by_line: NDArray[np.int32] = starts[:, None] + np.arange(self.line_length, dtype=np.int32)
+        by_line = (self.line_starts[:, None] + np.arange(self.line_length)).astype(np.int32)
         return _read_only(np.ascontiguousarray(by_line.T) if self.kind == "flat" else by_line)
 
     @cached_property

@@ -1,5 +1,11 @@
 """How many movement points a unit has."""
 
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
 from sim.core.reasons import Reason
 from sim.position.state import ALL_SPENT, State
 from sim.rules.facts import Situation
@@ -11,7 +17,7 @@ Mover = tuple[int, int, int, int, int]
 def full_allowance(state: State, unit: int) -> int:
     """Ticks before any are spent."""
     known = state.profile[unit].allowances
-    key = (state.units[unit].move_ticks, state.terrain.hex_kinds.item(state.at[unit]))
+    key = (state.units[unit].move_ticks, state.terrain.hex_kind_view[state.at[unit]])
     ticks = known.get(key)
     if ticks is None:
         ticks = known[key] = _judge(state, unit, None)
@@ -33,14 +39,27 @@ def cost_class(state: State, unit: int) -> int:
 
 
 def mover(state: State, unit: int) -> Mover:
-    at_least_one_hex = state.scenario.rules.data.minimum_move is not None and not state.spent[unit]
-    return (
-        state.at[unit],
-        ticks_left(state, unit),
-        cost_class(state, unit),
-        state.profile[unit].layer,
-        at_least_one_hex,
-    )
+    start, left, kind, layer, at_least_one_hex = _mover_rows(state, (unit,))
+    return start, left, kind, layer, at_least_one_hex
+
+
+def movers(state: State, units: Sequence[int]) -> NDArray[np.int32]:
+    """A `Mover` a row."""
+    return np.frombuffer(array("i", _mover_rows(state, units)), np.int32).reshape(-1, 5)
+
+
+def _mover_rows(state: State, units: Sequence[int]) -> list[int]:
+    """Most units have spent nothing and share a known allowance; only the others need the full reckoning."""
+    at, spent, profiles, counters = state.at, state.spent, state.profile, state.units
+    minimum_move, kinds = state.scenario.rules.data.minimum_move is not None, state.terrain.hex_kind_view
+    rows: list[int] = []
+    for unit in units:
+        profile, cell = profiles[unit], at[unit]
+        left, kind = profile.allowances.get((counters[unit].move_ticks, kinds[cell])), profile.cost_class
+        if left is None or kind is None or spent[unit] or profile.has_range:
+            left, kind = ticks_left(state, unit), cost_class(state, unit)
+        rows += (cell, left, kind, profile.layer, minimum_move and not spent[unit])
+    return rows
 
 
 def allowance_reasons(state: State, unit: int) -> list[Reason]:

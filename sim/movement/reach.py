@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim import paths
-from sim.movement.allowance import Mover, mover
+from sim.movement.allowance import Mover, movers
 from sim.position.basing import bases, may_base
 from sim.position.overlays import movement_overlays
 from sim.position.state import State
@@ -47,14 +46,10 @@ def _kernel_rules(scenario: Scenario) -> Any:
 
 def search(state: State, side: int, units: Sequence[int], threads: int = 1) -> Search:
     """One kernel call for some units of one side."""
-    movers = np.fromiter(
-        chain.from_iterable([mover(state, unit) for unit in units]), np.int32, 5 * len(units)
-    )
+    moving = movers(state, units)
     costs, halts = state.terrain.cost_arrays()
     overlays, rules = movement_overlays(state, side), kernel_rules(state.scenario)
-    return Search(
-        *paths.reach(state.terrain.grid, costs, halts, overlays, movers.reshape(-1, 5), rules, threads)
-    )
+    return Search(*paths.reach(state.terrain.grid, costs, halts, overlays, moving, rules, threads))
 
 
 def find_path(state: State, side: int, moving: Mover, goal: int) -> tuple[list[int], int] | None:
@@ -76,22 +71,23 @@ def open_bases(state: State, unit: int, cells: Ints) -> NDArray[np.bool_]:
 def destinations(state: State, side: int, units: Sequence[int], threads: int = 1) -> Search:
     """`search`, less the hexes where a unit may not stop."""
     found = search(state, side, units, threads)
-    starts, cells = found.starts, found.cells
-    room = state.terrain.stacking_limits.take(cells) - np.frombuffer(state.load, np.int32).take(cells)
-    profiles = [state.profile[unit] for unit in units]
-    keep = room >= state.scenario.largest_size
-    tight = np.flatnonzero(~keep)
-    if len(tight):
-        sizes = np.array([profile.size for profile in profiles])[starts.searchsorted(tight, "right") - 1]
-        keep[tight] = (room[tight] >= sizes) | (sizes == 0)
-    for slot in [slot for slot, profile in enumerate(profiles) if profile.pool]:
-        span = slice(starts[slot], starts[slot + 1])
-        keep[span] = open_bases(state, units[slot], cells[span])
-    keep[starts[:-1]] = True
-    if keep.all():
+    sizes = np.array([state.profile[unit].size for unit in units], np.int32)
+    end = paths.drop_full(*found, sizes, state.load, state.terrain.stacking_limits)
+    found = Search(found.starts, found.cells[:end], found.ticks[:end], found.onward[:end])
+    return at_bases_only(state, units, found) if state.scenario.rules.data.basing else found
+
+
+def at_bases_only(state: State, units: Sequence[int], found: Search) -> Search:
+    """Without the hexes where a based unit may not stop."""
+    based = [slot for slot, unit in enumerate(units) if state.profile[unit].pool]
+    if not based:
         return found
-    dropped = np.flatnonzero(~keep)
-    return Search(starts - dropped.searchsorted(starts), cells[keep], found.ticks[keep], found.onward[keep])
+    starts, cells, ticks, onward = found
+    keep = np.ones(len(cells), bool)
+    for slot in based:
+        span = slice(starts[slot] + 1, starts[slot + 1])
+        keep[span] = open_bases(state, units[slot], cells[span])
+    return Search(starts - np.flatnonzero(~keep).searchsorted(starts), cells[keep], ticks[keep], onward[keep])
 
 
 class Reach(Mapping[str, Fraction]):

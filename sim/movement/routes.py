@@ -13,6 +13,7 @@ from sim.movement.reach import find_path
 from sim.movement.refusals import no_way, stopped_short, why_not_end_in, why_unreachable
 from sim.movement.steps import Walker
 from sim.position.basing import may_end_in
+from sim.position.obstacles import zone_exceptions_along
 from sim.position.state import State
 
 
@@ -27,9 +28,17 @@ class Step:
 class Route:
     """`in_reach` tells whether the unit could make this move now."""
 
-    def __init__(self, walker: Walker, path: list[int], ticks: int, in_reach: bool) -> None:
+    def __init__(
+        self,
+        walker: Walker,
+        path: list[int],
+        ticks: int,
+        in_reach: bool,
+        zone_notes: Sequence[list[Reason]] = (),
+    ) -> None:
         self._walker = walker
         self._path = path
+        self._zone_notes = zone_notes
         self.hexes = tuple(map(walker.scenario.board.cell_labels.__getitem__, path))
         self.cost = walker.scenario.points(ticks)
         self.in_reach = in_reach
@@ -41,6 +50,7 @@ class Route:
             reasons: list[Reason] = []
             if self.in_reach:
                 price = walker.price(here, there, spent, number == 0, reasons)
+                reasons += self._zone_notes[number]
             else:
                 price = walker.terrain_price(here, there, reasons)
             assert price
@@ -59,7 +69,7 @@ def route(state: State, unit: int, goal: int) -> Route:
         return Route(walker, [start], 0, True)
     found = find_path(state, state.profile[unit].side, mover(state, unit), goal)
     if found and may_end_in(state, unit, goal):
-        return Route(walker, *found, True)
+        return Route(walker, *found, True, zone_exceptions_along(state, state.profile[unit].side, found[0]))
     found = state.terrain.cost_field(walker.cost_class).route(start, goal, walker.flags)
     if found is None:
         raise no_way(state, unit, goal)

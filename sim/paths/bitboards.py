@@ -6,17 +6,14 @@ spare words at both ends, so that a shift always lands inside them.
 
 import numpy as np
 
-from sim.paths.codes import BLOCKED, DEAD_END
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
-from sim.paths.intrinsics import pack_word, unpack_word
 
 # The rows of the working array.
 _REACHED = 0
-_ALLOWED = 1  # cells that may be entered
-_EXITS = 2  # cells that may be left
-_LEFT = 3  # reached cells whose steps have been taken
-_LISTED = 4  # whether the word is in the list for the next round
-_WORDS, _NEXT_WORDS, _MOVING, ROWS = range(5, 9)
+_EXITS = 1  # cells that may be left
+_LEFT = 2  # reached cells whose steps have been taken
+_LISTED = 3  # whether the word is in the list for the next round
+_WORDS, _NEXT_WORDS, _MOVING, ROWS = range(4, 8)
 
 UNLIMITED = -1
 _WORTH_A_SWEEP = 8  # Sweeps go on while one word in this many has work in it.
@@ -24,36 +21,26 @@ _WORTH_A_SWEEP = 8  # Sweeps go on while one word in this many has work in it.
 
 @kernel(
     reads(np.uint64, 2), reads(np.int64), *[INTEGER] * 3,
-    reads(np.bool_), reads(np.uint8), INTEGER, writes(np.uint64, 2), writes(np.bool_),
+    *[reads(np.uint64)] * 3, INTEGER, writes(np.uint64, 2), writes(np.uint64),
 )  # fmt: skip
 def spread_bits(
     steps: Array, offsets: Array, up: int, down: int, spare: int,
-    seeds: Array, flags: Array, limit: int, boards: Array, reached: Array,
+    seeds: Array, blocked: Array, dead_ends: Array, limit: int, boards: Array, reached: Array,
 ) -> None:  # fmt: skip
-    """Fill `reached`, which has room for whole words. `steps` is `[word, direction]` of the open steps.
+    """Fill `reached`. `steps` is `[word, direction]` of the open steps.
 
     `up` and `down` are the directions that lead to the next and to the previous cell.
     """
-    words = len(reached) // 64
-    for word in range(words):
-        seed_bits = boards[_REACHED, spare + word] = _pack(seeds, word, whole(0xFF))
-        boards[_ALLOWED, spare + word] = seed_bits | ~_pack(flags, word, whole(BLOCKED))
-        # A BLOCKED cell is searched as a dead end, and struck out afterwards.
-        boards[_EXITS, spare + word] = seed_bits | ~_pack(flags, word, whole(BLOCKED | DEAD_END))
+    if not len(seeds) == len(blocked) == len(dead_ends) == len(reached):
+        raise ValueError("a set of cells does not fit the grid")
+    boards[: _LISTED + 1] = 0
+    for word in range(len(reached)):
+        boards[_REACHED, spare + word] = seeds[word]
+        # A blocked cell is searched as a dead end, and struck out afterwards.
+        boards[_EXITS, spare + word] = seeds[word] | ~(blocked[word] | dead_ends[word])
     _grow(steps, offsets, up, down, limit, boards)
-    for word in range(words):
-        unpack_word(reached, 64 * word, boards[_REACHED, spare + word] & boards[_ALLOWED, spare + word])
-
-
-@helper
-def _pack(values: Array, word: int, mask: int) -> int:
-    first, bits = 64 * word, index(0)
-    if first + 64 <= len(values):
-        bits = pack_word(values, first, mask)
-    else:
-        for cell in range(first, len(values)):
-            bits |= index(values[cell] & mask != 0) << (cell - first)
-    return bits
+    for word in range(len(reached)):
+        reached[word] = boards[_REACHED, spare + word] & (seeds[word] | ~blocked[word])
 
 
 @helper

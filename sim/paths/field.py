@@ -29,7 +29,7 @@ class CostField:
         """`[row, column]` of the least cost from a cell, in points; infinite where there is no way."""
         grid = self.grid
         by_line = np.empty((grid.lines, grid.line_length))
-        to_points(self.ticks_from(np.array([start], np.int32)), self._line_starts, ticks_per_point, by_line)
+        to_points(self.ticks_from(np.array([start], np.int32)), grid.line_starts, ticks_per_point, by_line)
         return by_line.T if grid.kind == "flat" else by_line
 
     def ticks_from(
@@ -91,10 +91,6 @@ class CostField:
         for direction in range(grid.directions):
             back[:, direction] = grid.from_neighbour(self.costs[:, grid.opposite(direction)], direction)
         return back
-
-    @cached_property
-    def _line_starts(self) -> Array:
-        return np.array([self.grid.line_start(line) for line in range(self.grid.lines)], np.int64)
 
 
 def _check_fits(dearest_label: int) -> None:

@@ -41,12 +41,21 @@ def pack_word(typing: Any, array: Any, place: Any, mask: Any) -> Any:
     """A bit for each of 64 bytes from `place`, set if the byte has any of `mask`. Checks no bounds."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        values = builder.load(_address(context, builder, signature, arguments, _BYTES), align=1)
-        first_lane = builder.insert_element(_BYTES(None), arguments[2], _INT32(0))
-        masks = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_INT32, 64)(None))
+        values, masks = _bytes_and_copies(context, builder, signature, arguments)
         return builder.bitcast(builder.icmp_unsigned("!=", builder.and_(values, masks), _BYTES(None)), _WORD)
 
     return types.uint64(array, types.int64, types.uint8), generate
+
+
+@_intrinsic
+def equal_word(typing: Any, array: Any, place: Any, value: Any) -> Any:
+    """A bit for each of 64 bytes from `place`, set if the byte is `value`. Checks no bounds."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values, wanted = _bytes_and_copies(context, builder, signature, arguments)
+        return builder.bitcast(builder.icmp_unsigned("==", values, wanted), _WORD)
+
+    return types.uint64(array, types.int64, types.int8), generate
 
 
 @_intrinsic
@@ -58,6 +67,13 @@ def unpack_word(typing: Any, array: Any, place: Any, word: Any) -> Any:
         builder.store(values, _address(context, builder, signature, arguments, _BYTES), align=1)
 
     return types.void(array, types.int64, types.uint64), generate
+
+
+def _bytes_and_copies(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
+    """64 bytes of the array, and 64 copies of the third argument."""
+    values = builder.load(_address(context, builder, signature, arguments, _BYTES), align=1)
+    first_lane = builder.insert_element(_BYTES(None), arguments[2], _INT32(0))
+    return values, builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_INT32, 64)(None))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, pointee: Any) -> Any:

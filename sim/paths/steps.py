@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from sim.grid import Grid
 from sim.paths.bitboards import ROWS, UNLIMITED, spread_bits
+from sim.paths.cellsets import CellSet, pack, unpack
 from sim.paths.codes import BLOCKED, DEAD_END
 from sim.paths.compiling import INTEGER, Array, exactly, kernel, reads, writes
 
@@ -28,12 +29,17 @@ class StepSet:
     def spread(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.bool_]:
         """`[cell]` of whether it is reached. The seeds are."""
         seeds, flags = self._by_cell(seeds, np.bool_), self._by_cell(flags, np.uint8)
-        boards, reached = np.zeros((ROWS, len(self._steps)), np.uint64), np.empty(64 * self._words, np.bool_)
+        reached = self.spread_set(pack(seeds), pack(flags, BLOCKED), pack(flags, DEAD_END), limit)
+        return unpack(reached, self.grid.size)
+
+    def spread_set(self, seeds: CellSet, blocked: CellSet, dead_ends: CellSet, limit: int | None) -> CellSet:
+        """`spread`, from sets to a set."""
+        boards, reached = np.empty((ROWS, len(self._steps)), np.uint64), np.empty(self._words, np.uint64)
         spread_bits(
             self._steps, self._offsets, *self._along, self._spare_words,
-            seeds, flags, self._limit(limit), boards, reached,
+            seeds, blocked, dead_ends, self._limit(limit), boards, reached,
         )  # fmt: skip
-        return reached[: self.grid.size]
+        return reached
 
     def hops(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.int32]:
         """`[cell]` of the steps from the nearest seed, or -1 if it is not reached."""

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.paths import BERTH, BLOCKED, DEAD_END, ZONE, mark_zones
+from sim.paths import BERTH, BLOCKED, DEAD_END, ZONE
+from sim.paths.cellsets import CellSet, add_neighbours, no_cells, owned_by, owned_by_others, pack, unpack
 from sim.position.berths import berths
 from sim.position.state import State
 from sim.rules.facts import Words
@@ -32,47 +33,41 @@ def of_others(sides: NDArray[np.int8], side: int) -> Layer:
 
 def hexes_where(state: State, side: int, test: Row | Sequence[Match], words: Words) -> Layer:
     """`[cell]`: where a test holds for a side, which may depend on what it controls. Do not modify it."""
-    terrain = state.terrain
-    if_held, otherwise = terrain.where(test, words, True), terrain.where(test, words, False)
-    differing = terrain.compiled(("differing", id(if_held)), lambda: _or_none(if_held != otherwise))
+    uncontrolled, differing = state.terrain.where_by_control(test, words)
     if differing is None:
-        return if_held
+        return uncontrolled
     state.watch(side, differing)
-    found: Layer = otherwise ^ (differing & (state.controllers() == side))
+    found: Layer = uncontrolled ^ (differing & (state.controllers() == side))
     return found
 
 
-def enemy_zones(state: State, side: int) -> Layer:
-    """`[cell]`: in an enemy zone of control, whether or not a friend cancels it. Do not modify it."""
-    zones: Layer | None = state.memo[side].get("zones")
+def zone_set(state: State, side: int, friends_cancel: bool = False) -> CellSet:
+    """The cells in an enemy zone of control. Do not modify it."""
+    zones: CellSet | None = state.memo[side].get("zones")
     if zones is None:
-        flags = np.zeros(len(state.control), np.uint8)
-        at, classes = np.array(state.at, np.int32), np.array(state.zone_class, np.int32)
+        zones = no_cells(len(state.control))
         for zone_class, (owner, words) in enumerate(state.scenario.profiles.zone_classes):
             if owner != side:
-                mark_zones(
-                    state.terrain.grid,
-                    flags,
-                    at,
-                    classes == zone_class,
-                    _reaches(state, side, owner, words),
-                    1,
-                )
-        zones = state.memo[side]["zones"] = flags.view(bool)
-    return zones
+                reaches = _reaches(state, side, owner, words)
+                add_neighbours(state.terrain.grid, zones, state.at, state.zone_class, zone_class, reaches)
+        state.memo[side]["zones"] = zones
+    return zones & ~owned_by(state.holder, side) if friends_cancel else zones
+
+
+def enemy_zones(state: State, side: int) -> Layer:
+    """`[cell]`: in an enemy zone of control, whether or not a friend cancels it."""
+    return zones_for(state, side, friends_cancel=False)
 
 
 def zones_for(state: State, side: int, friends_cancel: bool) -> Layer:
-    zones = enemy_zones(state, side)
-    return zones & (state.holding_sides() != side) if friends_cancel else zones
+    return unpack(zone_set(state, side, friends_cancel), len(state.control))
 
 
 def _reaches(state: State, side: int, owner: int, words: Words) -> Flags:
     """`[cell]` bits for the directions in which a zone extends from there."""
     terrain = state.terrain
-    if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
-    cells, bits, targets, watched = terrain.compiled(
-        ("zone steps", id(if_held)), lambda: _differing_steps(terrain, if_held, otherwise)
+    otherwise, cells, bits, targets, watched = terrain.compiled(
+        ("zone steps", words), _zone_steps, terrain, words
     )
     if not len(cells):
         return otherwise
@@ -83,14 +78,16 @@ def _reaches(state: State, side: int, owner: int, words: Words) -> Flags:
     return reaches
 
 
-def _differing_steps(
-    terrain: Terrain, one: Flags, other: Flags
-) -> tuple[NDArray[np.intp], Flags, NDArray[np.intp], Layer]:
-    cells, directions = np.nonzero(np.unpackbits((one ^ other)[:, None], axis=1, bitorder="little"))
+def _zone_steps(
+    terrain: Terrain, words: Words
+) -> tuple[Flags, NDArray[np.intp], Flags, NDArray[np.intp], Layer]:
+    """The reaches into hexes that the owner does not control, and the steps on which control changes that."""
+    if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
+    cells, directions = np.nonzero(np.unpackbits((if_held ^ otherwise)[:, None], axis=1, bitorder="little"))
     targets = cells + np.array(terrain.grid.offsets)[directions]
-    watched = np.zeros(len(one), bool)
+    watched = np.zeros(len(otherwise), bool)
     watched[targets] = True
-    return cells, (1 << directions).astype(np.uint8), targets, watched
+    return otherwise, cells, (1 << directions).astype(np.uint8), targets, watched
 
 
 def neutral_region(state: State, cell: int, side: int) -> str | None:
@@ -102,16 +99,17 @@ def neutral_region(state: State, cell: int, side: int) -> str | None:
     return None
 
 
-def neutral_flags(state: State, side: int) -> Flags:
-    """New flags, with neutral hexes blocked except those that the side already controls."""
-    if not state.neutral:
-        return np.zeros(len(state.control), np.uint8)
-    board = state.scenario.board
-    neutral = state.terrain.compiled(
-        ("neutral", state.neutral),
-        lambda: board.grid.by_cell(np.logical_or.reduce([board.regions[name] for name in state.neutral])),
-    )
-    return flagged(neutral & (state.controllers() != side), BLOCKED)
+def neutral_set(state: State, side: int) -> CellSet:
+    """Neutral hexes, except those that the side already controls. Do not modify it."""
+    neutral = state.terrain.compiled(("neutral", state.neutral), _regions, state.terrain, state.neutral)
+    return neutral & ~owned_by(state.control, side) if state.neutral else neutral
+
+
+def _regions(terrain: Terrain, names: frozenset[str]) -> CellSet:
+    cells = no_cells(terrain.grid.size)
+    for name in names:
+        cells |= pack(terrain.grid.by_cell(terrain.board.regions[name]))
+    return cells
 
 
 def shut_straits(state: State, side: int) -> list[int]:
@@ -134,30 +132,45 @@ def _straits(terrain: Terrain) -> tuple[list[tuple[int, int]], Layer]:
     return pairs, shores
 
 
-def _mark_straits(state: State, side: int, flags: Flags) -> None:
-    for cell in shut_straits(state, side):
-        flags[cell] |= DEAD_END if state.control[cell] == side else BLOCKED
+def line_obstacles(
+    state: State, side: int, avoid: Sequence[Obstacle], zone_flag: int, friends_cancel: bool
+) -> tuple[CellSet, CellSet]:
+    """The cells that a ride or a supply leg may not enter, and those it may not leave. Do not modify them."""
+    grid, blocked = state.terrain.grid, neutral_set(state, side)
+    dead_ends = state.terrain.compiled("no cells", no_cells, grid.size)
+    if "enemy-units" in avoid or "contact" in avoid:
+        blocked = blocked | owned_by_others(state.holder, side)
+    if "contact" in avoid:
+        enemies = of_others(state.holding_sides(), side)
+        for direction in range(grid.directions):
+            blocked |= pack(grid.from_neighbour(enemies, direction))
+    if "uncontrolled" in avoid:
+        blocked = blocked | ~owned_by(state.control, side)
+    elif "enemy-control" in avoid:
+        blocked = blocked | owned_by_others(state.control, side)
+    if "zones" in avoid and zone_flag == BLOCKED:
+        blocked = blocked | zone_set(state, side, friends_cancel)
+    elif "zones" in avoid and zone_flag == DEAD_END:
+        dead_ends = zone_set(state, side, friends_cancel)
+    if "straits" in avoid:
+        straits = np.zeros(grid.size, bool)
+        straits[shut_straits(state, side)] = True
+        dead_ends = dead_ends | pack(straits)
+    return blocked, dead_ends
+
+
+def as_flags(size: int, blocked: CellSet, dead_ends: CellSet) -> Flags:
+    flags: Flags = flagged(unpack(blocked, size), BLOCKED) | flagged(unpack(dead_ends, size), DEAD_END)
+    return flags
 
 
 def line_flags(
     state: State, side: int, avoid: Sequence[Obstacle], zone_flag: int, friends_cancel: bool
 ) -> Flags:
-    """New flags for a ride or a supply leg."""
-    flags, grid = neutral_flags(state, side), state.terrain.grid
-    if "enemy-units" in avoid or "contact" in avoid:
-        enemies = of_others(state.holding_sides(), side)
-        flags |= flagged(enemies, BLOCKED)
-        for direction in range(grid.directions) if "contact" in avoid else ():
-            flags |= flagged(grid.from_neighbour(enemies, direction), BLOCKED)
+    """`line_obstacles` as new flags, fit to keep in the side's memo."""
     if "enemy-control" in avoid or "uncontrolled" in avoid:
         state.watch(side, state.terrain.present)
-        control = state.controllers()
-        flags |= flagged(control != side if "uncontrolled" in avoid else of_others(control, side), BLOCKED)
-    if "zones" in avoid and zone_flag:
-        flags |= flagged(zones_for(state, side, friends_cancel), zone_flag)
-    if "straits" in avoid:
-        _mark_straits(state, side, flags)
-    return flags
+    return as_flags(len(state.control), *line_obstacles(state, side, avoid, zone_flag, friends_cancel))
 
 
 def movement_overlays(state: State, side: int) -> Flags:
@@ -165,24 +178,24 @@ def movement_overlays(state: State, side: int) -> Flags:
     layers = state.scenario.profiles.layers
     overlays: Flags | None = state.memo[side].get("overlays")
     if overlays is None or len(overlays) < len(layers):
-        neutral = neutral_flags(state, side)
-        ground = neutral | _ground_flags(state, side)
-        overlays = np.empty((len(layers), len(neutral)), np.uint8)
+        size, neutral = len(state.control), neutral_set(state, side)
+        ground = _ground_flags(state, side, neutral)
+        overlays = np.empty((len(layers), size), np.uint8)
         for flags, passage in zip(overlays, layers, strict=True):
-            flags[:] = neutral if passage.based else ground
+            flags[:] = flagged(unpack(neutral, size), BLOCKED) if passage.based else ground
             _mark_passage(state, side, passage, flags)
         state.memo[side]["overlays"] = overlays
     return overlays
 
 
-def _ground_flags(state: State, side: int) -> Flags:
-    data, holders = state.scenario.rules.data, state.holding_sides()
-    closed = holders != NOBODY if data.movement.friends_block else of_others(holders, side)
+def _ground_flags(state: State, side: int, neutral: CellSet) -> Flags:
+    data, closed = state.scenario.rules.data, owned_by_others(state.holder, side) | neutral
     if data.holdings:
-        holdings = state.terrain.holdings
-        state.watch(side, holdings)
-        closed = np.where(holdings, (state.controllers() != side) | of_others(holders, side), closed)
-    flags = flagged(closed, BLOCKED)
+        state.watch(side, state.terrain.holdings)
+        closed |= pack(state.terrain.holdings) & ~owned_by(state.control, side)
+    if data.movement.friends_block:
+        closed |= owned_by(state.holder, side) & ~pack(state.terrain.holdings)
+    flags = flagged(unpack(closed, len(state.control)), BLOCKED)
     if data.zones:
         flags |= flagged(zones_for(state, side, data.zones.movement.friends_cancel), ZONE)
     return flags
@@ -190,11 +203,7 @@ def _ground_flags(state: State, side: int) -> Flags:
 
 def _mark_passage(state: State, side: int, passage: Passage, flags: Flags) -> None:
     if passage.minds_straits:
-        _mark_straits(state, side, flags)
+        flags[shut_straits(state, side)] |= DEAD_END
     if passage.boards:
         for cell in berths(state, side, passage.boards):
             flags[cell] |= BERTH
-
-
-def _or_none(cells: Layer) -> Layer | None:
-    return cells if cells.any() else None

@@ -167,7 +167,8 @@ class State:
 
     def defense(self, unit: int) -> Exact:
         counter = self.units[unit]
-        return counter.reduced if counter.reduced is not None and self.damage[unit] else counter.defense
+        reduced = counter.reduced_defense
+        return reduced if reduced is not None and self.damage[unit] else counter.defense
 
     def hits_left(self, unit: int) -> int:
         return self.units[unit].kind.hits - self.damage[unit]

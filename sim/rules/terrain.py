@@ -30,6 +30,7 @@ class Terrain:
         self.catalog = catalog
         self.rules = catalog.rules
         self.hex_kinds = hex_kinds
+        self.hex_kind_view = hex_kinds.data  # quicker to read one at a time
         self.step_kinds = step_kinds
         self._costs = np.empty((0, *step_kinds.shape), np.uint16)
         self._halts = np.empty((0, len(hex_kinds)), np.uint8)
@@ -47,12 +48,12 @@ class Terrain:
             survey.step_kinds(board, catalog, hexes, survey.crossing_kinds(board, catalog)),
         )
 
-    def compiled(self, key: Hashable, build: Callable[[], Found]) -> Found:
-        """Whatever depends on this terrain alone, built once."""
+    def compiled(self, key: Hashable, build: Callable[..., Found], *arguments: Any) -> Found:
+        """`build(*arguments)`, which must depend only on `key` and this terrain, worked out once."""
         try:
             found: Found = self._compiled[key]
         except KeyError:
-            found = self._compiled[key] = build()
+            found = self._compiled[key] = build(*arguments)
         return found
 
     @cached_property
@@ -60,8 +61,7 @@ class Terrain:
         return self.grid.by_cell(self.board.present)
 
     def facts(self, cell: int) -> HexFacts:
-        kind: int = self.hex_kinds.item(cell)
-        return self.catalog.hexes[kind]
+        return self.catalog.hexes[self.hex_kind_view[cell]]
 
     def step(self, words: Words, cell: int, direction: int, controlled: bool = False) -> Situation:
         return self.catalog.situation(words, self.step_kinds.item(cell, direction), controlled)
@@ -98,6 +98,12 @@ class Terrain:
         self, purpose: Purpose | None, words: Words, only: Sequence[Match] = (), controlled: bool = False
     ) -> NDArray[np.uint8]:
         """`[cell]` bits for the steps that match `only` and that no ban for the purpose closes."""
+        key = ("open steps", purpose, words, _key(only), controlled)
+        return self.compiled(key, self._open_steps, purpose, words, only, controlled)
+
+    def _open_steps(
+        self, purpose: Purpose | None, words: Words, only: Sequence[Match], controlled: bool
+    ) -> NDArray[np.uint8]:
         bans = self.rules.bans[purpose] if purpose else None
         tested = self.compiled(
             ("words", purpose, _key(only)), lambda: words_tested(bans.rows if bans else (), only)
@@ -114,12 +120,26 @@ class Terrain:
 
     def step_set(self, purpose: Purpose | None, words: Words, only: Sequence[Match] = ()) -> StepSet:
         bits = self.open_steps(purpose, words, only)
-        return self.compiled(("steps", id(bits)), lambda: StepSet(self.grid, bits))
+        return self.compiled(("steps", id(bits)), StepSet, self.grid, bits)
 
     def where(
         self, test: Row | Sequence[Match], words: Words = frozenset(), controlled: bool = False
     ) -> Layer:
         """`[cell]`: the hexes where a row applies, or a list of tests matches."""
+        return self.compiled(
+            ("hexes where", _key(test), words, controlled), self._where, test, words, controlled
+        )
+
+    def where_by_control(self, test: Row | Sequence[Match], words: Words) -> tuple[Layer, Layer | None]:
+        """`where` for a side that controls nothing, and the hexes, if any, where control reverses that."""
+        return self.compiled(("by control", _key(test), words), self._where_by_control, test, words)
+
+    def _where_by_control(self, test: Row | Sequence[Match], words: Words) -> tuple[Layer, Layer | None]:
+        held, otherwise = self.where(test, words, True), self.where(test, words, False)
+        differing = self.compiled(("differing", id(held)), np.not_equal, held, otherwise)
+        return otherwise, differing if differing.any() else None
+
+    def _where(self, test: Row | Sequence[Match], words: Words, controlled: bool) -> Layer:
         tests = test.tests if isinstance(test, Row) else test
         tested = self.compiled(("words", None, _key(test)), lambda: words_tested((), tests))
         key = ("where", _key(test), words & tested, controlled)

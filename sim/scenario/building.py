@@ -131,18 +131,12 @@ class _Reader:
         kind = self.data.types[row.type]
         if row.damage >= kind.hits:
             report.error(f"must be less than the {kind.hits} that would destroy this {row.type}", "damage")
-
-        def printed(*choices: Any) -> Any:
-            return next((simplest(choice) for choice in choices if choice is not None), None)
-
-        strength, move = printed(row.strength, kind.strength), printed(row.move, kind.move)
-        if move * ticks_per_point > MOST_TICKS:
+        if row.reduced is not None and kind.hits == 1:
+            report.warn(f"has no effect: {row.type} has one step; give the type hits = 2", "reduced")
+        unit = Unit.of(row.id, self.table.sides.index(row.side), row.type, kind, ticks_per_point, row)
+        if unit.move_ticks > MOST_TICKS:
             report.error(f"should be at most {MOST_TICKS // ticks_per_point:,}", "move")
-        return Unit(
-            row.id, row.name, self.table.sides.index(row.side), row.type, kind, strength,
-            printed(row.defense, kind.defense, strength), printed(row.reduced, kind.reduced),
-            move, int(move * ticks_per_point), frozenset(row.traits),
-        )  # fmt: skip
+        return unit
 
     def _deployment(self, row: UnitTable, report: Report) -> Deployment:
         for status in row.status:

@@ -23,6 +23,7 @@ class UnitTable(Record):
     move: Amount | None = Field(None, description="By default, the type's.")
     defense: Amount | None = Field(None, description="By default, the type's, or else the strength.")
     reduced: Amount | None = Field(None, description="Strength after a step is lost.")
+    reduced_defense: Amount | None = Field(None, description="Defense then; by default, `reduced`.")
     traits: Names = Field(default_factory=list)
     status: Names = Field(default_factory=list)
     isolated: Count = Field(0, description="Turns spent isolated.")

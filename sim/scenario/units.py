@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from sim.core.numbers import simplest
 from sim.rules.catalog import Catalog
 from sim.rules.facts import Exact, Value, Words, side_word
 from sim.rules.rules import words_tested
 from sim.rules.vocabulary import UnitType
+from sim.scenario.schema import UnitTable
 
 NO_ZONE = -1
 
@@ -26,6 +29,23 @@ class Unit:
     move: Exact
     move_ticks: int
     traits: frozenset[str]
+    reduced_defense: Exact | None = None
+
+    @classmethod
+    def of(
+        cls, id: str, side: int, type: str, kind: UnitType, ticks_per_point: int, row: UnitTable | None = None
+    ) -> "Unit":
+        """A unit with its type's factors, except those that its row in the scenario gives."""
+
+        def printed(*keys: str) -> Any:
+            values = (getattr(source, key, None) for key in keys for source in (row, kind))
+            return next((simplest(value) for value in values if value is not None), None)
+
+        move, traits = printed("move"), frozenset(row.traits if row else ())
+        return cls(
+            id, row.name if row else "", side, type, kind, printed("strength"), printed("defense", "strength"),
+            printed("reduced"), move, int(move * ticks_per_point), traits, printed("reduced_defense", "reduced"),
+        )  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +94,7 @@ class Profile:
         )
         self.holds = not (self.assault or self.pool)
         self.size = 0 if self.pool else data.types[type].size
+        self.has_range = data.types[type].range is not None
         self.takes_control = self.holds and is_one_of(data.movement.takes_control)
         self.needs_supply = data.supply is not None and is_one_of(data.supply.needed_by)
         self.exploiting = data.exploitation is not None and data.exploitation.status in words

@@ -8,10 +8,12 @@ import numpy as np
 
 from sim.board.board import Layer
 from sim.paths import BLOCKED, DEAD_END, StepSet
-from sim.position.lines import line_words, mark_ends, trail
-from sim.position.overlays import Flags, flagged, hexes_where, line_flags, of_others
+from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
+from sim.position.lines import trail
+from sim.position.overlays import Flags, as_flags, line_obstacles
 from sim.position.state import State
-from sim.rules.procedures import Leg, Supply, SupplySource
+from sim.rules.procedures import Leg, SupplySource
+from sim.supply.network import LegPlan, network, supply_rules
 
 Level = Literal["full", "limited", "none"]
 Ignoring = Literal["nothing", "enemy", "terrain"]
@@ -52,124 +54,135 @@ class Trace:
         return [cell, *(before for _, cells in reversed(self.line(cell)) for before in reversed(cells[:-1]))]
 
 
-def supply_rules(state: State) -> Supply:
-    rules = state.scenario.rules.data.supply
-    assert rules
-    return rules
+class _Run(NamedTuple):
+    """A `Flow`, in sets."""
+
+    leg: Leg
+    steps: StepSet
+    seeds: CellSet
+    blocked: CellSet
+    dead_ends: CellSet
+    supplied: CellSet
 
 
-def row_sources(state: State, side: int, row: SupplySource, ignoring: Ignoring = "nothing") -> Layer | None:
-    """The hexes that a source row gives a side; None if it can never give any."""
-    terrain = state.terrain
-    hexes = terrain.where(row, state.scenario.profiles.side_words[side])
-    if not terrain.compiled(("any", id(hexes)), hexes.any):
-        return None
-    if row.held_at_start:
-        hexes = hexes & (state.first_control == side)
-    return hexes & (state.controllers() == side) if ignoring == "nothing" else hexes
-
-
-def sources(state: State, side: int, limited_too: bool, ignoring: Ignoring = "nothing") -> Layer:
-    listed = state.scenario.sources[side]
-    assert listed
-    found = listed.unlimited | listed.limited if limited_too else listed.unlimited.copy()
-    if ignoring == "nothing":
-        found &= ~of_others(state.controllers(), side)
-    for row in supply_rules(state).sources:
-        if (limited_too or row.level == "unlimited") and (
-            hexes := row_sources(state, side, row, ignoring)
-        ) is not None:
-            found |= hexes
-    return found
-
-
-def leg_flags(state: State, side: int, leg: Leg, ignoring: Ignoring) -> Flags:
-    """Where a leg may not go, or not go on; its own `through` aside."""
-    zones, words = state.scenario.rules.data.zones, line_words(state, side, leg)
-    if ignoring != "nothing":
-        flags = np.zeros(len(state.control), np.uint8)
-    elif zones:
-        flags = line_flags(
-            state, side, leg.avoid, _ZONE_FLAGS[zones.supply.effect], zones.supply.friends_cancel
-        )
-    else:
-        flags = line_flags(state, side, leg.avoid, 0, friends_cancel=False)
-    for row in supply_rules(state).dead_ends if ignoring != "terrain" else ():
-        flags |= flagged(hexes_where(state, side, row, words), DEAD_END)
-    return flags
-
-
-def trace(
-    state: State, side: int, origins: Layer, ignoring: Ignoring = "nothing", lost: Sequence[int] = ()
-) -> Trace:
-    """Supply from `origins`, supposing the `lost` cells closed to it."""
-    rules = supply_rules(state)
-    flows: list[Flow] = []
-    if lost:
-        origins = origins.copy()
-        origins[list(lost)] = False
-    supplied = origins
-    legs = [leg for leg in rules.legs if _can_start(state, side, leg)]
-    idle = 0  # how many legs in a row are known to have nothing to add
-    while idle < len(legs) and (rules.repeat or len(flows) < len(legs)):
-        flow = _flow(state, side, legs[len(flows) % len(legs)], origins, supplied, ignoring, lost)
-        flows.append(flow)
-        idle = 1 if rules.repeat and len(legs) > 1 and (flow.supplied > supplied).any() else idle + 1
-        supplied = supplied | flow.supplied
-    return Trace(state, origins, flows, supplied)
-
-
-def _can_start(state: State, side: int, leg: Leg) -> bool:
-    terrain, words = state.terrain, line_words(state, side, leg)
-    return terrain.compiled(
-        ("can start", id(leg), side),
-        lambda: any(terrain.where(leg.start, words, held).any() for held in (True, False)),
-    )
-
-
-def _flow(
-    state: State,
-    side: int,
-    leg: Leg,
-    origins: Layer,
-    supplied: Layer,
-    ignoring: Ignoring,
-    lost: Sequence[int],
-) -> Flow:
-    words, flags = line_words(state, side, leg), leg_flags(state, side, leg, ignoring)
-    if lost:
-        flags[list(lost)] |= BLOCKED
-    seeds = supplied & (flags == 0)
-    if supply_rules(state).sources_exempt:
-        seeds |= origins & (flags & BLOCKED == 0)
-    if leg.start:
-        seeds &= hexes_where(state, side, leg.start, words)
-    mark_ends(state, side, leg, words, flags)
-    steps = state.terrain.step_set(None if ignoring == "terrain" else "supply", words, leg.steps)
-    reached = steps.spread(seeds, flags, leg.hexes)
-    if leg.end:
-        reached &= hexes_where(state, side, leg.end, words)
-    return Flow(leg, steps, seeds, flags, reached)
-
-
-def supplied_cells(state: State, side: int, limited_too: bool = True) -> Layer:
-    """`[cell]`: where a unit of the side would have supply. Do not modify it."""
+def supplied_set(state: State, side: int, limited_too: bool = True) -> CellSet:
+    """Where a unit of the side would have supply."""
     if state.scenario.sources[side] is None:
-        return state.terrain.present
-    return trace(state, side, sources(state, side, limited_too)).supplied
+        return pack(state.terrain.present)
+    return _run_legs(state, side, _source_set(state, side, limited_too, "nothing"), "nothing", None)[0]
 
 
 def levels(state: State, side: int) -> dict[int, Level]:
     """The supply of each of a side's units that needs any, traced now."""
     units = [unit for unit in state.forces[side] if state.profile[unit].needs_supply]
+    found: dict[int, Level] = dict.fromkeys(units, "full")
     if state.scenario.sources[side] is None or not units:
-        return dict.fromkeys(units, "full")
-    cells = [state.at[unit] for unit in units]
-    unlimited = sources(state, side, limited_too=False)
-    full = some = trace(state, side, unlimited).supplied[cells].tolist()
-    if not all(full) and ((any_source := sources(state, side, limited_too=True)) > unlimited).any():
-        some = trace(state, side, any_source).supplied[cells].tolist()
-    return {
-        unit: "full" if is_full else "limited" if has_some else "none"
-        for unit, is_full, has_some in zip(units, full, some, strict=True)
-    }
+        return found
+    size, at = len(state.control), state.at
+    full = unpack(supplied_set(state, side, limited_too=False), size).data
+    if lacking := [unit for unit in units if not full[at[unit]]]:
+        some = unpack(supplied_set(state, side), size).data if network(state, side).has_limited else full
+        for unit in lacking:
+            found[unit] = "limited" if some[at[unit]] else "none"
+    return found
+
+
+def sources(state: State, side: int, limited_too: bool, ignoring: Ignoring = "nothing") -> Layer:
+    return unpack(_source_set(state, side, limited_too, ignoring), len(state.control))
+
+
+def row_sources(state: State, side: int, row: SupplySource) -> Layer | None:
+    """The hexes that a source row gives a side; None if it can never give any."""
+    for source, cells in network(state, side).source_rows:
+        if source is row:
+            return unpack(_row_set(state, side, row, cells, "nothing"), len(state.control))
+    return None
+
+
+def trace(
+    state: State, side: int, origins: Layer, ignoring: Ignoring = "nothing", lost: Sequence[int] = ()
+) -> Trace:
+    """Supply from `origins`, supposing the `lost` cells closed to it, with all that explains it."""
+    size, closed = len(origins), np.zeros_like(origins)
+    closed[list(lost)] = True
+    origins = origins & ~closed
+    supplied, runs = _run_legs(state, side, pack(origins), ignoring, pack(closed))
+    flows = [
+        Flow(leg, steps, unpack(seeds, size), as_flags(size, blocked, dead_ends), unpack(reached, size))
+        for leg, steps, seeds, blocked, dead_ends, reached in runs
+    ]
+    return Trace(state, origins, flows, unpack(supplied, size))
+
+
+def _source_set(state: State, side: int, limited_too: bool, ignoring: Ignoring) -> CellSet:
+    lines = network(state, side)
+    found = lines.listed if limited_too else lines.unlimited
+    if ignoring == "nothing":
+        found = found & ~owned_by_others(state.control, side)
+    for row, cells in lines.source_rows:
+        if limited_too or row.level == "unlimited":
+            found = found | _row_set(state, side, row, cells, ignoring)
+    return found
+
+
+def _row_set(state: State, side: int, row: SupplySource, cells: CellSet, ignoring: Ignoring) -> CellSet:
+    if row.held_at_start:
+        cells = cells & pack(state.first_control == side)
+    return cells & owned_by(state.control, side) if ignoring == "nothing" else cells
+
+
+def _run_legs(
+    state: State, side: int, origins: CellSet, ignoring: Ignoring, lost: CellSet | None
+) -> tuple[CellSet, list[_Run]]:
+    legs, supplied = network(state, side).legs, origins
+    repeat = supply_rules(state).repeat and len(legs) > 1
+    runs: list[_Run] = []
+    idle = 0  # how many legs in a row are known to have nothing to add
+    while idle < len(legs):
+        run = _run_leg(state, side, legs[len(runs) % len(legs)], origins, supplied, ignoring, lost)
+        runs.append(run)
+        idle = 1 if repeat and (run.supplied & ~supplied).any() else idle + 1
+        supplied = supplied | run.supplied
+    return supplied, runs
+
+
+def _run_leg(
+    state: State,
+    side: int,
+    plan: LegPlan,
+    origins: CellSet,
+    supplied: CellSet,
+    ignoring: Ignoring,
+    lost: CellSet | None,
+) -> _Run:
+    leg, steps = plan.leg, plan.steps
+    blocked, dead_ends = _obstacles(state, side, plan, ignoring)
+    if lost is not None:
+        blocked = blocked | lost
+    if supply_rules(state).sources_exempt:
+        dead_ends = dead_ends & ~origins
+    seeds = supplied & ~(blocked | dead_ends)
+    if plan.start:
+        seeds &= plan.start.now(state, side)
+    if plan.through:
+        dead_ends = dead_ends | ~plan.through.now(state, side)
+    if ignoring == "terrain":
+        steps = state.terrain.step_set(None, plan.words, leg.steps)
+    reached = steps.spread_set(seeds, blocked, dead_ends, leg.hexes)
+    if plan.end:
+        reached &= plan.end.now(state, side)
+    return _Run(leg, steps, seeds, blocked, dead_ends, reached)
+
+
+def _obstacles(state: State, side: int, plan: LegPlan, ignoring: Ignoring) -> tuple[CellSet, CellSet]:
+    zones = state.scenario.rules.data.zones
+    if ignoring != "nothing":
+        blocked = dead_ends = no_cells(len(state.control))
+    else:
+        zone_flag, cancel = (
+            (_ZONE_FLAGS[zones.supply.effect], zones.supply.friends_cancel) if zones else (0, False)
+        )
+        blocked, dead_ends = line_obstacles(state, side, plan.leg.avoid, zone_flag, cancel)
+    for area in plan.dead_ends if ignoring != "terrain" else ():
+        dead_ends = dead_ends | area.now(state, side)
+    return blocked, dead_ends

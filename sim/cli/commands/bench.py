@@ -45,9 +45,8 @@ def movement(
         tell(f"error: {error}")
         raise typer.Exit(1) from None
     if result.missing_peers:
-        tell(
-            f'not installed: {", ".join(result.missing_peers)}; in hexsim\'s folder, run pip install ".[peers]"'
-        )
+        missing = ", ".join(result.missing_peers)
+        tell(f'not installed: {missing}; in hexsim\'s folder, run pip install ".[peers]"')
     if as_json:
         print_json(result)
         return
@@ -93,10 +92,8 @@ def movingai(
         print_json(result)
         return
     say(f"{result.matched:,} of {result.queries:,} queries match their published length within {TOLERANCE}.")
-    say(
-        f"Searching took {_duration(result.seconds)}, or {_duration(result.seconds / result.queries)} a query."
-    )
+    each = _duration(result.seconds / result.queries)
+    say(f"Searching took {_duration(result.seconds)}, or {each} a query.")
     for miss in result.misses[:_MISSES_SHOWN]:
-        say(
-            f"  query {miss.query}: published {miss.published}, found {'no way' if miss.found is None else miss.found}"
-        )
+        found = "no way" if miss.found is None else miss.found
+        say(f"  query {miss.query}: published {miss.published}, found {found}")
