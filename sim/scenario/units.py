@@ -43,9 +43,19 @@ class Unit:
 
         move, traits = printed("move"), frozenset(row.traits if row else ())
         return cls(
-            id, row.name if row else "", side, type, kind, printed("strength"), printed("defense", "strength"),
-            printed("reduced"), move, int(move * ticks_per_point), traits, printed("reduced_defense", "reduced"),
-        )  # fmt: skip
+            id,
+            row.name if row else "",
+            side,
+            type,
+            kind,
+            printed("strength"),
+            printed("defense", "strength"),
+            printed("reduced"),
+            move,
+            int(move * ticks_per_point),
+            traits,
+            printed("reduced_defense", "reduced"),
+        )
 
 
 @dataclass(frozen=True, slots=True)
