@@ -28,7 +28,7 @@ _OTHER_KINDS = {
 
 def open_game(source: str, moves: Iterable[str] | None = None) -> Game:
     """A scenario at set-up, or a log's last position; after any moves, each given as UNIT=HEX."""
-    game = replay(source) if _is_log(source) else load(source)
+    game = replay(source) if is_log(source) else load(source)
     for move in moves or ():
         unit, _, hex = (part.strip() for part in move.rpartition("="))
         with argument(source, f"--move {move}"):
@@ -43,7 +43,7 @@ def open_game(source: str, moves: Iterable[str] | None = None) -> Game:
 def open_game_or_map(source: str) -> Game | Board:
     """A bundled name that is both stands for the scenario."""
     scenarios, maps = bundled_names("scenario"), bundled_names("map")
-    if source in scenarios or _is_log(source):
+    if source in scenarios or is_log(source):
         return open_game(source)
     try:
         path = locate("ruleset" if source in bundled_names("ruleset") else "map", source)
@@ -56,7 +56,7 @@ def open_game_or_map(source: str) -> Game | Board:
     return load(source) if keys & _SCENARIO_KEYS else read_map(path)
 
 
-def _is_log(source: str) -> bool:
+def is_log(source: str) -> bool:
     if source in bundled_names("scenario"):
         return False
     if Path(source).suffix.lower() == ".jsonl":

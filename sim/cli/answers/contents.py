@@ -20,10 +20,11 @@ def map_record(board: Board) -> dict[str, Any]:
         "columns": board.grid.columns,
         "rows": board.grid.rows,
         "hexes": int(board.present.sum()),
-        "terrain": {name: int(layer.sum()) for name, layer in board.terrain.items()},
+        "terrain": {name: int(layer.sum()) for name, layer in board.terrain.items() if layer.any()},
         "hexsides": {
             name: int(layer.sum()) // (2 if name in board.two_sided else 1)
             for name, layer in board.hexsides.items()
+            if layer.any()
         },
         "places": {name: board.label(*position) for name, position in board.places.items()},
     }
@@ -38,7 +39,7 @@ def print_map(board: Board) -> None:
     size = map_size(grid.columns, grid.rows, grid.kind)
     say(f"{board.name or 'Map'}: {size}, {counted(len(board.places), 'named place')}")
     for heading, key in (("Hexes:    ", "terrain"), ("Hexsides: ", "hexsides")):
-        if counts := [f"{name} {count:,}" for name, count in record[key].items() if count]:
+        if counts := [f"{name} {count:,}" for name, count in record[key].items()]:
             say(wrapped(listed(counts), f"  {heading}"))
 
 

@@ -99,6 +99,7 @@ def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
             _print_each_hex(view, answer)
         else:
             _print_by_cost(view, answer)
+    _note_unexplored(view, answer.reach)
     if answer.special_moves:
         say("\nSpecial moves open to it:")
     for special in answer.special_moves:
@@ -134,6 +135,14 @@ def _print_by_cost(view: View, answer: ReachAnswer) -> None:
     say("\nRows that priced the last step into them (--all gives each hex its own line):")
     for row, labels in sorted(by_reason.items(), key=lambda entry: -len(entry[1])):
         say(wrapped(f"{row}: {listed(labels, 4)}", "  - "))
+
+
+def _note_unexplored(view: View, labels: Iterable[str]) -> None:
+    explored, board = view.explored, view.board
+    if unknown := sum(not explored[board.index(label)] for label in labels):
+        say(
+            "\n" + wrapped(f"Unexplored: {unknown} of these. What lies there may cost more, or end the move.")
+        )
 
 
 def _priced(step: Step) -> str:
@@ -198,6 +207,7 @@ def print_route(view: View, answer: RouteAnswer) -> None:
         for step, total in zip(answer.steps, _running_totals(answer.steps), strict=True)
     ]
     print_table(("Enter", "MP", "Total", "Why"), rows, right={"MP", "Total"})
+    _note_unexplored(view, answer.hexes)
     if answer.why_not:
         say(
             "\n"

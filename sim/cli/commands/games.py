@@ -1,6 +1,9 @@
 """`run` and `replay`."""
 
+import sys
+import traceback
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,6 +27,7 @@ from sim.cli.pictures import Picture, picture_of
 from sim.core.errors import IllegalAction, InputError
 
 if TYPE_CHECKING:
+    from sim.agents.playing import Result
     from sim.formats.log import Log
     from sim.game.game import Game
 
@@ -36,6 +40,7 @@ FinalImageOption = Annotated[
 AllOption = Annotated[bool, typer.Option("--all", help="Tell every battle and every loss.")]
 QuietOption = Annotated[bool, typer.Option("--quiet", help="Print only the result.")]
 
+_MOST_FRAMES = 12
 _SCENARIO_PARTS = (".toml", ".csv", ".tsv", ".xlsx")
 
 
@@ -60,21 +65,22 @@ def run(
     """Play a game between agents, and say who won and why."""
     picture = picture_of(scenario, image)
     _check_files(scenario, log, html, image)
+    from sim.cli.sources import is_log
     from sim.formats.log import log_of, write_log
     from sim.formats.scenariofile import load
 
+    if is_log(scenario):
+        raise InputError.of("this is a log, not a scenario; 'hexsim replay' reads it", scenario)
     game = load(scenario, seed)
     agents = parse_agents(agent, game.sides)
-    refusal = _play(game, agents)
+    result = _play(game, agents)
     if log:
         write_log(game, log, agents)
         tell(f"Wrote {log}")
     if html:
         _write_page(log_of(game, agents), html)
-    if refusal:
-        raise refusal
     _draw_ending(game, picture)
-    _report(game, agents, everything, quiet, as_json)
+    _report(result, agents, everything, quiet, as_json)
 
 
 def replay(
@@ -88,6 +94,7 @@ def replay(
     """Verify a log against the rules, and tell its game."""
     picture = picture_of(str(log), image)
     _check_files(str(log), None, html, image)
+    from sim.agents.playing import Result
     from sim.formats.log import read_log
     from sim.formats.replay import verify
 
@@ -97,7 +104,7 @@ def replay(
     game = verify(record)
     _draw_ending(game, picture)
     agents = record.header.get("agents")
-    _report(game, agents if isinstance(agents, dict) else {}, everything, quiet, as_json)
+    _report(Result.of(game), agents if isinstance(agents, dict) else {}, everything, quiet, as_json)
     if not as_json:
         ending = "" if record.result else " The log stops short of its result line."
         say(wrapped(f"Verified: every action, roll and event agrees with the rules.{ending}"))
@@ -110,17 +117,17 @@ def _check_files(source: str, log: Path | None, html: Path | None, image: Path |
             raise InputError.of(f"that is a name for part of a scenario; use one ending in {suffix}", path)
 
 
-def _play(game: "Game", agents: Mapping[str, str]) -> IllegalAction | None:
-    """An agent's illegal action is handed back, so that the game so far can still be saved."""
+def _play(game: "Game", agents: Mapping[str, str]) -> "Result":
     from sim.agents import playing
 
-    try:
-        with progress("Turn", game.turns) as reached:
-            playing.run(game, agents, lambda game: reached(game.turn - 1))
-    except IllegalAction as refusal:
-        who = f"agent {agents[game.side]}, playing {game.side} on turn {game.turn}"
-        return IllegalAction(f"{who}: {refusal.message}", refusal.reasons)
-    return None
+    with progress("Turn", game.turns) as reached, redirect_stdout(sys.stderr):  # an agent may print
+        result = playing.run(game, agents, lambda game: reached(game.turn - 1))
+    if result.forfeit and not isinstance(error := result.forfeit.error, IllegalAction):
+        frames = traceback.extract_tb(error.__traceback__)[1:][-_MOST_FRAMES:]
+        tell(f"warning: {agents[result.forfeit.side]} forfeits: {result.forfeit.reason}")
+        for frame in frames:
+            tell(f"  at {frame.filename}:{frame.lineno}, in {frame.name}: {frame.line}")
+    return result
 
 
 def _write_page(log: "Log", path: Path) -> None:
@@ -137,15 +144,20 @@ def _draw_ending(game: "Game", picture: Picture | None) -> None:
         picture.draw(scene_of(game))
 
 
-def _report(game: "Game", agents: Mapping[str, str], everything: bool, quiet: bool, as_json: bool) -> None:
+def _report(
+    result: "Result", agents: Mapping[str, str], everything: bool, quiet: bool, as_json: bool
+) -> None:
     from sim.cli.answers.story import print_story
     from sim.cli.answers.words import counted
     from sim.formats.log import result_record
 
+    game, forfeit = result.game, result.forfeit
     if as_json:
         score = {side: Fraction(points) for side, points in game.score.items()}
         about = {"scenario": game.name, "seed": game.seed, "agents": agents}
-        print_json(about | result_record(game) | {"score": score})
+        ending = {"winner": result.winner, "verdict": result.verdict, "score": score}
+        forfeited = forfeit and {"side": forfeit.side, "reason": forfeit.reason}
+        print_json({**about, **result_record(game), **ending, "forfeit": forfeited})
         return
     if not quiet:
         players = " against ".join(
@@ -155,5 +167,5 @@ def _report(game: "Game", agents: Mapping[str, str], everything: bool, quiet: bo
         print_story(game, everything)
         say()
     standing = f"unfinished: turn {game.turn} of {game.turns}, {game.phasing_side} {game.phase}"
-    say(wrapped(game.verdict or standing, "Result: "))
+    say(wrapped(result.verdict or standing, "Result: "))
     say(f"{counted(game.turn, 'turn')}, {counted(game.decisions, 'decision')}, digest {game.digest}")
