@@ -1,7 +1,10 @@
 """What each unit in a battle counts for."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
@@ -13,11 +16,11 @@ from sim.position.attacks import (
     is_enemy_holding,
 )
 from sim.position.lookup import hex_name
+from sim.position.overlays import of_others
 from sim.position.state import State
 from sim.rules.facts import Exact, Situation
 from sim.rules.matching import walk
 from sim.rules.rules import Rules
-from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
 
@@ -139,18 +142,23 @@ def is_target(state: State, cell: int, side: int) -> bool:
     return state.enemy_holds(cell, side) or is_enemy_holding(state, cell, side)
 
 
+def near_the_enemy(state: State, units: Sequence[int]) -> Sequence[int]:
+    """Of some units of one side, those in or beside a hex that the enemy holds."""
+    if not units:
+        return units
+    nearby = state.terrain.compiled("nearby", np.array, (0, *state.terrain.grid.offsets))
+    cells = np.array([state.at[unit] for unit in units])[:, None] + nearby
+    is_near = of_others(state.holding_sides().take(cells), state.profile[units[0]].side).any(axis=1)
+    return list(compress(units, is_near.tolist()))
+
+
 def targets(state: State, unit: int) -> list[int]:
     """The hexes that a unit may attack from where it stands, whoever's turn it is."""
     profile, here = state.profile[unit], state.at[unit]
     if unit in state.aims or profile.assault == "within":
         near = [state.aims.get(unit, here)]
-    elif state.scenario.rules.data.holdings:
-        near = [cell for _, cell in state.terrain.neighbours(here)]
     else:
-        holder, harmless = state.holder, (NOBODY, profile.side)
-        near = [cell for _, cell in state.terrain.neighbours(here) if holder[cell] not in harmless]
-        if not near:
-            return near
+        near = [cell for _, cell in state.terrain.neighbours(here)]
     return [
         cell
         for cell in near

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.combat import table as tables
-from sim.combat.strengths import Engagement, check_attackers, targets
+from sim.combat.strengths import Engagement, check_attackers, near_the_enemy, targets
 from sim.core.errors import IllegalAction
 from sim.core.numbers import plain
 from sim.game.actions import DECLINE, RESOLVE, Action, Attack, Commit, Resolve
@@ -28,7 +28,7 @@ def commitments(state: State, units: Sequence[int]) -> list[Action]:
         return []
     return [
         Commit(state.units[unit].id, state.label(cell))
-        for unit in units
+        for unit in near_the_enemy(state, units)
         if may_attack_now(state, unit)
         for cell in targets(state, unit)
         if cell not in state.attacked_hexes and not offensive_refusal(state, [unit], cell)

@@ -1,9 +1,7 @@
 """The moves open to a side, kept as arrays and turned into actions only when read."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from operator import sub
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -32,23 +30,30 @@ class Menu(NamedTuple):
     """The offers that stacking allows, less those of units that have moved. Never modified."""
 
     offers: Offers
-    starts: list[int]
+    starts: NDArray[Any]
     cells: Ints
-    counts: list[int]  # of each block's cells; 0 once its unit has moved
+    counts: NDArray[Any]  # of each block's cells; 0 once its unit has moved
     total: int
 
     @classmethod
     def of(cls, state: State, offers: Offers) -> "Menu":
         limits = state.terrain.stacking_limits
-        bounds, cells = paths.admitted(
+        starts, cells = paths.admitted(
             offers.starts, offers.cells, offers.sizes, state.load, limits, offers.own_cells
         )
-        starts = bounds.tolist()
-        counts = list(map(sub, starts[1:], starts))
+        counts = starts[1:] - starts[:-1]
+        total = len(cells)
         for unit in state.moved.intersection(offers.blocks_of):
-            for block in offers.blocks_of[unit]:
-                counts[block] = 0
-        return cls(offers, starts, cells, counts, sum(counts))
+            total -= _strike(counts, offers.blocks_of[unit])
+        return cls(offers, starts, cells, counts, total)
+
+
+def _strike(counts: NDArray[Any], blocks: list[int]) -> int:
+    struck: int = 0
+    for block in blocks:
+        struck += counts.item(block)
+        counts[block] = 0
+    return struck
 
 
 def may_move_now(state: State, unit: int) -> bool:
@@ -81,11 +86,8 @@ def after_move(state: State, unit: int, left: int, entered: int) -> None:
         memo["menu"] = Menu.of(state, menu.offers)
         return
     offers, starts, cells, counts, total = menu
-    counts = counts[:]
-    for block in offers.blocks_of[unit]:
-        total -= counts[block]
-        counts[block] = 0
-    memo["menu"] = Menu(offers, starts, cells, counts, total)
+    counts = counts.copy()
+    memo["menu"] = Menu(offers, starts, cells, counts, total - _strike(counts, offers.blocks_of[unit]))
 
 
 def _offers(state: State, units: list[int]) -> Offers:
@@ -114,14 +116,13 @@ def _offers(state: State, units: list[int]) -> Offers:
 class LegalActions(Sequence[Action]):
     """A menu's moves, and then some other actions. Later play does not change it."""
 
-    __slots__ = ("_ends", "_labels", "_menu", "_moves", "_others")
+    __slots__ = ("_labels", "_menu", "_moves", "_others")
 
     def __init__(self, scenario: Scenario, menu: Menu, others: Sequence[Action]) -> None:
         self._labels = scenario.board.cell_labels
         self._menu = menu
         self._moves = menu.total
         self._others = others
-        self._ends: list[int] | None = None
 
     def __len__(self) -> int:
         return self._moves + len(self._others)
@@ -137,14 +138,13 @@ class LegalActions(Sequence[Action]):
         if number >= self._moves:
             return self._others[number - self._moves]
         _, starts, cells, counts, _ = self._menu
-        if self._ends is None:
-            self._ends = list(accumulate(counts))
-        block = bisect_right(self._ends, number)
-        return self._action(block, cells.item(starts[block + 1] - self._ends[block] + number))
+        ends = counts.cumsum()
+        block = ends.searchsorted(number, "right").item()
+        return self._action(block, cells.item(starts.item(block + 1) - ends.item(block) + number))
 
     def __iter__(self) -> Iterator[Action]:
         _, starts, cells, counts, _ = self._menu
-        for block, count in enumerate(counts):
+        for block, count in enumerate(counts.tolist()):
             for cell in cells[starts[block] : starts[block] + count].tolist():
                 yield self._action(block, cell)
         yield from self._others
