@@ -37,15 +37,17 @@ def duel_options(state: State, units: Sequence[int]) -> list[Action]:
 def duel(referee: Referee, action: Attack) -> None:
     state, side = referee.state, referee.state.phasing
     units, cell = [referee.own_unit(id) for id in action.units], referee.cell(action.hex)
-    check_attackers(fog.known_to(state, side), units, cell)
+    known = fog.known_to(state, side)
+    check_attackers(known, units, cell)
     unit = units[0]
     if ticks_left(state, unit) < _fee(state):
         raise IllegalAction(
             f"{action.units[0]} has too few MP left to attack", allowance_reasons(state, unit)
         )
 
-    engagement = Engagement(state, units, cell)
-    fight, enemy = duel_of(engagement), state.control[cell] if engagement.garrison else state.holder[cell]
+    engagement = Engagement(known, units, cell)  # so that the fight is the one that `odds` showed
+    fight = duel_of(engagement)
+    enemy = state.control[cell] if engagement.garrison else state.units[engagement.defenders[0]].side
     taken, dealt = _fight(referee, fight)
     won = dealt >= fight.defender.hits
     referee.tell(_event(engagement, fight, taken, dealt), side, enemy)

@@ -1,98 +1,146 @@
 """A whole world that fits what one side knows, for agents that look ahead under fog."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
+from hashlib import shake_128
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.board import Board
-from sim.game.dice import GUESSING, die
-from sim.game.production import new_unit
+from sim.game.dice import GUESSING
+from sim.game.production import buildable, new_unit
 from sim.position import fog
 from sim.position.state import OFF_MAP, State
 from sim.rules.survey import fitted
 from sim.scenario.scenario import NOBODY
 
-Pick = Callable[[Sequence[int]], int]
+_LIKE_A_NEIGHBOUR = 3 / 4
+
+
+class _Lots:
+    """Random numbers that are the same on every machine and release."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed, self._drawn = seed, 0
+
+    def shares(self, count: int) -> NDArray[np.float64]:
+        """Each at least 0 and less than 1."""
+        self._drawn += 1
+        stream = shake_128(f"{self._seed:x} {GUESSING} {self._drawn}".encode())
+        return np.frombuffer(stream.digest(4 * count), "<u4") / 2**32
+
+    def picks(self, choices: NDArray[Any], count: int) -> NDArray[Any]:
+        picked: NDArray[Any] = choices[(self.shares(count) * len(choices)).astype(np.intp)]
+        return picked
+
+    def cell(self, *layers: NDArray[np.bool_]) -> int | None:
+        """One from the first layer that has any."""
+        return next((int(self.picks(np.flatnonzero(layer), 1)[0]) for layer in layers if layer.any()), None)
 
 
 def guess_world(known: State, seed: int) -> State:
     """Unexplored hexes copy explored ones, and each enemy is supposed as strong as the viewer."""
-    side, counter = known.viewer, count()
+    side, lots = known.viewer, _Lots(seed)
     assert side is not None
-
-    def pick(choices: Sequence[int]) -> int:
-        return choices[die(seed, GUESSING, next(counter), len(choices)) - 1]
-
     state = known.copy()
     state.viewer = None
-    state.scenario = replace(known.scenario, board=_guess_board(known, side, pick))
+    state.scenario = replace(
+        known.scenario,
+        board=_guess_board(known, side, lots),
+        source={},
+        control=known.first_control,
+        building={},
+    )
     state.terrain = state.scenario.terrain_on(state.turn)
-    state.knowledge = [
-        fog.Knowledge(knowledge.explored, knowledge.control)
-        if knowledge
-        else fog.Knowledge.blank(len(state.control))
-        for knowledge in known.knowledge
-    ]
-    state.index = {
-        id: unit
-        for id, unit in state.index.items()
-        if state.at[unit] != OFF_MAP or state.units[unit].side == side
-    }
-    for enemy in range(len(state.forces)):
-        if enemy != side and enemy not in state.out:
-            _guess_holdings(state, side, enemy, pick)
-            _guess_units(state, side, enemy, pick)
-            fog.look(state, enemy, fog.cells_seen(state, enemy))
+    blank = fog.Knowledge.blank(len(state.control))
+    state.knowledge = [replace(knowledge or blank, veiled={}) for knowledge in known.knowledge]
+    state.index = {id: unit for id, unit in state.index.items() if state.units[unit].side == side}
+    enemies = [enemy for enemy in range(len(state.forces)) if enemy != side and enemy not in state.out]
+    for enemy in enemies:
+        _renumber(state, enemy)
+    unseen = state.terrain.present & ~fog.sight_of(state, side)
+    for enemy in enemies:
+        _guess_holdings(state, side, enemy, unseen, lots)
+        _guess_production(state, side, enemy, lots)
+        _guess_units(state, side, enemy, unseen, lots)
+    for enemy in enemies:
+        fog.look(state, enemy, fog.cells_seen(state, enemy))
     state.forget()
     return state
 
 
-def _guess_board(known: State, side: int, pick: Pick) -> Board:
-    """Each unexplored hex takes after a neighbour nearer the known world, or now and then any known hex."""
-    board, terrain, grid = fog.known_board(known), known.terrain, known.terrain.grid
-    explored = known.knowledge[side].explored
-    seen = np.flatnonzero(explored).tolist()
-    if not seen:
+def _renumber(state: State, enemy: int) -> None:
+    """Units in sight get new numbers, as the old ones tell in which order they were built."""
+    for old in state.forces[enemy]:
+        if state.tasks:  # a pending decision names units by number
+            state.index[state.units[old].id] = old
+            continue
+        new, cell = state.recruit(state.units[old]), state.at[old]
+        state.profile[new], state.zone_class[new] = state.profile[old], state.zone_class[old]
+        state.damage[new], state.isolated[new] = state.damage[old], state.isolated[old]
+        state.put(old, OFF_MAP)
+        state.put(new, cell)
+
+
+def _guess_board(known: State, side: int, lots: _Lots) -> Board:
+    board, grid = fog.known_board(known), known.terrain.grid
+    if not known.knowledge[side].explored.any():
         return fitted(board, known.scenario.rules)
-    model, holdings = np.arange(grid.size), terrain.holdings
-    plain = [cell for cell in seen if not holdings[cell]] or seen
-    done, frontier = set(seen), list(seen)
-    for cell in frontier:
-        for _, near in terrain.neighbours(cell):
-            if near not in done:
-                done.add(near)
-                frontier.append(near)
-                fresh = pick(range(4)) == 0
-                model[near] = pick(seen) if fresh else pick(plain) if holdings[model[cell]] else model[cell]
+    models = _models(known, side, lots)
+    regions = {name: np.zeros(grid.shape, bool) for name in known.neutral} | dict(board.regions)
     return replace(
         board,
-        terrain={name: grid.by_position(grid.by_cell(layer)[model]) for name, layer in board.terrain.items()},
-        numbers={name: grid.by_position(grid.by_cell(layer)[model]) for name, layer in board.numbers.items()},
+        terrain={
+            name: grid.by_position(grid.by_cell(layer)[models]) for name, layer in board.terrain.items()
+        },
+        numbers={
+            name: grid.by_position(grid.by_cell(layer)[models]) for name, layer in board.numbers.items()
+        },
+        regions=regions,
     )
 
 
-def _guess_holdings(state: State, side: int, enemy: int, pick: Pick) -> None:
-    hidden = state.terrain.holdings & ~state.knowledge[side].explored & (state.controllers() == NOBODY)
-    free = np.flatnonzero(hidden).tolist()
-    wanted = max(len(fog.holdings_of(state, side)), 1) - len(fog.holdings_of(state, enemy))
-    for _ in range(min(wanted, len(free))):
-        cell = pick(free)
-        free.remove(cell)
-        state.control[cell] = enemy
+def _models(known: State, side: int, lots: _Lots) -> NDArray[np.intp]:
+    """`[cell]` to the explored hex that it takes after: a neighbour's nearer the known world, or any."""
+    terrain, explored = known.terrain, known.knowledge[side].explored
+    size, holdings, offsets = terrain.grid.size, terrain.holdings, np.array(terrain.grid.offsets)
+    ring, plain = np.flatnonzero(explored), np.flatnonzero(explored & ~holdings)
+    models = np.where(explored, np.arange(size), lots.picks(ring, size))
+    no_holding = lots.picks(plain if len(plain) else ring, size)
+    copies, waiting = lots.shares(size) < _LIKE_A_NEIGHBOUR, terrain.present & ~explored
+    while len(ring):
+        ring = ring[lots.shares(len(ring)).argsort(kind="stable")]
+        near = (ring[:, None] + offsets).ravel()
+        fresh = np.flatnonzero(waiting[near])
+        cells, first = np.unique(near[fresh], return_index=True)
+        copied = models[ring[fresh[first] // len(offsets)]]
+        copied = np.where(holdings[copied], no_holding[cells], copied)
+        models[cells] = np.where(copies[cells], copied, models[cells])
+        waiting[cells], ring = False, cells
+    return models
 
 
-def _guess_units(state: State, side: int, enemy: int, pick: Pick) -> None:
-    terrain, in_sight = state.terrain, fog.cells_seen(state, side)
+def _guess_holdings(state: State, side: int, enemy: int, unseen: NDArray[np.bool_], lots: _Lots) -> None:
+    unexplored = ~state.knowledge[side].explored
+    for _ in range(max(len(fog.holdings_of(state, side)), 1) - len(fog.holdings_of(state, enemy))):
+        free = state.terrain.holdings & unseen & (state.controllers() == NOBODY)
+        first_one = not fog.holdings_of(state, enemy)  # else it may be out of the game already
+        if (cell := lots.cell(free & unexplored, free & first_one)) is not None:
+            state.control[cell] = enemy
+
+
+def _guess_production(state: State, side: int, enemy: int, lots: _Lots) -> None:
+    own = [state.building[cell] for cell in fog.holdings_of(state, side) if cell in state.building]
+    for cell in fog.holdings_of(state, enemy):
+        if possible := [work for work in own if work[0] in buildable(state, cell)]:
+            state.building[cell] = possible[int(lots.shares(1)[0] * len(possible))]
+
+
+def _guess_units(state: State, side: int, enemy: int, unseen: NDArray[np.bool_], lots: _Lots) -> None:
+    unexplored, hiding_places = ~state.knowledge[side].explored, unseen & ~state.terrain.holdings
     for own in state.forces[side][len(state.forces[enemy]) :]:
-        open_steps = terrain.open_steps("move", state.profile[own].words)
-        grid = terrain.grid
-        enterable = np.logical_or.reduce(
-            [grid.from_neighbour(open_steps >> grid.opposite(d) & 1 == 1, d) for d in range(grid.directions)]
-        )
-        free = enterable & ~terrain.holdings & (state.holding_sides() == NOBODY)
-        cells = [cell for cell in np.flatnonzero(free).tolist() if cell not in in_sight]
-        if cells:
-            cell = pick(cells)
+        free = hiding_places & fog.enterable(state.terrain, state.profile[own].words)
+        free &= state.holding_sides() == NOBODY
+        if (cell := lots.cell(free & unexplored, free)) is not None:
             state.put(state.recruit(new_unit(state, enemy, state.units[own].type, cell)), cell)

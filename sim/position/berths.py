@@ -22,11 +22,8 @@ def can_take(state: State, carrier: int, type: str) -> bool:
 def berths(state: State, side: int, type: str) -> list[int]:
     """The cells where a unit of this type could board."""
     units = state.units
-    return [
-        state.at[unit]
-        for unit in state.forces[side]
-        if units[unit].kind.capacity and can_take(state, unit, type)
-    ]
+    carriers = [unit for unit in state.forces[side] if type in units[unit].kind.carries]
+    return [state.at[unit] for unit in carriers if can_take(state, unit, type)]
 
 
 def carrier_for(state: State, unit: int, cell: int) -> int:

@@ -1,7 +1,7 @@
 """What each side has explored and sees, and the state as it knows it."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,10 +12,11 @@ from sim.board import Board
 from sim.board.board import Layer
 from sim.position.state import ASHORE, OFF_MAP, State
 from sim.rules.facts import GARRISON, Words
+from sim.rules.matching import walk
+from sim.rules.rows import Row
+from sim.rules.rules import Rules
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import NOBODY
-
-_GARRISON_WORDS = frozenset({GARRISON})
 
 
 @dataclass(frozen=True)
@@ -60,36 +61,39 @@ def holdings_of(state: State, side: int) -> list[int]:
     return [cell for cell in cells if state.control[cell] == side]
 
 
-def _lookouts(state: State, side: int) -> list[tuple[frozenset[int], Words]]:
-    """What each of a side's units and holdings can see, with its words."""
-    found = [
-        (in_sight(state, state.at[unit], state.units[unit].kind.sight), state.profile[unit].words)
-        for unit in state.forces[side]
-    ]
-    if holdings := state.scenario.rules.data.holdings:
-        found += [
-            (in_sight(state, cell, holdings.sight), _GARRISON_WORDS) for cell in holdings_of(state, side)
-        ]
-    return found
+def sight_of(state: State, side: int, only: Sequence[str] | None = None) -> Layer:
+    """`[cell]`: what a side's units and holdings see, or `only` those with such words. Cargo sees nothing."""
+    lookouts: dict[int, list[int]] = {}
+    at, carrier, units = state.at, state.carrier, state.units
+    for unit in state.forces[side]:
+        if carrier[unit] == ASHORE and (only is None or not state.profile[unit].words.isdisjoint(only)):
+            lookouts.setdefault(units[unit].kind.sight, []).append(at[unit])
+    if (holdings := state.scenario.rules.data.holdings) and (only is None or GARRISON in only):
+        lookouts.setdefault(holdings.sight, []).extend(holdings_of(state, side))
+    seen, offsets = np.zeros(len(state.control), bool), np.array(state.terrain.grid.offsets)
+    for sight in range(max(lookouts, default=0), -1, -1):  # the keenest set out first
+        seen[lookouts.get(sight, [])] = True
+        if sight:
+            seen[seen.nonzero()[0][:, None] + offsets] = True
+            seen &= state.terrain.present
+    return seen
 
 
-def cells_seen(state: State, side: int) -> frozenset[int]:
-    return frozenset().union(*(cells for cells, _ in _lookouts(state, side)))
+def cells_seen(state: State, side: int) -> list[int]:
+    cells: list[int] = np.flatnonzero(sight_of(state, side)).tolist()
+    return cells
 
 
 def units_seen(state: State, side: int) -> set[int]:
     """Enemy units in sight. Cargo and what a holding shelters are never seen."""
-    fog, lookouts = state.scenario.rules.data.fog, _lookouts(state, side)
+    fog, holders = state.scenario.rules.data.fog, state.holding_sides()
     assert fog
-    seen = set()
-    for cell in frozenset().union(*(cells for cells, _ in lookouts)).intersection(state.stacks):
-        for unit in () if state.terrain.holdings[cell] else state.defenders(cell, side):
-            if all(
-                any(cell in cells and not words.isdisjoint(stealth.seen_by) for cells, words in lookouts)
-                for stealth in fog.stealth
-                if not state.profile[unit].words.isdisjoint(stealth.unit)
-            ):
-                seen.add(unit)
+    watched = sight_of(state, side) & (holders != NOBODY) & (holders != side) & ~state.terrain.holdings
+    seen = {unit for cell in watched.nonzero()[0].tolist() for unit in state.defenders(cell, side)}
+    for stealth in fog.stealth:
+        if stealthy := [unit for unit in seen if not state.profile[unit].words.isdisjoint(stealth.unit)]:
+            searched = sight_of(state, side, stealth.seen_by)
+            seen -= {unit for unit in stealthy if not searched[state.at[unit]]}
     return seen
 
 
@@ -122,51 +126,94 @@ def known_to(state: State, side: int) -> State:
 
 def _redact(state: State, side: int) -> State:
     knowledge: Knowledge = state.knowledge[side]
-    known, seen = state.copy(), units_seen(state, side)
+    known = state.copy()
     known.viewer = side
     if state.terrain not in knowledge.veiled:
-        knowledge.veiled[state.terrain] = state.terrain.veiled(knowledge.explored, state.scenario.conditions)
+        knowledge.veiled[state.terrain] = _veiled_terrain(state, knowledge.explored)
     known.terrain = knowledge.veiled[state.terrain]
     known.control = array("b", knowledge.control.tobytes())
     known.first_control = knowledge.control
-    for other, force in enumerate(state.forces):
+    seen = units_seen(state, side)
+    for other in range(len(state.forces)):
         if other != side:
             known.knowledge[other], known.losses[other] = None, 0
-            for unit in force:
-                known.spent[unit] = known.flown[unit] = 0
-                if unit not in seen:
-                    known.at[unit], known.carrier[unit] = OFF_MAP, ASHORE
-    known.recount_all()
+            _hide_force(known, other, seen)
     known.waiting = tuple(unit for unit in state.waiting if state.units[unit].side == side)
     known.building = {cell: work for cell, work in state.building.items() if state.control[cell] == side}
+    known.aims = {unit: cell for unit, cell in state.aims.items() if state.units[unit].side == side}
     if side != state.phasing:
         known.moved, known.fought, known.attacked_hexes, known.tallies = set(), set(), set(), {}
-        known.phase = "movement"  # any other would tell that the enemy has an idle holding
+        known.breakthroughs = ()
+        if not state.tasks:  # any other phase would tell that the enemy has, say, an idle holding
+            known.phase = "movement"
+    known.forget()
     return known
+
+
+def _hide_force(known: State, enemy: int, seen: set[int]) -> None:
+    """Those seen are listed by where they stand, as their numbers tell in which order they were built."""
+    at, stacks, force = known.at, known.stacks, known.forces[enemy]
+    for unit in force:
+        known.spent[unit] = known.flown[unit] = 0
+        if unit in seen:
+            continue
+        cell, known.carrier[unit] = at[unit], ASHORE
+        if len(stacks[cell]) > 1:
+            known.put(unit, OFF_MAP)
+        else:  # as `put` would, but much quicker
+            del stacks[cell]
+            at[unit], known.holder[cell], known.load[cell] = OFF_MAP, NOBODY, 0
+    visible = seen.intersection(force)
+    known.forces[enemy] = tuple(sorted(visible, key=lambda unit: (at[unit], known.units[unit].id)))
+
+
+def _veiled_terrain(state: State, explored: Layer) -> Terrain:
+    scenario, terrain = state.scenario, state.terrain
+    if not scenario.remembered("derived features matter", _derived_features_matter, scenario.rules):
+        return terrain.veiled(explored, scenario.conditions)
+    local = [
+        (terrain.board.present if change.region is None else change.region, change.conditions)
+        for change in scenario.changes_on(state.turn)
+    ]
+    return Terrain.of(_veiled_board(terrain.board, explored), scenario.catalog, scenario.conditions, local)
+
+
+def _derived_features_matter(rules: Rules) -> bool:
+    """Then they must be derived afresh, from explored hexes alone. What a holding builds is in its sight."""
+    rows = [row for place, row in rules.records() if isinstance(row, Row) and place[0] != "production"]
+    return any(
+        name in rules.data.derived
+        for test in walk([test for row in rows for test in row.tests])
+        for names in (test.hex, test.origin, test.across)
+        for name in names or ()
+    )
 
 
 def known_board(state: State) -> Board:
     """The board on this turn, without what the state's viewer has not explored."""
-    board = state.terrain.board
-    if state.viewer is None:
-        return board
+    terrain, viewer = state.terrain, state.viewer
+    if viewer is None:
+        return terrain.board
+    return terrain.compiled(
+        "known board", lambda: _veiled_board(terrain.board, state.knowledge[viewer].explored)
+    )
 
-    def veil() -> Board:
-        explored = board.grid.by_position(state.knowledge[state.viewer or 0].explored)
-        sides = np.repeat(explored[..., None], board.grid.directions, axis=2)
-        sides &= board.mirrored(sides)
 
-        def masked(layers: Any, mask: Layer = explored) -> Any:
-            return {name: layer * mask for name, layer in layers.items()}
+def _veiled_board(board: Board, explored_cells: Layer) -> Board:
+    """Even the name of a region, or of a number, is known only once some hex with it is explored."""
+    explored = board.grid.by_position(explored_cells)
+    sides = np.repeat(explored[..., None], board.grid.directions, axis=2)
+    sides &= board.mirrored(sides)
 
-        return replace(
-            board,
-            terrain=masked(board.terrain),
-            hexsides=masked(board.hexsides, sides),
-            regions=masked(board.regions),
-            numbers=masked(board.numbers),
-            places={name: position for name, position in board.places.items() if explored[position]},
-            meta={key: value for key, value in board.meta.items() if key == "looks"},
-        )
+    def found(layers: Any) -> Any:
+        return {name: layer * explored for name, layer in layers.items() if layer[explored].any()}
 
-    return state.terrain.compiled("known board", veil)
+    return replace(
+        board,
+        terrain={name: layer & explored for name, layer in board.terrain.items()},
+        hexsides={name: layer & sides for name, layer in board.hexsides.items()},
+        regions=found(board.regions),
+        numbers=found(board.numbers),
+        places={name: position for name, position in board.places.items() if explored[position]},
+        meta={key: value for key, value in board.meta.items() if key == "looks"},
+    )

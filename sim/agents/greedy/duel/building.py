@@ -10,10 +10,11 @@ from sim.board.board import Layer
 from sim.game.production import buildable, output
 from sim.paths import UNREACHED
 
-_TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 8, Role.FLYER: 10, Role.ESCORT: 8}
-_HOLDINGS_A_FERRY = 3
+_TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
+_HOLDINGS_A_FERRY = 2
 _HOLDINGS_A_FLYER = 5
-_HOLDINGS_AN_ESCORT = 7
+_TAKERS_A_HOLDING = 2
+_TAKERS_A_FERRY = 3
 
 
 def choose_type(outlook: Outlook, cell: int) -> str:
@@ -40,19 +41,21 @@ def choose_type(outlook: Outlook, cell: int) -> str:
 
 
 def _needs(outlook: Outlook, roles: Counter[Role]) -> list[Role]:
-    holdings = len(outlook.holdings)
-    stranded = not roles[Role.FERRY] and roles[Role.TAKER] > 2 * holdings + 2
-    needs = {
-        Role.FERRY: stranded or roles[Role.FERRY] < holdings // _HOLDINGS_A_FERRY,
-        Role.FLYER: outlook.unexplored.any() and roles[Role.FLYER] < (holdings + 2) // _HOLDINGS_A_FLYER,
-        Role.ESCORT: roles[Role.ESCORT] < min(roles[Role.FERRY], holdings // _HOLDINGS_AN_ESCORT + 1),
-        Role.TAKER: True,
-    }
-    return [role for role, needed in needs.items() if needed]
+    """Takers beyond a few for each holding and ferry are stranded, and call for other arms instead."""
+    holdings, ferries = len(outlook.holdings), roles[Role.FERRY]
+    stranded = roles[Role.TAKER] > _TAKERS_A_HOLDING * holdings + _TAKERS_A_FERRY * ferries
+    needs = [
+        (Role.FERRY, stranded or ferries < holdings // _HOLDINGS_A_FERRY),
+        (Role.FLYER, outlook.unexplored.any() and roles[Role.FLYER] < (holdings + 2) // _HOLDINGS_A_FLYER),
+        (Role.ESCORT, roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
+        (Role.FLYER, stranded and roles[Role.FLYER] < holdings // 2),
+        (Role.TAKER, True),
+    ]
+    return [role for role, needed in needs if needed]
 
 
 def _leads_overseas(outlook: Outlook, cell: int, type: str) -> bool:
-    """Whether a ferry built here could get to the unexplored, or land near a prize that cannot be walked to."""
+    """Whether a ferry built here could get to the unexplored, or to a prize that cannot be walked to."""
     sailed = _joined_to(outlook, [cell], type)
     if (sailed & outlook.unexplored).any():
         return True

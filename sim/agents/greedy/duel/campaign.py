@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.greedy.duel.fighting import threatens
-from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
+from sim.agents.greedy.duel.outlook import Gait, Order, Outlook, Turns
 from sim.agents.greedy.duel.roles import Role
 from sim.movement.allowance import cost_class
 from sim.position.fog import enterable
@@ -16,6 +16,8 @@ from sim.scenario.scenario import NOBODY
 _CROWDING = 2.5  # turns that a taker would rather travel than join one more hit's worth of friends
 _FRONTIER_SPACING = 4
 _FRONTIER_DELAY = 4.0
+_SERVED_DELAY = 10  # for a ferry's cargo, where one of our holdings could send takers on foot
+_PASSING_TURNS = 3
 
 
 class Aim(NamedTuple):
@@ -33,16 +35,17 @@ class Campaign:
         self._aims = aims = _aims(outlook)
         self._wanted = np.array([aim.wanted for aim in aims])
         self._delays = np.array([aim.delay for aim in aims]) + outlook.jitter(len(aims))
+        self._scouting = np.array([aim.scouting for aim in aims])
         self._sent = np.zeros(len(aims))
-        self._tables: dict[tuple[int, int], Turns] = {}
+        self._tables: dict[Gait, Turns] = {}
 
-    def assign(self, state: State, units: Sequence[int], within: float = np.inf) -> dict[int, Order]:
+    def assign(self, state: State, units: Sequence[int]) -> dict[int, Order]:
         """Orders for those of the units that are needed, the nearest pairing first."""
         outlook, orders = self._outlook, dict[int, Order]()
         if not (units and self._aims):
             return orders
         turns = np.array([self._table(unit)[:, state.at[unit]] for unit in units])
-        turns[turns > min(within, outlook.turns_left)] = np.inf
+        turns[turns > outlook.turns_left] = np.inf
         for _ in units:
             costs = turns + self._reluctance()
             slot, number = divmod(int(costs.argmin()), len(self._aims))
@@ -55,11 +58,19 @@ class Campaign:
         return orders
 
     def turns_to_work(self, unit: int) -> Turns:
-        """From each hex to the best aim that still wants takers, its delay included."""
+        """For cargo: from each hex to the best aim that still wants takers, its delay included."""
+        outlook = self._outlook
         if not self._aims:
-            return np.full(self._outlook.grid.size, np.inf)
-        turns: Turns = (self._table(unit) + self._reluctance()[:, None]).min(axis=0)
+            return np.full(outlook.grid.size, np.inf)
+        table = self._table(unit)
+        served = (table[:, outlook.holdings] < np.inf).any(axis=1)
+        delays = self._reluctance() + _SERVED_DELAY * served + _FRONTIER_DELAY * self._scouting
+        turns: Turns = (table + delays[:, None]).min(axis=0)
         return turns
+
+    def wants_cargo(self, unit: int, cell: int) -> bool:
+        """Whether a ferry that is only passing this hex should let the unit off."""
+        return bool(self.turns_to_work(unit)[cell] <= _PASSING_TURNS)
 
     def _reluctance(self) -> Turns:
         return np.where(self._sent < self._wanted, self._delays + _CROWDING * self._sent, np.inf)
@@ -67,7 +78,7 @@ class Campaign:
     def _table(self, unit: int) -> Turns:
         """`[aim, cell]`: turns to each aim."""
         outlook = self._outlook
-        key = (cost_class(outlook.state, unit), outlook.pace(unit))
+        key = outlook.gait(unit)
         if key not in self._tables:
             self._tables[key] = np.array([outlook.turns_to(unit, [aim.cell]) for aim in self._aims])
         return self._tables[key]

@@ -18,6 +18,8 @@ from sim.scenario.scenario import NOBODY
 
 Turns = NDArray[np.float64]
 """`[cell]`: turns of travel; inf where there is no way."""
+Gait = tuple[int, bool, int]
+"""Units with the same gait take the same time over any journey."""
 Jitter = Callable[[int], NDArray[np.float64]]
 """So many small random numbers, which break ties and give variety."""
 
@@ -75,7 +77,7 @@ class Outlook:
             if other != side and state.carrier[unit] == ASHORE and not holdings[state.at[unit]]
         ]
         self._foreign = holdings & ~own
-        self._to: dict[tuple[int, bool, tuple[int, ...]], Turns] = {}
+        self._to: dict[tuple[Gait, tuple[int, ...]], Turns] = {}
 
     def role(self, unit: int) -> Role:
         return role_of(self.state, self.state.units[unit].type)
@@ -100,14 +102,17 @@ class Outlook:
         return [near for cell in cells for _, near in self.state.terrain.neighbours(cell)]
 
     def turns_to(self, unit: int, cells: Iterable[int]) -> Turns:
-        """From each hex to the nearest of `cells`. The first step may be from where it could only be cargo."""
-        key = (cost_class(self.state, unit), self.role(unit) is Role.TAKER, tuple(cells))
+        """From each hex to the nearest of `cells`; also from those where the unit could only be cargo."""
+        key = (self.gait(unit), tuple(cells))
         if key not in self._to:
-            self._to[key] = self._flood(unit, key[2], True)
-        return self._to[key] / self.pace(unit)
+            self._to[key] = self._flood(unit, key[1], True)
+        return self._to[key]
 
     def turns_from(self, unit: int, cell: int) -> Turns:
-        return self._flood(unit, (cell,), False) / self.pace(unit)
+        return self._flood(unit, (cell,), False)
+
+    def gait(self, unit: int) -> Gait:
+        return cost_class(self.state, unit), self.role(unit) is Role.TAKER, self.pace(unit)
 
     def pace(self, unit: int) -> int:
         """Ticks a turn."""
@@ -117,7 +122,7 @@ class Outlook:
         flags = self._for_takers if self.role(unit) is Role.TAKER else self._for_others
         field = self.state.terrain.cost_field(cost_class(self.state, unit))
         ticks = field.ticks_from(np.array(cells, np.int32), flags, reverse)
-        return np.where(ticks == UNREACHED, np.inf, ticks)
+        return np.where(ticks == UNREACHED, np.inf, ticks / self.pace(unit))
 
     @cached_property
     def _for_takers(self) -> NDArray[np.uint8]:

@@ -9,11 +9,9 @@ from sim.agents.greedy.duel.outlook import Order, Outlook
 from sim.agents.greedy.duel.roles import Role
 from sim.position.state import ASHORE, OFF_MAP, State
 
-_PASSING_LANDING_TURNS = 2  # cargo leaves a ferry that is bound elsewhere only for work this near
-
 
 class Plan:
-    """`queue` holds the units still to act, the next last: flyers scout, takers board, ferries sail, cargo lands."""
+    """`queue` has the units still to act, the next last. Takers board, ferries sail, and then cargo lands."""
 
     def __init__(self, outlook: Outlook) -> None:
         self.outlook = outlook
@@ -86,4 +84,5 @@ class Plan:
         )
         arrived = self._landing_places.get(ferry) == state.at[ferry]
         self._orders |= dict.fromkeys(cargo)
-        self._orders |= self._campaign.assign(state, cargo, np.inf if arrived else _PASSING_LANDING_TURNS)
+        if arrived or any(self._campaign.wants_cargo(unit, state.at[ferry]) for unit in cargo):
+            self._orders |= self._campaign.assign(state, cargo)

@@ -94,7 +94,7 @@ def scouting_order(outlook: Outlook, state: State, unit: int) -> Order | None:
 
 
 def escort_order(outlook: Outlook, state: State, unit: int, unescorted: list[int]) -> Order | None:
-    """Repair, hunt, guard a loaded ferry (struck from `unescorted`), explore, or blockade: the first it can."""
+    """The first it can of: repair, hunt, guard a ferry (and strike it from the list), explore, blockade."""
     if order := repair_order(outlook, state, unit):
         return order
     sailing = outlook.turns_from(unit, state.at[unit])

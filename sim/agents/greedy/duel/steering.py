@@ -23,12 +23,12 @@ def best_attack(outlook: Outlook, state: State, unit: int) -> Attack | None:
     if duel is None or ticks_left(state, unit) < state.scenario.ticks(duel.cost):
         return None
     cells = targets(state, unit)
-    if cells and outlook.role(unit) is Role.FLYER:
+    if not cells:
+        return None
+    if outlook.role(unit) is Role.FLYER:
         home = flying.turns_home(outlook, state, unit)[here]
         if home + flying.reserve(state, unit) > flying.range_left(state, unit) + _ROUNDING >= home:
             return None
-    if not cells:
-        return None
     gains = np.array([gain(outlook, state, unit, here, cell) for cell in cells]) + outlook.jitter(len(cells))
     return Attack((state.units[unit].id,), state.label(cells[gains.argmax()])) if gains.max() > 0 else None
 
@@ -39,9 +39,9 @@ def best_move(outlook: Outlook, state: State, unit: int, order: Order) -> Move |
         return None
     found = destinations(state, outlook.side, [unit])
     cells, spent = found.cells, found.ticks / outlook.pace(unit)
-    if order.ferry is not None and state.at[order.ferry] in cells[1:]:
-        if not state.terrain.holdings[state.at[order.ferry]]:
-            return Move(id, state.label(state.at[order.ferry]))
+    berth = here if order.ferry is None else state.at[order.ferry]
+    if berth != here and berth in cells and not state.terrain.holdings[berth]:
+        return Move(id, state.label(berth))
     costs = order.turns[cells] + spent * _SIDESTEP / 2
     if order.scouting:
         costs -= _TURNS_A_SIGHT * sights(state, unit, cells)
