@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -39,6 +38,10 @@ class Journey:
     ticks: int
     target: int | None
     tallies: dict[Hashable, Exact]
+
+
+def _fee_ticks(state: State, move: SpecialMove, printed: int) -> int:
+    return state.scenario.ticks(move.fee) + int(move.fee_share * printed)
 
 
 class Trip:
@@ -101,8 +104,9 @@ class Trip:
         march, ticks = found or ([start], 0)
         ride = [start]
         if move.ride:
-            hops = self._steps.hops(self._layer(np.array([start])), self._flags, self._range)
-            ride = trail(state.terrain, self._steps, hops, self._flags, end)
+            steps, flags = self._line
+            hops = steps.hops(self._layer(np.array([start])), flags, self._range)
+            ride = trail(state.terrain, steps, hops, flags, end)
         tallies: dict[Hashable, Exact] = {move.capacity: self._amount(move.counts)} if move.capacity else {}
         for quota in move.quotas:
             for way, cell in (("from", start), ("to", goal)):
@@ -126,9 +130,11 @@ class Trip:
             marches = self._marches = self._marches or search(state, self.side, [self.unit])
             able = (marches.onward >= 0) & (marches.onward <= ticks_left(state, self.unit) - self._fee)
             cells = marches.cells[able][np.argsort(marches.onward[able], kind="stable")]
-        cells = cells[self._where(move.start)[cells]]
+        if move.start:
+            cells = cells[self._where(move.start)[cells]]
         if move.ride and len(cells):
-            cells = cells[(self._flags[cells] & BLOCKED == 0) & (self._steps.open_steps[cells] != 0)]
+            steps, flags = self._line
+            cells = cells[(flags[cells] & BLOCKED == 0) & (steps.open_steps[cells] != 0)]
         return cells[~self._over_quota("from")[cells]] if move.quotas else cells
 
     def _ends_from(self, starts: Ints) -> Layer:
@@ -137,17 +143,18 @@ class Trip:
             reached = self._spread(starts[either[starts]]) | (self._spread(starts) & either)
         else:
             reached = self._spread(starts)
-        reached &= self._where(self.move.end)
+        if self.move.end:
+            reached &= self._where(self.move.end)
         return reached & ~self._over_quota("to") if self.move.quotas else reached
 
     def _spread(self, starts: Ints) -> Layer:
         """Where a ride of at least one step leads; with no ride, the starts."""
         if not self.move.ride:
             return self._layer(starts)
-        reached, limit = self._layer(_NO_CELLS), self._range
+        (steps, flags), reached, limit = self._line, self._layer(_NO_CELLS), self._range
         for number, start in enumerate(starts.tolist()):
-            if limit is not None or not reached[start] or self._flags[start]:  # else it adds nothing
-                ridden = self._steps.spread(self._layer(starts[number : number + 1]), self._flags, limit)
+            if limit is not None or not reached[start] or flags[start]:  # else it adds nothing
+                ridden = steps.spread(self._layer(starts[number : number + 1]), flags, limit)
                 ridden[start] = False
                 reached |= ridden
         return reached
@@ -160,17 +167,17 @@ class Trip:
             return None
         choices = [target]
         if assaulting.assault == "adjacent":
-            passable = self._flags == 0
+            steps, flags = self._line
             choices = [
                 cell
                 for direction, cell in state.terrain.neighbours(target)
-                if reached[cell] and passable[cell] and not state.enemy_holds(cell, self.side)
-                and self._steps.open_steps[cell] >> state.terrain.grid.opposite(direction) & 1
+                if reached[cell] and not flags[cell] and not state.enemy_holds(cell, self.side)
+                and steps.open_steps[cell] >> state.terrain.grid.opposite(direction) & 1
             ]  # fmt: skip
             choices.sort(key=lambda cell: state.control[cell] >= 0)  # open water before a shore
         return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
 
-    @cached_property
+    @property
     def _assaulting(self) -> Profile:
         return self.state.scenario.profiles.changed(self.profile, frozenset({self.move.assault_status or ""}))
 
@@ -275,34 +282,27 @@ class Trip:
         bans = [ban for cell in origins for ban in attack_refusals(state, self._assaulting, cell, target)]
         return list(dict.fromkeys(bans)) or [self.move.reason("there is no open hex to assault it from")]
 
-    @cached_property
+    @property
     def _fee(self) -> int:
         state, move = self.state, self.move
         if move.whole:
             return full_allowance(state, self.unit)
-        key = ("fee", move.id, state.units[self.unit].move_ticks)
-        return state.scenario.remembered(
-            key, lambda: state.scenario.ticks(move.fee) + int(move.fee_share * key[2])
-        )
+        printed = state.units[self.unit].move_ticks
+        return state.scenario.remembered(("fee", move.id, printed), _fee_ticks, state, move, printed)
 
-    @cached_property
-    def _flags(self) -> Flags:
-        state, ride = self.state, self.move.ride
-        assert ride
-        words = line_words(state, self.side, ride, self.profile.words)
-        flags: Flags | None = state.memo[self.side].get(("ride", self.move.id, words))
-        if flags is None:
+    @property
+    def _line(self) -> tuple[StepSet, Flags]:
+        """The ride's steps and flags, shared by a side's like units until the position changes them."""
+        memo, key = self.state.memo[self.side], ("ride", self.move.id, self.profile)
+        line: tuple[StepSet, Flags] | None = memo.get(key)
+        if line is None:
+            state, ride = self.state, self.move.ride
+            assert ride
+            words = line_words(state, self.side, ride, self.profile.words)
             flags = line_flags(state, self.side, ride.avoid, BLOCKED, friends_cancel=False)
             mark_ends(state, self.side, ride, words, flags)
-            state.memo[self.side]["ride", self.move.id, words] = flags
-        return flags
-
-    @cached_property
-    def _steps(self) -> StepSet:
-        ride = self.move.ride
-        assert ride
-        words = line_words(self.state, self.side, ride, self.profile.words)
-        return self.state.terrain.step_set(ride.bans, words, ride.steps)
+            line = memo[key] = state.terrain.step_set(ride.bans, words, ride.steps), flags
+        return line
 
     @property
     def _range(self) -> int | None:

@@ -70,8 +70,15 @@ class Cases:
         for part, stand_in in _lessened(record):
             variant = Rules(_replaced(self.rules.data, place, stand_in), self.rules.document)
             with patch("sim.formats.scenariofile.read_rules", return_value=variant):
-                noticed = any(attempt(probe)[0] != expected for expected, probe in cases)
+                noticed = any(_differs(probe, expected) for expected, probe in cases)
             assert noticed, f"no case of {id} notices the loss of {part}"
+
+
+def _differs(probe, expected):
+    try:
+        return attempt(probe)[0] != expected
+    except sim.InputError:  # the position cannot even be set up without the rule
+        return True
 
 
 def _text(explanation):
