@@ -65,6 +65,8 @@ def _network(state: State, side: int) -> Network:
     assert listed
     words = state.scenario.profiles.side_words[side]
     rows = [(row, pack(state.terrain.where(row, words))) for row in rules.sources]
+    first_held = pack(state.first_control == side)
+    rows = [(row, cells & first_held if row.held_at_start else cells) for row, cells in rows]
     rows = [(row, cells) for row, cells in rows if cells.any()]
     plans = [_plan(state, line_words(state, side, leg), leg) for leg in rules.legs]
     return Network(

@@ -95,7 +95,7 @@ def row_sources(state: State, side: int, row: SupplySource) -> Layer | None:
     """The hexes that a source row gives a side; None if it can never give any."""
     for source, cells in network(state, side).source_rows:
         if source is row:
-            return unpack(_row_set(state, side, row, cells, "nothing"), len(state.control))
+            return unpack(cells & owned_by(state.control, side), len(state.control))
     return None
 
 
@@ -121,14 +121,8 @@ def _source_set(state: State, side: int, limited_too: bool, ignoring: Ignoring) 
         found = found & ~owned_by_others(state.control, side)
     for row, cells in lines.source_rows:
         if limited_too or row.level == "unlimited":
-            found = found | _row_set(state, side, row, cells, ignoring)
+            found = found | (cells & owned_by(state.control, side) if ignoring == "nothing" else cells)
     return found
-
-
-def _row_set(state: State, side: int, row: SupplySource, cells: CellSet, ignoring: Ignoring) -> CellSet:
-    if row.held_at_start:
-        cells = cells & pack(state.first_control == side)
-    return cells & owned_by(state.control, side) if ignoring == "nothing" else cells
 
 
 def _run_legs(
