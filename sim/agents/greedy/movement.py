@@ -1,0 +1,148 @@
+"""Planning a phase's moves: garrisons and captures, then battles, then everyone else."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sim.agents.greedy.attacks import AttackPlanner, Battle, may_exploit
+from sim.agents.greedy.draft import Draft, Order
+from sim.agents.greedy.outlook import Outlook
+from sim.agents.greedy.transport import dig_in, plan_assaults, plan_rides
+from sim.game.menu import may_move_now
+from sim.movement.reach import destinations
+from sim.position.overlays import of_others
+from sim.position.state import ASHORE, State
+
+_RESERVES = 2  # units held back to exploit each battle
+
+
+def movers(state: State) -> list[int]:
+    """A unit that may move in parts is still moved only once, so that a phase always ends."""
+    return [
+        unit
+        for unit in state.forces[state.phasing]
+        if may_move_now(state, unit)
+        and not state.profile[unit].assault
+        and (state.phase == "redeployment" or not state.spent[unit])
+        and state.carrier[unit] == ASHORE
+    ]
+
+
+def plan_moves(outlook: Outlook, vary: Callable[[], float]) -> list[Order]:
+    state = outlook.state
+    units = movers(state)
+    orders = _rebase(outlook, [unit for unit in units if state.profile[unit].pool])
+    units = [unit for unit in units if not state.profile[unit].pool]
+    if not units:
+        return orders
+    draft = Draft(outlook, units, vary)
+    if state.phase != "redeployment":
+        _man_posts(draft)
+        if state.scenario.rules.data.table:
+            _plan_battles(draft)
+    plan_rides(draft)
+    _march(draft)
+    return orders + dig_in(draft)
+
+
+def _rebase(outlook: Outlook, units: Sequence[int]) -> list[Order]:
+    """Based units leave a base that may be overrun."""
+    state = outlook.state
+    if state.phase != "movement" or not units:
+        return []
+    peril = outlook.raid - 0.001 * np.minimum(outlook.enemy_turns, 4)
+    units = [unit for unit in units if outlook.raid[state.at[unit]] > 0.2]
+    found, orders = destinations(state, outlook.side, units), list[Order]()
+    for slot, unit in enumerate(units):
+        cells = found.cells[found.starts[slot] : found.starts[slot + 1]]
+        cells = cells[np.isin(cells, [order.cell for order in orders], invert=True) | (cells == cells[0])]
+        cell = cells.item(peril[cells].argmin())
+        if outlook.raid[cell] < outlook.raid[state.at[unit]]:
+            orders.append(Order(unit, cell))
+    return orders
+
+
+def _man_posts(draft: Draft) -> None:
+    """Put the cheapest unit that will do in each prize that is open to us or to the enemy."""
+    outlook, state = draft.outlook, draft.state
+    at_stake = outlook.prize - draft.value
+    reachers = draft.reachers(at_stake > 0)
+    for cell in sorted(reachers, key=lambda cell: (-at_stake[cell], cell)):
+        units = [unit for unit in reachers[cell] if unit in draft.free and draft.fits(unit, cell)]
+        if not units:
+            continue
+        defenses = np.array([float(state.defense(unit)) for unit in units])
+        price = draft.weights.garrison + draft.hardship[cell]
+        prices = [
+            outlook.strength[unit] * price * (2 if may_exploit(state, unit) else 1)
+            + (state.at[unit] != cell) * (0.1 * outlook.typical + _left_open(draft, unit))
+            for unit in units
+        ]
+        net = draft.gains(np.full(len(units), cell, np.int32), defenses) - prices
+        if net.max() > 0:
+            draft.settle(units[net.argmax()], cell)
+
+
+def _left_open(draft: Draft, unit: int) -> float:
+    """What is risked by taking a unit out of the prize that it alone holds."""
+    cell = draft.state.at[unit]
+    if not draft.outlook.prize.item(cell) or any(
+        other != unit and draft.placed.get(other, cell if other in draft.free else None) == cell
+        for other in draft.state.holders(cell)
+    ):
+        return 0.0
+    return 0.5 * max(0.0, draft.outlook.prize.item(cell) - draft.value.item(cell))
+
+
+def _plan_battles(draft: Draft) -> None:
+    state = draft.state
+    enemies = np.flatnonzero(of_others(state.holding_sides(), draft.outlook.side))
+    beside = np.zeros(len(state.control), bool)
+    beside[enemies[:, None] + draft.outlook.offsets] = True
+    reachers = draft.reachers(beside)
+    standing = {
+        unit: cell
+        for unit, cell in draft.placed.items()
+        if beside[cell] and (state.phase == "movement" or state.profile[unit].exploiting)
+    }
+    for unit, cell in standing.items():
+        reachers.setdefault(cell, []).append(unit)
+
+    def planner(supposed: State) -> AttackPlanner:
+        made = AttackPlanner(draft.outlook, supposed, reachers, draft.room.item, draft.exposure)
+        made.standing = standing
+        made.used = {unit for unit in draft.units if unit not in draft.free and unit not in standing}
+        return made
+
+    plan_assaults(draft, planner)
+    attacks = planner(draft.state)
+    for battle in attacks.battles(draft.vary):
+        for unit, origin in zip(battle.units, battle.origins, strict=True):
+            if unit in draft.free:
+                draft.settle(unit, origin)
+        if state.phase == "movement" and may_exploit(state, battle.units[0]):
+            attacks.used.update(_post_reserves(draft, battle))
+
+
+def _post_reserves(draft: Draft, battle: Battle) -> list[int]:
+    """Bring up units that could exploit the battle, in or beside the attackers' hexes."""
+    behind = np.zeros(len(draft.room), bool)
+    behind[np.array(battle.origins)[:, None] + np.append(draft.outlook.offsets, 0)] = True
+    posted = []
+    for unit in [unit for unit in draft.free if may_exploit(draft.state, unit)]:
+        cells = draft.free[unit]
+        _, cell = draft.best(unit, cells[behind[cells]])
+        if cell is not None:
+            draft.settle(unit, cell)
+            posted.append(unit)
+            if len(posted) == _RESERVES:
+                break
+    return posted
+
+
+def _march(draft: Draft) -> None:
+    """The front first, so that those behind can fill the hexes that it leaves."""
+    at, turns = draft.state.at, draft.outlook.enemy_turns
+    for unit in sorted(draft.free, key=lambda unit: (turns.item(at[unit]), -draft.outlook.strength[unit])):
+        _, cell = draft.best(unit, draft.free[unit])
+        draft.settle(unit, at[unit] if cell is None else cell)

@@ -1,0 +1,148 @@
+"""Using special moves: rides, assaults, and taking up a status."""
+
+from collections.abc import Callable
+
+from sim.agents.greedy.attacks import AttackPlanner, Target
+from sim.agents.greedy.cover import step_cover
+from sim.agents.greedy.draft import Draft, Order
+from sim.agents.greedy.rides import ready_for, usable_rides
+from sim.game.actions import SpecialMove as Ride
+from sim.game.marching import special_move
+from sim.game.referee import Referee
+from sim.movement.special import Trip
+from sim.position.attacks import approach
+from sim.position.overlays import hexes_where
+from sim.position.state import State
+from sim.rules.procedures import SpecialMove
+
+_MOST_RIDERS = 4  # units tried for each kind of ride, besides one for each that goes
+_MOST_ASSAULTS = 4  # targets tried for each kind of assault
+_FARE = 0.15  # of a typical unit: what a ride must gain over marching
+
+
+def plan_rides(draft: Draft) -> None:
+    """Carry the units that are furthest from their goals, where that beats marching."""
+    state, outlook = draft.state, draft.outlook
+    moves = [move for move in usable_rides(state, outlook.side, state.phase) if move.target != "enemy"]
+    if not moves:
+        return
+    lag = {
+        unit: outlook.strength[unit] * (draft.goals.delay(unit, cells).min() + 0.01)
+        for unit, cells in draft.free.items()
+    }
+    for move in moves:
+        tries = _MOST_RIDERS
+        for unit in ready_for(state, move, sorted(draft.free, key=lambda unit: -lag[unit])):
+            trip = Trip(state, unit, move, draft.march_of(unit))
+            if not tries or (move.capacity and state.tallies.get(move.capacity, 0) >= _capacity(draft, move)):
+                break
+            if _can_start(draft, unit, move) and not trip.refusal():
+                tries -= not _ride_if_better(draft, trip)
+
+
+def _capacity(draft: Draft, move: SpecialMove) -> int:
+    return int(draft.state.scenario.profiles.side_values[draft.outlook.side][move.capacity or ""])
+
+
+def _can_start(draft: Draft, unit: int, move: SpecialMove) -> bool:
+    starts = hexes_where(draft.state, draft.outlook.side, move.start, draft.state.profile[unit].words)
+    return bool(starts.take(draft.free[unit]).any())
+
+
+def _ride_if_better(draft: Draft, trip: Trip) -> bool:
+    unit, move, state = trip.unit, trip.move, draft.state
+    score, cell = draft.best(unit, trip.destinations()[0])
+    if cell is None or score < draft.best(unit, draft.free[unit])[0] + _FARE * draft.outlook.typical:
+        return False
+    if move.capacity:
+        load = 1 if move.counts == "units" else state.strength(unit)
+        state.tallies[move.capacity] = state.tallies.get(move.capacity, 0) + load
+    draft.settle(unit, cell, move.id)
+    return True
+
+
+def plan_assaults(draft: Draft, planner: Callable[[State], AttackPlanner]) -> None:
+    """Try each kind of assault on the best targets, with whoever could help by land, and launch the best."""
+    outlook = draft.outlook
+    for move in usable_rides(draft.state, outlook.side, draft.state.phase):
+        best, launch = 0.0, None
+        for cell, units in _assault_targets(draft, move) if move.assault_status else ():
+            supposed, sent = _suppose_assault(draft.state, move, units, cell)
+            battle = sent and planner(supposed).best(Target(outlook, supposed, cell))
+            if battle and battle.value > best:
+                best, launch = battle.value, (supposed, sent, cell)
+        if launch:
+            supposed, sent, cell = launch
+            for unit in sent:
+                draft.orders.append(Order(unit, cell, move.id))
+                draft.release(unit, draft.state.at[unit])
+            draft.state = supposed
+
+
+def _assault_targets(draft: Draft, move: SpecialMove) -> list[tuple[int, list[int]]]:
+    """The most tempting hexes, each with the units that could assault it, strongest first."""
+    state, outlook = draft.state, draft.outlook
+    able: dict[int, list[int]] = {}
+    for unit in ready_for(state, move, sorted(draft.free, key=lambda unit: -outlook.strength[unit])):
+        for cell in Trip(state, unit, move, draft.march_of(unit)).destinations()[1].tolist():
+            able.setdefault(cell, []).append(unit)
+
+    def temptation(cell: int) -> float:
+        defense = sum(outlook.strength[unit] for unit in state.defenders(cell, outlook.side))
+        return (outlook.prize.item(cell) + draft.support.item(cell) / 8) / (defense + 1)
+
+    return [
+        (cell, able[cell])
+        for cell in sorted(able, key=temptation, reverse=True)[:_MOST_ASSAULTS]
+        if temptation(cell)
+    ]
+
+
+def _suppose_assault(state: State, move: SpecialMove, units: list[int], cell: int) -> tuple[State, list[int]]:
+    """A copy of the state in which as many of the units as may go have gone."""
+    supposed, sent = state.copy(), []
+    for unit in units[: 2 * _MOST_RIDERS]:
+        if cell in Trip(supposed, unit, move).destinations()[1]:
+            special_move(Referee(supposed, 0, 0), Ride(state.units[unit].id, state.label(cell), move.id))
+            sent.append(unit)
+    return supposed, sent
+
+
+def dig_in(draft: Draft) -> list[Order]:
+    """The draft's orders, with units taking up any status that would help them defend where they end."""
+    state, outlook, orders = draft.state, draft.outlook, list(draft.orders)
+    moves = [
+        m
+        for m in state.scenario.rules.data.special_move
+        if m.status and not m.ride and m.phase == state.phase
+    ]
+    for move in moves if outlook.enemies else ():
+        for unit in draft.units:
+            cell = draft.placed.get(unit)
+            if (
+                cell is None
+                or not hexes_where(state, outlook.side, move.start, state.profile[unit].words)[cell]
+            ):
+                continue
+            if (
+                _shelters(draft, unit, cell, move)
+                and cell in Trip(state, unit, move, draft.march_of(unit)).destinations()[0]
+            ):
+                plain = Order(unit, cell)
+                slot = orders.index(plain) if plain in orders else len(orders)
+                orders[slot : slot + 1] = [Order(unit, cell, move.id)]
+    return orders
+
+
+def _shelters(draft: Draft, unit: int, cell: int, move: SpecialMove) -> bool:
+    state, words = draft.state, draft.state.profile[unit].words
+    attacker = state.profile[draft.outlook.enemies[0]]
+    kinds = [approach(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
+    return state.scenario.remembered(
+        ("greedy shelter", move.id, words, attacker, *kinds),
+        lambda: any(
+            step_cover(state, attacker, words | {move.status or ""}, kind)
+            > step_cover(state, attacker, words, kind)
+            for kind in kinds
+        ),
+    )
