@@ -12,7 +12,7 @@ _STANDINGS = ("points", "strength")
 
 
 class Chronicle:
-    """Each of `steps` holds what changed. The first is the set-up. `control` is a side's number or a dot, by hex."""
+    """Each of `steps` holds what changed. The first is the set-up."""
 
     def __init__(
         self, opening: Json, sides: Sequence[str], control: dict[str, str], landmarks: Mapping[str, str]
@@ -36,8 +36,7 @@ class Chronicle:
         self._begin_step()
         for unit in self._units:
             self._change(unit)
-        for event in ({"event": "turn", "turn": 1, "notes": []}, {"event": "phase", **opening}):
-            self._retell(event)
+        self._step["entries"] = self._narrator.opening(opening["side"], opening["phase"])
         self._end_step()
 
     def add(self, decision: Line) -> None:

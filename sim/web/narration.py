@@ -47,6 +47,12 @@ class Narrator:
         for unit in units:
             self._at[unit["id"]], self._owner[unit["id"]] = unit["at"], unit["side"]
 
+    def opening(self, side: str, phase: str | None) -> list[Json]:
+        """The headings that no event gives, since set-up is no decision."""
+        events: list[Json] = [{"event": "turn", "turn": 1, "notes": []}]
+        events += [{"event": "phase", "side": side, "phase": phase}] if phase else []
+        return [entry for event in events if (entry := self.retell(event, side))]
+
     def follow(self, event: Json) -> None:
         """Keep up with an event that is not to be retold."""
         if event["event"] == "move":
@@ -158,8 +164,8 @@ class Narrator:
             "rolls": [_round(each) for each in event["rounds"]],
             "result": event["result"],
             "lines": [
-                *filter(None, [event["meaning"]]),
-                f"Attacker loses {lost[0]} (expected {expected[0]}), defender {lost[1]} ({expected[1]})",
+                *filter(None, [caption(event["meaning"])]),
+                f"Losses (expected): attacker {lost[0]} ({expected[0]}), defender {lost[1]} ({expected[1]})",
             ],
         }
 

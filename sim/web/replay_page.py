@@ -51,6 +51,7 @@ def replay_record(log: Log) -> Json:
             "sides": side_records(sides, log.header.get("agents", {})),
             "grid": grid,
             "control": control,
+            "objectives": list(opening["objectives"]),
             "explored": [_layer(board, rows, ".#") for rows in opening["explored"]],
             **_sheets(_scene(log, board), opening, {step["turn"] for step in chronicle.steps}),
             "faces": list(chronicle.faces),

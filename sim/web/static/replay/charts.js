@@ -19,7 +19,9 @@ export class Chart {
   /** `measure` is a key of the standings. A click on the chart calls `jump` with the turns played. */
   constructor(title, measure, { standings, sides }, jump) {
     this.#sides = sides;
-    this.#rows = standings.filter((row) => row[measure]).map((row) => ({ turn: row.turn, values: row[measure] }));
+    this.#rows = standings
+      .filter((row) => row[measure])
+      .map((row) => ({ turn: row.turn, values: row[measure] }));
     const turns = Math.max(standings.at(-1).turn, 1);
     const values = this.#rows.flatMap((row) => row.values);
     const [low, high] = [Math.floor(Math.min(0, ...values)), Math.ceil(Math.max(1, ...values))];
@@ -31,7 +33,13 @@ export class Chart {
     };
     const plot = svg(
       "svg",
-      { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title} by turn`, click },
+      {
+        class: "chart",
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        role: "img",
+        "aria-label": `${title} by turn`,
+        click,
+      },
       svg("rect", { class: "paper", x: LEFT, width: WIDTH - LEFT, height: HEIGHT - FOOT, rx: 3 }),
       [low, high].map((value) => [
         svg("line", { class: "rule", x1: LEFT, x2: WIDTH, y1: y(value), y2: y(value) }),
@@ -50,7 +58,11 @@ export class Chart {
     for (const end of ["x1", "x2"]) this.#now.setAttribute(end, this.#x(played));
     const row = this.#rows.findLast(({ turn }) => turn <= played);
     const reading = (side, number) =>
-      html("span", { class: "side-tag", style: sideStyle(side), title: side.name }, row ? rounded(row.values[number]) : "–");
+      html(
+        "span",
+        { class: "side-tag", style: sideStyle(side), title: side.name },
+        row ? rounded(row.values[number]) : "–",
+      );
     fill(this.#readings, this.#sides.map(reading));
   }
 
@@ -59,7 +71,8 @@ export class Chart {
     return svg(
       "g",
       { style: sideStyle(this.#sides[number]) },
-      points.length > 1 && svg("path", { class: "series", d: polyline(points), "stroke-dasharray": DASHES[number] }),
+      points.length > 1 &&
+        svg("path", { class: "series", d: polyline(points), "stroke-dasharray": DASHES[number] }),
       points.length <= MOST_DOTTED && points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2 })),
     );
   }

@@ -38,18 +38,25 @@ let sheetShown = null;
 
 function drawSheet() {
   const sheet = game.sheets[game.sheetOfTurn[timeline.step.turn]];
-  if (sheet !== sheetShown) board.showSheet(sheet.shapes.map((number) => game.shapes[number]).join(""), sheet.notes);
+  if (sheet !== sheetShown)
+    board.showSheet(sheet.shapes.map((number) => game.shapes[number]).join(""), sheet.notes);
   sheetShown = sheet;
 }
 
 function drawPosition(onward) {
   const { entries = [], side } = timeline.step;
   const control = timeline.control.join("");
-  board.drawOnce("control", showsControl() && control, () => controlAreas(hexes, control, sides));
+  board.drawOnce("control", showsControl() && control, () =>
+    controlAreas(hexes, control, sides, game.objectives),
+  );
   const explored = showsFog() && timeline.explored[side]?.join("");
   board.drawOnce("fog", explored, () => area(hexes, hexes.where(explored, "."), "unexplored"));
   const earlier = showsArrows() ? timeline.earlierEntries() : [];
-  board.draw("trails", trails(hexes, earlier, sides, "earlier"), showsArrows() && trails(hexes, entries, sides));
+  board.draw(
+    "trails",
+    trails(hexes, earlier, sides, "earlier"),
+    showsArrows() && trails(hexes, entries, sides),
+  );
   board.draw("clashes", clashes(hexes, [...earlier, ...entries]));
   const paths = onward ? entries.flatMap((entry) => (entry.path ? [entry.path] : [])) : [];
   board.counters.show([...timeline.units.values()].reverse(), paths);
@@ -61,7 +68,11 @@ function drawPanels() {
   const { turn, side, phase } = timeline.step;
   const ended = timeline.entries.at(-1)?.kind === "end";
   const winner = ended && sides[timeline.entries.at(-1).side];
-  const stage = winner ? [sideTag(winner), " wins"] : ended ? "A draw" : [sideTag(sides[side]), ` ${capitalised(phase)}`];
+  const stage = winner
+    ? [sideTag(winner), " wins"]
+    : ended
+      ? "A draw"
+      : [sideTag(sides[side]), ` ${capitalised(phase)}`];
   fill(byId("moment"), html("b", {}, `Turn ${turn}`), ` of ${game.turns} · `, stage);
   for (const chart of charts) chart.show(ended ? game.standings.at(-1).turn : turn - 1);
   showLuck(timeline.luck, sides);
@@ -78,8 +89,14 @@ function render(onward = false) {
 
 document.title = `${game.name} · hexsim replay`;
 fill(byId("name"), game.name);
-fill(byId("players"), sides.map((side) => html("span", {}, sideTag(side), " ", side.player)));
-fill(byId("charts"), charts.map((chart) => chart.element));
+fill(
+  byId("players"),
+  sides.map((side) => html("span", {}, sideTag(side), " ", side.player)),
+);
+fill(
+  byId("charts"),
+  charts.map((chart) => chart.element),
+);
 controls.addMapControls(board.camera, () => game.legend);
 transport.jump(0);
 board.camera.frame([...timeline.units.values()].map((unit) => hexes.centre(unit.at)));

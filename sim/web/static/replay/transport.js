@@ -13,7 +13,11 @@ const ICONS = {
 };
 
 const icon = (name, direction = 1) =>
-  svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name], transform: direction < 0 && "rotate(180 8 8)" }));
+  svg(
+    "svg",
+    { viewBox: "0 0 16 16" },
+    svg("path", { d: ICONS[name], transform: direction < 0 && "rotate(180 8 8)" }),
+  );
 
 const hasFight = (step) => step.entries?.some((entry) => entry.forces);
 
@@ -59,7 +63,9 @@ export class Transport {
     };
     add("previous-turn", "ArrowUp", "Previous turn", icon("turn", -1), among(this.#turnStarts, -1));
     add("back", "ArrowLeft", "Step back", icon("step", -1), () => this.jump(timeline.index - 1));
-    this.#playButton = add("play", " ", "Play or pause", icon("play"), () => (this.#timer ? this.#pause() : this.#play()));
+    this.#playButton = add("play", " ", "Play or pause", icon("play"), () =>
+      this.#timer ? this.#pause() : this.#play(),
+    );
     this.#playButton.className = "primary";
     add("forward", "ArrowRight", "Step forward", icon("step"), () => this.jump(timeline.index + 1));
     add("next-turn", "ArrowDown", "Next turn", icon("turn"), among(this.#turnStarts, 1));
@@ -81,7 +87,11 @@ export class Transport {
       const [left, { turn }] = [(index / (last || 1)) * track.clientWidth, steps[index]];
       if (left < free) return null;
       free = left + TURN_MARK_PIXELS;
-      return html("button", { title: `Turn ${turn}`, style: { left: `${left}px` }, click: () => this.jump(index) }, turn);
+      return html(
+        "button",
+        { title: `Turn ${turn}`, style: { left: `${left}px` }, click: () => this.jump(index) },
+        turn,
+      );
     });
     fill(track, marks);
     this.#markTurn();
@@ -106,7 +116,11 @@ export class Transport {
     const advance = () => {
       this.#go(timeline.index === timeline.last ? 0 : timeline.index + 1);
       if (timeline.index === timeline.last) this.#pause();
-      else this.#timer = setTimeout(advance, (hasFight(timeline.step) ? FIGHT_MS : STEP_MS) / byId("speed").value);
+      else
+        this.#timer = setTimeout(
+          advance,
+          (hasFight(timeline.step) ? FIGHT_MS : STEP_MS) / byId("speed").value,
+        );
     };
     fill(this.#playButton, icon("pause"));
     advance();

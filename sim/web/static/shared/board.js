@@ -8,11 +8,13 @@ import { ring } from "./marks.js";
 
 const LAYERS = [
   ["control", "supply", "zones", "fog"],
-  ["reach", "trails"],
+  ["reach", "trails", "rings"],
+  ["pointer"],
   ["counters"],
   ["clashes", "labels", "plan"],
-  ["route", "pointer"],
+  ["route"],
 ];
+const CORNER = 400;
 
 export class Board {
   /** The page sets these. Each is given a hex's label, or null off the map. */
@@ -23,7 +25,13 @@ export class Board {
   #tooltip = byId("tooltip");
   #sheet = html("div", { class: "layer" });
   #groups = new Map(LAYERS.flat().map((name) => [name, svg("g", { id: `layer-${name}` })]));
-  #overlays = LAYERS.map((names) => svg("svg", {}, names.map((name) => this.#groups.get(name))));
+  #overlays = LAYERS.map((names) =>
+    svg(
+      "svg",
+      {},
+      names.map((name) => this.#groups.get(name)),
+    ),
+  );
   #keys = new Map();
   #notes = new Map();
 
@@ -35,11 +43,14 @@ export class Board {
     this.hexes = new Hexes(grid);
     this.camera = new Camera(viewport, world);
     this.counters = new Counters(this.#groups.get("counters"), this.hexes);
-    viewport.addEventListener("pointermove", (event) => this.#hover(this.camera.dragging ? null : this.#under(event)));
+    viewport.addEventListener("pointermove", (event) =>
+      this.#hover(this.camera.dragging ? null : this.#under(event)),
+    );
     for (const name of ["pointerleave", "wheel"]) {
       viewport.addEventListener(name, () => this.#hover(null), { passive: true });
     }
-    for (const name of ["click", "contextmenu"]) viewport.addEventListener(name, (event) => this.#click(event));
+    for (const name of ["click", "contextmenu"])
+      viewport.addEventListener(name, (event) => this.#click(event));
   }
 
   /** `notes` describes the hexes. */
@@ -52,6 +63,15 @@ export class Board {
     fill(this.#sheet, sheet);
     this.#notes = new Map(Object.entries(notes));
     this.camera.cover({ x, y, width, height });
+  }
+
+  /** Leave nothing of the position in the page. */
+  clear() {
+    this.counters.show([]);
+    for (const name of this.#groups.keys()) this.draw(name);
+    fill(this.#sheet);
+    fill(this.#tooltip);
+    this.#notes.clear();
   }
 
   draw(name, ...marks) {
@@ -76,31 +96,37 @@ export class Board {
     this.draw("pointer", ring(this.hexes, label, "found"));
   }
 
-  /** Show a panel beside a hex, on the side that has room and, if it can, away from another hex. */
-  placeBeside(panel, label, awayFrom = label) {
+  /** Show a panel beside a hex, on a side that has room. */
+  placeBeside(panel, label) {
     const centre = this.hexes.centre(label);
     const [x, y] = this.camera.toViewport(centre);
-    const gap = this.camera.toViewport([centre[0] + 38, 0])[0] - x + 6;
+    const gap = this.camera.toViewport([centre[0] + 32, 0])[0] - x;
     const { clientWidth, clientHeight } = this.#viewport;
     panel.hidden = false;
-    const [left, right] = [x - gap - panel.offsetWidth, x + gap];
-    const leftward = right + panel.offsetWidth > clientWidth || (this.hexes.centre(awayFrom)[0] > centre[0] && left > 0);
-    const top = Math.max(4, Math.min(y - 16, clientHeight - panel.offsetHeight - 4));
-    panel.style.transform = `translate(${Math.round(Math.max(4, leftward ? left : right))}px, ${Math.round(top)}px)`;
+    const left = x + gap + panel.offsetWidth > clientWidth ? x - gap - panel.offsetWidth : x + gap;
+    const top = Math.min(y - 16, clientHeight - panel.offsetHeight - 4);
+    panel.style.transform = `translate(${Math.round(Math.max(4, left))}px, ${Math.round(Math.max(4, top))}px)`;
   }
 
-  /** The tooltip for the hovered hex: what it is, what is in it, and any `advice`. */
-  describe(advice, awayFrom) {
+  /** Say what the hovered hex is and holds, with any `advice`, in a corner away from the pointer. */
+  describe(advice) {
     const label = this.hovered;
     const stack = this.counters.stack(label);
     fill(
       this.#tooltip,
       html("div", {}, html("b", {}, label), " ", this.#notes.get(label)),
-      stack.length > 0 && html("div", { class: "chits" }, stack.map((unit) => chit(unit.face))),
-      stack.length === 1 && html("div", { class: "quiet" }, stack[0].title),
+      stack.length > 0 &&
+        html(
+          "div",
+          { class: "chits" },
+          stack.map((unit) => chit(unit.face)),
+        ),
+      stack.length === 1 && stack[0].title !== stack[0].id && html("div", { class: "quiet" }, stack[0].title),
       advice,
     );
-    this.placeBeside(this.#tooltip, label, awayFrom);
+    const [x, y] = this.camera.toViewport(this.hexes.centre(label));
+    this.#tooltip.classList.toggle("right", x < CORNER && y > this.#viewport.clientHeight - CORNER);
+    this.#tooltip.hidden = false;
   }
 
   hideTooltip() {

@@ -73,12 +73,13 @@ export class Camera {
     this.#look(this.#box, this.#fitting(this.#box));
   }
 
-  /** Show some points as closely as they allow, or the whole map if that is as close. */
-  frame(points) {
+  /** Show some points as closely as they allow. If that is farther than `least`, show the middle ones. */
+  frame(points, least = 0) {
     const box = points.length ? boxRound(points) : this.#box;
-    const scale = Math.min(this.#fitting(box), 1.15);
-    if (scale <= this.#fitting(this.#box) * 1.15) this.fit();
-    else this.#look(box, scale);
+    const [scale, whole] = [Math.min(this.#fitting(box), 1.15), this.#fitting(this.#box)];
+    if (Math.max(scale, least) <= whole * 1.15) this.fit();
+    else if (scale >= least || !points.length) this.#look(box, scale);
+    else this.#look(boxRound([[median(points, 0), median(points, 1)]]), least);
   }
 
   /** Bring a point to the middle, unless it is well in view. */
@@ -168,9 +169,13 @@ function offset(start, length, whole, half) {
   return whole <= 2 * half ? whole / 2 : clamp(start + length / 2, half - 10, whole - half + 10);
 }
 
+const ordered = (points, axis) => points.map((point) => point[axis]).sort((a, b) => a - b);
+
+const median = (points, axis) => ordered(points, axis)[points.length >> 1];
+
 function boxRound(points) {
   const span = (axis) => {
-    const values = points.map((point) => point[axis]).sort((a, b) => a - b);
+    const values = ordered(points, axis);
     return [values[0] - 2 * MARGIN, values.at(-1) - values[0] + 4 * MARGIN];
   };
   const [[x, width], [y, height]] = [span(0), span(1)];

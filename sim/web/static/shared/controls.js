@@ -4,7 +4,14 @@ import { byId, drawing, html, openDialog } from "./dom.js";
 
 const PAN = 120;
 const ZOOM = 1.3;
-const SHOWN_AS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space", Escape: "Esc" };
+const SHOWN_AS = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  " ": "Space",
+  Escape: "Esc",
+};
 const PANS = { ArrowLeft: [PAN, 0], ArrowRight: [-PAN, 0], ArrowUp: [0, PAN], ArrowDown: [0, -PAN] };
 
 export class Controls {
@@ -61,7 +68,8 @@ export class Controls {
     const pressing = target.matches("button, a, input") && [" ", "Enter"].includes(event.key);
     if (typing || pressing || event.altKey || document.querySelector("dialog[open]")) return;
     const plain = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const held = event.ctrlKey || event.metaKey ? "Ctrl+" : event.shiftKey && plain.length > 1 ? "Shift+" : "";
+    const held =
+      event.ctrlKey || event.metaKey ? "Ctrl+" : event.shiftKey && plain.length > 1 ? "Shift+" : "";
     const shortcut = this.#shortcuts.find(({ keys }) => keys.includes(held + plain));
     if (!shortcut) return;
     event.preventDefault();
@@ -72,7 +80,10 @@ export class Controls {
     const name = (key) => SHOWN_AS[key] ?? key.replace(/\b[a-z]$/, (letter) => letter.toUpperCase());
     const row = (how, words) => html("tr", {}, html("th", {}, how), html("td", {}, words));
     const keys = this.#shortcuts.map(({ keys, words, shown }) =>
-      row((shown ? [shown] : keys.map(name)).map((key) => html("kbd", {}, key)), words),
+      row(
+        (shown ? [shown] : keys.map(name)).map((key) => html("kbd", {}, key)),
+        words,
+      ),
     );
     const gestures = this.#gestures.map((gesture) => row(...gesture));
     openDialog("Help", html("div", { class: "help" }, html("table", {}, keys), html("table", {}, gestures)));

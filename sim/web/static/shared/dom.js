@@ -6,12 +6,12 @@ export const byId = (id) => document.getElementById(id);
 
 export const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-const present = (children) => children.flat(2).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
-    else if (name === "style") Object.entries(value).forEach((rule) => element.style.setProperty(...rule));
+    else if (name === "style") for (const rule of Object.entries(value)) element.style.setProperty(...rule);
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...present(children));
@@ -43,14 +43,24 @@ export const sideTag = (side) => html("span", { class: "side-tag", style: sideSt
 export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
 export const reasonList = (reasons) =>
-  reasons?.length ? html("ul", { class: "reasons" }, reasons.map((reason) => html("li", {}, reason))) : null;
+  reasons?.length
+    ? html(
+        "ul",
+        { class: "reasons" },
+        reasons.map((reason) => html("li", {}, reason)),
+      )
+    : null;
 
 /** A modal panel that Escape, its button or a click outside closes. */
 export function openDialog(title, ...content) {
   const close = () => dialog.close();
   const dialog = html(
     "dialog",
-    { "aria-label": title, close: () => dialog.remove(), click: (event) => event.target === dialog && close() },
+    {
+      "aria-label": title,
+      close: () => dialog.remove(),
+      click: (event) => event.target === dialog && close(),
+    },
     html("header", {}, html("h2", {}, title), html("button", { click: close }, "Close")),
     html("div", { class: "dialog-body" }, ...content),
   );

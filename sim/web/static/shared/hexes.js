@@ -71,7 +71,8 @@ export class Hexes {
     for (const ends of edges.values()) {
       while (ends.length) {
         const loop = [ends.pop()];
-        for (let next; (next = edges.get(String(loop.at(-1)))) !== ends; ) loop.push(next.pop());
+        const onward = () => edges.get(String(loop.at(-1)));
+        while (onward() !== ends) loop.push(onward().pop());
         loops.push(loop);
       }
     }

@@ -6,13 +6,24 @@ const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5
 
 function die(roll) {
   const pips = PIPS[roll - 1];
-  const spots = pips && Array.from({ length: 9 }, (_, spot) => html("i", { class: pips.includes(spot) && "pip" }));
-  return html("span", { class: pips ? "die pips" : "die", role: "img", "aria-label": `roll ${roll}` }, spots ?? roll);
+  const spots =
+    pips && Array.from({ length: 9 }, (_, spot) => html("i", { class: pips.includes(spot) && "pip" }));
+  return html(
+    "span",
+    { class: pips ? "die pips" : "die", role: "img", "aria-label": `roll ${roll}` },
+    spots ?? roll,
+  );
 }
 
 function fightDetails({ forces, rolls }) {
   const force = ({ strength, units }, index) =>
-    html("div", { class: "force" }, html("span", {}, index ? "Defense" : "Attack"), html("b", {}, strength), units);
+    html(
+      "div",
+      { class: "force" },
+      html("span", {}, index ? "Defense" : "Attack"),
+      html("b", {}, strength),
+      units,
+    );
   const throwOf = ({ roll, text }) => html("div", { class: "throw" }, roll !== null && die(roll), text);
   return [forces.map(force), rolls.map(throwOf)];
 }

@@ -10,16 +10,23 @@ export function area(hexes, labels, kind, side) {
     "g",
     { class: `area ${kind}`, style: sideStyle(side) },
     svg("path", { class: "wash", d: hexes.outline(labels) }),
-    svg("path", { class: "band", d: hexes.outline(labels, side ? 3.5 : 2) }),
+    svg("path", { class: "band", d: hexes.outline(labels, side ? 3 : 2) }),
   );
 }
 
-export const controlAreas = (hexes, layer, sides) =>
-  sides.map((side, number) => area(hexes, hexes.where(layer, String(number)), "control", side));
+/** Each side's ground, with a firm ring round the `objectives` in it, which a counter would hide. */
+export const controlAreas = (hexes, layer, sides, objectives) =>
+  sides.map((side, number) => {
+    const held = hexes.where(layer, String(number));
+    const prizes = held.filter((label) => objectives.includes(label));
+    return [area(hexes, held, "control", side), prizes.map((label) => ring(hexes, label, "held", side))];
+  });
 
 /** Its head stops `short` of the last centre, where a counter would hide it. */
 export function arrow(hexes, labels, kind, { side, short = 19 } = {}) {
-  const points = labels.filter((label, index) => label !== labels[index - 1]).map((label) => hexes.centre(label));
+  const points = labels
+    .filter((label, index) => label !== labels[index - 1])
+    .map((label) => hexes.centre(label));
   if (points.length < 2) return null;
   const [dx, dy] = heading(...points.slice(-2));
   const [x, y] = points.pop();
@@ -55,7 +62,9 @@ export function pill(hexes, label, words, kind, drop = 0) {
   );
 }
 
-export const ring = (hexes, label, kind) => svg("path", { class: `ring ${kind}`, d: hexes.outline([label], 1.5) });
+export function ring(hexes, label, kind, side) {
+  return svg("path", { class: `ring ${kind}`, style: sideStyle(side), d: hexes.outline([label], 1.5) });
+}
 
 function cross(hexes, label) {
   const [x, y] = hexes.centre(label);

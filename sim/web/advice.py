@@ -1,0 +1,164 @@
+"""Answers to the page's questions about a unit, a route and an attack."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from unicodedata import normalize
+
+from sim.core.errors import IllegalAction
+from sim.core.numbers import plain
+from sim.core.reasons import Reason
+from sim.draw.markup import caption
+from sim.game.actions import Move, SpecialMove
+from sim.game.battles import check_battle
+from sim.game.game import state_of
+from sim.game.questions import Questions
+from sim.game.roster import UnitStatus
+from sim.movement.routes import Route, plan_move
+from sim.movement.special import Trip
+from sim.movement.steps import Walker
+from sim.position.lookup import cell_number, unit_number
+from sim.web.narration import decimal, percent
+from sim.web.pictures import Json
+
+_GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
+
+
+def points(amount: Fraction) -> str:
+    """Movement points as a player counts them: 2⅓, not 7/3."""
+    whole, part = divmod(amount, 1)
+    if not part:
+        return str(whole)
+    return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
+
+
+def refusal_record(refusal: IllegalAction) -> Json:
+    return {"refused": refusal.message, "reasons": _cited(refusal.reasons)}
+
+
+def _cited(reasons: Iterable[Reason]) -> list[str]:
+    return list(dict.fromkeys(map(str, reasons)))
+
+
+def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
+    """Unless the unit's affairs are `knowable`, only what its counter shows."""
+    unit_number(state_of(seen), id)
+    unit = seen.units[id]
+    if not knowable:
+        return {
+            "id": id,
+            "facts": [caption(unit.type)],
+            "reasons": [],
+            "reach": [],
+            "ways": [],
+            "supply": None,
+        }
+    allowance, supply = seen.allowance(id), seen.supply(id)
+    has_supply = state_of(seen).scenario.rules.data.supply is not None
+    return {
+        "id": id,
+        "facts": _facts(unit),
+        "reasons": _cited(allowance.reasons),
+        "reach": [[label, points(cost)] for label, cost in seen.reach(id).items() if label != unit.at],
+        "ways": _ways(seen, id) if acting and unit.side == seen.side else [],
+        "supply": {
+            "level": supply.level,
+            "route": supply.route,
+            "cut": supply.cut_at,
+            "reasons": _cited(supply.reasons),
+        }
+        if has_supply
+        else None,
+    }
+
+
+def _facts(unit: UnitStatus) -> list[str]:
+    facts = [caption(unit.type), f"{points(unit.move_left)} of {points(Fraction(unit.move))} MP"]
+    facts += [f"range {points(unit.range_left)}"] if unit.range_left is not None else []
+    facts += [f"aboard {unit.aboard}"] if unit.aboard else []
+    facts += [f"damage {unit.damage}"] if unit.damage else []
+    facts += [f"turns isolated {unit.isolated}"] if unit.isolated else []
+    return [*facts, *unit.status, *unit.traits]
+
+
+def _ways(seen: Questions, id: str) -> list[Json]:
+    """Where the unit may go now, by each kind of move. A march is `by` nothing."""
+    hexes: dict[str | None, list[str]] = defaultdict(list)
+    for action in seen.legal_actions(id):
+        if isinstance(action, Move | SpecialMove):
+            hexes[getattr(action, "by", None)].append(action.hex)
+    rules = state_of(seen).scenario.rules.special_moves
+    return [
+        {"by": by, "name": caption(by or "march"), "note": rules[by].note if by else "", "hexes": labels}
+        for by, labels in hexes.items()
+    ]
+
+
+def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequence[str]) -> Json:
+    """The way to a hex. If it is closed, the refusal, with the way there in later turns if there is one."""
+    if by is not None:
+        return _journey(seen, id, hex, by)
+    if via:
+        state, unit = state_of(seen), unit_number(state_of(seen), id)
+        path, ticks = plan_move(state, unit, cell_number(state, hex), [cell_number(state, v) for v in via])
+        return _route_record(Route(Walker.of(state, unit), path, ticks, in_reach=True))
+    refusal = seen.why_not(id, hex)
+    if refusal is None:
+        return _route_record(seen.route(id, hex))
+    try:
+        return refusal_record(refusal) | {"hexes": seen.route(id, hex).hexes}
+    except IllegalAction:
+        return refusal_record(refusal)
+
+
+def _route_record(route: Route) -> Json:
+    steps = [{"hex": s.hex, "cost": points(s.cost), "reasons": _cited(s.reasons)} for s in route.steps]
+    return {"hexes": route.hexes, "cost": points(route.cost), "steps": steps}
+
+
+def _journey(seen: Questions, id: str, hex: str, by: str) -> Json:
+    state = state_of(seen)
+    rule = state.scenario.rules.special_moves.get(by)
+    if rule is None:
+        raise IllegalAction(f"there is no special move {by!r}")
+    journey = Trip(state, unit_number(state, id), rule).plan(cell_number(state, hex))
+    cells = [*journey.march, *journey.ride[1:], *([] if journey.target is None else [journey.target])]
+    return {
+        "hexes": list(map(state.label, cells)),
+        "cost": points(state.scenario.points(journey.ticks)),
+        "steps": [],
+        "reasons": [str(rule.reason(rule.note or by))],
+    }
+
+
+def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
+    """Exact odds, or the refusal that the attack would meet."""
+    odds, state = seen.odds(units, hex), state_of(seen)
+    table = state.scenario.rules.data.table
+    if table:
+        check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
+    meanings = {name: result.note for name, result in table.results.items()} if table else {}
+    expected = [sum(loss[role] * chance for loss, chance in odds.losses.items()) for role in (0, 1)]
+    return {
+        "attack": plain(odds.attack),
+        "defense": plain(odds.defense),
+        "column": odds.column,
+        "outcomes": [
+            _outcome(name, chance, meanings.get(name, "")) for name, chance in odds.outcomes.items()
+        ],
+        "final": [
+            _outcome(name, chance, "") for name, chance in odds.final.items() if odds.final != odds.outcomes
+        ],
+        "expected": list(map(decimal, expected)),
+        "reasons": _cited(odds.reasons),
+    }
+
+
+def _outcome(name: str, chance: Fraction, meaning: str) -> Json:
+    return {
+        "name": name,
+        "meaning": meaning,
+        "chance": float(chance),
+        "percent": percent(chance),
+        "exact": str(chance),
+    }

@@ -1,0 +1,211 @@
+"""The playing page's requests. One is answered at a time, off the event loop."""
+
+import json
+import threading
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from sim.core.errors import IllegalAction, InputError
+from sim.formats.log import log_lines
+from sim.game.actions import Action
+from sim.web import advice, options, snapshot
+from sim.web.bundling import STATIC
+from sim.web.guard import Guard
+from sim.web.pictures import Json
+from sim.web.table import NotNow, Table
+
+LARGEST_BODY = 64 * 1024
+_MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_Names = Annotated[list[str], Field(max_length=200)]
+_Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class _Post(BaseModel):
+    """Every post names the revision that its page shows, so a stale tab or a repeated click does nothing."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+    revision: str
+
+
+class _Act(_Post):
+    action: dict[str, Any]
+
+
+class _Unit(_Post):
+    unit: str
+
+
+class _Way(_Unit):
+    hex: str
+    by: str | None = None
+    via: _Names = Field(default_factory=list)
+
+
+class _Attack(_Post):
+    units: _Names
+    hex: str
+
+
+class _Search(_Post):
+    search: str = Field(max_length=200)
+
+
+Post = TypeVar("Post", bound=_Post)
+
+
+def build_app(table: Table) -> Starlette:
+    desk = _Desk(table)
+    routes = [
+        Route("/", _file("play/play.html")),
+        *(
+            Route(f"/{folder}/{path.name}", _file(f"{folder}/{path.name}"))
+            for folder in ("shared", "play")
+            for path in (STATIC / folder).glob("*")
+            if path.suffix in (".js", ".css")
+        ),
+        desk.get("setting", lambda: _json(snapshot.setting(table))),
+        desk.get("revision", lambda: _json({"revision": table.revision})),
+        desk.get("state", lambda: _json(snapshot.snapshot(table))),
+        desk.get("log", lambda: _log(table)),
+        desk.order("act", _Act, lambda post: table.act(Action.from_json(post.action))),
+        desk.order("undo", _Post, lambda post: table.undo()),
+        desk.order("sit-down", _Post, lambda post: table.sit_down()),
+        desk.order("continue", _Post, lambda post: table.let_agents_play()),
+        desk.question("sheet", _Post, lambda post: snapshot.sheet(table)),
+        desk.question("unit", _Unit, lambda post: _about_unit(table, post.unit)),
+        desk.question("route", _Way, lambda post: _about_route(table, post)),
+        desk.question("odds", _Attack, lambda post: advice.about_attack(table.seen(), post.units, post.hex)),
+        desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
+    ]
+    return Starlette(
+        routes=routes, middleware=[Middleware(Guard)], exception_handlers={HTTPException: _failure}
+    )
+
+
+class _Desk:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._lock = threading.Lock()
+
+    def get(self, name: str, respond: Callable[[], Response]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            return await run_in_threadpool(self._alone, respond)
+
+        return Route(f"/api/{name}", endpoint)
+
+    def order(self, name: str, model: type[Post], carry_out: Callable[[Post], None]) -> Route:
+        def respond(post: Post) -> Json:
+            carry_out(post)
+            return snapshot.snapshot(self._table)
+
+        return self._post(name, model, respond)
+
+    def question(self, name: str, model: type[Post], answer: Callable[[Post], Json]) -> Route:
+        """That the rules forbid a thing is an answer like any other."""
+
+        def respond(post: Post) -> Json:
+            try:
+                return answer(post)
+            except IllegalAction as refusal:
+                return advice.refusal_record(refusal)
+
+        return self._post(name, model, respond)
+
+    def _post(self, name: str, model: type[Post], respond: Callable[[Post], Json]) -> Route:
+        def if_current(post: Post) -> Response:
+            if post.revision != self._table.revision:
+                raise NotNow("the game has moved on")
+            return _json(respond(post))
+
+        async def endpoint(request: Request) -> Response:
+            post = await _read(request, model)
+            return await run_in_threadpool(self._alone, lambda: if_current(post))
+
+        return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+    def _alone(self, respond: Callable[[], Response]) -> Response:
+        with self._lock:
+            try:
+                return respond()
+            except IllegalAction as refusal:
+                return _json({"error": str(refusal)}, 422)
+            except InputError as error:
+                return _json({"error": str(error)}, 400)
+            except NotNow as error:
+                return _json({"error": str(error)}, 409)
+
+
+async def _read(request: Request, model: type[Post]) -> Post:
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise HTTPException(415, "a post should be application/json")
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_BODY:
+                raise HTTPException(413, f"a post should be at most {LARGEST_BODY} bytes")
+        return model.model_validate_json(body)
+    except ClientDisconnect:
+        raise HTTPException(400, "the post was cut short") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise HTTPException(400, ": ".join([*map(str, fault["loc"]), fault["msg"]])[:300]) from None
+
+
+def _json(content: Json, status: int = 200) -> Response:
+    return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")
+
+
+def _failure(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    return _json({"error": error.detail}, error.status_code)
+
+
+def _file(name: str) -> _Endpoint:
+    path = STATIC / name
+
+    async def endpoint(request: Request) -> Response:
+        return Response(path.read_bytes(), media_type=_MEDIA[path.suffix])
+
+    return endpoint
+
+
+def _log(table: Table) -> Response:
+    if table.fogged:
+        raise HTTPException(
+            403, "under fog the log would show everything, so it waits until the game is over"
+        )
+    headers = {"content-disposition": 'attachment; filename="hexsim-game.jsonl"'}
+    return Response(
+        "".join(log_lines(table.game, table.players)), headers=headers, media_type="application/jsonl"
+    )
+
+
+def _is_knowable(table: Table, unit: str) -> bool:
+    units = table.seen().units
+    return not table.fogged or unit not in units or units[unit].side == table.viewer
+
+
+def _about_unit(table: Table, unit: str) -> Json:
+    return advice.about_unit(table.seen(), unit, _is_knowable(table, unit), acting=not table.agent_is_due)
+
+
+def _about_route(table: Table, way: _Way) -> Json:
+    if not _is_knowable(table, way.unit):
+        raise IllegalAction("what an enemy unit can do is not known")
+    return advice.about_route(table.seen(), way.unit, way.hex, way.by, way.via)
+
+
+def _legal_actions(table: Table, search: str) -> Json:
+    if table.agent_is_due:
+        raise NotNow("it is not your move")
+    return options.matching(table.seen(), search)

@@ -1,0 +1,74 @@
+"""The legal actions, in words, for the page to offer."""
+
+from itertools import islice, takewhile
+
+from sim.draw.scenes import counter_of
+from sim.game import actions
+from sim.game.actions import Action
+from sim.game.game import state_of
+from sim.game.production import buildable, new_unit
+from sim.game.questions import Questions
+from sim.web.pictures import Json, face
+
+_MOST_LISTED = 150
+_WORDS: dict[type[Action], str] = {
+    actions.EndPhase: "End the phase",
+    actions.Move: "Move {unit} to {hex}",
+    actions.SpecialMove: "Send {unit} to {hex} by {by}",
+    actions.Attack: "Attack {hex} with {units}",
+    actions.Commit: "Commit {unit} against {hex}",
+    actions.Resolve: "Roll for the battle",
+    actions.Decline: "Decline",
+    actions.Lose: "Take the loss from {unit}",
+    actions.Retreat: "Retreat {unit} to {hex}",
+    actions.Advance: "Advance {unit} into {hex}",
+    actions.Place: "Bring on {unit} at {hex}",
+    actions.Exploit: "Exploit with {unit} from {hex}",
+    actions.Attrition: "Roll for attrition: {front}",
+    actions.DeclareWar: "Declare war on {region}",
+    actions.Build: "Build {type} in {hex}",
+}
+
+
+def in_words(action: Action) -> str:
+    parts = {
+        key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
+    }
+    return _WORDS[type(action)].format_map(parts)
+
+
+def option(action: Action) -> Json:
+    return {"action": action.to_json(), "words": in_words(action)}
+
+
+def other_than_moves(seen: Questions) -> list[Json]:
+    """Moves are many, so the page asks for a unit's when it is chosen. They come first among the actions."""
+    backwards = takewhile(
+        lambda action: not isinstance(action, actions.Move | actions.SpecialMove),
+        reversed(seen.legal_actions()),
+    )
+    return [option(action) | _details(seen, action) for action in reversed(list(backwards))]
+
+
+def _details(seen: Questions, action: Action) -> Json:
+    if not isinstance(action, actions.Build):
+        return {}
+    state = state_of(seen)
+    cell = seen.board.cell(action.hex)
+    unit = new_unit(state, state.phasing, action.type, cell)
+    factors: Json = {"strength": unit.strength, "defense": unit.defense, "move": unit.move}
+    record = {"id": action.type, "name": "", "side": seen.side, "symbol": unit.kind.symbol or action.type}
+    counter = counter_of(record | factors | {"damage": 0, "status": []}, action.hex)
+    return {"face": face(counter, seen.sides), "work": buildable(state, cell)[action.type]}
+
+
+def matching(seen: Questions, search: str) -> Json:
+    """The first legal actions that hold every word of a search, other kinds before moves."""
+    legal, wanted = seen.legal_actions(), search.casefold().split()
+    found = (action for action in reversed(legal) if all(w in in_words(action).casefold() for w in wanted))
+    first = list(islice(found, _MOST_LISTED + 1))
+    return {
+        "total": len(legal),
+        "options": list(map(option, first[:_MOST_LISTED])),
+        "more": len(first) > _MOST_LISTED,
+    }

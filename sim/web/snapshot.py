@@ -1,0 +1,147 @@
+"""The position as the playing page is told it. Under fog it is read from the viewer's view alone."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+
+from sim.core.numbers import plain
+from sim.draw import Counter, Scene, legend_svg, map_svg
+from sim.draw.markup import caption
+from sim.draw.scenes import counter_of, scene_of
+from sim.game.game import opening_of, state_of
+from sim.game.production import buildable
+from sim.game.questions import Questions
+from sim.game.referee import counter_record
+from sim.game.reinforcement import due
+from sim.web.narration import Narrator, decimal
+from sim.web.options import other_than_moves
+from sim.web.pictures import Json, by_hex, face, grid_record, hex_notes, place_names, side_records
+from sim.web.seating import PERSON
+from sim.web.table import Table
+
+_TURNS_RETOLD = 2
+
+
+def setting(table: Table) -> Json:
+    """What never changes, and every side knows."""
+    game = table.game
+    scenario = state_of(game).scenario
+    players = {side: "" if name == PERSON else name for side, name in table.players.items()}
+    return {
+        "name": game.name,
+        "turns": game.turns,
+        "phases": [phase for phase in scenario.rules.data.phases if phase != "supply"],
+        "hasSupply": scenario.rules.data.supply is not None,
+        "hasZones": scenario.rules.data.zones is not None,
+        "sides": side_records(game.sides, players),
+        "grid": grid_record(game.board),
+    }
+
+
+def sheet(table: Table) -> Json:
+    seen = table.seen()
+    scene = scene_of(seen)
+    points = {label: plain(worth) for label, worth in seen.objectives.items()}
+    return {
+        "key": _sheet_key(seen, scene),
+        "svg": map_svg(scene),
+        "notes": hex_notes(scene, points),
+        "legend": legend_svg(scene, 640),
+    }
+
+
+def snapshot(table: Table) -> Json:
+    game = table.game
+    common = {
+        "revision": table.revision,
+        "turn": game.turn,
+        "deciding": game.sides.index(game.side),
+        "agentIsDue": table.agent_is_due,
+        "agentTrouble": table.agent_trouble,
+        "handingOver": table.handing_over,
+    }
+    if table.handing_over:
+        return common
+    seen, viewer = table.seen(), table.viewer
+    state, scene = state_of(seen), scene_of(seen)
+    acting = not (seen.over or table.agent_is_due)
+    return common | {
+        "viewer": seen.sides.index(viewer),
+        "phasing": seen.sides.index(seen.phasing_side),
+        "phase": seen.phase,
+        "verdict": seen.verdict,
+        "winner": state.winner,
+        "fogged": table.fogged,
+        "mayUndo": table.may_undo,
+        "savedIn": str(table.save.path),
+        "saveTrouble": table.save_trouble,
+        "scores": [None if table.fogged and s != viewer else decimal(n) for s, n in seen.score.items()],
+        "sheet": _sheet_key(seen, scene),
+        "control": by_hex(seen.board, seen.control),
+        "supplied": by_hex(seen.board, seen.supply_map(viewer)),
+        "zones": by_hex(seen.board, seen.zones(viewer)),
+        "units": [_unit(seen, counter, acting) for counter in scene.counters],
+        "arrivals": [_unit(seen, counter, acting) for counter in _arrivals(seen) if acting],
+        "building": list(_building(seen)),
+        "objectives": list(seen.objectives),
+        "places": place_names(seen.board),
+        "must": state.tasks[0].asks if acting and state.tasks else "",
+        "options": other_than_moves(seen) if acting else [],
+        "entries": _journal(table, seen, viewer),
+    }
+
+
+def _sheet_key(seen: Questions, scene: Scene) -> str:
+    layers = [*seen.board.terrain.values(), seen.board.present if scene.explored is None else scene.explored]
+    return blake2b(b"".join(layer.tobytes() for layer in layers), digest_size=8).hexdigest()
+
+
+def _unit(seen: Questions, counter: Counter, acting: bool) -> Json:
+    return {
+        "id": counter.id,
+        "at": counter.at,
+        "side": seen.sides.index(counter.side),
+        "face": face(counter, seen.sides),
+        "title": " · ".join(filter(None, (counter.id, counter.name))),
+        "ready": acting and counter.side == seen.side and len(seen.legal_actions(counter.id)) > 0,
+    }
+
+
+def _arrivals(seen: Questions) -> list[Counter]:
+    state = state_of(seen)
+    units = due(state) if seen.phase == "reinforcement" else []
+    return [counter_of(counter_record(state, unit), at="") for unit in units]
+
+
+def _building(seen: Questions) -> Iterator[Json]:
+    for label, (type, done) in seen.building.items():
+        needed = buildable(state_of(seen), seen.board.cell(label)).get(type, "?")
+        yield {"hex": label, "words": f"{caption(type)} {decimal(done)}/{needed}"}
+
+
+def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
+    """The last turns' entries, from the events that the viewer has learnt of."""
+    opening = opening_of(table.game)
+    assert opening
+    sides, turn = seen.sides, 1
+    units = [
+        {"id": opening.units[unit].id, "at": opening.label(opening.at[unit]), "side": side}
+        for side, force in zip(sides, opening.forces, strict=True)
+        if side == viewer or not table.fogged
+        for unit in force
+    ]
+    narrator = Narrator(sides, units, dict.fromkeys(seen.objectives, "") | place_names(seen.board))
+    first_turn = max(1, seen.turn - _TURNS_RETOLD + 1)
+    entries = []
+    if first_turn == 1:
+        mover = sides[opening.phasing]
+        entries = narrator.opening(mover, None if table.fogged and mover != viewer else opening.phase)
+    for decision in table.game.history:
+        for event in decision.events:
+            if table.fogged and viewer not in event.get("seen_by", sides):
+                continue
+            turn = event["turn"] if event["event"] == "turn" else turn
+            if turn < first_turn:
+                narrator.follow(event)
+            elif entry := narrator.retell(event, decision.side):
+                entries.append(entry)
+    return entries

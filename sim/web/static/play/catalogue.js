@@ -1,0 +1,38 @@
+// Every legal action as a list that can be searched, so that none depends on the map to be reached.
+
+import { fill, html, openDialog } from "../shared/dom.js";
+import { once } from "./widgets.js";
+
+export function openCatalogue(session) {
+  if (!session.state.options?.length) return;
+  const search = html("input", {
+    type: "search",
+    maxlength: 200,
+    placeholder: "A unit, a hex or a verb",
+    input: list,
+  });
+  const count = html("p", { class: "quiet" });
+  const choices = html("div", { class: "choices tall" });
+  const dialog = openDialog("All legal actions", html("div", { class: "catalogue" }, search, count, choices));
+
+  async function list() {
+    const words = search.value;
+    const { revision } = session.state;
+    const found = await session.ask("actions", { search: words }, () => search.value === words);
+    if (!found) return;
+    const choose = (action) => {
+      dialog.close();
+      if (session.state.revision === revision) session.act(action);
+    };
+    fill(count, `${found.options.length} of ${found.total}`, found.more && "; type to narrow the list");
+    fill(
+      choices,
+      found.options.map((option) =>
+        html("button", { click: once(() => choose(option.action)) }, option.words),
+      ),
+    );
+  }
+
+  search.focus();
+  list();
+}

@@ -1,0 +1,47 @@
+// What surrounds the map: the turn and phase, the scores, the standing buttons and the hand-over curtain.
+
+import { byId, capitalised, fill, html, sideTag } from "../shared/dom.js";
+import { once } from "./widgets.js";
+
+export const mayEndPhase = (state) =>
+  Boolean(state.options?.some(({ action }) => action.action === "end-phase"));
+
+export function showFrame(state, { turns, phases, sides }) {
+  const outcome = state.winner === null ? "A draw" : [sideTag(sides[state.winner]), " wins"];
+  const stage = state.verdict ? outcome : sideTag(sides[state.phasing]);
+  fill(byId("moment"), html("b", {}, `Turn ${state.turn}`), ` of ${turns} · `, stage);
+  const phase = (name) => html("li", { "aria-current": name === state.phase && "step" }, capitalised(name));
+  fill(byId("phases"), !state.verdict && phases.map(phase));
+  const score = (side, number) =>
+    html("span", { title: side.player || "A person" }, sideTag(side), ` ${state.scores[number] ?? "?"} VP`);
+  fill(byId("scores"), sides.map(score));
+  byId("undo").disabled = !state.mayUndo;
+  byId("next").disabled = ![...state.units, ...state.arrivals].some(({ ready }) => ready);
+  byId("end").disabled = !mayEndPhase(state);
+  byId("end").textContent = mayEndPhase(state) ? `End ${state.phase}` : "End the phase";
+  byId("all").disabled = !state.options.length;
+  byId("download").hidden = state.fogged;
+  byId("saved").textContent = byId("saved").title = state.saveTrouble
+    ? "Not saved"
+    : `Saved in ${state.savedIn}`;
+}
+
+/** Hide everything until the next person has sat down. */
+export function showCurtain(session, sides) {
+  const { handingOver, deciding, turn, agentIsDue, agentTrouble } = session.state;
+  byId("curtain").hidden = !handingOver;
+  for (const id of ["top", "map", "side"]) byId(id).inert = handingOver;
+  if (!handingOver) return fill(byId("curtain"));
+  const sit = html(
+    "button",
+    { id: "sit-down", class: "primary", click: once(() => session.order("sit-down")) },
+    "Show my map",
+  );
+  const ask = ["Pass the screen over. The other players should look away."];
+  return fill(
+    byId("curtain"),
+    html("p", { class: "quiet" }, `Turn ${turn}`),
+    html("h2", {}, sideTag(sides[deciding]), " to play"),
+    agentIsDue ? html("p", {}, agentTrouble) : [html("p", {}, ask), sit],
+  );
+}
