@@ -1,6 +1,7 @@
 """Agents by name."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -15,6 +16,7 @@ from sim.game.game import View
 DEFAULT_AGENT = "greedy"
 ENTRY_POINT_GROUP = "hexsim.agents"
 _LONGEST_MESSAGE = 300
+_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,99}|(?=\.\d))(?P<rest>(\.\d*)?([eE][+-]?\d+)?)")
 _BUILT_IN = {
     "greedy": (
         "sim.agents.greedy:GreedyAgent",
@@ -125,10 +127,7 @@ def _parameters(spec: str, settings: list[str]) -> dict[str, Any]:
 
 
 def typed_value(text: str) -> bool | int | float | str:
-    """A value as typed on a command line: a number, true, false, or else text."""
-    for number in (int, float):
-        try:
-            return number(text)
-        except ValueError:
-            continue
+    """A value as typed on a command line: a number, true, false, or else text, such as the hex 0101."""
+    if number := _NUMBER.fullmatch(text):
+        return float(text) if number["rest"] else int(text)
     return {"true": True, "false": False}.get(text.lower(), text)

@@ -1,10 +1,13 @@
 """Agents that misbehave on purpose. Workers import them as `tests.study.agents:Name`."""
 
 import os
+import time
 from pathlib import Path
 
 import sim
 from sim.agents.simple import RandomAgent
+from sim.game.game import state_of
+from sim.study.marches import quickest_visits
 
 
 class Cheat:
@@ -51,3 +54,53 @@ class Tuned:
 class Unmakeable:
     def __init__(self):
         raise OSError("no weights")
+
+
+class Stalls(Killer):
+    """Prints, and never ends the game where its seed is `at` while the file `once` exists."""
+
+    def act(self, view):
+        print("thinking")
+        while self.fatal and Path(self.once).exists():
+            time.sleep(0.05)
+        return RandomAgent.act(self, view)
+
+
+class Fragile(RandomAgent):
+    def __init__(self, seed=0, at=-1):
+        super().__init__(seed)
+        if seed == at:
+            raise MemoryError
+
+
+class Perfect:
+    """Follows the suite's own exact search."""
+
+    def act(self, view):
+        state = state_of(view)
+        if not hasattr(self, "moves"):
+            ways = quickest_visits(state, list(state.scenario.victory.objectives))
+            self.moves = [
+                (turn, sim.Move(state.units[unit].id, state.label(cell)))
+                for unit, way in zip(state.forces[0], ways, strict=True)
+                for turn, cell in enumerate(way, 1)
+            ]
+        due = next((move for move in self.moves if move[0] == view.turn), None)
+        if due is None:
+            return sim.EndPhase()
+        self.moves.remove(due)
+        return due[1]
+
+
+class Marcher:
+    """Waits `delay` turns, then moves each unit as far as it can along its route to the hex `to`."""
+
+    def __init__(self, to, delay=0):
+        self.to, self.delay = to, delay
+
+    def act(self, view):
+        moves = [action for action in view.legal_actions() if isinstance(action, sim.Move)]
+        if view.turn <= self.delay or not moves or view.units[moves[0].unit].at == self.to:
+            return sim.EndPhase()
+        unit = moves[0].unit
+        return sim.Move(unit, [hex for hex in view.route(unit, self.to).hexes if hex in view.reach(unit)][-1])

@@ -1,6 +1,12 @@
 """A scenario small enough to play hundreds of times."""
 
+import csv
+import json
+
 import tomli_w
+
+from sim.agents.playing import DICE_SEEDS
+from sim.study.plan import game_seed
 
 
 def skirmish(sides=("red", "blue"), **changes):
@@ -24,3 +30,13 @@ def skirmish(sides=("red", "blue"), **changes):
 def saved(document, path):
     path.write_text(tomli_w.dumps(document), encoding="utf-8")
     return str(path)
+
+
+def rows_of(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file) if path.suffix == ".csv" else map(json.loads, file))
+
+
+def agent_seed(game, side=0, sides=2):
+    """The seed that a side's agent gets in a game of a batch with seed 0."""
+    return game_seed(0, game - 1) // DICE_SEEDS * sides + side

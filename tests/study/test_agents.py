@@ -58,6 +58,13 @@ def test_a_fault_of_the_engine_is_no_forfeit(monkeypatch):
 def test_parameters_are_typed():
     agent = sim.make_agent(f"{OWN}:Tuned, depth=3,bold=true,name=a=b,weight=0.5", seed=7)
     assert agent.settings == (7, 3, True, "a=b", 0.5)
+    assert sim.make_agent(f"{OWN}:Tuned,seed=-2,depth=.5,name=0101,weight=1e3").settings == (
+        -2,
+        0.5,
+        False,
+        "0101",
+        1e3,
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Many games at once: balance studies, tournaments and the movement suite."""

@@ -1,0 +1,139 @@
+"""Playing a plan's games, one at a time, and noting what a study wants of each."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any
+
+from sim.agents.playing import Result, run, seat
+from sim.agents.registry import Agent, error_text, make_agent
+from sim.core.errors import InputWarning
+from sim.formats.scenariofile import read_opening
+from sim.game.actions import Action
+from sim.game.game import Game, View, state_of
+from sim.game.logistics import judged_level
+from sim.game.victory import objectives
+from sim.position.state import State
+from sim.study.plan import Plan
+from sim.study.rows import control_text, number
+
+_BATTLES = ("battle", "duel")
+
+
+def quiet_opening(document: dict[str, Any]) -> State:
+    """For a document whose oddities the user has been told of already."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InputWarning)
+        return read_opening(document)
+
+
+class Host:
+    """What a worker keeps between games. Making one raises `InputError` if an agent cannot be had."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._openings = [quiet_opening(document) for document in plan.documents]
+        for agent in plan.agents:
+            make_agent(agent)
+
+    def play(self, game: int) -> dict[str, Any]:
+        """The fields of the game's row, as plain data."""
+        try:
+            return self._play(game)
+        except Exception as error:  # one game's crash must not end the study
+            return {"error": error_text(error)}
+
+    def _play(self, number: int) -> dict[str, Any]:
+        job = self._plan.job(number)
+        opening = self._openings[job.fixture.document]
+        game = Game(opening.copy(), job.seed, opening)
+        if self._plan.kind == "batch":
+            return _outcome(run(game, job.agents)) | _course(game, opening)
+        clocks = {side: _Clock(agent) for side, agent in seat(game, job.agents).items()}
+        supply = _SupplyCount()
+        return _outcome(run(game, clocks, supply.note)) | {
+            "taken": _taken(game, opening),
+            "unit_turns": dict(supply.unit_turns),
+            "supplied": dict(supply.supplied),
+            "choices": {side: clock.choices for side, clock in clocks.items()},
+            "seconds": {side: round(clock.seconds, 6) for side, clock in clocks.items()},
+        }
+
+
+def _outcome(result: Result) -> dict[str, Any]:
+    return {
+        "winner": result.winner,
+        "turns": result.turns,
+        "decisions": result.decisions,
+        "digest": result.digest,
+        "score": {side: number(points) for side, points in result.game.score.items()},
+        "losses": {side: number(strength) for side, strength in result.game.losses.items()},
+        "forfeit": result.forfeit and result.forfeit.side,
+        "reason": result.forfeit and result.forfeit.reason,
+    }
+
+
+def _course(game: Game, opening: State) -> dict[str, Any]:
+    fell: dict[str, int] = {}
+    for turn, _, hex in _captures(game, opening):
+        fell.setdefault(hex, turn)
+    events = (event for decision in game.history for event in decision.events)
+    battles = Counter(event["hex"] for event in events if event["event"] in _BATTLES)
+    return {"fell": fell, "battles": dict(sorted(battles.items())), "control": control_text(game.control)}
+
+
+def _taken(game: Game, opening: State) -> dict[str, dict[str, int]]:
+    taken: dict[str, dict[str, int]] = {}
+    for turn, side, hex in _captures(game, opening):
+        taken.setdefault(side, {}).setdefault(hex, turn)
+    return taken
+
+
+def _captures(game: Game, opening: State) -> Iterator[tuple[int, str, str]]:
+    """The turn, side and hex each time an objective goes to a side that did not hold it at set-up."""
+    holders = {opening.label(cell): opening.control[cell] for cell in objectives(opening)}
+    turn = opening.turn
+    for decision in game.history:
+        for event in decision.events:
+            if event["event"] == "turn":
+                turn = event["turn"]
+            elif event["event"] == "control":
+                side = game.sides.index(event["side"]) if event["side"] in game.sides else None
+                for hex in event["hexes"]:
+                    if side is not None and holders.get(hex, side) != side:
+                        yield turn, event["side"], hex
+
+
+class _Clock:
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self.choices = 0
+        self.seconds = 0.0
+
+    def act(self, view: View) -> Action:
+        start = perf_counter()
+        try:
+            return self._agent.act(view)
+        finally:
+            self.seconds += perf_counter() - start
+            self.choices += 1
+
+
+class _SupplyCount:
+    """Counts a side's units as each of its turns begins, except the first, which is none of its doing."""
+
+    def __init__(self) -> None:
+        self.unit_turns: Counter[str] = Counter()
+        self.supplied: Counter[str] = Counter()
+        self._counted = (0, 0)
+
+    def note(self, game: Game) -> None:
+        state = state_of(game)
+        if state.turn == 1 or self._counted == (state.turn, state.phasing):
+            return
+        self._counted = (state.turn, state.phasing)
+        if state.scenario.sources[state.phasing] is not None:
+            units = [unit for unit in state.forces[state.phasing] if state.profile[unit].needs_supply]
+            self.unit_turns[game.phasing_side] += len(units)
+            self.supplied[game.phasing_side] += sum(judged_level(state, unit) != "none" for unit in units)

@@ -1,0 +1,161 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+import tracemalloc
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from sim.formats.scenariofile import read_opening
+from sim.study import local, running
+from sim.study.batch import run_batch
+from sim.study.host import Host
+from sim.study.plan import Fixture, Plan
+from sim.study.variants import variants_of
+from tests.study.scenarios import agent_seed, rows_of, saved, skirmish
+
+OWN = "tests.study.agents"
+RANDOM = ("--agent", "random")
+
+
+class InThisProcess:
+    """Stands in for the workers where they are not what is tested."""
+
+    def __init__(self, plan, games, execution):
+        self.host = Host(plan)
+
+    def start(self):
+        pass
+
+    close = start
+
+    def play(self, games):
+        return ((game, self.host.play(game)) for game in games)
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    monkeypatch.setattr(running, "_executor", InThisProcess)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_file_cut_anywhere_resumes_to_the_same_bytes(hexsim, tmp_path, suffix, no_workers):
+    out, file = tmp_path / f"o.{suffix}", saved(skirmish(['a\n"', "b"]), tmp_path / "s.toml")
+    batch = ("batch", file, *RANDOM, "--out", out, "--games")
+    summary, whole = hexsim.json(*batch, 3), out.read_bytes()
+    for size in (0, 5, *range(40, len(whole), 211), len(whole) - 1):
+        out.write_bytes(whole[:size])
+        assert hexsim.json(*batch, 3) == summary
+        assert out.read_bytes() == whole
+    hexsim(*batch, 5)
+    assert "holds 3 of 5 games" in hexsim.err
+    assert out.read_bytes().startswith(whole)
+
+
+def test_rows_out_of_order_or_deleted_are_put_right(hexsim, scenario, tmp_path, no_workers):
+    out = tmp_path / "o.jsonl"
+    batch = ("batch", scenario, *RANDOM, "--out", out, "--games", 4)
+    summary, whole = hexsim.json(*batch), out.read_bytes()
+    lines = whole.splitlines(keepends=True)
+    for kept in ([lines[3], lines[0]], [*lines[:2], b"\n", *lines[2:]], [*lines[:2], bytes(50)]):
+        out.write_bytes(b"".join(kept))
+        assert hexsim.json(*batch) == summary
+        assert out.read_bytes().split() == whole.split()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_another_studys_file_is_refused_and_kept(hexsim, scenario, tmp_path, suffix, no_workers):
+    out = tmp_path / f"o.{suffix}"
+    batch = ("batch", scenario, "--out", out, "--games")
+    hexsim(*batch, 3, *RANDOM)
+    whole = out.read_bytes()
+    last = whole.splitlines(keepends=True)[-1]
+    for content, arguments, cause in [
+        (whole, (3, *RANDOM, "--seed", 1), "not the same seed"),
+        (whole, (3, "--agent", "passive"), "not the same agents"),
+        (whole, (3, *RANDOM, "--vary", "turns=1"), "not the same scenario"),
+        (whole, (2, *RANDOM), "more games than"),
+        (whole + last, (3, *RANDOM), "damaged or repeated"),
+        (whole.replace(b"595305795732193", b"5.95e14"), (3, *RANDOM), "damaged"),
+        (b"my notes", (3, *RANDOM), "something else"),
+        (b'a,"b\n\xff\n', (3, *RANDOM), "something else"),
+    ]:
+        out.write_bytes(content)
+        assert cause in hexsim.refused(*batch, *arguments)
+        assert out.read_bytes() == content
+
+
+def test_a_killed_worker_loses_no_game(hexsim, scenario, tmp_path):
+    agent = f"{OWN}:Killer,at={agent_seed(5)},once={tmp_path / 'died'}"
+    batch = ("batch", scenario, "--games", 12, "--agent", agent, "--workers", 2)
+    summary = hexsim.json(*batch)
+    assert "a worker died (exit code 9) in game 5, which is played again" in hexsim.err
+    assert hexsim.json(*batch) == summary
+    assert (summary["errors"], hexsim.err) == (0, "")
+
+
+@pytest.mark.parametrize(("agent", "error"), [("Killer", "worker died"), ("Fragile", "MemoryError")])
+def test_a_crashing_game_loses_no_other(hexsim, scenario, tmp_path, agent, error):
+    out, agent = tmp_path / "o.jsonl", f"{OWN}:{agent},at={agent_seed(5)}"
+    summary = hexsim.json("batch", scenario, "--games", 12, "--agent", agent, "--workers", 1, "--out", out)
+    assert "1 game crashed" in hexsim.err
+    assert (summary["errors"], sum(summary["wins"].values()) + summary["draws"]) == (1, 11)
+    assert [(row["game"], error in row["error"]) for row in rows_of(out) if row["error"]] == [(5, True)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_batch_keeps_its_games_and_leaves_no_worker(hexsim, scenario, tmp_path, ending):
+    out, stall = tmp_path / "o.jsonl", tmp_path / "stall"
+    stall.touch()
+    agent = f"{OWN}:Stalls,at={agent_seed(1)},once={stall}"
+    batch = ("batch", scenario, "--games", "10", "--agent", agent, "--workers", "2", "--out", str(out))
+    command = [sys.executable, "-c", "import sys, sim.cli; sys.exit(sim.cli.main())", *batch]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    process = subprocess.Popen(command, cwd=Path(__file__).parents[2], start_new_session=True, **pipes)
+    try:
+        while process.poll() is None and not (out.exists() and out.read_bytes().count(b"\n") == 9):
+            time.sleep(0.05)
+        assert "another study is writing" in hexsim.refused(*batch)
+        (os.killpg if ending == "SIGINT" else os.kill)(process.pid, getattr(signal, ending))
+        printed, said = process.communicate(timeout=60)  # a worker left behind would hold the pipes open
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert not printed
+    assert "Traceback" not in said
+    assert ending == "SIGKILL" or (process.returncode, "resumes" in said) == (130, True)
+    stall.unlink()
+    assert hexsim.json(*batch)["games"] == 10
+    assert "holds 9 of 10" in hexsim.err
+    assert [row["game"] for row in rows_of(out)] == list(range(1, 11))
+
+
+def test_spawned_workers_play_the_same_and_take_few_games_ahead(monkeypatch):
+    monkeypatch.setattr(local, "START_METHOD", "spawn")
+    plan = Plan("batch", [skirmish()], [Fixture("", 0, [{"red": "random", "blue": "random"}])], 0)
+    games = iter(range(1, 10**6))
+    with closing(local.LocalExecutor(plan.to_json(), 1, print)) as executor:
+        executor.start()
+        played = executor.play(games)
+        assert [next(played) for _ in range(3)] == [(game, Host(plan).play(game)) for game in (1, 2, 3)]
+    assert next(games) < 40
+
+
+def test_memory_stays_flat_as_games_grow_tenfold(monkeypatch):
+    class Instant(InThisProcess):
+        def play(self, games):
+            result = self.host.play(1)
+            tracemalloc.start()
+            return ((game, result) for game in games)
+
+    monkeypatch.setattr(running, "_executor", Instant)
+    variants, peaks = variants_of(read_opening(skirmish()), []), []
+    for games in (60, 600):
+        run_batch(variants, {"red": "random", "blue": "random"}, games, 0, running.Execution())
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] - peaks[0] < 100 * 540  # a row kept in memory would take over 1,000 bytes
