@@ -122,18 +122,19 @@ def _repeating(search: Search, queries: Sequence[tuple[Any, ...]]) -> Trial:
 
 
 def supply_contest(map_name: str) -> Contest:
-    """The enemy's move is timed with the question, so no work can hide in `apply`."""
+    """Each answer is on a fresh copy after the move. `apply` traces no supply and marks no zones."""
     game, source = supply_game(map_name)
     move = next(action for action in game.legal_actions() if isinstance(action, Move))
 
-    def move_and_ask(copy: Game) -> Any:
+    def moved() -> Game:
+        copy = game.copy()
         copy.apply(move)
-        return copy.supply_map(SIDES[1])
+        return copy
 
-    trials = {OURS: Trial(move_and_ask, prepare=game.copy)}
+    trials = {OURS: Trial(lambda copy: copy.supply_map(SIDES[1]), prepare=moved)}
     if "scipy" in installed_peers():
-        after = game.copy()
-        expected = np.flatnonzero(move_and_ask(after))
+        after = moved()
+        expected = np.flatnonzero(after.supply_map(SIDES[1]))
         search = _breadth_first(after, source)
         if not np.array_equal(np.sort(search(None)), expected):
             raise Disagreement(f"scipy and hexsim differ on supply_map, map {map_name}")

@@ -33,21 +33,25 @@ def spread_bits(
     """
     if not len(seeds) == len(blocked) == len(dead_ends) == len(reached):
         raise ValueError("a set of cells does not fit the grid")
-    boards[: _LISTED + 1] = 0
+    for row in range(_LISTED + 1):
+        for word in range(boards.shape[1]):
+            boards[row, word] = 0
     for word in range(len(reached)):
-        boards[_REACHED, spare + word] = seeds[word]
+        boards[_REACHED, index(spare + word)] = seeds[word]
         # A blocked cell is searched as a dead end, and struck out afterwards.
-        boards[_EXITS, spare + word] = seeds[word] | ~(blocked[word] | dead_ends[word])
+        boards[_EXITS, index(spare + word)] = seeds[word] | ~(blocked[word] | dead_ends[word])
     _grow(steps, offsets, up, down, limit, boards)
     for word in range(len(reached)):
-        reached[word] = boards[_REACHED, spare + word] & (seeds[word] | ~blocked[word])
+        reached[word] = boards[_REACHED, index(spare + word)] & (seeds[word] | ~blocked[word])
 
 
 @helper
 def _grow(steps: Array, offsets: Array, up: int, down: int, limit: int, boards: Array) -> None:
-    if limit == UNLIMITED:
-        while _sweep_both_ways(steps, offsets, up, down, boards) * _WORTH_A_SWEEP > len(steps):
-            pass
+    waiting = len(steps)
+    while limit == UNLIMITED and waiting * _WORTH_A_SWEEP > len(steps):
+        waiting = _sweep_both_ways(steps, offsets, up, down, boards)
+    if not waiting:
+        return
     # What is left is thin or winding: visit only the words that changed in the round before.
     listed = whole(0)
     for word in range(len(steps)):
@@ -70,7 +74,7 @@ def _sweep_both_ways(steps: Array, offsets: Array, up: int, down: int, boards: A
             word += onwards
     waiting = 0
     for word in range(len(steps)):
-        waiting += bool(_waiting(boards, word))
+        waiting += _waiting(boards, word) != 0
     return waiting
 
 
@@ -126,8 +130,15 @@ def _leave(steps: Array, up: int, down: int, run: bool, boards: Array, word: int
 
 @helper
 def _take_steps(steps: Array, offsets: Array, boards: Array, word: int, moving: int) -> None:
-    for direction in range(len(offsets)):
-        bits = moving & steps[index(word), direction]
-        target, shift = word + (offsets[direction] >> 6), offsets[direction] & 63
-        boards[_REACHED, index(target)] |= bits << shift
-        boards[_REACHED, index(target + 1)] |= bits >> 1 >> (63 - shift)
+    for direction in range(6):  # Constant bounds let the compiler unroll.
+        _take_step(boards, word, offsets[direction], moving & steps[index(word), direction])
+    if len(offsets) == 8:
+        for direction in range(6, 8):
+            _take_step(boards, word, offsets[direction], moving & steps[index(word), direction])
+
+
+@helper
+def _take_step(boards: Array, word: int, offset: int, bits: int) -> None:
+    target, shift = word + (offset >> 6), index(offset & 63)
+    boards[_REACHED, index(target)] |= bits << shift
+    boards[_REACHED, index(target + 1)] |= bits >> index(1) >> (index(63) - shift)
