@@ -5,7 +5,6 @@ from itertools import count
 
 from sim.core.errors import IllegalAction
 from sim.core.hints import unknown
-from sim.core.numbers import simplest
 from sim.game.actions import Action, Build
 from sim.game.referee import Referee
 from sim.position.fog import holdings_of
@@ -94,9 +93,5 @@ def new_unit(state: State, side: int, type: str, cell: int) -> Unit:
     scenario, kind = state.scenario, state.scenario.rules.data.types[type]
     seeds = (f"{state.label(cell)} {state.turn} {attempt}".encode() for attempt in count())
     ids = (f"{scenario.sides[side]}-{type}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
-    strength, move = simplest(kind.strength), simplest(kind.move)
-    defense = strength if kind.defense is None else simplest(kind.defense)
     id = next(id for id in ids if id not in state.index)
-    return Unit(
-        id, "", side, type, kind, strength, defense, kind.reduced, move, scenario.ticks(move), frozenset()
-    )
+    return Unit.of(id, side, type, kind, scenario.catalog.ticks_per_point)

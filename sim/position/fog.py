@@ -47,12 +47,14 @@ def _within(terrain: Terrain, cell: int, steps: int) -> frozenset[int]:
 def enterable(terrain: Terrain, words: Words) -> Layer:
     """`[cell]`: the hexes that a unit could step into from some neighbour, as far as the terrain is known."""
     grid, steps = terrain.grid, terrain.open_steps("move", words)
-    return terrain.compiled(
-        ("enterable", id(steps)),
-        lambda: np.logical_or.reduce(
-            [grid.from_neighbour(steps >> grid.opposite(d) & 1 == 1, d) for d in range(grid.directions)]
-        ),
-    )
+
+    def find() -> Layer:
+        found = np.zeros(grid.size, bool)
+        for direction, offset in enumerate(grid.offsets):
+            found[np.flatnonzero(steps & 1 << direction) + offset] = True
+        return found
+
+    return terrain.compiled(("enterable", id(steps)), find)
 
 
 def holdings_of(state: State, side: int) -> list[int]:

@@ -8,7 +8,6 @@ import numpy as np
 from sim.agents.greedy.duel.fighting import threatens
 from sim.agents.greedy.duel.outlook import Gait, Order, Outlook, Turns
 from sim.agents.greedy.duel.roles import Role
-from sim.movement.allowance import cost_class
 from sim.position.fog import enterable
 from sim.position.state import State
 from sim.scenario.scenario import NOBODY
@@ -18,6 +17,7 @@ _FRONTIER_SPACING = 4
 _FRONTIER_DELAY = 4.0
 _SERVED_DELAY = 10  # for a ferry's cargo, where one of our holdings could send takers on foot
 _PASSING_TURNS = 3
+_SPARE_SCOUTS = 2
 
 
 class Aim(NamedTuple):
@@ -99,10 +99,9 @@ def _frontier(outlook: Outlook) -> list[int]:
     """Well-spaced hexes, open to some taker, that look out on much that is unexplored."""
     state, grid, around = outlook.state, outlook.grid, outlook.unexplored_around
     cells = np.flatnonzero((around >= grid.directions // 3 + 1) & ~state.terrain.holdings)
-    kinds = {cost_class(state, unit): unit for unit in outlook.own(Role.TAKER)}
     open_to_some = np.zeros(grid.size, bool)
-    for unit in kinds.values():
-        open_to_some |= enterable(state.terrain, state.profile[unit].words)
+    for words in {state.profile[unit].words for unit in outlook.own(Role.TAKER)}:
+        open_to_some |= enterable(state.terrain, words)
     cells = cells[open_to_some[cells]]
     chosen = []
     while len(cells):
@@ -121,6 +120,17 @@ def reserve_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
         turns = outlook.turns_to(unit, foes)
         if turns[state.at[unit]] < np.inf:
             orders[unit] = Order(turns)
+    return orders
+
+
+def scouting_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
+    """A few takers with nothing better to do look into the corners that are still unexplored."""
+    state, orders = outlook.state, dict[int, Order]()
+    corners = np.flatnonzero((outlook.unexplored_around > 0) & ~state.terrain.holdings).tolist()
+    for unit in units if corners else ():
+        turns = outlook.turns_to(unit, corners)
+        if turns[state.at[unit]] < np.inf and len(orders) < _SPARE_SCOUTS:
+            orders[unit] = Order(turns, scouting=True)
     return orders
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.greedy.duel import shipping
-from sim.agents.greedy.duel.campaign import Campaign, guard_orders, reserve_orders
+from sim.agents.greedy.duel.campaign import Campaign, guard_orders, reserve_orders, scouting_orders
 from sim.agents.greedy.duel.flying import flying_order
 from sim.agents.greedy.duel.outlook import Order, Outlook
 from sim.agents.greedy.duel.roles import Role
@@ -24,6 +24,7 @@ class Plan:
         self._pickups: dict[int, shipping.Pickup] = {}
         for ferry in ferries:
             self._book(ferry, self._without_orders(ashore))
+        self._orders |= scouting_orders(outlook, self._without_orders(ashore))
         self._orders |= guard_orders(outlook, self._without_orders(ashore))
         self._landing_places: dict[int, int] = {}
         contact = outlook.enemies or outlook.enemy_holdings
