@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from inspect import getdoc
 from pkgutil import iter_modules
 from typing import Annotated, Any
 
@@ -65,6 +66,10 @@ def build_app() -> typer.Typer:
     app.callback()(_hexsim)
     for module in iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").register(app)
+    for command in app.registered_commands:  # a summary that is given is wrapped, not cut short
+        command.short_help = (
+            command.short_help or (command.help or getdoc(command.callback) or "").split("\n")[0]
+        )
     app.registered_commands.sort(key=_place_in_help)
     return app
 

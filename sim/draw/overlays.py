@@ -55,7 +55,7 @@ def tints(sheet: Sheet) -> list[Tint]:
             held = known & (np.asarray(scene.control) == index)
             found.append(
                 Tint(
-                    held, f"Controlled by {caption(side)}", colour, 0.06, colour, 7, 0.42, open_to_water=True
+                    held, f"Controlled by {caption(side)}", colour, 0.06, colour, 5, 0.42, open_to_water=True
                 )
             )
     found += _heat(sheet)

@@ -45,7 +45,7 @@ def map_svg(scene: Scene) -> str:
     sheet = Sheet(static)
     left, top, right, bottom = sheet.box
     groups = "".join(tag("g", id=name) for name in ("overlays", "counters", "arrows"))
-    return document(_map(sheet) + groups, (left - 6, top - 6, right + 6, bottom + 6))
+    return document(_map(sheet, counters_to_come=True) + groups, (left - 6, top - 6, right + 6, bottom + 6))
 
 
 def legend_svg(scene: Scene, width: float = _LEGEND_ALONE) -> str:
@@ -87,7 +87,7 @@ def _heading(scene: Scene, width: float) -> tuple[str, float]:
     return "".join(parts), height
 
 
-def _map(sheet: Sheet) -> str:
+def _map(sheet: Sheet, counters_to_come: bool = False) -> str:
     room = places.Room()
     stacks = []
     for position, stack in sheet.stacks.items():
@@ -103,7 +103,7 @@ def _map(sheet: Sheet) -> str:
     marked = places.marked_hexes(sheet)
     markers = places.markers(sheet, marked, room)
     costs = overlays.costs(sheet, {*marked, *sheet.stacks}, room)
-    names = places.names(sheet, marked, room)
+    names = places.names(sheet, marked, room, counters_to_come)
     return "".join([_ground(sheet), line, cuts, *stacks, markers, costs, names])
 
 

@@ -83,15 +83,18 @@ def _plaque(sheet: Sheet, position: Position) -> str:
     return tag("rect", x=-12.5, y=-12.5, width=25, height=25, rx=4, fill=colour, stroke=INK, stroke_width=0.7)
 
 
-def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
-    """Larger places choose first. A place with no marker is named in italics."""
+def names(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room, counters_to_come: bool) -> str:
+    """Larger places choose first. A place with no marker is named in italics.
+
+    With `counters_to_come`, every name leaves room for a counter in its hex.
+    """
     named = _named(sheet)
     scales = {position: marked[position][0].size if position in marked else 0.7 for position in named}
     parts = []
     for position in sorted(named, key=lambda position: (-scales[position], position)):
         size = round(min(max(12.5 * scales[position] ** 1.4, 11), 18), 1)
         words = shortened(named[position], size, 200)
-        clearance = 23 if position in sheet.stacks else 12 * scales[position]
+        clearance = 23 if counters_to_come or position in sheet.stacks else 12 * scales[position]
         options = _options(sheet.centre(position), text_width(words, size) / 2 + 1, size * 0.55, clearance)
         boxes = [_kept_inside(box, sheet.box) for box in options]
         box = min(enumerate(boxes), key=lambda option: room.cost(option[1]) + 3 * option[0])[1]

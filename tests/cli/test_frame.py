@@ -35,7 +35,9 @@ def test_a_closed_pipe_is_quiet():
 
 def test_version_and_usage(hexsim):
     assert hexsim("--version").out == f"hexsim {version('hexsim')}\n"
-    assert "Commands:" in hexsim("").out
+    summaries = hexsim("").out.partition("Commands:")[2]
+    assert "reach" in summaries
+    assert "..." not in summaries
     assert "--bogus" in hexsim("list --bogus", exits=2).err
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from sim.cli.answers.words import counted, listed, place, points
 from sim.cli.common import say, wrapped
+from sim.combat.odds import ATTACKER_WINS
 from sim.game.game import Game, state_of
 from sim.game.referee import Event
 
@@ -87,7 +88,7 @@ def _battle(game: Game, event: Event) -> str:
         )
     attack = f"attacks {place(game, event['hex'])}"
     if event["event"] == "duel":
-        return f"{attack} with {event['attackers'][0]}: {event['result']}"
+        return f"{attack} with {event['attackers'][0]}: {_result(event)}"
     meaning = f" ({event['meaning']})" if event["meaning"] else ""
     return f"{attack} at {event['column']}: {_result(event)}{meaning}"
 
@@ -95,5 +96,7 @@ def _battle(game: Game, event: Event) -> str:
 def _result(event: Event) -> str:
     if event["event"] == "attrition":
         return "by attrition"
-    countered = event["event"] == "battle" and event["rounds"][-1]["counterattack"]
+    if event["event"] == "duel":
+        return "won" if event["result"] == ATTACKER_WINS else "lost"
+    countered = event["rounds"][-1]["counterattack"]
     return f"{event['result']}{' on the counterattack' * countered}"
