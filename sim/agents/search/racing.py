@@ -1,0 +1,56 @@
+"""Choosing a plan: race variants of `greedy`, then race small changes to the winner against it."""
+
+import random
+from collections.abc import Hashable, Iterable, Sequence
+from math import ceil, log2
+
+from sim.agents.search.changes import changes
+from sim.agents.search.plans import Plan
+from sim.agents.search.simulator import Simulator, fingerprint
+from sim.game.game import state_of
+
+_NOISES = (0.6, 1.2, 0.9, 1.6)
+_WORK_FOR_A_PLAN = 110  # of the whole budget, for each plan in a race
+_FIRST_RACE = 0.55  # its share of the budget, where there is a second
+_MOST_PLAYOUTS = 24  # added to each plan in one heat
+_INCUMBENCY = 0.3  # strength points by which a plan's playouts must, in all, beat the one that it replaces
+
+
+def best_plan(simulator: Simulator, budget: float, dice: random.Random) -> Plan:
+    count = int(budget / _WORK_FOR_A_PLAN)
+    plans = [simulator.drafted(0, 0.0)]
+    plans += [simulator.drafted(int(dice.random() * 2**32), _NOISES[n % len(_NOISES)]) for n in range(count)]
+    if not simulator.foreseeable:
+        return race(simulator, plans[: count // 2 + 1], budget)
+    plans = _distinct(plans)
+    best = race(simulator, plans, _FIRST_RACE * budget)
+    return race(simulator, _distinct([best, *changes(simulator, best, plans, count * 2 // 3, dice)]), budget)
+
+
+def race(simulator: Simulator, plans: Sequence[Plan], until: float) -> Plan:
+    """Successive halving, until the simulator has done that much work. The first plan runs in every heat."""
+    incumbent, rivals = plans[0], list(plans[1:])
+    if not rivals:
+        return incumbent
+    playouts = 0
+    for heats_left in range(ceil(log2(len(rivals))) + 1, 0, -1):
+        limit = simulator.work + (until - simulator.work) / heats_left
+        for _ in range(_MOST_PLAYOUTS):
+            if playouts and simulator.work >= limit:
+                break
+            playouts += 1
+            for plan in (incumbent, *rivals):
+                if len(plan.values) < playouts:
+                    simulator.play_out(plan)
+        rivals.sort(key=lambda plan: -sum(plan.values[:playouts]))
+        del rivals[ceil(len(rivals) / 2) :]
+    gain = sum(rivals[0].values[:playouts]) - sum(incumbent.values[:playouts])
+    return rivals[0] if gain > _INCUMBENCY * simulator.judge.strength_worth else incumbent
+
+
+def _distinct(plans: Iterable[Plan]) -> list[Plan]:
+    by_position: dict[Hashable, Plan] = {}
+    for plan in plans:
+        assert plan.moved
+        by_position.setdefault(fingerprint(state_of(plan.moved)), plan)
+    return list(by_position.values())
