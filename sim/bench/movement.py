@@ -30,7 +30,7 @@ SMALLEST, LARGEST = 32, 2048
 
 @dataclass(frozen=True)
 class Comparison:
-    """`ratio` is the peer's time over hexsim's, by the peer's quickest method."""
+    """`ratio` is the peer's time over hexsim's."""
 
     work: str
     map: str
@@ -90,9 +90,7 @@ def growth(small: str, main: int, large: str, seconds: float) -> Iterator[Figure
 def compare(contest: Contest, seconds: float) -> list[Comparison]:
     times = best_times(contest.trials, seconds)
     ours = times.pop(OURS)
-    quickest: dict[str, Comparison] = {}
-    for (peer, method), taken in sorted(times.items(), key=lambda item: item[1]):
-        quickest.setdefault(
-            peer, Comparison(contest.work, contest.map, ours, peer, method, taken, taken / ours)
-        )
-    return list(quickest.values()) or [Comparison(contest.work, contest.map, ours)]
+    return [
+        Comparison(contest.work, contest.map, ours, peer, method, taken, taken / ours)
+        for (peer, method), taken in sorted(times.items(), key=lambda item: item[1])
+    ] or [Comparison(contest.work, contest.map, ours)]

@@ -7,6 +7,7 @@ method, also untimed, turns it into ticks by node.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Peer:
-    """Each kind of search, by the name of the method. The quickest method stands for the peer.
+    """Each kind of search, by the name of the method.
 
     `reach(nodes, limit)` reads as ticks by node for each start, `distances(node)` as ticks by node, and
     `route(start, goal)` as its ticks.
@@ -116,11 +117,18 @@ def _scipy(edges: Edges) -> Peer:
         )
         return [next(answers), *(None for _ in answers)]
 
+    def reach_singly(nodes: list[int], limit: int) -> list[Any]:
+        answers = (dijkstra(matrix, indices=node, limit=limit) for node in nodes)
+        return [[next(answers)], *(None for _ in answers)]
+
     def route(start: int, goal: int) -> Any:
         return dijkstra(matrix, indices=start, return_predecessors=True)[0][goal]
 
     return Peer(
-        {"Dijkstra with a limit": Search(reach, lambda answers: answers[0])},
+        {
+            "Dijkstra with a limit, all units in one call": Search(reach, itemgetter(0)),
+            "Dijkstra with a limit, a call a unit": Search(reach_singly, itemgetter(0)),
+        },
         {"Dijkstra": Search(lambda node: dijkstra(matrix, indices=node), np.asarray)},
         {"Dijkstra": Search(route, float)},
     )
