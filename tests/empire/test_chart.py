@@ -108,7 +108,7 @@ def test_no_unit_moves_on_or_beyond_the_edge(grid):
     game = field(".. ..", "r fighter 1", grid=grid)
     assert set(game.reach("r")) == {"0101", "0102", "0201", "0202"}
     for beyond in ("0001", "0301", "0103"):
-        with pytest.raises(sim.IllegalAction, match="not on the map|not a hex"):
+        with pytest.raises(sim.IllegalAction, match=r"not on the map|not a hex"):
             game.apply(sim.Move("r", beyond))
 
 

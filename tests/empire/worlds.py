@@ -94,9 +94,9 @@ def played(world, seed, decisions):
 
 
 def disguised(world, seed, explored, watched, seen, empty=frozenset()):
-    """The world with other squares where red has not explored, and other units and orders where it cannot tell.
+    """The world with other unexplored squares, and other units and orders wherever red cannot tell.
 
-    `watched` are the labels in red's sight, `seen` the ids that it sees, and `empty` where no submarine may lurk.
+    `watched` are the labels in red's sight, `seen` the ids it sees, and `empty` where no submarine lurks.
     """
     dice, world = random.Random(f"disguise {seed}"), deepcopy(world) | {"shuffle": seed + 1}
     enemies = world["sides"][1:]
