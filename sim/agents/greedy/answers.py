@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sim.agents.greedy.attacks import Target
-from sim.agents.greedy.cover import step_cover
+from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.prizes import Stakes, supplied_cells
 from sim.game.actions import DECLINE, RESOLVE, Action, Advance, Commit, Lose, Retreat
 from sim.game.aftermath import Losses
@@ -73,9 +73,7 @@ def _retreat(stakes: Stakes, options: list[Retreat]) -> Retreat:
         unit, cell = state.index[option.unit], state.scenario.board.cell(option.hex)
         enemies = sum(state.enemy_holds(near, side) for _, near in state.terrain.neighbours(cell))
         profile, step = state.profile[unit], approach(state, state.at[unit], cell)
-        cover = state.scenario.remembered(
-            ("greedy retreat", profile, step), step_cover, state, profile, profile.words, step
-        )
+        cover = step_terms(state, profile, profile, step).cover
         place = (
             3.0 * supplied.item(cell)
             + cover

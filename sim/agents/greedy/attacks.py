@@ -4,21 +4,27 @@ import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.forecast import Floats, Force, forecast
 from sim.agents.greedy.prizes import Stakes
 from sim.combat.strengths import Engagement
 from sim.combat.table import may_fight
 from sim.game.exploitation import may_break_through
 from sim.movement.retreats import retreat_cells
-from sim.position.attacks import attack_refusals
+from sim.position.attacks import approach, attack_refusals
 from sim.position.state import State
 
 _MOST_ATTACKERS = 12
 _RESERVE_EFFORT = 0.12  # the further price of a strength point that could have exploited
 
 
+Terms = tuple[float, int, int]
+"""The defense, the column shift and the die modifier."""
+
+
 class Battle(NamedTuple):
-    value: float
+    value: float  # net of the price
+    price: float  # of tying the units up and exposing them
     cell: int
     units: tuple[int, ...]
     origins: tuple[int, ...]
@@ -35,10 +41,11 @@ class Target:
     def __init__(self, stakes: Stakes, state: State, cell: int) -> None:
         self.stakes, self.state, self.cell = stakes, state, cell
         self.defenders = state.defenders(cell, stakes.side)
-        printed = [float(state.defense(unit)) for unit in self.defenders]
+        self._defenses = printed = [float(state.defense(unit)) for unit in self.defenders]
         self._printed, self._least = sum(printed), min(printed)
         self.prize = stakes.prize.item(cell) + stakes.weights.ground * stakes.typical * stakes.future
-        self.exits = {exit for unit in self.defenders for exit in retreat_cells(state, unit, cell)}
+        kinds = {state.profile[unit]: unit for unit in self.defenders}
+        self.exits = {exit for unit in kinds.values() for exit in retreat_cells(state, unit, cell)}
         self.assaulting = [unit for unit, aim in state.aims.items() if aim == cell]
         self._sealed: dict[int, set[int]] = {}
 
@@ -56,10 +63,8 @@ class Target:
             self._sealed[origin] = sealed & self.exits
         return self._sealed[origin]
 
-    def value(
-        self, units: Sequence[int], attack: float, terms: tuple[float, int, int], trapped: bool
-    ) -> float:
-        """The mean gain from an attack. `terms` are the defense, the column shift and the die modifier."""
+    def value(self, units: Sequence[int], attack: float, terms: Terms, trapped: bool) -> float:
+        """The mean gain from an attack."""
         stakes, (defense, shift, die) = self.stakes, terms
         strengths = [stakes.strength[unit] for unit in units]
         ours = Force(attack, sum(strengths), min(strengths))
@@ -76,6 +81,23 @@ class Target:
             gain += ahead.destroyed * stakes.weights.breakthrough * stakes.typical
         return gain - stakes.weights.caution * loss
 
+    def against(self, unit: int, origin: int) -> tuple[float, Terms] | None:
+        """The unit's multiplier and the defenders' terms if it attacked alone; None if it counts for nothing."""
+        state = self.state
+        if origin == self.cell:
+            alone = Engagement(state, [unit], self.cell, [origin])
+            return (float(alone.modifiers.attack[0]), terms_of(alone)) if alone.modifiers.attack[0] else None
+        attacker, kind, defense = state.profile[unit], approach(state, origin, self.cell), 0.0
+        for defender, printed in zip(self.defenders, self._defenses, strict=True):
+            step = step_terms(state, attacker, state.profile[defender], kind, state.isolated[defender])
+            defense += step.defense * printed
+        return (step.attack, (defense, step.shift, step.die)) if step.attack else None
+
+    def confirmed(self, battle: Battle) -> Battle | None:
+        """The battle as the engine would judge it, if it is still worth fighting."""
+        value = self.exact_value(battle.units, battle.origins) - battle.price
+        return battle._replace(value=value) if value > (float("-inf") if self.assaulting else 0) else None
+
     def exact_value(self, units: Sequence[int], origins: Sequence[int]) -> float:
         engagement = Engagement(self.state, units, self.cell, origins)
         if not may_fight(engagement):
@@ -84,7 +106,7 @@ class Target:
         return self.value(units, float(sum(engagement.attack_values())), terms_of(engagement), trapped)
 
 
-def terms_of(engagement: Engagement) -> tuple[float, int, int]:
+def terms_of(engagement: Engagement) -> Terms:
     return float(sum(engagement.defense_values())), engagement.modifiers.shift, engagement.modifiers.die
 
 
@@ -111,7 +133,7 @@ class AttackPlanner:
         )
         self.used: set[int] = set()
         self.standing: dict[int, int] = {}  # units whose place is fixed, and so takes no more room
-        self._approaches: dict[tuple[int, int, object], tuple[float, tuple[float, int, int]] | None] = {}
+        self._approaches: dict[tuple[int, int, object], tuple[float, Terms] | None] = {}
 
     def battles(self, vary: Callable[[], float]) -> Iterator[Battle]:
         """The best battle, then the best with the units left, and so on."""
@@ -128,8 +150,9 @@ class AttackPlanner:
             _, cell, target, keenness, planned = heapq.heappop(queue)
             battle = planned if self._still_open(planned) else self.best(target)
             if battle == planned:
-                self.used.update(planned.units)
-                yield planned
+                if confirmed := target.confirmed(planned):
+                    self.used.update(planned.units)
+                    yield confirmed
             elif battle:
                 heapq.heappush(queue, (self._rank(target, battle, keenness), cell, target, keenness, battle))
 
@@ -175,10 +198,7 @@ class AttackPlanner:
                 break
         if not count:
             return None
-        value = target.exact_value(units[:count], origins[:count]) - paid
-        if value > 0 or (target.assaulting and value > float("-inf")):
-            return Battle(value, target.cell, tuple(units[:count]), tuple(origins[:count]))
-        return None
+        return Battle(best, paid, target.cell, tuple(units[:count]), tuple(origins[:count]))
 
     def _price(self, unit: int, origin: int, leads: bool) -> float:
         weights = self.stakes.weights
@@ -217,15 +237,15 @@ class AttackPlanner:
         defense: float,
         exits: set[int],
         taken: dict[int, int],
-    ) -> tuple[int, float, tuple[float, int, int]] | None:
+    ) -> tuple[int, float, Terms] | None:
         """The hex that weakens the defense most, then closes most exits, then is safest."""
         best, found = None, None
         for origin in choices:
             size = self._size_at(unit, origin)
             if size and size + taken.get(origin, 0) > self.room(origin):
                 continue
-            if approach := self._approach(target, unit, origin):
-                multiplier, terms = approach
+            if alone := self._approach(target, unit, origin):
+                multiplier, terms = alone
                 exposure = 0.0 if self.exposure is None else self.exposure.item(origin)
                 sealed = len(exits & target.sealed_by(origin))
                 rank = (min(defense, terms[0]) / multiplier, exposure - 0.1 * sealed, size)
@@ -233,16 +253,11 @@ class AttackPlanner:
                     best, found = rank, (origin, multiplier, terms)
         return found
 
-    def _approach(
-        self, target: Target, unit: int, origin: int
-    ) -> tuple[float, tuple[float, int, int]] | None:
+    def _approach(self, target: Target, unit: int, origin: int) -> tuple[float, Terms] | None:
         """The unit's multiplier and the defenders' terms if it attacked alone; None if it may not."""
         state, profile = self.state, self.state.profile[unit]
         key = (target.cell, origin, profile)
         if key not in self._approaches:
-            self._approaches[key] = None
-            if not attack_refusals(state, profile, origin, target.cell):
-                alone = Engagement(state, [unit], target.cell, [origin])
-                if multiplier := float(alone.modifiers.attack[0]):
-                    self._approaches[key] = multiplier, terms_of(alone)
+            barred = attack_refusals(state, profile, origin, target.cell)
+            self._approaches[key] = None if barred else target.against(unit, origin)
         return self._approaches[key]

@@ -36,8 +36,7 @@ def is_still_good(stakes: Stakes, battle: Battle) -> bool:
         check_battle(state, battle.units, battle.cell)
     except IllegalAction:
         return False
-    target = Target(stakes, state, battle.cell)
-    return target.exact_value(battle.units, battle.origins) > (float("-inf") if target.assaulting else 0)
+    return Target(stakes, state, battle.cell).confirmed(battle) is not None
 
 
 def better_attrition(stakes: Stakes, battles: list[Battle]) -> Action | None:

@@ -1,7 +1,7 @@
 """A plan for a phase's moves, as it is drawn up unit by unit."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from sim.agents.greedy.goals import Goals
 from sim.agents.greedy.outlook import Outlook
 from sim.agents.greedy.prizes import supplied_cells
 from sim.movement.reach import Ints, Search, search
-from sim.position.overlays import of_others
+from sim.position.overlays import enemy_zones, of_others
+from sim.rules.facts import UNSUPPLIED
 
 _FULL = -1e9
 _RESTLESSNESS = 0.02  # of a unit's strength: a move must gain this much
@@ -51,15 +52,15 @@ class Draft:
     def _survey(self) -> None:
         outlook, weights = self.outlook, self.weights
         threat, cover = outlook.threat_and_cover
-        support = outlook.massed(self.units, self.marches)
-        self.support = np.max([np.roll(support, offset) for offset in outlook.offsets.tolist()], axis=0)
+        support = self.support = outlook.massed(self.units, self.marches)
         self._odds = threat * threat / (threat + 0.5 * support + 1e-9) / cover
         self._held = np.zeros(len(threat))
         self.value = outlook.prize * (1 - outlook.raid) * (self.state.controllers() == outlook.side)
         self._screened = np.zeros(len(threat))
         self._crowding = weights.spread * outlook.typical * (threat > 0)
         self.hardship = self._supply_hardship() * weights.supply * min(1, outlook.turns_left)
-        self._comfort = weights.cover * np.log2(cover) - self.hardship
+        self.comfort = weights.cover * np.log2(cover) - self.hardship
+        self.value -= self._stranded()
         self.exposure = weights.danger * outlook.perils(self._odds / (2 * outlook.typical))[0] + self.hardship
 
     def _supply_hardship(self) -> Floats:
@@ -78,25 +79,40 @@ class Draft:
             return 3 * hardship + 0.25 * overextended
         return hardship
 
+    def _stranded(self) -> Floats:
+        """The strength about to die of isolation that a unit could bring supply to from each cell."""
+        state, supply = self.state, self.state.scenario.rules.data.supply
+        relief = np.zeros(len(state.control))
+        units = [unit for unit in self.outlook.friends if UNSUPPLIED in state.profile[unit].words]
+        if units and supply and supply.isolation:
+            supplied = supplied_cells(state, self.outlook.side)
+            for unit in units:
+                if not supplied[state.at[unit]]:
+                    relief[self.outlook.offsets + state.at[unit]] += self.outlook.strength[unit]
+            relief *= self.hardship < self.weights.supply
+            relief *= ~enemy_zones(state, self.outlook.side)
+        return relief
+
     def march_of(self, unit: int) -> Search:
         span, marches = self._spans[unit], self.marches
         return Search(marches.starts, marches.cells[span], marches.ticks[span], marches.onward[span])
 
-    def _worth(self, cells: Ints, held: Floats) -> Floats:
+    def _worth(self, prize: Any, odds: Any, held: Any) -> Any:
         """What hexes are worth with this much defending them, less what the enemy would destroy."""
-        loss, eviction = self.outlook.perils(self._odds.take(cells) / (held + 1e-3))
-        prize = self.outlook.prize.take(cells)
+        loss, eviction = self.outlook.perils(odds / (held + 1e-3))
         return prize - self.weights.danger * (prize * eviction + held * loss)
 
     def gains(self, cells: Ints, defense: float | Floats) -> Floats:
         """What more defense would add in each cell."""
-        return self._worth(cells, self._held.take(cells) + defense) - self.value.take(cells)
+        prize, odds, held = self.outlook.prize.take(cells), self._odds.take(cells), self._held.take(cells)
+        gains: Floats = self._worth(prize, odds, held + defense) - self.value.take(cells)
+        return gains
 
     def scores(self, unit: int, cells: Ints) -> Floats:
         """How good each cell is as the unit's place; `_FULL` where it would not fit."""
         state, size = self.state, self.state.profile[unit].size
         strength = self.outlook.strength[unit] + 0.2 * self.outlook.typical
-        progress = self._comfort.take(cells) - self.weights.pace * self.goals.delay(unit, cells)
+        progress = self.comfort.take(cells) - self.weights.pace * self.goals.delay(unit, cells)
         scores = self.gains(cells, float(state.defense(unit))) - self._screened.take(cells)
         staying = cells == state.at[unit]
         scores += strength * (progress + _RESTLESSNESS * staying)
@@ -130,9 +146,12 @@ class Draft:
 
     def _hold(self, unit: int, cell: int) -> None:
         self.placed[unit] = cell
-        self._held[cell] += float(self.state.defense(unit))
-        here = np.array([cell], np.int32)
-        self.value[cell] = self._worth(here, self._held[here])[0]
+        held = self._held[cell] = self._held.item(cell) + float(self.state.defense(unit))
+        prize = self.outlook.prize.item(cell)
+        if not (odds := self._odds.item(cell)):
+            self.value[cell] = prize
+            return
+        self.value[cell] = self._worth(prize, np.float64(odds), held)
         around = self.outlook.offsets + cell
         self._screened[cell] += self._crowding[cell]
         self._screened[around] += self._crowding[around] * (0.5 if self.state.zone_class[unit] >= 0 else 0.1)

@@ -1,6 +1,6 @@
 """Sharing units out among the objectives to take and to hold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +27,7 @@ class Goals:
         self.outlook, self.state = outlook, outlook.state
         self.cells = self._chosen()
         self.ours = self.state.controllers()[self.cells] == outlook.side
-        self._fields: dict[tuple[int, int, int], Floats] = {}
+        self._fields: dict[int, Floats] = {}
         self._goal = dict.fromkeys(outlook.friends, _HUNT)
         if len(self.cells) and outlook.friends:
             self._share_out(np.array([vary() for _ in self.cells]))
@@ -42,6 +42,28 @@ class Goals:
             return turns
         detour = turns + np.minimum(to_enemy.take(cells), FAR / 4) - min(to_enemy[self.cells[goal]], FAR / 4)
         return 0.5 * np.maximum(detour, 0) + 0.5 * np.maximum(turns - _SCREEN, 0)
+
+    def lag(self, unit: int) -> float:
+        """Turns from the unit to its goal by land."""
+        goal, cell = self._goal[unit], self.state.at[unit]
+        turns = self.outlook.enemy_turns.item(cell) if goal == _HUNT else self._field(unit).item(goal, cell)
+        return min(turns, 2 * _CROSSING)
+
+    def raiders(self, within: float) -> Iterator[tuple[int, list[int]]]:
+        """Each goal of ours, with the enemy units so many turns from it, nearest first."""
+        enemies = self.outlook.enemies
+        for goal in np.flatnonzero(self.ours).tolist():
+            turns = self._enemy_turns[:, goal]
+            near = np.flatnonzero(turns <= within)
+            if len(near):
+                yield (
+                    self.cells.item(goal),
+                    [enemies[n] for n in near[turns[near].argsort(kind="stable")].tolist()],
+                )
+
+    @cached_property
+    def _enemy_turns(self) -> Floats:
+        return self._turns(self.outlook.enemies)
 
     def _or_by_sea(self, turns: Floats, cells: Ints) -> Floats:
         if self._embarking is None or turns.max() < FAR:
@@ -77,21 +99,24 @@ class Goals:
 
     def _field(self, unit: int) -> Floats:
         """`[goal, cell]`: the unit's turns of marching to each goal."""
+        if unit not in self._fields:
+            self._fields[unit] = self._find_field(unit)
+        return self._fields[unit]
+
+    def _find_field(self, unit: int) -> Floats:
         state = self.state
         kind = (
             cost_class(state, unit),
             state.units[unit].move_ticks,
             state.profile[unit].side if state.neutral else 0,
         )
-        if kind not in self._fields:
-            known: dict[object, Floats] = state.terrain.compiled("greedy fields", dict)
-            key = (kind, self.cells.tobytes(), state.neutral)
-            if key not in known:
-                if sum(field.size for field in known.values()) > _MOST_CACHED_CELLS:
-                    known.clear()
-                known[key] = np.stack([turns_from(self.state, [c], unit, True) for c in self.cells.tolist()])
-            self._fields[kind] = known[key]
-        return self._fields[kind]
+        known: dict[object, Floats] = state.terrain.compiled("greedy fields", dict)
+        key = (kind, self.cells.tobytes(), state.neutral)
+        if key not in known:
+            if sum(field.size for field in known.values()) > _MOST_CACHED_CELLS:
+                known.clear()
+            known[key] = np.stack([turns_from(state, [cell], unit, True) for cell in self.cells.tolist()])
+        return known[key]
 
     def _turns(self, units: Sequence[int]) -> Floats:
         """`[unit, goal]`."""
@@ -122,7 +147,7 @@ class Goals:
     def _pull_and_need(self, our_weight: Floats) -> tuple[Floats, Floats]:
         """Each goal's importance, and the strength that it calls for."""
         outlook, prize = self.outlook, self.outlook.prize[self.cells]
-        turns = self._turns(outlook.enemies)
+        turns = self._enemy_turns
         strengths = np.array([outlook.strength[unit] for unit in outlook.enemies])
         nearness = self._fading(2 * turns)
         interest = nearness * prize

@@ -7,6 +7,7 @@ import numpy as np
 from sim.agents.greedy.attacks import AttackPlanner, Battle, may_exploit
 from sim.agents.greedy.draft import Draft, Order
 from sim.agents.greedy.outlook import Outlook
+from sim.agents.greedy.posts import block_lanes, man_posts
 from sim.agents.greedy.transport import dig_in, plan_assaults, plan_rides
 from sim.game.menu import may_move_now
 from sim.movement.reach import destinations
@@ -17,13 +18,13 @@ _RESERVES = 2  # units held back to exploit each battle
 
 
 def movers(state: State) -> list[int]:
-    """A unit that may move in parts is still moved only once, so that a phase always ends."""
+    """Each unit is moved once a turn, exploitation aside, even where the rules allow more."""
     return [
         unit
         for unit in state.forces[state.phasing]
         if may_move_now(state, unit)
         and not state.profile[unit].assault
-        and (state.phase == "redeployment" or not state.spent[unit])
+        and not state.spent[unit]
         and state.carrier[unit] == ASHORE
     ]
 
@@ -37,7 +38,8 @@ def plan_moves(outlook: Outlook, vary: Callable[[], float]) -> list[Order]:
         return orders
     draft = Draft(outlook, units, vary)
     if state.phase != "redeployment":
-        _man_posts(draft)
+        man_posts(draft)
+        block_lanes(draft)
         if state.scenario.rules.data.table:
             _plan_battles(draft)
     plan_rides(draft)
@@ -60,38 +62,6 @@ def _rebase(outlook: Outlook, units: Sequence[int]) -> list[Order]:
         if outlook.raid[cell] < outlook.raid[state.at[unit]]:
             orders.append(Order(unit, cell))
     return orders
-
-
-def _man_posts(draft: Draft) -> None:
-    """Put the cheapest unit that will do in each prize that is open to us or to the enemy."""
-    outlook, state = draft.outlook, draft.state
-    at_stake = outlook.prize - draft.value
-    reachers = draft.reachers(at_stake > 0)
-    for cell in sorted(reachers, key=lambda cell: (-at_stake[cell], cell)):
-        units = [unit for unit in reachers[cell] if unit in draft.free and draft.fits(unit, cell)]
-        if not units:
-            continue
-        defenses = np.array([float(state.defense(unit)) for unit in units])
-        price = draft.weights.garrison + draft.hardship[cell]
-        prices = [
-            outlook.strength[unit] * price * (2 if may_exploit(state, unit) else 1)
-            + (state.at[unit] != cell) * (0.1 * outlook.typical + _left_open(draft, unit))
-            for unit in units
-        ]
-        net = draft.gains(np.full(len(units), cell, np.int32), defenses) - prices
-        if net.max() > 0:
-            draft.settle(units[net.argmax()], cell)
-
-
-def _left_open(draft: Draft, unit: int) -> float:
-    """What is risked by taking a unit out of the prize that it alone holds."""
-    cell = draft.state.at[unit]
-    if not draft.outlook.prize.item(cell) or any(
-        other != unit and draft.placed.get(other, cell if other in draft.free else None) == cell
-        for other in draft.state.holders(cell)
-    ):
-        return 0.0
-    return 0.5 * max(0.0, draft.outlook.prize.item(cell) - draft.value.item(cell))
 
 
 def _plan_battles(draft: Draft) -> None:

@@ -72,7 +72,7 @@ class Outlook(Stakes):
         found = np.zeros(len(self.state.control))
         for units, marches in self._marches:
             for cells in ride_ends(self.state, units, marches):
-                found[cells] = max(self.strength[unit] for unit in units) + 1e-6
+                found[cells] = sum(sorted(self.strength[unit] for unit in units)[-2:]) + 1e-6
         return found
 
     @cached_property
@@ -104,7 +104,7 @@ class Outlook(Stakes):
         multipliers = covers(state, attacker, defender, kinds)
         arriving = self.arrivals[origins] * is_open
         likely = (arriving + 0.01 * (self.enemy_turns[origins] < self.enemy_turns[cells])) * is_open + 1e-6
-        threat[cells] = np.maximum(arriving.max(axis=0), self.rides[cells] / 2)
+        threat[cells] = np.maximum(arriving.max(axis=0), self.rides[cells] * 0.8)
         cover[cells] = likely.sum(axis=0) / (likely / multipliers).sum(axis=0)
         return threat, cover
 

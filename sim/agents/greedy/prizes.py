@@ -10,6 +10,7 @@ from sim.board.board import Layer
 from sim.game.victory import objectives
 from sim.paths.cellsets import unpack
 from sim.position.state import State
+from sim.scenario.scenario import Scenario
 from sim.supply.tracing import sources, supplied_set
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
@@ -20,20 +21,34 @@ def supplied_cells(state: State, side: int) -> Layer:
     return unpack(supplied_set(state, side), len(state.control))
 
 
+class _Strengths(dict[int, float]):
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __missing__(self, unit: int) -> float:
+        strength = self[unit] = float(self._state.strength(unit))
+        return strength
+
+
 class Stakes:
-    """What one side stands to win and lose at this point in the game."""
+    """What one side stands to win and lose at this point in the game. `typical` is the mean unit's strength."""
 
     def __init__(self, state: State, side: int, weights: Weights) -> None:
         self.state, self.side, self.weights = state, side, weights
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
-        self.friends = self._holders(side)
-        self.enemies = [
-            unit for other in range(len(state.forces)) if other != side for unit in self._holders(other)
-        ]
-        self.strength = {unit: float(state.strength(unit)) for unit in self.friends + self.enemies}
-        self.typical = sum(self.strength.values()) / max(len(self.strength), 1) or 1.0
+        self.strength = _Strengths(state)
+        self.typical = state.scenario.remembered("greedy typical", _typical, state.scenario)
+
+    @cached_property
+    def friends(self) -> list[int]:
+        return self._holders(self.side)
+
+    @cached_property
+    def enemies(self) -> list[int]:
+        sides = range(len(self.state.forces))
+        return [unit for side in sides if side != self.side for unit in self._holders(side)]
 
     def _holders(self, side: int) -> list[int]:
         profile = self.state.profile
@@ -42,20 +57,32 @@ class Stakes:
     @cached_property
     def prize(self) -> Floats:
         """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
-        state, prize = self.state, np.zeros(len(self.state.control))
-        points = objectives(state)
-        if points:
-            prize[list(points)] = list(map(float, points.values()))
-        if stake := prize.sum():
-            share = stake / (self.typical * max(len(self.strength), 1))
-            points_per_strength = float(state.scenario.victory.losses) + share * (0.2 + 1.3 * self.future)
-            prize *= self.weights.objectives * (2 - self.future) / points_per_strength
-        for side, listed in enumerate(state.scenario.sources):
-            cells = np.flatnonzero(sources(state, side, False, "enemy")) if listed else ()
-            if 0 < len(cells) <= _MOST_SOURCES:
-                prize[cells] += self.weights.sources * self.typical * self.future / len(cells)
-        return prize
+        scenario, weights = self.state.scenario, self.weights
+        points, stake, source_shares = self.state.terrain.compiled(
+            "greedy prizes", lambda: _prizes(self.state)
+        )
+        share = stake / (self.typical * max(len(scenario.units), 1))
+        points_per_strength = float(scenario.victory.losses) + share * (0.2 + 1.3 * self.future) or 1.0
+        victory = points * (weights.objectives * (2 - self.future) / points_per_strength)
+        return victory + source_shares * (weights.sources * self.typical * self.future)
 
     def is_sole_garrison(self, unit: int) -> bool:
         cell = self.state.at[unit]
         return bool(self.prize[cell]) and self.state.holders(cell) == [unit]
+
+
+def _typical(scenario: Scenario) -> float:
+    strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
+    return float(sum(strengths) / max(len(strengths), 1)) or 1.0
+
+
+def _prizes(state: State) -> tuple[Floats, float, Floats]:
+    """Victory points by cell, their total, and each source's share of its side's supply."""
+    points, shares = np.zeros((2, len(state.control)))
+    for cell, worth in objectives(state).items():
+        points[cell] = worth
+    for side, listed in enumerate(state.scenario.sources):
+        cells = np.flatnonzero(sources(state, side, False, "enemy")) if listed else ()
+        if 0 < len(cells) <= _MOST_SOURCES:
+            shares[cells] += 1 / len(cells)
+    return points, float(points.sum()), shares

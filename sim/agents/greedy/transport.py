@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sim.agents.greedy.attacks import AttackPlanner, Target
-from sim.agents.greedy.cover import step_cover
+from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.draft import Draft, Order
 from sim.agents.greedy.rides import ready_for, usable_rides
 from sim.game.actions import SpecialMove as Ride
@@ -15,9 +15,10 @@ from sim.position.overlays import hexes_where
 from sim.position.state import State
 from sim.rules.procedures import SpecialMove
 
-_MOST_RIDERS = 4  # units tried for each kind of ride, besides one for each that goes
+_WALKING_DISTANCE = 1.0  # turns
+_MOST_RIDERS = 2  # units tried for each kind of ride, besides one for each that goes
 _MOST_ASSAULTS = 4  # targets tried for each kind of assault
-_FARE = 0.15  # of a typical unit: what a ride must gain over marching
+_FARE = 0.25  # of a typical unit: what a ride must gain over marching
 
 
 def plan_rides(draft: Draft) -> None:
@@ -26,18 +27,17 @@ def plan_rides(draft: Draft) -> None:
     moves = [move for move in usable_rides(state, outlook.side, state.phase) if move.target != "enemy"]
     if not moves:
         return
-    lag = {
-        unit: outlook.strength[unit] * (draft.goals.delay(unit, cells).min() + 0.01)
-        for unit, cells in draft.free.items()
-    }
+    units = sorted(draft.free, key=lambda unit: -outlook.strength[unit] * draft.goals.lag(unit))
+    if state.phase == "movement":
+        units = [unit for unit in units if draft.goals.lag(unit) > _WALKING_DISTANCE]
     for move in moves:
-        tries = _MOST_RIDERS
-        for unit in ready_for(state, move, sorted(draft.free, key=lambda unit: -lag[unit])):
-            trip = Trip(state, unit, move, draft.march_of(unit))
+        tries = _MOST_RIDERS * (1 if state.phase == "movement" else 3)
+        for unit in ready_for(state, move, [unit for unit in units if unit in draft.free]):
             if not tries or (move.capacity and state.tallies.get(move.capacity, 0) >= _capacity(draft, move)):
                 break
-            if _can_start(draft, unit, move) and not trip.refusal():
-                tries -= not _ride_if_better(draft, trip)
+            if _can_start(draft, unit, move):
+                trip = Trip(state, unit, move, draft.march_of(unit))
+                tries -= not (trip.refusal() or _ride_if_better(draft, trip))
 
 
 def _capacity(draft: Draft, move: SpecialMove) -> int:
@@ -68,7 +68,9 @@ def plan_assaults(draft: Draft, planner: Callable[[State], AttackPlanner]) -> No
         best, launch = 0.0, None
         for cell, units in _assault_targets(draft, move) if move.assault_status else ():
             supposed, sent = _suppose_assault(draft.state, move, units, cell)
-            battle = sent and planner(supposed).best(Target(outlook, supposed, cell))
+            target = Target(outlook, supposed, cell)
+            battle = planner(supposed).best(target) if sent else None
+            battle = battle and target.confirmed(battle)
             if battle and battle.value > best:
                 best, launch = battle.value, (supposed, sent, cell)
         if launch:
@@ -89,7 +91,9 @@ def _assault_targets(draft: Draft, move: SpecialMove) -> list[tuple[int, list[in
 
     def temptation(cell: int) -> float:
         defense = sum(outlook.strength[unit] for unit in state.defenders(cell, outlook.side))
-        return (outlook.prize.item(cell) + draft.support.item(cell) / 8) / (defense + 1)
+        return float(outlook.prize.item(cell) + draft.support[outlook.offsets + cell].max() / 8) / (
+            defense + 1
+        )
 
     return [
         (cell, able[cell])
@@ -101,7 +105,7 @@ def _assault_targets(draft: Draft, move: SpecialMove) -> list[tuple[int, list[in
 def _suppose_assault(state: State, move: SpecialMove, units: list[int], cell: int) -> tuple[State, list[int]]:
     """A copy of the state in which as many of the units as may go have gone."""
     supposed, sent = state.copy(), []
-    for unit in units[: 2 * _MOST_RIDERS]:
+    for unit in units[: 4 * _MOST_RIDERS]:
         if cell in Trip(supposed, unit, move).destinations()[1]:
             special_move(Referee(supposed, 0, 0), Ride(state.units[unit].id, state.label(cell), move.id))
             sent.append(unit)
@@ -135,14 +139,10 @@ def dig_in(draft: Draft) -> list[Order]:
 
 
 def _shelters(draft: Draft, unit: int, cell: int, move: SpecialMove) -> bool:
-    state, words = draft.state, draft.state.profile[unit].words
+    state, profile = draft.state, draft.state.profile[unit]
     attacker = state.profile[draft.outlook.enemies[0]]
-    kinds = [approach(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
-    return state.scenario.remembered(
-        ("greedy shelter", move.id, words, attacker, *kinds),
-        lambda: any(
-            step_cover(state, attacker, words | {move.status or ""}, kind)
-            > step_cover(state, attacker, words, kind)
-            for kind in kinds
-        ),
+    sheltered = state.scenario.profiles.changed(profile, frozenset({move.status or ""}))
+    return any(
+        step_terms(state, attacker, sheltered, kind).cover > step_terms(state, attacker, profile, kind).cover
+        for kind in (approach(state, origin, cell) for _, origin in state.terrain.neighbours(cell))
     )

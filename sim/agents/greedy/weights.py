@@ -15,6 +15,7 @@ class Weights:
     ground: float = 0.3  # driving the enemy out of any hex, in typical units
     effort: float = 0.03  # the price of giving a strength point to an attack
     garrison: float = 0.3  # the price of giving a strength point to a garrison
+    block: float = 0.3  # the share of a prize that a roadblock on the way to it is worth
     danger: float = 0.6  # how likely the enemy is to make an attack that is open to it
     pace: float = 0.5  # a strength point's being a turn nearer its goal
     patience: float = 0.6  # a goal's being a turn further off halves its pull in 1 / patience turns
