@@ -1,22 +1,21 @@
-"""From a command's arguments to the game, map, unit or hex that they name."""
+"""From a command's arguments to the game, map, unit or hex that they name.
+
+Commands import this before `--help` is printed, so the engine is imported only on use.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sim.board import Board
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.bundled import bundled_names, locate
-from sim.formats.mapfile import read_map
-from sim.formats.replay import replay
-from sim.formats.scenariofile import load
-from sim.formats.text import read_bytes
-from sim.formats.toml import read_toml
-from sim.game.actions import Move
-from sim.game.game import Game, View, state_of
-from sim.position.lookup import cell_number, unit_number
+
+if TYPE_CHECKING:
+    from sim.board import Board
+    from sim.game.game import Game, View
 
 _SCENARIO_KEYS = {"rules", "sides", "map", "units", "turns"}
 _OTHER_KINDS = {
@@ -26,8 +25,14 @@ _OTHER_KINDS = {
 }
 
 
-def open_game(source: str, moves: Iterable[str] | None = None) -> Game:
+def open_game(source: str, moves: Iterable[str] | None = None) -> "Game":
     """A scenario at set-up, or a log's last position; after any moves, each given as UNIT=HEX."""
+    from sim.formats.replay import replay
+    from sim.formats.scenariofile import load
+    from sim.game.actions import Move
+    from sim.game.game import state_of
+    from sim.position.lookup import cell_number, unit_number
+
     game = replay(source) if is_log(source) else load(source)
     for move in moves or ():
         unit, _, hex = (part.strip() for part in move.rpartition("="))
@@ -40,8 +45,11 @@ def open_game(source: str, moves: Iterable[str] | None = None) -> Game:
     return game
 
 
-def open_game_or_map(source: str) -> Game | Board:
+def open_game_or_map(source: str) -> "Game | Board":
     """A bundled name that is both stands for the scenario."""
+    from sim.formats.mapfile import read_map
+    from sim.formats.toml import read_toml
+
     scenarios, maps = bundled_names("scenario"), bundled_names("map")
     if source in scenarios or is_log(source):
         return open_game(source)
@@ -53,10 +61,12 @@ def open_game_or_map(source: str) -> Game | Board:
     keys = read_toml(path)[0].keys()
     for key in () if "rules" in keys else keys & _OTHER_KINDS.keys():
         raise InputError.of(f"this is not a scenario or a map but {_OTHER_KINDS[key]}", source)
-    return load(source) if keys & _SCENARIO_KEYS else read_map(path)
+    return open_game(source) if keys & _SCENARIO_KEYS else read_map(path)
 
 
 def is_log(source: str) -> bool:
+    from sim.formats.text import read_bytes
+
     if source in bundled_names("scenario"):
         return False
     if Path(source).suffix.lower() == ".jsonl":
@@ -79,14 +89,20 @@ def argument(source: str, place: str) -> Iterator[None]:
         ) from None
 
 
-def view_of_unit(game: Game, source: str, unit: str) -> View:
+def view_of_unit(game: "Game", source: str, unit: str) -> "View":
     """What the unit's side knows, which is all that an answer about the unit may use."""
+    from sim.game.game import state_of
+    from sim.position.lookup import unit_number
+
     with argument(source, "UNIT"):
         unit_number(state_of(game), unit)
     return game.observe(game.units[unit].side)
 
 
-def hex_label(view: View, source: str, label_or_place: str) -> str:
+def hex_label(view: "View", source: str, label_or_place: str) -> str:
+    from sim.game.game import state_of
+    from sim.position.lookup import cell_number
+
     state = state_of(view)
     with argument(source, "HEX"):
         return state.label(cell_number(state, label_or_place))
