@@ -140,7 +140,11 @@ class Trip:
     def _ends_from(self, starts: Ints) -> Layer:
         if self.move.either:
             either = self._where(self.move.either)
-            reached = self._spread(starts[either[starts]]) | (self._spread(starts) & either)
+            from_either = either[starts]
+            reached = self._spread(starts)
+            if not from_either.all():
+                reached &= either
+                reached |= self._spread(starts[from_either])
         else:
             reached = self._spread(starts)
         if self.move.end:
@@ -174,7 +178,7 @@ class Trip:
                 if reached[cell] and not flags[cell] and not state.enemy_holds(cell, self.side)
                 and steps.open_steps[cell] >> state.terrain.grid.opposite(direction) & 1
             ]  # fmt: skip
-            choices.sort(key=lambda cell: state.control[cell] >= 0)  # open water before a shore
+            choices.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
         return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
 
     @property
@@ -187,17 +191,25 @@ class Trip:
         return bool(aimed + self._assaulting.size > state.terrain.stacking_limits[target])
 
     def _over_quota(self, way: str) -> Layer:
-        over = np.zeros_like(self.state.terrain.present)
-        for quota in self.move.quotas:
-            over |= self._quota_full(quota, way)
+        """Do not modify it. Within a turn only a special move changes it, and that empties the memo."""
+        memo = self.state.memo[self.side]
+        key = ("quota", self.move.id, way, self.state.turn, self.profile, self._amount("strength"))
+        over: Layer | None = memo.get(key)
+        if over is None:
+            over = memo[key] = np.logical_or.reduce([self._quota_full(q, way) for q in self.move.quotas])
         return over
 
     def _quota_full(self, quota: Quota, way: str) -> Layer:
-        full = self.state.terrain.where(quota, self.profile.words).copy()
-        for cell in np.flatnonzero(full).tolist():
-            full[cell] = (
-                self._used((quota.id or quota.row, way, cell)) + self._amount(quota.counts) > quota.limit
-            )
+        applies, room = (
+            self.state.terrain.where(quota, self.profile.words),
+            quota.limit - self._amount(quota.counts),
+        )
+        if room < 0:
+            return applies
+        full = np.zeros_like(applies)
+        for tally, used in self.state.tallies.items():
+            if isinstance(tally, tuple) and tally[:2] == (quota.id or quota.row, way) and used > room:
+                full[tally[2]] = applies[tally[2]]
         return full
 
     def _why_not(self, goal: int) -> IllegalAction:

@@ -11,7 +11,8 @@ from sim.position.obstacles import why_avoided, why_strait_is_shut, zone_excepti
 from sim.position.overlays import enemy_zones, hexes_where, zones_for
 from sim.position.state import State
 from sim.rules.procedures import Leg
-from sim.supply.tracing import Ignoring, Level, Trace, row_sources, sources, supply_rules, trace
+from sim.supply.network import supply_rules
+from sim.supply.tracing import Ignoring, Level, Trace, row_sources, sources, trace
 
 _MOST_CITED = 8
 

@@ -1,5 +1,7 @@
 """Slow, obvious answers, written from the games' rules and using nothing of the engine."""
 
+# ruff: noqa: RUF012
+
 import random
 from collections import defaultdict
 from fractions import Fraction as F
@@ -72,11 +74,11 @@ class Field:
         for (a, b), names in self.own_sides.items():
             for name in sorted(names):
                 hexsides[name].append(f"{a}-{b}")
+        control = {side: [h for h, owner in self.listed.items() if owner == side] for side in ("red", "blue")}
         return position(
             rules or self.RULES, (COLUMNS, ROWS), self.units, grid=self.grid, shifted=self.shifted,
             hexes=dict(hexes), hexsides=dict(hexsides), regions={self.REGION: sorted(self.region)},
-            control={side: [h for h, owner in self.listed.items() if owner == side] for side in ("red", "blue")},
-            supply={"red": self.sources}, conditions=self.conditions, **more,
+            control=control, supply={"red": self.sources}, conditions=self.conditions, **more,
         )  # fmt: skip
 
     def graph(self, counter):

@@ -105,7 +105,7 @@ def warned(rules, size, **parts):
 
 
 def destinations(game, by, id="r"):
-    """Where a special move is offered. Each offer is tried, and every other hex must be refused with reasons."""
+    """Where a special move is offered. Each offer is tried, and every other hex must be refused."""
     offered = [action.hex for action in game.legal_actions(id) if getattr(action, "by", None) == by]
     refusals = []
     for row, column in zip(*game.board.present.nonzero(), strict=True):

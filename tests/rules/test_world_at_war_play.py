@@ -369,4 +369,6 @@ def test_an_objective_counts_arrivals_and_departures_apart_and_afresh_each_turn(
         for number, hex in enumerate(moves, 1):
             if hex:
                 game.apply(sim.SpecialMove(f"r{number}", hex, "strategic-redeployment"))
+        assert list(game.legal_actions("r3")) == []
+        game.legal_actions()  # what is worked out now must not outlast the turn
     refused(game, sim.SpecialMove("r3", "0101", "strategic-redeployment"), "already moved")
