@@ -46,7 +46,8 @@ def legal_actions(state: State, only: str | None = None) -> Sequence[Action]:
     if only is not None:
         unit = state.index[only]
         units = [unit] if state.units[unit].side == state.phasing and state.at[unit] != OFF_MAP else []
-    others = _of_unit([*_other_than_moves(state, units), END_PHASE], only)
+    others: Sequence[Action] = _other_than_moves(state, units)
+    others = (*others, END_PHASE) if only is None else _of_unit(others, only)
     if state.phase not in ("movement", "exploitation", "redeployment"):
         return others
     return LegalActions(state.scenario, whole_menu(state) if only is None else menu_for(state, units), others)
@@ -55,7 +56,8 @@ def legal_actions(state: State, only: str | None = None) -> Sequence[Action]:
 def _other_than_moves(state: State, units: Sequence[int]) -> Sequence[Action]:
     match state.phase:
         case "movement":
-            return duels.duel_options(state, units) + marching.war_options(state)
+            wars = marching.war_options(state) if state.neutral else []
+            return duels.duel_options(state, units) + wars if state.scenario.rules.data.duel else wars
         case "combat":
             return battles.commitments(state, units) + attrition.attrition_options(state)
         case "exploitation":

@@ -9,15 +9,14 @@ from sim.movement.allowance import allowance_reasons, ticks_left
 from sim.movement.routes import plan_move
 from sim.movement.special import Trip
 from sim.movement.steps import Walker
-from sim.position.fog import known_to
 from sim.position.state import ALL_SPENT, ASHORE, State
 
 
 def move(referee: Referee, action: Move) -> None:
     state = referee.state
     unit, goal = _mover(referee, action.unit), referee.cell(action.hex)
-    via = [referee.cell(label) for label in action.via]
-    path, ticks = plan_move(known_to(state, state.phasing), unit, goal, via)
+    via = [referee.cell(label) for label in action.via] if action.via else ()
+    path, ticks = plan_move(referee.known(), unit, goal, via)
     if state.scenario.friends_matter:
         _walk(referee, unit, path)
     else:

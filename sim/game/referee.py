@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from sim.board.board import Layer
 from sim.core.errors import IllegalAction, InputError
 from sim.core.numbers import plain
 from sim.core.reasons import Reason
@@ -72,13 +73,18 @@ class Referee:
         """Put tasks, in this order, before any that are waiting."""
         self.state.tasks = (*tasks, *self.state.tasks)
 
+    def known(self) -> State:
+        """The state as the phasing side knows it."""
+        state = self.state
+        return fog.known_to(state, state.phasing) if state.knowledge else state
+
     def own_unit(self, id: str) -> int:
         state = self.state
         try:
-            unit = unit_number(fog.known_to(state, state.phasing), id)
+            unit = unit_number(self.known(), id)
         except InputError as error:
             raise IllegalAction(str(error)) from None
-        if state.units[unit].side != state.phasing:
+        if state.profile[unit].side != state.phasing:
             sides = state.scenario.sides
             raise IllegalAction(
                 f"{id} belongs to {sides[state.units[unit].side]}, and it is {sides[state.phasing]}'s turn"
@@ -87,7 +93,7 @@ class Referee:
 
     def cell(self, label: str) -> int:
         try:
-            return cell_number(fog.known_to(self.state, self.state.phasing), label)
+            return cell_number(self.known(), label)
         except InputError as error:
             raise IllegalAction(str(error)) from None
 
@@ -134,24 +140,32 @@ class Referee:
     def take(self, side: int, cells: Iterable[int]) -> None:
         """Give a side control of hexes, and overrun the enemy's based units there."""
         state = self.state
-        taken = [cell for cell in dict.fromkeys(cells) if state.control[cell] != side]
+        control, scenario = state.control, state.scenario
+        taken = [cell for cell in dict.fromkeys(cells) if control[cell] != side]
         if not taken:
             return
-        sights = [fog.sight_of(state, other) for other in range(len(state.knowledge))]
-        for cell in taken:
-            state.set_control(cell, side)
-        audiences = {tuple(taken): [side]}  # each side learns only of the hexes that it sees
-        for other, sight in enumerate(sights):
-            if seen := tuple(cell for cell in taken if other == side or sight[cell]):
-                fog.look(state, other, [cell for cell in seen if state.knowledge[other].explored[cell]])
-                audiences.setdefault(seen, []).append(other)
-        labels, name = state.scenario.board.cell_labels, state.scenario.sides[side]
-        for seen, audience in audiences.items():
-            self.tell({"event": "control", "side": name, "hexes": [labels[c] for c in seen]}, *audience)
+        sights = [fog.sight_of(state, other) for other in range(len(state.knowledge))] if scenario.fog else []
+        state.set_control(taken, side)
+        label = scenario.board.cell_labels.__getitem__
+        for seen, audience in self._witnesses(side, taken, sights) if sights else [(taken, [side])]:
+            self.tell(
+                {"event": "control", "side": scenario.sides[side], "hexes": [*map(label, seen)]}, *audience
+            )
         if state.scenario.rules.data.basing:
             for unit in [unit for cell in taken for unit in state.stacks.get(cell, ())]:
                 if state.profile[unit].pool and state.profile[unit].side != side:
                     self.eliminate(unit, "its base was overrun")
+
+    def _witnesses(
+        self, side: int, taken: list[int], sights: list[Layer]
+    ) -> list[tuple[list[int], list[int]]]:
+        """Each side learns only of the hexes that it saw change hands: those hexes, and who saw them."""
+        state, audiences = self.state, {tuple(taken): [side]}
+        for other, sight in enumerate(sights):
+            if seen := tuple(cell for cell in taken if other == side or sight[cell]):
+                fog.look(state, other, [cell for cell in seen if state.knowledge[other].explored[cell]])
+                audiences.setdefault(seen, []).append(other)
+        return [(list(seen), audience) for seen, audience in audiences.items()]
 
     def explore(self, side: int, cells: Iterable[int]) -> None:
         state = self.state

@@ -145,10 +145,13 @@ class State:
         words = _DAMAGE_WORDS if crippled else frozenset({DAMAGED} if damage else ())
         self.reword(unit, words, _DAMAGE_WORDS)
 
-    def set_control(self, cell: int, side: int) -> None:
-        self.control[cell] = side
+    def set_control(self, cells: list[int], side: int) -> None:
+        for cell in cells:
+            self.control[cell] = side
         watched = self.memo[side].get("watched")
-        self.forget(None if watched and any(layer[cell] for layer in watched.values()) else side)
+        self.forget(
+            None if watched and any(layer[cell] for layer in watched.values() for cell in cells) else side
+        )
 
     def watch(self, side: int, cells: Layer) -> None:
         """Note that the side's memo depends on who controls these cells."""
