@@ -1,5 +1,6 @@
 """Playing games on a Dask cluster."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -45,6 +46,7 @@ class ClusterExecutor:
         import distributed
 
         dask: Any = distributed
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # faults are told here, in a line
         try:
             self._client = dask.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:

@@ -99,9 +99,9 @@ def _captures(game: Game, opening: State) -> Iterator[tuple[int, str, str]]:
             if event["event"] == "turn":
                 turn = event["turn"]
             elif event["event"] == "control":
-                side = game.sides.index(event["side"]) if event["side"] in game.sides else None
+                side = game.sides.index(event["side"])
                 for hex in event["hexes"]:
-                    if side is not None and holders.get(hex, side) != side:
+                    if holders.get(hex, side) != side:
                         yield turn, event["side"], hex
 
 

@@ -34,11 +34,14 @@ class Ledger:
         self._end = 0
         self.finished = 0
         with self._faults():
+            self._is_new = path is not None and not path.exists()
             self._file: BinaryIO = path.open("a+b") if path else tempfile.TemporaryFile()  # noqa: SIM115
 
     def close(self) -> None:
         with suppress(OSError):  # a write that failed has been reported
             self._file.close()
+        if self._path and self._is_new and not self.finished:
+            self._path.unlink(missing_ok=True)
 
     def resume(self) -> None:
         """Take in the games of an earlier run. A file that is not this study's is left untouched."""
@@ -112,6 +115,7 @@ class Ledger:
             try:
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
+                self._is_new = False
                 raise InputError.of("another study is writing this file", self._path) from None
             except OSError:
                 return  # some network file systems have no locks

@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _MOST_DEATHS = 3
 _SECONDS_QUEUED = 0.05
 _MOST_QUEUED = 32
+_SECONDS_TO_DIE = 0.5
 _READY = "ready"
 
 
@@ -83,6 +85,17 @@ class _Worker:
         self.process.join()
 
 
+def _new_worker() -> _Worker:
+    with suppress(OSError, EOFError):
+        return _Worker()
+    time.sleep(_SECONDS_TO_DIE)  # whatever killed a worker may have killed the fork server too
+    try:
+        start_fork_server()
+        return _Worker()
+    except (OSError, EOFError) as error:
+        raise InputError.of(f"cannot start a worker: {error}; try fewer with --workers") from error
+
+
 class LocalExecutor:
     def __init__(self, plan: str, workers: int, notify: Notify) -> None:
         self._plan, self._count, self._notify = plan, workers, notify
@@ -114,10 +127,7 @@ class LocalExecutor:
     def _hire(self, count: int) -> None:
         hired = []
         for _ in range(count):
-            try:
-                hired.append(worker := _Worker())
-            except OSError as error:
-                raise InputError.of(f"cannot start a worker: {error}; try fewer with --workers") from error
+            hired.append(worker := _new_worker())
             self._workers[worker.connection] = worker
         for worker in hired:
             worker.send(self._plan)

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 
@@ -111,7 +112,7 @@ def _maps(tally: Tally) -> Iterator[Scene]:
     for hex, count in tally.battles.items():
         battles[board.index(hex)] = count / tally.played
     caption = "Battles a game" if tally.battles else "There were none"
-    yield _scene(tally, "Where battles are fought", battles, caption)
+    yield replace(_scene(tally, "Where battles are fought", battles, caption), focus=sorted(tally.battles))
     for side, games in zip(tally.sides, tally.control, strict=True):
         held = np.where(games > 0, 100 * games / tally.played, np.nan)
         yield _scene(tally, f"What {side} controls at the end", held, "Percentage of games")

@@ -86,7 +86,7 @@ def carry_out(
             f"a study can have from 1 to {MOST_GAMES:,} games, not {games:,}", place="--games"
         )
     if execution.scheduler is not None and execution.workers is not None:
-        raise InputError.of("a cluster uses all its workers; leave out --workers or --scheduler")
+        execution.notify("warning: --workers has no effect on a cluster, which uses all that it has")
     check_agents(plan.agents)
     with closing(Ledger(plan, games, execution.out, objectives)) as ledger:
         ledger.resume()

@@ -21,7 +21,7 @@ class Estimate:
         if self.value is None:
             return "–"
         value = f"{self.value * scale:{form}}{unit}"
-        if self.low is None or self.high is None:
+        if self.low is None or self.high is None or self.low == self.high:
             return value
         return f"{value} ({self.low * scale:{form}} to {self.high * scale:{form}})"
 

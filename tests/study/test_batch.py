@@ -122,7 +122,6 @@ def test_a_variant_is_paired_and_can_be_replayed(hexsim, scenario, tmp_path):
     [
         (["--agent", "red=gredy"], "did you mean 'greedy'"),
         ([*RANDOM, "--out", "games.txt"], "should end in .csv or .jsonl"),
-        ([*RANDOM, "--workers", 2, "--scheduler", "x"], "leave out --workers or --scheduler"),
         ([*RANDOM, "--games", 10**12], "from 1 to 50,000,000"),
         (["--vary", "u1.strenght=3"], "did you mean 'units.u1.strength'"),
     ],

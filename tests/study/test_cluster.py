@@ -87,8 +87,10 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(
 
 def test_an_absent_scheduler_is_bad_input(hexsim, scenario, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    out = tmp_path / "o.csv"
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
-        said = hexsim.refused("batch", scenario, "--agent", "random", "--scheduler", address)
+        said = hexsim.refused("batch", scenario, "--agent", "random", "--scheduler", address, "--out", out)
     assert "cannot reach a Dask scheduler" in said
+    assert not out.exists()
