@@ -13,10 +13,10 @@ from sim.scenario.scenario import NOBODY
 from sim.supply.tracing import levels
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
-_STRENGTH = 1.3  # a whole army is worth this many times all the objectives
-_INFLUENCE = 0.6  # how much of an objective goes to whoever is stronger near it, and not to its holder
+_STRENGTH = 1.7  # a whole army is worth this many times all the objectives
+_INFLUENCE = 0.95  # how much of an objective goes to whoever is stronger near it, and not to its holder
 _FADING = 0.7  # a unit's influence falls by this power of e for each turn's march
-_CUT_OFF, _HAMPERED = 0.45, 0.2  # the share of an unsupplied unit written off, if that can kill it or not
+_CUT_OFF, _HAMPERED = 0.25, 0.15  # the share of an unsupplied unit written off, if that can kill it or not
 _VICTORY = 0.3  # winning, as a share of all the objectives
 _MOST_OBJECTIVES = 48
 
@@ -53,7 +53,7 @@ class Judge:
         return lead + _INFLUENCE * self._future * self._objectives_in_play(state, mights)
 
     def _objectives_in_play(self, state: State, mights: dict[int, float]) -> float:
-        """The change in the lead if each objective went to the sides in proportion to their strength near it."""
+        """The change in the lead if each objective were shared in proportion to the strength near it."""
         cells, points = state.terrain.compiled("search objectives", lambda: _chief_objectives(state))
         if not len(cells):
             return 0.0

@@ -16,7 +16,6 @@ from sim.position.state import State
 # Work, in rough proportion to the time that each takes.
 _PLANNING, _OTHER_PHASE, _REPLAY, _GLANCE = 12, 3, 2, 1
 _FOG = 2  # times the work, since each side's knowledge must be kept
-HORIZON = 2
 
 
 def is_foreseeable(state: State) -> bool:
@@ -91,7 +90,7 @@ class Simulator:
         while not game.over:
             state = state_of(game)
             elapsed = (state.turn - start.turn) * sides + state.phasing - start.phasing
-            if elapsed >= sides + HORIZON - 2:
+            if elapsed >= sides:
                 break
             if elapsed and self.foreseeable and state.phase == "movement" and not state.tasks:
                 game = self._after_moving(game)
@@ -121,7 +120,7 @@ class Simulator:
         return events
 
     def _luck(self, events: list[tuple[int, Event]]) -> float:
-        """What battles gave beyond their expected losses. Its mean is 0, so taking it off removes only noise."""
+        """What battles gave beyond their expected losses. Its mean is 0, so it is only noise."""
         luck = 0.0
         for attacker, event in events:
             if event["event"] == "battle":
