@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from unicodedata import normalize
 
 from sim.core.errors import IllegalAction
 from sim.core.numbers import plain
@@ -18,18 +17,9 @@ from sim.movement.routes import Route, plan_move
 from sim.movement.special import Trip
 from sim.movement.steps import Walker
 from sim.position.lookup import cell_number, unit_number
-from sim.web.narration import decimal, percent
+from sim.position.obstacles import zone_exceptions_along
+from sim.web.narration import decimal, percent, points
 from sim.web.pictures import Json
-
-_GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
-
-
-def points(amount: Fraction) -> str:
-    """Movement points as a player counts them: 2⅓, not 7/3."""
-    whole, part = divmod(amount, 1)
-    if not part:
-        return str(whole)
-    return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
 
 
 def refusal_record(refusal: IllegalAction) -> Json:
@@ -101,7 +91,8 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
     if via:
         state, unit = state_of(seen), unit_number(state_of(seen), id)
         path, ticks = plan_move(state, unit, cell_number(state, hex), [cell_number(state, v) for v in via])
-        return _route_record(Route(Walker.of(state, unit), path, ticks, in_reach=True))
+        notes = zone_exceptions_along(state, state.units[unit].side, path)
+        return _route_record(Route(Walker.of(state, unit), path, ticks, True, notes))
     refusal = seen.why_not(id, hex)
     if refusal is None:
         return _route_record(seen.route(id, hex))

@@ -3,13 +3,21 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
 from sim.combat.odds import ATTACKER_WINS
 from sim.draw.markup import caption
 from sim.web.pictures import Json
 
-_VERBS = {"move": "moves to", "retreat": "retreats to", "advance": "advances into"}
+_VERBS = {
+    "move": "moves to",
+    "retreat": "retreats to",
+    "advance": "advances into",
+    "attrition": "moves into",
+    "exploitation": "exploits from",
+}
 _SUPPLY = {"full": "is back in supply", "limited": "is in limited supply", "none": "is out of supply"}
+_GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
 
 
 def number(written: object) -> Fraction:
@@ -27,6 +35,14 @@ def percent(chance: Fraction) -> str:
 
 def decimal(amount: Fraction | int) -> str:
     return f"{float(amount):.2f}".rstrip("0").rstrip(".")
+
+
+def points(amount: Fraction) -> str:
+    """Movement points as a player counts them: 2⅓, not 7/3."""
+    whole, part = divmod(amount, 1)
+    if not part:
+        return str(whole)
+    return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
 
 
 def _count(amount: int, noun: str, plural: str = "s") -> str:
@@ -97,7 +113,7 @@ class Narrator:
     def _tell_move(self, event: Json) -> Json:
         by, goal = event["by"], event["hexes"][-1]
         how = [] if by in _VERBS else [f"by {by.replace('-', ' ')}"]
-        how += [f"{event['cost']} MP"] if "cost" in event else []
+        how += [f"{points(number(event['cost']))} MP"] if event.get("cost") else []
         how += [f"carrying {', '.join(event['carrying'])}"] if "carrying" in event else []
         text = ", ".join([f"{event['unit']} {_VERBS.get(by, 'goes to')} {self._hex(goal)}", *how])
         style = by if by in _VERBS else "special"

@@ -2,6 +2,7 @@
 
 from itertools import islice, takewhile
 
+from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
 from sim.game import actions
 from sim.game.actions import Action
@@ -34,6 +35,7 @@ def in_words(action: Action) -> str:
     parts = {
         key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
     }
+    parts |= {key: caption(parts[key]) for key in parts.keys() & {"front", "region"}}
     return _WORDS[type(action)].format_map(parts)
 
 

@@ -58,7 +58,8 @@ class Save:
             else:
                 self._rewrite(game)
                 ends = {}
-            ends[game.decisions] = self.path.stat().st_size
+            if not game.decisions or last_decision(game).seed == game.seed:  # else the next line must say so
+                ends[game.decisions] = self.path.stat().st_size
             self._ends = ends
         except OSError as error:
             raise InputError.of(f"cannot write the file: {error.strerror}", self.path) from None

@@ -81,7 +81,7 @@ def snapshot(table: Table) -> Json:
         "zones": by_hex(seen.board, seen.zones(viewer)),
         "units": [_unit(seen, counter, acting) for counter in scene.counters],
         "arrivals": [_unit(seen, counter, acting) for counter in _arrivals(seen) if acting],
-        "building": list(_building(seen)),
+        "building": list(_building(seen, viewer)),
         "objectives": list(seen.objectives),
         "places": place_names(seen.board),
         "must": state.tasks[0].asks if acting and state.tasks else "",
@@ -112,10 +112,13 @@ def _arrivals(seen: Questions) -> list[Counter]:
     return [counter_of(counter_record(state, unit), at="") for unit in units]
 
 
-def _building(seen: Questions) -> Iterator[Json]:
+def _building(seen: Questions, viewer: str) -> Iterator[Json]:
+    state = state_of(seen)
     for label, (type, done) in seen.building.items():
-        needed = buildable(state_of(seen), seen.board.cell(label)).get(type, "?")
-        yield {"hex": label, "words": f"{caption(type)} {decimal(done)}/{needed}"}
+        cell = seen.board.cell(label)
+        if state.control[cell] == seen.sides.index(viewer):
+            needed = buildable(state, cell).get(type, "?")
+            yield {"hex": label, "words": f"{caption(type)} {decimal(done)}/{needed}"}
 
 
 def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:

@@ -1,9 +1,9 @@
 // The playing page.
 
 import { Board } from "../shared/board.js";
-import { Controls } from "../shared/controls.js";
 import { byId, fill } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
+import { Shortcuts } from "../shared/shortcuts.js";
 import { request } from "./api.js";
 import { openCatalogue } from "./catalogue.js";
 import { mayEndPhase, showCurtain, showFrame } from "./frame.js";
@@ -19,11 +19,11 @@ const LEGIBLE = 0.75;
 const setting = await request("setting");
 const { sides } = setting;
 const session = new Session();
-const board = new Board(setting.grid);
+const board = new Board(setting);
 const journal = new Journal(board, sides);
 const plan = new Plan(session, showPlan);
 const pointing = new Pointing(board, session, plan);
-const controls = new Controls(GESTURES);
+const shortcuts = new Shortcuts(GESTURES);
 let sheetShown = null;
 
 /** Keys do nothing before the first state has come, or behind the curtain. */
@@ -31,7 +31,7 @@ const atTable = (run) => () => session.state && !session.state.handingOver && ru
 
 function command(id, keys, words, run) {
   byId(id).addEventListener("click", id === "end" ? once(run) : run);
-  controls.bind(keys, words, atTable(run));
+  shortcuts.bind(keys, words, atTable(run));
 }
 
 const cycle = (items, current, step = 1) =>
@@ -53,23 +53,23 @@ command(
 command("undo", ["u", "Ctrl+z"], "Undo", () => session.state.mayUndo && session.order("undo"));
 command("next", ["n", " "], "Next unit that can act", () => selectNext(1));
 command("all", ["/"], "List every legal action", () => openCatalogue(session));
-controls.bind(
+shortcuts.bind(
   ["p"],
   "Previous unit that can act",
   atTable(() => selectNext(-1)),
 );
-controls.bind(
+shortcuts.bind(
   ["m"],
   "Next way of moving",
   () => plan.way && plan.chooseWay(cycle(plan.about.ways, plan.way)),
 );
-controls.bind(
+shortcuts.bind(
   ["t"],
   "Move whole stacks, or single units",
   atTable(() => plan.toggleTogether()),
 );
-controls.bind(["Enter"], "Roll for the attack", () => plan.roll());
-controls.bind(
+shortcuts.bind(["Enter"], "Roll for the attack", () => plan.roll());
+shortcuts.bind(
   ["Escape"],
   "Cancel",
   atTable(() => pointing.closeMenu() || plan.clear()),
@@ -81,18 +81,19 @@ const repaint = atTable(() => {
 const shown = {
   supply: !setting.hasSupply
     ? () => false
-    : controls.toggle("s", "Supply", "where you are in supply, and a unit's line", false, repaint),
+    : shortcuts.toggle("s", "Supply", "where you are in supply, and a unit's line", false, repaint),
   zones: !setting.hasZones
     ? () => false
-    : controls.toggle("z", "Zones", "enemy zones of control", false, repaint),
-  control: controls.toggle("c", "Control", "who controls each hex", true, repaint),
-  arrows: controls.toggle("a", "Arrows", "the latest moves and battles", true, repaint),
+    : shortcuts.toggle("z", "Zones", "enemy zones of control", false, repaint),
+  control: shortcuts.toggle("c", "Control", "who controls each hex", true, repaint),
+  arrows: shortcuts.toggle("a", "Arrows", "the latest moves and battles", true, repaint),
 };
-controls.addMapControls(board.camera, () => session.sheet?.legend ?? "<g/>");
+shortcuts.addMapKeys(board.camera, () => session.sheet?.legend ?? "<g/>");
 
 function showPlan() {
   const { state } = session;
   pointing.closeMenu();
+  byId("viewport").classList.toggle("planning", Boolean(plan.unit ?? plan.attack));
   paintCounters(board, state, plan, []);
   paintPlan(board, state, plan, shown);
   showOrders(session, plan, sides);
@@ -130,6 +131,7 @@ session.onChange = (before) => {
   showCurtain(session, sides);
   if (state.handingOver) {
     document.querySelector("dialog")?.close();
+    pointing.closeMenu();
     board.clear();
     journal.show([]);
     fill(byId("orders"));

@@ -114,8 +114,10 @@ function phasePanel(state, plan) {
 function content(session, plan, sides) {
   const { state } = session;
   const inspected = plan.unit && unitPanel(plan);
-  if (state.verdict)
-    return [html("h2", {}, "The game is over"), html("p", {}, capitalised(state.verdict)), inspected];
+  if (state.verdict) {
+    const watch = hint(`To watch it again: hexsim replay ${state.savedIn} --html game.html`);
+    return [html("h2", {}, "The game is over"), html("p", {}, capitalised(state.verdict)), watch, inspected];
+  }
   if (state.agentTrouble) {
     const retry = html("button", { click: () => session.order("continue") }, "Ask it again");
     return [html("p", { class: "closed" }, state.agentTrouble), retry];

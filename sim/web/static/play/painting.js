@@ -1,6 +1,6 @@
 // Drawing the position, the overlays and the player's plan on the board.
 
-import { area, arrow, clashes, controlAreas, pill, ring, thrust, trails } from "../shared/marks.js";
+import { area, arrow, clashes, pill, ring, thrust, trails } from "../shared/marks.js";
 
 const BELOW_COUNTER = 25;
 
@@ -27,9 +27,7 @@ function glimpsedEntries({ entries, viewer }) {
 export function paintOverlays(board, state, sides, shown) {
   const { hexes } = board;
   const { control, supplied, zones } = state;
-  board.drawOnce("control", shown.control() && control, () =>
-    controlAreas(hexes, control, sides, state.objectives),
-  );
+  board.control.show(shown.control() ? control : "", state.objectives);
   board.drawOnce("zones", shown.zones() && zones, () => area(hexes, hexes.where(zones, "1"), "zones"));
   board.drawOnce("supply", shown.supply() && supplied, () => [
     area(hexes, hexes.where(supplied, "0"), "unsupplied"),
@@ -42,14 +40,14 @@ export function paintOverlays(board, state, sides, shown) {
     : begun
       ? ours.slice(ours.findLastIndex(({ kind }) => kind === "phase"))
       : theirs;
-  board.draw("trails", trails(hexes, news, sides, begun ? "earlier" : ""));
+  board.draw("trails", trails(hexes, news, sides, state.agentIsDue ? "" : "earlier"));
   board.draw(
     "clashes",
     clashes(hexes, state.fogged && shown.arrows() ? [...news, ...glimpsedEntries(state)] : news),
   );
   board.draw(
     "labels",
-    state.building.map(({ hex, words }) => pill(hexes, hex, words, "work", -BELOW_COUNTER)),
+    state.building.map(({ hex, words }) => pill(hexes, hex, words, "work", -23, 0.7)),
   );
 }
 

@@ -57,6 +57,7 @@ export class Pointing {
   closeMenu() {
     const wasOpen = !this.#menu.hidden;
     this.#menu.hidden = true;
+    fill(this.#menu);
     return wasOpen;
   }
 

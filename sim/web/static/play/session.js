@@ -20,6 +20,7 @@ export class Session {
   #ordering = false;
   #awaited = 0;
   #noticeTimer;
+  #serverLost = false;
 
   async start() {
     await this.#change(() => request("state"));
@@ -94,11 +95,14 @@ export class Session {
   async #poll() {
     if (this.#awaited || document.hidden) return;
     const latest = await request("revision").catch((error) => this.#fail(error));
-    if (latest && latest.revision !== this.state?.revision) await this.#change(() => request("state"));
+    // A server that has been started again may be playing another game.
+    if (latest && this.#serverLost) location.reload();
+    else if (latest && latest.revision !== this.state?.revision) await this.#change(() => request("state"));
   }
 
   #fail(error) {
     if (!(error instanceof Failure)) throw error;
+    this.#serverLost = error.status === 0;
     if (error.status !== 409) this.notify(error.message);
     else setTimeout(() => this.#poll());
     return null;

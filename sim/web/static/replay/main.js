@@ -1,39 +1,40 @@
 // The replay page.
 
 import { Board } from "../shared/board.js";
-import { Controls } from "../shared/controls.js";
 import { byId, capitalised, fill, html, sideTag } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
-import { area, clashes, controlAreas, trails } from "../shared/marks.js";
+import { area, clashes, trails } from "../shared/marks.js";
+import { Shortcuts } from "../shared/shortcuts.js";
 import { Chart } from "./charts.js";
 import { showLuck } from "./luck.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
 const JOURNAL_LENGTH = 120;
+const LEGIBLE = 0.55;
 
 const game = JSON.parse(byId("game").textContent);
 const { sides } = game;
 const timeline = new Timeline(game);
-const board = new Board(game.grid);
+const board = new Board(game);
 const { hexes } = board;
 const journal = new Journal(board, sides);
-const controls = new Controls([
+const shortcuts = new Shortcuts([
   ["Point at a hex", "See its terrain and its whole stack"],
   ["Click in the journal", "Find the place on the map"],
   ["Click a chart", "Go to that turn"],
 ]);
-const transport = new Transport(timeline, controls, render);
+const transport = new Transport(timeline, shortcuts, render);
 const charts = [
   new Chart("Strength", "strength", game, (turns) => transport.jumpAfter(turns)),
   new Chart("Score", "points", game, (turns) => transport.jumpAfter(turns)),
 ];
-const showsControl = controls.toggle("c", "Control", "who controls each hex", true, render);
-const showsArrows = controls.toggle("a", "Arrows", "the moves and battles of this turn", true, render);
+const showsControl = shortcuts.toggle("c", "Control", "who controls each hex", true, render);
+const showsArrows = shortcuts.toggle("a", "Arrows", "the moves and battles of this turn", true, render);
 const showsFog = game.explored.length
-  ? controls.toggle("g", "Fog", "what the moving side has not explored", false, render)
+  ? shortcuts.toggle("g", "Fog", "what the moving side has not explored", false, render)
   : () => false;
-const follows = controls.toggle("f", "Follow", "each step, moving the map if need be", true, render);
+const follows = shortcuts.toggle("f", "Follow", "each step, moving the map if need be", true, render);
 let sheetShown = null;
 
 function drawSheet() {
@@ -45,10 +46,7 @@ function drawSheet() {
 
 function drawPosition(onward) {
   const { entries = [], side } = timeline.step;
-  const control = timeline.control.join("");
-  board.drawOnce("control", showsControl() && control, () =>
-    controlAreas(hexes, control, sides, game.objectives),
-  );
+  board.control.show(showsControl() ? timeline.control : "", game.objectives);
   const explored = showsFog() && timeline.explored[side]?.join("");
   board.drawOnce("fog", explored, () => area(hexes, hexes.where(explored, "."), "unexplored"));
   const earlier = showsArrows() ? timeline.earlierEntries() : [];
@@ -97,6 +95,11 @@ fill(
   byId("charts"),
   charts.map((chart) => chart.element),
 );
-controls.addMapControls(board.camera, () => game.legend);
+shortcuts.addMapKeys(board.camera, () => game.legend);
 transport.jump(0);
-board.camera.frame([...timeline.units.values()].map((unit) => hexes.centre(unit.at)));
+const fights = game.steps.flatMap(({ entries = [] }) => entries.filter((entry) => entry.from));
+const places = [...[...timeline.units.values()].map(({ at }) => at), ...fights.map(({ hex }) => hex)];
+board.camera.frame(
+  places.map((label) => hexes.centre(label)),
+  LEGIBLE,
+);

@@ -29,11 +29,11 @@ export class Transport {
   #timer = null;
 
   /** `changed` is told whether the game went on by a single step. */
-  constructor(timeline, controls, changed) {
+  constructor(timeline, shortcuts, changed) {
     this.#timeline = timeline;
     this.#changed = changed;
     this.#turnStarts = timeline.starts("turn");
-    this.#addButtons(controls);
+    this.#addButtons(shortcuts);
     const scrubber = byId("scrubber");
     scrubber.max = timeline.last;
     scrubber.addEventListener("input", () => this.jump(scrubber.valueAsNumber));
@@ -51,14 +51,14 @@ export class Transport {
     this.jump(this.#turnStarts[Math.max(turns, 0)] ?? this.#timeline.last);
   }
 
-  #addButtons(controls) {
+  #addButtons(shortcuts) {
     const timeline = this.#timeline;
     const fights = timeline.steps.flatMap((step, index) => (hasFight(step) ? [index] : []));
     const among = (indices, direction) => () => this.jump(timeline.nearest(indices, direction));
     const add = (id, key, words, picture, run) => {
       const button = html("button", { id, "aria-label": words, title: words, click: run }, picture);
       byId("buttons").append(button);
-      controls.bind([key], words, run, { repeats: id !== "play" });
+      shortcuts.bind([key], words, run, { repeats: id !== "play" });
       return button;
     };
     add("previous-turn", "ArrowUp", "Previous turn", icon("turn", -1), among(this.#turnStarts, -1));
@@ -70,12 +70,12 @@ export class Transport {
     add("forward", "ArrowRight", "Step forward", icon("step"), () => this.jump(timeline.index + 1));
     add("next-turn", "ArrowDown", "Next turn", icon("turn"), among(this.#turnStarts, 1));
     add("next-fight", "b", "Next battle", "Battle", among(fights, 1));
-    controls.bind(["v"], "Previous battle", among(fights, -1), { repeats: true });
+    shortcuts.bind(["v"], "Previous battle", among(fights, -1), { repeats: true });
     const phases = timeline.starts("turn", "side", "phase");
-    controls.bind(["PageUp"], "Previous phase", among(phases, -1), { repeats: true });
-    controls.bind(["PageDown"], "Next phase", among(phases, 1), { repeats: true });
-    controls.bind(["Home"], "Set-up", () => this.jump(0));
-    controls.bind(["End"], "End of the game", () => this.jump(timeline.last));
+    shortcuts.bind(["PageUp"], "Previous phase", among(phases, -1), { repeats: true });
+    shortcuts.bind(["PageDown"], "Next phase", among(phases, 1), { repeats: true });
+    shortcuts.bind(["Home"], "Set-up", () => this.jump(0));
+    shortcuts.bind(["End"], "End of the game", () => this.jump(timeline.last));
   }
 
   /** A mark for each turn that has room for one. */

@@ -1,6 +1,7 @@
 // The map and its layers. Each layer is painted apart, so a change to one leaves the others alone.
 
 import { Camera } from "./camera.js";
+import { ControlLayer } from "./control.js";
 import { Counters } from "./counters.js";
 import { byId, chit, drawing, fill, html, svg } from "./dom.js";
 import { Hexes } from "./hexes.js";
@@ -35,13 +36,14 @@ export class Board {
   #keys = new Map();
   #notes = new Map();
 
-  constructor(grid) {
+  constructor({ grid, sides }) {
     const layers = this.#overlays.map((overlay) => html("div", { class: "layer" }, overlay));
     const world = html("div", { id: "world" }, this.#sheet, layers);
     const viewport = this.#viewport;
     viewport.append(world);
     this.hexes = new Hexes(grid);
     this.camera = new Camera(viewport, world);
+    this.control = new ControlLayer(this.#groups.get("control"), this.hexes, sides);
     this.counters = new Counters(this.#groups.get("counters"), this.hexes);
     viewport.addEventListener("pointermove", (event) =>
       this.#hover(this.camera.dragging ? null : this.#under(event)),
@@ -68,7 +70,8 @@ export class Board {
   /** Leave nothing of the position in the page. */
   clear() {
     this.counters.show([]);
-    for (const name of this.#groups.keys()) this.draw(name);
+    this.control.show("");
+    for (const name of this.#groups.keys()) if (name !== "control") this.draw(name);
     fill(this.#sheet);
     fill(this.#tooltip);
     this.#notes.clear();

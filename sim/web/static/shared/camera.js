@@ -1,6 +1,9 @@
 // Panning and zooming. A gesture only moves layers that are already painted; they are painted
 // again, sharp at the new scale, once it pauses.
 
+import { calm } from "./dom.js";
+
+const GLIDE = { duration: 260, easing: "ease-out" };
 const CLOSEST = 4;
 const SETTLE_MS = 140;
 const DRAG_PIXELS = 5;
@@ -88,7 +91,9 @@ export class Camera {
     const [middleX, middleY] = this.#middle;
     const margin = Math.min(MARGIN, 30 * this.#scale);
     if (Math.abs(x - middleX) > middleX - margin || Math.abs(y - middleY) > middleY - margin) {
+      const from = this.#world.style.transform;
       this.pan(middleX - x, middleY - y);
+      if (!calm) this.#world.animate({ transform: [from, this.#world.style.transform] }, GLIDE);
     }
   }
 

@@ -17,6 +17,7 @@ export class Hexes {
   constructor({ labels, centres, outline }) {
     this.labels = labels;
     this.corners = outline;
+    this.sides = outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
     this.#centres = new Map(labels.map((label, index) => [label, centres[index]]));
     for (const [label, centre] of this.#centres) {
       const key = bucketOf(...centre);
@@ -60,12 +61,11 @@ export class Hexes {
     const inside = new Set(centres.map(String));
     const edges = new Map();
     for (const [x, y] of centres) {
-      this.corners.forEach(([ax, ay], index) => {
-        const [bx, by] = this.corners[(index + 1) % this.corners.length];
-        if (inside.has(`${x + ax + bx},${y + ay + by}`)) return;
+      for (const [[ax, ay], [bx, by]] of this.sides) {
+        if (inside.has(`${x + ax + bx},${y + ay + by}`)) continue;
         const start = `${x + ax},${y + ay}`;
         edges.set(start, [...(edges.get(start) ?? []), [x + bx, y + by]]);
-      });
+      }
     }
     const loops = [];
     for (const ends of edges.values()) {

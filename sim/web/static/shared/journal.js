@@ -2,6 +2,7 @@
 
 import { byId, html, reasonList, sideStyle } from "./dom.js";
 
+const MOST_REASONS = 6;
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 function die(roll) {
@@ -26,6 +27,16 @@ function fightDetails({ forces, rolls }) {
     );
   const throwOf = ({ roll, text }) => html("div", { class: "throw" }, roll !== null && die(roll), text);
   return [forces.map(force), rolls.map(throwOf)];
+}
+
+function foldedReasons(reasons) {
+  if (reasons.length <= MOST_REASONS) return reasonList(reasons);
+  return html(
+    "details",
+    {},
+    html("summary", { class: "quiet" }, `${reasons.length} rules apply`),
+    reasonList(reasons),
+  );
 }
 
 export class Journal {
@@ -68,7 +79,7 @@ export class Journal {
       html("div", { class: "headline" }, entry.text, entry.odds && html("b", { class: "odds" }, entry.odds)),
       entry.forces && fightDetails(entry),
       entry.lines?.map((line) => html("div", { class: "quiet" }, line)),
-      reasonList(entry.reasons),
+      foldedReasons(entry.reasons),
     );
   }
 }

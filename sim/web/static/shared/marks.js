@@ -4,23 +4,15 @@ import { sideStyle, svg } from "./dom.js";
 import { heading, polyline } from "./hexes.js";
 
 /** A wash over some hexes with a band inside their edge; the style sheet colours it by `kind`. */
-export function area(hexes, labels, kind, side) {
+export function area(hexes, labels, kind) {
   if (!labels.length) return null;
   return svg(
     "g",
-    { class: `area ${kind}`, style: sideStyle(side) },
+    { class: `area ${kind}` },
     svg("path", { class: "wash", d: hexes.outline(labels) }),
-    svg("path", { class: "band", d: hexes.outline(labels, side ? 3 : 2) }),
+    svg("path", { class: "band", d: hexes.outline(labels, 2) }),
   );
 }
-
-/** Each side's ground, with a firm ring round the `objectives` in it, which a counter would hide. */
-export const controlAreas = (hexes, layer, sides, objectives) =>
-  sides.map((side, number) => {
-    const held = hexes.where(layer, String(number));
-    const prizes = held.filter((label) => objectives.includes(label));
-    return [area(hexes, held, "control", side), prizes.map((label) => ring(hexes, label, "held", side))];
-  });
 
 /** Its head stops `short` of the last centre, where a counter would hide it. */
 export function arrow(hexes, labels, kind, { side, short = 19 } = {}) {
@@ -51,19 +43,19 @@ export function thrust(hexes, from, to) {
   return svg("path", { class: "thrust", transform, d: "M-42-4h13v-6l14 10l-14 10v-6h-13z" });
 }
 
-export function pill(hexes, label, words, kind, drop = 0) {
+export function pill(hexes, label, words, kind, drop = 0, scale = 1) {
   const [x, y] = hexes.centre(label);
   const half = Math.max(8, String(words).length * 3.3 + 5);
   return svg(
     "g",
-    { class: `pill ${kind}`, transform: `translate(${x} ${y + drop})` },
+    { class: `pill ${kind}`, transform: `translate(${x} ${y + drop}) scale(${scale})` },
     svg("rect", { x: -half, y: -8, width: 2 * half, height: 16, rx: 8 }),
     svg("text", { y: 4 }, words),
   );
 }
 
-export function ring(hexes, label, kind, side) {
-  return svg("path", { class: `ring ${kind}`, style: sideStyle(side), d: hexes.outline([label], 1.5) });
+export function ring(hexes, label, kind) {
+  return svg("path", { class: `ring ${kind}`, d: hexes.outline([label], 1.5) });
 }
 
 function cross(hexes, label) {

@@ -14,7 +14,7 @@ const SHOWN_AS = {
 };
 const PANS = { ArrowLeft: [PAN, 0], ArrowRight: [-PAN, 0], ArrowUp: [0, PAN], ArrowDown: [0, -PAN] };
 
-export class Controls {
+export class Shortcuts {
   #shortcuts = [];
   #gestures;
 
@@ -50,7 +50,7 @@ export class Controls {
   }
 
   /** Call this last: the arrow keys pan only if the page has no other use for them. */
-  addMapControls(camera, legend) {
+  addMapKeys(camera, legend) {
     const pan = (event) => camera.pan(...PANS[event.key]);
     const taken = this.#shortcuts.some(({ keys }) => keys.includes("ArrowLeft"));
     const keys = Object.keys(PANS).flatMap((key) => [key, `Shift+${key}`]);

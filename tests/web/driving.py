@@ -1,0 +1,81 @@
+"""Working the pages as a person would, with the mouse and the keys."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+from sim.draw import geometry
+from sim.web.saving import Save
+from sim.web.seating import PERSON
+from sim.web.server import address, listen, server_for
+from sim.web.table import Table
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+LAPTOP = {"width": 1366, "height": 768}
+_ON_SCREEN = """([x, y]) => {
+  const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#layer-counters").getScreenCTM());
+  return [point.x, point.y];
+}"""
+
+
+def table_for(game, path, warn=print, **agents):
+    """People play the sides that are given no agent."""
+    players = {side: agents.get(side, PERSON) for side in game.sides}
+    return Table(game, players, lambda: Save.begin(game, players, path, None), warn)
+
+
+@contextmanager
+def serving(table):
+    server = server_for(table)
+    with listen(0) as listener:
+        thread = threading.Thread(target=server.run, kwargs={"sockets": [listener]}, daemon=True)
+        thread.start()
+        try:
+            yield address(listener)
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class Player:
+    """Each deed waits until the page has had all its answers."""
+
+    def __init__(self, page, board):
+        self.page = page
+        self._centres = geometry(board)["centres"]
+
+    def settle(self):
+        self.page.wait_for_selector("body:not([aria-busy=true])", state="attached")
+
+    def where(self, hex):
+        return self.page.evaluate(_ON_SCREEN, self._centres[hex])
+
+    def point(self, hex):
+        self.page.mouse.move(*self.where(hex))
+        self.settle()
+        return self.text("#tooltip")
+
+    def click(self, hex, button="left"):
+        self.page.mouse.click(*self.where(hex), button=button)
+        self.settle()
+
+    def push(self, selector):
+        self.page.locator(selector).first.click()
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def text(self, selector):
+        return self.page.locator(selector).text_content()
+
+    def count(self, selector):
+        return self.page.locator(selector).count()
+
+    def counters(self):
+        """Each drawn counter's hex."""
+        pairs = "nodes => nodes.map((node) => [node.dataset.unit, node.dataset.at])"
+        return dict(self.page.eval_on_selector_all("[data-unit]", pairs))
