@@ -161,6 +161,12 @@ def test_fresh_armor_exploits_moves_and_attacks_but_makes_no_second_breakthrough
     assert game.units["r1"].status == ()
 
 
+def test_armor_set_up_as_exploiting_makes_no_breakthrough():
+    units = [armor("r", "0101", "30-6", status=["exploiting"]), foot("b", "0102", "1-3")]
+    game, _ = attack(world((1, 2), units), ["r"], "0102", 6)
+    assert of_kind(game.apply(sim.Advance("r", "0102")), "breakthrough") == []
+
+
 def test_armor_that_has_moved_exploits_with_a_fresh_allowance():
     game = world((1, 9), [armor("r", "0102", "30-6"), armor("r1", "0101"), foot("b", "0103", "1-3")])
     game.apply(sim.Move("r1", "0102"))
