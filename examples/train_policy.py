@@ -82,7 +82,7 @@ def wins(env, policy, trials):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=600, help="games to train on")
+    parser.add_argument("--games", type=int, default=240, help="games to train on")
     parser.add_argument("--trials", type=int, default=100, help="games for each measurement")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args(arguments)

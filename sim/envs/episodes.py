@@ -21,13 +21,17 @@ Observation = dict[str, Any]
 METADATA = {"render_modes": list(RENDERERS), "render_fps": 4}
 
 
+def _is_finite(number: object) -> bool:
+    return isinstance(number, Real) and math.isfinite(number)
+
+
 class Episodes:
     """One game after another of a scenario."""
 
     def __init__(self, scenario: Source, shaping: float, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDERERS):
             raise InputError.of(unknown("render mode", render_mode, RENDERERS))
-        if not isinstance(shaping, Real) or not math.isfinite(shaping):
+        if not _is_finite(shaping):
             raise InputError.of(f"shaping should be a number, but is {shaping!r}")
         self._opening, self._shaping, self._render_mode = read_opening(scenario), float(shaping), render_mode
         self.picks = Picks(self._opening.scenario)
@@ -35,10 +39,9 @@ class Episodes:
         self._begin(0)
 
     def observation_space(self) -> spaces.Dict:
-        return spaces.Dict(
-            observation=spaces.Box(0, 1, self.planes.shape, np.float32),
-            action_mask=spaces.Box(0, 1, (len(self.picks.names),), np.int8),
-        )
+        planes = spaces.Box(0, 1, self.planes.shape, np.float32)
+        mask = spaces.Box(0, 1, (len(self.picks.names),), np.int8)
+        return spaces.Dict(observation=planes, action_mask=mask)
 
     def action_space(self) -> "spaces.Discrete[np.int64]":
         return spaces.Discrete(len(self.picks.names))

@@ -127,9 +127,8 @@ class Picker:
         if not isinstance(legal, LegalActions):
             return set(), legal
         menu = whole_menu(self._state)
-        counts = np.diff(menu.ends, prepend=0)
-        movers = {menu.offers.blocks[block][0] for block in np.flatnonzero(counts).tolist()}
-        return movers, legal[int(counts.sum()) :]
+        movers = {menu.offers.blocks[block][0] for block in np.flatnonzero(menu.counts).tolist()}
+        return movers, legal[menu.total :]
 
     def _select(self, hex: int | None, stack: Sequence[int]) -> Choices:
         picks = self._picks

@@ -53,6 +53,7 @@ def as_pixels(view: View) -> NDArray[np.uint8]:
     from PIL import Image, ImageOps
 
     from sim.draw import svg_text
+    from sim.draw.markup import PAPER
     from sim.draw.png import png_bytes
     from sim.draw.scenes import scene_of
 
@@ -65,7 +66,7 @@ def as_pixels(view: View) -> NDArray[np.uint8]:
     svg = svg_text(scene_of(view))
     page = fromstring(svg).attrib
     picture = Image.open(BytesIO(png_bytes(svg, float(page["width"]), float(page["height"])))).convert("RGB")
-    return np.array(ImageOps.pad(picture, frame, color=picture.getpixel((0, 0))))
+    return np.array(ImageOps.pad(picture, frame, color=PAPER))
 
 
 RENDERERS: dict[str, Callable[[View], Any]] = {"ansi": as_text, "rgb_array": as_pixels}

@@ -10,7 +10,7 @@ from sim.agents.search.simulator import Simulator, fingerprint, is_foreseeable
 from sim.game.actions import Action
 from sim.game.game import View, state_of
 
-DEFAULT_BUDGET = 1100
+DEFAULT_BUDGET = 1000
 _SMALL_BATTLE = 20  # units; with more, each simulated phase is slower and so fewer are played
 
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Hashable, Iterable, Sequence
-from math import ceil, log2
+from math import ceil, hypot, log2
 
 from sim.agents.search.changes import changes
 from sim.agents.search.plans import Plan
@@ -14,6 +14,7 @@ _WORK_FOR_A_PLAN = 110  # of the whole budget, for each plan in a race
 _FIRST_RACE = 0.55  # its share of the budget, where there is a second
 _MOST_PLAYOUTS = 24  # added to each plan in one heat
 _INCUMBENCY = 0.3  # strength points by which a plan's playouts must, in all, beat the one that it replaces
+_DOUBT = 1.3  # and standard errors, where moving itself rolls dice and so plans share little of their luck
 
 
 def best_plan(simulator: Simulator, budget: float, dice: random.Random) -> Plan:
@@ -21,13 +22,13 @@ def best_plan(simulator: Simulator, budget: float, dice: random.Random) -> Plan:
     plans = [simulator.drafted(0, 0.0)]
     plans += [simulator.drafted(int(dice.random() * 2**32), _NOISES[n % len(_NOISES)]) for n in range(count)]
     if not simulator.foreseeable:
-        return race(simulator, plans[: count // 2 + 1], budget)
+        return race(simulator, plans[: count // 3 + 1], budget, _DOUBT)
     plans = _distinct(plans)
     best = race(simulator, plans, _FIRST_RACE * budget)
     return race(simulator, _distinct([best, *changes(simulator, best, plans, count * 2 // 3, dice)]), budget)
 
 
-def race(simulator: Simulator, plans: Sequence[Plan], until: float) -> Plan:
+def race(simulator: Simulator, plans: Sequence[Plan], until: float, doubt: float = 0) -> Plan:
     """Successive halving, until the simulator has done that much work. The first plan runs in every heat."""
     incumbent, rivals = plans[0], list(plans[1:])
     if not rivals:
@@ -44,8 +45,9 @@ def race(simulator: Simulator, plans: Sequence[Plan], until: float) -> Plan:
                     simulator.play_out(plan)
         rivals.sort(key=lambda plan: -sum(plan.values[:playouts]))
         del rivals[ceil(len(rivals) / 2) :]
-    gain = sum(rivals[0].values[:playouts]) - sum(incumbent.values[:playouts])
-    return rivals[0] if gain > _INCUMBENCY * simulator.judge.strength_worth else incumbent
+    gains = [rivals[0].values[number] - incumbent.values[number] for number in range(playouts)]
+    needed = _INCUMBENCY * simulator.judge.strength_worth + doubt * hypot(*gains)
+    return rivals[0] if sum(gains) > needed else incumbent
 
 
 def _distinct(plans: Iterable[Plan]) -> list[Plan]:

@@ -15,7 +15,7 @@ from sim.position.state import State
 
 # Work, in rough proportion to the time that each takes.
 _PLANNING, _OTHER_PHASE, _REPLAY, _GLANCE = 12, 3, 2, 1
-_FOG = 2  # times the work, since each side's knowledge must be kept
+_FOG = 3  # times the work, since worlds must be guessed and each side's knowledge kept
 
 
 def is_foreseeable(state: State) -> bool:
@@ -23,7 +23,7 @@ def is_foreseeable(state: State) -> bool:
     return not (state.scenario.fog or state.scenario.rules.data.duel)
 
 
-def fingerprint(state: State) -> Hashable:
+def fingerprint(state: State) -> tuple[object, ...]:
     """What tells apart two positions of a scenario in a foreseeable movement phase."""
     arrays = (state.at, state.control, state.damage, state.isolated, state.spent, state.flown, state.carrier)
     return (
