@@ -135,11 +135,7 @@ def _redact(state: State, side: int) -> State:
     known.terrain = knowledge.veiled[state.terrain]
     known.control = array("b", knowledge.control.tobytes())
     known.first_control = knowledge.control
-    seen = units_seen(state, side)
-    for other in range(len(state.forces)):
-        if other != side:
-            known.knowledge[other], known.losses[other] = None, 0
-            _hide_force(known, other, seen)
+    _hide_enemies(known, side, units_seen(state, side))
     known.waiting = tuple(unit for unit in state.waiting if state.units[unit].side == side)
     known.building = {cell: work for cell, work in state.building.items() if state.control[cell] == side}
     known.aims = {unit: cell for unit, cell in state.aims.items() if state.units[unit].side == side}
@@ -152,21 +148,33 @@ def _redact(state: State, side: int) -> State:
     return known
 
 
-def _hide_force(known: State, enemy: int, seen: set[int]) -> None:
+def _hide_enemies(known: State, side: int, seen: set[int]) -> None:
     """Those seen are listed by where they stand, as their numbers tell in which order they were built."""
-    at, stacks, force = known.at, known.stacks, known.forces[enemy]
-    for unit in force:
-        known.spent[unit] = known.flown[unit] = 0
-        if unit in seen:
-            continue
-        cell, known.carrier[unit] = at[unit], ASHORE
-        if len(stacks[cell]) > 1:
-            known.put(unit, OFF_MAP)
-        else:  # as `put` would, but much quicker
-            del stacks[cell]
-            at[unit], known.holder[cell], known.load[cell] = OFF_MAP, NOBODY, 0
-    visible = seen.intersection(force)
-    known.forces[enemy] = tuple(sorted(visible, key=lambda unit: (at[unit], known.units[unit].id)))
+    enemies = [other for other in range(len(known.forces)) if other != side]
+    units = np.array([unit for enemy in enemies for unit in known.forces[enemy]], np.intp)
+    at, carrier = np.frombuffer(known.at, np.intc), np.frombuffer(known.carrier, np.intc)
+    np.frombuffer(known.spent, np.intc)[units] = np.frombuffer(known.flown, np.intc)[units] = 0
+    shown = np.zeros(len(known.control), bool)
+    shown[at[[*known.forces[side], *seen]]] = True
+    sharing = shown[at[units]]
+    _clear_hexes(known, at[units[~sharing]])
+    at[units[~sharing]], carrier[units] = OFF_MAP, ASHORE
+    for enemy in enemies:
+        known.knowledge[enemy], known.losses[enemy] = None, 0
+        known.forces[enemy] = tuple(seen.intersection(known.forces[enemy]))
+    for unit in set(units[sharing].tolist()) - seen:
+        known.put(unit, OFF_MAP)
+    for enemy in enemies:
+        known.forces[enemy] = tuple(
+            sorted(known.forces[enemy], key=lambda u: (known.at[u], known.units[u].id))
+        )
+
+
+def _clear_hexes(state: State, cells: NDArray[np.intc]) -> None:
+    """As `put` would for each unit there, but much quicker."""
+    state.holding_sides()[cells], np.frombuffer(state.load, np.intc)[cells] = NOBODY, 0
+    for cell in set(cells.tolist()):
+        del state.stacks[cell]
 
 
 def _veiled_terrain(state: State, explored: Layer) -> Terrain:
