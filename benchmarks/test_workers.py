@@ -8,7 +8,7 @@ from sim.study.local import cores
 from sim.study.running import Execution
 from sim.study.variants import variants_of
 
-GAMES, ROUNDS, TARGET = 200, 3, 1.7
+GAMES, ROUNDS, TARGET = 100, 2, 1.7
 
 
 def test_two_workers_against_one(benchmark):

@@ -111,7 +111,10 @@ class Csv:
 
     def __init__(self, plan: Plan, objectives: Sequence[str] | None = None) -> None:
         sides = list(dict.fromkeys(side for fixture in plan.fixtures for side in fixture.seatings[0]))
-        spread: dict[str, Sequence[str] | None] = {**dict.fromkeys(_BY_SIDE, sides), "fell": objectives}
+        spread: dict[str, Sequence[str | None] | None] = {
+            **dict.fromkeys(_BY_SIDE, sides),
+            "fell": objectives,
+        }
         self._columns: list[tuple[str, str | None]] = [
             (field, key)
             for field in Row.model_fields
