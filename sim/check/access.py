@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,25 @@ from numpy.typing import NDArray
 from sim.board.board import Layer
 from sim.core.report import Report
 from sim.game.victory import objectives
-from sim.paths import StepSet
+from sim.paths import DEAD_END, StepSet
+from sim.position.lines import line_words
 from sim.position.lookup import hex_name
+from sim.position.overlays import flagged
 from sim.position.state import ASHORE, State
-from sim.rules.facts import Situation, Words
-from sim.rules.procedures import SpecialMove
+from sim.rules.facts import Words
+from sim.rules.matching import Match
+from sim.rules.procedures import Ride, SpecialMove
 from sim.rules.rules import words_tested
 from sim.supply.tracing import levels
 
 _MOST_SHOWN = 20
+
+
+class _Ride(NamedTuple):
+    start: Layer
+    end: Layer
+    steps: StepSet
+    flags: NDArray[np.uint8]
 
 
 class _Force:
@@ -39,50 +50,52 @@ class _Force:
         return steps
 
     @cached_property
-    def rides(self) -> list[tuple[Layer, Layer, NDArray[np.uint8] | None]]:
-        """Where each transport starts, where it ends, and the steps that it keeps to, if any."""
-        return [
-            self._ride(move) for move in self.state.scenario.rules.data.special_move if self._may_use(move)
-        ]
+    def rides(self) -> list[_Ride]:
+        moves = self.state.scenario.rules.data.special_move
+        return [self._ride(move, move.ride) for move in moves if move.ride and self._may_use(move, move.ride)]
 
-    def reach(self) -> Layer:
-        reached = self._spread(self.steps, self.starts)
+    def march(self, starts: Layer) -> Layer:
+        return self._marching.spread(starts, np.zeros(self.grid.size, np.uint8), None)
+
+    def reach(self, starts: Layer) -> Layer:
+        reached = self.march(starts)
         while True:
             carried = reached.copy()
-            for start, end, steps in self.rides:
-                if (boarding := reached & start).any():
-                    carried |= end if steps is None else end & self._spread(steps, boarding)
+            for start, end, steps, flags in self.rides:
+                carried |= end & steps.spread(reached & start, flags, None)
             if not (carried > reached).any():
                 return reached
-            reached = self._spread(self.steps, carried)
+            reached = self.march(carried)
 
     def leading_to(self, goals: Layer) -> Layer:
-        """The cells from which a goal, or a transport, can be reached."""
+        """The cells from which a goal can be reached by marching."""
         backwards = np.zeros_like(self.steps)
         for direction in range(self.grid.directions):
             is_open = self.grid.from_neighbour(self.steps, direction) >> self.grid.opposite(direction) & 1
             backwards |= is_open << direction
-        return self._spread(backwards, np.logical_or.reduce([goals, *(start for start, _, _ in self.rides)]))
+        return StepSet(self.grid, backwards).spread(goals, np.zeros(self.grid.size, np.uint8), None)
 
-    def _spread(self, steps: NDArray[np.uint8], seeds: Layer) -> Layer:
-        return StepSet(self.grid, steps).spread(seeds, np.zeros(self.grid.size, np.uint8), None)
+    @cached_property
+    def _marching(self) -> StepSet:
+        return StepSet(self.grid, self.steps)
 
-    def _may_use(self, move: SpecialMove) -> bool:
+    def _may_use(self, move: SpecialMove, ride: Ride) -> bool:
         values = self.state.scenario.profiles.side_values[self.side]
-        units = [
-            Situation(self.words, self.state.terrain.facts(cell)) for cell in np.flatnonzero(self.starts)[:1]
-        ]
-        return bool(move.ride and values.get(move.capacity or "", 1) and any(map(move.applies, units)))
+        is_provided = all(values[name] for name in (move.capacity, ride.range) if name)
+        return is_provided and bool(self.state.terrain.where(move, self.words).any())
 
-    def _ride(self, move: SpecialMove) -> tuple[Layer, Layer, NDArray[np.uint8] | None]:
-        terrain, words = self.state.terrain, self.words
-        start, end = (
-            terrain.where(t, words, True) | terrain.where(t, words, False) for t in (move.start, move.end)
+    def _ride(self, move: SpecialMove, ride: Ride) -> _Ride:
+        terrain, words = self.state.terrain, line_words(self.state, self.side, ride, self.words)
+
+        def held_or_not(tests: list[Match], words: Words) -> Layer:
+            return terrain.where(tests, words, True) | terrain.where(tests, words, False)
+
+        return _Ride(
+            held_or_not(move.start, self.words),
+            held_or_not(move.end, self.words),
+            StepSet(self.grid, terrain.open_steps(ride.bans, words, ride.steps)),
+            flagged(~held_or_not(ride.through, words), DEAD_END),
         )
-        if not (move.ride and move.ride.steps):
-            return start, end, None
-        steps = terrain.open_steps(None, words, move.ride.steps)
-        return start & (steps != 0), end, steps
 
 
 def _cells(state: State, cells: list[int]) -> Layer:
@@ -95,7 +108,7 @@ def check_access(state: State, report: Report, unit_report: Report) -> None:
     forces = list(_forces(state))
     for side in range(len(state.scenario.sides)):
         own = [force for force in forces if force.side == side]
-        if own and not _has_ships(state, side):
+        if own and not _carried_types(state, side):
             _check_objectives(state, side, own, report.under("victory"))
         cut_off = [*(found for force in own for found in _stranded(force)), *_unsupplied(state, side)]
         for unit, cause in cut_off[:_MOST_SHOWN]:
@@ -110,8 +123,8 @@ def check_access(state: State, report: Report, unit_report: Report) -> None:
 
 def _forces(state: State) -> Iterator[_Force]:
     rules = state.scenario.rules
-    rides = [test for move in rules.data.special_move for test in (*move.start, *move.end)]
-    tested = words_tested([*rules.bans["move"].rows, *rules.data.special_move], rides)
+    ends = [test for move in rules.data.special_move for test in (*move.start, *move.end)]
+    tested = words_tested([*rules.data.ban, *rules.data.special_move], ends)
     alike: dict[tuple[int, Words], list[int]] = defaultdict(list)
     for unit, counter in enumerate(state.scenario.units):
         profile = state.profile[unit]
@@ -120,17 +133,16 @@ def _forces(state: State) -> Iterator[_Force]:
     return (_Force(state, side, words, units) for (side, words), units in alike.items())
 
 
-def _has_ships(state: State, side: int) -> bool:
-    """Whether the side has, or may build, units that carry others."""
+def _carried_types(state: State, side: int) -> set[str]:
+    """The types that the side's units, or those that it may build, can carry."""
     data = state.scenario.rules.data
-    own = [unit.kind for unit in state.units if unit.side == side]
-    return data.cargo is not None and any(
-        t.carries for t in (data.types.values() if data.production else own)
-    )
+    may_build = data.production is not None and state.terrain.holdings.any()
+    carriers = data.types.values() if may_build else [unit.kind for unit in state.units if unit.side == side]
+    return {name for carrier in carriers for name in carrier.carries} if data.cargo else set()
 
 
 def _check_objectives(state: State, side: int, forces: list[_Force], report: Report) -> None:
-    reached = np.logical_or.reduce([force.reach() for force in forces])
+    reached = np.logical_or.reduce([force.reach(force.starts) for force in forces])
     beyond = [cell for cell in objectives(state) if not reached[cell] and state.control[cell] != side]
     scenario = state.scenario
     given = scenario.source.get("victory", {}).get("objectives", {})
@@ -152,19 +164,20 @@ def _stranded(force: _Force) -> Iterator[tuple[int, str]]:
     enemies = _cells(state, [cell for unit in others for cell in deployments[unit].cells])
     goals = np.logical_or.reduce([grid.from_neighbour(enemies, d) for d in range(grid.directions)])
     goals |= _cells(state, list(objectives(state)))
-    carried = _has_ships(state, force.side) and state.profile[force.units[0]].type in {
-        name for type in state.scenario.rules.data.types.values() for name in type.carries
-    }
-    if carried:
-        return
-    useful = force.leading_to(goals) if goals.any() else (force.steps != 0) | force.leading_to(goals)
+    carried = _carried_types(state, force.side)
+    useful = force.leading_to(goals) if goals.any() else force.steps != 0
+    hopeless = np.zeros_like(useful)
     for unit in force.units:
-        cells = list(deployments[unit].cells)
-        if not state.profile[unit].assault and not useful[cells].any():
-            yield (
-                unit,
-                "it can reach no enemy and no objective" if force.steps[cells].any() else "it cannot move",
-            )
+        cells, profile = list(deployments[unit].cells), state.profile[unit]
+        if profile.assault or profile.type in carried or useful[cells].any():
+            continue
+        if not hopeless[cells].all():
+            reached = force.reach(starts := _cells(state, cells))
+            if (reached & useful).any():
+                useful = useful | force.leading_to(starts)
+                continue
+            hopeless |= reached
+        yield unit, "it can reach no enemy and no objective" if force.steps[cells].any() else "it cannot move"
 
 
 def _unsupplied(state: State, side: int) -> Iterator[tuple[int, str]]:

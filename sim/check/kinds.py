@@ -23,9 +23,7 @@ _SHARED_KEYS = frozenset({"format", "name", "description", "meta", "encoding"})
 _SHEET = "a spreadsheet is checked through the ruleset, map or scenario that names it"
 _CHECKED_ELSEWHERE = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"), _SHEET),
-    **dict.fromkeys(
-        (".tmx", ".tmj", ".json", ".map"), "another tool's map is checked by `hexsim map import`"
-    ),
+    **dict.fromkeys((".tmx", ".tmj", ".json", ".map"), "such a map is checked by `hexsim map import`"),
     ".jsonl": "a log is checked by `hexsim replay`",
 }
 
@@ -35,8 +33,12 @@ def model_of(kind: Kind) -> type[BaseModel]:
     from sim.mapmaking.geography.recipe import Recipe
 
     models: dict[Kind, type[BaseModel]] = {
-        "scenario": ScenarioTable, "ruleset": Ruleset, "map": MapTable, "recipe": Recipe, "legend": LegendFile,
-    }  # fmt: skip
+        "scenario": ScenarioTable,
+        "ruleset": Ruleset,
+        "map": MapTable,
+        "recipe": Recipe,
+        "legend": LegendFile,
+    }
     return models[kind]
 
 

@@ -1,14 +1,15 @@
 """Breaks in lines of hexsides: those that run from hex to hex, and those that wind between hexes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
 from sim.board import Board
-from sim.board.board import Layer
 from sim.core.report import Report
 from sim.draw.looks import HexLook, HexsideLook, Looks, resolve
 from sim.rules.rules import Rules
@@ -18,6 +19,7 @@ Corner = tuple[int, ...]
 Side = tuple[int, int]
 """The two cells of a hexside."""
 
+_DRY, _OFF_MAP = 0, 1
 _MOST_SHOWN = 20
 _LONGEST_DETOUR = 3  # loose ends that a line this short already joins are two spurs, not a break
 
@@ -87,41 +89,38 @@ def _pieces(graph: "nx.Graph[Any]") -> dict[Any, int]:
 
 
 def _route_breaks(board: Board, routes: list[str], crossings: list[str]) -> Iterator[Break]:
-    """A loose end, away from any named place, that stops just short of another piece or loose end."""
-    lines: dict[str, nx.Graph[int]] = {name: nx.Graph(_sides(board, name)) for name in routes}
     network: nx.Graph[int] = nx.Graph(side for name in (*routes, *crossings) for side in _sides(board, name))
-    pieces, offsets, present = _pieces(network), board.grid.offsets, board.grid.by_cell(board.present)
-    for name, line in lines.items():
-        own_pieces, loose = _pieces(line), {cell for cell, degree in line.degree if degree == 1}
-        mended: set[frozenset[int]] = set()
-        ways = [[end, end + offset] for end in sorted(loose) for offset in offsets if present[end + offset]]
-        ways += [[*way, way[1] + offset] for way in ways if way[1] not in network for offset in offsets]
-        for way in sorted(
-            (way for way in ways if way[-1] in line), key=lambda way: (len(way), way[-1] not in loose)
-        ):
-            end, other = way[0], way[-1]
-            pair = frozenset(
-                {own_pieces[end], own_pieces[other]}
-                if own_pieces[end] != own_pieces[other]
-                else {-end, -other}
-            )
-            if other == end or pair in mended:
-                continue
-            places = (end in board.place_names) + (other in board.place_names)
-            if pieces[end] != pieces[other]:
-                is_break = (other in loose and (len(way) == 2 or not places)) or (
-                    len(way) == 2 and end not in board.place_names
-                )
-            else:
-                is_break = (
-                    other in loose
-                    and len(way) == 2
-                    and places < 2
-                    and other not in nx.single_source_shortest_path_length(network, end, _LONGEST_DETOUR)
-                )
-            if is_break:
-                mended.add(pair)
-                yield Break(name, (end, other), list(zip(way, way[1:], strict=False)))
+    pieces, places = _pieces(network), board.place_names
+
+    def is_break(way: list[int], meets_end: bool) -> bool:
+        """Lines are expected to stop at named places."""
+        end, other = way[0], way[-1]
+        at_places = (end in places) + (other in places)
+        if pieces[end] != pieces[other]:
+            return (meets_end or end not in places) if len(way) == 2 else (meets_end and not at_places)
+        if not meets_end or len(way) > 2 or at_places == 2:
+            return False
+        return other not in nx.single_source_shortest_path_length(network, end, _LONGEST_DETOUR)
+
+    for name in routes:
+        line: nx.Graph[int] = nx.Graph(_sides(board, name))
+        loose = {cell for cell, degree in line.degree if degree == 1}
+        mended: nx.utils.UnionFind[int] = nx.utils.UnionFind()
+        for way in _short_ways(board, line, loose):
+            # One break is enough between two pieces, and between two ends of one piece.
+            ends = (way[0], way[-1])
+            parts = ends if pieces[way[0]] == pieces[way[-1]] else [-1 - pieces[cell] for cell in ends]
+            if mended[parts[0]] != mended[parts[1]] and is_break(way, way[-1] in loose):
+                mended.union(*parts)
+                yield Break(name, ends, list(pairwise(way)))
+
+
+def _short_ways(board: Board, line: "nx.Graph[int]", loose: set[int]) -> list[list[int]]:
+    """One or two steps from a loose end back to the line, the likeliest to be a break first."""
+    offsets, present = board.grid.offsets, board.grid.by_cell(board.present)
+    ways = [[end, end + offset] for end in sorted(loose) for offset in offsets if present[end + offset]]
+    ways += [[*way, way[1] + offset] for way in ways if way[1] not in line for offset in offsets]
+    return sorted((way for way in ways if way[-1] in line), key=lambda way: (len(way), way[-1] not in loose))
 
 
 def _corners(board: Board, side: Side) -> tuple[Corner, Corner]:
@@ -143,38 +142,42 @@ def _onward(board: Board, corner: Corner) -> Iterator[tuple[Side, Corner]]:
 
 
 def _winding_breaks(board: Board, winding: list[str], joining: list[str], wet: list[str]) -> Iterator[Break]:
-    """A loose end on dry ground, one or two hexsides from the loose end of another piece."""
-    courses = _courses(board, [*joining, *winding])
-    dry: Layer = board.present.copy()
-    for name in wet:
-        dry &= ~board.terrain[name]
-    dry = board.grid.by_cell(dry)
-    pieces = _pieces(courses)
-    drained = {piece for corner, piece in pieces.items() if not all(dry[cell] for cell in corner)}
+    """A loose end on dry ground, one or two hexsides from another piece."""
+    courses, grid = _courses(board, [*joining, *winding]), board.grid
+    outlets = np.where(grid.by_cell(board.present), _DRY, _OFF_MAP).astype(np.int16)
+    for number, name in enumerate(wet, _OFF_MAP + 1):
+        outlets[grid.by_cell(board.terrain[name])] = number
+    pieces, mouths = _pieces(courses), defaultdict[int, set[int]](set)
+    for corner, piece in pieces.items():
+        mouths[piece].update(filter(None, map(outlets.item, corner)))
     loose = {
-        corner: name
+        corner: side["name"]
         for corner, degree in courses.degree
-        if degree == 1 and all(dry[cell] for cell in corner)
-        for _, _, name in courses.edges(corner, data="name")
-        if name in winding
+        if degree == 1 and not any(map(outlets.item, corner))
+        for side in courses[corner].values()
+        if side["name"] in winding
     }
+
+    def is_break(own: set[int], others: set[int], gap: int, meets_end: bool) -> bool:
+        """Two whole lines may rise near each other, and then each has its own way out."""
+        if own and others:
+            return meets_end and gap == 1 and not (own & others) - {_OFF_MAP}
+        return meets_end or (gap == 1 and not own)
+
     ways = [(end, [side], near) for end in sorted(loose) for side, near in _onward(board, end)]
     ways += [
         (end, [*sides, side], far)
         for end, sides, near in ways
-        if near not in courses and all(dry[cell] for cell in near)
+        if near not in courses and not any(map(outlets.item, near))
         for side, far in _onward(board, near)
     ]
-    mended: set[frozenset[int]] = set()
+    mended: nx.utils.UnionFind[int] = nx.utils.UnionFind()
     for end, sides, other in ways:
-        pair = frozenset({pieces[end], pieces.get(other, pieces[end])})
-        if len(pair) < 2 or pair in mended:
-            continue
-        # Two whole lines may well rise near each other, each with its own way out.
-        if (other in loose and (len(sides) == 1 or not pair <= drained)) or (
-            len(sides) == 1 and pieces[end] not in drained
+        own, others = pieces[end], pieces.get(other, pieces[end])
+        if mended[own] != mended[others] and is_break(
+            mouths[own], mouths[others], len(sides), other in loose
         ):
-            mended.add(pair)
+            mended.union(own, others)
             yield Break(loose[end], end + other, sides)
 
 
@@ -194,7 +197,9 @@ def _warn(breaks: list[Break], advice: str, board: Board, table: Mapping[str, An
         names = [label[cell] for cell in cells] + [
             board.place_names[c] for c in cells if c in board.place_names
         ]
-        report.warn(f"the {name} is broken: there is a gap at {sides}{advice}", *_place(table, name, names))
+        report.warn(
+            f"the {name} seems broken: there is a gap at {sides}{advice}", *_place(table, name, names)
+        )
     if len(breaks) > _MOST_SHOWN:
         report.warn(f"and {len(breaks) - _MOST_SHOWN:,} more gaps like these", "hexsides")
 

@@ -18,10 +18,6 @@ Missing = Collection[tuple[str, str]]
 """Things that are nowhere: "hexes", "hexsides" or "regions", and a name."""
 
 
-class _Undecided(Exception):
-    """The answer depends on the fact that this carries."""
-
-
 def can_apply(row: Row, rules: Rules, despite: Sequence[Row] = (), missing: Missing = ()) -> bool:
     """Whether the row can apply where none of `despite` does. In doubt, it can."""
     return _is_possible(
@@ -35,22 +31,26 @@ def _is_possible(question: Callable[["_World"], bool], rules: Rules, missing: Mi
         if not worlds:
             return False
         world = worlds.pop()
-        try:
-            if question(world):
-                return True
-        except _Undecided as undecided:
-            worlds += [world.supposing(undecided.args[0], truth) for truth in (True, False)]
+        if question(world):
+            return True
+        worlds += world.alternatives()
     return True
 
 
 class _World:
-    """A unit of one type, and the facts supposed so far. Facts not tied together here count as independent."""
+    """A unit of one type, and the facts supposed so far. Facts count as independent of one another."""
 
     def __init__(self, rules: Rules, type: str, missing: Missing, facts: dict[Hashable, bool]) -> None:
         self._rules, self._type, self._missing, self._facts = rules, type, missing, facts
+        self._given = len(facts)
 
-    def supposing(self, fact: Hashable, truth: bool) -> "_World":
-        return _World(self._rules, self._type, self._missing, {**self._facts, fact: truth})
+    def alternatives(self) -> list["_World"]:
+        """For each fact that was taken to be false, the world that first differs there."""
+        facts = list(self._facts.items())
+        return [
+            _World(self._rules, self._type, self._missing, {**dict(facts[:count]), facts[count][0]: True})
+            for count in reversed(range(self._given, len(facts)))
+        ]
 
     def applies(self, row: Row) -> bool:
         return (not row.when or self._any(row.when)) and not self._any(row.unless)
@@ -59,9 +59,7 @@ class _World:
         return any(all(self._holds(key, value) for key, value in test.given()) for test in tests)
 
     def _fact(self, *fact: Hashable) -> bool:
-        if fact not in self._facts:
-            raise _Undecided(fact)
-        return self._facts[fact]
+        return self._facts.setdefault(fact, False)
 
     def _holds(self, key: str, value: Any) -> bool:
         if key == "unit":

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from sim.check.kinds import Kind, model_of
+from sim.core.schema import as_list
 from sim.draw import Looks
 from sim.formats.mapfile import MapTable
 from sim.formats.rulesetfile_schema import Parts
@@ -32,6 +33,11 @@ class _ForToml(GenerateJsonSchema):
         found = super().default_schema(schema)
         return {key: value for key, value in found.items() if key != "default" or value is not None}
 
+    def function_before_schema(self, schema: Any) -> Schema:
+        found = super().function_before_schema(schema)
+        takes_one_item = schema["function"]["function"] is as_list and found.get("type") == "array"
+        return {"anyOf": [found["items"], found]} if takes_one_item else found
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
@@ -52,6 +58,8 @@ def json_schema(kind: Kind) -> Schema:
             ("units", units),
         ):
             top["properties"][key]["anyOf"] = [_TEXT, table]
+    if kind == "legend":
+        top["properties"]["tiles"]["additionalProperties"] = {"type": ["string", "array"], "items": _TEXT}
     top["properties"]["format"] = {"const": FORMAT, "description": "The version of the file format."}
     top["required"] = list(dict.fromkeys(["format", *top.get("required", [])]))
     return {"$schema": _ForToml.schema_dialect, **top, "title": f"hexsim {kind}", "$defs": definitions}

@@ -32,7 +32,9 @@ class Origins:
 
     def report_on(self, document: object, fallback: Report) -> Report:
         """A report whose places are in `document`."""
-        return _Traced(problems=fallback.problems, origins=self, document=document, fallback=fallback)
+        return _Traced(
+            fallback.file, problems=fallback.problems, origins=self, document=document, fallback=fallback
+        )
 
     def trace(self, document: Any, place: Place, fallback: Report) -> tuple[Report, Place]:
         found = fallback, place

@@ -127,7 +127,7 @@ class _Reader:
         report: Report,
         folder: Path | None,
     ) -> tuple[Document, Document | None]:
-        """The base with the chart over it, and the chart's part. A terrain's row replaces an inherited chart's."""
+        """The base with the chart over it, in place of an inherited chart's rows; and the chart's part."""
         from sim.formats.rulesetfile_chart import read_chart  # sheets are slow to import
 
         silent = Merger(self.origins, Report())

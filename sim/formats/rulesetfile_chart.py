@@ -51,9 +51,11 @@ def read_chart(
     folder: Path | None,
     encoding: str | None,
 ) -> Table | None:
-    """What the chart adds to `document`; None if it has no terrain. `report` is on the `chart` key."""
+    """What the chart adds to `document`; None if rows were lost. `report` is on the `chart` key."""
+    faults_before = len(report.problems)
     chart = read_terrain_chart(relative_path(settings.sheet, folder), report, encoding)
-    if not chart.rows:
+    # A fault in no one cell has cost a whole row, whose terrain would then be unknown everywhere.
+    if not chart.rows or any(not problem.place for problem in report.problems[faults_before:]):
         return None
     tags = {name: names_at(type, "tags") for name, type in table_at(document, "types").items()}
     header = _at(chart, chart.header_line, report)

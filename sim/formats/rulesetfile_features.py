@@ -16,6 +16,7 @@ Key = Literal["hex", "across", "into", "out_of"]
 
 _KIND_WORD = re.compile(r"-hex(?:side)?s?(?=-|$)|^hex(?:side)?s?-")
 _ONE_WAY = re.compile(r"(up|down)(?:hill)?-(.+)|(.+)-(up|down)(?:hill)?")
+_JOINED_WAY = re.compile(r"^(up|down)(?=[^-]+$)")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ def read_features(
     hexes = {slug(name): name for name in sorted({*declared_names(document, "hexes"), open_ground(document)})}
     hexsides = {slug(name): name for name in sorted(declared_names(document, "hexsides"))}
     one_sided = {name for name, side in table_at(document, "hexsides").items() if side.get("one_sided")}
-    features = [_feature(row, hexes, hexsides, one_sided) for row in rows]
+    names = {
+        row.slug: row.slug if row.slug in hexes | hexsides else _KIND_WORD.sub("", row.slug) for row in rows
+    }
+    features = [_feature(row, _parted(row, names), hexes, hexsides, one_sided) for row in rows]
     by_slug = {slug(feature.name): feature.name for feature in features}
     for name, others in replaces.items():
         for given in (name, *others):
@@ -75,8 +79,17 @@ def read_features(
     ]
 
 
-def _feature(row: ChartRow, hexes: dict[str, str], hexsides: dict[str, str], one_sided: set[str]) -> Feature:
-    name = row.slug if row.slug in hexes or row.slug in hexsides else _KIND_WORD.sub("", row.slug)
+def _parted(row: ChartRow, names: Mapping[str, str]) -> str:
+    """A hexside `upward` as `up-ward`, if there is a `downward` too."""
+    name = names[row.slug]
+    rest = _JOINED_WAY.sub("", name)
+    is_pair = row.where == "hexside" and rest != name and {f"up{rest}", f"down{rest}"} <= set(names.values())
+    return _JOINED_WAY.sub(r"\1-", name) if is_pair else name
+
+
+def _feature(
+    row: ChartRow, name: str, hexes: dict[str, str], hexsides: dict[str, str], one_sided: set[str]
+) -> Feature:
     way = None if name in hexsides else _ONE_WAY.fullmatch(name)
     if way and (row.where == "hexside" or (way[2] or way[3]) in hexsides):
         name = way[2] or way[3]

@@ -21,13 +21,12 @@ _FIRST_NAME = re.compile(r"'([^']*)'|\[(\w+)\]")
 
 def build_rules(document: Mapping[str, Any], report: Report) -> Rules | None:
     """Faults go in the report. Faulty rules are still given if their names can check a scenario's."""
-    faults_before = len(report.problems)
     data = parse(Ruleset, document, report)
     if data is None:
         return _salvaged(document, report)
     rules = Rules(data, document)
     check_names(rules, report)
-    if len(report.problems) == faults_before:
+    if not report.problems:
         _warn_of_free_steps(rules, report)
     return rules
 
@@ -44,7 +43,7 @@ def _salvaged(document: Mapping[str, Any], report: Report) -> Rules | None:
         for problem in report.problems[faults_before:]
         if not _follows(problem.cause, left.dropped, left.words)
     ]
-    return None if any(map(_takes_names_away, left.dropped)) else rules
+    return None if any(len(place) <= 2 and _takes_names_away(place) for place in left.dropped) else rules
 
 
 def _follows(cause: str, dropped: list[Place], words: set[str]) -> bool:

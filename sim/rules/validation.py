@@ -197,7 +197,7 @@ class _Checker:
                 self.tests(getattr(move, key), _HELD, *place, key)
             self.rows(move.quotas, _UNIT, *place, "quotas")
             self.names("status", [move.status, move.assault_status], *place)
-            self.names("side number", [move.capacity, move.ride and move.ride.range], *place)
+            self.names("side number", [move.capacity, move.ride.range if move.ride else None], *place)
             if move.ride:
                 self._line(move.ride, *place, "ride")
             assault = data.statuses.get(move.assault_status or "")
@@ -271,7 +271,8 @@ class _Checker:
         if len(set(data.phases)) != len(data.phases) or "movement" not in data.phases:
             self.report.error("should name movement, and no phase twice", "phases")
         needs = [
-            ("holdings", "duel"), ("production", "holdings"), ("exploitation", "table"), ("attrition", "table"),
+            ("holdings", "duel"), ("production", "holdings"),
+            ("exploitation", "table"), ("attrition", "table"),
         ]  # fmt: skip
         for section, needed in needs:
             if getattr(data, section) and not getattr(data, needed):

@@ -87,6 +87,7 @@ class UnitType(Record):
     strength: Amount = Fraction(1)
     defense: Amount | None = Field(None, description="By default, the unit's strength.")
     reduced: Amount | None = Field(None, description="Its strength once it has lost a step.")
+    reduced_defense: Amount | None = Field(None, description="Its defense then; by default, `reduced`.")
     move: Amount = Fraction(1)
     size: Count = Field(1, description="Stacking points.")
     hits: Hits = Field(1, description="Steps, or hits in a duel; by default 1, or 2 with `reduced`.")

@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 from sim.core.errors import InputError, InputWarning
+from sim.core.origins import located
 from sim.core.report import Report
 from sim.formats import limits
 from sim.formats.mapfile import Vocabulary, board_from_table
@@ -57,7 +58,8 @@ def test_faults_that_the_caller_finds_have_the_line_in_the_sheet(tmp_path):
     text = 'Title\n\nid,side,type,name\n1,red,x,"two\nlines"\n\n2,rde,x,\n'
     found, report = read(read_units, tmp_path, text, board(), known=KNOWN)
     assert found[1] == {"id": "2", "side": "rde", "type": "x"}
-    assert [report.find_line(place) for place in ((0, "id"), (1, "side"), ())] == [4, 7, None]
+    found = [located(report, *place) for place in ((0, "id"), (1, "side"), ())]
+    assert [(where.line, where.place) for where in found] == [(4, "id"), (7, "side"), (None, "")]
 
 
 def test_names_in_another_encoding(tmp_path):

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Literal
 
 from sim.core.hints import unknown
@@ -22,6 +23,8 @@ _WHERE: dict[str, Where] = {
     **dict.fromkeys(("hexside", "hexsides", "hex-side", "side", "edge"), "hexside"),
 }
 _FOOTNOTE = re.compile(rf"({MARK}|(?:[A-Za-z]|\d\d?)[.)](?= ))[ :=]*(.+)")
+_BATTLE = re.compile(r"\b(attack|defen|combat|shift|drm|die\b)")
+_OWN_TOPIC = re.compile(rf"{_BATTLE.pattern}|\b(stack|zo[cn]|supply|retreat|mov|mp)")
 _NAMED_HEADER = 1000
 
 
@@ -95,8 +98,17 @@ def _with_lower_headings(sheet: Sheet) -> Sheet:
     if lower.at(first) != "" or len(lower.filled) < 2 or any(map(_is_effect, lower.filled)):
         return sheet
     width = max(len(upper.values), len(lower.values))
-    header = Row(upper.line, tuple(lower.at(index) or upper.at(index) for index in range(width)))
-    return replace(sheet, header=header, rows=sheet.rows[1:])
+    spans: Iterable[str] = accumulate(
+        [str(upper.at(index)) for index in range(width)], lambda left, own: own or left
+    )
+    headings = (_under(span, str(lower.at(n))) or upper.at(n) for n, span in enumerate(spans))
+    return replace(sheet, header=Row(upper.line, tuple(headings)), rows=sheet.rows[1:])
+
+
+def _under(upper: str, lower: str) -> str:
+    """A class under a combat heading keeps that heading, or it would pass for a movement column."""
+    is_class = lower and not _OWN_TOPIC.search(slug(lower)) and slug(lower) not in (*NOTES, *_WHERE_HEADINGS)
+    return f"{upper} {lower}" if is_class and _BATTLE.search(slug(upper)) else lower
 
 
 class _Reader:
@@ -222,7 +234,8 @@ class _Reader:
             if row.where == "hexside" and (costs := [text for text in whole if int(text)]):
                 cause = f"{costs[0]} is read as the whole cost of crossing {row.name!r}"
                 self._report(row.line).warn(
-                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}; if not, {costs[0]} MP"
+                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}; "
+                    f"if not, {costs[0]} MP"
                 )
 
 

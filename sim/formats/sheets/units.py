@@ -6,7 +6,8 @@ from typing import Any
 
 from sim.board.board import Board
 from sim.core.numbers import plain
-from sim.core.report import Place, Report
+from sim.core.origins import Origins
+from sim.core.report import Report
 from sim.formats.limits import check_unit_count
 from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import label_of
@@ -24,7 +25,8 @@ _COLUMNS = Columns(
         "strength": ("attack",),
         "move": ("movement",),
         "defense": ("defence",),
-        "reduced": (),
+        "reduced": ("reduced-strength", "reduced-attack"),
+        "reduced_defense": ("reduced-defense", "reduced-defence"),
         "traits": ("trait",),
         "status": (),
         "isolated": (),
@@ -33,7 +35,7 @@ _COLUMNS = Columns(
     }
 )
 _REQUIRED = ("id", "side", "type")
-_FACTORS = ("strength", "move", "defense", "reduced")
+_FACTORS = ("strength", "move", "defense", "reduced", "reduced_defense")
 _COUNTS = ("isolated", "damage", "arrives")
 
 
@@ -50,12 +52,7 @@ def read_units(
     that `known` gives for their column; unknown ones stay as written, for the caller to refuse.
     """
     units: list[dict[str, Any]] = []
-    lines: list[int] = []
-
-    def find_line(place: Place) -> int | None:
-        index = next((key for key in place if isinstance(key, int)), len(lines))
-        return lines[index] if index < len(lines) else None
-
+    origins = Origins()
     sheet = read_sheet(path, report, encoding, _COLUMNS.likeness)
     if sheet and check_unit_count(len(sheet.rows), sheet.report) and (columns := _columns(sheet)):
         for row, cells in records(sheet, columns):
@@ -63,8 +60,8 @@ def read_units(
                 continue
             if unit := _unit(cells, board, known or {}):
                 units.append(unit)
-                lines.append(row.line)
-    return units, report.about(str(path), find_line)
+                origins.record_whole(unit, sheet.at(row))
+    return units, origins.report_on(units, report.about(str(path)))
 
 
 def _columns(sheet: Sheet) -> dict[str, int] | None:
