@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from sim.core.errors import IllegalAction
 from sim.game.actions import DECLINE, Action, Advance, Lose, Retreat
 from sim.game.referee import Referee
 from sim.game.tasks import Task
-from sim.movement.retreats import may_step, retreat_cells
+from sim.movement.retreats import may_step, retreat_cells, why_no_retreat
+from sim.position.attacks import attack_refusals
 from sim.position.state import OFF_MAP, State
 from sim.rules.facts import Exact
 
@@ -64,8 +66,17 @@ class Retreats(Task):
             referee.push(Retreats(self.side, (unit,), self.battle, self.hexes - 1))
 
     def lapse(self, referee: Referee) -> None:
-        for unit in on_map(referee.state, self.units):
-            referee.eliminate(unit, "it could not retreat")
+        state = referee.state
+        for unit in on_map(state, self.units):
+            reasons = [] if state.profile[unit].assault else why_no_retreat(state, unit, self.battle)
+            referee.eliminate(unit, str(IllegalAction("it could not retreat", reasons)))
+
+    def check(self, referee: Referee, action: Action) -> None:
+        state = referee.state
+        if isinstance(action, Retreat) and state.index.get(action.unit) in on_map(state, self.units):
+            unit, cell = state.index[action.unit], referee.cell(action.hex)
+            if reasons := why_no_retreat(state, unit, self.battle, cell):
+                raise IllegalAction(f"{action.unit} cannot retreat to {action.hex}", reasons)
 
 
 def may_advance(state: State, unit: int, cell: int) -> bool:
@@ -87,6 +98,20 @@ def land(referee: Referee, unit: int, cell: int) -> bool:
         return False
     referee.relocate(unit, list(dict.fromkeys([state.at[unit], cell])), "advance", taking=[cell])
     return True
+
+
+def open_shores(state: State, unit: int) -> list[int]:
+    """The undefended hexes that a unit set up to assault from next door may take."""
+    profile, here = state.profile[unit], state.at[unit]
+    if profile.assault != "adjacent" or unit in state.aims or unit in state.fought:
+        return []
+    return [
+        cell
+        for _, cell in state.terrain.neighbours(here)
+        if not state.enemy_holds(cell, profile.side)
+        and state.has_room(unit, cell)
+        and not attack_refusals(state, profile, here, cell)
+    ]
 
 
 @dataclass(frozen=True)

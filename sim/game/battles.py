@@ -8,7 +8,7 @@ from sim.combat.strengths import Engagement, check_attackers, near_the_enemy, ta
 from sim.core.errors import IllegalAction
 from sim.core.numbers import plain
 from sim.game.actions import DECLINE, RESOLVE, Action, Attack, Commit, Resolve
-from sim.game.aftermath import Advances, Landings, Losses, Retreats
+from sim.game.aftermath import Advances, Landings, Losses, Retreats, land, open_shores
 from sim.game.exploitation import Breakthrough, may_break_through
 from sim.game.fronts import add_offensive, offensive_refusal
 from sim.game.referee import Event, Referee, cited
@@ -23,10 +23,16 @@ def may_attack_now(state: State, unit: int) -> bool:
 
 
 def commitments(state: State, units: Sequence[int]) -> list[Action]:
-    """The ways in which these units could open a battle."""
+    """The ways in which these units could open a battle, or land unopposed."""
     if state.scenario.rules.data.table is None:
         return []
-    return [
+    landings: list[Action] = [
+        Attack((state.units[unit].id,), state.label(cell))
+        for unit in units
+        if state.profile[unit].assault
+        for cell in open_shores(state, unit)
+    ]
+    return landings + [
         Commit(state.units[unit].id, state.label(cell))
         for unit in near_the_enemy(state, units)
         if may_attack_now(state, unit)
@@ -55,8 +61,12 @@ def commit(referee: Referee, action: Commit) -> None:
 
 def attack(referee: Referee, action: Attack) -> None:
     units, cell = [referee.own_unit(id) for id in action.units], referee.cell(action.hex)
-    check_battle(referee.state, units, cell)
-    resolve(referee, units, cell)
+    if units and all(cell in open_shores(referee.state, unit) for unit in units):
+        for unit in dict.fromkeys(units):
+            land(referee, unit, cell)
+    else:
+        check_battle(referee.state, units, cell)
+        resolve(referee, units, cell)
 
 
 @dataclass(frozen=True)
