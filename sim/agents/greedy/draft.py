@@ -13,6 +13,7 @@ from sim.movement.reach import Ints, Search, search
 from sim.position.overlays import enemy_zones, of_others
 from sim.rules.facts import UNSUPPLIED
 
+_RAIDERS = 3  # typical units, in a raid that cannot be seen coming
 _FULL = -1e9
 _RESTLESSNESS = 0.02  # of a unit's strength: a move must gain this much
 
@@ -53,7 +54,13 @@ class Draft:
         outlook, weights = self.outlook, self.weights
         threat, cover = outlook.threat_and_cover
         support = self.support = outlook.massed(self.units, self.marches)
-        self._odds = threat * threat / (threat + 0.5 * support + 1e-9) / cover
+        deterred = threat * threat / (threat + 0.5 * support + 1e-9)
+        self._odds = (
+            np.where(
+                outlook.prize > 0, np.maximum(threat, outlook.raid * _RAIDERS * outlook.typical), deterred
+            )
+            / cover
+        )
         self._held = np.zeros(len(threat))
         self.value = outlook.prize * (1 - outlook.raid) * (self.state.controllers() == outlook.side)
         self._screened = np.zeros(len(threat))
@@ -100,7 +107,8 @@ class Draft:
     def _worth(self, prize: Any, odds: Any, held: Any) -> Any:
         """What hexes are worth with this much defending them, less what the enemy would destroy."""
         loss, eviction = self.outlook.perils(odds / (held + 1e-3))
-        return prize - self.weights.danger * (prize * eviction + held * loss)
+        tempting = prize / (prize + self.outlook.typical)
+        return prize * (1 - tempting * eviction) - self.weights.danger * held * loss
 
     def gains(self, cells: Ints, defense: float | Floats) -> Floats:
         """What more defense would add in each cell."""

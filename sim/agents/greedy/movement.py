@@ -37,8 +37,8 @@ def plan_moves(outlook: Outlook, vary: Callable[[], float]) -> list[Order]:
     if not units:
         return orders
     draft = Draft(outlook, units, vary)
+    man_posts(draft)
     if state.phase != "redeployment":
-        man_posts(draft)
         block_lanes(draft)
         if state.scenario.rules.data.table:
             _plan_battles(draft)
@@ -52,8 +52,9 @@ def _rebase(outlook: Outlook, units: Sequence[int]) -> list[Order]:
     state = outlook.state
     if state.phase != "movement" or not units:
         return []
-    peril = outlook.raid - 0.001 * np.minimum(outlook.enemy_turns, 4)
-    units = [unit for unit in units if outlook.raid[state.at[unit]] > 0.2]
+    peril = np.maximum(outlook.raid, 0.2) + 0.001 * outlook.enemy_turns  # of safe bases, the most forward
+    guarded = {unit: state.holder[state.at[unit]] == outlook.side for unit in units}
+    units = [unit for unit in units if outlook.raid[state.at[unit]] > (0.5 if guarded[unit] else 0.2)]
     found, orders = destinations(state, outlook.side, units), list[Order]()
     for slot, unit in enumerate(units):
         cells = found.cells[found.starts[slot] : found.starts[slot + 1]]

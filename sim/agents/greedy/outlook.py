@@ -19,9 +19,10 @@ from sim.paths import BLOCKED, UNREACHED
 from sim.paths.cellsets import unpack
 from sim.position.overlays import flagged, neutral_set
 from sim.position.state import State
+from sim.scenario.units import Profile
 
 FAR = 30.0  # turns: as good as out of reach
-_NEAR = 2.0  # turns from the enemy, within which the ground is studied
+_NEAR = 1.5  # turns from the enemy, within which the ground is studied
 _RAID_CHANCES = (0.9, 0.35, 0.1)  # with the way open; if our units move off it; a turn later
 
 
@@ -33,6 +34,12 @@ def turns_from(state: State, cells: Sequence[int] | Ints, unit: int, reverse: bo
     ticks = field.ticks_from(np.asarray(cells, np.int32), flags, reverse)
     speed = max(state.units[unit].move_ticks, 1)
     return np.where(ticks == UNREACHED, FAR, np.minimum(ticks / speed, FAR - 1))
+
+
+def _usual(state: State, side: int) -> Profile:
+    """The side's commonest kind of unit, as printed."""
+    printed = [state.scenario.profiles.of(unit) for unit in state.units if unit.side == side]
+    return Counter(profile for profile in printed if not profile.pool).most_common(1)[0][0]
 
 
 class Outlook(Stakes):
@@ -95,15 +102,16 @@ class Outlook(Stakes):
         threat, cover = np.zeros(size), np.ones(size)
         if not (self.friends and self.enemies and self.enemy_replies):
             return threat, cover
-        attacker, defender = (state.profile[self.commonest(units)] for units in (self.enemies, self.friends))
+        sides = (state.profile[self.enemies[0]].side, self.side)
+        attacker, defender = (state.scenario.remembered(("greedy usual", s), _usual, state, s) for s in sides)
         cells, grid = np.flatnonzero(self.near), state.terrain.grid
         origins = cells + self.offsets[:, None]
         inward = np.array([grid.opposite(direction) for direction in range(grid.directions)])[:, None]
         kinds = state.terrain.step_kinds[origins, inward]
         is_open = state.terrain.open_steps("attack", attacker.words)[origins] >> inward & 1
-        multipliers = covers(state, attacker, defender, kinds)
         arriving = self.arrivals[origins] * is_open
         likely = (arriving + 0.01 * (self.enemy_turns[origins] < self.enemy_turns[cells])) * is_open + 1e-6
+        multipliers = covers(state, attacker, defender, np.where(likely > 1e-5, kinds, 0))
         threat[cells] = np.maximum(arriving.max(axis=0), self.rides[cells] * 0.8)
         cover[cells] = likely.sum(axis=0) / (likely / multipliers).sum(axis=0)
         return threat, cover

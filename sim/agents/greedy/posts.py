@@ -11,11 +11,12 @@ _MOST_LANES = 2  # to each prize
 
 
 def man_posts(draft: Draft) -> None:
-    """Put a unit in each prize that is open to us or to the enemy, where that pays."""
+    """Put units in each prize that is open to us or to the enemy, where that pays."""
     at_stake = draft.outlook.prize - draft.value
     reachers = draft.reachers(at_stake > 0)
     for cell in sorted(reachers, key=lambda cell: (-at_stake[cell], cell)):
-        _fill(draft, [(unit, cell) for unit in reachers[cell]], 0.0)
+        while _fill(draft, [(unit, cell) for unit in reachers[cell]], 0.0):
+            pass
 
 
 def block_lanes(draft: Draft) -> None:
@@ -45,19 +46,20 @@ def _lanes(draft: Draft) -> list[tuple[float, list[int]]]:
     return sorted(lanes, reverse=True)
 
 
-def _fill(draft: Draft, choices: list[tuple[int, int]], value: float) -> None:
+def _fill(draft: Draft, choices: list[tuple[int, int]], value: float) -> bool:
     """Settle the best of some units in its cell, if its gain and `value` exceed the price."""
     state, outlook = draft.state, draft.outlook
     choices = [(unit, cell) for unit, cell in choices if unit in draft.free and draft.fits(unit, cell)]
     if not choices:
-        return
+        return False
     cells = np.array([cell for _, cell in choices], np.int32)
     defenses, strengths, prices = np.array([
         (float(state.defense(unit)), outlook.strength[unit], _price(draft, unit, cell)) for unit, cell in choices
     ]).T  # fmt: skip
     net = draft.gains(cells, defenses) + strengths * draft.comfort.take(cells) - prices
-    if net.max() + value > 0:
+    if pays := bool(net.max() + value > 0):
         draft.settle(*choices[net.argmax()])
+    return pays
 
 
 def _price(draft: Draft, unit: int, cell: int) -> float:
