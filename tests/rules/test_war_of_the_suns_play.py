@@ -163,6 +163,8 @@ def test_a_landing_that_is_thrown_back_is_lost():
 def test_the_defender_chooses_its_retreat_and_the_attacker_may_advance():
     game = fight((3, 3), [foot("r", "0201"), foot("b", "0202")], 6, hexes={"swamp": ["0103"]})
     assert (game.side, {action.hex for action in game.legal_actions()}) == ("blue", {"0203", "0303"})
+    refused(game, sim.Retreat("b", "0103"), "Swamp")
+    refused(game, sim.Retreat("b", "0102"), "Zone of control")
     game.apply(sim.Retreat("b", "0303"))
     assert list(game.legal_actions()) == [sim.Advance("r", "0202"), sim.Decline()]
     game.apply(sim.Advance("r", "0202"))

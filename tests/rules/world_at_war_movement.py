@@ -116,7 +116,19 @@ def redeployed_through(terrain="", sides="", **parts):
     return game.units["r"].at, ""
 
 
+def lands_unopposed(type, shore):
+    units = [unit("r", type, None, "0101", status=["landing"])]
+    game = world((1, 2), units, hexes={"ocean": ["0101"], shore: ["0102"]}, hexsides={"ocean": ["0101-0102"]})
+    play_until(game, "combat")
+    game.apply(sim.Attack(["r"], "0102"))
+    play_until(game, "exploitation")
+    return game.units["r"].at, ""
+
+
 def _barriers(add):
+    add("invasion-site", "0102", lands_unopposed, "infantry", "beach")
+    add("invasion-site", "0102", lands_unopposed, "commando", "port")
+    add("invasion-site", REFUSED, lands_unopposed, "marine", "port")
     open_and_shut = {
         step: (1, REFUSED),
         strike: (4, REFUSED),
