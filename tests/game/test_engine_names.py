@@ -7,7 +7,7 @@ import sim
 from sim.formats.bundled import bundled_names
 from sim.formats.rulesetfile import read_rules
 
-NATIONS = r"china|chinese|japan\w*|german\w*|soviet\w*|russia\w*|swiss|chiang|kmt|barbarossa|pacific|europe\w*"
+NATIONS = r"chin(?:a|ese)|japan\w*|german\w*|soviet\w*|russia\w*|swiss|chiang|kmt|barbarossa|pacific|europe"
 ORDINARY = {"clear", "pass", "objective", "damaged", "rough", "water", "sea", "coast"}
 GEOGRAPHY = {"lake", "river", "port", "city"}  # what maps are built from, before a recipe names the features
 PROCEDURES = ("rules", "scenario", "position", "movement", "supply", "combat", "game", "agents")
