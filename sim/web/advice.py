@@ -79,7 +79,7 @@ def _ways(seen: Questions, id: str) -> list[Json]:
             hexes[getattr(action, "by", None)].append(action.hex)
     rules = state_of(seen).scenario.rules.special_moves
     return [
-        {"by": by, "name": caption(by or "march"), "note": rules[by].note if by else "", "hexes": labels}
+        {"by": by, "name": caption(by or "march"), "rule": rules[by].row if by else "", "hexes": labels}
         for by, labels in hexes.items()
     ]
 
@@ -118,7 +118,6 @@ def _journey(seen: Questions, id: str, hex: str, by: str) -> Json:
         "hexes": list(map(state.label, cells)),
         "cost": points(state.scenario.points(journey.ticks)),
         "steps": [],
-        "reasons": [str(rule.reason(rule.note or by))],
     }
 
 

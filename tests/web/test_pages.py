@@ -138,10 +138,20 @@ def test_panning_and_zooming_keep_hexes_under_the_pointer(watch):
     player.page.wait_for_selector("#tooltip", state="hidden")
     assert player.where("0603") == pytest.approx([x - 60, y + 40], abs=2)
     assert player.where("0603")[0] - player.where("0503")[0] > 1.3 * width
+    player.page.wait_for_selector("#world[style*='scale(1)']", state="attached")
+    sheet = player.page.locator(".layer > svg").first
+    assert float(sheet.get_attribute("width")) == pytest.approx(sheet.bounding_box()["width"], abs=1)
     assert "Ford" in player.point("0603")
     player.press("0", "?")
     assert player.where("0603") == pytest.approx([x, y], abs=1.5)
     assert "Next battle" in player.text("dialog")
+
+    player.press("Escape")
+    touchscreen = player.page.context.new_cdp_session(player.page)
+    for kind, gap in (("touchStart", 50), ("touchMove", 75), ("touchMove", 100), ("touchEnd", None)):
+        fingers = [{"x": x + side * gap, "y": y, "id": side + 1} for side in (-1, 1) if gap]
+        touchscreen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert player.where("0603")[0] - player.where("0503")[0] == pytest.approx(2 * width, rel=0.02)
 
 
 def test_a_turn_with_odds_combat(sit):

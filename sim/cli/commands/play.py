@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from sim.cli.common import AgentOption, check_outputs, parse_agents, say, tell
-from sim.cli.sources import is_log
 from sim.core.extras import require_extra
 
 
@@ -41,6 +40,7 @@ def play(
 ) -> None:
     """Play in the browser, against an agent or taking turns."""
     require_extra("web", "playing in the browser", "starlette", "uvicorn")
+    from sim.cli.sources import is_log
     from sim.web.saving import Save
     from sim.web.seating import choose_players, new_game, resumed_game
     from sim.web.server import address, listen, serve

@@ -93,7 +93,7 @@ shortcuts.addMapKeys(board.camera, () => session.sheet?.legend ?? "<g/>");
 function showPlan() {
   const { state } = session;
   pointing.closeMenu();
-  byId("viewport").classList.toggle("planning", Boolean(plan.unit ?? plan.attack));
+  byId("viewport").classList.toggle("planning", Boolean(plan.way ?? plan.attack));
   paintCounters(board, state, plan, []);
   paintPlan(board, state, plan, shown);
   showOrders(session, plan, sides);

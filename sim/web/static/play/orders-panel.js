@@ -37,7 +37,7 @@ function unitPanel(plan) {
       {
         "aria-pressed": String(each === way),
         "data-way": each.by ?? "",
-        title: each.note,
+        title: each.rule,
         click: () => plan.chooseWay(each),
       },
       each.name,
@@ -58,7 +58,7 @@ function unitPanel(plan) {
     ),
     about?.ways.some(({ by }) => by) && html("div", { class: "choices" }, about.ways.map(wayButton)),
     way && stack.filter(({ ready }) => ready).length > 1 && togetherSwitch(plan),
-    way?.note && hint(capitalised(way.note)),
+    way?.by && way.rule !== way.name && hint(way.rule),
     plan.via.length > 0 && hint(`By way of ${plan.via.join(", ")}`),
     about?.supply &&
       html("details", {}, html("summary", {}, SUPPLY[about.supply.level]), reasonList(about.supply.reasons)),

@@ -89,7 +89,7 @@ export class Pointing {
     if (!route) return null;
     board.draw(
       "route",
-      arrow(board.hexes, route.hexes ?? [], route.refused ? "beyond" : "route", { short: 9 }),
+      arrow(board.hexes, route.hexes ?? [], route.refused ? "beyond" : "route", { short: 9, late: 20 }),
     );
     if (!route.refused) {
       const total = html(
@@ -98,7 +98,7 @@ export class Pointing {
         html("b", {}, `${route.cost} MP`),
         way?.by && ` by ${way.name.toLowerCase()}`,
       );
-      return [total, stepTable(route.steps), reasonList(route.reasons)];
+      return [total, stepTable(route.steps)];
     }
     const others = plan.about.ways.filter((other) => other !== way && other.hexes.includes(hex));
     return [

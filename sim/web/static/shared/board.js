@@ -59,9 +59,7 @@ export class Board {
   showSheet(markup, notes) {
     const sheet = drawing(markup);
     const { x, y, width, height } = sheet.viewBox.baseVal;
-    for (const overlay of this.#overlays) {
-      for (const name of ["viewBox", "width", "height"]) overlay.setAttribute(name, sheet.getAttribute(name));
-    }
+    for (const overlay of this.#overlays) overlay.setAttribute("viewBox", sheet.getAttribute("viewBox"));
     fill(this.#sheet, sheet);
     this.#notes = new Map(Object.entries(notes));
     this.camera.cover({ x, y, width, height });

@@ -5,7 +5,7 @@ import { calm } from "./dom.js";
 
 const GLIDE = { duration: 260, easing: "ease-out" };
 const CLOSEST = 4;
-const SETTLE_MS = 140;
+const SETTLE_MS = 200;
 const DRAG_PIXELS = 5;
 const MARGIN = 70;
 
@@ -85,14 +85,15 @@ export class Camera {
     else this.#look(boxRound([[median(points, 0), median(points, 1)]]), least);
   }
 
-  /** Bring a point to the middle, unless it is well in view. */
+  /** Bring a point towards the middle, unless it is well in view. */
   reveal(point) {
     const [x, y] = this.toViewport(point);
     const [middleX, middleY] = this.#middle;
     const margin = Math.min(MARGIN, 30 * this.#scale);
     if (Math.abs(x - middleX) > middleX - margin || Math.abs(y - middleY) > middleY - margin) {
       const from = this.#world.style.transform;
-      this.pan(middleX - x, middleY - y);
+      this.#centreOn(point);
+      this.#move();
       if (!calm) this.#world.animate({ transform: [from, this.#world.style.transform] }, GLIDE);
     }
   }
@@ -106,12 +107,16 @@ export class Camera {
     return clamp(Math.min((2 * x - 24) / width, (2 * y - 24) / height), 0.005, 2);
   }
 
-  #look(box, scale) {
+  #look({ x, y, width, height }, scale) {
     this.#scale = scale;
-    [this.#x, this.#y] = this.#middle;
-    this.#x -= offset(box.x - this.#box.x, box.width, this.#box.width, this.#x / scale) * scale;
-    this.#y -= offset(box.y - this.#box.y, box.height, this.#box.height, this.#y / scale) * scale;
+    this.#centreOn([x + width / 2, y + height / 2]);
     this.#sharpen();
+  }
+
+  #centreOn([x, y]) {
+    const [[halfWidth, halfHeight], box, scale] = [this.#middle, this.#box, this.#scale];
+    this.#x = halfWidth - keptOnMap(x - box.x, box.width, halfWidth / scale) * scale;
+    this.#y = halfHeight - keptOnMap(y - box.y, box.height, halfHeight / scale) * scale;
   }
 
   #local({ clientX, clientY }) {
@@ -162,16 +167,18 @@ export class Camera {
 
   #sharpen() {
     this.#painted = this.#scale;
-    for (const layer of this.#world.children) {
-      layer.firstElementChild?.style.setProperty("transform", `scale(${this.#painted})`);
+    // By size: the browser would apply a transform to the old paint.
+    for (const { firstElementChild: picture } of this.#world.children) {
+      picture?.setAttribute("width", this.#box.width * this.#scale);
+      picture?.setAttribute("height", this.#box.height * this.#scale);
     }
     this.#place();
   }
 }
 
-/** The middle of a span, moved so that the view shows as little as it can beyond the map's edge. */
-function offset(start, length, whole, half) {
-  return whole <= 2 * half ? whole / 2 : clamp(start + length / 2, half - 10, whole - half + 10);
+/** The middle of a view, moved so that it shows as little as it can beyond the map's edge. */
+function keptOnMap(middle, whole, half) {
+  return whole <= 2 * half ? whole / 2 : clamp(middle, half - 10, whole - half + 10);
 }
 
 const ordered = (points, axis) => points.map((point) => point[axis]).sort((a, b) => a - b);

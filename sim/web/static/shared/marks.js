@@ -14,14 +14,16 @@ export function area(hexes, labels, kind) {
   );
 }
 
-/** Its head stops `short` of the last centre, where a counter would hide it. */
-export function arrow(hexes, labels, kind, { side, short = 19 } = {}) {
+/** It starts `late` and stops `short` of the centres, to keep clear of counters. */
+export function arrow(hexes, labels, kind, { side, short = 19, late = 0 } = {}) {
   const points = labels
     .filter((label, index) => label !== labels[index - 1])
     .map((label) => hexes.centre(label));
   if (points.length < 2) return null;
   const [dx, dy] = heading(...points.slice(-2));
+  const onward = heading(...points);
   const [x, y] = points.pop();
+  points[0] = points[0].map((value, axis) => value + onward[axis] * late);
   const back = (by, aside = 0) => [x - dx * by - dy * aside, y - dy * by + dx * aside];
   const shaft = polyline([...points, back(short + 11)]);
   const head = `${polyline([back(short), back(short + 13, 8), back(short + 13, -8)])}Z`;
