@@ -28,7 +28,8 @@ class _Lots:
         """Each at least 0 and less than 1."""
         self._drawn += 1
         stream = shake_128(f"{self._seed:x} {GUESSING} {self._drawn}".encode())
-        return np.frombuffer(stream.digest(4 * count), "<u4") / 2**32
+        shares: NDArray[np.float64] = np.frombuffer(stream.digest(4 * count), "<u4") / 2**32
+        return shares
 
     def picks(self, choices: NDArray[Any], count: int) -> NDArray[Any]:
         picked: NDArray[Any] = choices[(self.shares(count) * len(choices)).astype(np.intp)]

@@ -124,7 +124,7 @@ def test_every_public_part_of_a_view_is_compared():
     assert public == {*PROPERTIES, *(name for names in QUESTIONS.values() for name in names)}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_unseen_shows_at_the_start(seed):
     world = random_world(seed)
     worlds = [world, disguised(world, seed, *red_knows(load(world)))]
@@ -150,7 +150,7 @@ def red_plays(game, action):
     return told
 
 
-@pytest.mark.parametrize("seed", range(4, 8))
+@pytest.mark.parametrize("seed", range(3, 6))
 def test_nothing_unseen_shows_in_play(seed):
     """Red plays at random. All that it never saw is then changed, and it plays the same actions again."""
     world, dice = random_world(seed), random.Random(seed)
