@@ -74,6 +74,7 @@ class _Worker:
         its_end.close()
         self.ready = False
         self.queue: deque[int] = deque()  # the first is being played
+        self.depth = 1  # how many games it may hold
 
     def send(self, message: object) -> None:
         with suppress(OSError):  # its death shows when it is next read
@@ -103,6 +104,7 @@ class LocalExecutor:
         self._again: deque[int] = deque()
         self._deaths: Counter[int] = Counter()
         self._failed_starts = 0
+        self._pace = Pace()
 
     def start(self) -> None:
         start_fork_server()
@@ -111,14 +113,12 @@ class LocalExecutor:
             self._listen()
 
     def play(self, games: Iterator[int]) -> Iterator[Played]:
-        pace = Pace()
+        self._pace = Pace()
         while True:
-            self._deal(games, pace.games_in(_SECONDS_QUEUED, self._count, _MOST_QUEUED))
+            self._deal(games)
             if all(worker.ready and not worker.queue for worker in self._workers.values()):
                 return
-            played = self._listen()
-            pace.games += len(played)
-            yield from played
+            yield from self._listen()
 
     def close(self) -> None:
         while self._workers:
@@ -132,10 +132,10 @@ class LocalExecutor:
         for worker in hired:
             worker.send(self._plan)
 
-    def _deal(self, games: Iterator[int], depth: int) -> None:
+    def _deal(self, games: Iterator[int]) -> None:
         """Quick games are queued, so that no worker waits for its next; slow ones go to whoever is free."""
         for worker in self._workers.values():
-            while worker.ready and len(worker.queue) < depth:
+            while worker.ready and len(worker.queue) < worker.depth:
                 game = self._again.popleft() if self._again else next(games, None)
                 if game is None:
                     return
@@ -156,6 +156,8 @@ class LocalExecutor:
                 worker.ready, self._failed_starts = True, 0
             else:
                 played.append((worker.queue.popleft(), message))
+                self._pace.games += 1
+                worker.depth = self._pace.games_in(_SECONDS_QUEUED, self._count, _MOST_QUEUED)
         return played
 
     def _replace(self, worker: _Worker) -> list[Played]:

@@ -117,7 +117,10 @@ def test_an_interrupted_batch_keeps_its_games_and_leaves_no_worker(hexsim, scena
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = subprocess.Popen(command, cwd=Path(__file__).parents[2], start_new_session=True, **pipes)
     try:
-        while process.poll() is None and not (out.exists() and out.read_bytes().count(b"\n") == 9):
+        deadline = time.monotonic() + 120
+        while not (out.exists() and out.read_bytes().count(b"\n") == 9):
+            assert process.poll() is None
+            assert time.monotonic() < deadline
             time.sleep(0.05)
         assert "another study is writing" in hexsim.refused(*batch)
         (os.killpg if ending == "SIGINT" else os.kill)(process.pid, getattr(signal, ending))
