@@ -1,9 +1,13 @@
 """The special moves open to some units, found without a search for those that plainly have none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+import numpy as np
 
 from sim.movement.reach import Ints, Search
 from sim.movement.special import Trip
+from sim.position.overlays import hexes_where
 from sim.position.state import State
 from sim.rules.procedures import SpecialMove
 
@@ -14,11 +18,12 @@ def special_offers(
     """A unit, a special move, where it leads, and the stacking points for which those hexes need room."""
     key = ("special moves", state.phase, state.phasing)
     for move in state.scenario.remembered(key, _possible, state):
-        for slot, unit in enumerate(units):
+        for slot in _near_a_start(state, move, units, marches if move.march else None):
+            unit = units[slot]
             own = _slice(marches, slot) if marches and move.march else None
             free, assaults = Trip(state, unit, move, own).destinations()
             here = state.at[unit]
-            if not move.ride and here in free:  # staying needs no room
+            if not move.ride and here in free.tolist():  # staying needs no room
                 free, assaults = free[free != here], free[free == here]
             if len(free):
                 yield unit, move.id, free, state.profile[unit].size
@@ -37,6 +42,23 @@ def _possible(state: State) -> list[SpecialMove]:
             values[name] for name in (move.capacity, move.ride and move.ride.range) if isinstance(name, str)
         )
     ]
+
+
+def _near_a_start(
+    state: State, move: SpecialMove, units: Sequence[int], marches: Search | None
+) -> Iterable[int]:
+    """The places in `units` of those that stand on, or can march to, a hex where some of them may start."""
+    if not (move.start and units):
+        return range(len(units))
+    words = {state.profile[unit].words for unit in units}
+    layers = {
+        id(layer): layer for each in words for layer in [hexes_where(state, state.phasing, move.start, each)]
+    }
+    starts = reduce(np.logical_or, layers.values())
+    if marches is None:
+        return [slot for slot, unit in enumerate(units) if starts[state.at[unit]]]
+    entries = (starts.take(marches.cells) & (marches.onward >= 0)).nonzero()[0]
+    return dict.fromkeys((marches.starts.searchsorted(entries, "right") - 1).tolist())
 
 
 def _slice(marches: Search, slot: int) -> Search:

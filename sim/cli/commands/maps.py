@@ -1,7 +1,9 @@
 """`map build`, `generate`, `import`, `export` and `graph`."""
 
 import re
+import tomllib
 from enum import StrEnum
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
     from sim.board import Board
 
 MapOut = Annotated[Path, typer.Option("--out", metavar="FILE", help="The map file to write, as .toml.")]
-_DEFAULT_RULES = "war-of-the-suns"
+_DEFAULT_RULES = tomllib.loads(files("sim.cli").joinpath("defaults.toml").read_text("utf-8"))[
+    "generator_rules"
+]
 
 
 class GridKind(StrEnum):
