@@ -35,7 +35,10 @@ def scheduler(tmp_path_factory):
     file = folder / "scheduler.json"
     shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = ["worker", "--no-nanny", "--nthreads", "2", "--local-directory", str(folder)]
-    settings = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+    settings = os.environ | {
+        "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0",
+        "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s",  # how long a dead worker is waited for
+    }
     try:
         for role in (["scheduler", "--port", "0"], worker, worker):
             command = [sys.executable, "-m", "dask", *role, *shared, "--scheduler-file", str(file)]

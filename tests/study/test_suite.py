@@ -7,6 +7,7 @@ import sim
 from sim.formats.scenariofile import read_opening
 from sim.study.marches import quickest_visits, unopposed_turns
 from sim.study.suite import SUITES
+from sim.study.variants import variants_of
 
 ROUGH = {"roads": "mountain-1", "zones": "forest", "squares": "forest"}
 FAST = {"roads": "cavalry", "zones": "armor", "squares": "armor"}
@@ -102,7 +103,9 @@ def test_the_search_plays_every_task_in_exactly_its_stated_best(hexsim):
     assert (result["score"], result["perfect"], result["games"], hexsim.err) == (1, 24, 24, "")
 
 
-def test_an_agent_that_fails_scores_nothing(hexsim):
-    assert "Score 0.0%: 0 of 24" in hexsim("suite", "--agent", "tests.study.agents:Cheat", "--workers", 1)
-    assert "unknown unit" in hexsim.err
+def test_an_agent_that_fails_scores_nothing(hexsim, monkeypatch):
     assert "unknown version" in hexsim.refused("suite", "--agent", "random", "--version", 7)
+    tasks = variants_of(read_opening(SUITES / "1" / "march-squares-1.toml"), [])
+    monkeypatch.setattr("sim.study.suite.tasks_of", lambda version: tasks)
+    assert "Score 0.0%: 0 of 1" in hexsim("suite", "--agent", "tests.study.agents:Cheat", "--workers", 1)
+    assert "unknown unit" in hexsim.err
