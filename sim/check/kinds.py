@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.bundled import BundledKind, bundled_names, locate
 from sim.formats.mapfile import MapTable
-from sim.formats.rulesetfile_schema import Parts
+from sim.formats.rulesetfile.schema import Parts
 from sim.rules.schema import Ruleset
 from sim.scenario.schema import ScenarioTable
 

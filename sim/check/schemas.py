@@ -9,7 +9,7 @@ from sim.check.kinds import Kind, model_of
 from sim.core.schema import as_list
 from sim.draw import Looks
 from sim.formats.mapfile import MapTable
-from sim.formats.rulesetfile_schema import Parts
+from sim.formats.rulesetfile.schema import Parts
 from sim.formats.toml import FORMAT
 from sim.rules.schema import Ruleset
 from sim.scenario.schema import UnitTable

@@ -6,7 +6,7 @@ import pytest
 from sim.core.errors import InputError
 from sim.core.report import Report
 from sim.formats.mapfile import board_from_table
-from sim.formats.mapfile_labels import labels_to_table
+from sim.formats.mapfile.labels import labels_to_table
 from sim.grid import Grid, Labels
 from tests.formats.boards import LAYOUTS
 

@@ -14,8 +14,8 @@ from sim.core.report import Report
 from sim.core.schema import parse
 from sim.formats.bundled import bundled_names, locate, relative_path
 from sim.formats.documents import plain_copy
-from sim.formats.rulesetfile_merging import Merger, ids_in, table_at, without
-from sim.formats.rulesetfile_schema import ChartTable, Parts
+from sim.formats.rulesetfile.merging import Merger, ids_in, table_at, without
+from sim.formats.rulesetfile.schema import ChartTable, Parts
 from sim.formats.toml import FORMAT, check_format, read_toml
 from sim.rules.building import build_rules
 from sim.rules.rules import Rules
@@ -128,7 +128,7 @@ class _Reader:
         folder: Path | None,
     ) -> tuple[Document, Document | None]:
         """The base with the chart over it, in place of an inherited chart's rows; and the chart's part."""
-        from sim.formats.rulesetfile_chart import read_chart  # sheets are slow to import
+        from sim.formats.rulesetfile.chart import read_chart  # sheets are slow to import
 
         silent = Merger(self.origins, Report())
         whole = silent.merged(without(base, removed, self.origins), own)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.core.schema import as_list
-from sim.formats.rulesetfile_merging import table_at
+from sim.formats.rulesetfile.merging import table_at
 from sim.formats.sheets import ChartRow
 from sim.formats.sheets.cells import slug
 

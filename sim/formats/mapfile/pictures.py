@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sim.board.board import Layer
 from sim.core.hints import unknown
 from sim.core.report import Report
-from sim.formats.mapfile_schema import Picture, Symbol
+from sim.formats.mapfile.schema import Picture, Symbol
 from sim.grid import Grid
 
 _BLANK = "."

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from sim.core.report import Report
-from sim.formats.mapfile_schema import AxisTable, LabelsTable
+from sim.formats.mapfile.schema import AxisTable, LabelsTable
 from sim.grid import Grid, Labels
 from sim.grid.labels import Axis
 

@@ -10,16 +10,16 @@ from sim.core.origins import Origins
 from sim.core.report import Report
 from sim.core.schema import as_list
 from sim.formats.bundled import relative_path
-from sim.formats.rulesetfile_columns import Classes, Column, Topic, read_columns
-from sim.formats.rulesetfile_features import (
+from sim.formats.rulesetfile.columns import Classes, Column, Topic, read_columns
+from sim.formats.rulesetfile.features import (
     Feature,
     declared_names,
     names_at,
     open_ground,
     read_features,
 )
-from sim.formats.rulesetfile_merging import table_at
-from sim.formats.rulesetfile_schema import ChartTable
+from sim.formats.rulesetfile.merging import table_at
+from sim.formats.rulesetfile.schema import ChartTable
 from sim.formats.sheets import Effect, Footnote, TerrainChart, read_terrain_chart
 from sim.formats.sheets.cells import slug
 from sim.formats.sheets.effects import mark_name

@@ -8,9 +8,9 @@ from sim.board.board import Board
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 from sim.core.report import Report
-from sim.formats.mapfile_reader import board_from_table
-from sim.formats.mapfile_schema import MapTable, Vocabulary
-from sim.formats.mapfile_writer import board_to_table
+from sim.formats.mapfile.reader import board_from_table
+from sim.formats.mapfile.schema import MapTable, Vocabulary
+from sim.formats.mapfile.writer import board_to_table
 from sim.formats.toml import FORMAT, check_format, read_toml, toml_text
 
 __all__ = ["MapTable", "Vocabulary", "board_from_table", "board_to_table", "read_map", "write_map"]

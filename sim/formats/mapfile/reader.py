@@ -13,10 +13,10 @@ from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.formats.bundled import relative_path
 from sim.formats.limits import check_layers, check_map_size
-from sim.formats.mapfile_hexsides import HexsideReader, compass_point, direction_named
-from sim.formats.mapfile_labels import labels_from_table
-from sim.formats.mapfile_pictures import Drawn, read_number_lines, read_picture
-from sim.formats.mapfile_schema import MapTable, Vocabulary, usable_part
+from sim.formats.mapfile.hexsides import HexsideReader, compass_point, direction_named
+from sim.formats.mapfile.labels import labels_from_table
+from sim.formats.mapfile.pictures import Drawn, read_number_lines, read_picture
+from sim.formats.mapfile.schema import MapTable, Vocabulary, usable_part
 from sim.formats.sheets.map_lists import Listed, read_map_list
 from sim.grid import Grid
 from sim.grid.geometry import Position

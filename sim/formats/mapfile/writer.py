@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from sim.board.board import Board, Layer
-from sim.formats.mapfile_hexsides import hexside_items, written_once
-from sim.formats.mapfile_labels import labels_to_table
-from sim.formats.mapfile_pictures import Mark, draw_pictures, number_lines
+from sim.formats.mapfile.hexsides import hexside_items, written_once
+from sim.formats.mapfile.labels import labels_to_table
+from sim.formats.mapfile.pictures import Mark, draw_pictures, number_lines
 
 _LONGEST_HEX_LIST = 24
 _LONGEST_HEXSIDE_LIST = 2000
