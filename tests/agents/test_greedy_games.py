@@ -125,5 +125,5 @@ def test_noise_and_seed_decide_the_game():
 
 @pytest.mark.parametrize("spec", ["greedy,noise=-1", "greedy,noise=loud", "greedy,weights=3"])
 def test_bad_settings_are_refused(spec):
-    with pytest.raises(sim.InputError, match="noise|weights"):
+    with pytest.raises(sim.InputError, match=r"noise|weights"):
         make_agent(spec)

@@ -30,7 +30,7 @@ _MOST_NOISE = 5
 
 @dataclass
 class _Plan:
-    """What is left to do, last first. `places` and `fought` are as they should be at the next decision."""
+    """What is left to do, last first. `places` and `fought` are what the next decision should find."""
 
     moment: tuple[Any, ...] = ()
     places: Any = None

@@ -82,7 +82,7 @@ class Target:
         return gain - stakes.weights.caution * loss
 
     def against(self, unit: int, origin: int) -> tuple[float, Terms] | None:
-        """The unit's multiplier and the defenders' terms if it attacked alone; None if it counts for nothing."""
+        """The unit's multiplier and the defenders' terms if it attacked alone; None if it adds nothing."""
         state = self.state
         if origin == self.cell:
             alone = Engagement(state, [unit], self.cell, [origin])
@@ -172,7 +172,7 @@ class AttackPlanner:
         return 0 if unit in self.standing or self.state.at[unit] == origin else self.state.profile[unit].size
 
     def best(self, target: Target) -> Battle | None:
-        """Add units one by one, and keep the group that gains most. Units in an assault attack at any odds."""
+        """Add units one by one, and keep the group that gains most. An assault goes in at any odds."""
         units: list[int] = []
         origins: list[int] = []
         attack, price, exits = 0.0, 0.0, set(target.exits)

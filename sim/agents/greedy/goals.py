@@ -13,7 +13,6 @@ from sim.movement.reach import Ints
 from sim.position.overlays import hexes_where
 
 _MOST_GOALS = 32
-_MOST_CACHED_CELLS = 4_000_000
 _CROSSING = 2.0  # turns that a ride over water is thought to take
 _SCREEN = 0.5  # turns that a defender may stand in front of its goal
 _SUPERIORITY = 3.0  # the strength wanted for each defending point
@@ -26,6 +25,7 @@ class Goals:
     def __init__(self, outlook: Outlook, vary: Callable[[], float]) -> None:
         self.outlook, self.state = outlook, outlook.state
         self.cells = self._chosen()
+        self._cell_list = self.cells.tolist()
         self.ours = self.state.controllers()[self.cells] == outlook.side
         self._fields: dict[int, Floats] = {}
         self._goal = dict.fromkeys(outlook.friends, _HUNT)
@@ -104,19 +104,21 @@ class Goals:
         return self._fields[unit]
 
     def _find_field(self, unit: int) -> Floats:
-        state = self.state
+        """The terrain keeps the last fields for each kind of unit, since goals change little."""
+        state, cells = self.state, self._cell_list
         kind = (
             cost_class(state, unit),
             state.units[unit].move_ticks,
-            state.profile[unit].side if state.neutral else 0,
+            state.profile[unit].side,
+            state.neutral,
         )
-        known: dict[object, Floats] = state.terrain.compiled("greedy fields", dict)
-        key = (kind, self.cells.tobytes(), state.neutral)
-        if key not in known:
-            if sum(field.size for field in known.values()) > _MOST_CACHED_CELLS:
-                known.clear()
-            known[key] = np.stack([turns_from(state, [cell], unit, True) for cell in self.cells.tolist()])
-        return known[key]
+        known: dict[object, tuple[list[int], Floats]] = state.terrain.compiled("greedy fields", dict)
+        before, fields = known.get((kind, self.outlook.side), ([], np.empty(0)))
+        if before != cells:
+            old = dict(zip(before, fields, strict=True))
+            fields = np.stack([old[c] if c in old else turns_from(state, [c], unit, True) for c in cells])
+            known[kind, self.outlook.side] = cells, fields
+        return fields
 
     def _turns(self, units: Sequence[int]) -> Floats:
         """`[unit, goal]`."""

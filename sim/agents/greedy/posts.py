@@ -53,9 +53,9 @@ def _fill(draft: Draft, choices: list[tuple[int, int]], value: float) -> bool:
     if not choices:
         return False
     cells = np.array([cell for _, cell in choices], np.int32)
-    defenses, strengths, prices = np.array([
-        (float(state.defense(unit)), outlook.strength[unit], _price(draft, unit, cell)) for unit, cell in choices
-    ]).T  # fmt: skip
+    defenses, strengths, prices = np.array(
+        [(float(state.defense(u)), outlook.strength[u], _price(draft, u, cell)) for u, cell in choices]
+    ).T
     net = draft.gains(cells, defenses) + strengths * draft.comfort.take(cells) - prices
     if pays := bool(net.max() + value > 0):
         draft.settle(*choices[net.argmax()])

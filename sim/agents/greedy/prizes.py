@@ -31,7 +31,7 @@ class _Strengths(dict[int, float]):
 
 
 class Stakes:
-    """What one side stands to win and lose at this point in the game. `typical` is the mean unit's strength."""
+    """What one side now stands to win and lose. `typical` is the mean unit's strength."""
 
     def __init__(self, state: State, side: int, weights: Weights) -> None:
         self.state, self.side, self.weights = state, side, weights

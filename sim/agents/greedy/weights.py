@@ -7,7 +7,7 @@ from math import exp
 
 @dataclass(frozen=True)
 class Weights:
-    """Values are counted in strength points. Every weight is positive."""
+    """Values are counted in strength points. No weight is negative."""
 
     objectives: float = 0.7  # scales the worth of victory hexes
     sources: float = 2.0  # the worth of all a side's supply sources, in typical units
@@ -18,7 +18,7 @@ class Weights:
     block: float = 0.2  # the share of a prize that a roadblock on the way to it is worth
     danger: float = 0.35  # how likely the enemy is to make an attack that is open to it
     pace: float = 0.6  # a strength point's being a turn nearer its goal
-    patience: float = 0.6  # a goal's being a turn further off halves its pull in 1 / patience turns
+    patience: float = 0.6  # a goal's pull halves for each 1 / patience turns of distance
     defense: float = 0.8  # the pull of our own objectives, against the enemy's
     supply: float = 0.4  # a strength point's being out of supply
     cover: float = 0.08  # a strength point's being doubled by terrain near the enemy
