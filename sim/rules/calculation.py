@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.rules.facts import Exact, Situation
+from sim.rules.matching import any_holds, matches
 from sim.rules.rows import Ban, Group, Modifier, Purpose, Total
 
 DEFAULT_GROUPS = (
@@ -58,7 +59,10 @@ class Calculation:
         value = self._start if start is None else start
         cited: list[Reason] = []
         for combine, rows in self._groups:
-            applying = [row for row in rows if row.applies(situation)]
+            raised = [row for row in rows if matches(row.when, situation)]
+            if not raised:
+                continue
+            applying = [row for row in raised if not any_holds(row.unless, situation)]
             counted = [row for row in applying if not row.otherwise] or applying
             if counted:
                 amount = _COMBINE[combine]([row.amount(situation.isolated) for row in counted])
@@ -69,7 +73,7 @@ class Calculation:
                 if effect == "set":
                     cited.clear()
             if reasons is not None:
-                cited += self._explain(situation, combine, rows, counted)
+                cited += self._explain(situation, combine, raised, counted)
         if self._minimum is not None and value < self._minimum:
             value = self._minimum
             cited.append(Reason(self._total.minimum_row, f"never below {value}", "chart"))
@@ -105,10 +109,10 @@ class Calculation:
         reasons = []
         for row in rows:
             effect = self.effect_text(row, isolated)
-            if row in chosen:
+            if any(row is other for other in chosen):
                 if isolated or not row.per:
                     reasons.append(row.reason(effect))
-            elif row in counted:
+            elif any(row is other for other in counted):
                 reasons.append(row.reason(f"{effect} is not counted beside {chosen[0].row}"))
             elif waiver := row.waiver(situation, effect):
                 reasons.append(waiver)
@@ -129,5 +133,5 @@ class Bans:
         return [row.refusal(self.purpose) for row in self.rows if row.applies(situation)]
 
     def waivers(self, situation: Situation) -> list[Reason]:
-        found = (row.waiver(situation, f'"{row.effect_on(self.purpose)}"') for row in self.rows)
+        found = (row.waiver(situation, f'"{row.effect_on(self.purpose)}"') for row in self.rows if row.unless)
         return [reason for reason in found if reason]

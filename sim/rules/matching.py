@@ -70,7 +70,10 @@ class Match(Record):
     why: str = Field("", description="In an `unless`: the exception, as explanations should give it.")
 
     def holds(self, situation: Situation) -> bool:
-        return all(check(situation) for check in self._checks)
+        for check in self._checks:  # noqa: SIM110 (a generator would double the cost of judging a map)
+            if not check(situation):
+                return False
+        return True
 
     def given(self) -> Iterator[tuple[str, Any]]:
         """Each key that is set, by its name in a file, with its value."""
@@ -111,7 +114,14 @@ class Share(Record):
 
 def matches(tests: Sequence[Match], situation: Situation) -> bool:
     """Whether any test holds. No tests at all means always."""
-    return not tests or any(test.holds(situation) for test in tests)
+    return not tests or any_holds(tests, situation)
+
+
+def any_holds(tests: Sequence[Match], situation: Situation) -> bool:
+    for test in tests:  # noqa: SIM110 (as in `Match.holds`)
+        if test.holds(situation):
+            return True
+    return False
 
 
 def walk(tests: Sequence[Match]) -> Iterator[Match]:
@@ -150,7 +160,7 @@ _OTHER_CHECKS: dict[str, Callable[[Any, Situation], bool]] = {
     "all_attackers": lambda tests, case: all(matches(tests, step) for step, _ in case.attackers),
     "attacker_share": lambda share, case: share.reached(case),
     "all": lambda tests, case: all(test.holds(case) for test in tests),
-    "not": lambda tests, case: not any(test.holds(case) for test in tests),
+    "not": lambda tests, case: not any_holds(tests, case),
 }
 
 

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sim.core.reasons import Reason
 from sim.core.schema import Amount, Names, Number, Record, as_list
 from sim.rules.facts import Situation
-from sim.rules.matching import Match, Matches, matches
+from sim.rules.matching import Match, Matches, any_holds, matches
 
 Source = Literal["chart", "published", "secondary", "ancestor", "reading", "house"]
 Purpose = Literal["move", "zone", "attack", "supply", "retreat", "attrition", "occupy", "exploit", "redeploy"]
@@ -47,7 +47,8 @@ class Row(Cited):
     unless: Matches = Field(default_factory=list)
 
     def applies(self, situation: Situation) -> bool:
-        return matches(self.when, situation) and not any(test.holds(situation) for test in self.unless)
+        when = self.when
+        return (not when or any_holds(when, situation)) and not any_holds(self.unless, situation)
 
     def waiver(self, situation: Situation, effect: str) -> Reason | None:
         """The exception that keeps this row from applying, if the ruleset words it."""
@@ -100,7 +101,8 @@ class Modifier(Row):
         return next(effect for effect in EFFECTS if getattr(self, effect) is not None)
 
     def amount(self, isolated: int = 1) -> Fraction:
-        return Fraction(getattr(self, self.effect) * (isolated if self.per else 1))
+        amount: Fraction = getattr(self, self.effect)
+        return amount * isolated if self.per else amount
 
 
 class Group(Record):
