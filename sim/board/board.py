@@ -83,6 +83,8 @@ class Board:
         return f"<Board {self.name!r}: {self.grid.columns} × {self.grid.rows} {self.grid.kind}>"
 
     def label(self, row: int, column: int) -> str:
+        if not (isinstance(row, int | np.integer) and isinstance(column, int | np.integer)):
+            raise InputError.of(f"a row and a column should be whole numbers, but are {row!r} and {column!r}")
         if not self.grid.contains(row, column):
             raise InputError.of(
                 f"row {row}, column {column} is off the map, whose shape is {self.grid.shape}"

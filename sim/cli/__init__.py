@@ -13,10 +13,9 @@ from typing import Annotated, Any
 import typer
 
 from sim.cli import commands
-from sim.cli.common import print_json, print_reasons, say, tell
+from sim.cli.common import BAD_INPUT, print_refusal, say, tell
 from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtra
 
-BAD_INPUT = 2
 INTERRUPTED = 130
 _FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "chart")
 
@@ -50,10 +49,7 @@ def _dispatch(arguments: list[str]) -> int:
     except MissingExtra as error:
         tell(f"error: {error}")
     except IllegalAction as refusal:
-        tell(f"refused: {refusal.message}")
-        print_reasons(refusal.reasons, write=tell)
-        if "--json" in arguments:
-            print_json({"refused": refusal.message, "reasons": refusal.reasons})
+        print_refusal(refusal, "--json" in arguments)
     return BAD_INPUT
 
 

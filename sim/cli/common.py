@@ -16,13 +16,15 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from sim.core.errors import InputError
+from sim.core.errors import IllegalAction, InputError
 from sim.core.hints import unknown
 from sim.core.reasons import Reason
 
 ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A bundled scenario (see 'hexsim list') or a file.")
 ]
+BAD_INPUT = 2
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
 AgentOption = Annotated[
@@ -145,6 +147,14 @@ def _as_json(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"no JSON form for {value!r}")
+
+
+def print_refusal(refusal: IllegalAction, as_json: bool, **more: object) -> None:
+    """On standard error; and as JSON, with `more` keys, on standard output too."""
+    tell(f"refused: {refusal.message}")
+    print_reasons(refusal.reasons, write=tell)
+    if as_json:
+        print_json({"refused": refusal.message, "reasons": refusal.reasons, **more})
 
 
 def print_reasons(reasons: Iterable[Reason], write: Callable[[str], None] = say) -> None:

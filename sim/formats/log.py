@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from pydantic_core import to_json
@@ -30,22 +30,40 @@ Line = dict[str, Any]
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=str).encode
 
 
-def write_log(game: Game, path: str | os.PathLike[str], agents: Mapping[str, str] | None = None) -> None:
-    """Save a game, finished or not. `agents` records who played each side."""
-    write_atomically(path, "".join(log_lines(game, agents)))
+class Forfeited(Protocol):
+    """What a log keeps of a forfeit."""
+
+    @property
+    def side(self) -> str: ...
+
+    @property
+    def reason(self) -> str: ...
 
 
-def log_lines(game: Game, agents: Mapping[str, str] | None = None) -> Iterator[str]:
+def write_log(
+    game: Game,
+    path: str | os.PathLike[str],
+    agents: Mapping[str, str] | None = None,
+    *,
+    forfeit: Forfeited | None = None,
+) -> None:
+    """Save a game, finished or not. `agents` records who played each side; `forfeit` is a result's."""
+    write_atomically(path, "".join(log_lines(game, agents, forfeit)))
+
+
+def log_lines(
+    game: Game, agents: Mapping[str, str] | None = None, forfeit: Forfeited | None = None
+) -> Iterator[str]:
     decisions = game.history
     seed = decisions[0].seed if decisions else game.seed
-    yield _encode(header(game, seed, agents)) + "\n"
+    yield _encode(_header(game, seed, agents)) + "\n"
     for decision in decisions:
         yield decision_line(decision, seed)
         seed = decision.seed
-    yield _encode({"result": result_record(game)}) + "\n"
+    yield _encode({"result": result_record(game, forfeit)}) + "\n"
 
 
-def header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> Line:
+def _header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> Line:
     opening = opening_of(game)
     if opening is None:
         raise InputError.of("a game sampled from a view has no history from set-up, so it cannot be logged")
@@ -70,7 +88,7 @@ def decision_line(decision: Decision, seed_before: int) -> str:
     return to_json(line if decision.seed == seed_before else {**line, "seed": decision.seed}).decode() + "\n"
 
 
-def result_record(game: Game) -> Line:
+def result_record(game: Game, forfeit: Forfeited | None = None) -> Line:
     return {
         "over": game.over,
         "winner": game.winner,
@@ -78,6 +96,7 @@ def result_record(game: Game) -> Line:
         "turns": game.turn,
         "decisions": game.decisions,
         "digest": game.digest,
+        "forfeit": forfeit and {"side": forfeit.side, "reason": forfeit.reason},
     }
 
 
@@ -129,6 +148,11 @@ class Log:
     decisions: list[tuple[int, Line]]
     result: tuple[int, Line] | None
 
+    @property
+    def forfeit(self) -> Line | None:
+        """The `side` that forfeited, and the `reason`."""
+        return self.result[1].get("forfeit") if self.result else None
+
 
 def log_of(game: Game, agents: Mapping[str, str] | None = None) -> Log:
     """What `read_log` would give for the game's log."""
@@ -174,9 +198,18 @@ def read_log(path: str | os.PathLike[str]) -> Log:
             seed=int,
         )
     if result:
-        _check_keys(result[1], _at_line(report, result[0]), result=dict)
+        _check_result(result[1], _at_line(report, result[0]))
     report.raise_errors()
     return Log(file, head, lines, result and (result[0], result[1]["result"]))
+
+
+def _check_result(line: Line, report: Report) -> None:
+    result = line["result"]
+    _check_keys(line, report, result=dict)
+    if isinstance(result, dict) and result.get("forfeit") is not None:
+        _check_keys(result, report.under("result"), forfeit=dict)
+        if isinstance(result["forfeit"], dict):
+            _check_keys(result["forfeit"], report.under("result", "forfeit"), side=str, reason=str)
 
 
 def _at_line(report: Report, number: int) -> Report:

@@ -33,9 +33,15 @@ def verify(log: Log) -> Game:
         place = f"decision {count} (turn {game.turn}, {game.phasing_side} {game.phase})"
         if cause := _play(game, line):
             raise Divergence.of(f"first divergence: {cause}", log.file, place, number)
-    if log.result and (cause := _difference(log.result[1], result_record(game), "the result")):
+    if log.result and (cause := _check_ending(game, log.result[1])):
         raise Divergence.of(f"first divergence: {cause}", log.file, "result", log.result[0])
     return game
+
+
+def _check_ending(game: Game, result: Line) -> str | None:
+    """A forfeit cannot be played again, but only the side that had to decide can have made it."""
+    forfeit = None if game.over or not result.get("forfeit") else {**result["forfeit"], "side": game.side}
+    return _difference(result, {**result_record(game), "forfeit": forfeit}, "the result")
 
 
 def _play(game: Game, line: Line) -> str | None:

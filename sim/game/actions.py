@@ -1,7 +1,7 @@
 """Everything that a side can decide. Actions name units by id and hexes by label."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, ClassVar
 
@@ -56,8 +56,12 @@ class Action:
         return _KINDS[kind](**values)
 
 
-def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def as_names(names: Iterable[str], argument: str) -> tuple[str, ...]:
+    """Several ids or labels, or just one."""
+    try:
+        return (names,) if isinstance(names, str) else tuple(names)
+    except TypeError:
+        raise InputError.of(f"should be a list of texts, but is {names!r:.60}", place=argument) from None
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Move(Action, kind="move"):
 
     def __post_init__(self) -> None:
         if type(self.via) is not tuple:
-            object.__setattr__(self, "via", _as_tuple(self.via))
+            object.__setattr__(self, "via", as_names(self.via, "via"))
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ class Attack(Action, kind="attack"):
     hex: str
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "units", _as_tuple(self.units))
+        object.__setattr__(self, "units", as_names(self.units, "units"))
 
 
 @dataclass(frozen=True)

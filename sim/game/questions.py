@@ -13,7 +13,7 @@ from sim.combat.odds import Odds, odds
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.game import choices, victory
-from sim.game.actions import Action
+from sim.game.actions import Action, as_names
 from sim.game.roster import Roster
 from sim.movement import graph
 from sim.movement.allowance import allowance_reasons, ticks_left
@@ -129,8 +129,10 @@ class Questions:
         if state.viewer not in (None, side):
             return ()
         known = known_to(state, side)
-        if unit is not None and not (unit in known.index and known.units[known.index[unit]].side == side):
-            unit_number(state, unit)
+        if unit is not None:
+            number = known.index.get(unit) if isinstance(unit, str) else None
+            if number is None or known.units[number].side != side:
+                unit_number(state, unit)  # refuses one that is not on the map
         return choices.legal_actions(known, unit)
 
     def allowance(self, unit: str) -> Allowance:
@@ -203,7 +205,7 @@ class Questions:
 
     def odds(self, units: Sequence[str], hex: str) -> Odds:
         """The exact chances of an attack, whoever's turn it is and whoever has attacked."""
-        found = [self._find(unit) for unit in ([units] if isinstance(units, str) else units)]
+        found = [self._find(unit) for unit in as_names(units, "units")]
         state = found[0][0] if found else self._state
         return odds(state, [number for _, number in found], cell_number(state, hex))
 

@@ -40,8 +40,8 @@ class Roster(Mapping[str, UnitStatus]):
 
     def __getitem__(self, id: str) -> UnitStatus:
         state = self._state
-        unit = state.index[id]
-        if state.at[unit] == OFF_MAP:
+        unit = state.index.get(id) if isinstance(id, str) else None
+        if unit is None or state.at[unit] == OFF_MAP:
             raise KeyError(id)
         counter, scenario, carrier = state.units[unit], state.scenario, state.carrier[unit]
         return UnitStatus(

@@ -63,7 +63,7 @@ def _decide(referee: Referee, candidates: list[int], points: list[Exact], achiev
     state, sides, ties = referee.state, referee.state.scenario.sides, referee.state.scenario.victory.ties
     leaders = [side for side in candidates if points[side] == max(points[other] for other in candidates)]
     tally = "; ".join(_score_text(state, side) for side in range(len(sides)))
-    if len(leaders) == 1:
+    if len(leaders) == 1 and (len(sides) > 1 or points[0] > 0):  # a side that plays alone must score to win
         _finish(referee, leaders[0], f"{sides[leaders[0]]} wins with {achievement}: {tally}")
     elif ties in leaders:
         _finish(referee, ties, f"{sides[ties or 0]} wins a tie after turn {state.turn}: {tally}")

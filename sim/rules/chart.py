@@ -15,7 +15,7 @@ from sim.rules.procedures import Leg, Line, Quota, Reprieve, SpecialMove, Supply
 from sim.rules.rows import Ban, BasingLimit, Cited, Modifier, Row
 from sim.rules.rules import Rules
 from sim.rules.vocabulary import Absence
-from sim.rules.wording import listed, match_text, tests_text
+from sim.rules.wording import fee_text, listed, match_text, tests_text
 
 _TITLES = {
     "move": "Movement costs",
@@ -130,11 +130,8 @@ def _effect(rules: Rules, place: Place, record: Cited) -> str:
 
 def _special_move_parts(move: SpecialMove) -> Iterator[str]:
     yield f'by "{move.id}" in the {move.phase} phase'
-    fees = [f"{move.fee} MP"] * bool(move.fee) + [f"{move.fee_share} of the printed MP"] * bool(
-        move.fee_share
-    )
-    if move.whole or fees:
-        yield f"costs {'all MP' if move.whole else listed(fees, 'and')}" + ", after any march" * move.march
+    if fee := fee_text(move):
+        yield f"costs {fee}" + ", after any march" * move.march
     yield from _ends(move)
     if move.either:
         yield f"starts or ends where {tests_text(move.either)}"

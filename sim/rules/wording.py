@@ -1,9 +1,10 @@
-"""A row's tests, in words."""
+"""A row's tests and fees, in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim.rules.matching import Bounds, Match
+from sim.rules.procedures import SpecialMove
 
 _CLAUSES = {  # each key's clause, and its denial
     "unit": ("the unit is {}", "the unit is not {}"),
@@ -29,6 +30,12 @@ _CLAUSES = {  # each key's clause, and its denial
 def listed(names: Iterable[object], joint: str = "or") -> str:
     *most, last = map(str, names)
     return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def fee_text(move: SpecialMove) -> str:
+    """Empty for a move that is free."""
+    fees = ((move.fee, "MP"), (move.fee_share, "of the printed MP"))
+    return "all MP" if move.whole else " and ".join(f"{amount} {words}" for amount, words in fees if amount)
 
 
 def tests_text(tests: Sequence[Match]) -> str:

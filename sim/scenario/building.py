@@ -129,7 +129,9 @@ class _Reader:
         if not (_known("unit type", row.type, self.data.types, report, "type") and has_side):
             return None
         kind = self.data.types[row.type]
-        if row.damage >= kind.hits:
+        if row.damage and kind.hits == 1 and self.data.duel is None:
+            report.warn(f"has no effect: {row.type} has one step", "damage")
+        elif row.damage >= kind.hits:
             report.error(f"must be less than the {kind.hits} that would destroy this {row.type}", "damage")
         if row.reduced is not None and kind.hits == 1:
             report.warn(f"has no effect: {row.type} has one step; give the type hits = 2", "reduced")

@@ -8,6 +8,7 @@ import pytest
 import sim
 from sim.cli.answers.story import turns_of
 from sim.formats.bundled import bundled_names
+from tests.positions import play_until
 
 RAIDER = """
 import sim
@@ -50,6 +51,18 @@ def test_the_story_accounts_for_every_battle_and_loss(hexsim):
     assert told.count(" attacks ") + told.count(" rolls attrition ") == battles
 
 
+def test_a_turn_is_told_as_battles_then_losses(hexsim, ford):
+    first, enemy, _ = ford()["units"]
+    ford(units=[first | {"at": "0106", "strength": 1}, enemy | {"strength": 9}], turns=1)
+    game = sim.load("ford.toml", seed=2)
+    play_until(game, "combat", "blue")
+    game.apply(sim.Attack(["b1"], "0106"))
+    assert "r1" not in game.units
+    sim.write_log(game, "g.jsonl")
+    told = hexsim("replay g.jsonl").out
+    assert told.index("blue attacks 0106") < told.index("red loses r1")
+
+
 def test_an_agent_from_the_current_folder_takes_an_objective(hexsim, ford):
     first, enemy, second = ford()["units"]
     ford(units=[first, enemy | {"at": "0107"}, second | {"at": "0104", "move": 8}])
@@ -65,7 +78,9 @@ def test_an_illegal_move_forfeits_and_the_game_so_far_is_kept(hexsim, ford):
     ran = hexsim("run ford.toml --agent red=raider_two:Raider,goal=101 --agent passive --log g.jsonl --json")
     assert (ran.json["winner"], ran.json["forfeit"]["side"]) == ("blue", "red")
     assert "r2" in ran.json["forfeit"]["reason"]
-    assert hexsim("replay g.jsonl --json").json["decisions"] == 1
+    assert ran.json["decisions"] == 1
+    assert hexsim("replay g.jsonl --json").json == ran.json
+    assert "Result: blue wins, as red forfeits on turn 1" in hexsim("replay g.jsonl").out
 
 
 def test_a_broken_agent_is_located_and_its_prints_do_not_spoil_the_json(hexsim, ford):

@@ -52,6 +52,22 @@ def test_route_in_reach_beyond_it_and_barred(hexsim, ford):
     assert all(words in beyond.out for words in ("beyond reach", "Crossing Big River", "cannot reach 0106"))
 
 
+def test_the_way_to_an_enemy_is_refused_with_the_way_to_the_best_hex_beside_it(hexsim, ford):
+    def approach():
+        return hexsim("route ford.toml r1 bridgend --json", exits=2).json.get("approach")
+
+    assert approach() == hexsim("route ford.toml r1 0104 --json").json
+    told = hexsim("route ford.toml r1 bridgend --image way.svg", exits=2)
+    assert "The best hex beside 0105 (Bridgend) is 0104." in told.out
+    assert "Wrote way.svg" in told.err
+
+    board = ford()["map"]
+    ford(map=board | {"columns": 2, "hexes": {"flood-light": ["0104"]}})
+    assert approach()["hexes"][-1] == "0204"  # no attack may be made out of the flood
+    ford(map=board | {"hexes": {"lake": ["0103"]}})
+    assert approach() is None
+
+
 def test_supply_shows_the_line_or_what_cuts_it(hexsim, ford):
     units = hexsim("supply ford.toml --side red --json").json["units"]
     assert {unit["unit"]: unit["level"] for unit in units} == {"r1": "full", "r2": "none"}

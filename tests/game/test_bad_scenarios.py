@@ -91,7 +91,7 @@ def with_value(path, value):
     ("units.0.strenght", 1, "'strength'"),
     ("units.0.traits", ["japnese"], "'japanese'"),
     ("units.0.status", ["landng"], "'landing'"),
-    ("units.0.damage", 1, "destroy"),
+    ("units.0.damage", -1, "-1"),
 ])  # fmt: skip
 def test_a_mistake_is_named(tmp_path, path, value, words):
     file = tmp_path / "mine.toml"

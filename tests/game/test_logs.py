@@ -62,6 +62,18 @@ def test_a_tampered_result_is_a_divergence(played, tmp_path):
         replayed(tmp_path, lines)
 
 
+@pytest.mark.parametrize("over, forfeit, words", [
+    (True, {"side": "red", "reason": "tired"}, "first divergence"),
+    (False, {"side": "blue", "reason": "tired"}, "first divergence"),
+    (False, {"side": "red"}, "reason: this key is required"),
+    (False, "red", "forfeit: should be an object"),
+])  # fmt: skip
+def test_only_the_side_to_decide_can_have_forfeited(played, tmp_path, over, forfeit, words):
+    lines = parsed(played[1])
+    with pytest.raises(sim.InputError, match=words):
+        replayed(tmp_path, [*lines[: -1 if over else 1], {"result": {"forfeit": forfeit}}])
+
+
 def test_a_torn_last_line_is_dropped_with_a_warning(played, tmp_path):
     path = tmp_path / "torn.jsonl"
     path.write_text("\n".join(played[1].splitlines()[:11])[:-9], encoding="utf-8")

@@ -58,7 +58,7 @@ def turns_of(game: Game) -> list[Turn]:
 def print_story(game: Game, everything: bool) -> None:
     """A turn in which nothing was fought over, taken or lost is passed over."""
     for turn in turns_of(game):
-        lines = [*turn.notes, *(line for side in game.sides for line in _deeds(game, turn, side, everything))]
+        lines = [*turn.notes, *_deeds(game, turn, everything)]
         if lines:
             score = ", ".join(f"{side} {points(total)}" for side, total in turn.points.items())
             scored = any(map(Fraction, turn.points.values()))
@@ -67,17 +67,22 @@ def print_story(game: Game, everything: bool) -> None:
             say(wrapped(line, "  - "))
 
 
-def _deeds(game: Game, turn: Turn, side: str, everything: bool) -> Iterator[str]:
-    battles, most = turn.battles[side], None if everything else _MOST_NAMED
+def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
+    """Losses come last, as a side suffers them in the others' attacks too."""
+    most = None if everything else _MOST_NAMED
+    for side in game.sides:
+        yield from _attacks(game, side, turn.battles[side], everything)
+        if taken := turn.taken[side]:
+            yield f"{side} takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}"
+    yield from (f"{side} loses {listed(turn.lost[side], most)}" for side in game.sides if turn.lost[side])
+
+
+def _attacks(game: Game, side: str, battles: list[Event], everything: bool) -> Iterator[str]:
     if everything or len(battles) <= _MOST_BATTLES_TOLD:
         yield from (f"{side} {_battle(game, battle)}" for battle in battles)
     else:
         results = Counter(_result(battle) for battle in battles).most_common()
         yield f"{side} attacks {len(battles)} times: " + ", ".join(f"{n} {result}" for result, n in results)
-    if taken := turn.taken[side]:
-        yield f"{side} takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}"
-    if lost := turn.lost[side]:
-        yield f"{side} loses {listed(lost, most)}"
 
 
 def _battle(game: Game, event: Event) -> str:

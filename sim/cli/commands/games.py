@@ -75,7 +75,7 @@ def run(
     agents = parse_agents(agent, game.sides)
     result = _play(game, agents)
     if log:
-        write_log(game, log, agents)
+        write_log(game, log, agents, forfeit=result.forfeit)
         tell(f"Wrote {log}")
     if html:
         _write_page(log_of(game, agents), html)
@@ -94,7 +94,6 @@ def replay(
     """Verify a log against the rules, and tell its game."""
     picture = picture_of(str(log), image)
     _check_files(str(log), None, html, image)
-    from sim.agents.playing import Result
     from sim.formats.log import read_log
     from sim.formats.replay import verify
 
@@ -104,7 +103,9 @@ def replay(
     game = verify(record)
     _draw_ending(game, picture)
     agents = record.header.get("agents")
-    _report(Result.of(game), agents if isinstance(agents, dict) else {}, everything, quiet, as_json)
+    _report(
+        _logged_result(game, record), agents if isinstance(agents, dict) else {}, everything, quiet, as_json
+    )
     if not as_json:
         ending = "" if record.result else " The log stops short of its result line."
         say(wrapped(f"Verified: every action, roll and event agrees with the rules.{ending}"))
@@ -130,6 +131,15 @@ def _play(game: "Game", agents: Mapping[str, str]) -> "Result":
     return result
 
 
+def _logged_result(game: "Game", log: "Log") -> "Result":
+    from sim.agents.playing import Forfeit, Result
+
+    if log.forfeit is None:
+        return Result.of(game)
+    side, reason = log.forfeit["side"], log.forfeit["reason"]
+    return Result.forfeited(game, Forfeit(side, reason, RuntimeError(reason)))  # a log keeps no exception
+
+
 def _write_page(log: "Log", path: Path) -> None:
     from sim.web.replay_page import write_replay_page
 
@@ -151,13 +161,12 @@ def _report(
     from sim.cli.answers.words import counted
     from sim.formats.log import result_record
 
-    game, forfeit = result.game, result.forfeit
+    game = result.game
     if as_json:
         score = {side: Fraction(points) for side, points in game.score.items()}
         about = {"scenario": game.name, "seed": game.seed, "agents": agents}
         ending = {"winner": result.winner, "verdict": result.verdict, "score": score}
-        forfeited = forfeit and {"side": forfeit.side, "reason": forfeit.reason}
-        print_json({**about, **result_record(game), **ending, "forfeit": forfeited})
+        print_json({**about, **result_record(game, result.forfeit), **ending})
         return
     if not quiet:
         players = " against ".join(

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.common import JsonOption, print_json
+from sim.cli.common import BAD_INPUT, JsonOption, print_json, print_refusal
 from sim.cli.pictures import CropOption, ImageOption, WidthOption, picture_of
-from sim.core.errors import InputError
+from sim.core.errors import IllegalAction, InputError
 
 PositionArgument = Annotated[
     str,
@@ -36,7 +36,7 @@ def reach(
 ) -> None:
     """Where a unit can go, at what cost, and why."""
     picture = picture_of(scenario, image, crop, width)
-    from sim.cli.answers.movement import print_reach, reach_answer, reach_scene
+    from sim.cli.answers.reach import print_reach, reach_answer, reach_scene
     from sim.cli.sources import open_game, view_of_unit
 
     view = view_of_unit(open_game(scenario), scenario, unit)
@@ -60,17 +60,28 @@ def route(
 ) -> None:
     """A unit's cheapest way to a hex, step by step."""
     picture = picture_of(scenario, image, crop, width)
-    from sim.cli.answers.movement import print_route, route_answer, route_scene
+    from sim.cli.answers import route as answers
     from sim.cli.sources import hex_label, open_game, view_of_unit
 
     view = view_of_unit(open_game(scenario), scenario, unit)
-    answer = route_answer(view, unit, hex_label(view, scenario, hex))
+    goal = hex_label(view, scenario, hex)
+    try:
+        answer = answers.route_answer(view, unit, goal)
+    except IllegalAction as refusal:
+        if not (approach := answers.approach_answer(view, unit, goal)):
+            raise
+        print_refusal(refusal, as_json, approach=approach)
+        if picture:
+            picture.draw(answers.route_scene(view, approach))
+        if not as_json:
+            answers.print_approach(view, approach, goal)
+        raise typer.Exit(BAD_INPUT) from None
     if picture:
-        picture.draw(route_scene(view, answer))
+        picture.draw(answers.route_scene(view, answer))
     if as_json:
         print_json(answer)
     else:
-        print_route(view, answer)
+        answers.print_route(view, answer)
 
 
 def supply(

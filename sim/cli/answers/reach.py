@@ -1,14 +1,12 @@
-"""Where a unit can go, and by which way."""
+"""Where a unit can go."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
 
 from sim.cli.answers.words import counted, figure, introduced, listed, place
 from sim.cli.common import cited, print_reasons, print_table, say, wrapped
-from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.draw import Scene
 from sim.draw.markup import numeral
@@ -17,7 +15,7 @@ from sim.game.game import View, state_of
 from sim.movement.routes import Step
 from sim.movement.special import Trip
 from sim.position.basing import may_end_in
-from sim.rules.procedures import SpecialMove
+from sim.rules.wording import fee_text
 
 _MOST_LISTED = 12
 _MOST_IN_A_TABLE = 24
@@ -47,30 +45,15 @@ class ReachAnswer:
     special_moves: list[Special]
 
 
-@dataclass(frozen=True)
-class RouteAnswer:
-    """Beyond reach, `why_not` and `reasons` say what stops the unit, and `special_moves` what would do."""
-
-    unit: str
-    hexes: Sequence[str]
-    cost: Fraction
-    allowance: Fraction
-    in_reach: bool
-    steps: Sequence[Step]
-    why_not: str | None
-    reasons: Sequence[Reason]
-    special_moves: list[str]
-
-
 def reach_answer(view: View, unit: str) -> ReachAnswer:
     allowance, at = view.allowance(unit), view.units[unit].at
     reach = dict(sorted(view.reach(unit).items(), key=lambda entry: entry[::-1]))
     steps = {label: view.route(unit, label).steps[-1] for label in reach if label != at}
-    specials = list(_special_moves(view, unit))
+    specials = list(special_moves(view, unit))
     return ReachAnswer(unit, at, allowance.points, allowance.reasons, reach, steps, specials)
 
 
-def _special_moves(view: View, id: str) -> Iterator[Special]:
+def special_moves(view: View, id: str) -> Iterator[Special]:
     state = state_of(view)
     unit = state.index[id]
     for move in state.scenario.rules.data.special_move:
@@ -78,14 +61,7 @@ def _special_moves(view: View, id: str) -> Iterator[Special]:
         free = [cell for cell in free if cell == state.at[unit] or may_end_in(state, unit, cell)]
         if free or targets:
             hexes, assaults = (sorted(map(state.label, cells)) for cells in (free, targets))
-            yield Special(move.id, move.reason(_fee(move)), move.phase, hexes, assaults)
-
-
-def _fee(move: SpecialMove) -> str:
-    parts = [f"{figure(move.fee)} MP"] * bool(move.fee) + [f"{move.fee_share} of its printed MP"] * bool(
-        move.fee_share
-    )
-    return "all its MP" if move.whole else " and ".join(parts) or "no MP"
+            yield Special(move.id, move.reason(fee_text(move) or "no MP"), move.phase, hexes, assaults)
 
 
 def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
@@ -99,7 +75,7 @@ def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
             _print_each_hex(view, answer)
         else:
             _print_by_cost(view, answer)
-    _note_unexplored(view, answer.reach)
+    note_unexplored(view, answer.reach)
     if answer.special_moves:
         say("\nSpecial moves open to it:")
     for special in answer.special_moves:
@@ -117,7 +93,7 @@ def print_reach(view: View, answer: ReachAnswer, every_hex: bool) -> None:
 
 def _print_each_hex(view: View, answer: ReachAnswer) -> None:
     rows = [
-        (place(view, label), figure(answer.reach[label]), step.origin, _priced(step))
+        (place(view, label), figure(answer.reach[label]), step.origin, priced(step))
         for label, step in answer.steps.items()
     ]
     print_table(("Hex", "MP", "From", "Last step"), rows, right={"MP"})
@@ -137,7 +113,7 @@ def _print_by_cost(view: View, answer: ReachAnswer) -> None:
         say(wrapped(f"{row}: {listed(labels, 4)}", "  - "))
 
 
-def _note_unexplored(view: View, labels: Iterable[str]) -> None:
+def note_unexplored(view: View, labels: Iterable[str]) -> None:
     explored, board = view.explored, view.board
     if unknown := sum(not explored[board.index(label)] for label in labels):
         say(
@@ -145,7 +121,7 @@ def _note_unexplored(view: View, labels: Iterable[str]) -> None:
         )
 
 
-def _priced(step: Step) -> str:
+def priced(step: Step) -> str:
     return "; ".join(cited(reason) for reason in step.reasons)
 
 
@@ -155,90 +131,15 @@ def reach_scene(view: View, answer: ReachAnswer) -> Scene:
         selected=[answer.unit],
         subtitle=f"Reach of {introduced(view, answer.unit)}, with {figure(answer.allowance)} MP",
         reach={label: "" if label == answer.at else numeral(cost) for label, cost in answer.reach.items()},
-        zones=_zones_near(view, answer.reach),
+        zones=zones_near(view, answer.reach),
         focus=list(answer.reach),
     )
 
 
-def _zones_near(view: View, labels: Iterable[str]) -> list[str]:
+def zones_near(view: View, labels: Iterable[str]) -> list[str]:
     """The hexes in enemy zones of control that bear on a move: those among these, or beside them."""
     state = state_of(view)
     zones = state.terrain.grid.by_cell(view.zones(view.observer))
     cells = set(map(state.scenario.board.cell, labels))
     cells |= {beside for cell in cells for _, beside in state.terrain.neighbours(cell)}
     return [state.label(cell) for cell in sorted(cells) if zones[cell]]
-
-
-def route_answer(view: View, unit: str, goal: str) -> RouteAnswer:
-    try:
-        route = view.route(unit, goal)
-    except IllegalAction as refusal:
-        others = [special.reason for special in _specials_to(view, unit, goal)]
-        if not others:
-            raise
-        message = f"{refusal.message} under its own power, though {others[-1].rule} would take it there"
-        raise IllegalAction(message, refusal.reasons) from None
-    why_not = None if route.in_reach else view.why_not(unit, goal)
-    return RouteAnswer(
-        unit=unit,
-        hexes=route.hexes,
-        cost=route.cost,
-        allowance=view.allowance(unit).points,
-        in_reach=route.in_reach,
-        steps=route.steps,
-        why_not=why_not.message if why_not else None,
-        reasons=why_not.reasons if why_not else (),
-        special_moves=[special.by for special in _specials_to(view, unit, goal)] if why_not else [],
-    )
-
-
-def _specials_to(view: View, unit: str, goal: str) -> list[Special]:
-    return [special for special in _special_moves(view, unit) if goal in special.hexes + special.assaults]
-
-
-def print_route(view: View, answer: RouteAnswer) -> None:
-    if not answer.steps:
-        say(wrapped(f"{introduced(view, answer.unit)} is already there."))
-        return
-    say(wrapped(f"{introduced(view, answer.unit)} {_summary(view, answer)}."))
-    say()
-    rows = [
-        (place(view, step.hex), figure(step.cost), figure(total), _priced(step))
-        for step, total in zip(answer.steps, _running_totals(answer.steps), strict=True)
-    ]
-    print_table(("Enter", "MP", "Total", "Why"), rows, right={"MP", "Total"})
-    _note_unexplored(view, answer.hexes)
-    if answer.why_not:
-        say(
-            "\n"
-            + wrapped("That is the cheapest way round enemy units, allowance and zones of control aside.")
-        )
-        say(wrapped(f"This turn, {answer.why_not}."))
-        print_reasons(answer.reasons)
-    if answer.special_moves:
-        say(wrapped(f"It could get there by a special move: {listed(answer.special_moves)}."))
-
-
-def _summary(view: View, answer: RouteAnswer) -> str:
-    verdict = "in reach" if answer.in_reach else "beyond reach"
-    return (
-        f"to {place(view, answer.hexes[-1])}: {counted(len(answer.steps), 'step')}, "
-        f"{figure(answer.cost)} MP, {verdict} with {figure(answer.allowance)} MP"
-    )
-
-
-def _running_totals(steps: Sequence[Step]) -> Iterator[Fraction]:
-    return accumulate(step.cost for step in steps)
-
-
-def route_scene(view: View, answer: RouteAnswer) -> Scene:
-    totals = zip(answer.hexes[1:], _running_totals(answer.steps), strict=True)
-    return scene_of(
-        view,
-        selected=[answer.unit],
-        subtitle=f"Route of {answer.unit} {_summary(view, answer)}",
-        costs={label: numeral(total) for label, total in totals},
-        line=answer.hexes,
-        zones=_zones_near(view, answer.hexes),
-        focus=answer.hexes,
-    )

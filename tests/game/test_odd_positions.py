@@ -1,0 +1,66 @@
+"""What is merely odd is played as written, and an argument of the wrong type is refused by name."""
+
+import pytest
+
+import sim
+from tests.positions import position, scenario, unit
+
+WRONG = [5, 1.5, b"r", [5], [["r"]], {"a": 1}, object()]
+CALLS = {
+    "reach": lambda game, wrong: game.reach(wrong),
+    "reach_all": lambda game, wrong: game.reach_all(wrong),
+    "route": lambda game, wrong: game.route("r", wrong),
+    "supply_map": lambda game, wrong: game.supply_map(wrong),
+    "odds": lambda game, wrong: game.odds(wrong, "0103"),
+    "legal_actions": lambda game, wrong: game.legal_actions(wrong),
+    "observe": lambda game, wrong: game.observe(wrong),
+    "label": lambda game, wrong: game.board.label(wrong, 0),
+    "apply": lambda game, wrong: game.apply(wrong),
+    "via": lambda game, wrong: game.apply(sim.Move("r", "0101", via=wrong)),
+    "attack": lambda game, wrong: game.apply(sim.Attack(wrong, "0103")),
+}
+
+
+def facing(**more):
+    return [unit("r", "infantry", "4-4", "0102", **more), unit("b", "infantry", "2-4", "0103")]
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_wrong_argument_is_refused(call):
+    game = position("war-of-the-suns", (1, 3), facing())
+    before = game.digest
+    for wrong in WRONG:
+        with pytest.raises((sim.InputError, sim.IllegalAction)):
+            CALLS[call](game, wrong)
+        assert wrong not in game.units
+    assert game.digest == before
+
+
+@pytest.mark.parametrize("sides", [["red"], ["red", "blue"], ["red", "blue", "green"]])
+def test_with_no_victory_terms_any_number_of_sides_draw(sides):
+    game = position("war-of-the-suns", (1, 3), facing()[:1], sides=sides, turns=2)
+    result = sim.run(game, "passive")
+    assert (game.over, result.winner, result.turns) == (True, None, 2)
+
+
+def test_a_side_that_plays_alone_wins_by_scoring():
+    victory = {"objectives": {"0102": 1}}
+    game = position("war-of-the-suns", (1, 3), facing()[:1], sides=["red"], turns=1, victory=victory)
+    assert sim.run(game, "passive").winner == "red"
+
+
+def test_damage_that_the_rules_never_deal_stands_with_a_warning():
+    units = [*facing(damage=2), unit("r2", "infantry", "4-4", "0102")]
+    with pytest.warns(sim.InputWarning, match="damage: has no effect"):
+        game = sim.load(scenario("world-at-war", (1, 3), units))
+    assert (game.units["r"].damage, game.units["r"].strength) == (2, 4)
+    game.apply(sim.EndPhase())
+    trials = (game.copy(seed=seed) for seed in range(50))
+    exchange = next(g for g in trials if g.apply(sim.Attack(["r", "r2"], "0103"))[0]["result"] == "Ex")
+    exchange.apply(sim.Lose("r"))
+    assert list(exchange.units) == ["r2"]
+
+
+def test_damage_that_would_destroy_a_unit_is_refused():
+    with pytest.raises(sim.InputError, match="damage: must be less than the 3 that would destroy"):
+        sim.load(scenario("empire-deluxe", (1, 3), [unit("r", "destroyer", None, "0101", damage=3)]))
