@@ -21,6 +21,7 @@ Side = tuple[int, int]
 
 _DRY, _OFF_MAP = 0, 1
 _MOST_SHOWN = 20
+_WATERSHED = "watershed"  # the region in which a map says that lines rise, and are not broken
 _LONGEST_DETOUR = 3  # loose ends that a line this short already joins are two spurs, not a break
 
 
@@ -45,7 +46,9 @@ def check_lines(
         wet = [name for name, look in resolve(HexLook, board.terrain, overrides).items() if look.wet]
         joining = [*crossings, *(name for name, look in looks.items() if look.wet)]
         breaks = list(_winding_breaks(board, winding, joining, wet))
-        _warn(breaks, _better_layout(board, winding) if breaks else "", board, table, report)
+        if breaks:
+            sources = f"; if it rises there, put one of those hexes in a region named {_WATERSHED}"
+            _warn(breaks, _better_layout(board, winding) or sources, board, table, report)
     for name in crossings:
         if rules and not _is_named(name, rules):
             report.warn(f"no rule names {name!r}, so it does not help a unit to cross", "hexsides", name)
@@ -147,13 +150,14 @@ def _winding_breaks(board: Board, winding: list[str], joining: list[str], wet: l
     outlets = np.where(grid.by_cell(board.present), _DRY, _OFF_MAP).astype(np.int16)
     for number, name in enumerate(wet, _OFF_MAP + 1):
         outlets[grid.by_cell(board.terrain[name])] = number
+    sources = grid.by_cell(board.regions.get(_WATERSHED, np.zeros(grid.shape, bool)))
     pieces, mouths = _pieces(courses), defaultdict[int, set[int]](set)
     for corner, piece in pieces.items():
         mouths[piece].update(filter(None, map(outlets.item, corner)))
     loose = {
         corner: side["name"]
         for corner, degree in courses.degree
-        if degree == 1 and not any(map(outlets.item, corner))
+        if degree == 1 and not any(map(outlets.item, corner)) and not any(map(sources.item, corner))
         for side in courses[corner].values()
         if side["name"] in winding
     }

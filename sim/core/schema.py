@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -38,6 +39,19 @@ def _not_negative(value: object) -> Fraction:
     return number
 
 
+def text_encoding(name: str) -> str:
+    try:
+        b"text".decode(name, "ignore")
+    except (LookupError, ValueError):
+        if name.lower() in ("ansi", "windows"):
+            cause = "depends on the computer: cp1252 (Western), cp1251 (Cyrillic), gbk and so on"
+            raise ValueError(f"the encoding {name!r} {cause}; name the one meant") from None
+        raise ValueError(unknown("encoding", name, _COMMON_ENCODINGS)) from None
+    return name
+
+
+_COMMON_ENCODINGS = ("utf-8", "cp1250", "cp1251", "cp1252", "gbk", "big5", "shift_jis", "euc-kr")
+Encoding = Annotated[str, AfterValidator(text_encoding)]
 _NUMBER_JSON = WithJsonSchema({"type": ["number", "string"]})
 Number = Annotated[Fraction, PlainValidator(exact), PlainSerializer(plain), _NUMBER_JSON]
 Amount = Annotated[Fraction, PlainValidator(_not_negative), PlainSerializer(plain), _NUMBER_JSON]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError, InputWarning, Problem
 from sim.core.hints import nearest
+from sim.core.schema import text_encoding
 from sim.formats.limits import MAX_FILE_BYTES, megabytes
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
@@ -20,7 +21,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_COMMON_ENCODINGS = ("utf-8", "cp1250", "cp1251", "cp1252", "gbk", "gb18030", "big5", "shift_jis", "euc-kr")
+_XML_ENCODING = re.compile(rb"""<\?xml\s[^<>]{0,80}encoding=["']([\w.-]{1,40})["']""")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _ADVICE = 'save it as UTF-8, or set the `encoding` key of the scenario, such as encoding = "gbk"'
 
@@ -45,7 +46,10 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
-    return decode(read_bytes(path), str(path), encoding)
+    """As `decode` reads it. XML that is not UTF-8 names its own encoding."""
+    data = read_bytes(path)
+    declared = _XML_ENCODING.match(data)
+    return decode(data, str(path), declared[1].decode() if declared else encoding)
 
 
 def decode(data: bytes, file: str, encoding: str | None = None) -> str:
@@ -83,13 +87,12 @@ def _is_utf8(data: bytes) -> bool:
 
 def _decode_as(data: bytes, encoding: str, file: str) -> str:
     try:
-        return data.decode(encoding)
+        return data.decode(text_encoding(encoding))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError.of(f"cannot be read as {encoding} text; {_ADVICE}", file, "", line) from None
-    except (LookupError, ValueError):
-        hint = nearest(encoding, _COMMON_ENCODINGS)
-        raise InputError.of(f"unknown encoding {encoding[:40]!r}; did you mean {hint!r}?", file) from None
+    except ValueError as error:
+        raise InputError.of(str(error), file) from None
 
 
 def _missing(file: Path) -> str:

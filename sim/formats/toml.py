@@ -21,6 +21,10 @@ _OWN_ENCODING = re.compile(rb"""^[ \t]*encoding[ \t]*=[ \t]*["']([\w -]{1,40})["
 _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 _SLIPS = (
+    (
+        r"^(<\?xml|<map|\{|type octile|border_size|(\d+ )?[A-Z_]\S* *, )",
+        "if this is another tool's map, convert it with `hexsim map import`",
+    ),
     ("^```", "delete the lines of backticks that came with the pasted text"),
     ("[\u00a0\u3000]", "retype the spaces: this line holds a no-break or wide one"),
     (r"[“”‘’]", 'use straight quotes ("), not curly ones'),

@@ -234,3 +234,18 @@ def test_every_key_that_names_a_file_is_refused_in_a_standalone_scenario():
     board = dict.fromkeys(("hexes", "hexsides", "regions", "places"), "a.csv")
     check_standalone({"rules": rules, "map": board, "units": "a.csv"}, report := Report())
     assert len(report.problems) == 8
+
+
+@pytest.mark.parametrize("name", ["Stream hex side", "Stream hexsides", "Hex-side: stream"])
+def test_a_name_may_spell_hexside_in_any_way(tmp_path, name):
+    chart = f"Terrain,Movement\nClear,1\n{name},+1\n"
+    data = read_rules(write(tmp_path, rules_toml='chart = "chart.csv"\n' + TYPES, chart_csv=chart)).data
+    assert (list(data.hexes), list(data.hexsides)) == (["clear"], ["stream"])
+
+
+@pytest.mark.parametrize("row", ["Woods,2,", "Woods,P"])
+def test_a_blank_beside_another_classes_cost_gets_a_warning(tmp_path, row):
+    chart = f"Terrain,Foot,Horse\nClear,1,1\n{row}\nHill,2,-\nTown,,\n"
+    with pytest.warns(sim.InputWarning, match=":3: Horse: this blank is read as no effect") as caught:
+        read_rules(write(tmp_path, rules_toml='chart = "chart.csv"\n' + TYPES, chart_csv=chart))
+    assert len(caught) == 1

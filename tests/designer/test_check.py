@@ -84,6 +84,17 @@ def test_broken_lines(tmp_path, hexsides, gap):
     )
 
 
+def test_lines_that_rise_side_by_side_in_a_watershed_are_whole(tmp_path):
+    text = f"{MAP}hexsides.river = {RIVER.replace('0302:NE,SE', '0302:NE')}\n"
+    assert warnings_on(write(tmp_path, map_toml=text))[0].endswith("a region named watershed")
+    assert warnings_on(write(tmp_path, map_toml=text + 'regions.watershed = "0302"')) == []
+
+
+def test_an_unknown_encoding_is_an_error_before_any_sheet_needs_it(tmp_path):
+    path = write(tmp_path, map_toml=MAP + 'encoding = "gbx"')
+    assert_start(brief(check_file(path).errors), "map.toml:4 unknown encoding 'gbx'; did you mean 'gbk'?")
+
+
 def test_a_line_is_known_by_its_rules_whatever_its_name(tmp_path):
     text = 'hexsides."驿道" = {}\n'
     text += 'move = [{ row = "A", add = 1 }, { row = "B", when.across = "驿道", set = 0.5 }]'

@@ -189,3 +189,9 @@ def test_the_doctype_of_old_maps_is_passed_over(load):
 def test_refusals_name_their_cause(load, text, cause):
     with pytest.raises(InputError, match=cause):
         load(text)
+
+
+def test_a_tile_past_the_end_of_its_tileset_gets_a_warning(tmp_path):
+    tileset = '<tileset firstgid="1" name="set" tilecount="2" columns="2"/>'
+    with pytest.warns(InputWarning, match="in no tileset, such as 'set-2'"):
+        import_map(save(tmp_path, "a.tmx", tmx(layer(GIDS), tileset)))

@@ -30,10 +30,12 @@ def results(folder, content):
         + "AE = attacker eliminated, all of it\n",
         "Roll;1:2;1,5:1;3:1+" + BODY.replace(",", ";"),
         "Die,0.043055556,0.126388889,0.125694444" + BODY,
+        "Die,0.0431,0.12639,0.1257" + BODY,
+        "Die,上午 1:02:00,3:02:00 上午,3:01 a. m." + BODY,
         "3:1,3:2,1:2,Die\nDE,DR,EX,2+\nDR,EX,AE,≤1\n",
         workbook([["Die", datetime.time(1, 2), datetime.timedelta(hours=3, minutes=2), "3:1"], *CELLS]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_every_way_of_saving_gives_the_same_table(tmp_path, content):
     assert results(tmp_path, content) == TABLE
@@ -49,6 +51,8 @@ def test_differentials_runs_of_rolls_and_results_that_look_like_odds(tmp_path):
     ("content", "message"),
     [
         ("Die,2-Jan,3:2,3:1" + BODY, "into the date 2-Jan"),
+        ("Die,46024,46083,46082" + BODY, ":1: column 2: 46024 is a spreadsheet's number for a date"),
+        ("Die,low,even,high" + BODY, ":1: column 2: 'low' is neither odds"),
         ("Die,1:2,2,3:1" + BODY, "mix ratios and differentials"),
         ("Die,1:2,3:1,03:01" + BODY, "two columns are headed 3:1"),
         ("Die,1:2,3:2,3:1" + BODY + "2,DE,DE,DE", ":4: the roll 2 already has a row"),
@@ -63,6 +67,11 @@ def test_differentials_runs_of_rolls_and_results_that_look_like_odds(tmp_path):
 def test_doubtful_tables_are_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         results(tmp_path, content)
+
+
+def test_headings_that_may_be_odds_to_one_get_a_warning(tmp_path):
+    with pytest.warns(InputWarning, match="read as differentials.*3:1"):
+        assert results(tmp_path, "Die,1,2,3" + BODY)["columns"] == ["+1", "+2", "+3"]
 
 
 def effect(folder, text, heading="Foot"):
@@ -103,6 +112,7 @@ def test_numbers_under_a_die_heading_modify_the_roll(tmp_path):
     [
         ("NA", "prohibited or no effect"),
         ("see rule 7", "footnote"),
+        ("46024", "number for a date"),
         ("÷0", "cannot read"),
         ("x2²+1", "mark last"),
     ],

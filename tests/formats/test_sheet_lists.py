@@ -103,6 +103,7 @@ def test_a_third_that_became_a_date_is_recovered_with_a_warning(tmp_path, value)
     [
         ("move", "2-Mar", "could be 2/3, 3/2"),
         ("move", "1,500", "decimal or a number of thousands"),
+        ("move", "46024", "number for a date"),
         ("move", "2¹", "raised"),
         ("move", "1/0", "divides by zero"),
         ("arrives", "1.5", "whole number"),
@@ -126,6 +127,20 @@ def test_a_label_with_a_point_that_lost_its_last_zero(tmp_path):
     assert one_cell(tmp_path, "at", "2.1", padded) == "02.10"
     with pytest.raises(InputError, match=r"could be hex 2\.1 or 2\.10"):
         one_cell(tmp_path, "at", 2.1, bare)
+    with pytest.warns(InputWarning, match=r"saves hex 2\.10 that way too"):
+        assert one_cell(tmp_path, "at", "2.1", bare) == "2.1"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_label_that_kept_its_last_zero_vouches_for_the_rest(tmp_path):
+    found = units(
+        tmp_path, "id,side,type,at\n1,red,x,2.1\n2,red,x,3.10", board(labels={"separator": "."}, places={})
+    )
+    assert [unit["at"] for unit in found] == ["2.1", "3.10"]
+
+
+def test_a_label_in_wide_digits(tmp_path):
+    assert one_cell(tmp_path, "at", "０１０２") == "0102"
 
 
 def sheet_with(old, new):
@@ -140,6 +155,7 @@ BAD_SHEETS = {
     ":2: column 6 holds '5' but has no heading": CLEAN.replace("3.5", "3,5"),
     ":2: a cell that starts with a quote": CLEAN.replace("red", '"red') + "6,red,x,0101,1\n",
     ":3: this row is all in one cell": CLEAN + "6;red;x;0101;1\n",
+    "headings are all in one cell": CLEAN.replace(",", "，"),
     "empty": "\n,,\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "damaged workbook": workbook([HEAD, ROW])[:900],
@@ -220,3 +236,14 @@ def test_faults_in_a_hexside_list_have_their_lines(tmp_path):
     causes = {problem.line: problem.cause for problem in caught.value.problems}
     expected = {2: 'shifted = "odd"', 3: "did you mean 'river'", 4: "either two hexes", 5: "no feature"}
     assert {line: expected[line] in cause for line, cause in causes.items()} == dict.fromkeys(expected, True)
+
+
+def test_a_chain_of_labels_that_lost_their_zeros(tmp_path):
+    assert sides(read(map_with, tmp_path, "hexside,feature\n202-302,river", "hexsides"), "river") == {
+        "0202:NE"
+    }
+
+
+def test_numbered_sides_are_refused(tmp_path):
+    with pytest.raises(InputError, match="'1' is not a compass point: N, NE"):
+        read(map_with, tmp_path, "hex,side,feature\n202,1,river", "hexsides")

@@ -40,6 +40,7 @@ def test_the_encoding_key_outranks_windows_1252(saved):
         (b"a\n\x81", None, ":2: cannot be read as cp1252"),
         (codecs.BOM_UTF8 + b"\xe9", None, "cannot be read as utf-8"),
         (b"\xe9", "gbx", "did you mean 'gbk'"),
+        (b"\xe9", "ANSI", "depends on the computer"),
         (b"\xe9", "zlib", "unknown encoding"),
     ],
 )
@@ -63,6 +64,18 @@ def test_what_is_not_a_readable_file_is_refused(saved):
 
 def test_toml_may_name_its_own_encoding(saved):
     assert read_toml(saved('encoding = "gbk"\r\nname = "北平"'.encode("gbk")))[0]["name"] == "北平"
+
+
+@pytest.mark.filterwarnings("error")
+def test_xml_may_name_its_own_encoding(saved):
+    text = '<?xml version="1.0" encoding="GBK"?><map name="北平"/>'
+    assert read_text(saved(text.encode("gbk"))) == text
+
+
+@pytest.mark.parametrize("text", ['<?xml version="1.0"?>', '{ "width": 3 }', "type octile", "Gg, Gg^Fp, Ww"])
+def test_another_tools_map_is_sent_to_the_importer(saved, text):
+    with pytest.raises(InputError, match="hexsim map import"):
+        read_toml(saved(text))
 
 
 def test_accents_are_composed(saved):

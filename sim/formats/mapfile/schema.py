@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, WithJsonSchema
 
 from sim.core.numbers import LARGEST
 from sim.core.report import Report
-from sim.core.schema import Names, Record, as_list, parse
+from sim.core.schema import Encoding, Names, Record, as_list, parse
 from sim.grid.geometry import Kind, Shifted
 from sim.grid.labels import Slant, Style
 
@@ -147,7 +147,9 @@ class MapTable(Record):
     pictures: list[Picture] = Field(
         default=[], description="The map drawn in text. Pictures and lists add up."
     )
-    encoding: str | None = Field(default=None, description="The encoding of spreadsheets that are not UTF-8.")
+    encoding: Encoding | None = Field(
+        default=None, description="The encoding of spreadsheets that are not UTF-8."
+    )
     meta: dict[str, Any] = Field(default={}, description="Anything else, such as credits.")
 
 

@@ -140,6 +140,7 @@ class _Writer:
                 self._add(*found, feature, slug(column.heading), here)
             else:
                 here.error(_misfit(effect, column))
+        self._check_blanks(feature, report)
         barred = [feature.row.cells[column.heading].kind == "prohibited" for column in self._moves]
         if barred and all(barred) and self._supply_follows_movement():
             ways = [way for column in self._moves for way in self._ways_through(feature, column)]
@@ -163,6 +164,18 @@ class _Writer:
                 if section in self._added
             }
         }
+
+    def _check_blanks(self, feature: Feature, report: Report) -> None:
+        """A cell merged across the classes is saved in a CSV file as one value and then blanks."""
+        cells = [(column.heading, feature.row.cells[column.heading]) for column in self._moves]
+        given = next((cell.text for _, cell in cells if cell.kind in ("cost", "prohibited", "all")), None)
+        for heading, cell in cells:
+            if given is not None and not cell.text:
+                report.warn(
+                    f"this blank is read as no effect, not as {given} like another class's; "
+                    "fill it in, with - for no effect",
+                    heading,
+                )
 
     def _supply_follows_movement(self) -> bool:
         return "supply" in self._document and all(column.topic != "supply" for column in self._columns)

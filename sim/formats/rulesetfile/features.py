@@ -14,7 +14,7 @@ from sim.formats.sheets.cells import slug
 
 Key = Literal["hex", "across", "into", "out_of"]
 
-_KIND_WORD = re.compile(r"-hex(?:side)?s?(?=-|$)|^hex(?:side)?s?-")
+_KIND_WORD = re.compile(r"-hex(?:-?side)?s?(?=-|$)|^hex(?:-?side)?s?-")
 _ONE_WAY = re.compile(r"(up|down)(?:hill)?-(.+)|(.+)-(up|down)(?:hill)?")
 _JOINED_WAY = re.compile(r"^(up|down)(?=[^-]+$)")
 

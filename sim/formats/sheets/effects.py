@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from sim.formats.sheets.cells import Cell, CellError, text_of
-from sim.formats.sheets.numbers import day_and_month, number_of, parse_number, plain_signs
+from sim.formats.sheets.numbers import day_and_month, number_of, parse_number, plain_signs, refuse_day_serial
 
 EffectKind = Literal["none", "cost", "add", "prohibited", "all", "shift", "multiply", "die"]
 
@@ -63,6 +63,7 @@ def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 def effect_of(cell: Cell) -> Effect:
     """Under a heading that speaks of the die, a plain or signed number modifies the roll."""
+    refuse_day_serial(cell.value)
     if isinstance(cell.value, float) or day_and_month(cell.value):
         amount, text = number_of(cell), str(cell.value)
         effect = Effect("add" if amount < 0 else "cost", amount, (), text)

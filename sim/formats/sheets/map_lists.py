@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sim.board.board import Board
 from sim.core.report import Place, Report
 from sim.formats.sheets.cells import Cell, CellError, folded, names_of, text_of
-from sim.formats.sheets.labels import label_of, labels_of
+from sim.formats.sheets.labels import check_lost_zeros, label_of, labels_of
 from sim.formats.sheets.sheet import Columns, read_sheet, records
 
 _FEATURE = ("features", "terrain", "terrain-type", "type", "kind")
@@ -53,6 +53,7 @@ def read_map_list(
         needed = "from and to (or hex and direction)" if group == "hexsides" else "hex"
         sheet.at(sheet.header).error(f"a list of {group} needs the columns {needed}, and {named_by}")
         return []
+    check_lost_zeros(sheet, [columns[key] for key in ("hex", "from", "to") if key in columns], board)
     listed: list[Listed] = []
     spellings: dict[str, str] = {}
     for row, cells in records(sheet, columns):
@@ -95,7 +96,11 @@ def _hexsides(cells: Mapping[str, Cell], board: Board) -> list[Any]:
         return [[label_of(cells[key].value, board) for key in ("from", "to")]]
     if given in ({"from", "direction"}, {"from", "hexside"}):
         points = cells["direction" if "direction" in given else "hexside"]
-        return [f"{label_of(cells['from'].value, board)}:{text_of(points.value)}"]
+        if re.search(r"\d", text := text_of(points.value)):
+            raise CellError(f"{text[:40]!r} is not a compass point: {', '.join(board.grid.compass)}")
+        return [f"{label_of(cells['from'].value, board)}:{text}"]
     if given in ({"from"}, {"hexside"}) and re.search("[-–—:]", chain := text_of(cells[given.pop()].value)):
-        return [chain]
+        # A formula that joins two columns of numbers has lost their zeros too.
+        is_numbers = not board.labels.separator and re.fullmatch(r"\d+(-\d+)+", chain)
+        return [[label_of(part, board) for part in chain.split("-")] if is_numbers else chain]
     raise CellError("give either two hexes, or a hex and a compass direction")

@@ -27,7 +27,10 @@ _OPEN_END = re.compile(
     r"^(?:[≤≥]|[<>]=)\s*|(?<=\d)\s*(?:[-+]|\(?(?:or|and) (?:less|more|lower|higher|worse|better)\)?)$"
 )
 _RATIO = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(?:[-:/]|to) ?(\d{1,4}(?:[.,]\d{1,2})?)")
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::00)? ?(?:([ap])\.?m\.?)?")
+_HALF_DAY = r"[ap]\.? ?m\.?|上午|下午|午前|午後|오전|오후"
+_CLOCK = re.compile(rf"({_HALF_DAY})? ?(\d\d?):(\d\d)(?::00)? ?({_HALF_DAY})?")
+_AFTERNOON = ("p", "下午", "午後", "오후")
+_DAY_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
 _ROUNDED_DIGITS = 6
 
 
@@ -92,6 +95,12 @@ def day_and_month(value: Value) -> tuple[int, int] | None:
     return None
 
 
+def refuse_day_serial(value: Value) -> None:
+    """Where no true number is so large: a date whose column was then formatted as text or as numbers."""
+    if re.fullmatch("[0-9]{5}", str(value)) and int(str(value)) in _DAY_SERIALS:
+        raise CellError(f"{value} is a spreadsheet's number for a date, as 1/2 or 3-1 becomes; {AS_TEXT}")
+
+
 def odds_of(value: Value) -> str:
     """A results table's heading, as a ratio (`3:1`) or a differential (`-2`, `0`, `+3`)."""
     if (minutes := _minutes(value)) is not None:
@@ -118,6 +127,7 @@ def rolls_of(value: Value) -> range:
 
 
 def _refuse_date(value: Value) -> None:
+    refuse_day_serial(value)
     if isinstance(value, str) and day_and_month(value):
         raise CellError(f"the spreadsheet turned this into the date {value}; {AS_TEXT}")
 
@@ -134,18 +144,21 @@ def _unrounded(text: str) -> Fraction:
 
 def _minutes(value: Value) -> int | None:
     """The time of day that odds were turned into, however it was saved."""
+    slack = 0.01
     if isinstance(value, datetime.timedelta):
         minutes = value.total_seconds() / 60
     elif isinstance(value, datetime.time) or (isinstance(value, datetime.datetime) and value.year < 1905):
         minutes = value.hour * 60 + value.minute + value.second / 60
-    elif re.fullmatch(r"0[.,]\d{6,20}", str(value)):
-        minutes = float(str(value).replace(",", ".")) * 24 * 60
+    elif part_of_day := re.fullmatch(r"0[.,](\d{4,20})", str(value)):
+        minutes = float(f"0.{part_of_day[1]}") * 24 * 60
+        slack += 12 * 60 / 10 ** len(part_of_day[1])  # half of the last digit
     elif clock := _CLOCK.fullmatch(str(value).lower()):
-        hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
-        return hour * 60 + int(clock[2]) if int(clock[2]) < 60 else None
+        half, hour, minute = clock[1] or clock[4], int(clock[2]), int(clock[3])
+        hour = hour % 12 + 12 * half.startswith(_AFTERNOON) if half else hour
+        return hour * 60 + minute if minute < 60 else None
     else:
         return None
-    return round(minutes) if abs(minutes - round(minutes)) < 0.01 else None
+    return round(minutes) if abs(minutes - round(minutes)) < slack else None
 
 
 def _ratio(attack: Fraction, defense: Fraction) -> str:

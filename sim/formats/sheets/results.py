@@ -68,7 +68,8 @@ def _is_key(row: Row, die: int, columns: int) -> bool:
 
 def _likeness(row: Row) -> int:
     """Results can look like odds too, so past two more are no better, and the first such row wins."""
-    return min(2, sum(map(_is_odds, row.filled)))
+    names_die = len(row.filled) > 2 and bool(_DIE.search(slug(row.filled[0])))
+    return min(2, sum(map(_is_odds, row.filled)) or names_die)
 
 
 def _die_column(sheet: Sheet) -> int:
@@ -97,6 +98,9 @@ def _columns(sheet: Sheet, die: int) -> dict[str, int]:
             report.error(str(error), f"column {index + 1}")
     if len({":" in odds for odds in columns}) > 1:
         report.error(f"the headings mix ratios and differentials: {', '.join(columns)}")
+    if columns and all(re.fullmatch(r"[1-9]\d*", str(header.at(index))) for index in columns.values()):
+        last = header.at(max(columns.values()))
+        report.warn(f"the headings are read as differentials; type '+{last} if they are, or {last}:1 if not")
     return dict(sorted(columns.items(), key=lambda column: Fraction(column[0].replace(":", "/"))))
 
 

@@ -62,7 +62,7 @@ class Columns:
         """Each key's column; None if no row of the sheet is a header."""
         report = sheet.at(sheet.header)
         if not self.likeness(sheet.header):
-            report.error(f"no row names the columns; add a header row, from: {', '.join(self.headings)}")
+            report.error(self._why_no_header(sheet.header))
             return None
         found: dict[str, int] = {}
         for index, heading in enumerate(sheet.header.values):
@@ -74,6 +74,11 @@ class Columns:
             elif heading != "" and slug(heading) not in NOTES:
                 report.error(unknown("column", heading, [*self.headings, "notes"]))
         return found
+
+    def _why_no_header(self, first: Row) -> str:
+        if self.likeness(Row(first.line, tuple(re.split("[,;|，；、 ]", str(first.filled[0]))))) > 1:
+            return "the headings are all in one cell; give each a column, or part them with plain commas"
+        return f"no row names the columns; add a header row, from: {', '.join(self.headings)}"
 
 
 def records(sheet: Sheet, columns: Mapping[str, int]) -> Iterator[tuple[Row, dict[str, Cell]]]:

@@ -20,11 +20,12 @@ _NAME_HEADINGS = ("terrain", "terrain-type", "feature", "terrain-feature", "name
 _WHERE_HEADINGS = ("kind", "where", "hex-hexside", "hex-or-hexside")
 _WHERE: dict[str, Where] = {
     **dict.fromkeys(("hex", "hexes"), "hex"),
-    **dict.fromkeys(("hexside", "hexsides", "hex-side", "side", "edge"), "hexside"),
+    **dict.fromkeys(("hexside", "hexsides", "hex-side", "hex-sides", "side", "edge"), "hexside"),
 }
 _FOOTNOTE = re.compile(rf"({MARK}|(?:[A-Za-z]|\d\d?)[.)](?= ))[ :=]*(.+)")
 _BATTLE = re.compile(r"\b(attack|defen|combat|shift|drm|die\b)")
 _OWN_TOPIC = re.compile(rf"{_BATTLE.pattern}|\b(stack|zo[cn]|supply|retreat|mov|mp)")
+_SAYS_HEXSIDE = re.compile(r"\bhex-?sides?\b")
 _NAMED_HEADER = 1000
 
 
@@ -195,7 +196,7 @@ class _Reader:
     def _where(self, row: Row, name: str) -> Where:
         given = next((row.at(index) for index in self._headed(*_WHERE_HEADINGS)), "")
         if given == "":
-            return "hexside" if self._section == "hexside" or "hexside" in slug(name).split("-") else "hex"
+            return "hexside" if self._section == "hexside" or _SAYS_HEXSIDE.search(slug(name)) else "hex"
         if slug(given) not in _WHERE:
             raise CellError(unknown("kind", given, ("hex", "hexside")))
         return _WHERE[slug(given)]

@@ -10,8 +10,8 @@ from sim.core.origins import Origins
 from sim.core.report import Report
 from sim.formats.limits import check_unit_count
 from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, slug, text_of
-from sim.formats.sheets.labels import label_of
-from sim.formats.sheets.numbers import number_of, whole_number_of
+from sim.formats.sheets.labels import check_lost_zeros, label_of
+from sim.formats.sheets.numbers import number_of, refuse_day_serial, whole_number_of
 from sim.formats.sheets.rows import Row
 from sim.formats.sheets.sheet import Columns, Sheet, read_sheet, records
 
@@ -55,6 +55,8 @@ def read_units(
     origins = Origins()
     sheet = read_sheet(path, report, encoding, _COLUMNS.likeness)
     if sheet and check_unit_count(len(sheet.rows), sheet.report) and (columns := _columns(sheet)):
+        if board and "at" in columns:
+            check_lost_zeros(sheet, [columns["at"]], board)
         for row, cells in records(sheet, columns):
             if _is_total(row, cells) or _is_caption(sheet, row):
                 continue
@@ -105,6 +107,8 @@ def _unit(
 def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) -> Any:
     if cell.value in ("-", "–", "—"):
         return None
+    if key == "move":  # a strength may be counted in men
+        refuse_day_serial(cell.value)
     if key in _FACTORS:
         return plain(number_of(cell))
     if key in _COUNTS:

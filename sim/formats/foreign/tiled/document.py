@@ -48,6 +48,8 @@ class Tileset(_Part):
     firstgid: Annotated[int, Field(ge=1, lt=_FAR)] = 1
     source: Text = ""
     name: Text = ""
+    tilecount: Count = 0
+    columns: Count = 0  # of its one picture; 0 in a collection of pictures, whose ids may have gaps
     tiles: list[Tile] | dict[Count, Tile] = []  # by id before Tiled 1.2
 
 

@@ -36,7 +36,10 @@ def read_tiled(text: str, path: Path) -> Source:
     (top, left), shape = extent(tiled, patches, carried is not None, path)
     grid = layout.grid((top, left), shape)
     tilesets = Tilesets(tiled.tilesets, grid.compass, path)
-    painted = _painted(spots_by_gid(patches, (top, left), grid.columns, path), tilesets, grid)
+    spots = spots_by_gid(patches, (top, left), grid.columns, path)
+    if stray := next(filter(tilesets.lacks, (gid & WITHOUT_FLIPS for gid in spots)), None):
+        warn(f"some tiles are in no tileset, such as {tilesets.meaning(stray).name!r}; they are kept", path)
+    painted = _painted(spots, tilesets, grid)
     board = bare_board(grid, _present(painted, grid), path)
     if carried is not None:
         board = with_carried(board, str(carried), path)

@@ -55,6 +55,7 @@ class Tilesets:
         loaded = {source: _load(source, path) for source in dict.fromkeys(t.source for t in stated) if source}
         tilesets = [loaded.get(tileset.source, tileset) for tileset in stated]
         check_count(sum(len(tileset.tiles) for tileset in tilesets), MAX_PARTS, "tiles in the tilesets", path)
+        self._sizes = [tileset.columns and tileset.tilecount for tileset in tilesets]
         self._names = _distinct_names(tilesets)
         tiles = {
             first + number: tile
@@ -74,6 +75,11 @@ class Tilesets:
         if index < 0:
             return Meaning("foreign", f"tile-{gid}")
         return Meaning("foreign", f"{self._names[index]}-{gid - self._firsts[index]}")
+
+    def lacks(self, gid: int) -> bool:
+        """Whether the gid is surely in no tileset, as when one has shrunk since the map was painted."""
+        index = bisect_right(self._firsts, gid) - 1
+        return index < 0 or (gid not in self.declared and 0 < self._sizes[index] <= gid - self._firsts[index])
 
     def _meaning_of(self, tile: Tile) -> Meaning | None:
         if (role := tile.property(OUR_PROPERTY)) is not None:
