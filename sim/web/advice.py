@@ -1,15 +1,13 @@
-"""Answers to the page's questions about a unit, a route and an attack."""
+"""Answers to the page's questions about a unit and its route."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from sim.core.errors import IllegalAction
-from sim.core.numbers import plain
 from sim.core.reasons import Reason
 from sim.draw.markup import caption
 from sim.game.actions import Move, SpecialMove
-from sim.game.battles import check_battle
 from sim.game.game import state_of
 from sim.game.questions import Questions
 from sim.game.roster import UnitStatus
@@ -18,15 +16,15 @@ from sim.movement.special import Trip
 from sim.movement.steps import Walker
 from sim.position.lookup import cell_number, unit_number
 from sim.position.obstacles import zone_exceptions_along
-from sim.web.narration import decimal, percent, points
+from sim.web.figures import points
 from sim.web.pictures import Json
 
 
 def refusal_record(refusal: IllegalAction) -> Json:
-    return {"refused": refusal.message, "reasons": _cited(refusal.reasons)}
+    return {"refused": refusal.message, "reasons": cited_once(refusal.reasons)}
 
 
-def _cited(reasons: Iterable[Reason]) -> list[str]:
+def cited_once(reasons: Iterable[Reason]) -> list[str]:
     return list(dict.fromkeys(map(str, reasons)))
 
 
@@ -48,14 +46,14 @@ def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
     return {
         "id": id,
         "facts": _facts(unit),
-        "reasons": _cited(allowance.reasons),
+        "reasons": cited_once(allowance.reasons),
         "reach": [[label, points(cost)] for label, cost in seen.reach(id).items() if label != unit.at],
         "ways": _ways(seen, id) if acting and unit.side == seen.side else [],
         "supply": {
             "level": supply.level,
             "route": supply.route,
             "cut": supply.cut_at,
-            "reasons": _cited(supply.reasons),
+            "reasons": cited_once(supply.reasons),
         }
         if has_supply
         else None,
@@ -103,7 +101,7 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
 
 
 def _route_record(route: Route) -> Json:
-    steps = [{"hex": s.hex, "cost": points(s.cost), "reasons": _cited(s.reasons)} for s in route.steps]
+    steps = [{"hex": s.hex, "cost": points(s.cost), "reasons": cited_once(s.reasons)} for s in route.steps]
     return {"hexes": route.hexes, "cost": points(route.cost), "steps": steps}
 
 
@@ -118,37 +116,4 @@ def _journey(seen: Questions, id: str, hex: str, by: str) -> Json:
         "hexes": list(map(state.label, cells)),
         "cost": points(state.scenario.points(journey.ticks)),
         "steps": [],
-    }
-
-
-def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
-    """Exact odds, or the refusal that the attack would meet."""
-    odds, state = seen.odds(units, hex), state_of(seen)
-    table = state.scenario.rules.data.table
-    if table:
-        check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
-    meanings = {name: result.note for name, result in table.results.items()} if table else {}
-    expected = [sum(loss[role] * chance for loss, chance in odds.losses.items()) for role in (0, 1)]
-    return {
-        "attack": plain(odds.attack),
-        "defense": plain(odds.defense),
-        "column": odds.column,
-        "outcomes": [
-            _outcome(name, chance, meanings.get(name, "")) for name, chance in odds.outcomes.items()
-        ],
-        "final": [
-            _outcome(name, chance, "") for name, chance in odds.final.items() if odds.final != odds.outcomes
-        ],
-        "expected": list(map(decimal, expected)),
-        "reasons": _cited(odds.reasons),
-    }
-
-
-def _outcome(name: str, chance: Fraction, meaning: str) -> Json:
-    return {
-        "name": name,
-        "meaning": meaning,
-        "chance": float(chance),
-        "percent": percent(chance),
-        "exact": str(chance),
     }

@@ -18,7 +18,9 @@ from sim.core.errors import IllegalAction, InputError
 from sim.formats.log import log_lines
 from sim.game.actions import Action
 from sim.web import advice, options, snapshot
+from sim.web.briefing import briefing
 from sim.web.bundling import STATIC
+from sim.web.forecasts import about_attack
 from sim.web.guard import Guard
 from sim.web.pictures import Json
 from sim.web.table import NotNow, Table
@@ -81,9 +83,10 @@ def build_app(table: Table) -> Starlette:
         desk.order("sit-down", _Post, lambda post: table.sit_down()),
         desk.order("continue", _Post, lambda post: table.let_agents_play()),
         desk.question("sheet", _Post, lambda post: snapshot.sheet(table)),
+        desk.question("briefing", _Post, lambda post: briefing(table.seen())),
         desk.question("unit", _Unit, lambda post: _about_unit(table, post.unit)),
         desk.question("route", _Way, lambda post: _about_route(table, post)),
-        desk.question("odds", _Attack, lambda post: advice.about_attack(table.seen(), post.units, post.hex)),
+        desk.question("odds", _Attack, lambda post: about_attack(table.seen(), post.units, post.hex)),
         desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
     ]
     return Starlette(

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from sim.combat.odds import ATTACKER_WINS
 from sim.draw.scenes import counter_of
 from sim.formats.log import Line
-from sim.web.narration import Narrator, number
+from sim.web.figures import number
+from sim.web.narration import Narrator
 from sim.web.pictures import Json, face
 
 _STANDINGS = ("points", "strength")
@@ -49,6 +50,13 @@ class Chronicle:
             self._apply(event)
             self._retell(event)
         self._end_step()
+
+    def close(self) -> None:
+        """Say so if the log stops short, as after a forfeit or in a game still being played."""
+        entries = self.steps[-1].setdefault("entries", [])
+        if not any(entry["kind"] == "end" for entry in entries):
+            text = "The log stops here, with the game unfinished"
+            entries.append({"kind": "unfinished", "side": None, "hex": None, "reasons": [], "text": text})
 
     def _begin_step(self) -> None:
         self._step: Json = {"units": [], "control": [], "explored": [], "entries": [], "luck": []}

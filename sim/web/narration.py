@@ -1,12 +1,11 @@
 """Events, retold as the entries of a page's journal. It runs no rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any
-from unicodedata import normalize
 
 from sim.combat.odds import ATTACKER_WINS
 from sim.draw.markup import caption
+from sim.web.figures import counted, decimal, number, percent, points, toll
 from sim.web.pictures import Json
 
 _VERBS = {
@@ -17,36 +16,6 @@ _VERBS = {
     "exploitation": "exploits from",
 }
 _SUPPLY = {"full": "is back in supply", "limited": "is in limited supply", "none": "is out of supply"}
-_GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
-
-
-def number(written: object) -> Fraction:
-    """A number as a log holds it: an integer, or a text such as "7/3"."""
-    numerator, _, denominator = str(written).partition("/")
-    return Fraction(int(numerator), int(denominator or 1))
-
-
-def percent(chance: Fraction) -> str:
-    """Never 0% or 100% for what is merely near them."""
-    if 0 < chance < Fraction(1, 100) or Fraction(99, 100) < chance < 1:
-        return "<1%" if chance < Fraction(1, 2) else ">99%"
-    return f"{float(chance):.0%}"
-
-
-def decimal(amount: Fraction | int) -> str:
-    return f"{float(amount):.2f}".rstrip("0").rstrip(".")
-
-
-def points(amount: Fraction) -> str:
-    """Movement points as a player counts them: 2⅓, not 7/3."""
-    whole, part = divmod(amount, 1)
-    if not part:
-        return str(whole)
-    return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
-
-
-def _count(amount: int, noun: str, plural: str = "s") -> str:
-    return f"{amount} {noun}{plural * (amount != 1)}"
 
 
 class Narrator:
@@ -130,20 +99,25 @@ class Narrator:
         return {"text": f"{event['unit']['id']} {verb} {self._hex(event['hex'])}"}
 
     def _tell_eliminated(self, event: Json) -> Json:
-        return {"text": f"{event['unit']} is eliminated: {event['cause']}"}
+        cause, _, why = event["cause"].partition(": ")  # the engine writes any reasons after the cause
+        return {"text": f"{event['unit']} is eliminated: {cause}", "reasons": why.split("; ") if why else []}
 
     def _tell_damage(self, event: Json) -> Json:
-        left = _count(event["damage"], "hit") if event["damage"] else "no damage"
+        left = counted(event["damage"], "hit") if event["damage"] else "no damage"
         return {"text": f"{event['unit']} now has {left}: {event['cause']}"}
 
     def _tell_supply(self, event: Json) -> Json:
         return {"text": f"{event['unit']} {_SUPPLY[event['level']]}", "hex": self._at.get(event["unit"])}
 
     def _tell_isolated(self, event: Json) -> Json:
-        return {"text": f"{event['unit']} holds out, isolated for {_count(event['turns'], 'turn')}"}
+        return {"text": f"{event['unit']} holds out, isolated for {counted(event['turns'], 'turn')}"}
 
     def _tell_stopped(self, event: Json) -> Json:
-        return {"text": f"{event['unit']} is stopped in {self._hex(event['hex'])}"}
+        by = f" by something hidden in {self._hex(event['before'])}" if "before" in event else ""
+        return {"text": f"{event['unit']} is stopped in {self._hex(event['hex'])}{by}"}
+
+    def _tell_barred(self, event: Json) -> Json:
+        return {"text": f"Something hidden bars {event['unit']} from entering at {self._hex(event['hex'])}"}
 
     def _tell_war(self, event: Json) -> Json:
         return {"text": f"{caption(event['side'])} declares war on {caption(event['region'])}"}
@@ -197,12 +171,12 @@ class Narrator:
             "result": "Won" if event["result"] == ATTACKER_WINS else "Lost",
             "lines": [
                 f"{caption(event['result'])}. The attacker's chance was {chance} ({event['chance']}); "
-                f"it took {_count(taken, 'hit')} and dealt {dealt}"
+                f"it took {counted(taken, 'hit')} and dealt {dealt}"
             ],
         }
 
     def _tell_attrition(self, event: Json) -> Json:
-        result = f"{_count(event['counters'], 'counter')}, {_count(event['hexes'], 'hex', 'es')}"
+        result = toll(event["counters"], event["hexes"])
         return {
             "text": f"Attrition: {caption(event['front'])}",
             "odds": f"{event['factors']} factors",

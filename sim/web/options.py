@@ -9,6 +9,7 @@ from sim.game.actions import Action
 from sim.game.game import state_of
 from sim.game.production import buildable, new_unit
 from sim.game.questions import Questions
+from sim.web.forecasts import forecast
 from sim.web.pictures import Json, face
 
 _MOST_LISTED = 150
@@ -29,18 +30,25 @@ _WORDS: dict[type[Action], str] = {
     actions.DeclareWar: "Declare war on {region}",
     actions.Build: "Build {type} in {hex}",
 }
+_LANDING = "Land {units} at {hex}, unopposed"
 
 
-def in_words(action: Action) -> str:
+def _is_landing(seen: Questions, action: Action) -> bool:
+    """Where battles are built a unit at a time, the only `Attack` listed is one that meets nobody."""
+    return isinstance(action, actions.Attack) and state_of(seen).scenario.rules.data.duel is None
+
+
+def in_words(seen: Questions, action: Action) -> str:
     parts = {
         key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
     }
     parts |= {key: caption(parts[key]) for key in parts.keys() & {"front", "region"}}
-    return _WORDS[type(action)].format_map(parts)
+    return (_LANDING if _is_landing(seen, action) else _WORDS[type(action)]).format_map(parts)
 
 
-def option(action: Action) -> Json:
-    return {"action": action.to_json(), "words": in_words(action)}
+def _option(seen: Questions, action: Action) -> Json:
+    fights = isinstance(action, actions.Attack | actions.Commit) and not _is_landing(seen, action)
+    return {"action": action.to_json(), "words": in_words(seen, action), "fights": fights}
 
 
 def other_than_moves(seen: Questions) -> list[Json]:
@@ -49,12 +57,12 @@ def other_than_moves(seen: Questions) -> list[Json]:
         lambda action: not isinstance(action, actions.Move | actions.SpecialMove),
         reversed(seen.legal_actions()),
     )
-    return [option(action) | _details(seen, action) for action in reversed(list(backwards))]
+    return [_option(seen, action) | _details(seen, action) for action in reversed(list(backwards))]
 
 
 def _details(seen: Questions, action: Action) -> Json:
     if not isinstance(action, actions.Build):
-        return {}
+        return {"odds": forecast(seen, action)}
     state = state_of(seen)
     cell = seen.board.cell(action.hex)
     unit = new_unit(state, state.phasing, action.type, cell)
@@ -67,10 +75,11 @@ def _details(seen: Questions, action: Action) -> Json:
 def matching(seen: Questions, search: str) -> Json:
     """The first legal actions that hold every word of a search, other kinds before moves."""
     legal, wanted = seen.legal_actions(), search.casefold().split()
-    found = (action for action in reversed(legal) if all(w in in_words(action).casefold() for w in wanted))
+    worded = ((action, in_words(seen, action).casefold()) for action in reversed(legal))
+    found = (action for action, words in worded if all(word in words for word in wanted))
     first = list(islice(found, _MOST_LISTED + 1))
     return {
         "total": len(legal),
-        "options": list(map(option, first[:_MOST_LISTED])),
+        "options": [_option(seen, action) for action in first[:_MOST_LISTED]],
         "more": len(first) > _MOST_LISTED,
     }

@@ -12,7 +12,8 @@ from sim.game.production import buildable
 from sim.game.questions import Questions
 from sim.game.referee import counter_record
 from sim.game.reinforcement import due
-from sim.web.narration import Narrator, decimal
+from sim.web.figures import decimal
+from sim.web.narration import Narrator
 from sim.web.options import other_than_moves
 from sim.web.pictures import Json, by_hex, face, grid_record, hex_notes, place_names, side_records
 from sim.web.seating import PERSON
@@ -84,6 +85,7 @@ def snapshot(table: Table) -> Json:
         "building": list(_building(seen, viewer)),
         "objectives": list(seen.objectives),
         "places": place_names(seen.board),
+        "duelling": state.scenario.rules.data.duel is not None,
         "must": state.tasks[0].asks if acting and state.tasks else "",
         "options": other_than_moves(seen) if acting else [],
         "entries": _journal(table, seen, viewer),

@@ -9,14 +9,13 @@ from sim.core.errors import InputError
 from sim.game.actions import Action
 from sim.game.game import Game, last_decision, state_of
 from sim.game.questions import Questions
-from sim.position.fog import known_to
-from sim.scenario.scenario import NOBODY
 from sim.web.saving import Save
 from sim.web.seating import PERSON
 
 _AGENT_SECONDS = 0.3
 _WORTH_A_PAUSE = frozenset({"battle", "duel", "attrition", "phase"})
-_DISCOVERIES = frozenset({"explored", "stopped"})
+# Under fog even a move over explored ground reveals something: that nothing is there.
+_REVEALING_NOTHING = frozenset({"building", "phase", "war", "committed", "called-off"})
 
 
 class NotNow(Exception):
@@ -131,19 +130,9 @@ def _is_final(before: Game, after: Game) -> bool:
     decision = last_decision(after)
     if decision.rolls or after.over or _mover(before) != _mover(after):
         return True
-    if any(event["event"] in _DISCOVERIES for event in decision.events):
-        return True
-    return bool(state_of(after).knowledge) and not _sightings(after) <= _sightings(before)
+    kinds = {event["event"] for event in decision.events}
+    return bool(state_of(after).knowledge) and not kinds <= _REVEALING_NOTHING
 
 
 def _mover(game: Game) -> tuple[int, str, str]:
     return game.turn, game.phasing_side, game.side
-
-
-def _sightings(game: Game) -> set[tuple[int, int | str]]:
-    """Where the deciding side sees other sides' units, and believes that others have control."""
-    side = game.sides.index(game.side)
-    known = known_to(state_of(game), side)
-    others = [unit for number, force in enumerate(known.forces) if number != side for unit in force]
-    held = {(cell, owner) for cell, owner in enumerate(known.control) if owner not in (side, NOBODY)}
-    return {(known.at[unit], known.units[unit].id) for unit in others} | held

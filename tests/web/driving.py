@@ -38,6 +38,11 @@ def serving(table):
             thread.join()
 
 
+class Broken:
+    def act(self, view):
+        raise RuntimeError("a secret plan")
+
+
 class Player:
     """Each deed waits until the page has had all its answers."""
 

@@ -73,6 +73,33 @@ def front():
     }
 
 
+def shore():
+    """A landing that meets nobody, in the same phase as a battle with two attackers."""
+    return {
+        "name": "Shore",
+        "description": "Take the beach",
+        "rules": "world-at-war",
+        "sides": ["east", "west"],
+        "turns": 1,
+        "map": {
+            "grid": "flat",
+            "columns": 5,
+            "rows": 3,
+            "hexes": {"ocean": ["0101"], "beach": ["0102"]},
+            "hexsides": {"ocean": ["0101-0102"]},
+            "places": {"Sands": "0102"},
+        },
+        "control": {"east": block((3, 4), (1, 2, 3)), "west": ["0102", "0502"]},
+        "victory": {"objectives": {"Sands": 2}, "sudden": {"east": 5}, "losses": "1/2", "ties": "west"},
+        "units": [
+            unit("wader", "east", "infantry", "0101", strength=2, move=3, status=["landing"]),
+            unit("left", "east", "infantry", "0402", strength=3, move=3),
+            unit("right", "east", "infantry", "0402", strength=3, move=3),
+            unit("w1", "west", "infantry", "0502", strength=1, move=3),
+        ],
+    }
+
+
 def strait():
     """Building, boarding and a duel, under fog. East cannot see Farport or the sleeper."""
     return {
@@ -104,6 +131,7 @@ def hostile():
     """Every name that a user can choose looks like markup."""
     return {
         "name": HOSTILE,
+        "description": HOSTILE,
         "rules": "war-of-the-suns",
         "sides": [HOSTILE, "__proto__"],
         "turns": 2,

@@ -10,7 +10,7 @@ import sim
 from sim.formats.log import log_of
 from sim.web.replay_page import write_replay_page
 from tests.web import skirmishes
-from tests.web.driving import CHROMIUM, LAPTOP, QUIET, Player, serving, table_for
+from tests.web.driving import CHROMIUM, LAPTOP, QUIET, Broken, Player, serving, table_for
 from tests.web.skirmishes import HOSTILE
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -31,6 +31,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     page, errors = browser.new_page(), []
+    page.set_default_timeout(180_000)  # only a failing test waits so long
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(error.stack))
     page.on("dialog", lambda dialog: (errors.append("a script from a name ran"), dialog.dismiss()))
@@ -87,6 +88,13 @@ def choose(player, action):
     player.settle()
 
 
+def pick_from_the_list(player, search):
+    player.press("/")
+    player.page.fill("dialog input", search)
+    player.settle()
+    player.push("dialog .choices button")
+
+
 def test_stepping_through_a_replay(watch):
     game = sim.load(skirmishes.river())
     opening = positions(game)
@@ -94,7 +102,7 @@ def test_stepping_through_a_replay(watch):
         game.apply(action)
     odds, moved = game.odds(["e1", "e4"], "0603"), positions(game)
     battle = game.apply(sim.Attack(["e1", "e4"], "0603"))[0]
-    sim.run(game, "random")
+    assert sim.run(game, "random").forfeit is None
     player = watch(game)
     assert player.counters() == opening
 
@@ -217,6 +225,7 @@ def test_a_turn_with_attrition_and_exploitation(sit):
     player.click("0502")
     player.press("Enter")
     choose(player, sim.Advance("lead", "0502"))
+    assert "30 factors" in player.text(".forecast")
     choose(player, sim.Attrition("map"))
     assert "West must choose its losses" in player.text("#orders")
     choose(player, sim.Lose("w2"))
@@ -233,10 +242,7 @@ def test_a_turn_with_attrition_and_exploitation(sit):
     player.press("e")
     player.click("0101")
     player.click("0104")
-    player.press("/")
-    player.page.fill("dialog input", "end phase")
-    player.settle()
-    player.push("dialog .choices button")
+    pick_from_the_list(player, "end phase")
 
     assert isinstance(played(table)[-7], sim.Retreat)
     assert played(table)[-5:] == [
@@ -248,6 +254,30 @@ def test_a_turn_with_attrition_and_exploitation(sit):
     ]
     assert table.game.phasing_side == "west"
     assert player.counters() == positions(table.game)
+
+
+def test_a_landing_and_a_battle_in_one_phase(sit):
+    player, table = sit(skirmishes.shore())
+    player.press("e")
+    player.click("0502")
+    assert player.text("#orders .odds") == table.game.odds(["left", "right"], "0502").column
+    player.click("0101")
+    assert "Land wader at 0102" in player.point("0102")
+    player.click("0102")
+    assert player.counters()["wader"] == "0102"
+
+    pick_from_the_list(player, "commit left")
+    assert player.text(".forecast .odds") == table.game.odds(["left"], "0502").column
+
+
+def test_an_agent_that_fails_behind_the_curtain_can_be_asked_again(sit):
+    scenario = skirmishes.strait() | {"sides": ["third", "east", "west"]}
+    scenario["units"].append(skirmishes.unit("stray", "third", "infantry", "0901"))
+    player, _ = sit(scenario, third=(agent := Broken()))
+    assert "has failed" in player.text("#curtain")
+    agent.act = lambda view: sim.EndPhase()
+    player.push("#retry")
+    assert player.page.is_visible("#sit-down")
 
 
 def test_a_turn_with_duels_under_fog_and_a_hand_over(sit):
@@ -266,8 +296,7 @@ def test_a_turn_with_duels_under_fog_and_a_hand_over(sit):
     player.click("0205")
     player.click("0405")
     assert player.counters()["rider"] == "0405"
-    player.click("0502")
-    player.click("0602")
+    pick_from_the_list(player, "attack tank")
     chance = table.game.odds(["tank"], "0602").outcomes["attacker wins"]
     assert player.page.locator(".outcomes tr").first.get_attribute("title") == str(chance)
     player.press("Enter")
@@ -288,7 +317,10 @@ def test_names_stay_text_in_both_pages(sit, watch):
     player.click("0102")
     assert HOSTILE in player.point("0202")
     player.click("0202")
-    player.press("e")
+    player.press("e", "b")
+    assert player.text(".briefing").count(HOSTILE) > 2
+    assert player.count("img") == 0
+    player.press("Escape")
     player.click("0302")
     assert player.count("#roll") == 1
     player.press("Enter", "l")
@@ -297,7 +329,7 @@ def test_names_stay_text_in_both_pages(sit, watch):
     assert player.count("img") == 0
 
     game = table.game.copy()
-    sim.run(game, "random")
+    assert sim.run(game, "random").forfeit is None
     player = watch(game)
     player.press("End", "l")
     assert player.text("#name") == HOSTILE

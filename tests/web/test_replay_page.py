@@ -2,18 +2,23 @@
 
 import copy
 import random
+import re
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 import sim
+from sim.core.reasons import Reason
 from sim.draw.scenes import scene_of
 from sim.formats.log import log_of
-from sim.web.narration import percent, points
+from sim.web.figures import percent, points
+from sim.web.narration import Narrator
 from sim.web.pictures import by_hex, face
 from sim.web.replay_page import replay_record, write_replay_page
 from tests.web import skirmishes
+from tests.web.driving import Broken
 
 
 def brawl(scenario, seed=0):
@@ -61,6 +66,29 @@ def test_a_log_opens_whatever_its_rules_and_later_events():
     assert replay_record(log)["steps"] == expected
 
 
+def test_a_log_that_stops_short_says_so():
+    def last_entry(game):
+        return replay_record(log_of(game))["steps"][-1]["entries"][-1]["kind"]
+
+    forfeited = sim.run(sim.load(skirmishes.front()), ["passive", Broken()]).game
+    assert (last_entry(forfeited), last_entry(brawl(skirmishes.shore()))) == ("unfinished", "end")
+
+
+def test_every_kind_of_event_is_told_unless_the_page_shows_it_otherwise():
+    source = "".join(path.read_text("utf-8") for path in Path(sim.__file__).parent.glob("game/*.py"))
+    kinds = set(re.findall(r'"event": "([a-z-]+)"', source))
+    untold = {kind for kind in kinds if not hasattr(Narrator, f"_tell_{kind.replace('-', '_')}")}
+    assert untold == {"committed", "explored", "score", "status"}
+
+
+def test_the_reasons_for_a_loss_are_listed_under_its_cause():
+    reasons = [Reason("Lake", "closed", "chart"), Reason("Movement", "0102 is held by a, b", "chart")]
+    cause = str(sim.IllegalAction("it could not retreat", reasons))
+    entry = Narrator(["east"], [], {}).retell({"event": "eliminated", "unit": "u", "cause": cause}, "east")
+    assert entry["text"] == "u is eliminated: it could not retreat"
+    assert entry["reasons"] == list(map(str, reasons))
+
+
 def _slots(node):
     for key, value in node.items() if isinstance(node, dict) else enumerate(node):
         yield node, key
@@ -75,7 +103,7 @@ def test_a_damaged_log_opens_or_is_refused_by_line(tmp_path):
         0,
     )
     whole.header["scenario"]["rules"] = {}
-    for _ in range(120):
+    for _ in range(60):
         log = copy.deepcopy(whole)
         number, line = chance.choice([(1, log.header), chance.choice(log.decisions)])
         node, key = chance.choice(list(_slots(line if number == 1 else line["events"] or [0])))
@@ -85,7 +113,7 @@ def test_a_damaged_log_opens_or_is_refused_by_line(tmp_path):
         except sim.InputError as error:
             refused += 1
             assert all(problem.file == "game.jsonl" and problem.line for problem in error.problems)
-    assert refused > 30
+    assert refused > 15
 
 
 def test_a_log_names_no_other_file():

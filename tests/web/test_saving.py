@@ -25,6 +25,16 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def scenario_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("scenario") / "field.toml"
+    path.write_text(
+        'format = 1\nrules = "war-of-the-suns"\nsides = ["east", "west"]\nturns = 1\n'
+        'map = { grid = "flat", columns = 2, rows = 2 }\n'
+    )
+    return str(path)
+
+
 def new_table(path=None):
     return table_for(sim.load(skirmishes.front()), path, west="random")
 
@@ -139,22 +149,22 @@ def test_a_log_cannot_name_code_to_run():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--side", "japn"], "did you mean 'japan'"),
-        (["--side", "japan", "--agent", "japan=random"], "both"),
-        (["--agent", "japan=random", "--agent", "china=random"], "every side has an agent"),
+        (["--side", "eastt"], "did you mean 'east'"),
+        (["--side", "east", "--agent", "east=random"], "both"),
+        (["--agent", "east=random", "--agent", "west=random"], "every side has an agent"),
         (["--agent", "randm"], "did you mean 'random'"),
         (["--agent", "random", "--log", "nowhere/game.jsonl"], "no folder"),
     ],
 )
-def test_a_bad_command_leaves_no_file(arguments, cause, capsys, tmp_path):
-    assert main(["play", "river-crossing", "--no-browser", *arguments]) == 2
+def test_a_bad_command_leaves_no_file(arguments, cause, scenario_file, capsys, tmp_path):
+    assert main(["play", scenario_file, "--no-browser", *arguments]) == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 
 
-def test_a_port_in_use_is_refused(capsys):
+def test_a_port_in_use_is_refused(scenario_file, capsys):
     with listen(0) as ours:
-        assert main(["play", "river-crossing", "--no-browser", "--port", str(ours.getsockname()[1])]) == 2
+        assert main(["play", scenario_file, "--no-browser", "--port", str(ours.getsockname()[1])]) == 2
     assert "cannot listen" in capsys.readouterr().err
 
 

@@ -2,6 +2,8 @@
 
 import json
 import random
+from collections import Counter
+from fractions import Fraction
 
 import httpx
 import pytest
@@ -10,9 +12,12 @@ import sim
 from sim.game.actions import Action
 from sim.web import options, snapshot
 from sim.web.app import LARGEST_BODY, build_app
+from sim.web.briefing import briefing
+from sim.web.figures import toll
+from sim.web.forecasts import forecast
 from sim.web.table import NotNow
 from tests.web import skirmishes
-from tests.web.driving import table_for
+from tests.web.driving import Broken, table_for
 
 pytestmark = pytest.mark.anyio
 HOME = "http://127.0.0.1:8123"
@@ -22,6 +27,12 @@ END = {"action": "end-phase"}
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def agents_have_all_the_time_they_need(monkeypatch):
+    """Or else the number of answers would depend on the machine's speed."""
+    monkeypatch.setattr("sim.web.table._AGENT_SECONDS", float("inf"))
 
 
 class Tab:
@@ -113,7 +124,9 @@ async def _all_that_east_is_told(scenario, path):
     async def ask_everything():
         for name in ("setting", "state", "log"):
             told.append(await tab.client.get(f"/api/{name}"))
-        told.extend([await tab.post("sheet"), await tab.post("actions", search="")])
+        told.extend(
+            [await tab.post("sheet"), await tab.post("briefing"), await tab.post("actions", search="")]
+        )
         for unit in ("tank", "picket", "sleeper", "sleepy"):
             told.append(await tab.post("unit", unit=unit))
             for hex in ("1203", "Farport", "0602"):
@@ -148,8 +161,17 @@ async def test_under_fog_nothing_unseen_changes_any_answer(tmp_path):
 async def test_behind_the_curtain_nothing_is_answered(tmp_path):
     tab = Tab(skirmishes.strait(), tmp_path / "game.jsonl")
     assert "units" not in (await tab.client.get("/api/state")).json()
-    for asked in (tab.post("sheet"), tab.post("unit", unit="tank"), tab.post("act", action=END)):
-        assert (await asked).status_code == 409
+    questions = {
+        "sheet": {},
+        "briefing": {},
+        "unit": {"unit": "tank"},
+        "route": {"unit": "tank", "hex": "0402"},
+        "odds": {"units": ["tank"], "hex": "0602"},
+        "actions": {"search": ""},
+        "act": {"action": END},
+    }
+    for name, body in questions.items():
+        assert (await tab.post(name, **body)).status_code == 409
     assert "units" in (await tab.post("sit-down")).json()
 
 
@@ -159,10 +181,10 @@ async def test_behind_the_curtain_nothing_is_answered(tmp_path):
         (skirmishes.front, [sim.Move("reserve", "0102"), sim.EndPhase()], True),
         (skirmishes.front, [sim.EndPhase(), sim.Attack(["lead"], "0502")], False),
         (skirmishes.front, [sim.EndPhase()] * 4, False),
-        (skirmishes.strait, [sim.Build("0202", "armor"), sim.EndPhase(), sim.Move("guard", "0203")], True),
+        (skirmishes.strait, [sim.Build("0202", "armor"), sim.EndPhase()], True),
         (skirmishes.strait, [sim.EndPhase(), sim.Move("boat", "0405")], False),
     ],
-    ids=["a move and a phase", "a roll", "the turn has passed", "known ground", "new ground"],
+    ids=["a move and a phase", "a roll", "the turn has passed", "an order to build", "new ground"],
 )
 def test_what_can_be_undone(tmp_path, scenario, actions, may_undo):
     table = table_for(sim.load(scenario()), tmp_path / "game.jsonl", west="passive")
@@ -177,27 +199,53 @@ def test_what_can_be_undone(tmp_path, scenario, actions, may_undo):
         table.undo()
 
 
-def test_sighting_an_enemy_on_known_ground_cannot_be_undone(tmp_path):
-    scenario = skirmishes.strait() | {"turns": 3}
-    scenario["units"] = [
-        skirmishes.unit("scout", "east", "infantry", "0602"),
-        skirmishes.unit("sleeper", "west", "infantry", "1003"),
-    ]
-    game = sim.load(scenario | {"control": {}})
-    game.apply(sim.Move("scout", "0702"))
-    for turn, (scout, sleeper) in enumerate([("0602", "0903"), ("0702", "0803")]):
+def test_finding_explored_ground_empty_cannot_be_undone(tmp_path):
+    game = sim.load(skirmishes.strait())
+    for action in (sim.EndPhase(), sim.Move("tank", "0402"), sim.Move("tank", "0302")):
+        game.apply(action)
+    while (game.turn, game.phase) != (2, "movement"):
         game.apply(sim.EndPhase())
-        game.apply(sim.Move("sleeper", sleeper))
-        game.apply(sim.EndPhase())
-        table = table_for(game, tmp_path / f"{turn}.jsonl", west="passive")
-        table.act(sim.Move("scout", scout))
-        assert table.may_undo == ("sleeper" not in game.observe("east").units)
+    table = table_for(game, tmp_path / "game.jsonl", west="passive")
+    table.act(sim.Move("tank", "0402"))
+    assert {event["event"] for event in game.history[-1].events} <= {"move", "control"}
+    assert "picket" not in game.observe("east").units
     assert not table.may_undo
 
 
-class Broken:
-    def act(self, view):
-        raise RuntimeError("a secret plan")
+def test_a_barred_reinforcement_is_explained_and_cannot_be_undone(tmp_path):
+    scenario = skirmishes.strait()
+    scenario["units"].append(skirmishes.unit("late", "east", "infantry", "1203", arrives=1))
+    table = table_for(sim.load(scenario), tmp_path / "game.jsonl", west="passive")
+    table.act(sim.EndPhase())
+    table.act(sim.Place("late", "1203"))
+    told = snapshot.snapshot(table)
+    assert told["entries"][-1]["text"] == "Something hidden bars late from entering at 1203"
+    assert not told["mayUndo"]
+
+
+def test_the_odds_of_attrition_are_those_that_are_rolled():
+    game = sim.load(skirmishes.front())
+    game.apply(sim.EndPhase())
+    odds = forecast(game, sim.Attrition("map"))
+    rolled = {}
+    for seed in range(60):
+        event = game.copy(seed).apply(sim.Attrition("map"))[0]
+        rolled[event["roll"]] = toll(event["counters"], event["hexes"])
+    chances = {name: str(Fraction(ways, 6)) for name, ways in Counter(rolled.values()).items()}
+    assert {outcome["name"]: outcome["exact"] for outcome in odds["outcomes"]} == chances
+    assert odds["column"] == f"{event['factors']} factors"
+
+
+def test_the_briefing_gives_the_terms_of_victory():
+    assert briefing(sim.load(skirmishes.shore())) == {
+        "description": "Take the beach",
+        "terms": [
+            "The most victory points (VP) after 1 turn win. A tie goes to West.",
+            "East wins outright with 5 VP at the end of any turn.",
+            "Each strength point that an enemy loses is worth 0.5 VP.",
+        ],
+        "objectives": [{"hex": "0102", "name": "Sands", "points": "2", "side": 1}],
+    }
 
 
 def test_a_failing_agent_stops_the_game_without_losing_it(tmp_path):
@@ -209,7 +257,9 @@ def test_a_failing_agent_stops_the_game_without_losing_it(tmp_path):
     assert told["agentTrouble"]
 
 
-@pytest.mark.parametrize("scenario", [skirmishes.river, skirmishes.front, skirmishes.strait])
+@pytest.mark.parametrize(
+    "scenario", [skirmishes.river, skirmishes.front, skirmishes.shore, skirmishes.strait]
+)
 async def test_the_page_is_offered_exactly_the_legal_actions(tmp_path, scenario):
     tab, chance = Tab(scenario(), tmp_path / "game.jsonl"), random.Random(1)
     while not tab.table.game.over:
@@ -225,7 +275,7 @@ async def test_the_page_is_offered_exactly_the_legal_actions(tmp_path, scenario)
         assert offered == set(legal)
         kind = chance.choice(sorted({action.kind for action in legal}))
         action = chance.choice([action for action in legal if action.kind == kind])
-        found = (await tab.post("actions", search=options.in_words(action))).json()["options"]
+        found = (await tab.post("actions", search=options.in_words(tab.table.game, action))).json()["options"]
         assert action.to_json() in [option["action"] for option in found]
         assert (await tab.post("act", action=action.to_json())).status_code == 200
 

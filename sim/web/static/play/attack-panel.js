@@ -1,46 +1,8 @@
 // Choosing attackers, with the exact odds.
 
-import { capitalised, chit, html, reasonList } from "../shared/dom.js";
+import { chit, html } from "../shared/dom.js";
+import { oddsDetails } from "./odds.js";
 import { once, placeName, tray } from "./widgets.js";
-
-const LONGEST_FRACTION = 13;
-
-function outcomeTable(outcomes) {
-  const row = ({ name, meaning, chance, percent, exact }) =>
-    html(
-      "tr",
-      { style: { "--chance": `${chance * 100}%` }, title: exact },
-      html("th", {}, html("b", {}, capitalised(name)), " ", meaning),
-      html("td", { class: "quiet" }, exact.length <= LONGEST_FRACTION && exact),
-      html("td", {}, html("b", {}, percent)),
-    );
-  return html("table", { class: "outcomes" }, outcomes.map(row));
-}
-
-function oddsDetails(odds) {
-  if (odds.refused)
-    return [html("p", { class: "closed" }, capitalised(odds.refused)), reasonList(odds.reasons)];
-  const [ours, theirs] = odds.expected;
-  return [
-    html(
-      "div",
-      { class: "versus" },
-      html(
-        "span",
-        {},
-        "Attack ",
-        html("b", {}, odds.attack),
-        " against defense ",
-        html("b", {}, odds.defense),
-      ),
-      html("b", { class: "odds" }, odds.column ?? odds.outcomes[0].percent),
-    ),
-    outcomeTable(odds.outcomes),
-    odds.final.length > 0 &&
-      html("details", {}, html("summary", {}, "After counterattacks"), outcomeTable(odds.final)),
-    html("div", {}, `Expected losses: yours ${ours}, theirs ${theirs}`, reasonList(odds.reasons)),
-  ];
-}
 
 export function attackPanel(state, plan) {
   const { hex, units, odds } = plan.attack;

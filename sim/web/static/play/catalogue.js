@@ -3,7 +3,7 @@
 import { fill, html, openDialog } from "../shared/dom.js";
 import { once } from "./widgets.js";
 
-export function openCatalogue(session) {
+export function openCatalogue(session, plan) {
   if (!session.state.options?.length) return;
   const search = html("input", {
     type: "search",
@@ -20,16 +20,17 @@ export function openCatalogue(session) {
     const { revision } = session.state;
     const found = await session.ask("actions", { search: words }, () => search.value === words);
     if (!found) return;
-    const choose = (action) => {
+    const choose = ({ action, fights }) => {
       dialog.close();
-      if (session.state.revision === revision) session.act(action);
+      if (session.state.revision !== revision) return;
+      // A duel is rolled at once, so its odds come first.
+      if (fights && plan.duelling) plan.openAttack(action.units, action.hex);
+      else session.act(action);
     };
     fill(count, `${found.options.length} of ${found.total}`, found.more && "; type to narrow the list");
     fill(
       choices,
-      found.options.map((option) =>
-        html("button", { click: once(() => choose(option.action)) }, option.words),
-      ),
+      found.options.map((option) => html("button", { click: once(() => choose(option)) }, option.words)),
     );
   }
 

@@ -1,7 +1,7 @@
 // What surrounds the map: the turn and phase, the scores, the standing buttons and the hand-over curtain.
 
 import { byId, capitalised, fill, html, sideTag } from "../shared/dom.js";
-import { once } from "./widgets.js";
+import { agentTrouble, once } from "./widgets.js";
 
 export const mayEndPhase = (state) =>
   Boolean(state.options?.some(({ action }) => action.action === "end-phase"));
@@ -28,7 +28,7 @@ export function showFrame(state, { turns, phases, sides }) {
 
 /** Hide everything until the next person has sat down. */
 export function showCurtain(session, sides) {
-  const { handingOver, deciding, turn, agentIsDue, agentTrouble } = session.state;
+  const { handingOver, deciding, turn, agentIsDue } = session.state;
   byId("curtain").hidden = !handingOver;
   for (const id of ["top", "map", "side"]) byId(id).inert = handingOver;
   if (!handingOver) return fill(byId("curtain"));
@@ -42,6 +42,6 @@ export function showCurtain(session, sides) {
     byId("curtain"),
     html("p", { class: "quiet" }, `Turn ${turn}`),
     html("h2", {}, sideTag(sides[deciding]), " to play"),
-    agentIsDue ? html("p", {}, agentTrouble) : [html("p", {}, ask), sit],
+    agentIsDue ? session.state.agentTrouble && agentTrouble(session) : [html("p", {}, ask), sit],
   );
 }

@@ -5,6 +5,7 @@ import { byId, fill } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
 import { Shortcuts } from "../shared/shortcuts.js";
 import { request } from "./api.js";
+import { openBriefing } from "./briefing.js";
 import { openCatalogue } from "./catalogue.js";
 import { mayEndPhase, showCurtain, showFrame } from "./frame.js";
 import { showOrders } from "./orders-panel.js";
@@ -52,7 +53,7 @@ command(
 );
 command("undo", ["u", "Ctrl+z"], "Undo", () => session.state.mayUndo && session.order("undo"));
 command("next", ["n", " "], "Next unit that can act", () => selectNext(1));
-command("all", ["/"], "List every legal action", () => openCatalogue(session));
+command("all", ["/"], "List every legal action", () => openCatalogue(session, plan));
 shortcuts.bind(
   ["p"],
   "Previous unit that can act",
@@ -88,6 +89,13 @@ const shown = {
   control: shortcuts.toggle("c", "Control", "who controls each hex", true, repaint),
   arrows: shortcuts.toggle("a", "Arrows", "the latest moves and battles", true, repaint),
 };
+shortcuts.button(
+  "b",
+  "Briefing",
+  "Show how the game is won",
+  atTable(() => openBriefing(session, board, sides)),
+  "views",
+);
 shortcuts.addMapKeys(board.camera, () => session.sheet?.legend ?? "<g/>");
 
 function showPlan() {

@@ -2,8 +2,9 @@
 
 import { byId, capitalised, chit, fill, html, reasonList, sideTag } from "../shared/dom.js";
 import { attackPanel } from "./attack-panel.js";
+import { oddsDetails } from "./odds.js";
 import { unitOf } from "./plan.js";
-import { actionButton, placeName, tray } from "./widgets.js";
+import { actionButton, agentTrouble, placeName, tray } from "./widgets.js";
 
 const MOST_BUTTONS = 8;
 const SUPPLY = { full: "In full supply", limited: "In limited supply", none: "Out of supply" };
@@ -84,7 +85,10 @@ function optionButtons(session, plan) {
   const options = few ? all : all.filter(({ action }) => !action.hex);
   const button = (option) => {
     const unit = plan.find(unitOf(option));
-    return actionButton(session, option.action, unit && chit(unit.face), option.words);
+    return [
+      actionButton(session, option.action, unit && chit(unit.face), option.words),
+      option.odds && html("div", { class: "forecast" }, oddsDetails(option.odds)),
+    ];
   };
   return options.length > 0 && html("div", { class: "choices tall" }, options.map(button));
 }
@@ -118,10 +122,7 @@ function content(session, plan, sides) {
     const watch = hint(`To watch it again: hexsim replay ${state.savedIn} --html game.html`);
     return [html("h2", {}, "The game is over"), html("p", {}, capitalised(state.verdict)), watch, inspected];
   }
-  if (state.agentTrouble) {
-    const retry = html("button", { click: () => session.order("continue") }, "Ask it again");
-    return [html("p", { class: "closed" }, state.agentTrouble), retry];
-  }
+  if (state.agentTrouble) return agentTrouble(session);
   if (state.agentIsDue) return html("h2", {}, sideTag(sides[state.deciding]), " is playing…");
   if (plan.attack) return attackPanel(state, plan);
   if (plan.builder) return builderPanel(session, plan);

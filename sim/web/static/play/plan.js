@@ -1,8 +1,6 @@
 // What the player has picked but not yet ordered: a unit and its way of moving, an attack, or a builder.
 // It only sorts the actions that the server offers; it knows no rule.
 
-const ATTACKS = ["commit", "attack"];
-
 export const unitOf = ({ action }) => action.unit ?? action.units?.[0];
 
 export class Plan {
@@ -42,9 +40,7 @@ export class Plan {
 
   /** While a decision is pending, attacks are plain options like the rest. */
   get attacks() {
-    return this.#state.must
-      ? []
-      : this.#state.options.filter(({ action }) => ATTACKS.includes(action.action));
+    return this.#state.must ? [] : this.#state.options.filter(({ fights }) => fights);
   }
 
   get builds() {
@@ -53,8 +49,8 @@ export class Plan {
 
   /** The options that are neither attacks nor builds nor the end of the phase. */
   get plainOptions() {
-    const apart = ["build", "end-phase", ...(this.#state.must ? [] : ATTACKS)];
-    return this.#state.options.filter(({ action }) => !apart.includes(action.action));
+    const apart = new Set([...this.attacks, ...this.builds]);
+    return this.#state.options.filter((option) => !apart.has(option) && option.action.action !== "end-phase");
   }
 
   /** The selected unit's options that are aimed at a hex. */
@@ -68,7 +64,7 @@ export class Plan {
 
   /** Whether only one unit at a time can attack. */
   get duelling() {
-    return this.attacks.some(({ action }) => action.action === "attack");
+    return this.#state.duelling;
   }
 
   /** The selected unit's move to a hex in a way, as an option. */
@@ -138,6 +134,10 @@ export class Plan {
     const units = able.includes(this.unit?.id)
       ? [this.unit.id]
       : able.slice(0, this.duelling ? 1 : undefined);
+    return this.openAttack(units, hex);
+  }
+
+  openAttack(units, hex) {
     this.forget();
     return this.attackWith(units, hex);
   }

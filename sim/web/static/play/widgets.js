@@ -30,3 +30,8 @@ export const tray = (units, isPicked, isIdle, pick) =>
 
 export const actionButton = (session, action, ...content) =>
   html("button", { "data-action": JSON.stringify(action), click: once(() => session.act(action)) }, content);
+
+export const agentTrouble = (session) => [
+  html("p", { class: "closed" }, session.state.agentTrouble),
+  html("button", { id: "retry", click: () => session.order("continue") }, "Ask it again"),
+];

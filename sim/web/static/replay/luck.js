@@ -6,8 +6,8 @@ const MEASURES = {
   inflicted: "Losses inflicted",
   suffered: "Losses suffered",
   duels: "Duels won",
-  counters: "Attrition losses",
-  hexes: "Attrition hexes",
+  counters: "Attrition inflicted",
+  hexes: "Attrition hexes won",
 };
 
 // Each is a sum of (got − expected) over some measures, with the sign that favours the side.

@@ -1,0 +1,45 @@
+"""What the game is about, and how it is won."""
+
+from sim.draw.markup import caption
+from sim.game.game import state_of
+from sim.game.questions import Questions
+from sim.scenario.scenario import Scenario
+from sim.web.figures import counted, decimal
+from sim.web.pictures import Json, place_names
+
+
+def briefing(seen: Questions) -> Json:
+    """Under fog, the objectives that the viewer knows of, and who held each when last seen."""
+    state, names, board = state_of(seen), place_names(seen.board), seen.board
+    holders = {label: int(state.control[board.cell(label)]) for label in seen.objectives}
+    by_worth = sorted(seen.objectives.items(), key=lambda objective: -objective[1])
+    return {
+        "description": state.scenario.description,
+        "terms": _terms(state.scenario),
+        "objectives": [
+            {"hex": label, "name": names.get(label, label), "points": decimal(worth), "side": holders[label]}
+            for label, worth in by_worth
+        ],
+    }
+
+
+def _terms(scenario: Scenario) -> list[str]:
+    victory, sides = scenario.victory, list(map(caption, scenario.sides))
+    tie = "is a draw" if victory.ties is None else f"goes to {sides[victory.ties]}"
+    terms = [f"The most victory points (VP) after {counted(scenario.turns, 'turn')} win. A tie {tie}."]
+    terms += [
+        f"{sides[side]} wins outright with {decimal(needed)} VP at the end of any turn."
+        for side, needed in victory.sudden.items()
+    ]
+    if victory.last_standing:
+        terms.append("A side with nothing left is out, and the last side standing wins.")
+    terms += [
+        f"{caption(name)}: {decimal(worth)} VP for each one held." for name, worth in victory.each.items()
+    ]
+    if victory.losses:
+        terms.append(f"Each strength point that an enemy loses is worth {decimal(victory.losses)} VP.")
+    return terms + [
+        f"{side} starts with {decimal(bonus)} VP."
+        for side, bonus in zip(sides, victory.bonus, strict=True)
+        if bonus
+    ]

@@ -1,0 +1,40 @@
+"""Numbers, as a log holds them and as a player reads them."""
+
+from fractions import Fraction
+from unicodedata import normalize
+
+_GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
+
+
+def number(written: object) -> Fraction:
+    """A number as a log holds it: an integer, or a text such as "7/3"."""
+    numerator, _, denominator = str(written).partition("/")
+    return Fraction(int(numerator), int(denominator or 1))
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% for what is merely near them."""
+    if 0 < chance < Fraction(1, 100) or Fraction(99, 100) < chance < 1:
+        return "<1%" if chance < Fraction(1, 2) else ">99%"
+    return f"{float(chance):.0%}"
+
+
+def decimal(amount: Fraction | int) -> str:
+    return f"{float(amount):.2f}".rstrip("0").rstrip(".")
+
+
+def points(amount: Fraction) -> str:
+    """Movement points as a player counts them: 2⅓, not 7/3."""
+    whole, part = divmod(amount, 1)
+    if not part:
+        return str(whole)
+    return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
+
+
+def counted(amount: int, noun: str, plural: str = "s") -> str:
+    return f"{amount} {noun}{plural * (amount != 1)}"
+
+
+def toll(counters: int, hexes: int) -> str:
+    """A result of attrition."""
+    return f"{counted(counters, 'counter')}, {counted(hexes, 'hex', 'es')}"

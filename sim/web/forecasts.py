@@ -1,0 +1,79 @@
+"""The exact chances of a roll that has yet to be made."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from sim.core.numbers import plain
+from sim.core.reasons import Reason
+from sim.game.actions import Action, Attrition, Resolve
+from sim.game.attrition import _result, contact, roll_modifier
+from sim.game.battles import OpenBattle, check_battle
+from sim.game.game import state_of
+from sim.game.questions import Questions
+from sim.position.lookup import cell_number, unit_number
+from sim.position.state import State
+from sim.web.advice import cited_once
+from sim.web.figures import counted, decimal, percent, toll
+from sim.web.pictures import Json
+
+
+def forecast(seen: Questions, action: Action) -> Json | None:
+    """For an action that rolls with no attack being planned on the page."""
+    state = state_of(seen)
+    if isinstance(action, Attrition):
+        return _about_attrition(state, action.front)
+    if isinstance(action, Resolve) and isinstance(battle := state.tasks[0], OpenBattle):
+        return about_attack(seen, [state.units[unit].id for unit in battle.units], state.label(battle.cell))
+    return None
+
+
+def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
+    """Exact odds, or the refusal that the attack would meet."""
+    odds, state = seen.odds(units, hex), state_of(seen)
+    table = state.scenario.rules.data.table
+    if table:
+        check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
+    meanings = {name: result.note for name, result in table.results.items()} if table else {}
+    ours, theirs = (sum(loss[role] * chance for loss, chance in odds.losses.items()) for role in (0, 1))
+    return {
+        "forces": f"Attack {plain(odds.attack)} against defense {plain(odds.defense)}",
+        "column": odds.column,
+        "outcomes": _outcomes(odds.outcomes, meanings),
+        "final": _outcomes(odds.final, {}) if odds.final != odds.outcomes else [],
+        "expected": f"Expected losses: yours {decimal(ours)}, theirs {decimal(theirs)}",
+        "reasons": cited_once(odds.reasons),
+    }
+
+
+def _about_attrition(state: State, front: str) -> Json:
+    rules, touching = state.scenario.rules.data.attrition, contact(state, front)
+    assert rules
+    reasons: list[Reason] = list(touching.barred)
+    factors = sum(map(state.strength, touching.units))
+    modifier = roll_modifier(state, touching, factors, reasons)
+    chances: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for roll, chance in rules.roll_chances.items():
+        chances[_result(state, touching, factors, roll + modifier)] += chance
+    counters, hexes = (sum(result[part] * chance for result, chance in chances.items()) for part in (0, 1))
+    return {
+        "forces": f"{counted(len(touching.units), 'unit')} in contact, spent by the roll",
+        "column": f"{plain(factors)} factors",
+        "outcomes": _outcomes({toll(*result): chance for result, chance in chances.items()}, {}),
+        "final": [],
+        "expected": f"Expected enemy losses: counters {decimal(counters)}, hexes {decimal(hexes)}",
+        "reasons": cited_once(reasons),
+    }
+
+
+def _outcomes(chances: Mapping[str, Fraction], meanings: Mapping[str, str]) -> list[Json]:
+    return [
+        {
+            "name": name,
+            "meaning": meanings.get(name, ""),
+            "chance": float(chance),
+            "percent": percent(chance),
+            "exact": str(chance),
+        }
+        for name, chance in chances.items()
+    ]

@@ -1,0 +1,38 @@
+// The dialog that says how the game is won, and who holds each objective.
+
+import { html, openDialog, sideTag } from "../shared/dom.js";
+
+export async function openBriefing(session, board, sides) {
+  const briefing = await session.ask("briefing", {});
+  if (!briefing) return;
+  const objective = ({ hex, name, points, side }) => {
+    const click = () => {
+      dialog.close();
+      board.point(hex);
+    };
+    return html(
+      "button",
+      { click },
+      html("b", {}, name),
+      ` ${points} VP `,
+      sides[side] && sideTag(sides[side]),
+    );
+  };
+  const dialog = openDialog(
+    "Briefing",
+    html(
+      "div",
+      { class: "briefing" },
+      briefing.description && html("p", {}, briefing.description),
+      html(
+        "p",
+        {},
+        sides.map((side) => [sideTag(side), ` ${side.player || "a person"} `]),
+      ),
+      html("h3", {}, "Victory"),
+      briefing.terms.map((term) => html("p", {}, term)),
+      briefing.objectives.length > 0 && html("h3", {}, "Objectives, and who holds them"),
+      html("div", { class: "choices" }, briefing.objectives.map(objective)),
+    ),
+  );
+}
