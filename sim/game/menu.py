@@ -138,9 +138,8 @@ class LegalActions(Sequence[Action]):
         if number >= self._moves:
             return self._others[number - self._moves]
         _, starts, cells, counts, _ = self._menu
-        ends = counts.cumsum()
-        block = ends.searchsorted(number, "right").item()
-        return self._action(block, cells.item(starts.item(block + 1) - ends.item(block) + number))
+        block, place = paths.locate(counts, number)
+        return self._action(block, cells.item(starts.item(block) + place))
 
     def __iter__(self) -> Iterator[Action]:
         _, starts, cells, counts, _ = self._menu

@@ -128,7 +128,7 @@ class Questions:
         side = choices.deciding_side(state)
         if state.viewer not in (None, side):
             return ()
-        known = known_to(state, side)
+        known = known_to(state, side) if state.knowledge else state
         if unit is not None:
             number = known.index.get(unit) if isinstance(unit, str) else None
             if number is None or known.units[number].side != side:

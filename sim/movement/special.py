@@ -17,7 +17,7 @@ from sim.position.basing import may_end_in
 from sim.position.lines import line_words, mark_ends, trail
 from sim.position.overlays import Flags, hexes_where, line_flags, of_others
 from sim.position.state import State
-from sim.rules.facts import Exact, Situation
+from sim.rules.facts import Exact, HexFacts, Situation
 from sim.rules.matching import Match
 from sim.rules.procedures import Counting, Quota, SpecialMove
 from sim.scenario.units import Profile
@@ -48,6 +48,10 @@ class Trip:
         self.profile = state.profile[unit]
         self.side = self.profile.side
         self._marches = marches
+        printed = state.units[unit].move_ticks
+        fixed_fee = state.scenario.remembered(("fee", move.id, printed), _fee_ticks, state, move, printed)
+        self.fee = full_allowance(state, unit) if move.whole else fixed_fee
+        self._spare = ticks_left(state, unit) - self.fee  # for a march
 
     def refusal(self) -> Literal["capacity", "range", "unit", "fee"] | None:
         """What keeps the unit from making this move to anywhere, if that is plain without a search."""
@@ -57,14 +61,12 @@ class Trip:
         if move.ride and move.ride.range and not values[move.ride.range]:
             return "range"
         facts = state.terrain.facts(state.at[self.unit])
-        key = ("may use", move.id, self.profile, facts)
-        if self.profile.assault or not state.scenario.remembered(
-            key, move.applies, Situation(self.profile.words, facts)
-        ):
+        if not state.scenario.remembered(("may use", move.id, self.profile, facts), self._may_use, facts):
             return "unit"
-        if self.fee > ticks_left(state, self.unit) or (move.whole and not self.fee):
-            return "fee"
-        return None
+        return "fee" if self._spare < 0 or (move.whole and not self.fee) else None
+
+    def _may_use(self, facts: HexFacts) -> bool:
+        return not self.profile.assault and self.move.applies(Situation(self.profile.words, facts))
 
     def destinations(self) -> tuple[Ints, Ints]:
         """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
@@ -130,8 +132,9 @@ class Trip:
         state, move = self.state, self.move
         if move.march:
             marches = self._marches = self._marches or search(state, self.side, [self.unit])
-            spare = max(ticks_left(state, self.unit) - self.fee, 0)
-            cells = marches.cells[marches.onward.view(np.uint32) <= spare]  # unsigned, -1 is too dear
+            cells = marches.cells[
+                marches.onward.view(np.uint32) <= max(self._spare, 0)
+            ]  # unsigned, -1 is too dear
         else:
             cells = np.array([state.at[self.unit]], np.int32)
         if move.start:
@@ -215,14 +218,6 @@ class Trip:
             if isinstance(tally, tuple) and tally[:2] == (quota.id or quota.row, way) and used > room:
                 full[tally[2]] = applies[tally[2]]
         return full
-
-    @property
-    def fee(self) -> int:
-        state, move = self.state, self.move
-        if move.whole:
-            return full_allowance(state, self.unit)
-        printed = state.units[self.unit].move_ticks
-        return state.scenario.remembered(("fee", move.id, printed), _fee_ticks, state, move, printed)
 
     @property
     def _line(self) -> tuple[StepSet, Flags]:
