@@ -21,11 +21,11 @@ def first_turn(game, agent):
     return actions
 
 
-def skirmish(seed=1, turns=3):
+def skirmish():
     units = [unit(f"r{n}", "infantry", "6-3", f"010{n}") for n in (1, 2, 3)]
     units += [unit(f"b{n}", "infantry", "2-3", f"040{n}") for n in (1, 3)]
     victory = {"objectives": {"0401": 3, "0503": 2}, "losses": 1}
-    return position("war-of-the-suns", (5, 4), units, seed=seed, turns=turns, victory=victory)
+    return position("war-of-the-suns", (5, 4), units, turns=3, victory=victory)
 
 
 def test_it_plays_a_whole_game_and_beats_random():
@@ -38,14 +38,18 @@ def test_it_plays_a_turn_of_each_ruleset(scenario):
     assert first_turn(sim.load(scenario), SearchAgent(budget=SMALL))[-1] == sim.EndPhase()
 
 
-def test_its_moves_depend_on_its_seed_and_not_on_the_real_dice():
-    def moves(seed, dice):
-        actions = first_turn(skirmish(dice), SearchAgent(seed, SMALL))
-        return actions[: actions.index(sim.EndPhase())]
+def test_its_search_depends_on_its_seed_and_not_on_the_real_dice(monkeypatch):
+    chosen, best_plan = [], searching.best_plan
 
-    first = moves(1, dice=1)
-    assert first == moves(1, dice=2)
-    assert any(moves(seed, dice=1) != first for seed in range(2, 12))
+    def noted(*arguments):
+        plan = best_plan(*arguments)
+        chosen.append((plan.orders, plan.values))
+        return plan
+
+    monkeypatch.setattr(searching, "best_plan", noted)
+    for seed, dice in [(1, 1), (1, 2), (2, 1)]:
+        SearchAgent(seed, SMALL).act(sim.load("river-crossing", seed=dice).observe("japan"))
+    assert chosen[0] == chosen[1] != chosen[2]
 
 
 def test_nothing_hidden_by_fog_changes_its_choices():
