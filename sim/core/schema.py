@@ -1,7 +1,7 @@
 """What every file schema shares: strict records, exact numbers, and errors in our words."""
 
 import typing
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
@@ -64,21 +64,29 @@ Names = Annotated[
 RecordType = TypeVar("RecordType", bound=BaseModel)
 
 
-def parse(model: type[RecordType], data: object, report: Report) -> RecordType | None:
-    """`data` as a `model`, or None with every fault added to `report`."""
+def parse(
+    model: type[RecordType], data: object, report: Report, top_level: Collection[str] = ()
+) -> RecordType | None:
+    """`data` as a `model`, or None with every fault added to `report`.
+
+    `top_level` has the keys of the file, if `data` is a table within it.
+    """
     try:
         return model.model_validate(data)
     except ValidationError as error:
         for fault in error.errors(include_url=False):
             missing = fault["loc"][-1:] if fault["type"] == "missing" else ()
-            report.error(_cause(model, fault), *place_in(data, fault["loc"]), *missing)
+            report.error(_cause(model, fault, top_level), *place_in(data, fault["loc"]), *missing)
         return None
 
 
-def _cause(model: type[BaseModel], fault: Any) -> str:
+def _cause(model: type[BaseModel], fault: Any, top_level: Collection[str]) -> str:
     kind, given = fault["type"], fault["input"]
     if kind == "extra_forbidden":
-        return unknown("key", fault["loc"][-1], _keys_at(model, fault["loc"][:-1]))
+        *table, key = fault["loc"]
+        cause = unknown("key", key, _keys_at(model, tuple(table)))
+        is_misplaced = key in top_level or (table and key in model.model_fields)
+        return f"{cause} Or move it up, above the [heading] lines." if is_misplaced else cause
     if kind == "missing":
         return "this key is required"
     if kind == "value_error":

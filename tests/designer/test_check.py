@@ -95,6 +95,21 @@ def test_an_unknown_encoding_is_an_error_before_any_sheet_needs_it(tmp_path):
     assert_start(brief(check_file(path).errors), "map.toml:4 unknown encoding 'gbx'; did you mean 'gbk'?")
 
 
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("eschau.toml", "[victory]", '[victory]\nencoding = "gbk"'), "above the [heading] lines"),
+        (
+            ("eschau.toml", 'map = "map.toml"', 'map = { columns = 9, rows = 9, units = "units.csv" }'),
+            "above the [heading] lines",
+        ),
+        (("terrain.csv", "Road,hexside", "Road,hex"), "'road' is a hex feature in the ruleset"),
+    ],
+)
+def test_a_name_in_the_wrong_place(tmp_path, edit, message):
+    assert message in check_file(edited_example(tmp_path, edit)).errors[0].cause
+
+
 def test_a_line_is_known_by_its_rules_whatever_its_name(tmp_path):
     text = 'hexsides."驿道" = {}\n'
     text += 'move = [{ row = "A", add = 1 }, { row = "B", when.across = "驿道", set = 0.5 }]'

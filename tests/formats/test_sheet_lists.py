@@ -156,6 +156,7 @@ BAD_SHEETS = {
     ":2: a cell that starts with a quote": CLEAN.replace("red", '"red') + "6,red,x,0101,1\n",
     ":3: this row is all in one cell": CLEAN + "6;red;x;0101;1\n",
     "headings are all in one cell": CLEAN.replace(",", "，"),
+    "too many columns": CLEAN + "," * limits.MAX_SHEET_COLUMNS,
     "empty": "\n,,\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "damaged workbook": workbook([HEAD, ROW])[:900],
@@ -171,6 +172,12 @@ BAD_SHEETS = {
 def test_bad_sheets_are_explained(tmp_path, message):
     with pytest.raises(InputError, match=message):
         units(tmp_path, BAD_SHEETS[message])
+
+
+def test_reading_stops_soon_after_the_limit_on_units(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.formats.sheets.units.MAX_UNITS", 10)
+    with pytest.raises(InputError, match="too many units: the limit is 10"):
+        units(tmp_path, CLEAN + "6,red,x,0101,1\n" * 100 + '"a fault that is never reached')
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):

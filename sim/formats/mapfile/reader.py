@@ -1,6 +1,6 @@
 """Building a board from a map's table, with every fault reported."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -154,7 +154,7 @@ class _Reader:
             uses += [(name, self.report.under(group, name)) for name in self.keys.numbers]
         known = getattr(self.vocabulary, group, None)
         causes = {
-            name: unknown(_KINDS[group], name, known)
+            name: self._why_unknown(group, name, known)
             for name in dict(uses)
             if known is not None and name not in known
         }
@@ -162,6 +162,13 @@ class _Reader:
             if name in causes:
                 report.error(causes[name])
         return [name for name in dict(uses) if name not in causes]
+
+    def _why_unknown(self, group: str, name: str, known: Collection[str]) -> str:
+        other = {"hexes": "hexsides", "hexsides": "hexes"}.get(group, "")
+        if name in getattr(self.vocabulary, other, ()):
+            cause = f"{name!r} is a {_KINDS[other]} in the ruleset; list it under `{other}`"
+            return f"{cause}, or make it a {_KINDS[group]} there (in a chart, with a Kind column)"
+        return unknown(_KINDS[group], name, known)
 
     def _paint(self, drawn: Drawn, layers: dict[str, Layers]) -> None:
         symbol, board = drawn.symbol, self.board

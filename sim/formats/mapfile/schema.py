@@ -11,6 +11,7 @@ from sim.core.report import Report
 from sim.core.schema import Encoding, Names, Record, as_list, parse
 from sim.grid.geometry import Kind, Shifted
 from sim.grid.labels import Slant, Style
+from sim.scenario.schema import ScenarioTable
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ _GEOMETRY = ("grid", "shifted", "columns", "rows", "labels")
 
 def usable_part(table: object, report: Report) -> MapTable | None:
     """The table without its faulty parts, which go in the report; None if its geometry is faulty."""
-    whole = parse(MapTable, table, report)
+    whole = parse(MapTable, table, report, ScenarioTable.model_fields if report.prefix else ())
     if whole is not None or not isinstance(table, dict):
         return whole
     kept = {key: table[key] for key in _GEOMETRY if key in table}

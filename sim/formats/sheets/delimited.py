@@ -8,14 +8,14 @@ from contextlib import suppress
 from itertools import islice
 
 from sim.core.errors import InputError
-from sim.formats.limits import MAX_SHEET_CELLS, MAX_SHEET_ROWS, check_count
+from sim.formats.limits import MAX_SHEET_CELLS, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, check_count
 from sim.formats.sheets.rows import HEADER_WITHIN, Row, filled_rows
 
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^\w"\n])"?[\t;,]*(?=\n)', re.IGNORECASE)
 
 
-def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> list[Row]:
+def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> Iterator[Row]:
     """The delimiter is the one declared, else the one that gives the best header, else the commonest."""
     if declared := _DECLARED.match(text):
         text, delimiter = text[declared.end() :], declared[1]
@@ -24,7 +24,9 @@ def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> list
     lines = text.count("\n")
     check_count(lines, MAX_SHEET_ROWS, "rows", file)
     check_count(lines + text.count(delimiter), MAX_SHEET_CELLS, "cells", file)
-    return list(filled_rows(_records(text, delimiter, file)))
+    for line, values in _records(text, delimiter, file):
+        check_count(len(values), MAX_SHEET_COLUMNS, "columns", file)
+        yield from filled_rows([(line, values)])
 
 
 def _fit(text: str, delimiter: str, likeness: Callable[[Row], int]) -> tuple[int, int, bool]:

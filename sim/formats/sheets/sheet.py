@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.core.report import Report
+from sim.formats.limits import MAX_SHEET_ROWS
 from sim.formats.sheets.cells import Cell, slug
 from sim.formats.sheets.delimited import delimited_rows
 from sim.formats.sheets.rows import HEADER_WITHIN, Row
@@ -99,13 +101,15 @@ def read_sheet(
     report: Report,
     encoding: str | None = None,
     likeness: Callable[[Row], int] = _several_cells,
+    limit: tuple[int, str] = (MAX_SHEET_ROWS, "rows"),
 ) -> Sheet | None:
     """A CSV, TSV or xlsx file; `book.xlsx#Name` picks a sheet. None, and a fault, if it cannot be read.
 
-    The header is the first of the rows with the greatest `likeness` to one.
+    The header is the first of the rows with the greatest `likeness` to one. `limit` is the most rows
+    wanted, and what they are: reading stops soon after.
     """
     try:
-        rows = _rows(str(path), encoding, likeness)
+        rows = _within(_rows(str(path), encoding, likeness), *limit, str(path))
     except InputError as error:
         report.problems.extend(error.problems)
         return None
@@ -119,19 +123,24 @@ def read_sheet(
     return sheet
 
 
-def _rows(path: str, encoding: str | None, likeness: Callable[[Row], int]) -> list[Row]:
+def _within(rows: Iterable[Row], most: int, things: str, path: str) -> list[Row]:
+    kept = list(islice(rows, most + HEADER_WITHIN + 1))
+    if len(kept) > most + HEADER_WITHIN:
+        raise InputError.of(f"too many {things}: the limit is {most:,}", path)
+    if not kept:
+        raise InputError.of("the sheet is empty", path)
+    return kept
+
+
+def _rows(path: str, encoding: str | None, likeness: Callable[[Row], int]) -> Iterable[Row]:
     picked = _PICKED_SHEET.fullmatch(path)
     file, wanted = picked.groups() if picked else (path, None)
     data = read_bytes(Path(file))
     if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise InputError.of(f"is an old .xls workbook, or has a password; {SAVE_AS}", file)
     if data.startswith(b"PK\x03\x04"):
-        rows = _only_sheet(workbook_sheets(data, file, wanted), file, likeness)
-    else:
-        rows = delimited_rows(decode(data, file, encoding), file, likeness)
-    if not rows:
-        raise InputError.of("the sheet is empty", path)
-    return rows
+        return _only_sheet(workbook_sheets(data, file, wanted), file, likeness)
+    return delimited_rows(decode(data, file, encoding), file, likeness)
 
 
 def _only_sheet(sheets: dict[str, list[Row]], file: str, likeness: Callable[[Row], int]) -> list[Row]:

@@ -8,7 +8,7 @@ from sim.board.board import Board
 from sim.core.numbers import plain
 from sim.core.origins import Origins
 from sim.core.report import Report
-from sim.formats.limits import check_unit_count
+from sim.formats.limits import MAX_UNITS
 from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import check_lost_zeros, label_of
 from sim.formats.sheets.numbers import number_of, refuse_day_serial, whole_number_of
@@ -53,8 +53,8 @@ def read_units(
     """
     units: list[dict[str, Any]] = []
     origins = Origins()
-    sheet = read_sheet(path, report, encoding, _COLUMNS.likeness)
-    if sheet and check_unit_count(len(sheet.rows), sheet.report) and (columns := _columns(sheet)):
+    sheet = read_sheet(path, report, encoding, _COLUMNS.likeness, (MAX_UNITS, "units"))
+    if sheet and (columns := _columns(sheet)):
         if board and "at" in columns:
             check_lost_zeros(sheet, [columns["at"]], board)
         for row, cells in records(sheet, columns):
