@@ -302,7 +302,9 @@ class World(Field):
         times += sum(
             all(name in self.sides(at, hex) for at in origins) for name in ("river", "crossing-arrow")
         )
-        times += min(2 if "fortress" in self.forts(hex, at) else len(self.forts(hex, at)) for at in origins)
+        times += min(
+            2 if self.forts(hex, at) == {"fortress"} else bool(self.forts(hex, at)) for at in origins
+        )
         if defender["type"] in ("infantry", "replacement") and not self.hexes[hex] & self.HAVENS:
             times -= any(counter["status"] for counter in attackers) + (self.conditions["winter"] >= 9)
         if any(self.forts(hex, near) for near in self.near[hex]):

@@ -66,6 +66,7 @@ def _hexsides(add):
         add(f"{name}-defense", 2, multiplier, "", {name: ONE})
         add(f"{name}-defense", 2, multiplier, "", {name: ["0201-0202", "0102-0202"]})
         add(f"{name}-defense", 3, multiplier, "", {"fortification": ONE, "fortress": OTHER})
+        add(f"{name}-defense", 3, multiplier, "", {"fortification": BOTH, "fortress": BOTH})
         add(f"{name}-isolation", times - 2, multiplier, "", {name: BOTH}, defender={"isolated": 2})
         add(f"{name}-isolation", 1, multiplier, "", {name: ["0202-0203"]}, defender={"isolated": 9})
         add(f"{name}-isolation", 2, multiplier, "", {name: ["0203-0202"]}, defender={"isolated": 1})
