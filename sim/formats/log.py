@@ -172,7 +172,9 @@ def read_log(path: str | os.PathLike[str]) -> Log:
             line = None
         if isinstance(line, dict):
             lines.append((number, line))
-        elif lines and number == texts[-1][0]:
+        elif not lines:
+            break
+        elif number == texts[-1][0]:
             warnings.warn(
                 InputWarning(Problem(file, "", "the last line is torn, and was dropped", number)),
                 stacklevel=2,

@@ -66,6 +66,9 @@ def whole_document(scenario: Scenario) -> dict[str, Any]:
 def _build(document: dict[str, Any], report: Report, folder: Path | None) -> State:
     if not check_format(document, report):
         report.raise_errors()
+    if document.keys().isdisjoint(("rules", "map", "sides")):  # a map or a ruleset would fault every key
+        report.error("this is not a scenario: it has none of the keys rules, map and sides")
+        report.raise_errors()
     table = _table(document, report)
     rules = _rules(table, report, folder)
     board = _board(table, rules, report, folder)

@@ -73,7 +73,7 @@ def _decide(referee: Referee, candidates: list[int], points: list[Exact], achiev
 
 def _score_text(state: State, side: int) -> str:
     def number(points: Exact) -> str:
-        return f"{float(points):g}" if (points * 100).denominator == 1 else str(points)
+        return f"{float(points):.12g}" if (points * 100).denominator == 1 else str(points)
 
     parts = {name: points for name, points in score_parts(state, side).items() if points}
     details = ", ".join(f"{number(points)} for {name}" for name, points in parts.items())

@@ -114,3 +114,11 @@ def test_chart(hexsim):
     text = hexsim("chart war-of-the-suns").out
     assert "Crossing Big River" in text
     assert hexsim("chart war-of-the-suns --json").json["markdown"].strip() == text.strip()
+
+
+@pytest.mark.parametrize("command, words", [("run", "not a scenario"), ("replay", "not a hexsim log")])
+def test_a_file_of_another_kind_draws_one_error(hexsim, command, words):
+    Path("map.toml").write_text('format = 1\ngrid = "flat"\ncolumns = 2\nrows = 2\n')
+    (error,) = hexsim(f"{command} map.toml", exits=2).err.splitlines()
+    assert error.startswith("error: map.toml")
+    assert words in error

@@ -44,9 +44,10 @@ def test_with_no_victory_terms_any_number_of_sides_draw(sides):
 
 
 def test_a_side_that_plays_alone_wins_by_scoring():
-    victory = {"objectives": {"0102": 1}}
+    victory = {"objectives": {"0102": 1234567.25}}
     game = position("war-of-the-suns", (1, 3), facing()[:1], sides=["red"], turns=1, victory=victory)
     assert sim.run(game, "passive").winner == "red"
+    assert "red 1234567.25 " in game.verdict
 
 
 def test_damage_that_the_rules_never_deal_stands_with_a_warning():
