@@ -203,6 +203,11 @@ def test_rows_that_are_passed_over_get_a_warning(tmp_path, text, message):
         assert units(tmp_path, text) == [UNIT]
 
 
+def test_a_decimal_comma_that_spills_into_a_blank_cell_gets_a_warning(tmp_path):
+    with pytest.warns(InputWarning, match=":3: this row has more cells than the header"):
+        units(tmp_path, "id,side,type,at,strength,move\n1,red,x,0101,2,\n2,red,x,0101,1,5,\n")
+
+
 def map_with(path, report, *keys):
     known = Vocabulary(frozenset({"big-city", "woods"}), frozenset({"river"}), frozenset())
     return board_from_table(

@@ -2,19 +2,15 @@
 
 from sim.formats.sheets.effects import Effect
 from sim.formats.sheets.results import read_results_table
-from sim.formats.sheets.sheet import Sheet, read_sheet
-from sim.formats.sheets.terrain import ChartColumn, ChartRow, Footnote, TerrainChart, read_terrain_chart
+from sim.formats.sheets.terrain import ChartRow, Footnote, TerrainChart, read_terrain_chart
 from sim.formats.sheets.units import read_units
 
 __all__ = [
-    "ChartColumn",
     "ChartRow",
     "Effect",
     "Footnote",
-    "Sheet",
     "TerrainChart",
     "read_results_table",
-    "read_sheet",
     "read_terrain_chart",
     "read_units",
 ]

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -120,7 +120,19 @@ def read_sheet(
     for row in rows[:start]:
         if len(set(row.filled)) >= max(3, min(len(header.filled), 4)):
             sheet.at(row).warn(f"this row stands above the header (line {header.line}), so it was not read")
+    _check_split_numbers(sheet)
     return sheet
+
+
+def _check_split_numbers(sheet: Sheet) -> None:
+    """An unquoted 1,5 moves the later cells along; if the last is blank, only the row's length shows it."""
+    width = len(sheet.header.values)
+    if all(len(row.values) != width for row in sheet.rows):
+        return
+    for row in sheet.rows:
+        pairs = pairwise(row.values) if len(row.values) > width and row.values[-1] == "" else ()
+        if any(str(whole).isdigit() and str(part).isdigit() for whole, part in pairs):
+            sheet.at(row).warn("this row has more cells than the header; put quotes round any decimal comma")
 
 
 def _within(rows: Iterable[Row], most: int, things: str, path: str) -> list[Row]:
