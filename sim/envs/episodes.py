@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from sim.agents.playing import DICE_SEEDS
+from sim.agents.playing import DICE_SEEDS, play_decision
+from sim.agents.registry import Agent
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.envs.picks import Picker, Picks
@@ -69,6 +70,11 @@ class Episodes:
         elif completed := picker.pick(number):
             self._picker = None
             self.game.apply(completed)
+
+    def let_decide(self, agent: Agent) -> None:
+        """An agent makes the deciding side's whole decision, or forfeits the game."""
+        if forfeit := play_decision(self.game, agent):
+            self._forfeit = (forfeit.side, f"{forfeit.side} forfeits: {forfeit.reason}")
 
     def mask(self, side: str) -> Any:
         return self._current().mask() if self._decides(side) else np.zeros(len(self.picks.names), np.int8)

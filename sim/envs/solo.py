@@ -35,12 +35,8 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         self.side = self.game.sides[0] if side is None else side
         if self.side not in self.game.sides:
             raise InputError.of(unknown("side", side, self.game.sides))
-        if not isinstance(opponent, str) and not callable(getattr(opponent, "act", None)):
-            raise InputError.of(
-                f"an opponent should be a name or have a method act(view), but is {opponent!r}"
-            )
         self._opponent = opponent
-        self._seated = seat(self.game, opponent)
+        self._seated = seat(self.game, opponent)  # now, so that a bad one is refused at once
         self._started = False
         self.render_mode = render_mode
         self.plane_names, self.action_names = episodes.planes.names, episodes.picks.names
@@ -64,7 +60,7 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         episodes = self._episodes
         if not self._started:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
-        if not episodes.over:  # an opponent that moves first may have won already
+        if not episodes.over:  # an opponent that moves first may have ended it already
             episodes.pick(action)
             self._let_others_play()
         return episodes.observe(self.side), episodes.collect(self.side), episodes.over, False, self._info()
@@ -77,9 +73,8 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         return self._episodes.render(self.side)
 
     def _let_others_play(self) -> None:
-        game = self.game
-        while not game.over and (side := game.side) != self.side:
-            game.apply(self._seated[side].act(game.observe(side)))
+        while not self._episodes.over and (side := self.game.side) != self.side:
+            self._episodes.let_decide(self._seated[side])
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self._episodes.mask(self.side), **self._episodes.info()}

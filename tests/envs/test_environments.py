@@ -68,6 +68,15 @@ def test_a_masked_pick_forfeits():
     assert solo.reset()[1]["action_mask"].any()
 
 
+@pytest.mark.parametrize(("agent", "reason"), [("Cheat", "illegal action"), ("Raiser", "RuntimeError")])
+@pytest.mark.parametrize(("side", "opponent"), [("red", "blue"), ("blue", "red")])
+def test_a_faulty_opponent_forfeits_and_earns_the_learner_nothing(agent, reason, side, opponent):
+    solo = started(SoloEnv(RACE, side, f"tests.study.agents:{agent}"))
+    _, reward, terminated, _, info = pick(solo, "end-phase", "end-phase")[-1]
+    assert (reward, terminated, info["forfeit"]) == (0, True, opponent)
+    assert reason in info["verdict"]
+
+
 @pytest.mark.parametrize("action", [-1, 10**6, 0.5, None, "0101"])
 def test_what_is_no_pick_is_refused_and_loses_nothing(action):
     race = started(SoloEnv(RACE, opponent="passive"))
