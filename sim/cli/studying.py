@@ -1,5 +1,6 @@
 """The options and the output that `batch`, `tournament` and `suite` share."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,8 +11,11 @@ import typer
 from sim.cli.common import print_table, progress, say, tell
 
 if TYPE_CHECKING:
-    from sim.study.running import Execution, Fault
+    from sim.study.faults import Fault
+    from sim.study.running import Execution
     from sim.study.tables import Table
+
+_FEWEST_GAMES_LOGGED = 100
 
 WorkersOption = Annotated[
     int | None,
@@ -37,6 +41,19 @@ def prepare_workers(scheduler: str | None) -> None:
 
 
 @contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal. In a log, where a bar cannot be drawn, a line for each tenth of a long study."""
+    tenths = {total * tenth // 10 for tenth in range(1, 11)}
+
+    def log(done: int) -> None:
+        if total >= _FEWEST_GAMES_LOGGED and done in tenths:
+            tell(f"played {done:,} of {total:,} games")
+
+    with progress("Playing", total) as bar:
+        yield bar if sys.stderr.isatty() else log
+
+
+@contextmanager
 def execution(workers: int | None, scheduler: str | None, out: Path | None) -> Iterator["Execution"]:
     """With a progress bar, and a word on what is kept if the user interrupts."""
     from sim.study.running import Execution
@@ -45,7 +62,7 @@ def execution(workers: int | None, scheduler: str | None, out: Path | None) -> I
 
     def advance(done: int, total: int) -> None:
         if not bars:
-            bars.append(stack.enter_context(progress("Playing", total)))
+            bars.append(stack.enter_context(_progress(total)))
         bars[0](done)
 
     try:

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sim.game.victory import objectives
+from sim.study.faults import Fault, Faults
 from sim.study.plan import Fixture, Plan
 from sim.study.rows import Row
-from sim.study.running import Execution, Fault, Faults, carry_out
+from sim.study.running import Execution, carry_out
 from sim.study.tallies import Differences, Outcome, PairedTally, Tally
 from sim.study.variants import Variant
 

@@ -158,15 +158,16 @@ def _keep(parcel: Parcel) -> Parcel:
 
 
 def _play(parcel: Parcel, games: list[int]) -> list[Played]:
-    if getattr(_thread, "parcel", None) != parcel:
-        _thread.host, _thread.parcel = _host(*parcel), parcel
+    wanted, plan, sources = parcel
+    with _setting_up:
+        install_sources(sources)  # each time, as another thread may have played another study since
+        if getattr(_thread, "parcel", None) != parcel:
+            _thread.host, _thread.parcel = _host(wanted, plan), parcel
     return [(game, _thread.host.play(game)) for game in games]
 
 
-def _host(wanted: str, plan: str, sources: dict[str, str]) -> Host:
+def _host(wanted: str, plan: str) -> Host:
     if version("hexsim") != wanted:
         raise InputError.of(f"hexsim is version {version('hexsim')}, not {wanted}")
-    with _setting_up:
-        warm_up()
-        install_sources(sources)
-        return Host(Plan.from_json(plan))
+    warm_up()
+    return Host(Plan.from_json(plan))

@@ -18,7 +18,6 @@ from sim.study.plan import Plan
 from sim.study.rows import Row
 
 MOST_GAMES = 50_000_000
-_FAULTS_LISTED = 10
 
 
 def _ignore(*news: object) -> None:
@@ -36,37 +35,7 @@ class Execution:
     notify: Notify = _ignore
 
 
-@dataclass(frozen=True)
-class Fault:
-    """A game that `side` forfeited or, with no side, that crashed."""
-
-    game: int
-    of: str
-    seed: int
-    side: str | None
-    agent: str | None
-    reason: str
-
-
-class Faults:
-    """The first few of each kind, as examples."""
-
-    def __init__(self) -> None:
-        self.listed: list[Fault] = []
-
-    def note(self, row: Row) -> None:
-        reason = row.error or row.reason
-        if (
-            reason
-            and sum((fault.side is None) == (row.forfeit is None) for fault in self.listed) < _FAULTS_LISTED
-        ):
-            agent = row.agents.get(row.forfeit or "")
-            self.listed.append(
-                Fault(row.game, row.variant or row.scenario, row.seed, row.forfeit, agent, reason)
-            )
-
-
-def check_agents(agents: Iterable[str]) -> None:
+def _check_agents(agents: Iterable[str]) -> None:
     with redirect_stdout(sys.stderr):
         for agent in agents:
             make_agent(agent)
@@ -87,7 +56,7 @@ def carry_out(
         )
     if execution.scheduler is not None and execution.workers is not None:
         execution.notify("warning: --workers has no effect on a cluster, which uses all that it has")
-    check_agents(plan.agents)
+    _check_agents(plan.agents)
     with closing(Ledger(plan, games, execution.out, objectives)) as ledger:
         ledger.resume()
         if ledger.finished:

@@ -73,11 +73,12 @@ class Mean:
         self._mean += step / self._count
         self._squares += step * (value - self._mean)
 
-    def estimate(self) -> Estimate:
+    def estimate(self, least: float = -math.inf) -> Estimate:
+        """`least` is a value that the mean cannot be under, however few the games."""
         if self._count < 2:
             return Estimate(self._mean if self._count else None)
         margin = student(self._count - 1) * math.sqrt(self._squares / (self._count - 1) / self._count)
-        return Estimate(self._mean, self._mean - margin, self._mean + margin)
+        return Estimate(self._mean, max(least, self._mean - margin), self._mean + margin)
 
 
 def median(counts: Mapping[float, int]) -> float | None:

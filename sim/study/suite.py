@@ -8,9 +8,10 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.scenariofile import read_opening, whole_document
+from sim.study.faults import Fault, Faults
 from sim.study.plan import Fixture, Plan
 from sim.study.rows import Row
-from sim.study.running import Execution, Fault, Faults, carry_out
+from sim.study.running import Execution, carry_out
 from sim.study.statistics import ratio
 from sim.study.variants import Variant
 

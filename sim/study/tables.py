@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sim.study.batch import Batch
-from sim.study.running import Fault
+from sim.study.faults import Fault
 from sim.study.statistics import wilson
 from sim.study.suite import SuiteResult
 from sim.study.tallies import Objective, Outcome

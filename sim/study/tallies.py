@@ -128,8 +128,8 @@ class Tally:
             decisions=self._decisions,
             win_rates={side: wilson(self._winners[side], self.played) for side in self.sides},
             draw_rate=wilson(self._winners[None], self.played),
-            turns=self._means.turns.estimate(),
-            losses=_estimates(self._means.losses),
+            turns=self._means.turns.estimate(least=1.0),
+            losses={side: mean.estimate(least=0.0) for side, mean in self._means.losses.items()},
             score=_estimates(self._means.score),
             median_margin=median(self.margins),
             objectives=[self._objective(cell) for cell in objectives(self.opening)],
@@ -145,7 +145,7 @@ class Tally:
             points=number(objectives(self.opening)[cell]),
             first_holder=None if holder == NOBODY else self.sides[holder],
             fell=wilson(self._falls[hex], self.played),
-            turn=self._fall_turns[hex].estimate(),
+            turn=self._fall_turns[hex].estimate(least=1.0),
             held={side: wilson(games, self.played) for side, games in zip(self.sides, held, strict=True)},
         )
 

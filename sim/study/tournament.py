@@ -12,11 +12,12 @@ from sim.core.errors import InputError
 from sim.formats.scenariofile import whole_document
 from sim.game.victory import objectives
 from sim.position.state import State
+from sim.study.faults import Fault, Faults
 from sim.study.marches import unopposed_turns
 from sim.study.plan import Fixture, Plan
 from sim.study.ratings import ratings
 from sim.study.rows import Row
-from sim.study.running import Execution, Fault, Faults, carry_out
+from sim.study.running import Execution, carry_out
 from sim.study.statistics import Estimate, ratio, wilson
 
 

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from sim.cli import main
+from sim.study import running
+from tests.study.executors import InThisProcess
 from tests.study.scenarios import saved, skirmish
 
 
@@ -32,6 +34,14 @@ class Command:
 @pytest.fixture
 def hexsim(capsys):
     return Command(capsys)
+
+
+@pytest.fixture(autouse=True)
+def workers(monkeypatch):
+    """Starting workers costs more than most tests' games, which are played here until `workers()`."""
+    real = running._executor
+    monkeypatch.setattr(running, "_executor", InThisProcess)
+    return lambda: monkeypatch.setattr(running, "_executor", real)
 
 
 @pytest.fixture

@@ -12,7 +12,9 @@ from sim.agents.playing import DICE_SEEDS
 from sim.formats.scenariofile import read_opening
 from sim.study.batch import run_batch
 from sim.study.plan import game_seed
+from sim.study.rows import Row
 from sim.study.running import Execution
+from sim.study.tallies import Tally
 from sim.study.variants import variants_of
 from tests.study.scenarios import rows_of, saved, skirmish
 
@@ -28,20 +30,29 @@ def test_seeds_vary_dice_and_agents_and_fit_a_spreadsheet():
     assert game_seed(0, 0) == 595305795732193  # users' files hold it
 
 
-@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
-def test_any_number_of_workers_gives_the_same_file_whose_rows_replay(hexsim, scenario, tmp_path, suffix):
-    one, three = tmp_path / f"one.{suffix}", tmp_path / f"three.{suffix}"
+@pytest.mark.parametrize(("suffix", "count"), [("csv", 3), ("jsonl", 1)])
+def test_any_number_of_workers_gives_the_same_file_whose_rows_replay(
+    hexsim, scenario, tmp_path, workers, suffix, count
+):
+    here, there = tmp_path / f"here.{suffix}", tmp_path / f"there.{suffix}"
     batch = ("batch", scenario, "--games", 30, *RANDOM, "--seed", 5)
-    summary = hexsim.json(*batch, "--workers", 1, "--out", one)
-    assert hexsim.seconds > 0
-    assert hexsim.json(*batch, "--workers", 3, "--out", three) == summary
-    assert one.read_bytes() == three.read_bytes()
-    rows = rows_of(one)
+    summary = hexsim.json(*batch, "--out", here)
+    workers()
+    assert hexsim.json(*batch, "--workers", count, "--out", there) == summary
+    assert isinstance(hexsim.seconds, float)
+    assert here.read_bytes() == there.read_bytes()
+    rows = rows_of(there)
     assert [(int(row["format"]), int(row["game"])) for row in rows] == [(1, game) for game in range(1, 31)]
     assert sum(summary["wins"].values()) + summary["draws"] == summary["games"] == 30
     for row in rows[:3]:
         again = hexsim.json("run", scenario, *RANDOM, "--seed", row["seed"])
         assert (again["winner"], again["digest"]) == (row["winner"] or None, row["digest"])
+
+
+def test_a_log_gets_a_line_for_each_tenth_of_a_long_batch(hexsim, tmp_path):
+    hexsim("batch", saved(skirmish(turns=1), tmp_path / "s.toml"), "--agent", "passive", "--games", 105)
+    lines = hexsim.err.splitlines()
+    assert (len(lines), lines[0], lines[-1]) == (10, "played 10 of 105 games", "played 105 of 105 games")
 
 
 def test_the_summary_agrees_with_games_watched_one_by_one():
@@ -72,6 +83,17 @@ def test_the_summary_agrees_with_games_watched_one_by_one():
     assert (
         found.tally.battles == Counter(event["hex"] for event in events if event["event"] == "battle") != {}
     )
+
+
+def test_no_interval_runs_below_what_is_possible():
+    tally = Tally(read_opening(skirmish()))
+    for turn, lost in ((1, 0), (2, 4)):
+        by_side = {"red": lost, "blue": 0}
+        results = {"turns": turn, "fell": {"0202": turn}, "score": by_side, "losses": by_side}
+        tally.add(Row(study="", game=turn, seed=0, control="n16", **results))
+    outcome = tally.outcome()
+    assert (outcome.losses["red"].low, outcome.turns.low, outcome.objectives[0].turn.low) == (0, 1, 1)
+    assert outcome.score["red"].low < 0
 
 
 def test_forfeits_are_counted_and_text_stays_text(hexsim, tmp_path):

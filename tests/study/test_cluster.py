@@ -6,12 +6,15 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 
 import pytest
 
 from sim.study import cluster
+from sim.study.plan import Fixture, Plan
 from sim.study.sources import agent_sources
-from tests.study.scenarios import agent_seed
+from tests.study.scenarios import agent_seed, skirmish
 
 distributed = pytest.importorskip("distributed")
 
@@ -70,11 +73,12 @@ def own_agent(tmp_path, monkeypatch):
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_dies(
-    hexsim, scenario, tmp_path, own_agent, scheduler
+    hexsim, scenario, tmp_path, own_agent, scheduler, workers
 ):
     here, there = tmp_path / "here.csv", tmp_path / "there.csv"
     batch = ("batch", scenario, "--games", 40, "--agent", own_agent, "--vary", "u1.move=1")
-    summary = hexsim.json(*batch, "--workers", 1, "--out", here)
+    summary = hexsim.json(*batch, "--out", here)
+    workers()
     assert list(agent_sources([own_agent, "random"])) == ["shipped/agent.py", "shipped/helper.py"]
     (tmp_path / "fuse").touch()
     assert hexsim.json(*batch, "--scheduler", scheduler, "--out", there) == summary
@@ -88,7 +92,22 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(
     assert "no weights" in refusal
 
 
-def test_an_absent_scheduler_is_bad_input(hexsim, scenario, tmp_path, monkeypatch):
+def test_a_workers_thread_never_plays_another_studys_agent(monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    plan = Plan("batch", [skirmish()], [Fixture("", 0, [{"red": "edited:Agent", "blue": "passive"}])], 0)
+
+    def reason(thread, edition):
+        source = f"class Agent:\n    def act(self, view): raise OSError({edition!r})"
+        parcel = (version("hexsim"), plan.to_json(), {"edited.py": source})
+        return thread.submit(cluster._play, parcel, [1]).result()[0][1]["reason"]
+
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        for thread, edition in ((one, "old"), (other, "new"), (one, "old")):
+            assert reason(thread, edition).endswith(edition)
+
+
+def test_an_absent_scheduler_is_bad_input(hexsim, scenario, tmp_path, monkeypatch, workers):
+    workers()
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     out = tmp_path / "o.csv"
     with socket.socket() as deaf:

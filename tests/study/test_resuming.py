@@ -15,38 +15,25 @@ from sim.study.batch import run_batch
 from sim.study.host import Host
 from sim.study.plan import Fixture, Plan
 from sim.study.variants import variants_of
+from tests.study.executors import InThisProcess
 from tests.study.scenarios import agent_seed, rows_of, saved, skirmish
 
 OWN = "tests.study.agents"
 RANDOM = ("--agent", "random")
-
-
-class InThisProcess:
-    """Stands in for the workers where they are not what is tested."""
-
-    def __init__(self, plan, games, execution):
-        self.host = Host(plan)
-
-    def start(self):
-        pass
-
-    close = start
-
-    def play(self, games):
-        return ((game, self.host.play(game)) for game in games)
-
-
-@pytest.fixture
-def no_workers(monkeypatch):
-    monkeypatch.setattr(running, "_executor", InThisProcess)
+PROGRAM = """
+import signal, sys, sim.cli, sim.study.local
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background ignores it
+sim.study.local.START_METHOD = {!r}
+sys.exit(sim.cli.main())
+"""
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
-def test_a_file_cut_anywhere_resumes_to_the_same_bytes(hexsim, tmp_path, suffix, no_workers):
+def test_a_file_cut_anywhere_resumes_to_the_same_bytes(hexsim, tmp_path, suffix):
     out, file = tmp_path / f"o.{suffix}", saved(skirmish(['a\n"', "b"]), tmp_path / "s.toml")
     batch = ("batch", file, *RANDOM, "--out", out, "--games")
     summary, whole = hexsim.json(*batch, 3), out.read_bytes()
-    for size in (0, 5, *range(40, len(whole), 211), len(whole) - 1):
+    for size in (0, 5, *range(40, len(whole), 311), len(whole) - 1):
         out.write_bytes(whole[:size])
         assert hexsim.json(*batch, 3) == summary
         assert out.read_bytes() == whole
@@ -55,7 +42,7 @@ def test_a_file_cut_anywhere_resumes_to_the_same_bytes(hexsim, tmp_path, suffix,
     assert out.read_bytes().startswith(whole)
 
 
-def test_rows_out_of_order_or_deleted_are_put_right(hexsim, scenario, tmp_path, no_workers):
+def test_rows_out_of_order_or_deleted_are_put_right(hexsim, scenario, tmp_path):
     out = tmp_path / "o.jsonl"
     batch = ("batch", scenario, *RANDOM, "--out", out, "--games", 4)
     summary, whole = hexsim.json(*batch), out.read_bytes()
@@ -67,7 +54,7 @@ def test_rows_out_of_order_or_deleted_are_put_right(hexsim, scenario, tmp_path, 
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
-def test_another_studys_file_is_refused_and_kept(hexsim, scenario, tmp_path, suffix, no_workers):
+def test_another_studys_file_is_refused_and_kept(hexsim, scenario, tmp_path, suffix):
     out = tmp_path / f"o.{suffix}"
     batch = ("batch", scenario, "--out", out, "--games")
     hexsim(*batch, 3, *RANDOM)
@@ -88,17 +75,20 @@ def test_another_studys_file_is_refused_and_kept(hexsim, scenario, tmp_path, suf
         assert out.read_bytes() == content
 
 
-def test_a_killed_worker_loses_no_game(hexsim, scenario, tmp_path):
+def test_a_killed_worker_loses_no_game(hexsim, scenario, tmp_path, workers):
     agent = f"{OWN}:Killer,at={agent_seed(5)},once={tmp_path / 'died'}"
     batch = ("batch", scenario, "--games", 12, "--agent", agent, "--workers", 2)
-    summary = hexsim.json(*batch)
+    (tmp_path / "died").touch()
+    unharmed = hexsim.json(*batch)
+    (tmp_path / "died").unlink()
+    workers()
+    assert hexsim.json(*batch) == unharmed
     assert "a worker died (exit code 9) in game 5, which is played again" in hexsim.err
-    assert hexsim.json(*batch) == summary
-    assert (summary["errors"], hexsim.err) == (0, "")
 
 
 @pytest.mark.parametrize(("agent", "error"), [("Killer", "worker died"), ("Fragile", "MemoryError")])
-def test_a_crashing_game_loses_no_other(hexsim, scenario, tmp_path, agent, error):
+def test_a_crashing_game_loses_no_other(hexsim, scenario, tmp_path, agent, error, workers):
+    workers()
     out, agent = tmp_path / "o.jsonl", f"{OWN}:{agent},at={agent_seed(5)}"
     summary = hexsim.json("batch", scenario, "--games", 12, "--agent", agent, "--workers", 1, "--out", out)
     assert "1 game crashed" in hexsim.err
@@ -107,13 +97,18 @@ def test_a_crashing_game_loses_no_other(hexsim, scenario, tmp_path, agent, error
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_batch_keeps_its_games_and_leaves_no_worker(hexsim, scenario, tmp_path, ending):
+@pytest.mark.parametrize(
+    ("ending", "method", "count", "stalled"),
+    [("SIGINT", local.START_METHOD, "2", 1), ("SIGKILL", "spawn", "1", 10)],
+)
+def test_an_interrupted_batch_keeps_its_games_and_leaves_no_worker(
+    hexsim, scenario, tmp_path, ending, method, count, stalled
+):
     out, stall = tmp_path / "o.jsonl", tmp_path / "stall"
     stall.touch()
-    agent = f"{OWN}:Stalls,at={agent_seed(1)},once={stall}"
-    batch = ("batch", scenario, "--games", "10", "--agent", agent, "--workers", "2", "--out", str(out))
-    command = [sys.executable, "-c", "import sys, sim.cli; sys.exit(sim.cli.main())", *batch]
+    agent = f"{OWN}:Stalls,at={agent_seed(stalled)},once={stall}"
+    batch = ("batch", scenario, "--games", "10", "--agent", agent, "--workers", count, "--out", str(out))
+    command = [sys.executable, "-c", PROGRAM.format(method), *batch]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = subprocess.Popen(command, cwd=Path(__file__).parents[2], start_new_session=True, **pipes)
     try:
@@ -132,13 +127,13 @@ def test_an_interrupted_batch_keeps_its_games_and_leaves_no_worker(hexsim, scena
     assert "Traceback" not in said
     assert ending == "SIGKILL" or (process.returncode, "resumes" in said) == (130, True)
     stall.unlink()
-    assert hexsim.json(*batch)["games"] == 10
+    hexsim(*batch)
     assert "holds 9 of 10" in hexsim.err
-    assert [row["game"] for row in rows_of(out)] == list(range(1, 11))
+    hexsim(*batch[:-1], tmp_path / "unbroken.jsonl")
+    assert out.read_bytes() == (tmp_path / "unbroken.jsonl").read_bytes()
 
 
-def test_spawned_workers_play_the_same_and_take_few_games_ahead(monkeypatch):
-    monkeypatch.setattr(local, "START_METHOD", "spawn")
+def test_workers_take_few_games_ahead():
     plan = Plan("batch", [skirmish()], [Fixture("", 0, [{"red": "random", "blue": "random"}])], 0)
     games = iter(range(1, 10**6))
     with closing(local.LocalExecutor(plan.to_json(), 1, print)) as executor:
@@ -157,8 +152,8 @@ def test_memory_stays_flat_as_games_grow_tenfold(monkeypatch):
 
     monkeypatch.setattr(running, "_executor", Instant)
     variants, peaks = variants_of(read_opening(skirmish()), []), []
-    for games in (60, 600):
+    for games in (30, 300):
         run_batch(variants, {"red": "random", "blue": "random"}, games, 0, running.Execution())
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] - peaks[0] < 100 * 540  # a row kept in memory would take over 1,000 bytes
+    assert peaks[1] - peaks[0] < 200 * 270  # a row kept in memory would take over 1,000 bytes

@@ -99,7 +99,7 @@ def test_version_1_never_changes():
 
 
 def test_the_search_plays_every_task_in_exactly_its_stated_best(hexsim):
-    result = hexsim.json("suite", "--agent", "tests.study.agents:Perfect", "--workers", 1)
+    result = hexsim.json("suite", "--agent", "tests.study.agents:Perfect")
     assert (result["score"], result["perfect"], result["games"], hexsim.err) == (1, 24, 24, "")
 
 
@@ -107,5 +107,5 @@ def test_an_agent_that_fails_scores_nothing(hexsim, monkeypatch):
     assert "unknown version" in hexsim.refused("suite", "--agent", "random", "--version", 7)
     tasks = variants_of(read_opening(SUITES / "1" / "march-squares-1.toml"), [])
     monkeypatch.setattr("sim.study.suite.tasks_of", lambda version: tasks)
-    assert "Score 0.0%: 0 of 1" in hexsim("suite", "--agent", "tests.study.agents:Cheat", "--workers", 1)
+    assert "Score 0.0%: 0 of 1" in hexsim("suite", "--agent", "tests.study.agents:Cheat")
     assert "unknown unit" in hexsim.err

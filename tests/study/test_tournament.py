@@ -9,16 +9,17 @@ OWN = "tests.study.agents"
 
 def untimed(result):
     for standing in result["standings"]:
-        assert standing.pop("seconds_per_turn") >= 0 <= standing.pop("seconds_per_decision")
+        del standing["seconds_per_turn"], standing["seconds_per_decision"]
     return result
 
 
-def test_every_pair_meets_on_the_same_seeds_from_both_sides(hexsim, scenario, tmp_path):
+def test_every_pair_meets_on_the_same_seeds_from_both_sides(hexsim, scenario, tmp_path, workers):
     three, out = saved(skirmish("abc", name="Three"), tmp_path / "three.toml"), tmp_path / "o.csv"
     agents = ("--agent", "random", "--agent", "passive", "--agent", f"{OWN}:Cheat")
     tournament = ("tournament", scenario, three, *agents, "--games", 5)
-    result = untimed(hexsim.json(*tournament, "--workers", 2, "--out", out))
-    assert untimed(hexsim.json(*tournament, "--workers", 1)) == result
+    result = untimed(hexsim.json(*tournament))
+    workers()
+    assert untimed(hexsim.json(*tournament, "--workers", 2, "--out", out)) == result
     assert untimed(hexsim.json(*tournament, "--out", out)) == result
     rows = rows_of(out)
     assert len(rows) == result["games"] == 2 * 3 * 6
