@@ -154,9 +154,9 @@ class Log:
         return self.result[1].get("forfeit") if self.result else None
 
 
-def log_of(game: Game, agents: Mapping[str, str] | None = None) -> Log:
+def log_of(game: Game, agents: Mapping[str, str] | None = None, forfeit: Forfeited | None = None) -> Log:
     """What `read_log` would give for the game's log."""
-    head, *decisions, (number, last) = enumerate(map(json.loads, log_lines(game, agents)), 1)
+    head, *decisions, (number, last) = enumerate(map(json.loads, log_lines(game, agents, forfeit)), 1)
     return Log("", head[1], decisions, (number, last["result"]))
 
 

@@ -105,6 +105,15 @@ class OpenBattle(Task):
                 {"event": "called-off", "units": [state.units[u].id for u in self.units], "hex": label}
             )
 
+    def finish(self, referee: Referee, action: Attack) -> None:
+        """Commit the attack's other units, and resolve."""
+        state, named = referee.state, [referee.own_unit(id) for id in action.units]
+        units = [*(unit for unit in self.units if unit not in named), *named]
+        check_battle(state, units, self.cell)
+        tables.opening_round(Engagement(state, units, self.cell))  # refuses before anything changes
+        state.tasks = state.tasks[1:]
+        resolve(referee, units, self.cell)
+
     def check(self, referee: Referee, action: Action) -> None:
         if isinstance(action, Resolve):
             tables.opening_round(Engagement(referee.state, self.units, self.cell))

@@ -115,6 +115,13 @@ def _procedure(state: State, action: Action) -> Callable[[Referee, Any], None]:
 
 def _answer(referee: Referee, task: Task, action: Action) -> None:
     state = referee.state
+    if (
+        isinstance(task, battles.OpenBattle)
+        and isinstance(action, actions.Attack)
+        and referee.cell(action.hex) == task.cell
+    ):
+        task.finish(referee, action)
+        return
     options = task.options(state)
     if action not in options and hasattr(action, "hex"):  # perhaps a place name
         action = replace(action, hex=state.label(referee.cell(action.hex)))  # type: ignore[call-arg]

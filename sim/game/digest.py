@@ -64,6 +64,8 @@ def digest(state: State) -> str:
             [state.label(cell), [ids[unit] for unit in units]] for cell, units in state.breakthroughs
         ],
         "building": {state.label(cell): [type, str(done)] for cell, (type, done) in state.building.items()},
-        "pending": [action.to_json() for action in state.tasks[0].options(state)] if state.tasks else [],
+        "pending": sorted((action.to_json() for action in state.tasks[0].options(state)), key=str)
+        if state.tasks
+        else [],
     }
     return hashlib.sha256(json.dumps(position, sort_keys=True, default=str).encode()).hexdigest()[:_LENGTH]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sim.core.schema import Amount, Names, Number, Record
+from sim.core.schema import Amount, Encoding, Names, Number, Record
 from sim.rules.matching import Scalar
 from sim.rules.vocabulary import Count, Positive
 
@@ -70,7 +70,7 @@ class ScenarioTable(Record):
     name: str = ""
     description: str = ""
     meta: dict[str, Any] = Field(default_factory=dict)
-    encoding: str | None = Field(None, description="Of spreadsheets that are not UTF-8.")
+    encoding: Encoding | None = Field(None, description="Of spreadsheets that are not UTF-8.")
     rules: Any = Field(description="A bundled name, a path, or a ruleset as a table.")
     map: Any = Field(description="A bundled name, a path, or a map as a table.")
     units: Any = Field(default_factory=list, description="A list of units, or the path of a spreadsheet.")

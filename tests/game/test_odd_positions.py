@@ -65,3 +65,14 @@ def test_damage_that_the_rules_never_deal_stands_with_a_warning():
 def test_damage_that_would_destroy_a_unit_is_refused():
     with pytest.raises(sim.InputError, match="damage: must be less than the 3 that would destroy"):
         sim.load(scenario("empire-deluxe", (1, 3), [unit("r", "destroyer", None, "0101", damage=3)]))
+
+
+def test_an_attack_finishes_a_battle_that_a_commit_opened():
+    units = [unit("r1", "infantry", "4-4", "0101"), unit("r2", "infantry", "4-4", "0103")]
+    at_once = position("war-of-the-suns", (1, 3), [*units, unit("b", "infantry", "2-4", "0102")])
+    at_once.apply(sim.EndPhase())
+    in_two = at_once.copy()
+    at_once.apply(sim.Attack(["r1", "r2"], "0102"))
+    in_two.apply(sim.Commit("r1", "0102"))
+    in_two.apply(sim.Attack(["r2"], "0102"))
+    assert in_two.digest == at_once.digest

@@ -78,7 +78,7 @@ def run(
         write_log(game, log, agents, forfeit=result.forfeit)
         tell(f"Wrote {log}")
     if html:
-        _write_page(log_of(game, agents), html)
+        _write_page(log_of(game, agents, result.forfeit), html)
     _draw_ending(game, picture)
     _report(result, agents, everything, quiet, as_json)
 
