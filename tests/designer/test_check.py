@@ -33,7 +33,7 @@ def line_of(name, text):
 
 
 @pytest.mark.parametrize(
-    "name", [*bundled_names("ruleset"), "river-crossing", "north-china", "empire-islands"]
+    "name", [*bundled_names("ruleset"), "river-crossing", "north-china", "eastern-europe", "empire-islands"]
 )
 def test_bundled_files_raise_no_alarm(name):
     assert warnings_on(name) == []
