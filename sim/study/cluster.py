@@ -1,7 +1,6 @@
 """Playing games on a Dask cluster."""
 
 import logging
-import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,25 +13,21 @@ from typing import Any
 from sim.agents.registry import error_text
 from sim.core.errors import InputError
 from sim.core.extras import require_extra
-from sim.paths import warm_up
+from sim.study import remote
 from sim.study.executing import FATAL, Notify, Pace, Played
-from sim.study.host import Host
 from sim.study.plan import Plan
-from sim.study.sources import install_sources
 
 CONNECT_SECONDS = 10.0
 _POLL_SECONDS = 0.5
 _TASK_SECONDS = 0.25
 _MOST_IN_A_TASK = 200
 _TASKS_A_THREAD = 2
-Parcel = tuple[str, str, dict[str, str]]
-"""The version of hexsim, the plan, and the source of the user's agents."""
 
 
 class ClusterExecutor:
     def __init__(self, plan: Plan, address: str, notify: Notify) -> None:
         require_extra("cluster", "--scheduler", "distributed")
-        self._parcel: Parcel = (version("hexsim"), plan.to_json(), plan.sources)
+        self._parcel: remote.Parcel = (version("hexsim"), plan.to_json(), plan.sources)
         self._address, self._notify = address, notify
         self._client: Any = None
         self._threads: dict[str, int] = {}  # by worker
@@ -58,9 +53,11 @@ class ClusterExecutor:
             sleep(_POLL_SECONDS)
             self._poll()
         # Submitted, not scattered, so that the scheduler can send it again if every copy is lost.
-        self._sent = self._client.submit(_keep, self._parcel, pure=False)
+        self._sent = self._client.submit(remote.keep, self._parcel, pure=False)
         for future in [
-            self._client.submit(_play, self._sent, [], workers=[worker], allow_other_workers=True, pure=False)
+            self._client.submit(
+                remote.play, self._sent, [], workers=[worker], allow_other_workers=True, pure=False
+            )
             for worker in self._threads
         ]:
             self._result(future)
@@ -98,7 +95,7 @@ class ClusterExecutor:
     def _submit(self, games: list[int]) -> None:
         if self._client.status != "running":
             raise self._lost()
-        future = self._client.submit(_play, self._sent, games, pure=False)
+        future = self._client.submit(remote.play, self._sent, games, pure=False)
         self._running[future] = games
         future.add_done_callback(self._done.put)
 
@@ -147,27 +144,3 @@ class ClusterExecutor:
 
     def _fault(self, cause: str) -> InputError:
         return InputError.of(cause, place=f"--scheduler {self._address}")
-
-
-_thread = threading.local()  # a scenario's caches are not shared between a worker's threads
-_setting_up = threading.Lock()
-
-
-def _keep(parcel: Parcel) -> Parcel:
-    return parcel
-
-
-def _play(parcel: Parcel, games: list[int]) -> list[Played]:
-    wanted, plan, sources = parcel
-    with _setting_up:
-        install_sources(sources)  # each time, as another thread may have played another study since
-        if getattr(_thread, "parcel", None) != parcel:
-            _thread.host, _thread.parcel = _host(wanted, plan), parcel
-    return [(game, _thread.host.play(game)) for game in games]
-
-
-def _host(wanted: str, plan: str) -> Host:
-    if version("hexsim") != wanted:
-        raise InputError.of(f"hexsim is version {version('hexsim')}, not {wanted}")
-    warm_up()
-    return Host(Plan.from_json(plan))

@@ -1,4 +1,4 @@
-"""The fewest turns in which units can march somewhere, by exact searches over turns."""
+"""The fewest turns in which units can march somewhere, by an exact search over turns."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
@@ -6,11 +6,8 @@ from itertools import count
 from sim.movement.reach import destinations
 from sim.position.state import OFF_MAP, State
 
-Leg = tuple[int, int]
-"""Where a unit ends a turn, and a bit for each goal that it has been to."""
 
-
-def _cleared(opening: State, units: Iterable[int]) -> State:
+def cleared(opening: State, units: Iterable[int]) -> State:
     """A private copy, with these units off the map and nothing hidden."""
     state = opening.copy()
     state.knowledge = []
@@ -21,7 +18,7 @@ def _cleared(opening: State, units: Iterable[int]) -> State:
     return state
 
 
-def _onward(state: State, unit: int, cell: int) -> list[int]:
+def onward(state: State, unit: int, cell: int) -> list[int]:
     """Where a unit that is off the map could end a turn that it began in `cell`."""
     state.at[unit] = cell
     cells: list[int] = destinations(state, state.units[unit].side, [unit]).cells.tolist()
@@ -33,7 +30,7 @@ def unopposed_turns(opening: State, side: int, goals: Collection[int]) -> dict[i
     """The first turn on which any of a side's units that take hexes could march into each goal, with
     the map to itself. Goals that none could reach before the game ends are left out."""
     scenario = opening.scenario
-    state = _cleared(opening, range(len(opening.units)))
+    state = cleared(opening, range(len(opening.units)))
     state.neutral = frozenset()
     state.controllers()[:] = side
     kinds: dict[object, list[int]] = {}
@@ -71,43 +68,5 @@ def _spread(state: State, units: Sequence[int]) -> Iterator[set[int]]:
             terrain, searched = state.terrain, set()
         for cell in reached - searched:
             searched.add(cell)
-            reached.update(_onward(state, units[0], cell))
+            reached.update(onward(state, units[0], cell))
         yield reached
-
-
-def quickest_visits(opening: State, goals: Sequence[int]) -> list[list[int]] | None:
-    """Where each of the first side's units should end each turn, to visit all the goals between them in
-    the fewest turns; None if the game is too short. Exact if entering a goal ends a move, the enemy and
-    the terrain stand still, and no friend is ever in another's way."""
-    units = opening.forces[0]
-    state = _cleared(opening, units)
-    tours = [_tours(state, unit, opening.at[unit], goals) for unit in units]
-    for _ in range(opening.scenario.turns):
-        shared: dict[int, list[list[int]]] = {0: []}
-        for ways in map(next, tours):
-            shared = {
-                done | more: [*rest, way] for done, rest in shared.items() for more, way in ways.items()
-            }
-        if best := shared.get(2 ** len(goals) - 1):
-            return best
-    return None
-
-
-def _tours(state: State, unit: int, start: int, goals: Sequence[int]) -> Iterator[dict[int, list[int]]]:
-    """Turn after turn, a way to have visited each set of goals that the unit could have by then."""
-    bits = {cell: 1 << place for place, cell in enumerate(goals)}
-    moves: dict[int, list[int]] = {}
-    frontier: dict[Leg, list[int]] = {(start, 0): []}
-    seen, ways = set(frontier), {0: frontier[start, 0]}
-    while True:
-        before, frontier = frontier, {}
-        for (cell, visited), way in before.items():
-            if cell not in moves:
-                moves[cell] = _onward(state, unit, cell)
-            for end in moves[cell]:
-                leg = (end, visited | bits.get(end, 0))
-                if leg not in seen:
-                    seen.add(leg)
-                    frontier[leg] = [*way, end]
-                    ways.setdefault(leg[1], frontier[leg])
-        yield ways

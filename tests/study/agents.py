@@ -7,7 +7,7 @@ from pathlib import Path
 import sim
 from sim.agents.simple import RandomAgent
 from sim.game.game import state_of
-from sim.study.marches import quickest_visits
+from tests.study.visits import quickest_visits
 
 
 class Cheat:

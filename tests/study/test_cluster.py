@@ -11,7 +11,8 @@ from importlib.metadata import version
 
 import pytest
 
-from sim.study import cluster
+from sim import InputError
+from sim.study import cluster, remote
 from sim.study.plan import Fixture, Plan
 from sim.study.sources import agent_sources
 from tests.study.scenarios import agent_seed, skirmish
@@ -99,11 +100,16 @@ def test_a_workers_thread_never_plays_another_studys_agent(monkeypatch):
     def reason(thread, edition):
         source = f"class Agent:\n    def act(self, view): raise OSError({edition!r})"
         parcel = (version("hexsim"), plan.to_json(), {"edited.py": source})
-        return thread.submit(cluster._play, parcel, [1]).result()[0][1]["reason"]
+        return thread.submit(remote.play, parcel, [1]).result()[0][1]["reason"]
 
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
         for thread, edition in ((one, "old"), (other, "new"), (one, "old")):
             assert reason(thread, edition).endswith(edition)
+
+
+def test_a_worker_of_another_version_refuses_to_play():
+    with pytest.raises(InputError, match="not another"):
+        remote.play(("another", "", {}), [])
 
 
 def test_an_absent_scheduler_is_bad_input(hexsim, scenario, tmp_path, monkeypatch, workers):
