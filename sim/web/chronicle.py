@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sim.combat.odds import ATTACKER_WINS
+from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
 from sim.formats.log import Line
 from sim.web.figures import number
@@ -51,11 +52,13 @@ class Chronicle:
             self._retell(event)
         self._end_step()
 
-    def close(self) -> None:
+    def close(self, forfeit: Line | None) -> None:
         """Say so if the log stops short, as after a forfeit or in a game still being played."""
         entries = self.steps[-1].setdefault("entries", [])
         if not any(entry["kind"] == "end" for entry in entries):
             text = "The log stops here, with the game unfinished"
+            if forfeit:
+                text = f"{caption(forfeit['side'])} forfeits: {forfeit['reason']}"
             entries.append({"kind": "unfinished", "side": None, "hex": None, "reasons": [], "text": text})
 
     def _begin_step(self) -> None:

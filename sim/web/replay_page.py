@@ -44,7 +44,7 @@ def replay_record(log: Log) -> Json:
     for line, decision in log.decisions:
         with _reading(log, line):
             chronicle.add(decision)
-    chronicle.close()
+    chronicle.close(log.forfeit)
     with _reading(log, 1):
         return {
             "name": str(document.get("name") or board.name or "Replay"),

@@ -11,7 +11,18 @@ from sim.web.server import address, listen, server_for
 from sim.web.table import Table
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+# Chromium's own address bar, spare renderer and imitated GPU would double the tests' time.
+_UNWANTED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+_NETWORKED = "MediaRouter,DialMediaRouteProvider,OptimizationHints,Translate,HttpsUpgrades"
+LEAN = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={_UNWANTED},{_NETWORKED},PaintHolding",  # this replaces Playwright's own list
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
 LAPTOP = {"width": 1366, "height": 768}
 _ON_SCREEN = """([x, y]) => {
   const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#layer-counters").getScreenCTM());

@@ -10,7 +10,7 @@ import sim
 from sim.formats.log import log_of
 from sim.web.replay_page import write_replay_page
 from tests.web import skirmishes
-from tests.web.driving import CHROMIUM, LAPTOP, QUIET, Broken, Player, serving, table_for
+from tests.web.driving import CHROMIUM, LAPTOP, LEAN, Broken, Player, serving, table_for
 from tests.web.skirmishes import HOSTILE
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -21,22 +21,29 @@ pytestmark = [
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all the tests, since opening a tab costs as much as a short test."""
     with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield browser.new_context(viewport=LAPTOP, reduced_motion="reduce")
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=LEAN)
+        tab = browser.new_page(viewport=LAPTOP, reduced_motion="reduce")
+        tab.set_default_timeout(180_000)  # only a failing test waits so long
+        yield tab
         browser.close()
 
 
 @pytest.fixture
-def page(browser):
-    page, errors = browser.new_page(), []
-    page.set_default_timeout(180_000)  # only a failing test waits so long
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    page.on("dialog", lambda dialog: (errors.append("a script from a name ran"), dialog.dismiss()))
-    yield page
-    page.close()
+def page(tab):
+    errors = []
+    listeners = {
+        "console": lambda message: message.type == "error" and errors.append(message.text),
+        "pageerror": lambda error: errors.append(error.stack),
+        "dialog": lambda dialog: (errors.append("a script from a name ran"), dialog.dismiss()),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert errors == []
 
 
@@ -48,7 +55,7 @@ def sit(page, tmp_path):
         def sit(scenario, seed=0, **agents):
             table = table_for(sim.load(scenario, seed=seed), tmp_path / "game.jsonl", **agents)
             page.goto(stack.enter_context(serving(table)))
-            stack.callback(page.close)
+            stack.callback(page.goto, "about:blank")
             player = Player(page, table.game.board)
             player.settle()
             player.press("0")

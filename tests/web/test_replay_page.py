@@ -12,7 +12,7 @@ import pytest
 import sim
 from sim.core.reasons import Reason
 from sim.draw.scenes import scene_of
-from sim.formats.log import log_of
+from sim.formats.log import log_of, read_log, write_log
 from sim.web.figures import percent, points
 from sim.web.narration import Narrator
 from sim.web.pictures import by_hex, face
@@ -66,12 +66,15 @@ def test_a_log_opens_whatever_its_rules_and_later_events():
     assert replay_record(log)["steps"] == expected
 
 
-def test_a_log_that_stops_short_says_so():
-    def last_entry(game):
-        return replay_record(log_of(game))["steps"][-1]["entries"][-1]["kind"]
+def test_a_log_that_stops_short_says_why(tmp_path):
+    def last_words(log):
+        return replay_record(log)["steps"][-1]["entries"][-1]["text"]
 
-    forfeited = sim.run(sim.load(skirmishes.front()), ["passive", Broken()]).game
-    assert (last_entry(forfeited), last_entry(brawl(skirmishes.shore()))) == ("unfinished", "end")
+    result = sim.run(sim.load(skirmishes.front()), ["passive", Broken()])
+    write_log(result.game, tmp_path / "game.jsonl", forfeit=result.forfeit)
+    assert last_words(read_log(tmp_path / "game.jsonl")) == f"West forfeits: {result.forfeit.reason}"
+    assert "unfinished" in last_words(log_of(result.game))
+    assert " wins " in last_words(log_of(brawl(skirmishes.shore())))
 
 
 def test_every_kind_of_event_is_told_unless_the_page_shows_it_otherwise():
