@@ -91,7 +91,7 @@ def _checked_contact(state: State, front: str) -> Contact:
     return touching
 
 
-def _result(
+def attrition_result(
     state: State, touching: Contact, factors: Exact, roll: int, reasons: list[Reason] | None = None
 ) -> tuple[int, int]:
     """The counters lost and the hexes taken on a modified roll."""
@@ -123,8 +123,10 @@ def attrition(referee: Referee, action: Attrition) -> None:
     assert rules
     factors, reasons = sum(map(state.strength, touching.units)), list(touching.barred)
     modifier, roll = roll_modifier(state, touching, factors, reasons), referee.roll(rules.faces, rules.dice)
-    counters, hexes = _result(state, touching, factors, roll + modifier, reasons)
-    ways = [(_result(state, touching, factors, r + modifier), p) for r, p in rules.roll_chances.items()]
+    counters, hexes = attrition_result(state, touching, factors, roll + modifier, reasons)
+    ways = [
+        (attrition_result(state, touching, factors, r + modifier), p) for r, p in rules.roll_chances.items()
+    ]
     state.tallies["attrition", front] = 1
     state.fought.update(touching.units)
     referee.announce({

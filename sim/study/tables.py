@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from sim.core.words import counted
 from sim.study.batch import Batch
 from sim.study.faults import Fault
 from sim.study.statistics import wilson
@@ -22,10 +23,6 @@ class Table:
 
 def _figure(value: float | None, form: str) -> str:
     return "–" if value is None else format(value, form)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def batch_heading(batch: Batch) -> str:

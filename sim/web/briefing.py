@@ -1,10 +1,11 @@
 """What the game is about, and how it is won."""
 
+from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.game.game import state_of
 from sim.game.questions import Questions
 from sim.scenario.scenario import Scenario
-from sim.web.figures import counted, decimal
+from sim.web.figures import decimal
 from sim.web.pictures import Json, place_names
 
 

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from unicodedata import normalize
 
+from sim.core.words import counted
+
 _GLYPHS = {Fraction(normalize("NFKC", glyph).replace("⁄", "/")): glyph for glyph in "½⅓⅔¼¾⅙⅚"}
 
 
@@ -10,13 +12,6 @@ def number(written: object) -> Fraction:
     """A number as a log holds it: an integer, or a text such as "7/3"."""
     numerator, _, denominator = str(written).partition("/")
     return Fraction(int(numerator), int(denominator or 1))
-
-
-def percent(chance: Fraction) -> str:
-    """Never 0% or 100% for what is merely near them."""
-    if 0 < chance < Fraction(1, 100) or Fraction(99, 100) < chance < 1:
-        return "<1%" if chance < Fraction(1, 2) else ">99%"
-    return f"{float(chance):.0%}"
 
 
 def decimal(amount: Fraction | int) -> str:
@@ -31,10 +26,6 @@ def points(amount: Fraction) -> str:
     return f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
 
 
-def counted(amount: int, noun: str, plural: str = "s") -> str:
-    return f"{amount} {noun}{plural * (amount != 1)}"
-
-
 def toll(counters: int, hexes: int) -> str:
     """A result of attrition."""
-    return f"{counted(counters, 'counter')}, {counted(hexes, 'hex', 'es')}"
+    return f"{counted(counters, 'counter')}, {counted(hexes, 'hex')}"

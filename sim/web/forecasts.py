@@ -6,15 +6,16 @@ from fractions import Fraction
 
 from sim.core.numbers import plain
 from sim.core.reasons import Reason
+from sim.core.words import counted, percent
 from sim.game.actions import Action, Attrition, Resolve
-from sim.game.attrition import _result, contact, roll_modifier
+from sim.game.attrition import attrition_result, contact, roll_modifier
 from sim.game.battles import OpenBattle, check_battle
 from sim.game.game import state_of
 from sim.game.questions import Questions
 from sim.position.lookup import cell_number, unit_number
 from sim.position.state import State
 from sim.web.advice import cited_once
-from sim.web.figures import counted, decimal, percent, toll
+from sim.web.figures import decimal, toll
 from sim.web.pictures import Json
 
 
@@ -54,7 +55,7 @@ def _about_attrition(state: State, front: str) -> Json:
     modifier = roll_modifier(state, touching, factors, reasons)
     chances: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
     for roll, chance in rules.roll_chances.items():
-        chances[_result(state, touching, factors, roll + modifier)] += chance
+        chances[attrition_result(state, touching, factors, roll + modifier)] += chance
     counters, hexes = (sum(result[part] * chance for result, chance in chances.items()) for part in (0, 1))
     return {
         "forces": f"{counted(len(touching.units), 'unit')} in contact, spent by the roll",
@@ -72,7 +73,7 @@ def _outcomes(chances: Mapping[str, Fraction], meanings: Mapping[str, str]) -> l
             "name": name,
             "meaning": meanings.get(name, ""),
             "chance": float(chance),
-            "percent": percent(chance),
+            "percent": percent(chance, 0),
             "exact": str(chance),
         }
         for name, chance in chances.items()

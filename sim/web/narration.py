@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from sim.combat.odds import ATTACKER_WINS
+from sim.core.words import counted, percent
 from sim.draw.markup import caption
-from sim.web.figures import counted, decimal, number, percent, points, toll
+from sim.web.figures import decimal, number, points, toll
 from sim.web.pictures import Json
 
 _VERBS = {
@@ -161,7 +162,7 @@ class Narrator:
 
     def _tell_duel(self, event: Json) -> Json:
         taken, dealt = event["damage"]
-        chance = percent(number(event["chance"]))
+        chance = percent(number(event["chance"]), 0)
         return {
             "text": f"Duel at {self._hex(event['hex'])}",
             "from": self._origins(event),

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.cli.answers.words import figure, percent, points
+from sim.cli.answers.words import figure, points
+from sim.core.words import percent
 from sim.formats.bundled import bundled_names
 
 

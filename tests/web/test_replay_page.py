@@ -11,9 +11,10 @@ import pytest
 
 import sim
 from sim.core.reasons import Reason
+from sim.core.words import percent
 from sim.draw.scenes import scene_of
 from sim.formats.log import log_of, read_log, write_log
-from sim.web.figures import percent, points
+from sim.web.figures import points
 from sim.web.narration import Narrator
 from sim.web.pictures import by_hex, face
 from sim.web.replay_page import replay_record, write_replay_page
@@ -130,6 +131,6 @@ def test_numbers_as_a_player_reads_them():
     assert [points(Fraction(each)) for each in ("0", "1/3", "7/3", "23/6", "13/12")] == [
         "0", "⅓", "2⅓", "3⅚", "1 1/12",
     ]  # fmt: skip
-    assert [percent(Fraction(each)) for each in ("0", "1/500", "1/6", "499/500", "1")] == [
+    assert [percent(Fraction(each), 0) for each in ("0", "1/500", "1/6", "499/500", "1")] == [
         "0%", "<1%", "17%", ">99%", "100%",
     ]  # fmt: skip

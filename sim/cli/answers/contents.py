@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from sim.board import Board
-from sim.cli.answers.words import counted, figure, listed, place
+from sim.cli.answers.words import figure, listed, place
 from sim.cli.common import print_table, say, wrapped
+from sim.core.words import counted
 from sim.game.game import state_of
 from sim.game.questions import Questions
 

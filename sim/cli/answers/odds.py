@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sim.cli.answers.words import figure, listed, percent, place
+from sim.cli.answers.words import figure, listed, place
 from sim.cli.common import print_reasons, print_table, say, wrapped
 from sim.core.reasons import Reason
+from sim.core.words import percent
 from sim.game.game import View, state_of
 
 _LONGEST_FRACTION = 24

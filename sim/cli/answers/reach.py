@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sim.cli.answers.words import counted, figure, introduced, listed, place
+from sim.cli.answers.words import figure, introduced, listed, place
 from sim.cli.common import cited, print_reasons, print_table, say, wrapped
 from sim.core.reasons import Reason
+from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.markup import numeral
 from sim.draw.scenes import scene_of

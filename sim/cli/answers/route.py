@@ -7,10 +7,11 @@ from fractions import Fraction
 from itertools import accumulate
 
 from sim.cli.answers.reach import Special, note_unexplored, priced, special_moves, zones_near
-from sim.cli.answers.words import counted, figure, introduced, listed, place
+from sim.cli.answers.words import figure, introduced, listed, place
 from sim.cli.common import print_reasons, print_table, say, wrapped
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
+from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.markup import numeral
 from sim.draw.scenes import scene_of

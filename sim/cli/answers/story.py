@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from sim.cli.answers.words import counted, listed, place, points
+from sim.cli.answers.words import listed, place, points
 from sim.cli.common import say, wrapped
 from sim.combat.odds import ATTACKER_WINS
+from sim.core.words import counted
 from sim.game.game import Game, state_of
 from sim.game.referee import Event
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.cli.answers.words import counted, introduced, listed, place
+from sim.cli.answers.words import introduced, listed, place
 from sim.cli.common import print_reasons, print_table, say, wrapped
 from sim.core.reasons import Reason
+from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.scenes import scene_of
 from sim.game.game import Game, View

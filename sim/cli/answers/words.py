@@ -8,10 +8,6 @@ from sim.game.questions import Questions
 from sim.position.lookup import hex_name
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
-
-
 def listed(names: Sequence[str], most: int | None = None) -> str:
     rest = 0 if most is None or len(names) <= most + 1 else len(names) - most
     return ", ".join(names[: len(names) - rest]) + (f" and {rest:,} more" if rest else "")
@@ -27,12 +23,6 @@ def points(number: Fraction | int | str) -> str:
     """As a decimal, where a short one is exact."""
     exact = Fraction(number)
     return f"{float(exact):.12g}" if (exact * 100).denominator == 1 else figure(exact)
-
-
-def percent(chance: Fraction) -> str:
-    """Never rounded to a certainty."""
-    text = f"{float(chance):.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < chance < 1 else text
 
 
 def place(source: Questions, label: str) -> str:

@@ -158,7 +158,7 @@ def _report(
     result: "Result", agents: Mapping[str, str], everything: bool, quiet: bool, as_json: bool
 ) -> None:
     from sim.cli.answers.story import print_story
-    from sim.cli.answers.words import counted
+    from sim.core.words import counted
     from sim.formats.log import result_record
 
     game = result.game

@@ -1,0 +1,17 @@
+"""Numbers in sentences."""
+
+from fractions import Fraction
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def percent(chance: Fraction, decimals: int = 1) -> str:
+    """Never rounded to a certainty."""
+    text, least = f"{float(chance):.{decimals}%}", 10 ** -(decimals + 2)
+    near_ends = {
+        f"{0:.{decimals}%}": f"<{least:.{decimals}%}",
+        f"{1:.{decimals}%}": f">{1 - least:.{decimals}%}",
+    }
+    return near_ends.get(text, text) if 0 < chance < 1 else text
