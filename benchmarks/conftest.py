@@ -1,6 +1,7 @@
 import pytest
 
 from sim.bench.contests import Course
+from sim.bench.movement import DEFAULT_SIZES, MAIN_SIZE
 from sim.bench.workloads import SETTINGS
 
 
@@ -8,10 +9,18 @@ def pytest_addoption(parser):
     parser.addoption("--map", action="append", help="a bundled map or a size; default: all four")
 
 
+def map_names(config):
+    return config.getoption("--map") or [SETTINGS["real_map"], *map(str, DEFAULT_SIZES)]
+
+
 def pytest_generate_tests(metafunc):
     if "map_name" in metafunc.fixturenames:
-        names = metafunc.config.getoption("--map") or [SETTINGS["real_map"], "64", "256", "1024"]
-        metafunc.parametrize("map_name", names, scope="session")
+        metafunc.parametrize("map_name", map_names(metafunc.config), scope="session")
+
+
+@pytest.fixture(scope="session")
+def sizes(pytestconfig):
+    return [int(name) for name in map_names(pytestconfig) if name.isdigit()] or [MAIN_SIZE]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Each contest as a pytest-benchmark group, whose table gives every rival's time as a ratio to the quickest.
 
+A group's rounds all hold the same amount of work, and a library is shown by its quickest method.
 Setting a contest up compares the answers. No test asserts a time.
 """
 
@@ -7,31 +8,34 @@ from functools import cache
 
 import pytest
 
-from sim.bench import contests
-from sim.bench.movement import MAIN_SIZE, growth
+from sim.bench import contests, play
+from sim.bench.movement import growth, main_size
 from sim.bench.peers import installed_peers
+from sim.bench.timing import frozen_heap
 
 ROUNDS = 5
 LIBRARIES = ["hexsim", *installed_peers()]
-PLAY = {
-    "decision": contests.decision_contest,
-    "copy": contests.copy_contest,
-    "greedy": contests.greedy_contest,
-}
+PLAY = {"decision": play.decision_contest, "copy": play.copy_contest, "greedy": play.greedy_contest}
 supply_contest = cache(contests.supply_contest)
 
 
 def time_library(benchmark, contest, library):
-    """A round's time is of all the trial's pieces of work; `seconds_each` is of one."""
-    trials = [trial for (name, _), trial in contest.trials.items() if name == library]
+    trials = {method: trial for (name, method), trial in contest.trials.items() if name == library}
     if not trials:
         pytest.skip(f"{library} has no such search")
-    trial = trials[0] if len(trials) == 1 else min(trials, key=lambda trial: trial.seconds())
-    benchmark.group = f"{contest.work} on {contest.map}"
-    answer = benchmark.pedantic(trial.run, setup=lambda: ((trial.prepare(),), {}), rounds=ROUNDS)
-    if not benchmark.disabled:
-        benchmark.extra_info["seconds_each"] = trial.seconds()
-    assert answer is not None
+    if benchmark.disabled:  # setting the contest up has run the other methods
+        trial = next(iter(trials.values()))
+        assert benchmark(trial.run, trial.prepare()) is not None
+        return
+    with frozen_heap():
+        method = min(trials, key=lambda method: trials[method].seconds())
+        trial = trials[method]
+        benchmark.name = f"{library}, {method}" if method else library
+        benchmark.group = (
+            f"{contest.work} on {contest.map}{'²' * contest.map.isdigit()}, {trial.count} a round"
+        )
+        benchmark.extra_info["pieces_a_round"] = trial.count
+        benchmark.pedantic(trial.run, setup=lambda: ((trial.prepare(),), {}), rounds=ROUNDS)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -48,8 +52,8 @@ def test_supply_map(benchmark, map_name, library):
 
 
 @pytest.fixture(scope="module")
-def main_course():
-    return contests.Course(str(MAIN_SIZE))
+def main_course(sizes):
+    return contests.Course(str(main_size(sizes)))
 
 
 @pytest.mark.parametrize("library", ["hexsim", "networkx"])
@@ -58,8 +62,12 @@ def test_play(benchmark, main_course, work, library):
     time_library(benchmark, PLAY[work](main_course), library)
 
 
-def test_growth(benchmark):
-    seconds = 0 if benchmark.disabled else 1
-    figures = benchmark.pedantic(lambda: list(growth("64", MAIN_SIZE, "1024", seconds)), rounds=1)
-    benchmark.extra_info.update({figure.measure: figure.value for figure in figures})
+def test_growth(benchmark, sizes, capsys):
+    benchmark.group = "measuring growth, whose figures are printed above"
+    figures = benchmark.pedantic(lambda: list(growth(sizes, 0 if benchmark.disabled else 1)))
     assert all(figure.value > 0 for figure in figures)
+    if not benchmark.disabled:
+        with capsys.disabled():
+            print(
+                "", *(f"{figure.value:8.3g} {figure.unit:2} {figure.measure}" for figure in figures), sep="\n"
+            )

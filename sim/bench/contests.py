@@ -2,17 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
-from sim.agents.playing import DICE_SEEDS, run, seat
 from sim.bench.peers import Edges, Peer, Search, installed_peers, make_peer, sparse_matrix
 from sim.bench.timing import Trial
 from sim.bench.workloads import SETTINGS, SIDES, mainland, marching_scenario, supply_game
-from sim.formats.log import decision_line
 from sim.formats.scenariofile import load
 from sim.game.actions import Move
 from sim.game.game import Game, state_of
@@ -20,8 +19,9 @@ from sim.game.game import Game, state_of
 OURS = ("hexsim", "")
 Rival = tuple[str, str]
 """A library and its method."""
+Queries = Sequence[tuple[Any, ...]]
 _YARDSTICK = "networkx"
-_ROUTES, _DISTANCES, _GAMES, _COPIES = 20, 3, 5, 200
+_ROUTES, _DISTANCES = 20, 3
 _LARGE = 500_000  # hexes, from which peers get fewer queries
 
 
@@ -31,9 +31,20 @@ class Disagreement(Exception):
 
 @dataclass(frozen=True)
 class Contest:
+    """Every trial's run holds the same number of pieces of work."""
+
     work: str
     map: str
     trials: dict[Rival, Trial]
+
+
+def _repeating(search: Search, queries: Queries) -> Trial:
+    return Trial(lambda _: [search.run(*query) for query in queries], len(queries))
+
+
+def _exhausting(search: Search, queries: Queries) -> Trial:
+    """For searches that run only as they are iterated."""
+    return Trial(lambda _: [deque(search.run(*query), maxlen=0) for query in queries], len(queries))
 
 
 class Course:
@@ -48,6 +59,7 @@ class Course:
         self.goals = mainland(scenario["map"], scenario["rules"], SETTINGS["movement"]["type"])[::-1]
         self.edges = Edges.of(self.game, self.ids[0])
         self.ticks_per_point = state_of(self.game).scenario.catalog.ticks_per_point
+        self._limit = SETTINGS["movement"]["move"] * self.ticks_per_point
         self._divisor = 3 if self.edges.nodes >= _LARGE else 1
 
     @cached_property
@@ -56,7 +68,7 @@ class Course:
 
     @cached_property
     def reach_all(self) -> Contest:
-        reaches, limit = self.game.reach_all(SIDES[0]), SETTINGS["movement"]["move"] * self.ticks_per_point
+        reaches = self.game.reach_all(SIDES[0])
         nodes, starts = reaches.rows * self.edges.grid.columns + reaches.columns, reaches.starts
 
         def agrees(answers: Any) -> bool:
@@ -64,11 +76,12 @@ class Course:
             return all(
                 np.array_equal(ticks[nodes[span]], reaches.ticks[span])
                 and np.isfinite(ticks).sum() == len(nodes[span])
-                for ticks, span in zip(answers[0], spans, strict=False)
+                for ticks, span in zip(answers[0], spans, strict=True)
             )
 
         ours = Trial(lambda _: self.game.reach_all(SIDES[0]))
-        return self._contest("reach_all", ours, lambda peer: peer.reach, [(self.nodes, limit)], agrees)
+        queries = [(self.nodes, self._limit)]
+        return self._contest("reach_all", ours, lambda peer: peer.reach, queries, agrees, _exhausting)
 
     @cached_property
     def distances(self) -> Contest:
@@ -83,24 +96,29 @@ class Course:
     @cached_property
     def route(self) -> Contest:
         pairs = list(zip(self.ids[: _ROUTES // self._divisor], self.goals, strict=False))
-        expected = [self.game.route(*pair).cost * self.ticks_per_point for pair in pairs]
+        routes = [self.game.route(*pair) for pair in pairs]
+        expected = [route.cost * self.ticks_per_point for route in routes]
+        if expected != [self.edges.path_ticks([*map(self._node, route.hexes)]) for route in routes]:
+            raise Disagreement(f"hexsim's route does not cost what its steps do, map {self.map_name}")
         ours = Trial(lambda _: [self.game.route(*pair) for pair in pairs], len(pairs))
         queries = [(node, self._node(goal)) for node, (_, goal) in zip(self.nodes, pairs, strict=False)]
         return self._contest("route", ours, lambda peer: peer.route, queries, lambda all: all == expected)
 
-    @property
-    def yardstick(self) -> dict[Rival, Trial]:
-        """One networkx reach, the unit in which play is measured."""
-        trial = next(trial for (library, _), trial in self.reach_all.trials.items() if library == _YARDSTICK)
-        return {(_YARDSTICK, "one reach"): replace(trial, count=len(self.ids))}
+    def yardstick(self, pieces: int, reaches_each: int = 1) -> dict[Rival, Trial]:
+        """The networkx reaches of `reach_all`, in which play is measured."""
+        (search,) = self.peers[_YARDSTICK].reach.values()
+        nodes = list(islice(cycle(self.nodes), pieces * reaches_each))
+        method = "one reach" if reaches_each == 1 else f"{reaches_each:,} reaches"
+        return {(_YARDSTICK, method): Trial(_exhausting(search, [(nodes, self._limit)]).run, pieces)}
 
     def _contest(
         self,
         work: str,
         ours: Trial,
         searches: Callable[[Peer], dict[str, Search]],
-        queries: Sequence[tuple[Any, ...]],
+        queries: Queries,
         agrees: Callable[[list[Any]], bool],
+        timed: Callable[[Search, Queries], Trial] = _repeating,
     ) -> Contest:
         trials = {OURS: ours}
         for library, peer in self.peers.items():
@@ -109,16 +127,12 @@ class Course:
                     raise Disagreement(
                         f"{library} ({method}) and hexsim differ on {work}, map {self.map_name}"
                     )
-                trials[library, method] = _repeating(search, queries)
+                trials[library, method] = timed(search, queries)
         return Contest(work, self.map_name, trials)
 
     def _node(self, label: str) -> int:
         row, column = self.game.board.index(label)
         return row * self.game.board.grid.columns + column
-
-
-def _repeating(search: Search, queries: Sequence[tuple[Any, ...]]) -> Trial:
-    return Trial(lambda _: [search.run(*query) for query in queries], len(queries))
 
 
 def supply_contest(map_name: str) -> Contest:
@@ -152,46 +166,3 @@ def _breadth_first(game: Game, source: str) -> Callable[[object], Any]:
     kept = leaves & (game.control.ravel()[edges.heads] != 0)
     matrix = sparse_matrix(edges.nodes, edges.tails[kept], edges.heads[kept], edges.ticks[kept])
     return lambda _: breadth_first_order(matrix, start, return_predecessors=False)
-
-
-def _fresh_games(scenario: str) -> Callable[[int], list[Game]]:
-    """Seeds never repeat, so nothing remembered of one game can answer for the next."""
-    seeds = iter(range(DICE_SEEDS + 1, 10**18, DICE_SEEDS + 1))
-    return lambda count: [load(scenario, next(seeds)) for _ in range(count)]
-
-
-@dataclass(frozen=True)
-class _Decisions(Trial):
-    """Random games differ in length, so the count is known only afterwards."""
-
-    def seconds(self) -> float:
-        games = self.prepare()
-        return Trial(self.run, prepare=lambda: games).seconds() / sum(game.decisions for game in games)
-
-
-def decision_contest(course: Course) -> Contest:
-    name, fresh = SETTINGS["small_scenario"], _fresh_games(SETTINGS["small_scenario"])
-
-    def play_and_log(games: list[Game]) -> list[str]:
-        return [decision_line(each, game.seed) for game in games for each in run(game, "random").game.history]
-
-    return Contest(
-        "random decision",
-        name,
-        {OURS: _Decisions(play_and_log, prepare=lambda: fresh(_GAMES)), **course.yardstick},
-    )
-
-
-def copy_contest(course: Course) -> Contest:
-    game = load(SETTINGS["large_scenario"])
-    agents = seat(game, "random")
-    while game.turn < 2:
-        game.apply(agents[game.side].act(game.observe(game.side)))
-    ours = Trial(lambda _: deque((game.copy() for _ in range(_COPIES)), maxlen=0), _COPIES)
-    return Contest("game.copy", SETTINGS["large_scenario"], {OURS: ours, **course.yardstick})
-
-
-def greedy_contest(course: Course) -> Contest:
-    name, fresh = SETTINGS["large_scenario"], _fresh_games(SETTINGS["large_scenario"])
-    ours = Trial(lambda games: [run(game, "greedy") for game in games], _GAMES, lambda: fresh(_GAMES))
-    return Contest("greedy game", name, {OURS: ours, **course.yardstick})

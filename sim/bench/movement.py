@@ -8,16 +8,9 @@ from importlib.metadata import version
 
 from sim import paths
 from sim.bench import scaling
-from sim.bench.contests import (
-    OURS,
-    Contest,
-    Course,
-    copy_contest,
-    decision_contest,
-    greedy_contest,
-    supply_contest,
-)
+from sim.bench.contests import OURS, Contest, Course, supply_contest
 from sim.bench.peers import installed_peers, missing_peers
+from sim.bench.play import copy_contest, decision_contest, greedy_contest
 from sim.bench.scaling import Figure
 from sim.bench.timing import best_times
 from sim.bench.workloads import SETTINGS
@@ -56,18 +49,22 @@ def run_movement(sizes: Sequence[int], seconds: float, announce: Callable[[str],
         if not SMALLEST <= size <= LARGEST:
             raise InputError.of(f"should be from {SMALLEST} to {LARGEST}, but is {size}", place="--size")
     paths.warm_up()
-    main = min(sizes, key=lambda size: abs(size - MAIN_SIZE))
+    main = main_size(sizes)
     comparisons: list[Comparison] = []
     for map_name in (SETTINGS["real_map"], *map(str, sorted(set(sizes)))):
         announce(f"map {map_name}")
         for contest in contests_on(map_name, with_play=map_name == str(main)):
             comparisons += compare(contest, seconds)
     announce("growth")
-    figures = list(growth(str(min(sizes)), main, str(max(sizes)), seconds))
+    figures = list(growth(sizes, seconds))
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     versions = {"Python": platform.python_version()}
     versions |= {name: version(name) for name in ("hexsim", "numba", "numpy", *installed_peers())}
     return MovementResult(machine, versions, missing_peers(), comparisons, figures)
+
+
+def main_size(sizes: Sequence[int]) -> int:
+    return min(sizes, key=lambda size: abs(size - MAIN_SIZE))
 
 
 def contests_on(map_name: str, with_play: bool) -> Iterator[Contest]:
@@ -79,11 +76,12 @@ def contests_on(map_name: str, with_play: bool) -> Iterator[Contest]:
         yield from (contest(course) for contest in (decision_contest, copy_contest, greedy_contest))
 
 
-def growth(small: str, main: int, large: str, seconds: float) -> Iterator[Figure]:
+def growth(sizes: Sequence[int], seconds: float) -> Iterator[Figure]:
+    small, main, large = str(min(sizes)), main_size(sizes), str(max(sizes))
     if small != large:
         yield from scaling.reach_growth(small, large, seconds)
     yield from scaling.loading(large)
-    yield from scaling.unit_growth(str(main), max(main * main // 650, 4), seconds)
+    yield from scaling.unit_growth(main, max(main * main // 650, 4), seconds)
     yield from scaling.thread_gain(str(main), main * main // 13, seconds)
 
 

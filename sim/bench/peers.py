@@ -1,13 +1,14 @@
 """Other libraries' searches, each on its own form of a game's movement graph.
 
-Building that form is never timed. A search returns the library's own answer, and a separate `read_`
-method, also untimed, turns it into ticks by node.
+Building that form is never timed. A search returns the library's own answer, and its `read`,
+also untimed, turns that into ticks by node.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
-from operator import itemgetter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -43,8 +44,10 @@ class Edges:
     def nodes(self) -> int:
         return self.grid.rows * self.grid.columns
 
-    def triples(self) -> list[tuple[int, int, float]]:
-        return list(zip(self.tails.tolist(), self.heads.tolist(), self.ticks.tolist(), strict=True))
+    def triples(self, nodes: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+        """Made of the objects in `nodes`, which saves memory and speeds a dict's look-ups."""
+        shared = np.array(nodes, object)
+        return zip(shared[self.tails], shared[self.heads], self.ticks.astype(int).tolist(), strict=True)
 
     def dense(self, by_node: Any) -> Ticks:
         ticks = np.full(self.nodes, np.inf)
@@ -69,8 +72,8 @@ class Search:
 class Peer:
     """Each kind of search, by the name of the method.
 
-    `reach(nodes, limit)` reads as ticks by node for each start, `distances(node)` as ticks by node, and
-    `route(start, goal)` as its ticks.
+    `reach(nodes, limit)` searches as it is iterated, so that dense answers need not all be held, and reads as
+    ticks by node for each start. `distances(node)` reads as ticks by node, and `route(start, goal)` as ticks.
     """
 
     reach: dict[str, Search]
@@ -83,10 +86,10 @@ def _networkx(edges: Edges) -> Peer:
 
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(edges.nodes))
-    graph.add_weighted_edges_from(edges.triples())
+    graph.add_weighted_edges_from(edges.triples(list(graph)))
     search = nx.single_source_dijkstra_path_length
     reach = Search(
-        lambda nodes, limit: [search(graph, node, limit) for node in nodes], lambda all: map(edges.dense, all)
+        lambda nodes, limit: (search(graph, node, limit) for node in nodes), lambda all: map(edges.dense, all)
     )
     return Peer(
         {"Dijkstra with a cutoff": reach},
@@ -111,27 +114,29 @@ def _scipy(edges: Edges) -> Peer:
     matrix = sparse_matrix(edges.nodes, edges.tails, edges.heads, edges.ticks)
     share = max(1, 2**25 // edges.nodes)  # its answers are dense: 256 MB at a time
 
-    def reach(nodes: list[int], limit: int) -> list[Any]:
-        answers = (
-            dijkstra(matrix, indices=nodes[n : n + share], limit=limit) for n in range(0, len(nodes), share)
-        )
-        return [next(answers), *(None for _ in answers)]
+    def reach(nodes: list[int], limit: int) -> Iterator[Any]:
+        for first in range(0, len(nodes), share):
+            yield dijkstra(matrix, indices=nodes[first : first + share], limit=limit)
 
-    def reach_singly(nodes: list[int], limit: int) -> list[Any]:
-        answers = (dijkstra(matrix, indices=node, limit=limit) for node in nodes)
-        return [[next(answers)], *(None for _ in answers)]
+    def reach_singly(nodes: list[int], limit: int) -> Iterator[Any]:
+        return (dijkstra(matrix, indices=node, limit=limit) for node in nodes)
 
     def route(start: int, goal: int) -> Any:
         return dijkstra(matrix, indices=start, return_predecessors=True)[0][goal]
 
     return Peer(
         {
-            "Dijkstra with a limit, all units in one call": Search(reach, itemgetter(0)),
-            "Dijkstra with a limit, a call a unit": Search(reach_singly, itemgetter(0)),
+            "Dijkstra with a limit, many units a call": Search(reach, chain.from_iterable),
+            "Dijkstra with a limit, a call a unit": Search(reach_singly, iter),
         },
         {"Dijkstra": Search(lambda node: dijkstra(matrix, indices=node), np.asarray)},
         {"Dijkstra": Search(route, float)},
     )
+
+
+def _weighted_by_floats(edges: Edges) -> list[tuple[int, int, float]]:
+    floats = {ticks: ticks for ticks in np.unique(edges.ticks).tolist()}
+    return [(tail, head, floats[ticks]) for tail, head, ticks in edges.triples(range(edges.nodes))]
 
 
 def _rustworkx(edges: Edges) -> Peer:
@@ -139,7 +144,7 @@ def _rustworkx(edges: Edges) -> Peer:
 
     graph: Any = rx.PyDiGraph()
     graph.add_nodes_from(range(edges.nodes))
-    graph.add_edges_from(edges.triples())
+    graph.add_edges_from(_weighted_by_floats(edges))
     search = rx.dijkstra_shortest_path_lengths
 
     def read(answer: tuple[int, Any]) -> Ticks:
@@ -157,16 +162,19 @@ def _tcod(edges: Edges) -> Peer:
     import tcod.path
 
     grid = edges.grid
-    graph = tcod.path.CustomGraph(grid.shape)
+    plain, guided = tcod.path.CustomGraph(grid.shape), tcod.path.CustomGraph(grid.shape)
+    cheapest = int(edges.ticks.min())
+    guided.set_heuristic(cardinal=cheapest, diagonal=cheapest)  # a step changes row and column by 1 at most
     jumps = np.stack(np.divmod(edges.heads, grid.columns), 1) - np.stack(
         np.divmod(edges.tails, grid.columns), 1
     )
     for jump in np.unique(jumps, axis=0):
         chosen, cost = (jumps == jump).all(axis=1), np.zeros(edges.nodes, np.int16)
         cost[edges.heads[chosen]] = edges.ticks[chosen]
-        graph.add_edge(tuple(jump.tolist()), 1, cost=cost.reshape(grid.shape))
+        for graph in (plain, guided):
+            graph.add_edge(tuple(jump.tolist()), 1, cost=cost.reshape(grid.shape))
 
-    def search(start: int, goal: int | None = None) -> Any:
+    def search(graph: Any, start: int, goal: int | None = None) -> Any:
         finder = tcod.path.Pathfinder(graph)
         finder.add_root(divmod(start, grid.columns))
         finder.resolve(None if goal is None else divmod(goal, grid.columns))
@@ -175,7 +183,8 @@ def _tcod(edges: Edges) -> Peer:
     def read(ticks: Any) -> Ticks:
         return np.where(ticks == np.iinfo(ticks.dtype).max, np.inf, ticks)
 
-    return Peer({}, {"Dijkstra": Search(search, read)}, {"Dijkstra": Search(search, float)})
+    routes = {"Dijkstra": Search(partial(search, plain), float), "A*": Search(partial(search, guided), float)}
+    return Peer({}, {"Dijkstra": Search(partial(search, plain), read)}, routes)
 
 
 def _w9(edges: Edges) -> Peer:
@@ -183,7 +192,9 @@ def _w9(edges: Edges) -> Peer:
 
     x, y = edges.grid.centre(*np.divmod(np.arange(edges.nodes), edges.grid.columns))
     bound = np.stack([x, y], axis=1) * edges.ticks.min() * 0.999  # A* must never overestimate
-    graph = envs.Graph(edges.nodes + 1, edges=edges.triples(), coordinates=[*bound.tolist(), [0.0, 0.0]])
+    graph = envs.Graph(
+        edges.nodes + 1, edges=_weighted_by_floats(edges), coordinates=[*bound.tolist(), [0.0, 0.0]]
+    )
 
     def distances(node: int) -> Any:
         search = pf.ResumableDijkstra(graph, node)

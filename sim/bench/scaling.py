@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.agents.playing import run
+from sim.bench.play import play_through
 from sim.bench.timing import Trial, best_times
 from sim.bench.workloads import SIDES, battle_game, marching_scenario
 from sim.core.atomic import write_atomically
@@ -31,20 +31,33 @@ def reach_growth(small: str, large: str, seconds: float) -> Iterator[Figure]:
         ids = list(game.units)
         return Trial(lambda _: [game.reach(id) for id in ids], len(ids))
 
-    times = best_times({name: each_reach(load(marching_scenario(name))) for name in (small, large)}, seconds)
-    yield Figure(f"a unit's reach on {large}² against {small}²", times[large] / times[small], "×")
+    def whole_side(game: Game) -> Trial:
+        return Trial(lambda _: game.reach_all(SIDES[0]), len(game.units))
+
+    games = {name: load(marching_scenario(name)) for name in (small, large)}
+    for call, trial in (("reach", each_reach), ("reach_all", whole_side)):
+        times = best_times({name: trial(game) for name, game in games.items()}, seconds)
+        yield Figure(f"a unit's {call} on {large}² against {small}²", times[large] / times[small], "×")
 
 
-def unit_growth(map_name: str, few: int, seconds: float) -> Iterator[Figure]:
-    games = {units: battle_game(map_name, units) for units in (few, 10 * few)}
+def unit_growth(size: int, few: int, seconds: float) -> Iterator[Figure]:
+    """On the same map, ten times the units meet a hundred times as often, so density is also held."""
+    smaller = round(size / 10**0.5)
+    many = battle_game(str(size), 10 * few)
+    baselines = {
+        f"{few:,} on the same map": battle_game(str(size), few),
+        f"{few:,} on {smaller}², as densely": battle_game(str(smaller), few),
+    }
     for agent in ("random", "greedy"):
-        times = best_times({units: _a_turn(game, agent) for units, game in games.items()}, seconds)
-        measure = f"a turn of {agent} with {10 * few:,} units against {few:,}, on {map_name}²"
-        yield Figure(measure, times[10 * few] / times[few], "×")
+        trials = {name: _a_turn(game, agent) for name, game in {"many": many, **baselines}.items()}
+        times = best_times(trials, seconds)
+        for name in baselines:
+            measure = f"a turn of {agent}, {10 * few:,} units on {size}² against {name}"
+            yield Figure(measure, times["many"] / times[name], "×")
 
 
 def _a_turn(game: Game, agent: str) -> Trial:
-    return Trial(lambda copy: run(copy, agent), prepare=game.copy)
+    return Trial(lambda copy: play_through(copy, agent), prepare=game.copy)
 
 
 def thread_gain(map_name: str, units: int, seconds: float) -> Iterator[Figure]:

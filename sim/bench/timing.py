@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,12 +31,21 @@ class Trial:
         return (time.perf_counter() - began) / self.count
 
 
+@contextmanager
+def frozen_heap() -> Iterator[None]:
+    """Otherwise garbage collections would walk the peers' graphs during everyone's time."""
+    gc.collect()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 def best_times(trials: Mapping[Any, Trial], seconds_each: float) -> dict[Any, float]:
     """Each trial's least time for a piece of work. A trial leaves the rounds once it has had its seconds."""
     best, spent = dict.fromkeys(trials, float("inf")), dict.fromkeys(trials, 0.0)
-    gc.collect()
-    gc.freeze()  # or collections would walk the peers' graphs during everyone's time
-    try:
+    with frozen_heap():
         for round in range(_MOST_ROUNDS):
             for name, trial in trials.items():
                 if spent[name] < seconds_each * (_LEAST_ROUNDS if round < _LEAST_ROUNDS else 1) or not round:
@@ -44,6 +54,4 @@ def best_times(trials: Mapping[Any, Trial], seconds_each: float) -> dict[Any, fl
                     while time.perf_counter() - began < min(_BURST_SECONDS, seconds_each):
                         best[name] = min(best[name], trial.seconds())
                     spent[name] += time.perf_counter() - began
-    finally:
-        gc.unfreeze()
     return best

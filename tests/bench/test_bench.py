@@ -4,10 +4,11 @@ import math
 import pytest
 
 import sim
-from sim.bench import contests, peers
+from sim.bench import contests, peers, play
 from sim.bench.movingai import run_queries
 from sim.bench.timing import Trial, best_times
 from sim.cli import main
+from sim.game.game import state_of
 from tests.shared_data import DATA, needs_data
 
 
@@ -64,6 +65,31 @@ def test_a_peer_that_answers_differently_stops_the_benchmark(monkeypatch):
     for work in ("distances", "route"):
         with pytest.raises(contests.Disagreement, match=work):
             getattr(course, work)
+
+
+@pytest.mark.parametrize(
+    "library", [name for name in ("networkx", "scipy") if name in peers.installed_peers()]
+)
+def test_a_wrong_reach_of_the_last_unit_is_caught_by_each_method(library):
+    course = contests.Course("32")
+    course.nodes[-1] = course.nodes[0]
+    for method, search in peers.make_peer(library, course.edges).reach.items():
+        course.peers = {library: peers.Peer({method: search}, {}, {})}
+        with pytest.raises(contests.Disagreement, match="reach_all"):
+            _ = course.reach_all
+
+
+def test_the_move_before_a_supply_map_works_nothing_out_for_it():
+    trial = contests.supply_contest("32").trials[contests.OURS]
+    trial.run(trial.prepare())
+    assert not state_of(trial.prepare()).memo[1]
+
+
+def test_a_run_of_decisions_holds_as_many_as_its_yardstick(monkeypatch):
+    monkeypatch.setattr(contests, "installed_peers", lambda: ["networkx"])
+    ours, yardstick = play.decision_contest(contests.Course("32")).trials.values()
+    for _ in range(2):
+        assert len(ours.run(ours.prepare())) == ours.count == yardstick.count
 
 
 def test_networkx_is_always_a_peer():

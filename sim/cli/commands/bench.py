@@ -63,7 +63,7 @@ def _row(row: "Comparison") -> list[str]:
     ours = [row.work, row.map + "²" * row.map.isdigit(), _duration(row.seconds)]
     if row.peer_seconds is None or row.ratio is None:
         return [*ours, "", "", ""]
-    ratio = f"{row.ratio:,.1f}×" if row.ratio >= 1 else f"1/{1 / row.ratio:,.0f}"
+    ratio = f"{row.ratio:,.{1 if row.ratio >= 3 else 2}f}×"
     return [*ours, _duration(row.peer_seconds), ratio, f"{row.peer}, {row.method}"]
 
 
