@@ -14,6 +14,7 @@ from sim.bench.peers import installed_peers
 from sim.bench.timing import frozen_heap
 
 ROUNDS = 5
+RERUN_UP_TO = 100_000  # hexes
 LIBRARIES = ["hexsim", *installed_peers()]
 PLAY = {"decision": play.decision_contest, "copy": play.copy_contest, "greedy": play.greedy_contest}
 supply_contest = cache(contests.supply_contest)
@@ -23,7 +24,7 @@ def time_library(benchmark, contest, library):
     trials = {method: trial for (name, method), trial in contest.trials.items() if name == library}
     if not trials:
         pytest.skip(f"{library} has no such search")
-    if benchmark.disabled:  # setting the contest up has run the other methods
+    if benchmark.disabled:  # setting the contest up has run a library's other methods
         trial = next(iter(trials.values()))
         assert benchmark(trial.run, trial.prepare()) is not None
         return
@@ -41,7 +42,10 @@ def time_library(benchmark, contest, library):
 @pytest.mark.parametrize("library", LIBRARIES)
 @pytest.mark.parametrize("work", ["reach_all", "distances", "route"])
 def test_search(benchmark, course, work, library):
-    time_library(benchmark, getattr(course, work), library)
+    contest = getattr(course, work)
+    if benchmark.disabled and library != "hexsim" and course.edges.nodes > RERUN_UP_TO:
+        pytest.skip("it has just run once, to have its answers compared")
+    time_library(benchmark, contest, library)
 
 
 @pytest.mark.parametrize("library", [name for name in LIBRARIES if name in ("hexsim", "scipy")])
