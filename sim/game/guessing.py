@@ -144,4 +144,4 @@ def _guess_units(state: State, side: int, enemy: int, unseen: NDArray[np.bool_],
         free = hiding_places & fog.enterable(state.terrain, state.profile[own].words)
         free &= state.holding_sides() == NOBODY
         if (cell := lots.cell(free & unexplored, free)) is not None:
-            state.put(state.recruit(new_unit(state, enemy, state.units[own].type, cell)), cell)
+            state.put(state.recruit(new_unit(state, enemy, state.units[own].type, batch=cell)), cell)

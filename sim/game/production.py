@@ -76,22 +76,33 @@ def build(referee: Referee, action: Build) -> None:
 def work(referee: Referee) -> None:
     """A turn's repairs and building. Orders given on one turn bear their first work on the next."""
     state, holdings = referee.state, referee.state.scenario.rules.data.holdings
+    if holdings is None:
+        return
     for cell in holdings_of(state, state.phasing):
-        for unit in state.stacks.get(cell, ()) if holdings else ():
-            referee.hurt(unit, -min(holdings.repairs if holdings else 0, state.damage[unit]), "repair")
+        for unit in state.stacks.get(cell, ()):
+            referee.hurt(unit, -min(holdings.repairs, state.damage[unit]), "repair")
         if cell in state.building:
-            type, done = state.building.pop(cell)
-            needed = buildable(state, cell).get(type)
-            if needed is not None and done + output(state, cell) < needed:
-                state.building[cell] = (type, done + output(state, cell))
-            elif needed is not None:
-                referee.enter(state.recruit(new_unit(state, state.phasing, type, cell)), cell, "built")
+            _work_on_order(referee, cell)
 
 
-def new_unit(state: State, side: int, type: str, cell: int) -> Unit:
-    """Its id is a hash, since a serial number would tell the enemy how many have been built."""
+def _work_on_order(referee: Referee, cell: int) -> None:
+    """An order lapses if the holding can no longer build its type."""
+    state = referee.state
+    type, done = state.building.pop(cell)
+    needed, done = buildable(state, cell).get(type), done + output(state, cell)
+    if needed is None:
+        return
+    if done < needed:
+        state.building[cell] = (type, done)
+    else:
+        referee.enter(state.recruit(new_unit(state, state.phasing, type, batch=state.turn)), cell, "built")
+
+
+def new_unit(state: State, side: int, type: str, batch: int) -> Unit:
+    """Enemies see its id, and can undo so short a hash: it must hold neither a place nor a running total."""
     scenario, kind = state.scenario, state.scenario.rules.data.types[type]
-    seeds = (f"{state.label(cell)} {state.turn} {attempt}".encode() for attempt in count())
-    ids = (f"{scenario.sides[side]}-{type}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
+    stem = f"{scenario.sides[side]}-{type}"
+    seeds = (f"{stem} {batch} {number}".encode() for number in count())
+    ids = (f"{stem}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
     id = next(id for id in ids if id not in state.index)
     return Unit.of(id, side, type, kind, scenario.catalog.ticks_per_point)

@@ -151,3 +151,22 @@ def test_sight_is_the_union_of_what_each_lookout_sees(seed):
             recounted.holder,
             recounted.load,
         )
+
+
+def built_for_blue(picture, seed=0):
+    """The ids of blue's units, when each of its cities has been building infantry from the start."""
+    orders = {at(column): "infantry" for column, letter in enumerate(picture, 1) if letter == "B"}
+    game = field(picture, fog=True, building=orders).copy(seed=seed)
+    for _ in range(7):
+        next_turn(game)
+    return list(game.units)
+
+
+def test_a_built_units_id_tells_nothing_of_its_city_or_the_dice():
+    (first,) = built_for_blue("B.....")
+    assert built_for_blue("....B.", seed=5) == [first]
+    assert len(set(built_for_blue("B.B.B.")) - {first}) == 2
+
+
+def test_built_units_keep_the_ids_that_stored_logs_call_them_by():
+    assert built_for_blue("B") == ["blue-infantry-b283"]
