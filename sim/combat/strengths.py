@@ -1,7 +1,6 @@
 """What each unit in a battle counts for."""
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -149,7 +148,7 @@ def near_the_enemy(state: State, units: Sequence[int]) -> Sequence[int]:
     nearby = state.terrain.compiled("nearby", np.array, (0, *state.terrain.grid.offsets))
     cells = np.array([state.at[unit] for unit in units])[:, None] + nearby
     is_near = of_others(state.holding_sides().take(cells), state.profile[units[0]].side).any(axis=1)
-    return list(compress(units, is_near.tolist()))
+    return [units[slot] for slot in np.flatnonzero(is_near).tolist()]
 
 
 def targets(state: State, unit: int) -> list[int]:

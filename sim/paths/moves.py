@@ -14,6 +14,7 @@ from sim.paths.scratch import PATH, Scratch, scratch_for
 
 ReachRules = NewType("ReachRules", Array)
 Reach = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]
+_WORTH_HANDING_OVER = 10_000  # results, past which a new buffer is cheaper than a copy
 
 
 def reach_rules(
@@ -105,9 +106,12 @@ def _reach(
             movers, done, starts, found, scratch.cells, scratch.queue,
         )  # fmt: skip
         if done == len(movers):
-            fresh = found[:, :end].copy()
+            if end > max(found.shape[1] // 2, _WORTH_HANDING_OVER):
+                fresh, scratch.found = found[:, :end], np.empty_like(found)
+            else:
+                fresh = found[:, :end].copy()
             return starts, fresh[0], fresh[1], fresh[2]
-        scratch.found = np.empty((3, 4 * found.shape[1]), np.int32)
+        scratch.found = np.empty((3, 2 * found.shape[1]), np.int32)
         scratch.found[:, :end] = found[:, :end]
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from sim.core.atomic import write_atomically
 from sim.core.extras import require_extra
+from sim.core.words import counted
 from sim.draw import Scene, svg_text
 from sim.study import tables
 from sim.study.batch import Batch
@@ -123,7 +124,7 @@ def _scene(tally: Tally, title: str, heat: NDArray[np.float64], caption: str) ->
     return Scene(
         scenario.board,
         title=title,
-        subtitle=f"{tables.counted(tally.played, 'game')}, as written",
+        subtitle=f"{counted(tally.played, 'game')}, as written",
         objectives={tally.opening.label(cell): "" for cell in scenario.victory.objectives},
         heat=(heat, caption),
         looks=scenario.rules.data.looks,

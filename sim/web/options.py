@@ -65,7 +65,7 @@ def _details(seen: Questions, action: Action) -> Json:
         return {"odds": forecast(seen, action)}
     state = state_of(seen)
     cell = seen.board.cell(action.hex)
-    unit = new_unit(state, state.phasing, action.type, cell)
+    unit = new_unit(state, state.phasing, action.type, batch=state.turn)
     factors: Json = {"strength": unit.strength, "defense": unit.defense, "move": unit.move}
     record = {"id": action.type, "name": "", "side": seen.side, "symbol": unit.kind.symbol or action.type}
     counter = counter_of(record | factors | {"damage": 0, "status": []}, action.hex)

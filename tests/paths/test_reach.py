@@ -128,6 +128,19 @@ def test_threads_and_large_batches_change_nothing():
             assert np.array_equal(column, np.concatenate([one[place] for one in singly]))
 
 
+def test_a_later_search_leaves_a_large_answer_alone():
+    grid = Grid("flat", 40, 30)
+    *tables, movers = random_case(np.random.default_rng(1), grid, (2, 6, 12), 3000)
+    movers[:, 1] = 60
+    rules = reach_rules(False, False, False, 0, 0, 0)
+    with ThreadPoolExecutor(1) as pool:  # a new thread's buffer grows to fit, so it is handed over
+        first = pool.submit(reach, grid, *tables, movers, rules).result()
+        kept = [column.copy() for column in first]
+        pool.submit(reach, grid, *tables, movers[::-1], rules).result()
+    assert len(first[1]) > 10_000
+    assert all(map(np.array_equal, first, kept))
+
+
 def test_no_movers_and_overspent_movers():
     grid = Grid("flat", 3, 3)
     tables, start = open_ground(grid, 0), grid.cell(1, 1)

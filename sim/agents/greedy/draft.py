@@ -80,7 +80,7 @@ class Draft:
         taken[self.marches.cells] = True
         supposed.controllers()[taken] = side
         supposed.forget()
-        hardship: Floats = 1.0 - supplied_cells(supposed, side)
+        hardship: Floats = (~supplied_cells(supposed, side)).astype(np.float64)
         if supply.isolation:
             overextended = ~supplied_cells(self.state, side) & (self.outlook.arrivals > 0)
             return 3 * hardship + 0.25 * overextended

@@ -82,14 +82,16 @@ def _chances(table: ResultsTable, column: int, die: int, attack: float, defense:
         fates = (
             (result.defender, result.attacker) if ending.counterattack else (result.attacker, result.defender)
         )
-        shares = {"printed" if ending.counterattack else result.exchange: 1} if result.exchange else {}
+        shares: dict[str, int] = (
+            {"printed" if ending.counterattack else result.exchange: 1} if result.exchange else {}
+        )
         for role, fate in zip(("attacker", "defender"), fates, strict=True):
             shares |= {
                 f"{role}_eliminated": fate.eliminated,
                 f"{role}_steps": fate.steps,
                 f"{role}_retreat": fate.retreat > 0,
             }
-        found.update({name: chance * share for name, share in shares.items()})  # type: ignore[misc]
+        found.update({name: chance * share for name, share in shares.items()})
     return _Chances(**{name: float(chance) for name, chance in found.items()})
 
 

@@ -21,7 +21,7 @@ def placement(outlook: Outlook) -> Action:
     cells = [state.scenario.board.cell(option.hex) for option in options]
     empty = np.array([state.load[cell] == 0 for cell in cells])
     value = outlook.prize[cells] * outlook.raid[cells] * empty / outlook.typical
-    return options[(value - np.abs(outlook.enemy_turns[cells] - 0.5)).argmax()]
+    return options[int((value - np.abs(outlook.enemy_turns[cells] - 0.5)).argmax())]
 
 
 def build(state: State) -> Action:

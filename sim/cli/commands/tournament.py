@@ -36,6 +36,7 @@ def tournament(
     """Rate agents in a round robin, with paired seeds and swapped sides."""
     common.check_outputs(out, inputs=scenarios)
     studying.prepare_workers(scheduler)
+    from sim.core.words import counted
     from sim.formats.scenariofile import read_opening
     from sim.study import tables
     from sim.study.tournament import run_tournament
@@ -47,7 +48,7 @@ def tournament(
     if as_json:
         common.print_json(result.to_json())
     else:
-        played = tables.counted(result.games, "game")
+        played = counted(result.games, "game")
         common.say(f"{played}, from seed {seed}; {result.seconds:.1f} s of play. {tables.INTERVALS}")
         studying.print_tables(tables.tournament_tables(result))
     forfeits = sum(standing.forfeits for standing in result.standings)
