@@ -16,6 +16,7 @@ from sim.position.state import State
 from sim.scenario.scenario import Scenario
 
 Ints = NDArray[np.int32]
+_WORTH_A_CHECK = 50  # units, from which looking for a full stack is quicker than sifting every reach
 
 
 class Search(NamedTuple):
@@ -71,10 +72,20 @@ def open_bases(state: State, unit: int, cells: Ints) -> NDArray[np.bool_]:
 def destinations(state: State, side: int, units: Sequence[int], threads: int = 1) -> Search:
     """`search`, less the hexes where a unit may not stop."""
     found = search(state, side, units, threads)
-    sizes = np.array([state.profile[unit].size for unit in units], np.int32)
-    end = paths.drop_full(*found, sizes, state.load, state.terrain.stacking_limits)
-    found = Search(found.starts, found.cells[:end], found.ticks[:end], found.onward[:end])
+    if len(units) < _WORTH_A_CHECK or _may_lack_room(state, side):
+        sizes = np.array([state.profile[unit].size for unit in units], np.int32)
+        end = paths.drop_full(*found, sizes, state.load, state.terrain.stacking_limits)
+        found = Search(found.starts, found.cells[:end], found.ticks[:end], found.onward[:end])
     return at_bases_only(state, units, found) if state.scenario.rules.data.basing else found
+
+
+def _may_lack_room(state: State, side: int) -> bool:
+    """Whether an empty hex or one of the side's stacks is too small for some unit."""
+    limits, largest = state.terrain.stacking_limits, state.scenario.largest_size
+    if state.terrain.compiled("least limit", limits.min) < largest:
+        return True
+    cells = np.frombuffer(state.at, np.int32).take(state.forces[side])
+    return bool((np.frombuffer(state.load, np.int32).take(cells) + largest > limits.take(cells)).any())
 
 
 def at_bases_only(state: State, units: Sequence[int], found: Search) -> Search:

@@ -28,7 +28,7 @@ def fitted(board: Board, rules: Rules) -> Board:
     for layer in board.terrain.values():
         featureless &= ~layer
     terrain[rules.data.open_ground] = terrain[rules.data.open_ground] | featureless
-    hexsides = {}
+    hexsides: dict[str, Layer] = {}
     for name, feature in rules.data.hexsides.items():
         marked = board.hexsides.get(name)
         if marked is None:

@@ -76,3 +76,15 @@ def test_an_attack_finishes_a_battle_that_a_commit_opened():
     in_two.apply(sim.Commit("r1", "0102"))
     in_two.apply(sim.Attack(["r2"], "0102"))
     assert in_two.digest == at_once.digest
+
+
+@pytest.mark.parametrize("stacked", [0, 2, 3])
+def test_a_large_sides_reach_all_is_each_units_reach(stacked):
+    units = [unit(f"r{row}", "infantry", "1-2", f"01{row:02d}") for row in range(1, 61)]
+    units += [unit(f"r-stack{number}", "infantry", "1-2", "0230") for number in range(stacked)]
+    game = position("war-of-the-suns", (2, 60), units)
+    reaches = game.reach_all("red")
+    assert {id: dict(reach) for id, reach in reaches.items()} == {
+        id: dict(game.reach(id)) for id in game.units
+    }
+    assert ("0230" in reaches["r30"]) == (stacked < 3)
