@@ -55,13 +55,14 @@ def batch(
         common.tell(f"saved {', '.join(map(str, variants.save_variants(played, save_variants)))}")
     with studying.execution(workers, scheduler, out) as execution:
         result = run_batch(played, agents, games, seed, execution)
+    if html:
+        report.write_report(result, html)
+        common.tell(f"Wrote {html}")
     if as_json:
         common.print_json(result.to_json())
     else:
         _print(result)
     studying.tell_faults(tables.batch_troubles(result), result.faults)
-    if html:
-        report.write_report(result, html)
 
 
 def _print(result: "Batch") -> None:

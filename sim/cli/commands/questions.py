@@ -70,9 +70,9 @@ def route(
     except IllegalAction as refusal:
         if not (approach := answers.approach_answer(view, unit, goal)):
             raise
-        print_refusal(refusal, as_json, approach=approach)
         if picture:
             picture.draw(answers.route_scene(view, approach))
+        print_refusal(refusal, as_json, approach=approach)
         if not as_json:
             answers.print_approach(view, approach, goal)
         raise typer.Exit(BAD_INPUT) from None
