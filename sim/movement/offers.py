@@ -20,7 +20,9 @@ def special_offers(
     for move in state.scenario.remembered(key, _possible, state):
         for slot in _near_a_start(state, move, units, marches if move.march else None):
             unit = units[slot]
-            own = _slice(marches, slot) if marches and move.march else None
+            own = None
+            if marches and move.march:
+                own = marches.part(slice(marches.starts.item(slot), marches.starts.item(slot + 1)))
             free, assaults = Trip(state, unit, move, own).destinations()
             here = state.at[unit]
             if not move.ride and here in free.tolist():  # staying needs no room
@@ -59,9 +61,3 @@ def _near_a_start(
         return [slot for slot, unit in enumerate(units) if starts[state.at[unit]]]
     entries = (starts.take(marches.cells) & (marches.onward >= 0)).nonzero()[0]
     return dict.fromkeys((marches.starts.searchsorted(entries, "right") - 1).tolist())
-
-
-def _slice(marches: Search, slot: int) -> Search:
-    starts, cells, ticks, onward = marches
-    span = slice(starts.item(slot), starts.item(slot + 1))
-    return Search(starts, cells[span], ticks[span], onward[span])

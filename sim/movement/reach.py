@@ -30,6 +30,10 @@ class Search(NamedTuple):
     ticks: Ints
     onward: Ints
 
+    def part(self, span: slice) -> "Search":
+        """Some of the entries, such as one unit's. `starts` is left as it is."""
+        return Search(self.starts, self.cells[span], self.ticks[span], self.onward[span])
+
 
 def kernel_rules(scenario: Scenario) -> Any:
     return scenario.remembered("reach rules", _kernel_rules, scenario)
@@ -75,7 +79,7 @@ def destinations(state: State, side: int, units: Sequence[int], threads: int = 1
     if len(units) < _WORTH_A_CHECK or _may_lack_room(state, side):
         sizes = np.array([state.profile[unit].size for unit in units], np.int32)
         end = paths.drop_full(*found, sizes, state.load, state.terrain.stacking_limits)
-        found = Search(found.starts, found.cells[:end], found.ticks[:end], found.onward[:end])
+        found = found.part(slice(end))
     return at_bases_only(state, units, found) if state.scenario.rules.data.basing else found
 
 

@@ -14,8 +14,8 @@ from sim.movement.special_refusals import why_not
 from sim.paths import BLOCKED, StepSet
 from sim.position.attacks import attack_refusals
 from sim.position.basing import may_end_in
-from sim.position.lines import line_words, mark_ends, trail
-from sim.position.overlays import Flags, hexes_where, line_flags, of_others
+from sim.position.lines import line_words, ride_flags, trail
+from sim.position.overlays import Flags, hexes_where, of_others
 from sim.position.state import State
 from sim.rules.facts import Exact, HexFacts, Situation
 from sim.rules.matching import Match
@@ -228,8 +228,7 @@ class Trip:
             state, ride = self.state, self.move.ride
             assert ride
             words = line_words(state, self.side, ride, self.profile.words)
-            flags = line_flags(state, self.side, ride.avoid, BLOCKED, friends_cancel=False)
-            mark_ends(state, self.side, ride, words, flags)
+            flags = ride_flags(state, self.side, ride, words)
             line = memo[key] = state.terrain.step_set(ride.bans, words, ride.steps), flags
         return line
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.paths import DEAD_END, StepSet
-from sim.position.overlays import Flags, flagged, hexes_where
+from sim.paths import BLOCKED, DEAD_END, StepSet
+from sim.position.overlays import Flags, as_flags, flagged, hexes_where, line_obstacles
 from sim.position.state import State
 from sim.rules.facts import Words
 from sim.rules.procedures import Line
@@ -17,6 +17,16 @@ def line_words(state: State, side: int, line: Line, own: Words = frozenset()) ->
     return (scenario.rules.type_words(line.carrier) if line.carrier else own) | scenario.profiles.side_words[
         side
     ]
+
+
+def ride_flags(state: State, side: int, ride: Line, words: Words) -> Flags:
+    """Where a ride may not go, or not go on. Fit to keep in the side's memo."""
+    if "enemy-control" in ride.avoid or "uncontrolled" in ride.avoid:
+        state.watch(side, state.terrain.present)
+    obstacles = line_obstacles(state, side, ride.avoid, BLOCKED, friends_cancel=False)
+    flags = as_flags(len(state.control), *obstacles)
+    mark_ends(state, side, ride, words, flags)
+    return flags
 
 
 def mark_ends(state: State, side: int, line: Line, words: Words, flags: Flags) -> None:

@@ -54,12 +54,8 @@ def zone_set(state: State, side: int, friends_cancel: bool = False) -> CellSet:
     return zones & ~owned_by(state.holder, side) if friends_cancel else zones
 
 
-def enemy_zones(state: State, side: int) -> Layer:
-    """`[cell]`: in an enemy zone of control, whether or not a friend cancels it."""
-    return zones_for(state, side, friends_cancel=False)
-
-
-def zones_for(state: State, side: int, friends_cancel: bool) -> Layer:
+def enemy_zones(state: State, side: int, friends_cancel: bool = False) -> Layer:
+    """`zone_set`, by cell."""
     return unpack(zone_set(state, side, friends_cancel), len(state.control))
 
 
@@ -164,15 +160,6 @@ def as_flags(size: int, blocked: CellSet, dead_ends: CellSet) -> Flags:
     return flags
 
 
-def line_flags(
-    state: State, side: int, avoid: Sequence[Obstacle], zone_flag: int, friends_cancel: bool
-) -> Flags:
-    """`line_obstacles` as new flags, fit to keep in the side's memo."""
-    if "enemy-control" in avoid or "uncontrolled" in avoid:
-        state.watch(side, state.terrain.present)
-    return as_flags(len(state.control), *line_obstacles(state, side, avoid, zone_flag, friends_cancel))
-
-
 def movement_overlays(state: State, side: int) -> Flags:
     """`[layer, cell]` flags for a side's moves, a layer for each `Passage`. Do not modify them."""
     layers = state.scenario.profiles.layers
@@ -197,7 +184,7 @@ def _ground_flags(state: State, side: int, neutral: CellSet) -> Flags:
         closed |= owned_by(state.holder, side) & ~pack(state.terrain.holdings)
     flags = flagged(unpack(closed, len(state.control)), BLOCKED)
     if data.zones:
-        flags |= flagged(zones_for(state, side, data.zones.movement.friends_cancel), ZONE)
+        flags |= flagged(enemy_zones(state, side, data.zones.movement.friends_cancel), ZONE)
     return flags
 
 

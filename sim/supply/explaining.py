@@ -8,7 +8,7 @@ from sim.core.reasons import Reason
 from sim.position.lines import line_words
 from sim.position.lookup import hex_name
 from sim.position.obstacles import why_avoided, why_strait_is_shut, zone_exceptions
-from sim.position.overlays import enemy_zones, hexes_where, zones_for
+from sim.position.overlays import enemy_zones, hexes_where
 from sim.position.state import State
 from sim.rules.procedures import Leg
 from sim.supply.network import supply_rules
@@ -152,5 +152,5 @@ def _in_zone(state: State, side: int, leg: Leg, cell: int) -> bool:
     return (
         zones is not None
         and "zones" in leg.avoid
-        and bool(zones_for(state, side, zones.supply.friends_cancel)[cell])
+        and bool(enemy_zones(state, side, zones.supply.friends_cancel)[cell])
     )

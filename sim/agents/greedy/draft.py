@@ -101,8 +101,7 @@ class Draft:
         return relief
 
     def march_of(self, unit: int) -> Search:
-        span, marches = self._spans[unit], self.marches
-        return Search(marches.starts, marches.cells[span], marches.ticks[span], marches.onward[span])
+        return self.marches.part(self._spans[unit])
 
     def _worth(self, prize: Any, odds: Any, held: Any) -> Any:
         """What hexes are worth with this much defending them, less what the enemy would destroy."""
