@@ -136,6 +136,16 @@ class Board:
             self._cells[label] = cell
             return cell
 
+    def neighbours(self, hex: str) -> tuple[str, ...]:
+        """The labels around a hex that are on the map, in compass order."""
+        position = self.index(hex)
+        around = (self.grid.neighbour(*position, direction) for direction in range(self.grid.directions))
+        return tuple(self.labels.label(*found) for found in around if found and self.present[found])
+
+    def distance(self, a: str, b: str) -> int:
+        """The number of steps between two hexes, whatever lies between them."""
+        return self.grid.distance(self.cell(a), self.cell(b))
+
     @cached_property
     def cell_labels(self) -> Mapping[int, str]:
         """Cell to label. Labels are spelt on first use, so a huge map costs nothing up front."""

@@ -75,3 +75,29 @@ def test_hexsides_seen_from_the_other_hex(layout):
         across = grid.neighbour(*side)
         assert board.has_neighbour[side] == bool(across and board.present[across] and board.present[side[:2]])
         assert mirrored[side] == bool(across and slope[(*across, grid.opposite(side[2]))])
+
+
+def test_neighbours_come_in_compass_order_and_stay_on_the_map(board):
+    assert board.neighbours("0202") == ("0201", "0302", "0303", "0203", "0103", "0102")
+    assert board.neighbours("0101") == ("0201", "0102")
+    assert board.neighbours("saint-lô") == ("0301", "0402", "0303", "0202", "0201")
+
+
+@pytest.mark.parametrize("kind", ["flat", "pointy", "square"])
+@pytest.mark.parametrize("shifted", ["even", "odd"])
+def test_distance_counts_steps_between_neighbours(kind, shifted):
+    board = Board.from_arrays({}, grid=kind, shifted=shifted, shape=(5, 6))
+    steps, queue = {"0203": 0}, ["0203"]
+    for here in queue:
+        for there in set(board.neighbours(here)) - steps.keys():
+            steps[there] = steps[here] + 1
+            queue.append(there)
+    assert len(steps) == 30
+    assert steps == {label: board.distance("0203", label) for label in steps}
+
+
+def test_neighbours_and_distance_refuse_a_hex_that_is_not_on_the_map(board):
+    with pytest.raises(InputError, match="not on the map"):
+        board.neighbours("0401")
+    with pytest.raises(InputError, match="not on the map"):
+        board.distance("0101", "0909")
