@@ -74,7 +74,7 @@ def _header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> L
         "seed": seed,
         "agents": dict(agents or {}),
         "scenario": whole_document(opening.scenario),
-        "opening": _opening_record(opening),
+        "opening": opening_record(opening),
     }
 
 
@@ -100,7 +100,7 @@ def result_record(game: Game, forfeit: Forfeited | None = None) -> Line:
     }
 
 
-def _opening_record(state: State) -> Line:
+def opening_record(state: State) -> Line:
     """The position to which events apply, so that a log can be viewed without running any rule."""
     scenario, grid = state.scenario, state.terrain.grid
 

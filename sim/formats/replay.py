@@ -6,12 +6,18 @@ from typing import Any
 
 from sim.core.errors import IllegalAction, InputError
 from sim.core.report import Report
-from sim.formats.log import Line, Log, read_log, result_record
+from sim.formats.log import Line, Log, opening_record, read_log, result_record
 from sim.formats.scenariofile import read_opening
 from sim.game.actions import Action
 from sim.game.game import Game, last_decision
 
 _WORDING = frozenset({"reasons", "cause", "verdict", "meaning", "notes"})  # free to change between releases
+# Every log has had these. It may lack those that a later release added.
+_OPENING_KEYS = ("side", "phase", "units", "control", "explored", "objectives", "changes")
+_UNIT_KEYS = (
+    "id", "name", "side", "type", "symbol", "strength", "defense", "move", "hits", "damage", "status",
+    "at", "supply",
+)  # fmt: skip
 
 
 class Divergence(InputError):
@@ -35,7 +41,25 @@ def verify(log: Log) -> Game:
             raise Divergence.of(f"first divergence: {cause}", log.file, place, number)
     if log.result and (cause := _check_ending(game, log.result[1])):
         raise Divergence.of(f"first divergence: {cause}", log.file, "result", log.result[0])
+    # Last, so that where a corrected rule changes both the opening supply and a move, the move is named.
+    if cause := _check_opening(log.header["opening"], opening_record(opening)):
+        raise Divergence.of(f"the opening is not its scenario's: {cause}", log.file, line=1)
     return game
+
+
+def _check_opening(logged: Line, built: Line) -> str | None:
+    """Viewers draw the logged opening, and never the scenario's."""
+    logged = dict.fromkeys(_OPENING_KEYS) | logged
+    if isinstance(units := logged["units"], list):
+        logged["units"] = [
+            dict.fromkeys(_UNIT_KEYS) | unit if isinstance(unit, dict) else unit for unit in units
+        ]
+    if cause := _difference(logged, built, "opening"):
+        return cause
+    by_name = ("objectives", "changes")  # whose keys are data, so none may be missing
+    return next(
+        (_differs(logged[k], built[k], f"opening.{k}") for k in by_name if logged[k] != built[k]), None
+    )
 
 
 def _check_ending(game: Game, result: Line) -> str | None:
@@ -70,8 +94,10 @@ def _difference(logged: Any, played: Any, place: str) -> str | None:
         return next(
             filter(None, (_difference(one, other, f"{place}[{n}]") for n, (one, other) in pairs)), None
         )
-    if logged == played:
-        return None
+    return None if logged == played else _differs(logged, played, place)
+
+
+def _differs(logged: Any, played: Any, place: str) -> str:
     return (
         f"for {place} the log has {json.dumps(logged)[:200]}, but the rules give {json.dumps(played)[:200]}"
     )

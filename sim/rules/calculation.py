@@ -9,6 +9,7 @@ from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.rules.facts import Exact, Situation
 from sim.rules.matching import any_holds, matches
+from sim.rules.row_index import RowIndex
 from sim.rules.rows import Ban, Group, Modifier, Purpose, Total
 
 DEFAULT_GROUPS = (
@@ -45,28 +46,28 @@ class Calculation:
         self._wording = wording
         self._start = start if total.start is None else total.start
         self._minimum = minimum if total.minimum is None else total.minimum
-        self._switches = [row for row in rows if row.stop or row.whole]
+        self._switches = RowIndex([row for row in rows if row.stop or row.whole])
         numeric = [row for row in rows if not (row.stop or row.whole)]
         members = [
             (group.combine, [row for row in numeric if (row.group or row.effect) == group.name])
             for group in groups_of(total)
         ]
-        self._groups = [(combine, group) for combine, group in members if group]
+        self._groups = [(combine, RowIndex(group)) for combine, group in members if group]
 
     def evaluate(
         self, situation: Situation, start: Exact | None = None, reasons: list[Reason] | None = None
     ) -> Outcome:
         value = self._start if start is None else start
         cited: list[Reason] = []
-        for combine, rows in self._groups:
-            raised = [row for row in rows if matches(row.when, situation)]
+        for combine, group in self._groups:
+            raised = [row for row in group.candidates(situation) if matches(row.when, situation)]
             if not raised:
                 continue
             applying = [row for row in raised if not any_holds(row.unless, situation)]
             counted = [row for row in applying if not row.otherwise] or applying
             if counted:
                 amount = _COMBINE[combine]([row.amount(situation.isolated) for row in counted])
-                effect = rows[0].effect
+                effect = group.rows[0].effect
                 value = (
                     value + amount if effect == "add" else value * amount if effect == "multiply" else amount
                 )
@@ -77,7 +78,7 @@ class Calculation:
         if self._minimum is not None and value < self._minimum:
             value = self._minimum
             cited.append(Reason(self._total.minimum_row, f"never below {value}", "chart"))
-        switches = [row for row in self._switches if row.applies(situation)]
+        switches = [row for row in self._switches.candidates(situation) if row.applies(situation)]
         if reasons is not None:
             reasons += cited + [row.reason(self.effect_text(row)) for row in switches]
         return Outcome(simplest(value), any(row.stop for row in switches), any(row.whole for row in switches))
@@ -93,7 +94,8 @@ class Calculation:
     def denominator(self, start_denominator: int = 1) -> int:
         """A number that makes every possible result whole."""
         result = math.lcm(start_denominator, self._start.denominator)
-        for combine, rows in self._groups:
+        for combine, group in self._groups:
+            rows = group.rows
             parts = [row.amount().denominator for row in rows]
             together = math.prod(parts) if combine == "product" else math.lcm(*parts)
             result = result * together if rows[0].effect == "multiply" else math.lcm(result, together)
@@ -125,9 +127,10 @@ class Bans:
     def __init__(self, rows: Sequence[Ban], purpose: Purpose) -> None:
         self.purpose = purpose
         self.rows = tuple(row for row in rows if purpose in row.bars)
+        self._index = RowIndex(self.rows)
 
     def allow(self, situation: Situation) -> bool:
-        return not any(row.applies(situation) for row in self.rows)
+        return not any(row.applies(situation) for row in self._index.candidates(situation))
 
     def refusals(self, situation: Situation) -> list[Reason]:
         return [row.refusal(self.purpose) for row in self.rows if row.applies(situation)]

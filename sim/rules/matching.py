@@ -132,7 +132,7 @@ def walk(tests: Sequence[Match]) -> Iterator[Match]:
             yield from walk(inner)
 
 
-_NAME_SETS: dict[str, Callable[[Situation], frozenset[str]]] = {
+NAME_SETS: dict[str, Callable[[Situation], frozenset[str]]] = {
     "unit": lambda case: case.unit,
     "side": lambda case: case.unit,
     "enemy": lambda case: case.enemy,
@@ -169,8 +169,8 @@ def _is(actual: Value, expected: Bounds | Value, situation: Situation) -> bool:
 
 
 def _check(key: str, value: Any) -> Check:
-    if key in _NAME_SETS:
-        names, present = frozenset(map(side_word, value) if key == "side" else value), _NAME_SETS[key]
+    if key in NAME_SETS:
+        names, present = frozenset(map(side_word, value) if key == "side" else value), NAME_SETS[key]
         return lambda situation: not names.isdisjoint(present(situation))
     check = _OTHER_CHECKS[key]
     return lambda situation: check(value, situation)

@@ -55,6 +55,26 @@ def test_a_tampered_line_is_named_as_the_first_divergence(played, tmp_path, key,
     assert [problem.line for problem in caught.value.problems] == [first + 1]
 
 
+@pytest.mark.parametrize("edit", [
+    lambda opening: opening["units"][0].update(at="0909"),
+    lambda opening: opening["units"][0].update(strength=99),
+    lambda opening: opening["units"][0].pop("at"),
+    lambda opening: opening["units"].pop(),
+    lambda opening: opening["control"].pop(),
+    lambda opening: opening["objectives"].update({"0101": 99}),
+    lambda opening: opening["changes"].append({}),
+    lambda opening: opening.update(phase="tea"),
+    lambda opening: opening.pop("explored"),
+    lambda opening: opening.clear(),
+])  # fmt: skip
+def test_an_edited_opening_does_not_verify(played, tmp_path, edit):
+    header = parsed(played[1])[0]
+    edit(header["opening"])
+    with pytest.raises(sim.InputError, match="the opening is not its scenario's") as caught:
+        replayed(tmp_path, [header])
+    assert [problem.line for problem in caught.value.problems] == [1]
+
+
 def test_a_tampered_result_is_a_divergence(played, tmp_path):
     lines = parsed(played[1])
     lines[-1]["result"]["digest"] = "0"
