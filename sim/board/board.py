@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sim.board.image import MapImage, project
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.grid import Grid, Labels
@@ -36,6 +37,7 @@ class Board:
     places: Mapping[str, Position] = field(default_factory=dict)
     two_sided: frozenset[str] = frozenset()
     meta: Mapping[str, Any] = field(default_factory=dict)
+    image: MapImage | None = None
 
     def __post_init__(self) -> None:
         self.present.flags.writeable = False
@@ -145,6 +147,14 @@ class Board:
     def distance(self, a: str, b: str) -> int:
         """The number of steps between two hexes, whatever lies between them."""
         return self.grid.distance(self.cell(a), self.cell(b))
+
+    def pixel(self, hex: str) -> tuple[float, float]:
+        """(x, y) of a hex's centre on the map's image, from its top left corner."""
+        position = self.index(hex)
+        if self.image is None:
+            raise InputError.of("this map has no [image] table, so its hexes have no pixels")
+        x, y = project(self.image.matrix, self.grid.centre(*position)).tolist()
+        return x, y
 
     @cached_property
     def cell_labels(self) -> Mapping[int, str]:

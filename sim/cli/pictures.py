@@ -40,7 +40,9 @@ class Picture:
         """A small map is shown whole, whatever the scene's focus, unless the user crops it."""
         from sim.cli.sources import argument
         from sim.draw import write_image
+        from sim.draw.backdrop import with_picture_beside
 
+        scene = replace(scene, board=with_picture_beside(scene.board, self.source))
         with argument(self.source, "--crop"):
             for label in self.crop:
                 scene.board.index(label)

@@ -20,8 +20,18 @@ def areas(sheet: Sheet) -> str:
     features = [_feature(sheet, name, covers.get(name)) for name in sheet.hex_looks]
     wet = [index for index, look in enumerate(sheet.hex_looks.values()) if look.wet]
     features.insert(min(wet, default=len(features)), wet_hexsides(sheet, cased=True))
-    ground = tag("path", d=straight(sheet.layout.outline(sheet.known), closed=True), fill=sheet.ground)
-    return "".join([ground, *features, wet_hexsides(sheet, cased=False)])
+    return "".join([_ground(sheet), *features, wet_hexsides(sheet, cased=False)])
+
+
+def _ground(sheet: Sheet) -> str:
+    outline = straight(sheet.layout.outline(sheet.known), closed=True)
+    if sheet.backdrop is None:
+        return tag("path", d=outline, fill=sheet.ground)
+    left, top, right, bottom = sheet.box
+    box = {"x": left, "y": top, "width": right - left, "height": bottom - top}
+    picture = tag("image", href=sheet.backdrop, preserveAspectRatio="none", **box)
+    clip = tag("clipPath", tag("path", d=outline), id="hexsim-edge")
+    return clip + group(picture, clip_path="url(#hexsim-edge)")
 
 
 def _feature(sheet: Sheet, name: str, cover: Layer | None) -> str:

@@ -42,11 +42,11 @@ class Layout:
     def centre(self, row: Any, column: Any) -> tuple[Any, Any]:
         """Takes numbers or arrays."""
         x, y = self.grid.centre(row, column)
-        unit_x, unit_y = self._unit
+        unit_x, unit_y = self.unit
         return np.rint(x * unit_x).astype(int).tolist(), np.rint(y * unit_y).astype(int).tolist()
 
     @cached_property
-    def _unit(self) -> Point:
+    def unit(self) -> Point:
         """SVG units to one of the grid's, across and down."""
         (near_x, near_y), (far_x, far_y) = self.grid.centre(0, 0), self.grid.centre(2, 2)
         return 2 * self.steps[0] / (far_x - near_x), 2 * self.steps[1] / (far_y - near_y)

@@ -39,9 +39,8 @@ def legend(sheet: Sheet, width: float) -> tuple[str, float]:
 
 
 def _hexes(sheet: Sheet) -> Iterator[Entry]:
-    if (sheet.known & ~sheet.hexes_of(sheet.terrain)).any() and not any(
-        map(_is_bare, sheet.hex_looks.values())
-    ):
+    has_ground = not sheet.backdrop and (sheet.known & ~sheet.hexes_of(sheet.terrain)).any()
+    if has_ground and not any(map(_is_bare, sheet.hex_looks.values())):
         yield _hex(sheet, ""), artwork("looks")["ground_legend"]
     for look in sheet.hex_looks.values():
         yield _hex_swatch(sheet, look), look.legend

@@ -31,6 +31,7 @@ class Scene:
     `control` holds an index into `sides`, or -1. `heat` is values (not finite for none) and a caption.
     `reach` and `costs` both put words in hexes; only `reach` tints them.
     Of an unexplored hex only a side's own plans are drawn: `reach`, `costs` and `line`.
+    A map with a picture is drawn on it, unless the scene is `plain` or part of the map is unexplored.
     """
 
     board: Board
@@ -50,6 +51,7 @@ class Scene:
     heat: tuple[NDArray[Any], str] | None = None
     focus: Sequence[str] = ()
     looks: Mapping[str, Any] = field(default_factory=dict)
+    plain: bool = False
 
     def __post_init__(self) -> None:
         layers = {"control": self.control, "explored": self.explored, "supplied": self.supplied}

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.board.board import Layer
 from sim.core.report import Report
+from sim.draw.backdrop import backdrop
 from sim.draw.curves import Point, moved
 from sim.draw.layout import Layout
 from sim.draw.looks import HexLook, HexsideLook, Looks, ground_colour, parse_looks, resolve
@@ -20,7 +21,10 @@ _FOCUS_MARGIN = 3
 
 
 class Sheet:
-    """`shown` hexes are in the picture; `known` ones are explored too."""
+    """`shown` hexes are in the picture; `known` ones are explored too.
+
+    On a `backdrop`, `terrain` and `hexsides` leave out what it shows already.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -33,9 +37,16 @@ class Sheet:
         self.known = self.shown & self._explored
         self.size = int(self.shown.sum())
         self.box = self.layout.box(self.shown)
-        self.terrain = {n: seen for n, layer in board.terrain.items() if (seen := layer & self.known).any()}
+        revealed = np.array_equal(self._explored, board.present) and self.size <= MOST_OUTLINED
+        self.backdrop = backdrop(board, self.box) if revealed and not scene.plain else None
+        terrain, hexsides = board.terrain, board.hexsides
+        if self.backdrop and board.image:
+            printed = board.image.printed
+            terrain = {n: layer & ~printed[n] if n in printed else layer for n, layer in terrain.items()}
+            hexsides = {}
+        self.terrain = {n: seen for n, layer in terrain.items() if (seen := layer & self.known).any()}
         self.hexsides = {
-            n: seen for n, layer in board.hexsides.items() if (seen := layer & self._open_hexsides).any()
+            n: seen for n, layer in hexsides.items() if (seen := layer & self._open_hexsides).any()
         }
         overrides = looks_of(scene)
         self.ground = ground_colour(overrides)

@@ -19,5 +19,8 @@ def check_standalone(scenario: Mapping[str, Any], report: Report) -> None:
             places.append(["rules", "table", "sheet"])
     if isinstance(map, dict):
         places += [["map", key] for key in _MAP_SHEETS if isinstance(map.get(key), str)]
+        picture = map["image"].get("file") if isinstance(map.get("image"), dict) else None
+        if isinstance(picture, str) and not {"/", "\\"}.isdisjoint(picture):
+            report.error("should be the picture's name alone, with no folder", "map", "image", "file")
     for place in places:
         report.error("should be written out here, and name no other file", *place)

@@ -4,14 +4,14 @@ import re
 import string
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from sim.grid.geometry import Grid, Position
 
 Style = Literal["numbers", "letters", "doubled-letters"]
 Slant = Literal["NE", "SE", "SW"]
 
-_SLANTS = {"flat": ("NE", "SE"), "pointy": ("SE", "SW"), "square": ()}
+_SLANTS: dict[str, tuple[Slant, ...]] = {"flat": ("NE", "SE"), "pointy": ("SE", "SW"), "square": ()}
 _MOST_DIGITS = 9
 
 
@@ -19,7 +19,8 @@ _MOST_DIGITS = 9
 class Axis:
     """How the columns, or the rows, are counted. `start` is the count at the top left; A counts as 1.
 
-    After Z, letters go on AA, AB and doubled letters AA, BB.
+    After Z, letters go on AA, AB and doubled letters AA, BB. A `signed` count goes on below 0, or A,
+    as -1, or -B.
     """
 
     style: Style = "numbers"
@@ -27,6 +28,12 @@ class Axis:
     descending: bool = False
     width: int = 1
     skip: str = ""
+    signed: bool = False
+
+    @property
+    def least(self) -> int:
+        """The lowest count with no sign."""
+        return 0 if self.style == "numbers" else 1
 
     @cached_property
     def alphabet(self) -> str:
@@ -39,6 +46,8 @@ class Axis:
         return self.start - count if self.descending else count - self.start
 
     def spell(self, count: int) -> str:
+        if self.signed and count < self.least:
+            return "-" + self.spell(2 * self.least - count)
         if self.style == "numbers":
             return str(count).zfill(self.width)
         rounds, letter = divmod(count - 1, len(self.alphabet))
@@ -48,6 +57,9 @@ class Axis:
 
     def read(self, text: str) -> int | None:
         """The count that `text` spells, if it spells one."""
+        if self.signed and text.startswith("-"):
+            size = self.read(text[1:])
+            return None if size is None else 2 * self.least - size
         if self.style == "numbers":
             return int(text) if text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS else None
         letters = [self.alphabet.find(letter) + 1 for letter in text.upper()]
@@ -63,7 +75,8 @@ class Labels:
     """A way of labelling a grid. `fault` says whether it gives every hex a label of its own.
 
     `slant` and `stagger` change the count along each line (the row on a flat grid, else the column):
-    equal counts run towards `slant`, and `stagger` is added in the 2nd, 4th... lines.
+    equal counts run towards `slant`, and `stagger` is added in the 2nd, 4th... lines. `prefix` and
+    `suffix` stand round every label, and may be left out when one is typed.
     """
 
     grid: Grid
@@ -73,6 +86,8 @@ class Labels:
     separator: str = ""
     slant: Slant | None = None
     stagger: int = 0
+    prefix: str = ""
+    suffix: str = ""
 
     @classmethod
     def default(cls, grid: Grid) -> "Labels":
@@ -80,10 +95,15 @@ class Labels:
         axis = Axis(width=max(2, len(str(max(grid.shape)))))
         return cls(grid, axis, axis)
 
+    @property
+    def slants(self) -> tuple[Slant, ...]:
+        """The ways that labels can slant on this grid."""
+        return _SLANTS[self.grid.kind]
+
     def label(self, row: int, column: int) -> str:
-        row_count, column_count = self._counts(row, column)
+        row_count, column_count = self.counts(row, column)
         parts = self.column.spell(column_count), self.row.spell(row_count)
-        return self.separator.join(parts[::-1] if self.row_first else parts)
+        return self.prefix + self.separator.join(parts[::-1] if self.row_first else parts) + self.suffix
 
     def parse(self, label: str) -> Position | None:
         """The position that a label spells, perhaps off the map; None if it is no label."""
@@ -103,23 +123,27 @@ class Labels:
     def spans(self) -> dict[str, tuple[int, int]]:
         """The lowest and highest count on the map, for "row" and for "column"."""
         rows, columns = ({0, min(1, size - 1), max(0, size - 2), size - 1} for size in self.grid.shape)
-        row_counts, column_counts = zip(*(self._counts(r, c) for r in rows for c in columns), strict=True)
+        row_counts, column_counts = zip(*(self.counts(r, c) for r in rows for c in columns), strict=True)
         return {"row": (min(row_counts), max(row_counts)), "column": (min(column_counts), max(column_counts))}
 
     def fault(self) -> str | None:
         """Why these labels cannot be used, if they cannot."""
-        if self.slant and self.slant not in _SLANTS[self.grid.kind]:
-            ways = " or ".join(_SLANTS[self.grid.kind])
+        if self.slant and self.slant not in self.slants:
+            ways = " or ".join(self.slants)
             return f"labels on a {self.grid.kind} grid " + (f"slant {ways}" if ways else "cannot slant")
         if any(character.isalnum() or not character.isprintable() for character in self.separator):
             return (
                 f"the separator {self.separator!r} would be ambiguous: it must not hold a letter or a digit"
             )
+        around = self.prefix + self.suffix
+        if not around.isprintable() or self.label(0, 0) != self.label(0, 0).strip():
+            return "a label cannot start or end with a space, or hold a control character"
         for name, axis in self._axes.items():
-            least = 0 if axis.style == "numbers" else 1
-            if (short := least - self.spans[name][0]) > 0:
+            if not axis.signed and (short := axis.least - self.spans[name][0]) > 0:
                 start = axis.spell(axis.start + short)
-                return f"the {name}s would count below {axis.spell(least)}; start them at {start} or later"
+                return (
+                    f"the {name}s would count below {axis.spell(axis.least)}; start them at {start} or later"
+                )
             if self._longest(name) > _MOST_DIGITS:
                 return f"the {name}s would need more than {_MOST_DIGITS} characters"
         if self._run_together and not any(map(self._is_fixed, self._axes)):
@@ -127,7 +151,8 @@ class Labels:
             return f"these labels would be ambiguous: nothing shows where the first part ends; give {remedy}"
         return None
 
-    def _counts(self, row: int, column: int) -> tuple[int, int]:
+    def counts(self, row: Any, column: Any) -> tuple[Any, Any]:
+        """The row's and the column's count in a hex. Takes numbers or arrays."""
         if self.grid.kind == "flat":
             return self.row.count(row) + self._shift(column, self.row), self.column.count(column)
         return self.row.count(row), self.column.count(column) + self._shift(row, self.column)
@@ -147,10 +172,15 @@ class Labels:
         return not self.separator and (self.row.style == "numbers") == (self.column.style == "numbers")
 
     def _longest(self, name: str) -> int:
-        return len(self._axes[name].spell(self.spans[name][1]))
+        return max(self._lengths(name))
 
     def _is_fixed(self, name: str) -> bool:
-        return len(self._axes[name].spell(self.spans[name][0])) == self._longest(name)
+        return len(self._lengths(name)) == 1
+
+    def _lengths(self, name: str) -> set[int]:
+        """Of the lowest count, the highest and the shortest, without their signs."""
+        axis, (low, high) = self._axes[name], self.spans[name]
+        return {len(axis.spell(count).lstrip("-")) for count in (low, high, min(max(low, axis.least), high))}
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -162,5 +192,7 @@ class Labels:
                 length = f"{longest}"
             else:
                 length = f"1,{_MOST_DIGITS if is_number else longest + 1}"
-            parts.append(f"(?P<{name}>{'[0-9]' if is_number else '[A-Za-z]'}{{{length}}})")
-        return re.compile(re.escape(self.separator).join(parts))
+            sign = "-?" if axis.signed else ""
+            parts.append(f"(?P<{name}>{sign}{'[0-9]' if is_number else '[A-Za-z]'}{{{length}}})")
+        prefix, suffix = (f"(?:{re.escape(text)})?" if text else "" for text in (self.prefix, self.suffix))
+        return re.compile(prefix + re.escape(self.separator).join(parts) + suffix)

@@ -5,18 +5,16 @@ import tomllib
 from enum import StrEnum
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sim.cli.common import JsonOption, SeedOption, check_outputs, print_json, say, wrapped
+from sim.cli.saving import MapOut, save_map
+from sim.cli.tracing import BoardOption, module_board, save_untraced
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 
-if TYPE_CHECKING:
-    from sim.board import Board
-
-MapOut = Annotated[Path, typer.Option("--out", metavar="FILE", help="The map file to write, as .toml.")]
 _DEFAULT_RULES = tomllib.loads(files("sim.cli").joinpath("defaults.toml").read_text("utf-8"))[
     "generator_rules"
 ]
@@ -34,7 +32,7 @@ class Shifted(StrEnum):
 
 
 def register(app: typer.Typer) -> None:
-    maps = typer.Typer(help="Build, generate, import and export maps.", no_args_is_help=True)
+    maps = typer.Typer(help="Build, generate, import, trace and export maps.", no_args_is_help=True)
     maps.command("build")(build)
     maps.command("generate")(generate)
     maps.command("import")(import_)
@@ -58,7 +56,7 @@ def build(
     check_outputs(out, inputs=[recipe], suffixes=[".toml"])
     from sim.mapmaking.geography import build_map
 
-    _save(build_map(recipe, data), out, as_json)
+    save_map(build_map(recipe, data), out, as_json)
 
 
 def generate(
@@ -109,7 +107,7 @@ def generate(
         land=land,
         islands=islands,
     )
-    _save(board, out, as_json)
+    save_map(board, out, as_json)
 
 
 def _columns_and_rows(size: str) -> tuple[int, int]:
@@ -120,7 +118,9 @@ def _columns_and_rows(size: str) -> tuple[int, int]:
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A Tiled, Wesnoth or Moving AI map.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A VASSAL module, or a Tiled, Wesnoth or Moving AI map.")
+    ],
     out: MapOut,
     legend: Annotated[
         Path | None,
@@ -128,20 +128,29 @@ def import_(
             "--legend", metavar="FILE", help="Each tile's terrain. Without it, one is drafted to edit."
         ),
     ] = None,
+    board: BoardOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Import a map from Tiled, Battle for Wesnoth or Moving AI."""
+    """Import a map from VASSAL, Tiled, Battle for Wesnoth or Moving AI."""
     check_outputs(out, inputs=filter(None, (file, legend)), suffixes=[".toml"])
     from sim.formats.foreign import import_map
+    from sim.tracing.vassal import is_module
 
+    if is_module(file):
+        if legend:
+            raise InputError.of("a VASSAL module holds no terrain, so it takes no legend", file, "--legend")
+        save_untraced(module_board(file, out, board), out, as_json)
+        return
+    if board is not None:
+        raise InputError.of("only a VASSAL module has boards to choose from", file, "--board")
     imported = import_map(file, legend)
     if imported.legend_text is None:
-        _save(imported.board, out, as_json, legend=None)
+        save_map(imported.board, out, as_json, legend=None)
         return
     draft = out.with_suffix(".legend.toml")
     if not draft.exists():
         write_atomically(draft, imported.legend_text)
-    _save(imported.board, out, as_json, legend=draft)
+    save_map(imported.board, out, as_json, legend=draft)
     if as_json:
         return
     if draft.is_file() and draft.read_bytes() == imported.legend_text.encode():
@@ -200,15 +209,3 @@ def graph(
         print_json({"out": out, "nodes": len(steps), "edges": steps.number_of_edges()})
     else:
         say(f"Wrote {out}: {len(steps):,} hexes and {steps.number_of_edges():,} steps")
-
-
-def _save(board: "Board", out: Path, as_json: bool, **more: object) -> None:
-    from sim.cli.answers.contents import map_record, print_map
-    from sim.formats.mapfile import write_map
-
-    write_map(board, out)
-    if as_json:
-        print_json({"out": out, **more, **map_record(board)})
-    else:
-        print_map(board)
-        say(f"Wrote {out}")

@@ -26,6 +26,9 @@ def show(
     ] = None,
     crop: CropOption = None,
     width: WidthOption = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Draw the terrain as the file has it, not the map's own picture.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Draw a scenario or a map, or list what is on it."""
@@ -41,7 +44,7 @@ def show(
         if side is not None:
             raise InputError.of("this is a map, which has no sides; give a scenario", source, "--side")
         if picture:
-            picture.draw(Scene(found, title=found.name))
+            picture.draw(Scene(found, title=found.name, plain=plain))
         if as_json:
             print_json(contents.map_record(found))
         elif not picture:
@@ -50,7 +53,7 @@ def show(
     with argument(source, "--side"):
         position = found if side is None else found.observe(side)
     if picture:
-        picture.draw(scene_of(position))
+        picture.draw(scene_of(position, plain=plain))
     if as_json:
         print_json(contents.position_record(position))
     elif not picture:

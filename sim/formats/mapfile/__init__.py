@@ -13,7 +13,15 @@ from sim.formats.mapfile.schema import MapTable, Vocabulary
 from sim.formats.mapfile.writer import board_to_table
 from sim.formats.toml import FORMAT, check_format, read_toml, toml_text
 
-__all__ = ["MapTable", "Vocabulary", "board_from_table", "board_to_table", "read_map", "write_map"]
+__all__ = [
+    "MapTable",
+    "Vocabulary",
+    "board_from_table",
+    "board_to_table",
+    "map_text",
+    "read_map",
+    "write_map",
+]
 
 
 @overload
@@ -57,4 +65,8 @@ def read_map(
 
 
 def write_map(board: Board, path: str | os.PathLike[str]) -> None:
-    write_atomically(path, toml_text({"format": FORMAT, **board_to_table(board)}))
+    write_atomically(path, map_text(board, Path(path).parent))
+
+
+def map_text(board: Board, folder: Path) -> str:
+    return toml_text({"format": FORMAT, **board_to_table(board, folder)})

@@ -102,7 +102,9 @@ class HexsideReader:
     @cached_property
     def _most_parts(self) -> int:
         """The most parts that dashes cut one label or place name into."""
-        return max(len(_DASH.split(name)) for name in (self._board.label(0, 0), *self._board.places))
+        board = self._board
+        signs = board.labels.row.signed + board.labels.column.signed
+        return signs + max(len(_DASH.split(name)) for name in (board.label(0, 0), *board.places))
 
     def _split(self, text: str) -> list[str] | None:
         """A chain's hexes, whose names may hold dashes themselves; None if that is ambiguous."""
@@ -183,7 +185,7 @@ def hexside_items(board: Board, layer: Layer, two_sided: bool) -> list[Any]:
     joined = ["-".join(chain) for chain in chains]
     if sum(map(len, fans)) < sum(map(len, joined)):
         return fans
-    return chains if _DASH.search(board.labels.separator) else joined
+    return chains if any(_DASH.search(hex) for chain in chains for hex in chain) else joined
 
 
 def _walks(steps: list[tuple[int, int]], two_sided: bool) -> Iterator[list[int]]:

@@ -14,6 +14,7 @@ def labels_from_table(table: LabelsTable, grid: Grid, report: Report) -> Labels 
     if column is None or row is None:
         return None
     labels = Labels(grid, column, row, table.first == "row", table.separator, table.slant, table.stagger)
+    labels = replace(labels, prefix=table.prefix, suffix=table.suffix)
     labels = _with_widths(_with_starts(labels, table), table)
     if cause := labels.fault():
         report.error(cause)
@@ -30,6 +31,8 @@ def labels_to_table(labels: Labels) -> dict[str, Any]:
         "width": same_width and labels.row.width,
         "slant": labels.slant,
         "stagger": labels.stagger,
+        "prefix": labels.prefix,
+        "suffix": labels.suffix,
     }
     for name, axis in (("column", labels.column), ("row", labels.row)):
         is_number = axis.style == "numbers"
@@ -38,19 +41,20 @@ def labels_to_table(labels: Labels) -> dict[str, Any]:
             "descending": axis.descending,
             "width": not same_width and axis.width,
             "skip": axis.skip,
+            "signed": axis.signed,
         }
         table[name] = written = {key: value for key, value in keys.items() if value}
-        if axis.start != 1 or axis.descending or labels.slant:
+        if axis.start != 1 or axis.descending or labels.slant or axis.signed:
             written["start"] = axis.start if is_number else axis.spell(axis.start)
     return {key: value for key, value in table.items() if value}
 
 
 def _axis(table: AxisTable, report: Report) -> Axis | None:
-    axis = Axis(table.style, 1, table.descending, 1, table.skip.upper())
+    axis = Axis(table.style, 1, table.descending, 1, table.skip.upper(), table.signed)
     if table.start is None:
         return axis
     start = axis.read(table.start) if isinstance(table.start, str) else table.start
-    if start is None or not 0 <= start <= 1_000_000:
+    if start is None or not (-1_000_000 if table.signed else 0) <= start <= 1_000_000:
         example = "1, or set style" if table.style == "numbers" else '"A"'
         report.error(
             f"{table.start!r} is not among this style's {table.style}; write, say, {example}", "start"

@@ -14,6 +14,7 @@ from sim.core.report import Report
 from sim.formats.bundled import relative_path
 from sim.formats.limits import check_layers, check_map_size
 from sim.formats.mapfile.hexsides import HexsideReader, compass_point, direction_named
+from sim.formats.mapfile.image import image_from_table
 from sim.formats.mapfile.labels import labels_from_table
 from sim.formats.mapfile.pictures import Drawn, read_number_lines, read_picture
 from sim.formats.mapfile.schema import MapTable, Vocabulary, usable_part
@@ -42,7 +43,9 @@ def board_from_table(
     if labels is None:
         return None
     board = Board(grid, labels, np.ones(grid.shape, bool), keys.name, meta=keys.meta)
-    return _Reader(keys, board, report, folder, vocabulary, keys.encoding or encoding).read()
+    board = _Reader(keys, board, report, folder, vocabulary, keys.encoding or encoding).read()
+    image = keys.image and image_from_table(keys.image, grid, folder, report.under("image"))
+    return replace(board, image=replace(image, printed=dict(board.terrain))) if image else board
 
 
 @dataclass

@@ -13,6 +13,8 @@ from sim.grid.geometry import Kind, Shifted
 from sim.grid.labels import Slant, Style
 from sim.scenario.schema import ScenarioTable
 
+MAX_AFFIX = 20
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -68,6 +70,7 @@ class AxisTable(Record):
     descending: bool = Field(default=False, description="Count down from the left, or from the top.")
     width: Width | None = Field(default=None, description="Pad these numbers with zeros to this many digits.")
     skip: str = Field(default="", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
+    signed: bool = Field(default=False, description="The count may go on below 0, or A, as -1, or -B.")
 
 
 class LabelsTable(Record):
@@ -87,6 +90,8 @@ class LabelsTable(Record):
         le=9,
         description="Added to the row in the 2nd, 4th... columns (pointy: the reverse).",
     )
+    prefix: str = Field(default="", max_length=MAX_AFFIX, description="What stands before every label.")
+    suffix: str = Field(default="", max_length=MAX_AFFIX, description="What stands after every label.")
     column: AxisTable = Field(default_factory=AxisTable, description="How columns are counted.")
     row: AxisTable = Field(default_factory=AxisTable, description="How rows are counted.")
 
@@ -113,6 +118,25 @@ class Picture(Record):
     rows: Lines = Field(description="A line for each row, a character for each hex.")
     legend: dict[str, _Meaning] = Field(
         description='Each character\'s features, or a table of what it stands for. "." is nothing by default.'
+    )
+
+
+_Pair = Annotated[
+    list[Annotated[float, Field(ge=-LARGEST, le=LARGEST, allow_inf_nan=False)]],
+    BeforeValidator(as_list),
+    Field(min_length=2, max_length=2),
+]
+
+
+class ImageTable(Record):
+    """The map's picture, and where the grid lies on it, in pixels from the top left."""
+
+    file: str = Field(default="", description="A PNG, JPEG, GIF or WebP, relative to this file.")
+    origin: _Pair = Field(description="x and y of the top left hex's centre.")
+    across: _Pair = Field(description="The step in x and y from one column to the next.")
+    down: _Pair = Field(description="The step in x and y from one row to the next.")
+    perspective: _Pair = Field(
+        default=[0, 0], description="How much farther from a camera each column, and each row, lies."
     )
 
 
@@ -148,6 +172,7 @@ class MapTable(Record):
     pictures: list[Picture] = Field(
         default=[], description="The map drawn in text. Pictures and lists add up."
     )
+    image: ImageTable | None = Field(default=None, description="The picture that the map was traced from.")
     encoding: Encoding | None = Field(
         default=None, description="The encoding of spreadsheets that are not UTF-8."
     )
@@ -167,7 +192,7 @@ def usable_part(table: object, report: Report) -> MapTable | None:
         return None
     for key in (MapTable.model_fields.keys() & table.keys()) - kept.keys():
         value, size = table[key], {"columns": 1, "rows": 1}
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "image":
             value = {name: item for name, item in value.items() if _is_valid(size | {key: {name: item}})}
         if _is_valid(size | {key: value}):
             kept[key] = value

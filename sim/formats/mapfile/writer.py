@@ -2,12 +2,14 @@
 
 import datetime
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sim.board.board import Board, Layer
 from sim.formats.mapfile.hexsides import hexside_items, written_once
+from sim.formats.mapfile.image import image_to_table
 from sim.formats.mapfile.labels import labels_to_table
 from sim.formats.mapfile.pictures import Mark, draw_pictures, number_lines
 
@@ -15,10 +17,11 @@ _LONGEST_HEX_LIST = 24
 _LONGEST_HEXSIDE_LIST = 2000
 
 
-def board_to_table(board: Board) -> dict[str, Any]:
+def board_to_table(board: Board, folder: Path | None = None) -> dict[str, Any]:
     """Plain data that `board_from_table` turns back into the same board.
 
-    Empty layers are left out, but for regions, which a scenario may name.
+    Empty layers are left out, but for regions, which a scenario may name. `folder` is where the table
+    will be stored, and its picture is named from there.
     """
     grid = board.grid
     terrain = {
@@ -41,6 +44,7 @@ def board_to_table(board: Board) -> dict[str, Any]:
         "two_sided": sorted(board.two_sided & {*hexsides, *hexsides_drawn}),
         "meta": _plain(board.meta),
         "labels": labels_to_table(board.labels),
+        "image": board.image and image_to_table(board.image, grid, folder),
         "pictures": [picture for layers in pictures for picture in draw_pictures(layers)],
         "places": {name: board.label(*position) for name, position in board.places.items()},
         "hexes": hexes,

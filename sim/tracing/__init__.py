@@ -1,0 +1,1 @@
+"""From a picture of a map to a board. The modules here need the `images` extra."""

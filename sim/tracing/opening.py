@@ -1,0 +1,26 @@
+"""A new board from a module, with its picture saved beside the map file."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from sim.board import Board
+from sim.core.atomic import write_atomically
+from sim.tracing.vassal import Chooser, import_module
+
+
+def board_from_module(module: Path, out: Path, name: str | None, choose: Chooser | None) -> Board:
+    """The picture is named after `out`, so nothing in the module has a say in where it goes."""
+    found = import_module(module, name, choose)
+    board = found.board
+    if found.picture is None or board.image is None:
+        return board
+    data, suffix = found.picture
+    names = (out.with_name(out.stem + (f"-{number}" if number > 1 else "") + suffix) for number in count(1))
+    path = next(path for path in names if not path.exists() or _holds(path, data))
+    write_atomically(path, data)
+    return replace(board, image=replace(board.image, path=path.absolute()))
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

@@ -1,0 +1,3 @@
+from tests.cli.conftest import hexsim
+
+__all__ = ["hexsim"]
