@@ -1,6 +1,7 @@
 """Reading a file's bytes, and its text in whichever encoding it was saved."""
 
 import codecs
+import logging
 import os
 import re
 import stat
@@ -13,17 +14,11 @@ from sim.core.hints import nearest
 from sim.core.schema import text_encoding
 from sim.formats.limits import MAX_FILE_BYTES, megabytes
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_XML_ENCODING = re.compile(rb"""<\?xml\s[^<>]{0,80}encoding=["']([\w.-]{1,40})["']""")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+_WESTERN = "cp1252"
 _ADVICE = 'save it as UTF-8, or set the `encoding` key of the scenario, such as encoding = "gbk"'
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` says what could not be read
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> bytes:
@@ -47,9 +42,10 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
     """As `decode` reads it. XML that is not UTF-8 names its own encoding."""
+    from bs4.dammit import EncodingDetector
+
     data = read_bytes(path)
-    declared = _XML_ENCODING.match(data)
-    return decode(data, str(path), declared[1].decode() if declared else encoding)
+    return decode(data, str(path), EncodingDetector.find_declared_encoding(data) or encoding)
 
 
 def decode(data: bytes, file: str, encoding: str | None = None) -> str:
@@ -57,42 +53,35 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
 
     Every line of the result ends in a plain newline, however the file ended it.
     """
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if marked is None and b"\0" in data and not _is_wide(encoding):
-        cause = "holds a zero byte, so it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8"
-        raise InputError.of(cause, file, "", data.count(b"\n", 0, data.index(0)) + 1)
-    chosen = marked or ("utf-8" if _is_utf8(data) else encoding)
-    text = _decode_as(data, chosen or "cp1252", file)
+    from bs4.dammit import UnicodeDammit  # commands that read no file start sooner without it
+
+    try:
+        # Unmarked UTF-16 would pass for UTF-8 that is full of zeros.
+        choices = [*(() if b"\0" in data else ["utf-8"]), text_encoding(encoding or _WESTERN)]
+    except ValueError as error:
+        raise InputError.of(str(error), file) from None
+    read = UnicodeDammit(data, user_encodings=choices)
+    text = read.unicode_markup or ""
     if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError.of(
-            f"is not plain text: it holds the control character {control[0]!r}", file, "", line
-        )
-    if chosen is None:
+        raise _not_text(text, control, file)
+    allowed = [read.detector.sniffed_encoding] if read.detector.sniffed_encoding else choices
+    used = codecs.lookup(read.original_encoding or "ascii")
+    if text and (read.contains_replacement_characters or used not in map(codecs.lookup, allowed)):
+        line = data.decode(allowed[-1], "replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError.of(f"cannot be read as {allowed[-1]} text; {_ADVICE}", file, "", line)
+    if not encoding and used.name == _WESTERN:
         cause = f"is not UTF-8, so it was read as Windows-1252; if names look wrong, {_ADVICE}"
         warnings.warn(InputWarning(Problem(file, "", cause)), stacklevel=2)
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _is_wide(encoding: str | None) -> bool:
-    return bool(re.match(r"utf.?(16|32)", encoding or "", re.IGNORECASE))
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return "\0" not in data.decode("utf-8")
-    except UnicodeDecodeError:
-        return False
-
-
-def _decode_as(data: bytes, encoding: str, file: str) -> str:
-    try:
-        return data.decode(text_encoding(encoding))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError.of(f"cannot be read as {encoding} text; {_ADVICE}", file, "", line) from None
-    except ValueError as error:
-        raise InputError.of(str(error), file) from None
+def _not_text(text: str, control: re.Match[str], file: str) -> InputError:
+    if re.match(r"(\0?[\t-~]\0){2}", text):
+        return InputError.of(f"seems to be UTF-16 with no byte-order mark; {_ADVICE}", file)
+    if "\0" in text:
+        return InputError.of("is not text, but a picture, an archive or some other binary file", file)
+    line = text.count("\n", 0, control.start()) + 1
+    return InputError.of(f"is not plain text: it holds the control character {control[0]!r}", file, "", line)
 
 
 def _missing(file: Path) -> str:

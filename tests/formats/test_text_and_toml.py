@@ -34,7 +34,9 @@ def test_the_encoding_key_outranks_windows_1252(saved):
 @pytest.mark.parametrize(
     ("content", "encoding", "message"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0", None, "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0", None, "not text, but a picture"),
+        (b"RIFF\x81\x02\0\0WEBP", None, "other binary file$"),
+        (b"a\n\x81 ", "gbk", ":2: cannot be read as gbk"),
         ("a = 1".encode("utf-16-le"), None, "UTF-16 with no byte-order mark"),
         (b"a\n\x1b[32m", None, ":2: .*control character"),
         (b"a\n\x81", None, ":2: cannot be read as cp1252"),
@@ -47,6 +49,13 @@ def test_the_encoding_key_outranks_windows_1252(saved):
 def test_what_is_not_text_is_refused(saved, content, encoding, message):
     with pytest.raises(InputError, match=message):
         read_text(saved(content), encoding)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("encoding", ["utf-16-le", "UTF_16_BE", "latin-1", "Shift_JIS", "mac_roman", "cp850"])
+@pytest.mark.parametrize("text", ["", "plain\n", "§ 5\n"])
+def test_any_named_encoding_is_read(saved, encoding, text):
+    assert read_text(saved(text.encode(encoding)), encoding) == text
 
 
 def test_what_is_not_a_readable_file_is_refused(saved):
