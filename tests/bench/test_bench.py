@@ -38,7 +38,7 @@ def test_a_diagonal_cuts_no_corner(tmp_path, rows, length):
 
 def test_a_wrong_length_and_no_way_are_misses(tmp_path, capsys):
     path = benchmark_files(tmp_path, ["..O."], [(0, 0, 1, 0, 1), (0, 0, 1, 0, 1.02), (0, 0, 3, 0, 3)])
-    assert main(["bench", "movingai", str(path), "--json"]) == 0
+    assert main(["bench", "movingai", str(path), "--json"]) == 1
     result = json.loads(capsys.readouterr().out)
     assert (result["queries"], result["matched"]) == (3, 1)
     assert [(miss["query"], miss["found"]) for miss in result["misses"]] == [(2, 1), (3, None)]

@@ -10,6 +10,7 @@ from sim.cli.common import JsonOption, print_json, print_table, progress, say, t
 
 if TYPE_CHECKING:
     from sim.bench.movement import Comparison
+    from sim.bench.movingai import MovingAiResult
 
 _MISSES_SHOWN = 10
 
@@ -76,8 +77,8 @@ def movingai(
     file: Annotated[Path, typer.Argument(metavar="FILE.scen", help="Its .map must be beside it.")],
     as_json: JsonOption = False,
 ) -> None:
-    """Run a Moving AI Lab benchmark, and compare each route with its published length."""
-    from sim.bench.movingai import TOLERANCE, run_queries
+    """Check each route of a Moving AI Lab benchmark against its published length. Exits 1 on a miss."""
+    from sim.bench.movingai import run_queries
 
     with ExitStack() as stack:
         bars: list[Any] = []
@@ -90,7 +91,16 @@ def movingai(
         result = run_queries(file, show)
     if as_json:
         print_json(result)
-        return
+    else:
+        _print_queries(result)
+    if result.misses:
+        tell(f"error: {len(result.misses):,} of {result.queries:,} queries missed their published length")
+        raise typer.Exit(1)
+
+
+def _print_queries(result: "MovingAiResult") -> None:
+    from sim.bench.movingai import TOLERANCE
+
     say(f"{result.matched:,} of {result.queries:,} queries match their published length within {TOLERANCE}.")
     each = _duration(result.seconds / result.queries)
     say(f"Searching took {_duration(result.seconds)}, or {each} a query.")
