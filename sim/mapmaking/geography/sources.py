@@ -11,9 +11,11 @@ from pydantic import ConfigDict, Field
 from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
+from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.core.schema import Record, parse
+from sim.formats.text import decode
 from sim.mapmaking.geography.recipe import Finite, Recipe, Selection
 from sim.mapmaking.geography.sheet import Floats, Sheet
 
@@ -120,7 +122,10 @@ def _exists(path: Path) -> bool:
 
 def _read_json(path: Path, report: Report) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(decode(path.read_bytes(), str(path)))
+    except InputError as error:
+        report.absorb(error)
+        report.raise_errors()
     except (OSError, ValueError, RecursionError) as error:
         report.error(f"cannot be read as JSON: {error}")
         report.raise_errors()
@@ -138,13 +143,24 @@ def _read_features(path: Path, report: Report) -> list[Feature]:
     for index, entry in enumerate(document["features"]):
         try:
             if entry["geometry"] is not None:
-                shape = shapely.force_2d(shapely.geometry.shape(entry["geometry"]))
+                shape = shapely.geometry.shape(_flat(entry["geometry"]))
                 features.append(Feature(dict(entry.get("properties") or {}), shape))
-        except (ShapelyError, ValueError, TypeError, LookupError, AttributeError) as error:
+        except (ShapelyError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             report.error(f"is not a GeoJSON feature with a sound geometry ({error})", "features", index)
     if not (np.abs(shapely.get_coordinates([feature.shape for feature in features])) <= (361, 91)).all():
         report.error("coordinates should be [longitude, latitude] in degrees (WGS 84)")
     return features
+
+
+def _flat(geometry: dict[str, Any]) -> dict[str, Any]:
+    """Without the height, the measure or whatever else follows a position's first two numbers."""
+
+    def cut(part: list[Any]) -> list[Any]:
+        return [cut(each) for each in part] if part and isinstance(part[0], list) else part[:2]
+
+    if "geometries" in geometry:
+        return geometry | {"geometries": [_flat(each) for each in geometry["geometries"]]}
+    return geometry | {"coordinates": cut(geometry["coordinates"])}
 
 
 def _read_heights(path: Path, sheet: Sheet, report: Report) -> Floats | None:
