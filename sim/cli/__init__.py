@@ -1,10 +1,11 @@
 """The `hexsim` command: it finds the commands, and turns their errors into messages and exit codes."""
 
+import errno
 import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from inspect import getdoc
 from pkgutil import iter_modules
@@ -14,7 +15,7 @@ import typer
 
 from sim.cli import commands
 from sim.cli.common import BAD_INPUT, print_refusal, say, tell
-from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtra
+from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtra, Problem
 
 INTERRUPTED = 130
 _FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "chart")
@@ -24,16 +25,31 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "standard output is closed")
         with _plain_warnings():
             code = _dispatch(arguments or ["--help"])
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, MemoryError) as error:
+        _give_up(error)
         return 1
     return code
+
+
+def _give_up(error: OSError | MemoryError) -> None:
+    """For a fault of the surroundings, such as a full disk. A reader that stops early needs no message."""
+    with suppress(OSError):
+        if isinstance(error, MemoryError):
+            tell("error: there is not enough memory")
+        elif not isinstance(error, BrokenPipeError):
+            tell(f"error: {Problem(str(error.filename or ''), '', error.strerror or str(error))}")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python flushes again as it exits, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -114,7 +114,8 @@ def say(text: object = "") -> None:
 
 def tell(text: object) -> None:
     """Print progress, a warning or an error, on standard error."""
-    _write(sys.stderr, str(text))
+    if sys.stderr is not None:
+        _write(sys.stderr, str(text))
 
 
 def _write(stream: TextIO, text: str) -> None:

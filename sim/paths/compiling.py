@@ -17,6 +17,8 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from sim.core.errors import InputError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
 
@@ -102,16 +104,32 @@ def _convert(argument: Any, wanted: Any) -> Any:
 
 
 def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callable[..., Any]:
+    if _numba.config.DISABLE_JIT:
+        raise InputError.of(
+            "hexsim's searches only run compiled; unset this variable", place="NUMBA_DISABLE_JIT"
+        )
     # numba's cache would miss an edit to a helper or a constant in another file.
     function.__qualname__ += f"_{_source_checksum():08x}"
-    try:
-        dispatcher = _numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
-        dispatcher = _numba.njit(**_OPTIONS)(function)
     with cast(Any, event).install_listener("numba:compile", _CompileNotice()):
-        dispatcher.compile(signature)
+        try:
+            dispatcher = _through_cache(function, signature)
+        except (RuntimeError, OSError):  # No folder for the cache is writable, or the disk is full.
+            dispatcher = _numba.njit(**_OPTIONS)(function)
+            dispatcher.compile(signature)
     dispatcher.disable_compile()
     return cast(Callable[..., Any], dispatcher)
+
+
+def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
+    dispatcher = _numba.njit(cache=True, **_OPTIONS)(function)
+    try:
+        dispatcher.compile(signature)
+    except _numba.core.errors.NumbaError:
+        raise
+    except Exception:  # Loading a damaged cache can raise anything.
+        dispatcher.recompile()  # With nothing compiled yet, this only empties the cache.
+        dispatcher.compile(signature)
+    return dispatcher
 
 
 @cache

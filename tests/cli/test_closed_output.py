@@ -2,10 +2,12 @@
 
 import io
 import sys
+from pathlib import Path
 
 import pytest
 
 from sim.cli import main
+from sim.core.atomic import write_atomically
 
 
 class ReaderGone(Exception):
@@ -37,3 +39,26 @@ def test_files_are_written_before_anything_is_printed(command, tmp_path, monkeyp
     with pytest.raises(ReaderGone):
         main(arguments)
     assert (tmp_path / arguments[-1]).stat().st_size
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line(monkeypatch, capsys):
+    with Path("/dev/full").open("w") as full:
+        monkeypatch.setattr(sys, "stdout", full)
+        assert main(["list"]) == 1
+    assert capsys.readouterr().err == "error: No space left on device\n"
+
+
+def test_no_standard_output_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["list"]) == 1
+    assert capsys.readouterr().err == "error: standard output is closed\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_a_file_is_written_through_its_link_and_keeps_its_mode(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.touch(0o600)
+    link.symlink_to(real)
+    write_atomically(link, "new")
+    assert (real.read_text(), real.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)

@@ -5,6 +5,7 @@ import numba
 import numpy as np
 import pytest
 
+from sim.core.errors import InputError
 from sim.paths import compiling
 
 NOTICE = "hexsim: compiling the search kernels; this happens once\n"
@@ -58,6 +59,24 @@ def test_kernels_run_with_nowhere_to_cache_them(start_afresh, tmp_path, monkeypa
         monkeypatch.setenv(variable, str(tmp_path / "__pycache__"))
     assert start_afresh().last(np.arange(3, dtype=np.int32)) == 2
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: bytes(len(data))])
+def test_a_damaged_cache_is_made_again(start_afresh, tmp_path, capsys, files, damage):
+    start_afresh()
+    for file in tmp_path.rglob(files):
+        file.write_bytes(damage(file.read_bytes()))
+    assert start_afresh().last(np.arange(3, dtype=np.int32)) == 2
+    assert capsys.readouterr().err == 2 * NOTICE
+    start_afresh()
+    assert capsys.readouterr().err == ""
+
+
+def test_a_compiler_that_is_switched_off_is_named(start_afresh, monkeypatch):
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
+    with pytest.raises(InputError, match="NUMBA_DISABLE_JIT"):
+        start_afresh()
 
 
 def test_other_arrays_are_converted_but_never_changed_in_value(start_afresh):
