@@ -16,14 +16,14 @@ from sim.paths.buckets import (
     NEXT,
     TICKS,
     abandon,
-    file_entries,
+    first_gain,
     offer,
-    offer_steps,
     take_bucket,
 )
 from sim.paths.codes import BLOCKED, CLOSED, DEAD_END, UNREACHED
 from sim.paths.compiling import INTEGER, REAL, Array, helper, index, kernel, reads, whole, writes
-from sim.paths.intrinsics import prefetch
+from sim.paths.gains import gaining_steps, list_gains, stride_of
+from sim.paths.intrinsics import choose
 from sim.paths.scratch import LABELS, ORDER, PATH, RANK
 from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
@@ -47,12 +47,13 @@ def flood(
     labels: Array, cells: Array, queue: Array,
 ) -> int:  # fmt: skip
     """Label every cell that the seeds lead to. Return a cost above every label."""
-    end = whole(FIRST_ENTRY)
-    for seed in seeds:
+    for seed in seeds:  # before any is filed, so that a refusal leaves the queue empty
         if not 0 <= seed < len(labels):
             raise IndexError("a seed is out of range")
-        end = offer(labels, queue, end, whole(seed), whole(0))
-    front = _begin(queue, end, shift)
+    end = whole(FIRST_ENTRY)
+    for seed in seeds:
+        end = offer(labels, queue, end, whole(seed), whole(0), shift)
+    front = _begin(end)
     while front.taken < front.end:
         front = _advance(costs, offsets, shift, flags, labels, cells[ORDER], queue, end, front)
     return (front.bucket + 1) << shift
@@ -71,18 +72,18 @@ def flood(
 def meet(
     costs: Array, back_costs: Array, offsets: Array, shift: int, flags: Array, axial: Array,
     start: int, goal: int, cells: Array, queue: Array, back_cells: Array, back_queue: Array,
-) -> tuple[int, int, int, int]:  # fmt: skip
-    """Search from both ends until no cheaper meeting is possible.
+) -> tuple[int, int, int]:  # fmt: skip
+    """Search from both ends until no meeting as cheap is possible.
 
-    Leave the way from the meeting back to each end in that end's PATH. Return their lengths (0 for no
-    route), the route's cost, and a cost above every label searched from.
+    Leave the way in `cells[PATH]`, from its end back. Return its length (0 for no route), its cost, and a
+    cost above every label searched from.
     """
     first, zero = whole(FIRST_ENTRY), whole(0)
-    seeds_end = offer(cells[LABELS], queue, first, start, zero)
-    offer(back_cells[LABELS], back_queue, first, goal, zero)
-    near, far = _begin(queue, seeds_end, shift), _begin(back_queue, seeds_end, shift)
-    best, meeting, near_then, far_then = whole(_NO_WAY), start, zero, zero
-    while not far.searched or _may_improve(near, far, shift, best):
+    seeds_end = offer(cells[LABELS], queue, first, start, zero, shift)
+    offer(back_cells[LABELS], back_queue, first, goal, zero, shift)
+    near, far = _begin(seeds_end), _begin(seeds_end)
+    best = whole(_NO_WAY)
+    while not far.searched or _may_equal(near, far, shift, best):
         # Both ends go first, as a flagged end is left only by its own search. Then the shorter front.
         forward = near.end - near.taken <= far.end - far.taken if far.searched else near.searched == 0
         own, other = (cells, back_cells) if forward else (back_cells, cells)
@@ -90,18 +91,20 @@ def meet(
         new = _advance(steps, offsets, shift, flags, own[LABELS], own[ORDER], own_queue, seeds_end, old)
         near, far = (new, far) if forward else (near, new)
         for rank in range(old.searched, new.searched):
-            cell = own[ORDER, index(rank)]
-            rest = other[LABELS, index(cell)]
-            if rest != UNREACHED and own[LABELS, cell] + rest < best:
-                best, meeting = own[LABELS, cell] + rest, whole(cell)
-                near_then, far_then = (rank, far.searched) if forward else (near.searched, rank)
-    there = back = zero
+            cell = index(own[ORDER, index(rank)])
+            if other[LABELS, cell] != UNREACHED:
+                best = min(best, own[LABELS, cell] + other[LABELS, cell])
+    length = searched = zero
     if best != _NO_WAY:
-        there = _trace(costs, offsets, axial, start, goal, meeting, cells, near_then)
-        back = _trace(back_costs, offsets, axial, goal, start, meeting, back_cells, far_then)
+        searched = _join(costs, offsets, flags, cells, back_cells[LABELS], near.searched, best)
+        cells[LABELS, goal] = best
+        length = _trace(costs, offsets, axial, start, goal, cells, searched)
+    for rank in range(near.searched, searched):
+        cells[LABELS, index(cells[ORDER, rank])] = UNREACHED
+    cells[LABELS, goal] = UNREACHED
     abandon(cells[LABELS], queue, near.end, shift)
     abandon(back_cells[LABELS], back_queue, far.end, shift)
-    return there, back, best, (max(near.bucket, far.bucket) + 1) << shift
+    return length, best, (max(near.bucket, far.bucket) + 1) << shift
 
 
 @kernel(reads(np.int32), reads(np.int64), REAL, writes(np.float64, 2))
@@ -114,14 +117,13 @@ def to_points(labels: Array, line_starts: Array, ticks_per_point: float, by_line
 
 
 @helper
-def _begin(queue: Array, end: int, shift: int) -> Front:
-    file_entries(queue, whole(FIRST_ENTRY), end, shift)
+def _begin(end: int) -> Front:
     return Front(whole(0), whole(FIRST_ENTRY), end, whole(0))
 
 
 @helper
-def _may_improve(near: Front, far: Front, shift: int, best: int) -> bool:
-    return near.taken < near.end and far.taken < far.end and (near.bucket + far.bucket) << shift < best
+def _may_equal(near: Front, far: Front, shift: int, best: int) -> bool:
+    return near.taken < near.end and far.taken < far.end and (near.bucket + far.bucket) << shift <= best
 
 
 @helper
@@ -131,40 +133,80 @@ def _advance(
 ) -> Front:  # fmt: skip
     """Search from every cell in the cheapest bucket."""
     bucket, taken, end, searched = front
-    margin = max(offsets[2], offsets[3])
+    stride, first_offset, gains = stride_of(offsets), offsets[0], first_gain(queue)
     bucket, entry = take_bucket(queue, bucket)
-    while entry:  # First weed out bettered entries and flagged cells, without a branch.
-        cell = index(queue[index(entry + CELL)])
-        prefetch(costs, whole(cell) * costs.shape[1])
-        may_leave = (flags[cell] & (BLOCKED | DEAD_END) == 0) | (entry < seeds_end)
+    listed = gains
+    while entry:
+        cell, ticks = whole(queue[index(entry + CELL)]), whole(queue[index(entry + TICKS)])
+        may_leave = (flags[index(cell)] & (BLOCKED | DEAD_END) == 0) | (entry < seeds_end)
+        is_searched = may_leave & (labels[index(cell)] == ticks)
         order[index(searched)] = cell
-        searched += may_leave & (labels[cell] == queue[index(entry + TICKS)])
+        searched += is_searched
+        if stride < cell < len(flags) - stride - 1:  # Only wrong costs lead further into padding.
+            steps = gaining_steps(costs, stride, first_offset, labels, cell, ticks, whole(CLOSED - 1))
+            listed = list_gains(queue, listed, cell, choose(is_searched, steps, 0))
         entry = queue[index(entry + NEXT)]
         taken += ENTRY_SIZE
-    for rank in range(front.searched, searched):
-        here = whole(order[index(rank)])
-        if margin <= here < len(flags) - margin:  # Only wrong costs lead further into padding.
-            ticks = whole(labels[index(here)])
-            end = offer_steps(costs, offsets, labels, queue, end, here, ticks, whole(CLOSED - 1))
-    file_entries(queue, front.end, end, shift)
+    for place in range(gains, listed):
+        gain = queue[index(place)]
+        cell, direction = gain >> 3, gain & 7
+        ticks = min(labels[index(cell)] + costs[index(cell), direction], UNREACHED)
+        end = offer(labels, queue, end, cell + offsets[direction], ticks, shift)
     return Front(bucket, taken, end, searched)
 
 
 @helper
-def _trace(
-    costs: Array, offsets: Array, axial: Array, start: int, goal: int, cell: int, cells: Array, searched: int
-) -> int:
+def _join(
+    costs: Array, offsets: Array, flags: Array, cells: Array, rest: Array, searched: int, best: int
+) -> int:  # fmt: skip
+    """Carry the labels from the start on along every cheapest way, so that ties do not depend on where the
+    searches met. `rest` has the labels from the goal. Return the new length of ORDER.
+    """
+    labels, order, rank = cells[LABELS], cells[ORDER], 0
+    margin = max(offsets[2], offsets[3])
     rank_cells(cells, searched)
-    cells[PATH, 0], length = cell, 1
+    while rank < searched:
+        cell = whole(order[index(rank)])
+        rank += 1
+        left = rest[index(cell)]
+        if (
+            labels[index(cell)] + left != best
+            or left == UNREACHED
+            or not margin <= cell < len(flags) - margin
+        ):
+            continue
+        for direction in range(len(offsets)):
+            to, cost = cell + offsets[direction], costs[index(cell), direction]
+            is_on_way = rest[index(to)] + cost == left and cost != CLOSED
+            if (
+                is_on_way
+                and not flags[index(to)] & (BLOCKED | DEAD_END)
+                and not is_among_first(cells, to, searched)
+            ):
+                labels[index(to)], order[index(searched)] = best - rest[index(to)], to
+                cells[RANK, index(to)] = searched
+                searched += 1
+    return searched
+
+
+@helper
+def _trace(
+    costs: Array, offsets: Array, axial: Array, start: int, goal: int, cells: Array, searched: int
+) -> int:  # fmt: skip
+    cell, length = goal, whole(1)
+    rank = whole(cells[RANK, goal]) if is_among_first(cells, goal, searched) else searched
+    cells[PATH, 0] = goal
     while cell != start:
         best, least_drift = start, NO_DRIFT_YET
         for direction in range(len(offsets)):
             before = cell - offsets[direction]
-            if is_among_first(cells, before, searched) and costs[before, direction] != CLOSED:
-                fits = cells[LABELS, before] + costs[before, direction] == cells[LABELS, cell]
-                if fits and drift(axial, start, goal, before) < least_drift:
-                    best, least_drift = before, drift(axial, start, goal, before)
-        cell, searched = best, cells[RANK, best]
+            if is_among_first(cells, before, searched):
+                cost = costs[before, direction]
+                fits = cost != CLOSED and cells[LABELS, before] + cost == cells[LABELS, cell]
+                if fits and (cost or cells[RANK, before] < rank):
+                    off_line = drift(axial, start, goal, before)
+                    best, least_drift = (before, off_line) if off_line < least_drift else (best, least_drift)
+        cell, rank = best, whole(cells[RANK, best])
         cells[PATH, length] = cell
         length += 1
     return length

@@ -4,19 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.paths.buckets import (
-    CELL,
-    ENTRY_SIZE,
-    FIRST_ENTRY,
-    abandon,
-    file_entries,
-    next_entry,
-    offer,
-    offer_steps,
-    take_bucket,
-)
+from sim.paths.buckets import CELL, ENTRY_SIZE, FIRST_ENTRY, NEXT, abandon, first_gain, offer, take_bucket
 from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, UNREACHED, ZONE
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
+from sim.paths.gains import gaining_steps, list_gains, stride_of
+from sim.paths.intrinsics import choose, four_bytes
 from sim.paths.scratch import ENDED, LABELS, ORDER, PATH, RANK, STOPS
 from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
@@ -105,41 +97,45 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
     """
     costs, halts, flags, _, offsets, start, allowance, _ = move
     labels, order = cells[LABELS], cells[ORDER]
-    stride = offsets[2] if len(offsets) == 6 else offsets[4]
-    filed = taken = whole(FIRST_ENTRY)
+    stride, first_offset, gains = stride_of(offsets), offsets[0], first_gain(queue)
+    taken = whole(FIRST_ENTRY)
     now = searched = stops = whole(0)
-    end = offer(labels, queue, filed, start, now)
+    end = offer(labels, queue, taken, start, now, whole(0))
     while taken < end:
-        file_entries(queue, filed, end, whole(0))
-        filed = end
         now, entry = take_bucket(queue, now)
         if goal != _NO_GOAL and min(labels[goal], cells[ENDED, goal]) <= now:
             break
-        dearest = min(allowance - now, CLOSED - 1)
+        dearest, listed = min(allowance - now, CLOSED - 1), gains
         while entry:
             cell = whole(queue[index(entry + CELL)])
-            entry = next_entry(queue, entry, costs)
+            entry = queue[index(entry + NEXT)]
             taken += ENTRY_SIZE
-            if labels[index(cell)] != now:
-                continue
+            is_current = labels[index(cell)] == now
             order[index(searched)] = cell
-            searched += 1
-            if not stride < cell < len(flags) - stride - 1:  # Only wrong costs lead this far into padding.
-                continue
-            if halts[index(cell)] | _flags_near(flags, cell, stride) or cell == start:
-                end, stops = _offer_by_rules(move, cell, now, cells, queue, end, stops)
+            searched += is_current
+            if stride < cell < len(flags) - stride - 2:  # Only wrong costs lead further into padding.
+                steps = gaining_steps(costs, stride, first_offset, labels, cell, now, dearest)
+                by_rules = (halts[index(cell)] | _flags_near(flags, cell, stride) | (cell == start)) != 0
+                steps = choose(is_current, choose(by_rules, 1, steps), 0)
+                listed = list_gains(queue, listed, choose(by_rules, ~cell, cell), steps)
+        for place in range(gains, listed):
+            gain = queue[index(place)]
+            cell, direction = gain >> 3, gain & 7
+            if cell < 0:
+                end, stops = _offer_by_rules(move, ~cell, now, cells, queue, end, stops)
             else:
-                end = offer_steps(costs, offsets, labels, queue, end, cell, now, dearest)
+                ticks = now + costs[index(cell), direction]
+                end = offer(labels, queue, end, cell + offsets[direction], ticks, whole(0))
     return end, searched, stops
 
 
 @helper
 def _flags_near(flags: Array, cell: int, stride: int) -> int:
-    """The flags of a block of nine cells, which holds the cell and its neighbours on any grid."""
-    near: int = 0
-    for line in (cell - stride, cell, cell + stride):
-        near |= flags[index(line - 1)] | flags[index(line)] | flags[index(line + 1)]
-    return near
+    """The flags of a block of twelve cells, which holds the cell and its neighbours on any grid."""
+    first = cell - 1
+    return whole(
+        four_bytes(flags, first - stride) | four_bytes(flags, first) | four_bytes(flags, first + stride)
+    )
 
 
 @helper
@@ -151,7 +147,7 @@ def _offer_by_rules(
         cost, ends_move = _step(move, cell, direction)
         ticks = now + cost if now + cost <= move.allowance else UNREACHED
         if not ends_move:
-            end = offer(cells[LABELS], queue, end, to, ticks)
+            end = offer(cells[LABELS], queue, end, to, ticks, whole(0))
         elif ticks < cells[ENDED, index(to)]:
             if cells[ENDED, index(to)] == UNREACHED:
                 cells[STOPS, index(stops)] = to

@@ -3,6 +3,7 @@
 import threading
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.grid import Grid
 from sim.paths.buckets import new_queue
@@ -17,6 +18,12 @@ RANK = 4  # by cell: its place in ORDER, if ORDER has it there
 PATH = 5  # a list of the cells of a path, from its end back
 
 
+def aligned(length: int) -> NDArray[np.uint16]:
+    """An empty array that starts on a cache line, so that no vector in it straddles two."""
+    room = np.empty(length + 32, np.uint16)
+    return room[-room.ctypes.data % 64 // 2 :][:length]
+
+
 class Scratch:
     """Sized for the largest grid so far."""
 
@@ -26,6 +33,7 @@ class Scratch:
         self.cells = np.empty((PATH + 1, 0), np.int32)
         self.queue = np.empty(0, np.int32)
         self.found = np.empty((3, 4096), np.int32)
+        self._stripes = np.empty(0, np.uint16)
         self._spare: Scratch | None = None
 
     def fit(self, grid: Grid) -> None:
@@ -36,6 +44,12 @@ class Scratch:
             self.cells = cells
         self.offsets = np.array(grid.offsets, np.int64)
         self.grid = grid
+
+    def stripes(self, length: int) -> NDArray[np.uint16]:
+        """At least this much room for sweeps, which clear it themselves."""
+        if len(self._stripes) < length:
+            self._stripes = aligned(length)
+        return self._stripes
 
     def spare(self, grid: Grid) -> "Scratch":
         """Another set, kept between calls, for the far end of a route or for a short-lived thread."""

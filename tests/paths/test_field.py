@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from sim.grid import Grid
-from sim.paths import BLOCKED, CLOSED, DEAD_END, UNREACHED, CostField
+from sim.paths import BLOCKED, CLOSED, DEAD_END, UNREACHED, CostField, reach_path, reach_rules
 from tests.paths.cases import (
     GRIDS,
     LAYOUTS,
@@ -104,6 +104,22 @@ def test_long_routes_agree_with_networkx(grid):
         least = nx.single_source_dijkstra_path_length(graph, start)
         for goal in random_cells(rng, grid, 60).tolist():
             check_route(field, graph, start, goal, flags, least)
+
+
+@on_grids([Grid(kind, *size, shifted) for kind, shifted in LAYOUTS for size in [(9, 9), (31, 26)]])
+@pytest.mark.parametrize("sweeps", [True, False])
+def test_a_route_breaks_ties_as_a_move_does(grid, sweeps, monkeypatch):
+    if not sweeps:
+        monkeypatch.setattr("sim.paths.field.stripes_if_quicker", lambda *_: None)
+    rng, halts = np.random.default_rng(6), np.zeros((1, grid.size), np.uint8)
+    rules = reach_rules(False, False, False, 0, 0, 0)
+    for palette, share in [((1,), 0), ((6,), 0.1), ((5, 6), 0.05), ((2, 6, 6, 12), 0.2), ((408, 577), 0.1)]:
+        costs = random_costs(rng, grid, palette, share)
+        flags = random_bits(rng, grid, 3, share / 2) & (BLOCKED | DEAD_END)
+        field = CostField(grid, costs)
+        for start, goal in random_cells(rng, grid, (60, 2)).tolist():
+            move = reach_path(grid, costs[None], halts, flags[None], (start, 10**6, 0, 0, 0), rules, goal)
+            assert field.route(start, goal, flags) == move
 
 
 def test_a_total_too_large_to_hold_is_an_error():
