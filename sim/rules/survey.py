@@ -193,6 +193,19 @@ def _derived_steps(board: Board, rules: Rules) -> Iterator[tuple[str, Layer]]:
             for d in filter(grid.is_diagonal, range(grid.directions)):
                 corners[:, d] = grid.from_neighbour(hexes, d - 1) | grid.from_neighbour(hexes, (d + 1) % 8)
             yield name, corners
+        if (hexes := _union(board, board.terrain, rules.hexes_named(rule.touching or ()))) is not None:
+            yield name, _touching(board, hexes)
+
+
+def _touching(board: Board, hexes: Layer) -> Layer:
+    """Steps across a hexside with one of `hexes` at an end. A diagonal's hexside is the corner itself."""
+    grid = board.grid
+    around = [grid.from_neighbour(hexes, d) for d in range(grid.directions)]
+    found = np.zeros((grid.size, grid.directions), bool)
+    for d in range(grid.directions):
+        for turn in (-2, -1, 1, 2) if grid.kind == "square" and not grid.is_diagonal(d) else (-1, 1):
+            found[:, d] |= around[(d + turn) % grid.directions]
+    return found
 
 
 def _alongside(board: Board, sides: Layer) -> Layer:

@@ -126,9 +126,10 @@ class _Checker:
         for word in sorted((lasting & set(data.statuses)) | (ENGINE_WORDS & (lasting | set(data.statuses)))):
             self.report.error(f"{word!r} already names a passing state of a unit", "types")
         for name, rule in data.derived.items():
-            self.names("hex feature", rule.next_to or rule.cutting, "derived", name)
-            self.names("hexside feature", rule.owning or rule.alongside, "derived", name)
-            for source in rule.next_to or rule.cutting or rule.owning or rule.alongside or ():
+            hexes, hexsides = rule.next_to or rule.cutting or rule.touching, rule.owning or rule.alongside
+            self.names("hex feature", hexes, "derived", name)
+            self.names("hexside feature", hexsides, "derived", name)
+            for source in hexes or hexsides or ():
                 if source in data.derived:
                     self.report.error(f"{source!r} is itself derived; name features or tags", "derived", name)
         self.rows(data.absent, _GROUND, "absent")

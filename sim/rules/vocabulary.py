@@ -52,6 +52,10 @@ class HexsideFeature(Record):
     note: str = ""
 
 
+HEX_OPERATORS = ("next_to", "owning")
+STEP_OPERATORS = ("alongside", "cutting", "touching")
+
+
 class Derived(Record):
     """A name for hexes or steps, worked out from the features on the map."""
 
@@ -62,17 +66,19 @@ class Derived(Record):
         description="Steps that cross none of these hexsides, past a hex that has one towards both ends.",
     )
     cutting: Names | None = Field(None, description="Diagonal steps past the corner of one of these.")
+    touching: Names | None = Field(None, description="Steps across a hexside with one of these at an end.")
     note: str = ""
 
     @model_validator(mode="after")
     def _has_one_operator(self) -> Self:
-        if sum(names is not None for names in (self.next_to, self.owning, self.alongside, self.cutting)) != 1:
-            raise ValueError("needs exactly one of next_to, owning, alongside, cutting")
+        operators = (*HEX_OPERATORS, *STEP_OPERATORS)
+        if sum(getattr(self, operator) is not None for operator in operators) != 1:
+            raise ValueError(f"needs exactly one of {', '.join(operators)}")
         return self
 
     @property
     def names_steps(self) -> bool:
-        return self.alongside is not None or self.cutting is not None
+        return any(getattr(self, operator) is not None for operator in STEP_OPERATORS)
 
 
 class Absence(Row):

@@ -9,7 +9,8 @@ from sim.formats.rulesetfile import read_rules
 
 NATIONS = r"chin(?:a|ese)|japan\w*|german\w*|soviet\w*|russia\w*|swiss|chiang|kmt|barbarossa|pacific|europe"
 ORDINARY = {"clear", "pass", "objective", "damaged", "rough", "water", "sea", "coast"}
-GEOGRAPHY = {"lake", "river", "port", "city"}  # what maps are built from, before a recipe names the features
+# What maps are built from, before a recipe names the features.
+GEOGRAPHY = {"lake", "river", "port", "city", "waterway", "isthmus"}
 PROCEDURES = ("rules", "scenario", "position", "movement", "supply", "combat", "game", "agents")
 
 

@@ -314,6 +314,7 @@ def test_every_wrong_name_is_reported_with_the_nearest(build):
     [
         (("format = 1", "format = 2"), "format", "upgrade"),
         (("outside", "outsde"), "water[1].outsde", "'outside'"),
+        (("outside = true", 'isthmus = "isthmus"'), "water[1]", "need coast"),
         (("north = 3", "north = -3"), "window", "south should be less"),
         (("hex_km = 22", "hex_km = 0.01"), "window.hex_km", "too many hexes"),
         (("hex_km = 22", "hex_km = nan"), "window.hex_km", "should be"),

@@ -163,11 +163,16 @@ def _special_moves(add):
     add(by, ["0103", "0105"], goes, by, (1, 7), hexes={"objective": ["0103", "0105", "0107"]}, **rear)
     add(by, column(2, 5), goes, by, (1, 7), others=[foot("b", "0107")], hexes={"objective": ["0101"]}, **rear)
     add(by, [], goes, by, (1, 7), hexes={"objective": ["0101"]}, **NO_SOURCES, **rear)
+    bases = {"hexes": {"city": ["0101", "0103"], "objective": ["0103"]}}
+    for barrier in ("himalayas", "outback", "qattara", "lake", "ocean"):
+        add(by, ["0103"], goes, by, (1, 6), "air", hexsides={barrier: ["0102-0103"]}, **bases, **rear)
+        add(by, [], goes, by, (1, 6), hexsides={barrier: ["0102-0103"]}, **bases, **rear)
     for ends in (("0101", "0102"), ("0102", "0101")):
         add("objective-ground-limit", 2, redeployed, "infantry", "9-3", *ends)
         add("objective-air-limit", 1, redeployed, "air", "3-8", *ends)
     add("objective-air-limit", 3, redeployed, "air", "1-8", "0101", "0102")
     by, rear = "naval-redeployment", rear | {"hexes": shores, "control": {"red": column(1, 5)}}
     add(by, ["0104", "0105"], goes, by, (2, 6), **rear)
+    add(by, ["0105"], goes, by, (2, 6), "naval", **rear)  # an island bases no ships
     add(by, [], goes, by, (2, 6), factors="5-4", **rear)
     add(by, [], goes, by, (2, 6), **NO_SOURCES, **rear)

@@ -22,6 +22,7 @@ def add_cases(add):
     _barriers(add)
     _zones(add)
     _ships(add)
+    _water(add)
 
 
 def allowed(counter, **parts):
@@ -218,12 +219,85 @@ def shipped_overland():
     return game.apply(sim.SpecialMove("r", "0102", "naval-redeployment")), ""
 
 
+def coasts(sides="", flank=""):
+    """Ports in 0101 and 0103, and between them an islet, parted from 0101 by water.
+
+    The features go on the hexside 0102-0103 and in 0202, which is at one end of it.
+    """
+    hexes = layers(("coast", column(1, 3)), ("port beach", ["0101", "0103"]), (flank, ["0202"]))
+    hexsides = layers(("ocean", ["0101-0102"]), (sides, ["0102-0103"]))
+    parts = {"control": {"red": ["0101", "0103"]}, "side": {"red": {"sea_supply": True, "transports": 9}}}
+    return partial(world, (2, 3), hexes=hexes, hexsides=hexsides, **parts)
+
+
+def sails(*water):
+    return cost_to(coasts(*water)([unit("r", "naval", "9-2", "0101")]), "0103")
+
+
+def supplied_by_sea(*water):
+    no_way_round = {"red": ["0101", "0103"], "blue": column(1, 3, 2)}
+    return level_of(coasts(*water)([foot("r", "0103")], supply=FROM_THE_TOP, control=no_way_round))
+
+
+def shipped(*water):
+    game = coasts(*water)([foot("r", "0101")])
+    play_until(game, "redeployment")
+    game.apply(sim.SpecialMove("r", "0103", "naval-redeployment"))
+    return game.units["r"].at, ""
+
+
+def lands(*water):
+    units = [foot("r", "0102", status=["landing"]), foot("b", "0103")]
+    odds = coasts(*water)(units, control={}).odds(["r"], "0103")
+    return odds.attack, odds.reasons
+
+
+def two_seas(shore):
+    """A fleet in 0101, a port in 0105, and between them one hex with a sea on either side."""
+    hexes = layers(("port", ["0101", "0105"]), ("ocean", ["0102", "0104"]), (shore, ["0103"]))
+    return world((1, 5), [unit("r", "naval", "9-9", "0101")], hexes=hexes)
+
+
+def by_way_of(shore):
+    """How many hexes the fleet's route has, however many turns it takes."""
+    return len(two_seas(shore).route("r", "0105").hexes), ""
+
+
+def through(shore):
+    return cost_to(two_seas(shore), "0105")
+
+
+def _water(add):
+    wet = [("ocean", ""), ("waterway", ""), ("", "ocean")]
+    dry = [("", ""), ("", "coast"), ("river", "lake"), ("isthmus ocean", "")]
+    for id, probe, opened, shut in (
+        ("dry-hexside", sails, 2, REFUSED),
+        ("dry-hexside", supplied_by_sea, "full", "none"),
+        ("dry-hexside", shipped, "0103", REFUSED),
+        ("dry-hexside-landing", lands, 4, REFUSED),
+    ):
+        for water in wet:
+            add(id, opened, probe, *water)
+        for water in dry:
+            add(id, shut, probe, *water)
+    add("dry-hexside", 1, step, "coast", "isthmus", start="coast")
+    for shore in ("port", "one-hex-island"):
+        add("ships-put-in", REFUSED, through, shore)
+        add("ships-put-in", 4, through, f"{shore} coast")
+        add("ships-overland", 5, by_way_of, shore)
+    for shore in ("beach", "bridgehead"):
+        add("ships-overland", REFUSED, by_way_of, shore)
+
+
 def _ships(add):
     add("ships-on-water", 2, voyage, "ocean")
     add("ships-on-water", 2, voyage, "coast")
     add("ships-on-water", REFUSED, voyage, "")
     add("ships-on-water", "none", lambda: level_of(port_to_port()([foot("r", "0102")])))
     add("ships-on-water", REFUSED, shipped_overland)
+    add(
+        "ships-on-water", REFUSED, lambda: cost_to(port_to_port()([unit("r", "naval", None, "0101")]), "0102")
+    )
     strait = {"hexsides": {"crossing-arrow": ["0102-0202"]}}
     add("strait", 2, voyage, "coast", control={"red": ["0102", "0202"]}, **strait)
     add("strait", REFUSED, voyage, "coast", control={"red": ["0102"]}, **strait)

@@ -11,6 +11,7 @@ from sim.core.schema import as_list
 from sim.formats.rulesetfile.merging import table_at
 from sim.formats.sheets import ChartRow
 from sim.formats.sheets.cells import slug
+from sim.rules.vocabulary import HEX_OPERATORS, STEP_OPERATORS
 
 Key = Literal["hex", "across", "into", "out_of"]
 
@@ -48,7 +49,7 @@ def open_ground(document: Mapping[str, Any]) -> str:
 def declared_names(document: Mapping[str, Any], section: str) -> set[str]:
     """The features, tags and derived names that the ruleset has for `hexes` or `hexsides`."""
     features = table_at(document, section)
-    operators = ("next_to", "owning") if section == "hexes" else ("alongside", "cutting")
+    operators = HEX_OPERATORS if section == "hexes" else STEP_OPERATORS
     return {
         *features,
         *(tag for feature in features.values() for tag in names_at(feature, "tags")),

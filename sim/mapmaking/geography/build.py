@@ -11,6 +11,7 @@ from sim.formats.limits import check_count
 from sim.formats.toml import check_format, read_toml
 from sim.grid import Grid, Labels
 from sim.mapmaking.geography.barriers import add_hexsides, add_walls
+from sim.mapmaking.geography.channels import add_channels
 from sim.mapmaking.geography.draft import Draft
 from sim.mapmaking.geography.places import locate_places, settle_places
 from sim.mapmaking.geography.recipe import Recipe
@@ -54,6 +55,8 @@ def _follow(recipe: Recipe, draft: Draft, report: Report) -> None:
         add_walls(draft, walls, report.under("walls", index))
     for index, hexsides in enumerate(recipe.hexsides):
         add_hexsides(draft, hexsides, report.under("hexsides", index))
+    for water, shape in zip(recipe.water, draft.water_shapes, strict=True):
+        add_channels(draft, water, shape)
     for index, routes in enumerate(recipe.routes):
         add_routes(draft, routes, report.under("routes", index))
     for index, regions in enumerate(recipe.regions):

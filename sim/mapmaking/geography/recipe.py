@@ -92,8 +92,18 @@ class Water(Area):
     coast: Name | None = None
     coast_cover: Share = 0.05
     hexside: Name | None = None
+    waterway: Name | None = None
+    isthmus: Name | None = None
     land_at: list[Spot] = []
     water_at: list[Spot] = []
+
+    @model_validator(mode="after")
+    def _channels_have_a_coast(self) -> Self:
+        if (self.waterway or self.isthmus) and self.coast is None:
+            raise ValueError(
+                "waterway and isthmus need coast, the feature of the hexes that they lie between"
+            )
+        return self
 
 
 class Places(Selection):
