@@ -26,6 +26,12 @@ WorkersOption = Annotated[
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster instead.")
 ]
+TimeLimitOption = Annotated[
+    float | None,
+    typer.Option(
+        "--time-limit", metavar="SECONDS", help="An agent that takes longer over a decision forfeits."
+    ),
+]
 OutOption = Annotated[
     Path | None,
     typer.Option("--out", metavar="FILE", help="Keep a row a game in a .csv or .jsonl file, or resume it."),
@@ -54,7 +60,9 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def execution(workers: int | None, scheduler: str | None, out: Path | None) -> Iterator["Execution"]:
+def execution(
+    workers: int | None, scheduler: str | None, out: Path | None, time_limit: float | None = None
+) -> Iterator["Execution"]:
     """With a progress bar, and a word on what is kept if the user interrupts."""
     from sim.study.running import Execution
 
@@ -67,7 +75,7 @@ def execution(workers: int | None, scheduler: str | None, out: Path | None) -> I
 
     try:
         with ExitStack() as stack:
-            yield Execution(workers, scheduler, out, advance, tell)
+            yield Execution(workers, scheduler, out, advance, tell, time_limit)
     except KeyboardInterrupt:
         kept = f"{out} keeps the finished games, and the same command resumes"
         tell(f"interrupted: {kept if out else 'with --out, the finished games would have been kept'}")

@@ -7,14 +7,14 @@ from contextlib import suppress
 from importlib.metadata import version
 from itertools import islice
 from queue import Empty, SimpleQueue
-from time import monotonic, sleep
+from time import monotonic, perf_counter, sleep
 from typing import Any
 
 from sim.agents.registry import error_text
 from sim.core.errors import InputError
 from sim.core.extras import require_extra
 from sim.study import remote
-from sim.study.executing import FATAL, Notify, Pace, Played
+from sim.study.executing import FATAL, Notify, Played
 from sim.study.plan import Plan
 
 CONNECT_SECONDS = 10.0
@@ -22,6 +22,19 @@ _POLL_SECONDS = 0.5
 _TASK_SECONDS = 0.25
 _MOST_IN_A_TASK = 200
 _TASKS_A_THREAD = 2
+
+
+class Pace:
+    """How quickly games are ending, which says how many to hand out at once."""
+
+    def __init__(self) -> None:
+        self._start = perf_counter()
+        self.games = 0
+
+    def games_in(self, seconds: float, workers: int, most: int) -> int:
+        """How many one worker plays in that time: from 1 to `most`."""
+        rate = self.games / max(perf_counter() - self._start, seconds) / max(workers, 1)
+        return max(1, min(most, int(rate * seconds)))
 
 
 class ClusterExecutor:

@@ -3,20 +3,20 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from time import perf_counter
 from typing import Any
 
 from sim.agents.playing import Result, run, seat
-from sim.agents.registry import Agent, error_text, make_agent
+from sim.agents.registry import error_text, make_agent
 from sim.core.errors import InputWarning
 from sim.formats.scenariofile import read_opening
-from sim.game.actions import Action
-from sim.game.game import Game, View, state_of
+from sim.game.game import Game, state_of
 from sim.game.logistics import judged_level
 from sim.game.victory import objectives
 from sim.position.state import State
+from sim.study.executing import Overrun
 from sim.study.plan import Plan
 from sim.study.rows import control_text, number
+from sim.study.stopwatch import Announce, Stopwatch
 
 _BATTLES = ("battle", "duel")
 
@@ -37,22 +37,25 @@ class Host:
         for agent in plan.agents:
             make_agent(agent)
 
-    def play(self, game: int) -> dict[str, Any]:
+    def play(
+        self, game: int, announce: Announce | None = None, overrun: Overrun | None = None
+    ) -> dict[str, Any]:
         """The fields of the game's row, as plain data."""
         try:
-            return self._play(game)
+            return self._play(game, announce, overrun)
         except Exception as error:  # one game's crash must not end the study
             return {"error": error_text(error)}
 
-    def _play(self, number: int) -> dict[str, Any]:
+    def _play(self, number: int, announce: Announce | None, overrun: Overrun | None) -> dict[str, Any]:
         job = self._plan.job(number)
         opening = self._openings[job.fixture.document]
         game = Game(opening.copy(), job.seed, opening)
+        seated = enumerate(seat(game, job.agents).items())
+        clocks = {side: Stopwatch(agent, place, announce, overrun) for place, (side, agent) in seated}
         if self._plan.kind == "batch":
-            return _outcome(run(game, job.agents)) | _course(game, opening)
-        clocks = {side: _Clock(agent) for side, agent in seat(game, job.agents).items()}
+            return _outcome(run(game, clocks), clocks) | _course(game, opening)
         supply = _SupplyCount()
-        return _outcome(run(game, clocks, supply.note)) | {
+        return _outcome(run(game, clocks, supply.note), clocks) | {
             "taken": _taken(game, opening),
             "unit_turns": dict(supply.unit_turns),
             "supplied": dict(supply.supplied),
@@ -61,7 +64,7 @@ class Host:
         }
 
 
-def _outcome(result: Result) -> dict[str, Any]:
+def _outcome(result: Result, clocks: dict[str, Stopwatch]) -> dict[str, Any]:
     return {
         "winner": result.winner,
         "turns": result.turns,
@@ -70,7 +73,7 @@ def _outcome(result: Result) -> dict[str, Any]:
         "score": {side: number(points) for side, points in result.game.score.items()},
         "losses": {side: number(strength) for side, strength in result.game.losses.items()},
         "forfeit": result.forfeit and result.forfeit.side,
-        "reason": result.forfeit and result.forfeit.reason,
+        "reason": result.forfeit and (clocks[result.forfeit.side].fault or result.forfeit.reason),
     }
 
 
@@ -103,21 +106,6 @@ def _captures(game: Game, opening: State) -> Iterator[tuple[int, str, str]]:
                 for hex in event["hexes"]:
                     if holders.get(hex, side) != side:
                         yield turn, event["side"], hex
-
-
-class _Clock:
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
-        self.choices = 0
-        self.seconds = 0.0
-
-    def act(self, view: View) -> Action:
-        start = perf_counter()
-        try:
-            return self._agent.act(view)
-        finally:
-            self.seconds += perf_counter() - start
-            self.choices += 1
 
 
 class _SupplyCount:

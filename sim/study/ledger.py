@@ -2,17 +2,21 @@
 
 import os
 import re
-import sys
+import shutil
 import tempfile
-import uuid
+import zlib
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import BinaryIO
 
+import portalocker
+
+from sim.core.atomic import replacing
 from sim.core.errors import InputError
+from sim.core.words import counted
 from sim.study.plan import FINGERPRINT_PARTS, Plan
 from sim.study.rows import Csv, JsonLines, Row
 
@@ -31,7 +35,7 @@ class Ledger:
         self._plan, self._path = plan, path
         self._form = Csv(plan, objectives) if path and path.suffix.lower() == ".csv" else JsonLines(plan)
         self._offsets = array("q", [_UNPLAYED]) * games
-        self._end = 0
+        self._end = self._checksum = 0
         self.finished = 0
         with self._faults():
             self._is_new = path is not None and not path.exists()
@@ -52,7 +56,7 @@ class Ledger:
             while record := self._form.read(self._file):
                 if not self._take(record, line):
                     break
-                self._end += len(record)
+                self._count(record)
                 line += record.count(b"\n")
             self._file.truncate(self._end)
             if not self._end:
@@ -109,16 +113,15 @@ class Ledger:
         return InputError.of(f"this file holds {what}; {_ADVICE}", self._path, line=line)
 
     def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._is_new = False
-                raise InputError.of("another study is writing this file", self._path) from None
-            except OSError:
-                return  # some network file systems have no locks
+        if self._path is None:
+            return
+        try:
+            portalocker.lock(self._file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except portalocker.AlreadyLocked:
+            self._is_new = False
+            raise InputError.of("another study is writing this file", self._path) from None
+        except portalocker.LockException:
+            return  # some network file systems have no locks
 
     def unplayed(self) -> Iterator[int]:
         return (game for game, offset in enumerate(self._offsets, 1) if offset == _UNPLAYED)
@@ -126,17 +129,49 @@ class Ledger:
     def add(self, row: Row) -> None:
         self._offsets[row.game - 1] = self._end
         with self._faults():
+            if os.fstat(self._file.fileno()).st_size != self._end:
+                raise self._edited()
             self._append(self._form.encode(row))
-        self.finished += 1
+            self.finished += 1
+            self._check_name()
 
     def _append(self, record: bytes) -> None:
         self._file.seek(self._end)
         self._file.write(record)
         self._file.flush()
+        self._count(record)
+
+    def _count(self, record: bytes) -> None:
         self._end += len(record)
+        self._checksum = zlib.crc32(record, self._checksum)
+
+    def _edited(self) -> InputError:
+        self._is_new = False
+        cause = "another program changed this file during the study; the same command plays what it now lacks"
+        return InputError.of(cause, self._path)
+
+    def _check_name(self) -> None:
+        """If the name is no longer the open file's, its rows would go when it closes: save them, and stop."""
+        path = self._path
+        if path is None or (path.exists() and os.path.samestat(path.stat(), os.fstat(self._file.fileno()))):
+            return
+        names = (path.with_stem(f"{path.stem}-rescued-{number}") for number in count(1))
+        rescued = next(name for name in names if not name.exists())
+        with replacing(rescued) as copy:
+            self._file.seek(0)
+            shutil.copyfileobj(self._file, copy)
+        cause = "this file was moved, deleted or replaced during the study"
+        kept = f"{rescued} has the {counted(self.finished, 'finished game')}: give it as --out to go on"
+        raise InputError.of(f"{cause}; {kept}", path)
 
     def rows(self) -> Iterator[Row]:
         """In order, once every game is in."""
+        checksum = 0
+        self._file.seek(0)
+        while block := self._file.read(2**14):
+            checksum = zlib.crc32(block, checksum)
+        if checksum != self._checksum:
+            raise self._edited()
         return map(self._form.decode, self._records())
 
     def _records(self) -> Iterator[bytes]:
@@ -146,21 +181,14 @@ class Ledger:
 
     def put_in_order(self) -> None:
         """The last step. The old file stays whole until a sorted one replaces it."""
+        with self._faults():
+            self._check_name()
         if self._path is None or all(one < next for one, next in pairwise(self._offsets)):
             return
-        target = self._path.resolve()
-        draft = target.parent / f".{uuid.uuid4().hex}.part"
-        try:
-            with self._faults():
-                with draft.open("wb") as sorted_file:
-                    sorted_file.write(self._form.header)
-                    sorted_file.writelines(self._records())
-                    sorted_file.flush()
-                    os.fsync(sorted_file.fileno())
-                self.close()  # an open file cannot be replaced on Windows
-                draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(self._path) as sorted_file:
+            sorted_file.write(self._form.header)
+            sorted_file.writelines(self._records())
+            self.close()  # an open file cannot be replaced on Windows
 
     @contextmanager
     def _faults(self) -> Iterator[None]:

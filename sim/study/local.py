@@ -1,6 +1,5 @@
 """Playing games in worker processes on this machine.
 
-The standard pools cannot say which task a dead worker held, and give up or hang when one dies.
 This module imports nothing heavy, so that `start_fork_server` can overlap the command's own start.
 """
 
@@ -13,20 +12,21 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
+from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from sim.core.errors import InputError
-from sim.study.executing import FATAL, Notify, Pace, Played
+from sim.study import worker
+from sim.study.executing import FATAL, Notify, Overrun, Played
 
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _MOST_DEATHS = 3
-_SECONDS_QUEUED = 0.05
-_MOST_QUEUED = 32
-_SECONDS_TO_DIE = 0.5
-_READY = "ready"
+_GAMES_A_WORKER = 4  # in hand at once, so that no worker waits for its next
+_TICK_SECONDS = 0.05
 
 
 def cores() -> int:
@@ -64,143 +64,130 @@ def _shielded() -> Iterator[None]:
             signal.signal(signal.SIGINT, handler)
 
 
-class _Worker:
-    def __init__(self) -> None:
-        context: Any = multiprocessing.get_context(START_METHOD)
-        self.connection: Connection
-        self.connection, its_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(its_end,))
-        self.process.start()
-        its_end.close()
-        self.ready = False
-        self.queue: deque[int] = deque()  # the first is being played
-        self.depth = 1  # how many games it may hold
+@dataclass
+class _Task:
+    """`choice` is what its slot held when last looked at, and `seconds` how long that has stood."""
 
-    def send(self, message: object) -> None:
-        with suppress(OSError):  # its death shows when it is next read
-            self.connection.send(message)
-
-    def stop(self) -> None:
-        self.connection.close()
-        self.process.kill()
-        self.process.join()
-
-
-def _new_worker() -> _Worker:
-    with suppress(OSError, EOFError):
-        return _Worker()
-    time.sleep(_SECONDS_TO_DIE)  # whatever killed a worker may have killed the fork server too
-    try:
-        start_fork_server()
-        return _Worker()
-    except (OSError, EOFError) as error:
-        raise InputError.of(f"cannot start a worker: {error}; try fewer with --workers") from error
+    game: int
+    overrun: Overrun | None = None
+    slot: int = 0
+    choice: int = 0
+    seconds: float = 0.0
 
 
 class LocalExecutor:
-    def __init__(self, plan: str, workers: int, notify: Notify) -> None:
-        self._plan, self._count, self._notify = plan, workers, notify
-        self._workers: dict[Any, _Worker] = {}  # by connection
-        self._again: deque[int] = deque()
+    """Plays a game again if its worker dies. So it does if an agent overruns `time_limit`, since a
+    hung worker cannot report: the second time, that agent forfeits without being asked."""
+
+    def __init__(self, plan: str, workers: int, notify: Notify, time_limit: float | None = None) -> None:
+        self._plan, self._count, self._notify, self._limit = plan, workers, notify, time_limit
+        self._pool: Any = None
+        self._running: dict[Future[Any], _Task] = {}
+        self._again: deque[_Task] = deque()
         self._deaths: Counter[int] = Counter()
-        self._failed_starts = 0
-        self._pace = Pace()
+        self._restarts = 0
+        self._looked = 0.0
 
     def start(self) -> None:
-        start_fork_server()
-        self._hire(self._count)
-        while not all(worker.ready for worker in self._workers.values()):
-            self._listen()
+        from pebble import ProcessPool
+
+        context: Any = multiprocessing.get_context(START_METHOD)
+        slots = 2 * _GAMES_A_WORKER * self._count  # spare ones, as a worker takes a moment to stop
+        self._free = deque(range(slots))
+        self._done: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._starts_due = self._count
+        try:
+            start_fork_server()
+            self._pending, self._started = context.RawArray("q", slots), context.Semaphore(0)
+            arguments = (self._plan, self._pending, self._started)
+            self._pool = ProcessPool(self._count, 0, worker.set_up, arguments, context)
+            while self._starts_due and self._pool.active:
+                self._starts_due -= self._started.acquire(timeout=_TICK_SECONDS)
+        except (OSError, BrokenExecutor) as error:
+            cause = f"cannot start a worker: {error.__cause__ or error}; try fewer with --workers"
+            raise InputError.of(cause) from error
 
     def play(self, games: Iterator[int]) -> Iterator[Played]:
-        self._pace = Pace()
-        while True:
-            self._deal(games)
-            if all(worker.ready and not worker.queue for worker in self._workers.values()):
-                return
-            yield from self._listen()
+        while self._deal(games):
+            with suppress(Empty):
+                yield from self._collect(self._done.get(timeout=_TICK_SECONDS))
+            if time.monotonic() - self._looked >= _TICK_SECONDS:
+                self._stop_overruns()
+                if self._done.empty() and self._has_lost_track():
+                    self._restart()
 
     def close(self) -> None:
-        while self._workers:
-            self._workers.popitem()[1].stop()
+        if self._pool is not None:
+            self._pool.stop()
+            self._pool.join()
+            self._pool = None
 
-    def _hire(self, count: int) -> None:
-        hired = []
-        for _ in range(count):
-            hired.append(worker := _new_worker())
-            self._workers[worker.connection] = worker
-        for worker in hired:
-            worker.send(self._plan)
-
-    def _deal(self, games: Iterator[int]) -> None:
-        """Quick games are queued, so that no worker waits for its next; slow ones go to whoever is free."""
-        for worker in self._workers.values():
-            while worker.ready and len(worker.queue) < worker.depth:
-                game = self._again.popleft() if self._again else next(games, None)
-                if game is None:
-                    return
-                worker.queue.append(game)
-                worker.send(game)
-
-    def _listen(self) -> list[Played]:
-        played: list[Played] = []
-        for worker in [self._workers[connection] for connection in wait(list(self._workers))]:
+    def _deal(self, games: Iterator[int]) -> bool:
+        """Returns whether any game is unfinished."""
+        while len(self._running) < _GAMES_A_WORKER * self._count:
+            if not self._again:
+                if (game := next(games, None)) is None:
+                    break
+                self._again.append(_Task(game))
+            game, overrun, slot = self._again[0].game, self._again[0].overrun, self._free[0]
+            self._pending[slot] = 0
             try:
-                message = worker.connection.recv()
-            except (EOFError, OSError):
-                played += self._replace(worker)
-                continue
-            if isinstance(message, InputError):
-                raise message
-            if message == _READY:
-                worker.ready, self._failed_starts = True, 0
-            else:
-                played.append((worker.queue.popleft(), message))
-                self._pace.games += 1
-                worker.depth = self._pace.games_in(_SECONDS_QUEUED, self._count, _MOST_QUEUED)
-        return played
+                future = self._pool.schedule(worker.play, (game, slot if self._limit else None, overrun))
+            except RuntimeError:  # the pool has broken, and will be restarted
+                break
+            self._again.popleft()
+            self._running[future] = _Task(game, overrun, self._free.popleft())
+            future.add_done_callback(self._done.put)
+        return bool(self._running or self._again)
 
-    def _replace(self, worker: _Worker) -> list[Played]:
-        """Returns its game as failed, if that has now ended too many workers."""
-        del self._workers[worker.connection]
-        worker.stop()
-        death = f"a worker died (exit code {worker.process.exitcode})"
-        self._failed_starts += not worker.ready
-        if self._failed_starts >= _MOST_DEATHS * self._count:
-            raise InputError.of(f"workers cannot start: {death} each time")
-        failed: list[Played] = []
-        if worker.queue:
-            game = worker.queue[0]
-            self._deaths[game] += 1
-            if self._deaths[game] >= _MOST_DEATHS:
-                failed.append((worker.queue.popleft(), FATAL))
-            death += f" in game {game}, which is {'given up' if failed else 'played again'}"
-        self._notify(death)
-        self._again += worker.queue
-        self._hire(1)
-        return failed
+    def _collect(self, future: Future[Any]) -> Iterator[Played]:
+        from pebble import ProcessExpired
 
-
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    os.dup2(2, 1)  # what an agent prints is no part of the result
-    sys.stdout = sys.stderr
-    from sim.study.host import Host
-    from sim.study.plan import Plan
-
-    with suppress(EOFError, ConnectionError):
-        try:
-            host = Host(Plan.from_json(connection.recv()))
-        except InputError as error:
-            connection.send(error)
+        task = self._running.pop(future)
+        self._free.append(task.slot)
+        if future.cancelled() or isinstance(error := future.exception(), BrokenExecutor):
+            self._again.append(task)
             return
-        connection.send(_READY)
-        while True:
-            connection.send(host.play(connection.recv()))
+        self._restarts = 0
+        if not isinstance(error, ProcessExpired):
+            yield task.game, future.result()
+            return
+        self._starts_due += 1
+        self._deaths[task.game] += 1
+        is_fatal = self._deaths[task.game] >= _MOST_DEATHS
+        fate = "given up" if is_fatal else "played again"
+        self._notify(f"a worker died (exit code {error.exitcode}) in game {task.game}, which is {fate}")
+        if is_fatal:
+            yield task.game, FATAL
+        else:
+            self._again.append(task)
 
+    def _stop_overruns(self) -> None:
+        """Time for which the command was suspended is not held against an agent."""
+        before, self._looked = self._looked, time.monotonic()
+        if not self._limit:
+            return
+        for future, task in self._running.items():
+            choice = self._pending[task.slot]
+            is_same = choice and choice == task.choice
+            task.seconds = task.seconds + min(self._looked - before, 4 * _TICK_SECONDS) if is_same else 0.0
+            task.choice = choice
+            if task.seconds > self._limit and not future.done() and future.cancel():
+                task.overrun = Overrun(choice, self._limit)
+                self._starts_due += 1
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    def _has_lost_track(self) -> bool:
+        """A worker that died between games may have taken one with it, or the pool's lock."""
+        while self._done.empty() and self._started.acquire(block=False):
+            self._starts_due -= 1
+        return not self._pool.active or (self._starts_due < 0 and self._done.empty())
+
+    def _restart(self) -> None:
+        self.close()
+        self._restarts += 1
+        if self._restarts > _MOST_DEATHS:
+            raise InputError.of("workers cannot start: one died each time")
+        self._notify("a worker died; the unfinished games are played again")
+        self._again += self._running.values()
+        self._running.clear()
+        self.start()

@@ -7,6 +7,7 @@ from importlib import import_module
 from sim.core.errors import InputError
 from sim.paths import warm_up
 
+import_module("pebble")
 import_module("sim.study.host")
 # The command itself says when kernels are being compiled, or why they cannot be.
 with redirect_stderr(io.StringIO()), suppress(InputError):

@@ -26,13 +26,17 @@ def _ignore(*news: object) -> None:
 
 @dataclass(frozen=True)
 class Execution:
-    """How games are played and kept. None of it changes a result. `progress` gets games done and due."""
+    """How games are played and kept. `progress` gets games done and due.
+
+    Only `time_limit`, the seconds that an agent may take over a decision, can change a result.
+    """
 
     workers: int | None = None
     scheduler: str | None = None
     out: Path | None = None
     progress: Callable[[int, int], None] = _ignore
     notify: Notify = _ignore
+    time_limit: float | None = None
 
 
 def _check_agents(agents: Iterable[str]) -> None:
@@ -56,6 +60,12 @@ def carry_out(
         )
     if execution.scheduler is not None and execution.workers is not None:
         execution.notify("warning: --workers has no effect on a cluster, which uses all that it has")
+    if execution.time_limit is not None and not execution.time_limit > 0:
+        raise InputError.of("should be a number of seconds above 0", place="--time-limit")
+    if execution.time_limit and execution.scheduler is not None:
+        raise InputError.of(
+            "a cluster's workers cannot be stopped from here; leave out --scheduler", place="--time-limit"
+        )
     _check_agents(plan.agents)
     with closing(Ledger(plan, games, execution.out, objectives)) as ledger:
         ledger.resume()
@@ -83,4 +93,5 @@ def _executor(plan: Plan, games: int, execution: Execution) -> Executor:
     if execution.scheduler is not None:
         return ClusterExecutor(plan, execution.scheduler, execution.notify)
     warm_up()  # or every worker would compile the kernels for itself
-    return LocalExecutor(plan.to_json(), min(execution.workers or cores(), games), execution.notify)
+    workers = min(execution.workers or cores(), games)
+    return LocalExecutor(plan.to_json(), workers, execution.notify, execution.time_limit)

@@ -335,6 +335,12 @@ def test_missing_data_is_listed_with_its_credit(build, tmp_path):
     )
 
 
+def test_heights_and_measures_in_positions_are_ignored(build, tmp_path):
+    plain, world = build(), tmp_path / "world.geojson"
+    world.write_text(world.read_text().replace("[-2, -2]", "[-2, -2, 0, 7]").replace("[3, 5]", "[3, 5, 12]"))
+    assert np.array_equal(build().terrain["sea"], plain.terrain["sea"])
+
+
 def test_a_pickled_elevation_grid_is_refused(build, tmp_path):
     write_world(tmp_path, 0)
     np.save(tmp_path / "heights.npy", np.array([[{}, {}], [{}, {}]]), allow_pickle=True)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import sim
@@ -104,3 +105,18 @@ class Marcher:
             return sim.EndPhase()
         unit = moves[0].unit
         return sim.Move(unit, [hex for hex in view.route(unit, self.to).hexes if hex in view.reach(unit)][-1])
+
+
+class Hangs(RandomAgent):
+    """Never makes its second choice in the game where its seed is `at`, whatever is raised in it."""
+
+    def __init__(self, seed=0, at=-1):
+        super().__init__(seed)
+        self.choices_left = 1 if seed == at else -1
+
+    def act(self, view):
+        while not self.choices_left:
+            with suppress(BaseException):
+                time.sleep(1)
+        self.choices_left -= 1
+        return super().act(view)

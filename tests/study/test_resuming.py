@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from sim.core.errors import InputError
 from sim.formats.scenariofile import read_opening
 from sim.study import local, running
 from sim.study.batch import run_batch
@@ -94,6 +96,60 @@ def test_a_crashing_game_loses_no_other(hexsim, scenario, tmp_path, agent, error
     assert "1 game crashed" in hexsim.err
     assert (summary["errors"], sum(summary["wins"].values()) + summary["draws"]) == (1, 11)
     assert [(row["game"], error in row["error"]) for row in rows_of(out) if row["error"]] == [(5, True)]
+
+
+def test_an_agent_that_hangs_forfeits_and_changes_no_other_game(hexsim, scenario, tmp_path, workers):
+    batch = ("batch", scenario, "--games", 6, "--workers", 2, "--out")
+    hexsim(*batch, tmp_path / "free.jsonl", *RANDOM)
+    workers()
+    agent = f"{OWN}:Hangs,at={agent_seed(3)}"
+    hexsim(*batch, tmp_path / "timed.jsonl", "--agent", agent, "--time-limit", 1)
+    free, timed = rows_of(tmp_path / "free.jsonl"), rows_of(tmp_path / "timed.jsonl")
+    hung, _ = timed.pop(2), free.pop(2)
+    assert (hung["forfeit"], hung["winner"]) == ("red", "blue")
+    assert hung["reason"] == "its agent took more than 1 s over a decision"
+    assert [row["digest"] for row in timed] == [row["digest"] for row in free]
+
+
+@pytest.mark.parametrize("more", [[0], ["nan"], [1, "--scheduler", "tcp://127.0.0.1:8650"]])
+def test_a_time_limit_that_cannot_be_kept_is_refused(hexsim, scenario, more):
+    assert "--time-limit" in hexsim.refused("batch", scenario, "--time-limit", *more)
+
+
+def test_a_worker_killed_between_games_loses_none():
+    plan = Plan("batch", [skirmish()], [Fixture("", 0, [{"red": "random", "blue": "random"}])], 0)
+    others = set(multiprocessing.active_children())
+    with closing(local.LocalExecutor(plan.to_json(), 1, print)) as executor:
+        executor.start()
+        (idle,) = set(multiprocessing.active_children()) - others
+        idle.kill()
+        assert sorted(game for game, _ in executor.play(iter(range(1, 9)))) == list(range(1, 9))
+
+
+def save_over(path):
+    copy = path.with_name("copy")
+    copy.write_bytes(path.read_bytes())
+    copy.replace(path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the lock forbids these changes")
+@pytest.mark.parametrize("after", [2, 4])
+@pytest.mark.parametrize(
+    ("meddle", "rescued"),
+    [
+        (Path.unlink, True),
+        (save_over, True),
+        (lambda path: path.write_text(""), False),
+        (lambda path: path.write_text(path.read_text().replace('"turns"', '"TURNS"')), False),
+    ],
+)
+def test_a_file_changed_during_a_batch_stops_it(tmp_path, meddle, rescued, after):
+    out, variants = tmp_path / "o.jsonl", variants_of(read_opening(skirmish()), [])
+    execution = running.Execution(out=out, progress=lambda done, _: done == after and meddle(out))
+    with pytest.raises(InputError, match="during the study"):
+        run_batch(variants, {"red": "random", "blue": "random"}, 4, 0, execution)
+    if rescued:
+        assert len(rows_of(tmp_path / "o-rescued-1.jsonl")) == min(after + 1, 4)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")

@@ -37,6 +37,7 @@ def batch(
         Path | None,
         typer.Option("--save-variants", metavar="FOLDER", help="Save each variant as a scenario, to replay."),
     ] = None,
+    time_limit: studying.TimeLimitOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play a scenario many times, and report its balance."""
@@ -53,7 +54,7 @@ def batch(
     played = variants.variants_of(opening, vary or ())
     if save_variants:
         common.tell(f"saved {', '.join(map(str, variants.save_variants(played, save_variants)))}")
-    with studying.execution(workers, scheduler, out) as execution:
+    with studying.execution(workers, scheduler, out, time_limit) as execution:
         result = run_batch(played, agents, games, seed, execution)
     if html:
         report.write_report(result, html)

@@ -26,6 +26,7 @@ def suite(
         Path | None,
         typer.Option("--save-tasks", metavar="FOLDER", help="Save each task as a scenario, to replay."),
     ] = None,
+    time_limit: studying.TimeLimitOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Score an agent on movement tasks whose best answers are known."""
@@ -39,7 +40,7 @@ def suite(
     tasks = tasks_of(version)
     if save_tasks:
         save_variants(tasks, save_tasks)
-    with studying.execution(workers, scheduler, out) as execution:
+    with studying.execution(workers, scheduler, out, time_limit) as execution:
         result = run_suite(tasks, version, agent, games, seed, execution)
     if as_json:
         common.print_json(result.to_json())

@@ -31,6 +31,7 @@ def tournament(
     workers: studying.WorkersOption = None,
     scheduler: studying.SchedulerOption = None,
     out: studying.OutOption = None,
+    time_limit: studying.TimeLimitOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Rate agents in a round robin, with paired seeds and swapped sides."""
@@ -43,7 +44,7 @@ def tournament(
 
     common.allow_local_agents(agents)
     openings = [read_opening(scenario) for scenario in scenarios]
-    with studying.execution(workers, scheduler, out) as execution:
+    with studying.execution(workers, scheduler, out, time_limit) as execution:
         result = run_tournament(openings, agents, games, seed, execution)
     if as_json:
         common.print_json(result.to_json())
