@@ -55,24 +55,29 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
     """
     from bs4.dammit import UnicodeDammit  # commands that read no file start sooner without it
 
-    try:
-        # Unmarked UTF-16 would pass for UTF-8 that is full of zeros.
-        choices = [*(() if b"\0" in data else ["utf-8"]), text_encoding(encoding or _WESTERN)]
-    except ValueError as error:
-        raise InputError.of(str(error), file) from None
-    read = UnicodeDammit(data, user_encodings=choices)
+    named = encoding or _WESTERN
+    # Unmarked UTF-16 would pass for UTF-8 that is full of zeros.
+    read = UnicodeDammit(data, user_encodings=[named] if b"\0" in data else ["utf-8", named])
     text = read.unicode_markup or ""
     if control := _CONTROL.search(text):
         raise _not_text(text, control, file)
-    allowed = [read.detector.sniffed_encoding] if read.detector.sniffed_encoding else choices
-    used = codecs.lookup(read.original_encoding or "ascii")
-    if text and (read.contains_replacement_characters or used not in map(codecs.lookup, allowed)):
-        line = data.decode(allowed[-1], "replace").partition("\ufffd")[0].count("\n") + 1
-        raise InputError.of(f"cannot be read as {allowed[-1]} text; {_ADVICE}", file, "", line)
-    if not encoding and used.name == _WESTERN:
+    used = _codec(read.original_encoding or "utf-8", file) if text else "utf-8"
+    meant = read.detector.sniffed_encoding or named
+    # What the library cannot read as asked, it guesses at or mends.
+    if (text and read.contains_replacement_characters) or (used != "utf-8" and used != _codec(meant, file)):
+        line = data.decode(_codec(meant, file), "replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError.of(f"cannot be read as {meant} text; {_ADVICE}", file, "", line)
+    if not encoding and used == _WESTERN:
         cause = f"is not UTF-8, so it was read as Windows-1252; if names look wrong, {_ADVICE}"
         warnings.warn(InputWarning(Problem(file, "", cause)), stacklevel=2)
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _codec(encoding: str, file: str) -> str:
+    try:
+        return codecs.lookup(text_encoding(encoding)).name
+    except ValueError as error:
+        raise InputError.of(str(error), file) from None
 
 
 def _not_text(text: str, control: re.Match[str], file: str) -> InputError:

@@ -249,3 +249,13 @@ def test_a_blank_beside_another_classes_cost_gets_a_warning(tmp_path, row):
     with pytest.warns(sim.InputWarning, match=":3: Horse: this blank is read as no effect") as caught:
         read_rules(write(tmp_path, rules_toml='chart = "chart.csv"\n' + TYPES, chart_csv=chart))
     assert len(caught) == 1
+
+
+def test_a_lost_plus_sign_is_noticed_on_a_hexside_that_only_the_ruleset_declares(tmp_path):
+    path = write(
+        tmp_path,
+        rules_toml='chart = "chart.csv"\nhexsides.river = {}\n' + TYPES,
+        chart_csv="Terrain,MP\nClear,1\nRiver,1\n",
+    )
+    with pytest.warns(sim.InputWarning, match="chart.csv:3: 1 is read as the whole cost"):
+        read_rules(path)

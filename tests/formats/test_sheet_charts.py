@@ -164,7 +164,12 @@ def test_a_raised_mark_in_a_workbook_is_no_digit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("row", "message"), [("River,Hexside,1", "dropped a plus sign"), ("Woods,,(2)", "'2' has no footnote")]
+    ("row", "message"),
+    [
+        ("River,Hexside,1", "dropped a plus sign"),
+        ("River,Hexside,1.00\nWoods,,+1 MP", "dropped a plus sign"),
+        ("Woods,,(2)", "'2' has no footnote"),
+    ],
 )
 def test_what_a_spreadsheet_may_have_changed_gets_a_warning(tmp_path, row, message):
     with pytest.warns(InputWarning, match=message):
@@ -183,3 +188,16 @@ def test_what_a_spreadsheet_may_have_changed_gets_a_warning(tmp_path, row, messa
 def test_bad_charts_are_explained(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(read_terrain_chart, tmp_path, text)
+
+
+@pytest.mark.parametrize("heading", ["01:05.1", "2:05,1", "01:01.1", datetime.time(0, 1, 5, 100_000)])
+def test_odds_that_became_minutes_and_seconds_are_refused(tmp_path, heading):
+    with pytest.raises(InputError, match="into the time"):
+        read(read_results_table, tmp_path, workbook([["Die", "1:1", heading, "3:1"], [1, "a", "b", "c"]]))
+
+
+def test_two_costs_in_one_cell_are_no_fraction(tmp_path):
+    with pytest.raises(InputError, match="two values"):
+        read(read_terrain_chart, tmp_path, "Terrain,Foot\nWoods,2/4")
+    with pytest.warns(InputWarning, match="if it is two costs"):
+        read(read_terrain_chart, tmp_path, "Terrain,Foot/Guns\nWoods,2/3")

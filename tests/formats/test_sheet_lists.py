@@ -105,6 +105,10 @@ def test_a_third_that_became_a_date_is_recovered_with_a_warning(tmp_path, value)
         ("move", "1,500", "decimal or a number of thousands"),
         ("move", "46024", "number for a date"),
         ("move", "2¹", "raised"),
+        ("strength", "6/3", "full and reduced strength.*write 2$"),
+        ("defense", "5 / 3", "write 1 2/3$"),
+        ("move", "4/4", "two values"),
+        ("strength", "2/4", "two values"),
         ("move", "1/0", "divides by zero"),
         ("arrives", "1.5", "whole number"),
         ("name", datetime.date(2026, 1, 5), "into the date 2026-01-05"),
@@ -156,9 +160,12 @@ BAD_SHEETS = {
     ":2: a cell that starts with a quote": CLEAN.replace("red", '"red') + "6,red,x,0101,1\n",
     ":3: this row is all in one cell": CLEAN + "6;red;x;0101;1\n",
     "headings are all in one cell": CLEAN.replace(",", "，"),
+    ":2: a quote .* to line 3": CLEAN.replace("red", '"') + '6,",x,0101,1\n',
+    ":2: a quote .* to line 4": 'id, side, type, name\n1, red, x, "Old\n2, red, x\n3, red, x, 6"\n',
+    ":3: a quote .* swallow": CLEAN + '"6,red,x,0101,1\n7",red,x,0101,1\n',
     "too many columns": CLEAN + "," * limits.MAX_SHEET_COLUMNS,
     "empty": "\n,,\n",
-    "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "or has a password": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "damaged workbook": workbook([HEAD, ROW])[:900],
     "several sheets.*sheet.xlsx#Sheet": workbook([HEAD, ROW], Blue=[HEAD, ROW]),
     "spreadsheet error #DIV/0!": workbook([HEAD, [*ROW[:4], "#DIV/0!"]]),
@@ -196,11 +203,21 @@ def test_a_sheet_is_picked_by_name_and_merged_cells_fill_their_rows(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(CLEAN + "Reserve corps\n", "stands alone"), ("6,red,x,0101\n" + CLEAN, "above the header")],
+    [
+        (CLEAN + "# 2,red,x,0101\n", ":3: .* skipped as a comment"),
+        (CLEAN + "Reserve corps\n", "stands alone"),
+        ("6,red,x,0101\n" + CLEAN, "above the header"),
+    ],
 )
 def test_rows_that_are_passed_over_get_a_warning(tmp_path, text, message):
     with pytest.warns(InputWarning, match=message):
         assert units(tmp_path, text) == [UNIT]
+
+
+@pytest.mark.filterwarnings("error")
+def test_comments_and_notes_of_several_lines_are_no_rows(tmp_path):
+    text = 'id,side,type,notes\n# Red, first wave\n1,red,x,"holds, if it can,\nthen, at dusk, falls back"\n'
+    assert [unit["id"] for unit in units(tmp_path, text)] == ["1"]
 
 
 def test_a_decimal_comma_that_spills_into_a_blank_cell_gets_a_warning(tmp_path):

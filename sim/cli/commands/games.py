@@ -41,7 +41,7 @@ AllOption = Annotated[bool, typer.Option("--all", help="Tell every battle and ev
 QuietOption = Annotated[bool, typer.Option("--quiet", help="Print only the result.")]
 
 _MOST_FRAMES = 12
-_SCENARIO_PARTS = (".toml", ".csv", ".tsv", ".xlsx")
+_SCENARIO_PARTS = (".toml", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 def register(app: typer.Typer) -> None:

@@ -141,6 +141,8 @@ class _Writer:
             else:
                 here.error(_misfit(effect, column))
         self._check_blanks(feature, report)
+        if feature.section == "hexsides" and feature.row.sign_warning:
+            report.warn(feature.row.sign_warning)
         barred = [feature.row.cells[column.heading].kind == "prohibited" for column in self._moves]
         if barred and all(barred) and self._supply_follows_movement():
             ways = [way for column in self._moves for way in self._ways_through(feature, column)]

@@ -23,6 +23,17 @@ class CellError(ValueError):
     """Why a cell cannot be read as what its column holds."""
 
 
+class Shown(str):
+    """What a workbook's cell shows, where its number format says more than the `number` that it holds."""
+
+    number: float
+
+    def __new__(cls, text: str, number: float) -> "Shown":
+        shown = super().__new__(cls, text)
+        shown.number = number
+        return shown
+
+
 class Cell(NamedTuple):
     """A value and where it stands. `report` is the whole sheet's."""
 
@@ -45,7 +56,7 @@ def tidy(value: Value) -> Value:
         return str(value).upper()
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if not isinstance(value, str):
+    if type(value) is not str:
         return value
     text = " ".join(
         (value if value.isascii() else unicodedata.normalize("NFC", value).translate(_INVISIBLE)).split()

@@ -5,13 +5,15 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 
 from sim.core.errors import InputError
 from sim.formats.limits import MAX_SHEET_CELLS, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, check_count
-from sim.formats.sheets.rows import HEADER_WITHIN, Row, filled_rows
+from sim.formats.sheets.rows import Row, filled_rows, opening
 
 _DELIMITERS = "\t;,|"
+_SAMPLE = 200_000
+_FEWEST_IN_A_ROW = 3
+_QUOTED = re.compile(r'"[^"]*"|^#.*', re.MULTILINE)
 _DECLARED = re.compile(r'"?sep=([^\w"\n])"?[\t;,]*(?=\n)', re.IGNORECASE)
 
 
@@ -24,16 +26,33 @@ def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> Iter
     lines = text.count("\n")
     check_count(lines, MAX_SHEET_ROWS, "rows", file)
     check_count(lines + text.count(delimiter), MAX_SHEET_CELLS, "cells", file)
+    unquoted = _QUOTED.sub("", text[:_SAMPLE])
+    is_spaced = 2 * unquoted.count(f"{delimiter} ") > unquoted.count(delimiter)
+    parting = re.compile(re.escape(delimiter) + ("" if is_spaced else "(?! )"))
     for line, values in _records(text, delimiter, file):
         check_count(len(values), MAX_SHEET_COLUMNS, "columns", file)
+        _check_swallowed_rows(values, parting, file, line)
         yield from filled_rows([(line, values)])
 
 
+def _check_swallowed_rows(values: list[str], parting: re.Pattern[str], file: str, line: int) -> None:
+    """Two stray quotes, such as ditto marks, make one cell of all between them. Unlike a note of several
+    lines, that cell has a row's worth of delimiters, spaced as the file's are."""
+    for value in values:
+        if "\n" in value and len(parting.findall(value)) >= max(1, min(len(values) - 1, _FEWEST_IN_A_ROW)):
+            last = line + "".join(values).count("\n")
+            cause = f'a quote (") opens a cell that runs on to line {last}, and seems to swallow whole rows'
+            raise InputError.of(f"{cause}; close the quote, or put the cell on one line", file, "", line)
+
+
 def _fit(text: str, delimiter: str, likeness: Callable[[Row], int]) -> tuple[int, int, bool]:
-    rows: list[Row] = []
-    with suppress(InputError):
-        rows.extend(islice(filled_rows(_records(text[:200_000], delimiter, "")), HEADER_WITHIN))
+    rows = opening(filled_rows(_sound_records(text[:_SAMPLE], delimiter)))
     return max(map(likeness, rows), default=0), sum(len(row.values) > 1 for row in rows), delimiter in text
+
+
+def _sound_records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    with suppress(InputError):
+        yield from _records(text, delimiter, "")
 
 
 def _records(text: str, delimiter: str, file: str) -> Iterator[tuple[int, list[str]]]:

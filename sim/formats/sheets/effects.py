@@ -2,12 +2,19 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from sim.formats.sheets.cells import Cell, CellError, text_of
-from sim.formats.sheets.numbers import day_and_month, number_of, parse_number, plain_signs, refuse_day_serial
+from sim.formats.sheets.cells import Cell, CellError, Shown, text_of
+from sim.formats.sheets.numbers import (
+    check_rounding,
+    day_and_month,
+    number_of,
+    parse_number,
+    plain_signs,
+    refuse_day_serial,
+)
 
 EffectKind = Literal["none", "cost", "add", "prohibited", "all", "shift", "multiply", "die"]
 
@@ -64,14 +71,39 @@ def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
 def effect_of(cell: Cell) -> Effect:
     """Under a heading that speaks of the die, a plain or signed number modifies the roll."""
     refuse_day_serial(cell.value)
-    if isinstance(cell.value, float) or day_and_month(cell.value):
-        amount, text = number_of(cell), str(cell.value)
-        effect = Effect("add" if amount < 0 else "cost", amount, (), text)
+    if isinstance(cell.value, Shown):
+        effect = _shown_effect(cell, cell.value)
+    elif isinstance(cell.value, float) or day_and_month(cell.value):
+        effect = _number_effect(cell)
     else:
         effect = parse_effect(text_of(cell.value))
     if effect.kind in ("cost", "add") and re.search(r"\b(drms?|die|dice)\b", cell.heading, re.IGNORECASE):
         return Effect("die", effect.amount, effect.marks, effect.text)
     return effect
+
+
+def _number_effect(cell: Cell) -> Effect:
+    amount = number_of(cell)
+    return Effect("add" if amount < 0 else "cost", amount, (), str(cell.value))
+
+
+def _shown_effect(cell: Cell, shown: Shown) -> Effect:
+    """The kind of effect that the cell shows, in the amount that it holds."""
+    if re.fullmatch(_NUMBER, shown):
+        return _number_effect(cell)
+    try:
+        effect = parse_effect(
+            re.sub(r"\d[\d.,/ ]*", f"{abs(shown.number):.12f}".removesuffix(".000000000000"), shown)
+        )
+    except CellError:
+        if "%" in shown:
+            raise CellError(
+                f"{str(shown)!r} could be a cost or a multiplier; write {shown.number:g} or x{shown.number:g}"
+            ) from None
+        cell.here().warn(f"the cell shows {str(shown)!r}, and was read as the plain number {shown.number:g}")
+        return _number_effect(cell)
+    check_rounding(cell)
+    return replace(effect, text=str(shown))
 
 
 def parse_effect(text: str) -> Effect:

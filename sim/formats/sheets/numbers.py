@@ -1,16 +1,18 @@
 """Cells read as numbers and as odds, undoing what spreadsheets do to them."""
 
 import datetime
+import math
 import re
 import unicodedata
 from fractions import Fraction
 
 from sim.core.numbers import exact
-from sim.formats.sheets.cells import AS_TEXT, Cell, CellError, Value, text_of
+from sim.formats.sheets.cells import AS_TEXT, Cell, CellError, Shown, Value, text_of, tidy
 
 _SIGNS = str.maketrans("−–—⁄∕", "---//")
 _VULGAR = re.compile("([¼-¾⅐-⅞])")
 _MIXED = re.compile(r"([+-]?)(\d{1,9}) (\d{1,9}/\d{1,9})")
+_PAIR = re.compile(r"[+-]?(\d{1,9})/(\d{1,9})")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _EXPONENT = re.compile(r"[+-]?\d{1,9}(\.\d{1,17})?[eE][+-]?0?\d")
 _MONTHS = (
@@ -27,10 +29,12 @@ _OPEN_END = re.compile(
     r"^(?:[≤≥]|[<>]=)\s*|(?<=\d)\s*(?:[-+]|\(?(?:or|and) (?:less|more|lower|higher|worse|better)\)?)$"
 )
 _RATIO = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(?:[-:/]|to) ?(\d{1,4}(?:[.,]\d{1,2})?)")
+_MINUTES_AND_SECONDS = re.compile(r"(?=0\d|\d+:0\d|\d\d:\d\d)(\d\d?):(\d\d)[.,](\d)0*")
 _HALF_DAY = r"[ap]\.? ?m\.?|上午|下午|午前|午後|오전|오후"
 _CLOCK = re.compile(rf"({_HALF_DAY})? ?(\d\d?):(\d\d)(?::00)? ?({_HALF_DAY})?")
 _AFTERNOON = ("p", "下午", "午後", "오후")
 _DAY_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
+_DAY_ZERO = datetime.date(1899, 12, 31).toordinal()
 _ROUNDED_DIGITS = 6
 
 
@@ -49,6 +53,14 @@ def parse_number(text: str) -> Fraction:
     if _GROUPED.fullmatch(bare):
         whole = re.sub("[.,]", "", bare)
         raise CellError(f"{text!r} could be a decimal or a number of thousands; write {bare}0 or {whole}")
+    if (
+        (pair := _PAIR.fullmatch(bare))
+        and int(pair[2])
+        and (int(pair[2]) == 1 or math.gcd(*map(int, pair.groups())) > 1)
+    ):
+        raise CellError(
+            f"{text!r} looks like two values; give each a column, or write {Fraction(bare)} if it is one"
+        )
     try:
         if mixed := _MIXED.fullmatch(bare):
             return (exact(mixed[2]) + exact(mixed[3])) * (-1 if mixed[1] == "-" else 1)
@@ -59,11 +71,13 @@ def parse_number(text: str) -> Fraction:
 
 def number_of(cell: Cell) -> Fraction:
     """Only 1/2, 1/3 and 1/4 are recovered from a date: 2 March may have been 2/3, 3/2 or 2.3."""
-    parts = day_and_month(cell.value)
+    value = cell.value
+    if isinstance(value, Shown):
+        check_rounding(cell)
+        value = value.number
+    parts = day_and_month(value)
     if parts is None:
-        return parse_number(
-            text_of(cell.value) if not isinstance(cell.value, float) else f"{cell.value:.12f}"
-        )
+        return parse_number(f"{value:.12f}" if isinstance(value, float) else text_of(value))
     small, large = sorted(parts)
     date = f"the spreadsheet turned this into the date {str(cell.value).removesuffix(' 00:00:00')}"
     if small != 1 or large not in (2, 3, 4):
@@ -72,7 +86,30 @@ def number_of(cell: Cell) -> Fraction:
     return Fraction(1, large)
 
 
+def check_rounding(cell: Cell) -> None:
+    shown = cell.value
+    if not isinstance(shown, Shown) or not (whole := re.fullmatch(r"[^\d%]*(\d{1,20})[^\d%]*", shown)):
+        return
+    if int(whole[1]) != (shown.number if shown.isdigit() else abs(shown.number)):
+        cell.here().warn(f"the cell shows {shown} but holds {shown.number:g}, which is what was read")
+
+
+def factor_of(cell: Cell) -> Fraction:
+    """A number on a counter, where `5/3` is more often its two sides than a fraction."""
+    pair = _PAIR.fullmatch(plain_signs(str(cell.value)).replace(" / ", "/"))
+    if pair and int(pair[1]) >= int(pair[2]) > 0:
+        whole, part = divmod(Fraction(int(pair[1]), int(pair[2])), 1)
+        fraction = f"{whole} {part}" if part else whole
+        raise CellError(
+            f"{str(cell.value)!r} could be two values, such as full and reduced strength, or a fraction; "
+            f"give each value its own column, or write {fraction}"
+        )
+    return number_of(cell)
+
+
 def whole_number_of(value: Value) -> int:
+    if isinstance(value, Shown):
+        value = tidy(value.number)
     _refuse_date(value)
     number = parse_number(text_of(value))
     if number.denominator != 1:
@@ -107,6 +144,12 @@ def odds_of(value: Value) -> str:
         return _ratio(*map(Fraction, divmod(minutes, 60)))
     _refuse_date(value)
     text = _OPEN_END.sub("", plain_signs(text_of(value)).lower())
+    if (lap := _MINUTES_AND_SECONDS.fullmatch(text)) and (int(lap[1]) != 1 or lap[3] == "1"):
+        first, second, tenths = map(int, lap.groups())
+        meanings = f"{first}.{second}:{tenths} or {first}:{second}.{tenths}"
+        raise CellError(
+            f"the spreadsheet turned this into the time {value}, which could be {meanings}; {AS_TEXT}"
+        )
     if ratio := _RATIO.fullmatch(text):
         return _ratio(parse_number(ratio[1]), parse_number(ratio[2]))
     if differential := re.fullmatch(r"([-+±]?) ?(\d{1,6})(?:[.,]0{1,2})?", text):
@@ -148,7 +191,8 @@ def _minutes(value: Value) -> int | None:
     if isinstance(value, datetime.timedelta):
         minutes = value.total_seconds() / 60
     elif isinstance(value, datetime.time) or (isinstance(value, datetime.datetime) and value.year < 1905):
-        minutes = value.hour * 60 + value.minute + value.second / 60
+        days = max(0, value.toordinal() - _DAY_ZERO) if isinstance(value, datetime.datetime) else 0
+        minutes = (days * 24 + value.hour) * 60 + value.minute + (value.second + value.microsecond / 1e6) / 60
     elif part_of_day := re.fullmatch(r"0[.,](\d{4,20})", str(value)):
         minutes = float(f"0.{part_of_day[1]}") * 24 * 60
         slack += 12 * 60 / 10 ** len(part_of_day[1])  # half of the last digit

@@ -1,6 +1,7 @@
 """The rows of a sheet, whichever kind of file they came from."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from sim.formats.sheets.cells import Value, tidy
@@ -19,13 +20,22 @@ class Row(NamedTuple):
     def filled(self) -> list[Value]:
         return [value for value in self.values if value != ""]
 
+    @property
+    def is_comment(self) -> bool:
+        """Or the fence of pasted text."""
+        return str(self.filled[0]).startswith(("# ", "```"))
+
     def at(self, column: int) -> Value:
         return self.values[column] if column < len(self.values) else ""
 
 
 def filled_rows(records: Iterable[tuple[int, Sequence[Value]]]) -> Iterator[Row]:
-    """Tidied rows, without blank ones, comments and the fences of pasted text."""
+    """Tidied rows, without blank ones."""
     for line, values in records:
-        row = Row(line, tuple(map(tidy, values)))
-        if (filled := row.filled) and not str(filled[0]).startswith(("# ", "```")):
+        if (row := Row(line, tuple(map(tidy, values)))).filled:
             yield row
+
+
+def opening(rows: Iterable[Row]) -> list[Row]:
+    """The rows among which the header is sought."""
+    return list(islice((row for row in rows if not row.is_comment), HEADER_WITHIN))

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -13,14 +13,13 @@ from sim.core.report import Report
 from sim.formats.limits import MAX_SHEET_ROWS
 from sim.formats.sheets.cells import Cell, slug
 from sim.formats.sheets.delimited import delimited_rows
-from sim.formats.sheets.rows import HEADER_WITHIN, Row
-from sim.formats.sheets.workbook import SAVE_AS, workbook_sheets
+from sim.formats.sheets.rows import HEADER_WITHIN, Row, opening
+from sim.formats.sheets.workbooks import is_workbook, workbook_sheets
 from sim.formats.text import decode, read_bytes
 
 NOTES = frozenset({"note", "notes", "comment", "comments", "remarks"})
 
-_PICKED_SHEET = re.compile(r"(.*\.xls[xm])#(.*)", re.IGNORECASE)
-_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_PICKED_SHEET = re.compile(r"(.*\.(?:xls[xm]?|ods))#(.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ def read_sheet(
     likeness: Callable[[Row], int] = _several_cells,
     limit: tuple[int, str] = (MAX_SHEET_ROWS, "rows"),
 ) -> Sheet | None:
-    """A CSV, TSV or xlsx file; `book.xlsx#Name` picks a sheet. None, and a fault, if it cannot be read.
+    """CSV, TSV or a workbook; `book.xlsx#Name` picks a sheet. None, and a fault, if it cannot be read.
 
     The header is the first of the rows with the greatest `likeness` to one. `limit` is the most rows
     wanted, and what they are: reading stops soon after.
@@ -113,15 +112,26 @@ def read_sheet(
     except InputError as error:
         report.problems.extend(error.problems)
         return None
-    header = max(rows[:HEADER_WITHIN], key=likeness)
+    header = max(opening(rows), key=likeness)
     start = rows.index(header)
-    body = [row for row in rows[start + 1 :] if row.values != header.values]
+    body = [row for row in rows[start + 1 :] if row.values != header.values and not row.is_comment]
     sheet = Sheet(header, body, report.about(str(path)))
     for row in rows[:start]:
-        if len(set(row.filled)) >= max(3, min(len(header.filled), 4)):
+        if not row.is_comment and len(set(row.filled)) >= max(3, min(len(header.filled), 4)):
             sheet.at(row).warn(f"this row stands above the header (line {header.line}), so it was not read")
+    _check_comments(sheet, [row for row in rows[start:] if row.is_comment])
     _check_split_numbers(sheet)
     return sheet
+
+
+def _check_comments(sheet: Sheet, comments: list[Row]) -> None:
+    """A comment with as many cells as a row may be one, whose first cell happens to start with `#`."""
+    counts = (len(row.filled) for row in (sheet.header, *sheet.rows)) if comments else ()
+    fewest = min((count for count in counts if count > 1), default=2)
+    for row in comments:
+        if len(row.filled) >= (2 if len(row.values) == len(sheet.header.values) else min(fewest, 4)):
+            cause = f"this row starts with {str(row.filled[0])[:20]!r}, so it was skipped as a comment"
+            sheet.at(row).warn(f"{cause}; to have it read, take out the space after the #")
 
 
 def _check_split_numbers(sheet: Sheet) -> None:
@@ -136,10 +146,12 @@ def _check_split_numbers(sheet: Sheet) -> None:
 
 
 def _within(rows: Iterable[Row], most: int, things: str, path: str) -> list[Row]:
-    kept = list(islice(rows, most + HEADER_WITHIN + 1))
-    if len(kept) > most + HEADER_WITHIN:
-        raise InputError.of(f"too many {things}: the limit is {most:,}", path)
-    if not kept:
+    kept, wanted = [], 0
+    for row in rows:
+        kept.append(row)
+        if (wanted := wanted + (not row.is_comment)) > most + HEADER_WITHIN:
+            raise InputError.of(f"too many {things}: the limit is {most:,}", path)
+    if not wanted:
         raise InputError.of("the sheet is empty", path)
     return kept
 
@@ -148,16 +160,14 @@ def _rows(path: str, encoding: str | None, likeness: Callable[[Row], int]) -> It
     picked = _PICKED_SHEET.fullmatch(path)
     file, wanted = picked.groups() if picked else (path, None)
     data = read_bytes(Path(file))
-    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
-        raise InputError.of(f"is an old .xls workbook, or has a password; {SAVE_AS}", file)
-    if data.startswith(b"PK\x03\x04"):
+    if is_workbook(data):
         return _only_sheet(workbook_sheets(data, file, wanted), file, likeness)
     return delimited_rows(decode(data, file, encoding), file, likeness)
 
 
 def _only_sheet(sheets: dict[str, list[Row]], file: str, likeness: Callable[[Row], int]) -> list[Row]:
     """Among several sheets, the only one with a header of the right kind."""
-    scores = {name: max(map(likeness, rows[:HEADER_WITHIN])) for name, rows in sheets.items() if rows}
+    scores = {name: max(map(likeness, top)) for name, rows in sheets.items() if (top := opening(rows))}
     names = [name for name, score in scores.items() if score > 1] or list(scores)
     if len(names) > 1:
         example = f"{Path(file).name}#{names[0]}"

@@ -9,7 +9,7 @@ from typing import Literal
 
 from sim.core.hints import unknown
 from sim.core.report import Report
-from sim.formats.sheets.cells import CellError, Value, slug, text_of
+from sim.formats.sheets.cells import CellError, Shown, Value, slug, text_of
 from sim.formats.sheets.effects import MARK, Effect, effect_of, mark_name, parse_effect, split_marks
 from sim.formats.sheets.rows import Row
 from sim.formats.sheets.sheet import NOTES, Sheet, read_sheet
@@ -38,7 +38,10 @@ class ChartColumn:
 
 @dataclass(frozen=True)
 class ChartRow:
-    """`cells` has an effect for every column's heading. `marks` are those on the terrain's name."""
+    """`cells` has an effect for every column's heading. `marks` are those on the terrain's name.
+
+    `sign_warning` is due if the terrain proves to be a hexside, though the chart does not say so.
+    """
 
     name: str
     slug: str
@@ -46,6 +49,7 @@ class ChartRow:
     line: int
     cells: Mapping[str, Effect]
     marks: tuple[str, ...]
+    sign_warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ def read_terrain_chart(
 
 def _is_effect(value: Value) -> bool:
     try:
-        return not isinstance(value, str) or bool(parse_effect(value))
+        return not isinstance(value, str) or isinstance(value, Shown) or bool(parse_effect(value))
     except CellError:
         return False
 
@@ -204,10 +208,13 @@ class _Reader:
     def _effect(self, row: Row, index: int) -> Effect:
         cell = self._sheet.cell(row, index, self._columns[index].heading)
         try:
-            return effect_of(cell)
+            effect = effect_of(cell)
         except CellError as error:
             cell.error(error)
             return Effect("none")
+        if "/" in cell.heading and re.fullmatch(r"[2-9]/\d", effect.text):
+            cell.here().warn(f"{effect.text} is read as one fraction; if it is two costs, give each a column")
+        return effect
 
     def _report(self, line: int) -> Report:
         return self._sheet.at(Row(line, ()))
@@ -227,17 +234,27 @@ class _Reader:
 
     def _check_lost_signs(self) -> None:
         """Spreadsheets turn +1 into 1, which on a hexside would replace the hex's cost instead of adding."""
-        rows = self._rows.values()
-        has_signs = any(cell.text.startswith("+") for row in rows for cell in row.cells.values())
-        numeric = {row.line for row in self._sheet.rows if any(type(value) is int for value in row.values)}
-        for row in (row for row in rows if row.line in numeric or not has_signs):
-            whole = [cell.text for cell in row.cells.values() if cell.kind == "cost" and cell.text.isdigit()]
-            if row.where == "hexside" and (costs := [text for text in whole if int(text)]):
-                cause = f"{costs[0]} is read as the whole cost of crossing {row.name!r}"
-                self._report(row.line).warn(
-                    f"{cause}; if the spreadsheet dropped a plus sign, type '+{costs[0]}; "
-                    f"if not, {costs[0]} MP"
-                )
+        cells = [cell for row in self._rows.values() for cell in row.cells.values()]
+        # To a spreadsheet `+1 DRM` and `+1*` are text, so their signs vouch for nothing.
+        has_signs = any(re.fullmatch(r"\+\d+", cell.text) for cell in cells)
+        written = {row.line: row for row in self._sheet.rows}
+        for row in list(self._rows.values()):
+            for index, column in self._columns.items():
+                cell, is_text = row.cells[column.heading], type(written[row.line].at(index)) is str
+                is_whole = cell.kind == "cost" and cell.amount and re.fullmatch(r"\d+([.,]0+)?", cell.text)
+                if is_whole and not (is_text and has_signs):
+                    self._doubt_sign(row, int(cell.amount))
+                    break
+
+    def _doubt_sign(self, row: ChartRow, cost: int) -> None:
+        warning = (
+            f"{cost} is read as the whole cost of crossing {row.name!r}; "
+            f"if the spreadsheet dropped a plus sign, type '+{cost}; if not, {cost} MP"
+        )
+        if row.where == "hexside":
+            self._report(row.line).warn(warning)
+        else:
+            self._rows[row.slug] = replace(row, sign_warning=warning)
 
 
 def _is_sentence(text: str, is_alone: bool) -> bool:

@@ -9,9 +9,9 @@ from sim.core.numbers import plain
 from sim.core.origins import Origins
 from sim.core.report import Report
 from sim.formats.limits import MAX_UNITS
-from sim.formats.sheets.cells import Cell, CellError, match_name, names_of, slug, text_of
+from sim.formats.sheets.cells import Cell, CellError, Shown, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import check_lost_zeros, label_of
-from sim.formats.sheets.numbers import number_of, refuse_day_serial, whole_number_of
+from sim.formats.sheets.numbers import factor_of, refuse_day_serial, whole_number_of
 from sim.formats.sheets.rows import Row
 from sim.formats.sheets.sheet import Columns, Sheet, read_sheet, records
 
@@ -105,12 +105,12 @@ def _unit(
 
 
 def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) -> Any:
-    if cell.value in ("-", "–", "—"):
+    if cell.value in ("-", "–", "—") and not isinstance(cell.value, Shown):  # accounts show 0 so
         return None
     if key == "move":  # a strength may be counted in men
         refuse_day_serial(cell.value)
     if key in _FACTORS:
-        return plain(number_of(cell))
+        return plain(factor_of(cell))
     if key in _COUNTS:
         return whole_number_of(cell.value)
     if key in ("traits", "status"):
