@@ -1,49 +1,55 @@
 """The bucket queue of Dial's algorithm.
 
-A cell's *label* is the least cost found to it so far. A search takes the cheapest bucket, lists the gains
-from each cell in it, and then *offers* them one by one. Neither loop has a branch for the processor to
-mispredict, and only about one step in four is a gain.
+A cell's *label* is the least cost found to it so far. A search takes the cheapest bucket, *offers* new
+labels to the neighbours of each cell in it, and then *files* the offers that are still improvements.
+Neither loop has a branch for the processor to mispredict.
 
-A queue is one int32 array, so that it ties up one register. It holds each bucket's first entry, then the
-entries, then the list of gains. An entry is known by its place in the array; 0 is none.
+A queue has a column for each *entry*, or offer; 0 is none. Before the first, NEXT has each bucket's first
+entry. The order in which entries come out is that of a reach's cells, on which stored games depend.
 """
 
 import numpy as np
 
 from sim.paths.codes import UNREACHED
 from sim.paths.compiling import Array, helper, index, whole
-from sim.paths.intrinsics import choose, not_zero, trailing_zeros
+from sim.paths.intrinsics import choose, not_zero, prefetch, trailing_zeros
 
 _BUCKETS = 1 << 18  # a ring, longer than the dearest step with both zone costs
 FIRST_ENTRY = _BUCKETS
-CELL, TICKS, NEXT, ENTRY_SIZE = range(4)
+NEXT, CELL, TICKS = range(3)
 
 
 def new_queue(cells: int) -> Array:
-    """Room for an entry and a gain for every step and seed. Pages that no search touches take no memory."""
-    length = FIRST_ENTRY + (ENTRY_SIZE + 1) * 9 * (cells + 1)
+    """Room for an entry for every step and seed. Pages that no search touches take no memory."""
+    length = FIRST_ENTRY + 9 * (cells + 1)
     if length > UNREACHED:
         raise OverflowError(f"a grid of {cells} cells is too large to search")
-    return np.zeros(length, np.int32)
+    return np.zeros((3, length), np.int32)
 
 
 @helper
-def first_gain(queue: Array) -> int:
-    return len(queue) - (len(queue) - FIRST_ENTRY) // (ENTRY_SIZE + 1)
+def offer(labels: Array, queue: Array, end: int, cell: int, ticks: int) -> int:
+    """Write an entry at `end`, keep it if it is below the cell's label, and return the new end."""
+    queue[CELL, index(end)], queue[TICKS, index(end)] = cell, ticks
+    return end + whole(ticks < labels[index(cell)])
 
 
 @helper
-def offer(labels: Array, queue: Array, end: int, cell: int, ticks: int, shift: int) -> int:
-    """File an entry at `end` if it improves the cell's label, and return the new end.
+def file_entries(costs: Array, labels: Array, queue: Array, first: int, end: int, shift: int) -> int:
+    """Label the cell of each entry that improves on it, and put the entry in its bucket. Return how many.
 
     A bucket spans `2**shift` ticks.
     """
-    old, bucket = whole(labels[index(cell)]), index((ticks >> shift) & (_BUCKETS - 1))
-    first, improves = queue[bucket], ticks < old
-    labels[index(cell)] = choose(improves, ticks, old)
-    queue[index(end + CELL)], queue[index(end + TICKS)], queue[index(end + NEXT)] = cell, ticks, first
-    queue[bucket] = choose(improves, end, first)
-    return end + ENTRY_SIZE * improves
+    filed = 0
+    for entry in range(index(first), index(end)):
+        cell, ticks = index(queue[CELL, entry]), queue[TICKS, entry]
+        prefetch(costs, whole(cell) * costs.shape[1])  # to be there when the cell is searched from
+        old, bucket = labels[cell], index((ticks >> shift) & (_BUCKETS - 1))
+        queue[NEXT, entry] = following = queue[NEXT, bucket]
+        labels[cell] = choose(ticks < old, ticks, old)
+        queue[NEXT, bucket] = choose(ticks < old, entry, following)
+        filed += ticks < old
+    return filed
 
 
 @helper
@@ -54,14 +60,14 @@ def take_bucket(queue: Array, number: int) -> tuple[int, int]:
         number = (number | 31) + 1
         in_use = not_zero(queue, number & (_BUCKETS - 32))
     number += trailing_zeros(in_use)
-    entry = queue[number & (_BUCKETS - 1)]
-    queue[number & (_BUCKETS - 1)] = 0
+    entry = queue[NEXT, number & (_BUCKETS - 1)]
+    queue[NEXT, number & (_BUCKETS - 1)] = 0
     return number, entry
 
 
 @helper
 def abandon(labels: Array, queue: Array, end: int, shift: int) -> None:
     """Undo a search that stopped early: clear its labels and buckets."""
-    for entry in range(FIRST_ENTRY, end, ENTRY_SIZE):
-        labels[index(queue[index(entry + CELL)])] = UNREACHED
-        queue[(queue[index(entry + TICKS)] >> shift) & (_BUCKETS - 1)] = 0
+    for entry in range(FIRST_ENTRY, end):
+        labels[index(queue[CELL, index(entry)])] = UNREACHED
+        queue[NEXT, (queue[TICKS, index(entry)] >> shift) & (_BUCKETS - 1)] = 0

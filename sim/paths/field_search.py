@@ -9,26 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.paths.buckets import (
-    CELL,
-    ENTRY_SIZE,
-    FIRST_ENTRY,
-    NEXT,
-    TICKS,
-    abandon,
-    first_gain,
-    offer,
-    take_bucket,
-)
+from sim.paths.buckets import CELL, FIRST_ENTRY, NEXT, TICKS, abandon, file_entries, offer, take_bucket
 from sim.paths.codes import BLOCKED, CLOSED, DEAD_END, UNREACHED
 from sim.paths.compiling import INTEGER, REAL, Array, helper, index, kernel, reads, whole, writes
-from sim.paths.gains import gaining_steps, list_gains, stride_of
-from sim.paths.intrinsics import choose
+from sim.paths.gains import offer_gains, stride_of
 from sim.paths.scratch import LABELS, ORDER, PATH, RANK
 from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
 _COSTS = reads(np.uint16, 2)
-_SCRATCH = (writes(np.int32, 2), writes(np.int32))
+_SCRATCH = (writes(np.int32, 2), writes(np.int32, 2))
 _NO_WAY = 1 << 62
 
 
@@ -36,7 +25,7 @@ class Front(NamedTuple):
     """How far a search has got."""
 
     bucket: int  # no cheaper bucket is in use
-    taken: int  # falls short of `end` while any entry waits
+    waiting: int  # entries in buckets
     end: int
     searched: int  # the length of ORDER
 
@@ -52,9 +41,9 @@ def flood(
             raise IndexError("a seed is out of range")
     end = whole(FIRST_ENTRY)
     for seed in seeds:
-        end = offer(labels, queue, end, whole(seed), whole(0), shift)
+        end = _sow(costs, labels, queue, end, whole(seed))
     front = _begin(end)
-    while front.taken < front.end:
+    while front.waiting:
         front = _advance(costs, offsets, shift, flags, labels, cells[ORDER], queue, end, front)
     return (front.bucket + 1) << shift
 
@@ -78,14 +67,14 @@ def meet(
     Leave the way in `cells[PATH]`, from its end back. Return its length (0 for no route), its cost, and a
     cost above every label searched from.
     """
-    first, zero = whole(FIRST_ENTRY), whole(0)
-    seeds_end = offer(cells[LABELS], queue, first, start, zero, shift)
-    offer(back_cells[LABELS], back_queue, first, goal, zero, shift)
+    zero = whole(0)
+    seeds_end = _sow(costs, cells[LABELS], queue, whole(FIRST_ENTRY), start)
+    _sow(back_costs, back_cells[LABELS], back_queue, whole(FIRST_ENTRY), goal)
     near, far = _begin(seeds_end), _begin(seeds_end)
     best = whole(_NO_WAY)
     while not far.searched or _may_equal(near, far, shift, best):
         # Both ends go first, as a flagged end is left only by its own search. Then the shorter front.
-        forward = near.end - near.taken <= far.end - far.taken if far.searched else near.searched == 0
+        forward = near.waiting <= far.waiting if far.searched else near.searched == 0
         own, other = (cells, back_cells) if forward else (back_cells, cells)
         steps, own_queue, old = (costs, queue, near) if forward else (back_costs, back_queue, far)
         new = _advance(steps, offsets, shift, flags, own[LABELS], own[ORDER], own_queue, seeds_end, old)
@@ -117,13 +106,20 @@ def to_points(labels: Array, line_starts: Array, ticks_per_point: float, by_line
 
 
 @helper
+def _sow(costs: Array, labels: Array, queue: Array, end: int, seed: int) -> int:
+    new_end = offer(labels, queue, end, seed, whole(0))
+    file_entries(costs, labels, queue, end, new_end, whole(0))
+    return new_end
+
+
+@helper
 def _begin(end: int) -> Front:
-    return Front(whole(0), whole(FIRST_ENTRY), end, whole(0))
+    return Front(whole(0), end - FIRST_ENTRY, end, whole(0))
 
 
 @helper
 def _may_equal(near: Front, far: Front, shift: int, best: int) -> bool:
-    return near.taken < near.end and far.taken < far.end and (near.bucket + far.bucket) << shift <= best
+    return near.waiting > 0 and far.waiting > 0 and (near.bucket + far.bucket) << shift <= best
 
 
 @helper
@@ -132,27 +128,21 @@ def _advance(
     seeds_end: int, front: Front,
 ) -> Front:  # fmt: skip
     """Search from every cell in the cheapest bucket."""
-    bucket, taken, end, searched = front
-    stride, first_offset, gains = stride_of(offsets), offsets[0], first_gain(queue)
+    bucket, waiting, end, searched = front
+    stride, first_offset, dearest = stride_of(offsets), offsets[0], whole(CLOSED - 1)
     bucket, entry = take_bucket(queue, bucket)
-    listed = gains
     while entry:
-        cell, ticks = whole(queue[index(entry + CELL)]), whole(queue[index(entry + TICKS)])
-        may_leave = (flags[index(cell)] & (BLOCKED | DEAD_END) == 0) | (entry < seeds_end)
-        is_searched = may_leave & (labels[index(cell)] == ticks)
-        order[index(searched)] = cell
-        searched += is_searched
-        if stride < cell < len(flags) - stride - 1:  # Only wrong costs lead further into padding.
-            steps = gaining_steps(costs, stride, first_offset, labels, cell, ticks, whole(CLOSED - 1))
-            listed = list_gains(queue, listed, cell, choose(is_searched, steps, 0))
-        entry = queue[index(entry + NEXT)]
-        taken += ENTRY_SIZE
-    for place in range(gains, listed):
-        gain = queue[index(place)]
-        cell, direction = gain >> 3, gain & 7
-        ticks = min(labels[index(cell)] + costs[index(cell), direction], UNREACHED)
-        end = offer(labels, queue, end, cell + offsets[direction], ticks, shift)
-    return Front(bucket, taken, end, searched)
+        cell, ticks = whole(queue[CELL, index(entry)]), whole(queue[TICKS, index(entry)])
+        may_leave = not flags[index(cell)] & (BLOCKED | DEAD_END) or entry < seeds_end
+        entry = queue[NEXT, index(entry)]
+        waiting -= 1
+        if may_leave and labels[index(cell)] == ticks:
+            order[index(searched)] = cell
+            searched += 1
+            if stride < cell < len(flags) - stride - 1:  # Only wrong costs lead further into padding.
+                end = offer_gains(labels, costs, queue, end, cell, stride, first_offset, ticks, dearest)
+    waiting += file_entries(costs, labels, queue, front.end, end, shift)
+    return Front(bucket, waiting, end, searched)
 
 
 @helper

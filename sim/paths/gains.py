@@ -1,7 +1,6 @@
-"""Trying all of a cell's steps at once, in LLVM's portable vectors. Nothing here checks bounds.
+"""Offering all of a cell's steps at once, in LLVM's portable vectors. Nothing here checks bounds.
 
-A *gain* is a step that would improve on the label of the cell that it enters. It is written as
-`cell << 3 | direction`, for the cell that it leaves.
+A *gain* is a step that would improve on the label of the cell that it enters. Only gains are offered.
 """
 
 from typing import Any
@@ -12,71 +11,87 @@ from numba import types
 
 from sim.grid import Grid
 from sim.grid.geometry import Kind
-from sim.paths.compiling import Array, helper, index, whole
-from sim.paths.intrinsics import address_in, all_lanes, intrinsic
+from sim.paths.buckets import CELL, TICKS
+from sim.paths.compiling import Array, helper, whole
+from sim.paths.intrinsics import all_lanes, intrinsic
 
 _BYTE, _INT32, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _FOUR, _EIGHT = ir.VectorType(_INT32, 4), ir.VectorType(_INT32, 8)
-# For each byte, the places of its set bits, a byte each.
-_PLACES = np.array(
-    [int.from_bytes(bytes(d for d in range(8) if bits >> d & 1), "little") for bits in range(256)], np.uint64
-)
+_EIGHT_COSTS = ir.VectorType(ir.IntType(16), 8)
+# Three runs of four cells hold a cell's neighbours. Each starts so many lines across, and cells along.
+_RUNS = ((-1, -1), (0, -1), (1, -2))
+# For each byte, eight numbers that start with the places of its set bits.
+_PLACES = np.array([sorted(range(8), key=lambda d: ~bits >> d & 1) for bits in range(256)], np.uint8)
 
 
-def _neighbours_below(kind: Kind) -> Any:
-    """An intrinsic for one kind of grid, on which a cell's neighbours lie in three runs of four labels."""
+def _offer_on(kind: Kind) -> Any:
+    """`offer_gains` for one kind of grid, so that the order of its directions is compiled in."""
     grid = Grid(kind, 8, 8)
-    runs = ((-1, -1), (0, -1), (1, -2))  # where each starts, as lines across and cells along
-    offsets = [across * grid.stride + along + lane for across, along in runs for lane in range(4)]
+    lanes = [(across, along + lane) for across, along in _RUNS for lane in range(4)]
+    offsets = [across * grid.stride + along for across, along in lanes]
     picks = [offsets.index(offset) for offset in grid.offsets] + [0] * (8 - grid.directions)
 
-    def typed(typing: Any, labels: Any, cell: Any, costs: Any, stride: Any, ticks: Any, dearest: Any) -> Any:
+    def typed(
+        typing: Any, labels: Any, costs: Any, cells: Any, totals: Any,
+        end: Any, cell: Any, stride: Any, ticks: Any, dearest: Any,
+    ) -> Any:  # fmt: skip
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            _, cell, costs, stride, ticks, dearest = arguments
-            here = address_in(context, builder, signature, arguments, _INT32)
-            starts = (builder.add(builder.mul(stride, _WORD(across)), _WORD(along)) for across, along in runs)
-            places = (builder.bitcast(builder.gep(here, [start]), _FOUR.as_pointer()) for start in starts)
-            before, own, after = (builder.load(place, align=4) for place in places)
-            in_order = _EIGHT(list(range(8)))
-            halves = (builder.shuffle_vector(*pair, in_order) for pair in ((before, own), (after, after)))
-            old = builder.shuffle_vector(*halves, _EIGHT(picks))
-            table = context.make_array(signature.args[2])(context, builder, costs).data
-            row = builder.gep(table, [builder.mul(cell, _WORD(grid.directions))])
-            steps = builder.load(builder.bitcast(row, ir.VectorType(ir.IntType(16), 8).as_pointer()), align=2)
-            steps = builder.zext(steps, _EIGHT)
-            ticks, dearest = (all_lanes(builder, builder.trunc(n, _INT32), 8) for n in (ticks, dearest))
+            def address(array: int, place: Any, vector: Any) -> Any:
+                data = context.make_array(signature.args[array])(context, builder, arguments[array]).data
+                return builder.bitcast(builder.gep(data, [place]), vector.as_pointer())
+
+            end, cell, stride, *_ = arguments[4:]
+            here, strides, now, dearest = (
+                all_lanes(builder, builder.trunc(number, _INT32), 8) for number in arguments[5:]
+            )
+            shifts = (
+                builder.add(builder.mul(stride, _WORD(across)), _WORD(along)) for across, along in _RUNS
+            )
+            runs = [builder.load(address(0, builder.add(cell, shift), _FOUR), align=4) for shift in shifts]
+            row = address(1, builder.mul(cell, _WORD(grid.directions)), _EIGHT_COSTS)
+            steps = builder.zext(builder.load(row, align=2), _EIGHT)
             gains = builder.and_(
-                builder.icmp_signed("<", steps, builder.sub(old, ticks)),
+                builder.icmp_signed("<", steps, builder.sub(_picked(builder, runs, picks), now)),
                 builder.icmp_signed("<=", steps, dearest),
             )
             bits = builder.zext(builder.bitcast(gains, _BYTE), _WORD)
-            return builder.and_(bits, _WORD((1 << grid.directions) - 1))
+            bits = builder.and_(bits, _WORD((1 << grid.directions) - 1))
+            across, along = (_EIGHT([lanes[pick][part] for pick in picks]) for part in (0, 1))
+            entered = builder.add(here, builder.add(builder.mul(strides, across), along))
+            order = _places_of(context, builder, bits)
+            for array, values in ((2, entered), (3, builder.add(steps, now))):
+                builder.store(_permuted(builder, values, order), address(array, end, _EIGHT), align=4)
+            return builder.add(end, builder.ctpop(bits))
 
-        return types.int64(labels, types.int64, costs, *[types.int64] * 3), generate
+        return types.int64(labels, costs, cells, totals, *[types.int64] * 5), generate
 
     return intrinsic(typed)
 
 
-_on_flat = _neighbours_below("flat")
-_on_pointy = _neighbours_below("pointy")
-_on_square = _neighbours_below("square")
+def _picked(builder: Any, runs: list[Any], picks: list[int]) -> Any:
+    """Eight lanes of three runs laid end to end."""
+    in_order = _EIGHT(list(range(8)))
+    halves = (builder.shuffle_vector(*pair, in_order) for pair in (runs[:2], runs[2:] * 2))
+    return builder.shuffle_vector(*halves, _EIGHT(picks))
 
 
-@intrinsic
-def _spread_bytes(typing: Any, array: Any, place: Any, word: Any, base: Any) -> Any:
-    """Write each byte of `word`, plus `base`, as an int32."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        values = builder.zext(builder.bitcast(arguments[2], ir.VectorType(_BYTE, 8)), _EIGHT)
-        values = builder.add(values, all_lanes(builder, builder.trunc(arguments[3], _INT32), 8))
-        builder.store(values, address_in(context, builder, signature, arguments, _EIGHT), align=4)
-
-    return types.void(array, types.int64, types.uint64, types.int64), generate
+def _places_of(context: Any, builder: Any, bits: Any) -> Any:
+    kind = types.uint8[:, ::1]
+    table = context.make_array(kind)(context, builder, context.make_constant_array(builder, kind, _PLACES))
+    rows = builder.bitcast(table.data, ir.VectorType(_BYTE, 8).as_pointer())
+    return builder.zext(builder.load(builder.gep(rows, [bits]), align=1), _EIGHT)
 
 
-@intrinsic
-def _count_bits(typing: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, words: builder.ctpop(words[0])
+def _permuted(builder: Any, values: Any, order: Any) -> Any:
+    """LLVM makes one instruction of this, where the processor has one."""
+    result = _EIGHT(None)
+    for lane in map(_INT32, range(8)):
+        value = builder.extract_element(values, builder.extract_element(order, lane))
+        result = builder.insert_element(result, value, lane)
+    return result
+
+
+_on_flat, _on_pointy, _on_square = _offer_on("flat"), _offer_on("pointy"), _offer_on("square")
 
 
 @helper
@@ -85,19 +100,14 @@ def stride_of(offsets: Array) -> int:
 
 
 @helper
-def gaining_steps(
-    costs: Array, stride: int, first_offset: int, labels: Array, cell: int, ticks: int, dearest: int
-) -> int:
-    """A bit for each direction whose step is a gain and costs no more than `dearest`."""
+def offer_gains(
+    labels: Array, costs: Array, queue: Array, end: int,
+    cell: int, stride: int, first_offset: int, ticks: int, dearest: int,
+) -> int:  # fmt: skip
+    """Offer each gain that costs no more than `dearest`, and return the new end. It writes 8 entries."""
+    cells, totals = queue[CELL], queue[TICKS]
     if first_offset == -1:
-        return whole(_on_flat(labels, cell, costs, stride, ticks, dearest))
+        return whole(_on_flat(labels, costs, cells, totals, end, cell, stride, ticks, dearest))
     if first_offset == -stride:
-        return whole(_on_square(labels, cell, costs, stride, ticks, dearest))
-    return whole(_on_pointy(labels, cell, costs, stride, ticks, dearest))
-
-
-@helper
-def list_gains(gains: Array, listed: int, cell: int, directions: int) -> int:
-    """Add a gain for each bit, with no branch, and return the list's new length. It writes 8 places."""
-    _spread_bytes(gains, listed, _PLACES[index(directions)], cell << 3)
-    return listed + whole(_count_bits(directions))
+        return whole(_on_square(labels, costs, cells, totals, end, cell, stride, ticks, dearest))
+    return whole(_on_pointy(labels, costs, cells, totals, end, cell, stride, ticks, dearest))

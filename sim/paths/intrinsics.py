@@ -12,6 +12,20 @@ _BITS, _BYTES = ir.VectorType(ir.IntType(1), 64), ir.VectorType(_BYTE, 64)
 
 
 @intrinsic
+def prefetch(typing: Any, array: Any, place: Any) -> Any:
+    """Start to fetch `array.flat[place]` into the cache. Only a hint, so any place is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = address_in(context, builder, signature, arguments, _BYTE)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+        to_read, into_nearest_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], shape)
+        builder.call(function, [address, to_read, into_nearest_cache, as_data])
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
 def trailing_zeros(typing: Any, word: Any) -> Any:
     """The place of the lowest bit set in a word that is not 0."""
 

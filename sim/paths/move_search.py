@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.paths.buckets import CELL, ENTRY_SIZE, FIRST_ENTRY, NEXT, abandon, first_gain, offer, take_bucket
+from sim.paths.buckets import CELL, FIRST_ENTRY, NEXT, abandon, file_entries, offer, take_bucket
 from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, UNREACHED, ZONE
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
-from sim.paths.gains import gaining_steps, list_gains, stride_of
-from sim.paths.intrinsics import choose, four_bytes
+from sim.paths.gains import offer_gains, stride_of
+from sim.paths.intrinsics import four_bytes
 from sim.paths.scratch import ENDED, LABELS, ORDER, PATH, RANK, STOPS
 from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
 _ZONE_STOPS, _ZONE_LOCKS, _ZONE_TO_ZONE_CLOSED, _ENTER_COST, _LEAVE_COST, _BERTH_COST, _RULES = range(7)
 _NO_GOAL = -1
 _TABLES = (reads(np.uint16, 3), reads(np.uint8, 2), reads(np.uint8, 2), reads(np.int64), reads(np.int64))
-_SCRATCH = (writes(np.int32, 2), writes(np.int32))
+_SCRATCH = (writes(np.int32, 2), writes(np.int32, 2))
 
 
 class Move(NamedTuple):
@@ -97,35 +97,33 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
     """
     costs, halts, flags, _, offsets, start, allowance, _ = move
     labels, order = cells[LABELS], cells[ORDER]
-    stride, first_offset, gains = stride_of(offsets), offsets[0], first_gain(queue)
-    taken = whole(FIRST_ENTRY)
-    now = searched = stops = whole(0)
-    end = offer(labels, queue, taken, start, now, whole(0))
-    while taken < end:
+    stride, first_offset = stride_of(offsets), offsets[0]
+    first_inside, inside = stride + 1, index(len(flags) - 2 * stride - 3)
+    filed = whole(FIRST_ENTRY)
+    now = searched = stops = waiting = whole(0)
+    end = offer(labels, queue, filed, start, now)
+    while True:
+        waiting += file_entries(costs, labels, queue, filed, end, whole(0))
+        if not waiting:
+            break
         now, entry = take_bucket(queue, now)
         if goal != _NO_GOAL and min(labels[goal], cells[ENDED, goal]) <= now:
             break
-        dearest, listed = min(allowance - now, CLOSED - 1), gains
+        filed, dearest = end, min(allowance - now, CLOSED - 1)
         while entry:
-            cell = whole(queue[index(entry + CELL)])
-            entry = queue[index(entry + NEXT)]
-            taken += ENTRY_SIZE
-            is_current = labels[index(cell)] == now
+            cell = whole(queue[CELL, index(entry)])
+            entry = queue[NEXT, index(entry)]
+            waiting -= 1
+            if labels[index(cell)] != now:
+                continue
             order[index(searched)] = cell
-            searched += is_current
-            if stride < cell < len(flags) - stride - 2:  # Only wrong costs lead further into padding.
-                steps = gaining_steps(costs, stride, first_offset, labels, cell, now, dearest)
-                by_rules = (halts[index(cell)] | _flags_near(flags, cell, stride) | (cell == start)) != 0
-                steps = choose(is_current, choose(by_rules, 1, steps), 0)
-                listed = list_gains(queue, listed, choose(by_rules, ~cell, cell), steps)
-        for place in range(gains, listed):
-            gain = queue[index(place)]
-            cell, direction = gain >> 3, gain & 7
-            if cell < 0:
-                end, stops = _offer_by_rules(move, ~cell, now, cells, queue, end, stops)
+            searched += 1
+            if index(cell - first_inside) >= inside:  # Only wrong costs lead this far into padding.
+                continue
+            if halts[index(cell)] | _flags_near(flags, cell, stride) or cell == start:
+                end, stops = _offer_by_rules(move, cell, now, cells, queue, end, stops)
             else:
-                ticks = now + costs[index(cell), direction]
-                end = offer(labels, queue, end, cell + offsets[direction], ticks, whole(0))
+                end = offer_gains(labels, costs, queue, end, cell, stride, first_offset, now, dearest)
     return end, searched, stops
 
 
@@ -147,7 +145,7 @@ def _offer_by_rules(
         cost, ends_move = _step(move, cell, direction)
         ticks = now + cost if now + cost <= move.allowance else UNREACHED
         if not ends_move:
-            end = offer(cells[LABELS], queue, end, to, ticks, whole(0))
+            end = offer(cells[LABELS], queue, end, to, ticks)
         elif ticks < cells[ENDED, index(to)]:
             if cells[ENDED, index(to)] == UNREACHED:
                 cells[STOPS, index(stops)] = to

@@ -31,7 +31,7 @@ class Scratch:
         self.grid: Grid | None = None
         self.offsets = np.empty(0, np.int64)
         self.cells = np.empty((PATH + 1, 0), np.int32)
-        self.queue = np.empty(0, np.int32)
+        self.queue = np.empty((3, 0), np.int32)
         self.found = np.empty((3, 4096), np.int32)
         self._stripes = np.empty(0, np.uint16)
         self._spare: Scratch | None = None

@@ -192,3 +192,27 @@ def test_steps_wrongly_open_into_padding_stay_inside_the_arrays(grid):
     assert cells.min() >= 0 and cells.max() < grid.size
     for goal in (cells.min(), cells.max()):
         assert reach_path(grid, costs, halts, overlays, mover, NO_RULES, goal)[0][-1] == goal
+
+
+def cells_in_order(grid, costs, start, allowance):
+    """The cheapest first, and of equally cheap cells, the last to be found. Free steps start a new round."""
+    labels, buckets, order = {start: 0}, {0: [start]}, []
+    while buckets:
+        now = min(buckets)
+        for cell in [cell for cell in reversed(buckets.pop(now)) if labels[cell] == now]:
+            order.append(cell)
+            for offset, cost in zip(grid.offsets, costs[cell].tolist(), strict=True):
+                if cost != CLOSED and now + cost < labels.get(cell + offset, allowance + 1):
+                    labels[cell + offset] = now + cost
+                    buckets.setdefault(now + cost, []).append(cell + offset)
+    return order
+
+
+@on_grids()
+def test_cells_come_in_the_order_that_seeded_games_depend_on(grid):
+    rng, nothing = np.random.default_rng(3), np.zeros((1, grid.size), np.uint8)
+    for palette in PALETTES:
+        costs, start = random_costs(rng, grid, palette), random_cells(rng, grid, 1).item()
+        allowance, rules = 4 * max(palette), reach_rules(False, False, False, 0, 0, 0)
+        cells = reach(grid, costs[None], nothing, nothing, [[start, allowance, 0, 0, 0]], rules)[1]
+        assert cells.tolist() == cells_in_order(grid, costs, start, allowance)
