@@ -1,9 +1,10 @@
 """How features look: the schema, the built-in looks, and looks for names that have none."""
 
 import colorsys
+import math
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,6 +17,7 @@ from sim.draw.artwork import artwork
 from sim.draw.markup import caption, words_in
 
 _HUES = 12
+_APART = 40  # how far apart, in red, green and blue, two colours are plainly different
 _SHADES = (-0.05, 0.05, -0.1, -0.15, 0.1, -0.2)
 _PLAIN_PATTERNS = ("dots", "hatch", "rings", "crosses", "dashes", "chevrons", "mesh")
 _PLAIN_LINES = ("dashed", "dotted", "dash-dot", "solid", "ties")
@@ -111,7 +113,7 @@ def resolve(model: type[Look], names: Iterable[str], overrides: Sequence[Looks])
         elif given.keys() - {"legend", "z"}:
             look = model()
         else:
-            options = _inventions(model, name, table)
+            options = _inventions(model, name, table, found.values())
             look = next((new for new in options if _appearance(new) not in used), _plain(model, 0))
         look = look.model_copy(update={"legend": look.legend or caption(name)} | given)
         used.add(_appearance(look))
@@ -128,7 +130,7 @@ def _built_in() -> Looks:
     return Looks.model_validate({key: artwork("looks")[key] for key in Looks.model_fields})
 
 
-def _inventions(model: type[Look], name: str, table: str) -> Iterator[Look]:
+def _inventions(model: type[Look], name: str, table: str, others: Collection[Look]) -> Iterator[Look]:
     """Looks for an unknown name, best first: shades of the look of a known word in it, then plain ones."""
     seed = zlib.crc32(name.encode("utf-8", "replace"))
     if relative := _relative(name, table):
@@ -136,9 +138,17 @@ def _inventions(model: type[Look], name: str, table: str) -> Iterator[Look]:
         if len(words_in(name)) == 1:
             yield _shaded(look, 0)
         yield from (_shaded(look, _SHADES[(seed + step) % len(_SHADES)]) for step in range(len(_SHADES)))
+    if 0 < len(others) < _HUES * 2:
+        tones = [_tone(other) for other in others]
+        plain = [_plain(model, seed + step) for step in range(_HUES * 5)]
+        yield max(plain, key=lambda look: min(_APART, *(math.dist(_tone(look), tone) for tone in tones)))
     yield from (
         _plain(model, seed + step) for step in range(_HUES * len(_PLAIN_PATTERNS) * len(_PLAIN_LINES))
     )
+
+
+def _tone(look: Look) -> tuple[int, ...]:
+    return channels(getattr(look, "fill", None) or look.colour)[:3]
 
 
 def _appearance(look: Look) -> tuple[object, ...]:

@@ -1,10 +1,12 @@
 import json
 import math
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from sim.core.errors import InputError, InputWarning
+from sim.draw.looks import HexLook, channels, resolve
 from sim.formats.foreign import import_map
 from tests.foreign import maps
 from tests.foreign.maps import json_layer, layer, save, terrain, tmj, tmx, where
@@ -195,3 +197,53 @@ def test_a_tile_past_the_end_of_its_tileset_gets_a_warning(tmp_path):
     tileset = '<tileset firstgid="1" name="set" tilecount="2" columns="2"/>'
     with pytest.warns(InputWarning, match="in no tileset, such as 'set-2'"):
         import_map(save(tmp_path, "a.tmx", tmx(layer(GIDS), tileset)))
+
+
+def tile(id, kind="", more="", **properties):
+    listed = "".join(f'<property name="{name}" value="{value}"/>' for name, value in properties.items())
+    return f'<tile id="{id}" type="{kind}" x="{32 * id}">{more}<properties>{listed}</properties></tile>'
+
+
+def terrain_of(load, *tiles):
+    row = [*range(1, len(tiles) + 1), 99][:3]
+    return list(
+        load(
+            tmx(
+                layer([row, [row[0], row[1], 99]]),
+                f'<tileset firstgid="1" name="s">{"".join(tiles)}</tileset>',
+            )
+        ).terrain
+    )[:-1]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("tiles", "names"),
+    [
+        ([tile(n, more='<image source="atlas.png"/>') for n in (0, 1)], ["s-0", "s-1"]),
+        ([tile(0, "Terrain", name="woods"), tile(1, "Terrain", name="swamp")], ["woods", "swamp"]),
+        ([tile(0, Type="woods"), tile(1, terrain="swamp")], ["woods", "swamp"]),
+        ([tile(0, name="a", type="dry"), tile(1, name="a", type="wet")], ["dry", "wet"]),
+        ([tile(0, "a", name="x"), tile(1, "a", name="y"), tile(2, "b", name="x")], ["a-x", "y", "b"]),
+        ([tile(n, "woods", f'<image source="oak{n}.png"/>') for n in (0, 1)], ["woods"]),
+    ],
+)
+def test_only_variants_of_a_tile_share_a_name(load, tiles, names):
+    assert terrain_of(load, *tiles) == names
+
+
+@pytest.mark.parametrize(
+    "tiles",
+    [
+        [tile(0, "Terrain", cost=1), tile(1, "Terrain", cost=2)],
+        [tile(0, "Terrain", '<image source="woods.png"/>'), tile(1, "Terrain", '<image source="sea.png"/>')],
+    ],
+)
+def test_tiles_that_differ_under_one_name_get_a_warning(load, tiles):
+    with pytest.warns(InputWarning, match="2 tiles all become 'Terrain'"):
+        assert terrain_of(load, *tiles) == ["Terrain"]
+
+
+def test_numbered_tiles_are_drawn_in_colours_that_differ_plainly():
+    fills = [channels(look.fill) for look in resolve(HexLook, [f"set-{n}" for n in range(10)], []).values()]
+    assert min(math.dist(*pair) for pair in combinations(fills, 2)) > 20

@@ -86,3 +86,9 @@ def test_codes_are_drawn_as_what_they_stand_for(load):
     looks = load(WESNOTH).meta["looks"]["hexes"]
     assert looks["^Bw/"] == {"like": "bridge", "legend": "Bridge (^Bw/)"}
     assert looks["^Fp"]["like"] == "forest"
+
+
+def test_codes_of_one_kind_are_drawn_differently():
+    codes = [f"{kind}{letter}" for kind in ("R", "K", "^V") for letter in "acdefghijk"]
+    looks = source_looks("wesnoth", codes)["hexes"].values()
+    assert len({str(look | {"legend": ""}) for look in looks}) == len(codes)

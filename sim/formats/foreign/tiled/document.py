@@ -42,6 +42,8 @@ class Tile(_WithProperties):
     id: Count = 0
     type: Text = Field("", validation_alias=AliasChoices("class", "type"))
     image: Text = ""
+    x: Coordinate = 0  # of its part of the image
+    y: Coordinate = 0
 
 
 class Tileset(_Part):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim.board import Board
 from sim.board.board import Layer
 from sim.core.errors import InputError
+from sim.formats.foreign.looks import exact_captions
 from sim.formats.foreign.source import Source, Spots, bare_board, places_on, warn
 from sim.formats.foreign.tiled.carried import with_carried
 from sim.formats.foreign.tiled.cells import WITHOUT_FLIPS
@@ -39,6 +40,7 @@ def read_tiled(text: str, path: Path) -> Source:
     spots = spots_by_gid(patches, (top, left), grid.columns, path)
     if stray := next(filter(tilesets.lacks, (gid & WITHOUT_FLIPS for gid in spots)), None):
         warn(f"some tiles are in no tileset, such as {tilesets.meaning(stray).name!r}; they are kept", path)
+    tilesets.warn_of_mergers({gid & WITHOUT_FLIPS for gid in spots})
     painted = _painted(spots, tilesets, grid)
     board = bare_board(grid, _present(painted, grid), path)
     if carried is not None:
@@ -47,7 +49,9 @@ def read_tiled(text: str, path: Path) -> Source:
     points = [(name, layout.position(x, y)) for name, x, y in named_points(tiled)]
     places = places_on(board, [(name, (row - top, column - left)) for name, (row, column) in points], path)
     ours = frozenset(meaning.name for meaning, _ in painted if meaning.role == "terrain")
-    return Source(path, replace(board, places=places), _by_name(painted, "terrain", "foreign"), ours)
+    tiles = _by_name(painted, "terrain", "foreign")
+    looks = {} if ours else exact_captions(tiles)
+    return Source(path, replace(board, places=places), tiles, ours, looks)
 
 
 def _layout(tiled: TiledMap, path: Path) -> Layout:

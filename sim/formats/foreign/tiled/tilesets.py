@@ -4,6 +4,7 @@ import os
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.foreign.source import warn
 from sim.formats.foreign.tiled.document import Tile, Tileset, read_document
+from sim.formats.foreign.tiled.naming import doubtful_mergers, stem, tile_names
 from sim.formats.foreign.tiled.tmx import MAX_PARTS
 from sim.formats.limits import check_count
 from sim.formats.text import read_text
@@ -62,11 +64,24 @@ class Tilesets:
             for first, tileset in zip(self._firsts, tilesets, strict=True)
             for number, tile in _by_id(tileset).items()
         }
-        # Two pictures of one name, in different folders, may well be different things.
-        self._pictures_named = Counter(_stem(image) for image in {tile.image for tile in tiles.values()})
-        self.declared = {
-            gid: found for gid in sorted(tiles) if (found := self._meaning_of(tiles[gid])) is not None
+        folders = {
+            first + number: PureWindowsPath(entry.source).parent.as_posix()
+            for first, entry, tileset in zip(self._firsts, stated, tilesets, strict=True)
+            for number in _by_id(tileset)
         }
+        ours = {gid: role for gid in tiles if (role := tiles[gid].property(OUR_PROPERTY)) is not None}
+        self._foreign = {gid: tile for gid, tile in tiles.items() if gid not in ours}
+        self._tile_names = tile_names(self._foreign, folders)
+        self.declared = {
+            gid: self._our_meaning(tiles[gid], ours[gid])
+            if gid in ours
+            else Meaning("foreign", self._tile_names[gid])
+            for gid in sorted({*ours, *self._tile_names})
+        }
+
+    def warn_of_mergers(self, used: Collection[int]) -> None:
+        for cause in doubtful_mergers(self._foreign, self._tile_names, used):
+            warn(cause, self._path)
 
     def meaning(self, gid: int) -> Meaning:
         if gid in self.declared:
@@ -80,14 +95,6 @@ class Tilesets:
         """Whether the gid is surely in no tileset, as when one has shrunk since the map was painted."""
         index = bisect_right(self._firsts, gid) - 1
         return index < 0 or (gid not in self.declared and 0 < self._sizes[index] <= gid - self._firsts[index])
-
-    def _meaning_of(self, tile: Tile) -> Meaning | None:
-        if (role := tile.property(OUR_PROPERTY)) is not None:
-            return self._our_meaning(tile, role)
-        picture = _stem(tile.image) if self._pictures_named[_stem(tile.image)] == 1 else ""
-        names = (tile.type, tile.property("name"), picture)
-        name = next((n.strip() for n in names if isinstance(n, str) and n.strip() and n.isprintable()), None)
-        return Meaning("foreign", name) if name else None
 
     def _our_meaning(self, tile: Tile, role: Any) -> Meaning:
         def refusal(cause: str) -> InputError:
@@ -117,9 +124,9 @@ def _load(source: str, map_path: Path) -> Tileset:
         trouble = "is missing"
     else:
         tileset = read_document(Tileset, read_text(path), path)
-        return tileset.model_copy(update={"name": tileset.name or _stem(source)})
+        return tileset.model_copy(update={"name": tileset.name or stem(source)})
     warn(f"the tileset {source!r} {trouble}; its tiles are named by number", map_path)
-    return Tileset(name=_stem(source))
+    return Tileset(name=stem(source))
 
 
 def _by_id(tileset: Tileset) -> dict[int, Tile]:
@@ -131,7 +138,3 @@ def _distinct_names(tilesets: list[Tileset]) -> list[str]:
     names = [name or "tileset" for name in names]
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{name}({number})" for number, name in enumerate(names, 1)]
-
-
-def _stem(file: str) -> str:
-    return PureWindowsPath(file).stem

@@ -87,8 +87,10 @@ def _map(element: Element) -> dict[str, Any]:
     }
 
 
-def _properties(element: Element) -> list[dict[str, str]]:
-    return [{"value": entry.text or "", **entry.attrib} for entry in element.findall("properties/property")]
+def _properties(element: Element) -> list[dict[str, Any]]:
+    """A property whose type is a class has properties for its value."""
+    entries = element.findall("properties/property")
+    return [{"value": _properties(entry) or entry.text or "", **entry.attrib} for entry in entries]
 
 
 def _tileset(element: Element) -> dict[str, Any]:
