@@ -21,7 +21,7 @@ class StepSet:
         self.grid = grid
         self.open_steps = self._by_cell(open_steps, np.uint8)
         self._offsets = np.array(grid.offsets, np.int64)
-        self._along = grid.direction_of[1], grid.direction_of[-1]
+        self._sorted_offsets = np.sort(self._offsets)
         self._words = grid.size // 64 + 1
         self._spare_words = max(grid.offsets) // 64 + 2
         self._steps = self._step_boards()
@@ -34,9 +34,9 @@ class StepSet:
 
     def spread_set(self, seeds: CellSet, blocked: CellSet, dead_ends: CellSet, limit: int | None) -> CellSet:
         """`spread`, from sets to a set."""
-        boards, reached = np.empty((ROWS, len(self._steps)), np.uint64), np.empty(self._words, np.uint64)
+        boards, reached = np.empty((ROWS, self._steps.shape[1]), np.uint64), np.empty(self._words, np.uint64)
         spread_bits(
-            self._steps, self._offsets, *self._along, self._spare_words,
+            self._steps, self._sorted_offsets, self._spare_words,
             seeds, blocked, dead_ends, self._limit(limit), boards, reached,
         )  # fmt: skip
         return reached
@@ -58,13 +58,13 @@ class StepSet:
         return array
 
     def _step_boards(self) -> Array:
-        boards = np.empty((self._words + 2 * self._spare_words, self.grid.directions), np.uint64)
+        boards = np.empty((self.grid.directions, self._words + 2 * self._spare_words), np.uint64)
         before = 64 * self._spare_words
-        for direction, offset in enumerate(self.grid.offsets):
+        for board, (offset, direction) in zip(boards, sorted(self.grid.direction_of.items()), strict=True):
             first, last = max(-offset, 0), self.grid.size - max(offset, 0)  # No step may leave the array.
-            is_open = np.zeros(64 * len(boards), np.uint8)
+            is_open = np.zeros(64 * len(board), np.uint8)
             is_open[before + first : before + last] = self.open_steps[first:last] & (1 << direction)
-            boards[:, direction] = np.packbits(is_open, bitorder="little").view(np.uint64)
+            board[:] = np.packbits(is_open, bitorder="little").view(np.uint64)
         return boards
 
 

@@ -10,8 +10,8 @@ from tests.paths.cases import GRIDS, LAYOUTS, graph_of, on_grids, random_bits, r
 WORD_GRIDS = [
     Grid(kind, *((5, length) if kind == "flat" else (length, 5)), shifted)
     for kind, shifted in LAYOUTS
-    for length in (30, 61, 62, 63, 64, 130)
-]
+    for length in (30, 61, 62, 63, 64, 126, 127, 130)
+] + [Grid(kind, 70, 66) for kind in ("flat", "pointy", "square")]
 
 
 def step_set(grid, costs):
@@ -46,7 +46,7 @@ def test_spread_follows_a_winding_corridor_to_its_end(turned):
     assert np.array_equal(grid.by_position(steps.spread(seeds, flags, None)), grid.by_position(flags) == 0)
 
 
-@on_grids()
+@on_grids(GRIDS + WORD_GRIDS)
 def test_steps_wrongly_open_into_padding_stay_inside_the_arrays(grid):
     flags = np.zeros(grid.size, np.uint8)
     steps, seeds = StepSet(grid, ~flags), np.arange(grid.size) == 0
