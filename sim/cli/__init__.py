@@ -1,6 +1,8 @@
 """The `hexsim` command: it finds the commands, and turns their errors into messages and exit codes."""
 
 import errno
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -18,11 +20,15 @@ from sim.cli.common import BAD_INPUT, print_refusal, say, tell
 from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtra, Problem
 
 INTERRUPTED = 130
+_OBJECTS_A_COLLECTION = 50_000
 _FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "chart")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
+    if argv is None:  # The process is ours, and a short run would spend a quarter of its time collecting.
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
         if sys.stdout is None:

@@ -130,7 +130,7 @@ def _along(steps: Array, word: int, moving: int, exits: int, doublings: int) -> 
     for power in range(doublings):  # Nothing carries downwards, so double the stride instead.
         moving |= (moving & falling) >> (1 << power)
         falling &= falling << (1 << power)
-    return moving
+    return index(moving)
 
 
 @helper
