@@ -1,7 +1,7 @@
 """The `hexsim` command: it finds the commands, and turns their errors into messages and exit codes."""
 
-import errno
 import atexit
+import errno
 import gc
 import os
 import sys
