@@ -124,7 +124,7 @@ def _read_json(path: Path, report: Report) -> Any:
     try:
         return json.loads(decode(path.read_bytes(), str(path)))
     except InputError as error:
-        report.absorb(error)
+        report.error(f"should be JSON, but {error.problems[0].cause}")
         report.raise_errors()
     except (OSError, ValueError, RecursionError) as error:
         report.error(f"cannot be read as JSON: {error}")
