@@ -10,19 +10,25 @@ from sim.core.schema import Names, Record
 class ChartTable(Record):
     """A terrain effects chart in a spreadsheet, and how to read it."""
 
-    sheet: str = Field(description="The spreadsheet's path, from this file's folder.")
+    sheet: str = Field(description="The spreadsheet's path, from the ruleset's folder.")
     columns: dict[str, str] = Field(
-        default_factory=dict, description='Headings, each with the one to read in its place, or "notes".'
+        default_factory=dict, description='Your headings, each with the one to read instead, or "notes".'
     )
     replaces: dict[str, Names] = Field(
-        default_factory=dict, description="Features, each with those whose rows do not count where it lies."
+        default_factory=dict, description="Features, each with those that are ignored wherever it lies."
     )
-    costs: Literal["highest", "sum"] = Field("highest", description="For a hex with several terrains.")
+    costs: Literal["highest", "sum"] = Field(
+        "highest",
+        description="Whether a hex with several terrains costs the `highest` of them, or their `sum`.",
+    )
     effects: Literal["all", "best"] = Field(
-        "all", description="Which count, of several shifts, die modifiers or defense multipliers."
+        "all",
+        description="Whether `all` the shifts, die modifiers and defense multipliers in a battle count, "
+        "or only the defender's `best` of each kind.",
     )
     across: Literal["all", "any"] = Field(
-        "all", description="The attackers that must cross a hexside for it to affect the battle."
+        "all",
+        description="Whether a hexside affects a battle if `all` the attackers cross it, or if `any` does.",
     )
     written: Names = Field(
         default_factory=list, description="The marks, or first words, of footnotes that need no more rules."
