@@ -55,9 +55,12 @@ class Placement:
     @property
     def pitch(self) -> float:
         """Pixels from one centre to the next, in the middle of the grid."""
-        middle = np.array(self.grid.centre(self.grid.rows // 2, self.grid.columns // 2))
-        here, *beside = project(self.matrix, middle + np.eye(3, 2, -1))
-        return math.sqrt(abs(np.linalg.det(beside - here)))
+        return pitch_at(self.matrix, self.grid.centre(self.grid.rows // 2, self.grid.columns // 2))
+
+
+def pitch_at(matrix: Floats, point: tuple[float, float]) -> float:
+    here, *beside = project(matrix, point + np.eye(3, 2, -1))
+    return math.sqrt(abs(np.linalg.det(beside - here)))
 
 
 def centres(grid: Grid) -> Floats:

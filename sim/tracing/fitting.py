@@ -1,0 +1,67 @@
+"""Finding the hex grid that is printed on a picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.board.board import Layer
+from sim.board.image import affine, scaling
+from sim.formats.images import Scan
+from sim.grid.geometry import Kind
+from sim.tracing.aligning import Aligner, Match, match_nearby
+from sim.tracing.area import playing_area
+from sim.tracing.placing import Placement, bounds, cut, pitch_at
+from sim.tracing.repeats import guesses
+from sim.tracing.ridges import Greys
+
+_GUESSES_CHECKED = 60
+_MATCHES_SPREAD = 3
+_PROMISING, _ENOUGH, _CERTAIN = 0.15, 0.35, 0.55
+_FEWEST_HEXES = 7
+_SWAP = affine((0, 1), (1, 0))  # a flat grid is a pointy one with x and y exchanged
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    placement: Placement
+    present: Layer
+
+
+def find_grid(scan: Scan) -> Fit | None:
+    """None if the picture shows no hexes."""
+    greys = Greys(scan)
+    nearby = [match_nearby(greys, guess.matrix) for guess in guesses(greys)[:_GUESSES_CHECKED]]
+    nearby.sort(key=lambda match: -match.likeness)
+    best: Match | None = None
+    for start in nearby[:_MATCHES_SPREAD]:
+        if start.likeness < _PROMISING or (best and best.likeness > _CERTAIN):
+            break
+        match = Aligner(greys, pitch_at(start.matrix, (0, 0)), start.ink).spread(start.matrix)
+        if match.likeness > (best.likeness if best else _ENOUGH):
+            best = match
+    if best is None:
+        return None
+    kind: Kind = "pointy" if abs(best.matrix[0, 0]) > abs(best.matrix[1, 0]) else "flat"
+    whole, _ = Placement.covering(kind, best.matrix if kind == "pointy" else best.matrix @ _SWAP, scan.size)
+    present = playing_area(greys, whole, best.ink)
+    if present.sum() < _FEWEST_HEXES:
+        return None
+    window = bounds(present)
+    return Fit(whole.window(*window), cut(present, *window))
+
+
+def snapped(scan: Scan, placement: Placement) -> Fit | None:
+    """A grid that is nearly right, moved onto the lines, with the area that they cover. None if none show."""
+    grid = placement.grid
+    if grid.kind == "square":
+        return None
+    greys = Greys(scan)
+    middle = scaling(1, origin=grid.centre(grid.rows // 2, grid.columns // 2))
+    turn = _SWAP if grid.kind == "flat" else np.eye(3)
+    start = placement.matrix @ middle @ turn
+    matches = (Aligner(greys, placement.pitch, ink).settle(start / start[2, 2]) for ink in (1, -1))
+    best = max(matches, key=lambda match: match.likeness)
+    if best.likeness < _ENOUGH:
+        return None
+    moved = Placement(grid, best.matrix @ turn @ np.linalg.inv(middle))
+    return Fit(moved, playing_area(greys, moved, best.ink))
