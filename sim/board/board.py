@@ -174,7 +174,7 @@ class Board:
         sides = [present & grid.from_neighbour(present, direction) for direction in range(grid.directions)]
         return grid.by_position(np.stack(sides, axis=-1))
 
-    def mirrored(self, hexsides: Layer) -> Layer:
+    def mirrored(self, hexsides: NDArray[Any]) -> NDArray[Any]:
         """The same hexsides, marked on the hex across each."""
         grid = self.grid
         own = grid.by_cell(hexsides)

@@ -2,14 +2,16 @@
 
 import shlex
 import sys
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.common import say, tell, wrapped
-from sim.cli.saving import save_map
+from sim.cli.common import JsonOption, check_outputs, say, tell, wrapped
+from sim.cli.saving import MapOut, save_map
+from sim.core.errors import InputError
 from sim.core.extras import require_extra
 
 if TYPE_CHECKING:
@@ -18,6 +20,59 @@ if TYPE_CHECKING:
 BoardOption = Annotated[
     str | None, typer.Option("--board", metavar="NAME", help="Which board of a VASSAL module to take.")
 ]
+
+
+_DOUBTS_LISTED = 12
+
+
+def fit(
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A PNG, JPEG, GIF or WebP picture of a map.")],
+    out: MapOut,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the hex grid in a picture of a map."""
+    check_outputs(out, inputs=[image], suffixes=[".toml"])
+    require_extra("images", "finding a grid", "PIL", "cv2")
+    from sim.formats.images import read_scan
+    from sim.tracing.opening import board_from_picture
+
+    board = board_from_picture(image, read_scan(image))
+    if board is None:
+        advice = "if it has one, 'hexsim map trace' lets you drag a grid into place"
+        raise InputError.of(f"no grid of hexes was found in the picture; {advice}", image)
+    save_untraced(board, out, as_json)
+
+
+def suggest(
+    map: Annotated[
+        Path, typer.Argument(metavar="MAP", help="A map with a picture, and a few examples of each feature.")
+    ],
+    out: MapOut,
+    as_json: JsonOption = False,
+) -> None:
+    """Fill in a map's terrain, rivers and roads from a few examples of each."""
+    check_outputs(out, inputs=[map], suffixes=[".toml"])
+    require_extra("images", "suggesting terrain", "PIL", "cv2", "sklearn")
+    from sim.tracing.filling import doubts_of, fill_in
+
+    board, suggestions = fill_in(map)
+    doubts = doubts_of(board, suggestions)
+    hexes = [board.label(*doubt.hex) for doubt in doubts if doubt.feature is None][:_DOUBTS_LISTED]
+    sides: dict[str, list[str]] = {}
+    for doubt in doubts:
+        if doubt.feature is not None and len(listed := sides.setdefault(doubt.feature, [])) < _DOUBTS_LISTED:
+            listed.append(f"{board.label(*doubt.hex)}:{board.grid.compass[doubt.direction]}")
+    save_map(board, out, as_json, doubtful=hexes, doubtful_hexsides=sides)
+    if not as_json:
+        for name, labels in [("these hexes", hexes), *sides.items()]:
+            if labels:
+                say(wrapped(f"Least sure of {name}: {', '.join(labels)}"))
+        say(wrapped(f"To correct it, list more examples in {map} and run this again."))
+
+
+def is_module(path: Path) -> bool:
+    """By its name, or as any zip file."""
+    return path.suffix.lower() in (".vmod", ".mod") or (path.is_file() and zipfile.is_zipfile(path))
 
 
 def module_board(module: Path, out: Path, name: str | None) -> "Board":

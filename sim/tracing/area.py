@@ -1,81 +1,98 @@
-"""Which hexes of an endless grid are printed on a picture: the playing area."""
+"""Which hexes of an endless grid are printed on a picture: the playing area.
 
-import networkx as nx
+It is taken to be the rectangle that best explains the lines seen, less any hexes that can be peeled from
+its edge because their outlines are plainly missing. Hexes whose artwork might hide a line are kept.
+"""
+
+import cv2
 import numpy as np
 
 from sim.board.board import Layer
 from sim.board.image import Floats, project
 from sim.grid import Grid
 from sim.tracing.placing import Placement, around, centres, outline, steps
-from sim.tracing.ridges import Greys, sampled
+from sim.tracing.ridges import Greys, ridges, sampled
 
-_PITCH = 48
-_CLIPPED = 0.7  # a hex counts if this much of its width is in the picture
-_SURE = 2.0
-_LEAST_PIECE = 0.2
+_PITCH = 40
+_CLIPPED = 0.8  # a hex counts if this much of its width is in the picture
+_FAINTEST = 0.4  # the least share of a usual line's strength that is more likely a line than not
+_PLAINLY = 2.0  # standard deviations
 
 
 def playing_area(greys: Greys, placement: Placement, ink: int) -> Layer:
-    """The hexes whose outlines show, and those among them where artwork may hide the outline."""
     grid, inside = placement.grid, placement.inside(greys.size, _CLIPPED)
-    evidence = np.sort(_evidence(greys, placement, ink, inside), axis=-1)
-    # A hex just beyond the edge has up to three printed sides, so its others decide.
-    score = np.where(inside, evidence[..., :3].mean(axis=-1), -_SURE)
-    shown = inside & (evidence[..., 1:3].mean(axis=-1) > _SURE / 4)
-    shown &= around(grid, shown).sum(axis=-1) >= 2
-    near = shown | (inside & (around(grid, shown).sum(axis=-1) >= 2))
-    pieces = _pieces(grid, near)
-    if not pieces:
-        return shown
-    largest = max(piece.sum() for piece in pieces)
-    shown &= np.any([piece for piece in pieces if piece.sum() >= _LEAST_PIECE * largest], axis=0)
-    boxed = inside & _boxed(grid, shown)
-    nearby = (2 * score + around(grid, np.where(shown, _SURE / 2, score) * boxed).sum(axis=-1) / 3) / 4
-    bare = ~boxed | (~shown & (score < -_SURE / 4) & (nearby < -_SURE / 8))
-    rim = ~boxed | (around(grid, boxed).sum(axis=-1) < grid.directions)
-    outside = [piece for piece in _pieces(grid, bare) if (piece & rim).any()]
-    area = boxed & ~np.any([~boxed, *outside], axis=0)
-    kept: Layer = np.any([piece for piece in _pieces(grid, area) if (piece & shown).any()] or [area], axis=0)
-    return kept
+    if not inside.any():
+        return inside
+    strength, clutter = _lines(greys, placement, ink, inside)
+    whole = np.maximum(strength.mean(axis=-1)[inside], 0)
+    usual = float((whole**2).sum() / (whole.sum() + 1e-6))
+    evidence = np.minimum(strength, 2 * _FAINTEST * usual) - _FAINTEST * usual
+    ends = placement.corners(1.06)
+    middles = (ends + np.roll(ends, -1, axis=2)) / 2
+    evidence *= np.all((middles > 0) & (middles < greys.size), axis=-1)
+    area = _best_rectangle(grid, inside, evidence)
+    while True:
+        exposed = ~around(grid, area) & area[..., None]
+        count, total = exposed.sum(axis=-1), (evidence * exposed).sum(axis=-1)
+        bare = (total < -np.maximum(_PLAINLY * clutter * np.sqrt(count), count * usual / 8)) & (count > 1)
+        if not (bare := bare | (count == grid.directions)).any():
+            return area
+        area &= ~bare
 
 
-def _evidence(greys: Greys, placement: Placement, ink: int, inside: Layer) -> Floats:
-    """`[row, column, direction]`: above 0 where a line shows, and below where one would show but does not."""
+def _lines(greys: Greys, placement: Placement, ink: int, inside: Layer) -> tuple[Floats, Floats]:
+    """How strongly each hexside shows, and for each hex how strongly other things look like lines."""
     level = greys.at_pitch(placement.pitch, _PITCH)
-    onto = greys.onto(level)
-    pixel = 1 / (placement.pitch * onto[0, 0])
-    corners, grey = outline(placement.grid.kind), level.astype(np.float32)
-    along = np.linspace(0.12, 0.88, 9)[:, None, None]
-    across = (np.arange(-4, 5) * max(pixel, 0.02))[:, None]
-    strength, noise = np.zeros((2, *inside.shape, 6))
+    onto = greys.onto(level) @ placement.matrix
+    pixel = 1 / (placement.pitch * greys.onto(level)[0, 0])
+    corners, lines = outline(placement.grid.kind), ink * ridges(level)
+    along = np.linspace(0.1, 0.9, 14)[:, None, None]
+    across = np.array([-2.2, -0.5, 0.5, 2.2, -0.16 / pixel, -0.25 / pixel])[:, None] * pixel
+    strength, stray = np.zeros((2, *inside.shape, 6))
     for side, step in enumerate(steps(placement.grid)):
         offsets = corners[side] + along * (corners[(side + 1) % 6] - corners[side]) + across * step
-        points = centres(placement.grid)[inside][:, None, None] + offsets
-        strip = ink * sampled(grey, project(onto @ placement.matrix, points))
-        # Against the darker flank, so that the edge of a panel is no line. Paper stretches, hence three tries.
-        darker = np.minimum(strip[..., :3], strip[..., 6:]) - strip[..., 3:6]
-        typical = np.median(darker, axis=1)
-        strength[inside, side] = typical.max(axis=-1)
-        rough = np.abs(strip[..., :3] - strip[..., 6:]).mean(axis=(1, 2))
-        noise[inside, side] = np.abs(darker - typical[:, None]).mean(axis=(1, 2)) / 2 + rough / 4
-    usual = max(float(np.quantile(strength[inside], 0.8)), 1) if inside.any() else 1
-    line = usual / 2
-    evidence: Floats = line * (strength - line / 2) / (noise**2 + (line / 2) ** 2)
-    return evidence.clip(-_SURE, _SURE)
+        points = project(onto, centres(placement.grid)[inside][:, None, None] + offsets)
+        strip = sampled(lines, points)
+        within, near, far, beyond, *inner = (strip.mean(axis=1) + np.median(strip, axis=1)).T / 2
+        # Where one colour meets another along a side, the line may be lost, but the edge tells as much.
+        edge = np.abs(within - beyond) / 2 - 0.2
+        strength[inside, side] = np.maximum((near + far) / 2 - (within + beyond) / 4, edge)
+        stray[inside, side] = np.mean(np.square(inner), axis=0)
+    return strength, np.sqrt(stray.mean(axis=-1))
 
 
-def _boxed(grid: Grid, shown: Layer) -> Layer:
-    """The least rectangle round the hexes that show, less any outermost line that has only a stray few."""
-    places = np.rint(centres(grid) * 1000)
-    box = np.ones(grid.shape, bool)
-    for place in np.moveaxis(places, -1, 0) if shown.any() else ():
-        values, counts = np.unique(place[shown], return_counts=True)
-        solid = values[counts >= min(3, 0.2 * counts.max())]
-        box &= (place >= solid[0]) & (place <= solid[-1])
-    return box
+def _best_rectangle(grid: Grid, inside: Layer, evidence: Floats) -> Layer:
+    """Its edges move by half a hex along a line, so alternate lines may end together or apart."""
+    places = [np.unique(np.rint(axis * 100), return_inverse=True)[1].reshape(grid.shape) for axis in np.moveaxis(centres(grid), -1, 0)]
+    x, y = places
+    sheet = np.zeros((y.max() + 1, x.max() + 1))
+    sheet[y, x] = np.where(inside, evidence.sum(axis=-1), 0)
+
+    def hexes(limits: list[int]) -> Layer:
+        return np.asarray(inside & (x >= limits[0]) & (x <= limits[1]) & (y >= limits[2]) & (y <= limits[3]))
+
+    def worth(limits: list[int]) -> float:
+        """Each side that the rectangle has counts once, whether one of its hexes has it or two."""
+        area = hexes(limits)
+        return float((evidence * np.where(around(grid, area), 0.5, 1))[area].sum())
+
+    if not (rough := hexes(_richest(sheet))).any():
+        return rough
+    limits = [int(end) for place in (x[rough], y[rough]) for end in (place.min(), place.max())]
+    for edge in (0, 1, 2, 3) * 2:
+        moves = ([*limits[:edge], limits[edge] + move, *limits[edge + 1 :]] for move in (0, -1, 1, -2, 2, -3, 3))
+        limits = max(moves, key=worth)
+    return hexes(limits)
 
 
-def _pieces(grid: Grid, hexes: Layer) -> list[Layer]:
-    cells = set(grid.cells[hexes].tolist())
-    graph = nx.Graph((cell, cell + step) for cell in cells for step in (0, *grid.offsets) if cell + step in cells)
-    return [np.isin(grid.cells, list(piece)) for piece in nx.connected_components(graph)]
+def _richest(sheet: Floats) -> list[int]:
+    """The first and last column, and row, of the block with the greatest sum."""
+    sums = cv2.integral(sheet)
+    best, limits = -np.inf, [0, 0, 0, 0]
+    for top in range(len(sheet)):
+        running = sums[top + 1 :] - sums[top]
+        gains = running - np.minimum.accumulate(running, axis=1)
+        if gains.max() > best:
+            rows, end = divmod(int(gains.argmax()), gains.shape[1])
+            best, limits = gains.max(), [int(running[rows, : end + 1].argmin()), end - 1, top, top + rows]
+    return limits

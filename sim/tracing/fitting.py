@@ -10,13 +10,13 @@ from sim.formats.images import Scan
 from sim.grid.geometry import Kind
 from sim.tracing.aligning import Aligner, Match, match_nearby
 from sim.tracing.area import playing_area
-from sim.tracing.placing import Placement, bounds, cut, pitch_at
+from sim.tracing.placing import Frame, Placement, pitch_at
 from sim.tracing.repeats import guesses
 from sim.tracing.ridges import Greys
 
 _GUESSES_CHECKED = 60
 _MATCHES_SPREAD = 3
-_PROMISING, _ENOUGH, _CERTAIN = 0.15, 0.35, 0.55
+_PROMISING, _ENOUGH, _CERTAIN = 0.12, 0.25, 0.4
 _FEWEST_HEXES = 7
 _SWAP = affine((0, 1), (1, 0))  # a flat grid is a pointy one with x and y exchanged
 
@@ -46,8 +46,8 @@ def find_grid(scan: Scan) -> Fit | None:
     present = playing_area(greys, whole, best.ink)
     if present.sum() < _FEWEST_HEXES:
         return None
-    window = bounds(present)
-    return Fit(whole.window(*window), cut(present, *window))
+    frame = Frame.round(whole.grid, np.argwhere(present))
+    return Fit(frame.placed(whole), frame.cut(present))
 
 
 def snapped(scan: Scan, placement: Placement) -> Fit | None:

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from sim.board.board import Layer
 from sim.board.image import Floats, project, scaling
@@ -26,21 +28,14 @@ class Placement:
         """The endless grid of which `matrix` places hex (0, 0), over a whole picture; and where it starts."""
         width, height = size
         plane = project(np.linalg.inv(matrix), [(0, 0), (width, 0), (0, height), (width, height)])
-        endless = cls(Grid(kind, 1, 1), matrix)
-        steps = np.array(endless.grid.centre(2, 2)) / 2
-        low, high = np.floor(plane.min(axis=0) / steps) - 1, np.ceil(plane.max(axis=0) / steps) + 1
+        endless = Grid(kind, 1, 1)
+        steps = _spacing(endless)
+        low, high = 2 * np.floor(plane.min(axis=0) / steps / 2 - 0.5), np.ceil(plane.max(axis=0) / steps) + 1
         if not np.prod(high - low) <= 1.5 * MAX_TRACED_HEXES:
             raise InputError.of(f"the grid is too fine: the limit is {MAX_TRACED_HEXES:,} hexes on a picture")
         (left, top), (columns, rows) = low.astype(int).tolist(), (high - low + 1).astype(int).tolist()
-        return endless.window(top, left, rows, columns), (top, left)
-
-    def window(self, top: int, left: int, rows: int, columns: int) -> "Placement":
-        """The same hexes, counted from another. It may reach beyond this grid."""
-        grid = replace(self.grid, rows=rows, columns=columns)
-        if grid.kind != "square" and (left if grid.kind == "flat" else top) % 2:
-            grid = replace(grid, shifted="odd" if grid.shifted == "even" else "even")
-        shift = np.subtract(self.grid.centre(top, left), grid.centre(0, 0))
-        return Placement(grid, self.matrix @ scaling(1, origin=shift))
+        shift = scaling(1, origin=endless.centre(top, left))
+        return cls(Grid(kind, columns, rows), matrix @ shift), (top, left)
 
     def inside(self, size: tuple[int, int], share: float) -> Layer:
         """The hexes that lie in the picture, when shrunk to this share of their size."""
@@ -85,22 +80,56 @@ def steps(grid: Grid) -> Floats:
     return result
 
 
-def around(grid: Grid, layer: np.ndarray, padding: float = 0) -> np.ndarray:
+def around(grid: Grid, layer: NDArray[Any], padding: float = 0) -> NDArray[Any]:
     """`[row, column, direction]`: each neighbour's value."""
     cells = grid.by_cell(layer, padding)
     return grid.by_position(np.stack([grid.from_neighbour(cells, d) for d in range(grid.directions)], -1))
 
 
-def bounds(hexes: Layer) -> tuple[int, int, int, int]:
-    """Top, left, rows and columns of the least window that holds some hexes."""
-    found = np.argwhere(hexes)
-    (top, left), (rows, columns) = found.min(axis=0).tolist(), (np.ptp(found, axis=0) + 1).tolist()
-    return top, left, rows, columns
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The least grid that holds some hexes of another. `rows` and `columns` say where each of its hexes was."""
+
+    grid: Grid
+    rows: NDArray[np.int64]
+    columns: NDArray[np.int64]
+    shift: Floats
+
+    @classmethod
+    def round(cls, old: Grid, positions: ArrayLike) -> "Frame":
+        """`positions` are `[n, 2]`, and may lie beyond the old grid."""
+        points = np.column_stack(old.centre(*np.transpose(positions)))
+        first_line = points[points[:, int(old.kind != "flat")].argmin()]
+        options = []
+        for shifted in (old.shifted, "odd" if old.shifted == "even" else "even"):
+            # Either line of a pair may be called the shifted one, and one choice can save a row or column.
+            grid = replace(old, shifted=shifted)
+            first = first_line - grid.centre(0, 0)
+            found = positions_at(grid, points - first)
+            (top, left), (rows, columns) = found.min(axis=0), (np.ptp(found, axis=0) + 1).tolist()
+            options.append((replace(grid, rows=rows, columns=columns), first + _spacing(grid) * (left, top)))
+        grid, shift = min(options, key=lambda option: option[0].rows * option[0].columns)
+        rows, columns = np.moveaxis(positions_at(old, centres(grid) + shift), -1, 0)
+        return cls(grid, rows, columns, scaling(1, origin=shift))
+
+    def placed(self, placement: Placement) -> Placement:
+        return Placement(self.grid, placement.matrix @ self.shift)
+
+    def cut(self, layer: NDArray[Any]) -> NDArray[Any]:
+        """A `[row, column, ...]` array of the old grid, with zeros where this one reaches beyond."""
+        rows, columns = self.rows.clip(0, layer.shape[0] - 1), self.columns.clip(0, layer.shape[1] - 1)
+        result: NDArray[Any] = layer[rows, columns]
+        result[(rows != self.rows) | (columns != self.columns)] = 0
+        return result
 
 
-def cut(layer: np.ndarray, top: int, left: int, rows: int, columns: int) -> np.ndarray:
-    """A window of a `[row, column, ...]` array, with zeros where it reaches beyond."""
-    result = np.zeros((rows, columns, *layer.shape[2:]), layer.dtype)
-    part = layer[max(top, 0) : max(top + rows, 0), max(left, 0) : max(left + columns, 0)]
-    result[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
-    return result
+def positions_at(grid: Grid, points: Floats) -> NDArray[np.int64]:
+    """The row and column, perhaps beyond the grid, of centres `[..., 2]`."""
+    # A shifted line lies half a step on, so a quarter back rounds both kinds rightly.
+    found: NDArray[np.int64] = np.rint(points / _spacing(grid) - 0.25)[..., ::-1].astype(np.int64)
+    return found
+
+
+def _spacing(grid: Grid) -> Floats:
+    """From one column, and from one row, to the next."""
+    return np.subtract(grid.centre(2, 2), grid.centre(0, 0)) / 2

@@ -11,7 +11,7 @@ import typer
 
 from sim.cli.common import JsonOption, SeedOption, check_outputs, print_json, say, wrapped
 from sim.cli.saving import MapOut, save_map
-from sim.cli.tracing import BoardOption, module_board, save_untraced
+from sim.cli.tracing import BoardOption, fit, is_module, module_board, save_untraced, suggest
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 
@@ -36,6 +36,8 @@ def register(app: typer.Typer) -> None:
     maps.command("build")(build)
     maps.command("generate")(generate)
     maps.command("import")(import_)
+    maps.command("fit")(fit)
+    maps.command("suggest")(suggest)
     maps.command("export")(export)
     maps.command("graph")(graph)
     app.add_typer(maps, name="map")
@@ -134,7 +136,6 @@ def import_(
     """Import a map from VASSAL, Tiled, Battle for Wesnoth or Moving AI."""
     check_outputs(out, inputs=filter(None, (file, legend)), suffixes=[".toml"])
     from sim.formats.foreign import import_map
-    from sim.tracing.vassal import is_module
 
     if is_module(file):
         if legend:

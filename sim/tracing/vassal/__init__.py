@@ -1,6 +1,5 @@
 """VASSAL modules: a board's grid, labels and picture."""
 
-from sim.tracing.vassal.archive import is_module
 from sim.tracing.vassal.importing import Chooser, import_module
 
-__all__ = ["Chooser", "import_module", "is_module"]
+__all__ = ["Chooser", "import_module"]

@@ -24,11 +24,6 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Runtim
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
 
-def is_module(path: Path) -> bool:
-    """By its name, or as any zip file."""
-    return path.suffix.lower() in (".vmod", ".mod") or (path.is_file() and zipfile.is_zipfile(path))
-
-
 class Archive:
     def __init__(self, path: Path) -> None:
         self.path = path

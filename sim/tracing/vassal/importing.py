@@ -14,8 +14,11 @@ from sim.board.image import Floats, MapImage, project
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.core.report import Report
+from sim.formats.images import Scan, decode_scan
 from sim.grid import Labels
-from sim.tracing.placing import Placement, bounds, centres, cut
+from sim.tracing.fitting import snapped
+from sim.tracing.labelling import tidy
+from sim.tracing.placing import Frame, Placement, centres
 from sim.tracing.vassal.archive import Archive
 from sim.tracing.vassal.buildfile import Mesh, Part, polygon, read_boards
 from sim.tracing.vassal.numbering import module_labels
@@ -33,11 +36,10 @@ _MOST_LISTED = 40
 
 @dataclass(frozen=True, eq=False)
 class ModuleMap:
-    """`picture` is the file's content and suffix. The board is `bounded` if a zone gave its edge."""
+    """`picture` is the file's content and suffix."""
 
     board: Board
     picture: tuple[bytes, str] | None
-    bounded: bool
 
 
 @dataclass(eq=False)
@@ -161,23 +163,32 @@ def _imported(archive: Archive, area: _Area, title: str) -> ModuleMap:
     present &= np.isin(owners, own)
     if not present.any():
         raise InputError.of(f"no whole hex of the grid lies on the board {area.name!r}")
-    window = bounds(present)
-    placement, labels = whole.window(*window), None
-    if numbering := area.grid.first("Numbering"):
-        start, report = (first_row + window[0], first_column + window[1]), Report(str(archive.path))
-        labels = module_labels(
-            numbering, mesh, placement.grid, start, area.extent or size, _wrap(area), report
-        )
     image = area.board.keys.get("image")
+    picture = archive.picture(image) if image else None
+    if picture and None in area.owners:  # a background grid runs on over margins and charts
+        present = _printed_part(present, whole, decode_scan(picture[0], archive.path))
+    frame = Frame.round(whole.grid, np.argwhere(present))
+    placement, labels = frame.placed(whole), None
+    if numbering := area.grid.first("Numbering"):
+        raw, report = (first_row + frame.rows, first_column + frame.columns), Report(str(archive.path))
+        labels = module_labels(
+            numbering, mesh, placement.grid, raw, area.extent or size, _wrap(area), report
+        )
     board = Board(
         placement.grid,
         labels or Labels.default(placement.grid),
-        cut(present, *window),
-        _tidy(f"{title}: {area.name}" if title and title != area.name else area.name),
-        regions={name: cut(hexes, *window) for name, hexes in _regions(area, zones, owners * present)},
+        frame.cut(present),
+        tidy(f"{title}: {area.name}" if title and title != area.name else area.name),
+        regions={name: frame.cut(hexes) for name, hexes in _regions(area, zones, owners * present)},
         image=MapImage(None, placement.matrix),
     )
-    return ModuleMap(board, archive.picture(image) if image else None, None not in area.owners)
+    return ModuleMap(board, picture)
+
+
+def _printed_part(present: Layer, whole: Placement, scan: Scan) -> Layer:
+    """All of it, unless the picture shows the grid's lines."""
+    fit = snapped(scan, whole)
+    return present & fit.present if fit and (present & fit.present).any() else present
 
 
 def _wrap(area: _Area) -> str:
@@ -192,7 +203,7 @@ def _regions(area: _Area, zones: list[Part], owners: NDArray[np.int32]) -> Itera
     """Zones that share the grid tend to be countries or set-up areas."""
     numbers: dict[str, list[int]] = {}
     for number in np.unique(owners[owners > 0]).tolist() if len(area.owners) > 1 else ():
-        numbers.setdefault(_tidy(zones[number - 1].keys.get("name", "")), []).append(number)
+        numbers.setdefault(tidy(zones[number - 1].keys.get("name", "")), []).append(number)
     return ((name, np.isin(owners, own)) for name, own in numbers.items() if name)
 
 
@@ -213,7 +224,3 @@ def _zone_finder(zones: list[Part], size: tuple[int, int]) -> Callable[[Floats],
         return found
 
     return owner_at
-
-
-def _tidy(name: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in name[:200]).split())

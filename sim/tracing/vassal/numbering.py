@@ -2,19 +2,16 @@
 
 import math
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.core.report import Report
 from sim.formats.mapfile.schema import MAX_AFFIX
 from sim.grid import Grid, Labels
-from sim.grid.geometry import Position
 from sim.grid.labels import Axis
+from sim.tracing.labelling import Counts, counting
 from sim.tracing.vassal.buildfile import Mesh, Part
 
-Counts = NDArray[np.int64]
 _H, _V = "$column$", "$row$"
 
 
@@ -22,18 +19,18 @@ def module_labels(
     numbering: Part,
     mesh: Mesh,
     grid: Grid,
-    start: Position,
+    raw: tuple[Counts, Counts],
     extent: tuple[float, float],
     wrap: str,
     report: Report,
 ) -> Labels:
-    """`start` is the raw row and column of the top left hex, and `wrap` the format of the grid's zone."""
-    rows, columns = np.indices(grid.shape) + np.reshape(start, (2, 1, 1))
+    """`raw` is the module's own row and column of each hex, and `wrap` the format of the grid's zone."""
+    rows, columns = raw
     sideways = mesh.kind == "pointy"
     h, v = _counts(numbering, mesh, *((rows, columns) if sideways else (columns, rows)), extent)
     parts = [_axis(numbering, "h", h), _axis(numbering, "v", v)]
     (column, column_counts), (row, row_counts) = parts[::-1] if sideways else parts
-    labels = _counting(Labels(grid, column, row), row_counts, column_counts)
+    labels = counting(Labels(grid, column, row), row_counts, column_counts)
     if labels is None:
         report.warn("the module's labels follow no even scheme, so the hexes are numbered from 0101")
         return Labels.default(grid)
@@ -74,22 +71,6 @@ def _axis(numbering: Part, part: str, counts: Counts) -> tuple[Axis, Counts]:
     if numbering.keys.get(f"{part}Type", "N").startswith("A"):
         return Axis("doubled-letters", signed=signed), counts + 1
     return Axis(width=min(max(int(numbering.number(f"{part}Leading", 1)), 0), 8) + 1, signed=signed), counts
-
-
-def _counting(labels: Labels, rows: Counts, columns: Counts) -> Labels | None:
-    """The plainest scheme that gives every hex these counts."""
-    second = (0, 1) if labels.grid.kind == "flat" else (1, 0)
-    everywhere = np.indices(labels.grid.shape)
-    for slant, row_descends, column_descends in product((None, *labels.slants), (False, True), (False, True)):
-        row = replace(labels.row, start=int(rows[0, 0]), descending=row_descends)
-        column = replace(labels.column, start=int(columns[0, 0]), descending=column_descends)
-        tried = replace(labels, row=row, column=column, slant=slant)
-        if labels.grid.contains(*second):
-            along = second[0]
-            tried = replace(tried, stagger=int((rows, columns)[along][second] - tried.counts(*second)[along]))
-        if np.array_equal(tried.counts(*everywhere), (rows, columns)):
-            return tried
-    return None
 
 
 def _wording(numbering: Part, wrap: str) -> tuple[str, bool, str, str]:

@@ -1,0 +1,68 @@
+"""The picture round each hexside, cut into slices along the way that a line would run there."""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from sim.board.board import Layer
+from sim.board.image import Floats
+from sim.tracing.artwork import Artwork
+from sim.tracing.placing import steps
+from sim.tracing.ridges import Plane
+
+Course = Literal["along", "across"]
+"""A river runs along a hexside, and a road across it."""
+
+_HALF_LENGTH_AND_WIDTH = {"along": (0.21, 0.25), "across": (0.25, 0.3)}
+_SLICES = 12
+_LANE = 1 / 48
+_BANKS = np.array([[-0.25, -0.33, -0.41], [0.25, 0.33, 0.41]])
+_BEND, _ASTRAY = 0.15, 3  # what a path pays for changing lane, and for keeping to the strip's edge
+
+
+class Strips:
+    """For the hexsides marked in `sides`: `codes[hexside, slice, lane]`, and the colour of `banks[hexside, 2]`."""
+
+    def __init__(self, art: Artwork, sides: Layer, course: Course) -> None:
+        self.palette, self.course = art.inks, course
+        length, width = _HALF_LENGTH_AND_WIDTH[course]
+        slices, lanes = np.linspace(-length, length, _SLICES), np.arange(-width, width + _LANE / 2, _LANE)
+        strips, banks = [], []
+        for step in steps(art.grid)[: sides.shape[-1]]:
+            over = step / np.hypot(*step)
+            beside = np.array([-over[1], over[0]])
+            forward, aside = (over, beside) if course == "across" else (beside, over)
+            middle = step / 2 + slices[:, None] * forward
+            strips.append(art.at(art.inks.codes, middle[:, None] + lanes[:, None] * aside))
+            shore = art.at(art.inks.codes, middle[::2] + _BANKS[..., None, None] * aside)
+            banks.append(self.colour(shore.reshape(*shore.shape[:3], -1)))
+        self.codes: Plane = np.stack(strips, axis=2)[sides]
+        self.banks: Floats = np.stack(banks, axis=2)[sides]
+        self._astray = (_ASTRAY * (lanes / width) ** 4).astype(np.float32)
+
+    def colour(self, codes: Plane) -> Floats:
+        """The usual colour along the last axis. Lightness counts for less, as shading changes it."""
+        colours: Floats = np.median(self.palette.looks[codes, :3], axis=-2) * (0.5, 1, 1)
+        return colours
+
+    def best_paths(self, worth: Floats) -> tuple[Floats, Plane]:
+        """Given each look's worth: each strip's best mean along a path, and that path's lane in each slice."""
+        totals = np.ascontiguousarray(np.moveaxis(worth.astype(np.float32)[self.codes] - self._astray, 0, -1))
+        for before, here in pairwise(totals):
+            best = before.copy()
+            for move in (1, 2):
+                np.maximum(best[move:], before[:-move] - _BEND * move**2, out=best[move:])
+                np.maximum(best[:-move], before[move:] - _BEND * move**2, out=best[:-move])
+            here += best
+        each, moves = np.arange(totals.shape[-1]), np.arange(-2, 3)[:, None]
+        path = [totals[-1].argmax(axis=0)]
+        for before in totals[-2::-1]:
+            options = (path[-1] + moves).clip(0, len(before) - 1)
+            path.append(options[(before[options, each] - _BEND * moves**2).argmax(axis=0), each])
+        return totals[-1].max(axis=0) / _SLICES, np.stack(path[::-1], axis=1)
+
+    def on(self, paths: Plane, aside: int = 0) -> Plane:
+        """`[hexside, slice]`: the codes on each path, or some lanes to one side of it."""
+        lanes = (paths + aside).clip(0, self.codes.shape[2] - 1)
+        return np.take_along_axis(self.codes, lanes[..., None], axis=2)[..., 0]

@@ -1,0 +1,124 @@
+"""Filling in a map from its picture and a few examples of each feature."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from sim.board import Board
+from sim.board.board import Layer
+from sim.board.image import Floats
+from sim.draw.looks import HexsideLook, resolve
+from sim.formats.images import Scan
+from sim.tracing.artwork import Artwork
+from sim.tracing.lines import Line, learn_line, told_apart
+from sim.tracing.placing import Placement
+from sim.tracing.strips import Course, Strips
+from sim.tracing.terrain import hex_looks, suggest_terrain
+
+_JOINED = 0.1  # what a hexside gains for each end at which the line goes on, and loses for each loose end
+_SURE_MARGIN = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestions:
+    """What is not among the examples. Doubts run from 0 to 1, and are laid out as the layers are."""
+
+    terrain: Mapping[str, Layer] = field(default_factory=dict)
+    hexsides: Mapping[str, Layer] = field(default_factory=dict)
+    hex_doubts: Floats | None = None
+    hexside_doubts: Mapping[str, Floats] = field(default_factory=dict)
+
+
+class Suggester:
+    """Studies the picture once, for any examples on boards with the same hexes in the same places."""
+
+    def __init__(self, scan: Scan, board: Board) -> None:
+        assert board.image is not None
+        self._art = Artwork(scan, Placement(board.grid, board.image.matrix))
+        self._board = board
+        self._sides = board.has_neighbour[..., : board.grid.directions // 2]
+        self._strips: dict[Course, Strips] = {}
+        self._lines: dict[str, tuple[bytes, Line]] = {}
+
+    def suggest(
+        self, examples: Board, ground: str, refused: Mapping[str, Layer] | None = None, settled: Collection[str] = ()
+    ) -> Suggestions:
+        """`refused` hexsides are known not to have a feature, and `settled` features need no more."""
+        terrain: dict[str, Layer] = {}
+        hex_doubts = None
+        if len(examples.terrain) > 1:
+            terrain, hex_doubts = suggest_terrain(self._looks, examples.present, examples.terrain, ground)
+        nothing = np.zeros_like(examples.has_neighbour)
+        barred = {name: (refused or {}).get(name, nothing) for name in examples.hexsides}
+        lines = {
+            name: self._line(name, layer, barred[name])
+            for name, layer in examples.hexsides.items()
+            if (layer & examples.has_neighbour).any() and examples.hexsides.keys() - settled
+        }
+        hexsides, doubts = {}, {}
+        for name in [name for name in lines if name not in settled]:
+            line, given = lines[name], examples.hexsides[name]
+            margins = np.min([line.margins, *(told_apart(line, rival) for rival in lines.values())], axis=0)
+            spread = self._joined(self._spread(np.where(line.examples, 1, margins), -1), line.strips.course)
+            undecided = examples.has_neighbour & ~self._both(given | barred[name])
+            found = (spread > 0) & undecided
+            hexsides[name] = found & self._facing(line, given) if is_one_sided(name, examples) else found
+            doubts[name] = (1 - np.abs(spread) / _SURE_MARGIN).clip(0, 1) * undecided
+        return Suggestions(terrain, hexsides, hex_doubts, doubts)
+
+    @cached_property
+    def _looks(self) -> Floats:
+        return hex_looks(self._art)
+
+    def _line(self, name: str, given: Layer, refused: Layer) -> Line:
+        examples, barred = (self._both(layer)[..., : self._sides.shape[-1]][self._sides] for layer in (given, refused))
+        key = examples.tobytes() + barred.tobytes()
+        if name not in self._lines or self._lines[name][0] != key:
+            tries = [learn_line(self._strips_for(course), examples, barred) for course in _courses(name)]
+            self._lines[name] = key, max(tries, key=lambda line: line.clearness)
+        return self._lines[name][1]
+
+    def _strips_for(self, course: Course) -> Strips:
+        if course not in self._strips:
+            self._strips[course] = Strips(self._art, self._sides, course)
+        return self._strips[course]
+
+    def _both(self, layer: Layer) -> Layer:
+        return layer | self._board.mirrored(layer)
+
+    def _spread(self, values: Floats, padding: float, sign: int = 1) -> Floats:
+        """From a value for each strip to `[row, column, direction]`; times `sign` on the strip's second hex."""
+        half = np.zeros(self._board.has_neighbour.shape)
+        half[..., : self._sides.shape[-1]][self._sides] = values
+        return np.where(self._board.has_neighbour, half + sign * self._board.mirrored(half), padding)
+
+    def _joined(self, margins: Floats, course: Course) -> Floats:
+        """Lines seldom have a gap of one hexside, or a length of one."""
+        found, mirrored = margins > 0, self._board.mirrored
+        if course == "across":
+            goes_on = found.sum(axis=-1, keepdims=True) - found > 0
+        elif self._board.grid.kind == "square":
+            return margins
+        else:  # at a side's clockwise end are this hex's next side, and the neighbour's previous one
+            goes_on = np.roll(found, -1, axis=-1) | mirrored(np.roll(found, 1, axis=-1))
+        return margins + _JOINED * (goes_on.astype(int) + mirrored(goes_on) - 1)
+
+    def _facing(self, line: Line, given: Layer) -> Layer:
+        """For each hexside, the one of its two hexes from which it looks as the examples do from theirs."""
+        strips = line.strips
+        looks = strips.palette.looks[strips.codes].mean(axis=1 if strips.course == "along" else 2)
+        lopsided = (looks - looks[:, ::-1]).reshape(len(looks), -1)
+        signs = (given.astype(int) - self._board.mirrored(given))[..., : self._sides.shape[-1]][self._sides]
+        return self._spread(lopsided @ (signs @ lopsided) + 1e-6, 0, -1) > 0
+
+
+def _courses(name: str) -> tuple[Course, ...]:
+    """By the name, if it is like one that hexsim can draw."""
+    course = resolve(HexsideLook, [name], ())[name].course
+    return ("across",) if course == "across" else ("along", "across") if course == "along" else ("along",)
+
+
+def is_one_sided(name: str, board: Board) -> bool:
+    return name not in board.two_sided and resolve(HexsideLook, [name], ())[name].course == "inside"

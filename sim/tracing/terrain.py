@@ -1,0 +1,86 @@
+"""Each hex's terrain, learnt from a few examples."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from sim.board.board import Layer
+from sim.board.image import Floats
+from sim.tracing.artwork import Artwork
+from sim.tracing.placing import outline
+
+# How far out each part of a hex reaches, and its weight. Symbols stand in the middle.
+_PARTS = ((0.88, 1), (0.5, 0.7), (0.22, 0.3))
+_MOST_GUESSES = 1500
+
+
+def hex_looks(art: Artwork) -> Floats:
+    """`[row, column, n]`: how much of each colour and texture each part of each hex has."""
+    line = np.linspace(-0.55, 0.55, 34, dtype=np.float32)
+    points = np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
+    corners = outline(art.grid.kind)
+    depth = 2 * (points @ (corners + np.roll(corners, 1, axis=0)).T).max(axis=1)
+    parts = []
+    for palette, width, weight in ((art.colours, 3, 1), (art.textures, 0.5, 0.4)):
+        for reach, share in _PARTS:
+            codes = art.at(palette.codes, points[depth < reach]).reshape(art.centres[..., 0].size, -1)
+            # The root makes a little of an ink count nearly as much as a lot.
+            parts.append(weight * share * (palette.shares(codes, width) + 1e-4) ** 0.25)
+    looks = np.concatenate(parts, axis=1)
+    looks = (looks - looks.mean(axis=0)) / np.sqrt(looks.std(axis=0) + 0.01)
+    # Whatever varies most, such as decorative woods, would otherwise drown the small symbols.
+    variances, axes = np.linalg.eigh(looks.T @ looks / len(looks))
+    looks = looks @ axes / np.sqrt(np.abs(variances) + 0.04 * variances.sum() + 1e-9)
+    return np.reshape(looks / (np.sqrt((looks**2).sum(axis=1).mean()) + 1e-9), (*art.grid.shape, -1))
+
+
+def suggest_terrain(looks: Floats, present: Layer, examples: Mapping[str, Layer], ground: str) -> tuple[dict[str, Layer], Floats]:
+    """Each feature's hexes among those that are not examples, and each hex's doubt, from 0 to 1."""
+    examples = {name: layer[present] for name, layer in examples.items() if layer[present].any()}
+    given = np.any([np.zeros(present.sum(), bool), *examples.values()], axis=0)
+    found, doubt = {}, np.zeros(present.shape)
+    for rank, group in enumerate(_exclusive_groups(examples, ground)):
+        kinds = np.full(len(given), -1)
+        if rank:
+            kinds[given] = len(group)
+        for number, name in enumerate(group):
+            kinds[examples[name]] = number
+        if given.all() or len(np.unique(kinds[kinds >= 0])) < 2:
+            continue
+        chances = _chances(looks[present], kinds)
+        second, first = np.sort(chances, axis=1)[:, -2:].T
+        doubt[present] = np.maximum(doubt[present], (1 - first + second) * ~given)
+        for number, name in enumerate(group):
+            found[name] = np.zeros(present.shape, bool)
+            found[name][present] = (chances.argmax(axis=1) == number) & ~given
+    return found, doubt
+
+
+def _exclusive_groups(examples: Mapping[str, Layer], ground: str) -> list[list[str]]:
+    """Features that share an example, as a town and its woods do, are learnt apart."""
+    shared = {name: sum((layer & other).any() for other in examples.values()) for name, layer in examples.items()}
+    groups: list[list[str]] = []
+    for name in sorted(examples, key=lambda name: (name != ground, shared[name], -examples[name].sum())):
+        free = (group for group in groups if not any((examples[name] & examples[other]).any() for other in group))
+        if group := next(free, None):
+            group.append(name)
+        else:
+            groups.append([name])
+    return groups
+
+
+def _chances(looks: Floats, kinds: NDArray[np.int64]) -> Floats:
+    """`[hex, kind]`. It learns again from its own guesses, which show it more variety than the examples."""
+    known = kinds >= 0
+    model = LogisticRegression(C=50, max_iter=300, tol=1e-3)
+    first = chances = model.fit(looks[known], kinds[known]).predict_proba(looks)
+    for _ in range(3):  # the examples do not tell how common each kind is, but the guesses do
+        chances = first * np.sqrt(chances.mean(axis=0) / np.bincount(kinds[known]))
+        chances /= chances.sum(axis=1, keepdims=True)
+    used = known | (np.arange(len(kinds)) % (len(kinds) // _MOST_GUESSES + 1) == 0)
+    guesses = np.where(known, kinds, chances.argmax(axis=1))
+    weights = np.where(known, 1, 0.02 * chances.max(axis=1) ** 2)
+    result: Floats = model.fit(looks[used], guesses[used], weights[used]).predict_proba(looks)
+    return result
