@@ -26,7 +26,9 @@ _DOUBTS_LISTED = 12
 
 
 def fit(
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A PNG, JPEG, GIF or WebP picture of a map.")],
+    image: Annotated[
+        Path, typer.Argument(metavar="IMAGE", help="A PNG, JPEG, GIF or WebP picture of a map.")
+    ],
     out: MapOut,
     as_json: JsonOption = False,
 ) -> None:

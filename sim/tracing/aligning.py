@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from sim.board.image import Floats, project, scaling
@@ -34,11 +35,13 @@ class Match:
 def match_nearby(greys: Greys, matrix: Floats) -> Match:
     """The grid slid, but not turned or stretched, to where it best fits the hexes round its origin."""
     pitch = pitch_at(matrix, (0, 0))
-    level = next((level for level in greys.levels[::-1] if greys.onto(level)[0, 0] * pitch >= 28), greys.levels[0])
+    level = next(
+        (level for level in greys.levels[::-1] if greys.onto(level)[0, 0] * pitch >= 28), greys.levels[0]
+    )
     samples, cells = _samples(32), np.array([10, 6])
     size = cells * samples
-    onto = greys.onto(level) @ matrix @ scaling(*_CELL / samples, -cells // 2 * _CELL)
-    lines = ridges(warped(level, onto, (size[0], size[1]), border=1))
+    onto = greys.onto(level) @ matrix @ _from_samples(samples, -cells // 2)
+    lines = ridges(warped(level, onto, (size[0], size[1]), border=cv2.BORDER_REPLICATE))
     cell = lines.reshape(cells[1], samples[1], cells[0], samples[0]).mean(axis=(0, 2))
     fit = _correlations(cell, _sides(32).sum(axis=0))
     options = []
@@ -61,16 +64,19 @@ class Aligner:
 
     def spread(self, matrix: Floats) -> Match:
         """From a fit that is good near the plane's origin, to one that is good all over the picture."""
-        reach = 6.0
+        reach = 4.0
         while reach < np.abs(self._box(matrix, math.inf)).max():
             matrix = self._improved(matrix, reach)
-            reach *= 1.6
+            reach *= 1.4
         return self.settle(matrix)
 
     def settle(self, matrix: Floats) -> Match:
         """From a fit that is within a fifth of a hex everywhere."""
-        for _ in range(2):
+        for _ in range(8):
+            box, before = self._box(matrix, math.inf), matrix
             matrix = self._improved(matrix, math.inf)
+            if np.abs(project(np.linalg.inv(before) @ matrix, box) - box).max() < 0.005:
+                break
         _, blocks = self._blocks(matrix, math.inf)
         return Match(matrix, self._ink, _likeness(blocks.mean(axis=0)))
 
@@ -79,7 +85,7 @@ class Aligner:
         width, height = self._size
         corners = project(np.linalg.inv(matrix), [(0, 0), (width, 0), (0, height), (width, height)])
         reach = min(reach, 2 * max(width, height) / pitch_at(matrix, (0, 0)))
-        return np.clip([corners.min(axis=0), corners.max(axis=0)], -reach, reach)
+        return np.asarray(np.clip([corners.min(axis=0), corners.max(axis=0)], -reach, reach))
 
     def _blocks(self, matrix: Floats, reach: float) -> tuple[Floats, Plane]:
         """Each block's middle, and the sum of its cells."""
@@ -89,7 +95,7 @@ class Aligner:
         each = np.clip(np.round(span / 7), (2, 1), (7, 4)).astype(int)
         count = np.ceil(span / each).astype(int)
         size = count * each * samples
-        onto = self._onto @ matrix @ scaling(*_CELL / samples, first * _CELL)
+        onto = self._onto @ matrix @ _from_samples(samples, first)
         lines = warped(self._lines, onto, (size[0], size[1]))
         rows = lines.reshape(count[1], each[1], samples[1], -1).sum(axis=1)
         sums = rows.reshape(count[1], samples[1], count[0], each[0], samples[0]).sum(axis=3).swapaxes(1, 2)
@@ -121,11 +127,15 @@ def _fitted(points: Floats, pixels: Floats, weights: Floats, start: Floats, pers
     unit = scaling(spread, origin=middle)
     if not perspective:  # start from the flat grid that touches the tilted one
         here, right, below = project(start @ unit, np.eye(3, 2, -1))
-        start = np.vstack([np.column_stack([right - here, below - here, here]), (0, 0, 1)]) @ np.linalg.inv(unit)
+        start = np.vstack([np.column_stack([right - here, below - here, here]), (0, 0, 1)]) @ np.linalg.inv(
+            unit
+        )
     x, y = project(np.linalg.inv(unit), points).T
     u, v = project(np.linalg.inv(start @ unit), pixels).T
     one, none = np.ones_like(x), np.zeros_like(x)
-    terms = np.array([[x, y, one, none, none, none, -x * u, -y * u], [none, none, none, x, y, one, -x * v, -y * v]])
+    terms = np.array(
+        [[x, y, one, none, none, none, -x * u, -y * u], [none, none, none, x, y, one, -x * v, -y * v]]
+    )
     terms = terms[:, : 8 if perspective else 6].transpose(2, 0, 1)
     wanted, trust = np.column_stack([u - x, v - y]), weights
     for tolerance in (0.15, 0.08, 0.04, 0.03, 0.03):
@@ -133,7 +143,9 @@ def _fitted(points: Floats, pixels: Floats, weights: Floats, start: Floats, pers
         change = np.linalg.solve(normal, np.einsum("n,nai,na->i", trust, terms, wanted))
         misses = np.hypot(*(terms @ change - wanted).T) * spread
         trust = weights / (1 + (misses / tolerance) ** 2) ** 2
-    result = start @ unit @ (np.eye(3) + np.pad(change, (0, 9 - len(change))).reshape(3, 3)) @ np.linalg.inv(unit)
+    result = (
+        start @ unit @ (np.eye(3) + np.pad(change, (0, 9 - len(change))).reshape(3, 3)) @ np.linalg.inv(unit)
+    )
     normalised: Floats = result / result[2, 2]
     return normalised
 
@@ -147,7 +159,10 @@ def _shifts(blocks: Plane, across: int) -> tuple[Floats, Floats]:
     y, x = np.add(np.divmod(near[:, 1:-1, 1:-1].reshape(len(near), -1).argmax(axis=1), 2 * reach - 1), 1)
     n = np.arange(len(near))
     peak = near[n, y, x]
-    exact = [x + vertex(near[n, y, x - 1], peak, near[n, y, x + 1]), y + vertex(near[n, y - 1, x], peak, near[n, y + 1, x])]
+    exact = [
+        x + vertex(near[n, y, x - 1], peak, near[n, y, x + 1]),
+        y + vertex(near[n, y - 1, x], peak, near[n, y + 1, x]),
+    ]
     return (np.column_stack(exact) - reach) / samples * _CELL, peak / (fit.std(axis=(1, 2)) + 1e-3)
 
 
@@ -161,6 +176,11 @@ def _likeness(cell: Plane) -> float:
 
 def _correlations(cells: Plane, pattern: Plane) -> Plane:
     return np.fft.irfft2(np.fft.rfft2(cells) * np.fft.rfft2(pattern).conj(), pattern.shape)
+
+
+def _from_samples(samples: Plane, first_cell: Plane) -> Floats:
+    across, down = _CELL / samples
+    return scaling(across, down, first_cell * _CELL)
 
 
 def _samples(across: int) -> Plane:

@@ -1,7 +1,8 @@
 """Which hexes of an endless grid are printed on a picture: the playing area.
 
-It is taken to be the rectangle that best explains the lines seen, less any hexes that can be peeled from
-its edge because their outlines are plainly missing. Hexes whose artwork might hide a line are kept.
+It is taken to be the rectangle that best explains the lines seen. Its edge then moves out over hexes whose
+outlines plainly show, and in over those whose outlines are plainly missing. Where artwork might hide a line,
+the edge stays.
 """
 
 import cv2
@@ -31,6 +32,15 @@ def playing_area(greys: Greys, placement: Placement, ink: int) -> Layer:
     middles = (ends + np.roll(ends, -1, axis=2)) / 2
     evidence *= np.all((middles > 0) & (middles < greys.size), axis=-1)
     area = _best_rectangle(grid, inside, evidence)
+    while True:  # the arms of a map that is far from a rectangle
+        beside = around(grid, area)
+        count, total = (~beside).sum(axis=-1), (evidence * ~beside).sum(axis=-1)
+        shown = (total > _PLAINLY * np.median(clutter[inside]) * np.sqrt(count)) & (
+            beside | (evidence > 0)
+        ).all(axis=-1)
+        if not (shown := shown & inside & ~area & beside.any(axis=-1)).any():
+            break
+        area |= shown
     while True:
         exposed = ~around(grid, area) & area[..., None]
         count, total = exposed.sum(axis=-1), (evidence * exposed).sum(axis=-1)
@@ -63,7 +73,10 @@ def _lines(greys: Greys, placement: Placement, ink: int, inside: Layer) -> tuple
 
 def _best_rectangle(grid: Grid, inside: Layer, evidence: Floats) -> Layer:
     """Its edges move by half a hex along a line, so alternate lines may end together or apart."""
-    places = [np.unique(np.rint(axis * 100), return_inverse=True)[1].reshape(grid.shape) for axis in np.moveaxis(centres(grid), -1, 0)]
+    places = [
+        np.unique(np.rint(axis * 100), return_inverse=True)[1].reshape(grid.shape)
+        for axis in np.moveaxis(centres(grid), -1, 0)
+    ]
     x, y = places
     sheet = np.zeros((y.max() + 1, x.max() + 1))
     sheet[y, x] = np.where(inside, evidence.sum(axis=-1), 0)
@@ -80,7 +93,9 @@ def _best_rectangle(grid: Grid, inside: Layer, evidence: Floats) -> Layer:
         return rough
     limits = [int(end) for place in (x[rough], y[rough]) for end in (place.min(), place.max())]
     for edge in (0, 1, 2, 3) * 2:
-        moves = ([*limits[:edge], limits[edge] + move, *limits[edge + 1 :]] for move in (0, -1, 1, -2, 2, -3, 3))
+        moves = (
+            [*limits[:edge], limits[edge] + move, *limits[edge + 1 :]] for move in (0, -1, 1, -2, 2, -3, 3)
+        )
         limits = max(moves, key=worth)
     return hexes(limits)
 

@@ -29,7 +29,9 @@ class Palette:
     def shares(self, codes: Plane, width: float) -> Floats:
         """`[n, look]`: each look's share of each of n sets of codes, spread over looks about `width` away."""
         codes, count = codes.reshape(len(codes), -1), len(self.looks)
-        tallies = np.bincount((codes + count * np.arange(len(codes))[:, None]).ravel(), minlength=count * len(codes))
+        tallies = np.bincount(
+            (codes + count * np.arange(len(codes))[:, None]).ravel(), minlength=count * len(codes)
+        )
         alike = np.exp(-((self.looks[:, None] - self.looks) ** 2).sum(axis=-1) / (2 * width**2))
         spread = alike / alike.sum(axis=1, keepdims=True) / codes.shape[1]
         shares: Floats = tallies.reshape(-1, count).astype(np.float32) @ spread
@@ -46,7 +48,9 @@ class Artwork:
         extent = self.centres.max(axis=(0, 1)) + 0.75 - self._corner
         self._pitch = min(_PITCH, math.sqrt(_MOST_PIXELS / extent.prod()), 30_000 / extent.max())
         width, height = np.ceil(extent * self._pitch).astype(int).tolist()
-        flat = scan.flattened(placement.matrix @ scaling(1 / self._pitch, origin=self._corner), (width, height))
+        flat = scan.flattened(
+            placement.matrix @ scaling(1 / self._pitch, origin=self._corner), (width, height)
+        )
         self.lab: Plane = cv2.cvtColor(np.asarray(flat, np.float32) / 255, cv2.COLOR_RGB2Lab)
 
     def at(self, picture: Plane, offsets: Floats) -> Plane:
@@ -81,10 +85,14 @@ def _palette(picture: Plane, count: int) -> Palette:
     pixels = picture.reshape(-1, picture.shape[-1])
     random = np.random.default_rng(0)
     many = pixels[random.integers(len(pixels), size=10 * _SAMPLE)]
-    many = many + random.normal(0, 0.01, many.shape).astype(np.float32)  # flat artwork has few distinct pixels
+    many = many + random.normal(0, 0.01, many.shape).astype(
+        np.float32
+    )  # flat artwork has few distinct pixels
     rough = KMeans(8, n_init=1, max_iter=5, random_state=0).fit(many[:2000])
     oddness = rough.transform(many).min(axis=1)
     weights = oddness.astype(float) + 0.3 * oddness.mean()
     sample = many[random.choice(len(many), _SAMPLE, p=weights / weights.sum())]
     clusters = KMeans(count, n_init=1, max_iter=10, random_state=0).fit(sample)
-    return Palette(clusters.predict(pixels).astype(np.uint8).reshape(picture.shape[:2]), clusters.cluster_centers_)
+    return Palette(
+        clusters.predict(pixels).astype(np.uint8).reshape(picture.shape[:2]), clusters.cluster_centers_
+    )

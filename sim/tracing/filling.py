@@ -51,8 +51,12 @@ def check_traceable(board: Board, path: Path) -> None:
 def filled_in(examples: Board, suggestions: Suggestions) -> Board:
     """Open ground is left unlisted, as in any map."""
     terrain = {name: layer | suggestions.terrain.get(name, False) for name, layer in examples.terrain.items()}
-    hexsides = {name: layer | suggestions.hexsides.get(name, False) for name, layer in examples.hexsides.items()}
-    mirrored = {name for name in suggestions.hexsides if name in hexsides and not is_one_sided(name, examples)}
+    hexsides = {
+        name: layer | suggestions.hexsides.get(name, False) for name, layer in examples.hexsides.items()
+    }
+    mirrored = {
+        name for name in suggestions.hexsides if name in hexsides and not is_one_sided(name, examples)
+    }
     hexsides |= {name: hexsides[name] | examples.mirrored(hexsides[name]) for name in mirrored}
     terrain.pop(CLEAR, None)
     return replace(examples, terrain=terrain, hexsides=hexsides, two_sided=examples.two_sided | mirrored)
@@ -65,5 +69,7 @@ def doubts_of(board: Board, suggestions: Suggestions, least: float = 0) -> list[
         doubts += [Doubt(sizes.item(r, c), (r, c)) for r, c in np.argwhere(sizes > least).tolist()]
     for name, sizes in suggestions.hexside_doubts.items():
         once = sizes[..., : board.grid.directions // 2]
-        doubts += [Doubt(once.item(r, c, d), (r, c), name, d) for r, c, d in np.argwhere(once > least).tolist()]
+        doubts += [
+            Doubt(once.item(r, c, d), (r, c), name, d) for r, c, d in np.argwhere(once > least).tolist()
+        ]
     return sorted(doubts, key=lambda doubt: -doubt.size)

@@ -27,10 +27,8 @@ class Fit:
     present: Layer
 
 
-def find_grid(scan: Scan) -> Fit | None:
-    """None if the picture shows no hexes."""
-    greys = Greys(scan)
-    nearby = [match_nearby(greys, guess.matrix) for guess in guesses(greys)[:_GUESSES_CHECKED]]
+def _best_match(greys: Greys, tile: int) -> Match | None:
+    nearby = [match_nearby(greys, guess.matrix) for guess in guesses(greys, tile)[:_GUESSES_CHECKED]]
     nearby.sort(key=lambda match: -match.likeness)
     best: Match | None = None
     for start in nearby[:_MATCHES_SPREAD]:
@@ -39,6 +37,14 @@ def find_grid(scan: Scan) -> Fit | None:
         match = Aligner(greys, pitch_at(start.matrix, (0, 0)), start.ink).spread(start.matrix)
         if match.likeness > (best.likeness if best else _ENOUGH):
             best = match
+    return best
+
+
+def find_grid(scan: Scan) -> Fit | None:
+    """None if the picture shows no hexes."""
+    greys = Greys(scan)
+    # Large tiles show faint lines. Small ones suit a photograph, whose pitch changes across a large one.
+    best = _best_match(greys, 512) or _best_match(greys, 256)
     if best is None:
         return None
     kind: Kind = "pointy" if abs(best.matrix[0, 0]) > abs(best.matrix[1, 0]) else "flat"

@@ -71,7 +71,9 @@ def _oddness(labels: Labels) -> float:
 
 
 def _schemes(labels: Labels, staggers: tuple[int, ...]) -> Iterator[Labels]:
-    for slant, stagger, down, across in product((None, *labels.slants), staggers, (False, True), (False, True)):
+    for slant, stagger, down, across in product(
+        (None, *labels.slants), staggers, (False, True), (False, True)
+    ):
         row, column = replace(labels.row, descending=down), replace(labels.column, descending=across)
         yield replace(labels, row=row, column=column, slant=slant, stagger=stagger)
 
@@ -80,7 +82,9 @@ def _through(labels: Labels, position: Position, counts: tuple[int, int]) -> Lab
     """Started so that one hex has these counts."""
     row, column = (
         replace(axis, start=axis.start + wanted - now)
-        for axis, wanted, now in zip((labels.row, labels.column), counts, labels.counts(*position), strict=True)
+        for axis, wanted, now in zip(
+            (labels.row, labels.column), counts, labels.counts(*position), strict=True
+        )
     )
     return replace(labels, row=row, column=column)
 

@@ -1,6 +1,6 @@
 """Rivers, roads and the like, learnt from a few examples and perhaps no counter-examples.
 
-The examples show which inks a line has. A hexside has the line if a path of those inks runs through its strip.
+The examples show which inks a line has. A hexside has the line if a path of them runs through its strip.
 """
 
 from dataclasses import dataclass
@@ -79,7 +79,9 @@ def _other_inks(ink: Floats, examples: Mask) -> Mask:
     """Far in colour from the examples, of which an odd one may have a second line over it."""
     apart = np.linalg.norm(ink - np.median(ink[examples], axis=0), axis=1)
     far = apart > max(_SAME_INK, 2 * np.median(apart[examples]))
-    like_odd = (np.linalg.norm(ink[:, None] - ink[examples & far][:50], axis=-1) < _SAME_INK / 2).sum(axis=1) > 1
+    like_odd = (np.linalg.norm(ink[:, None] - ink[examples & far][:50], axis=-1) < _SAME_INK / 2).sum(
+        axis=1
+    ) > 1
     return np.asarray(far & ~like_odd)
 
 
@@ -94,9 +96,15 @@ def _shores(strips: Strips, ink: Floats, examples: Mask) -> Mask:
 def told_apart(line: Line, rival: Line) -> Floats:
     """The line's margins, less where it has mistaken a rival of similar ink, as a road for a railroad."""
     own, theirs = line.examples & ~rival.examples, rival.examples & ~line.examples
-    if line.strips is not rival.strips or not own.any() or 2 * (line.margins[theirs] > 0).sum() <= theirs.sum():
+    if (
+        line.strips is not rival.strips
+        or not own.any()
+        or 2 * (line.margins[theirs] > 0).sum() <= theirs.sum()
+    ):
         return line.margins
-    disputed = (line.margins > 0) & (np.abs(line.paths - rival.paths).mean(axis=1) < 3) & (rival.margins > -0.2)
+    disputed = (
+        (line.margins > 0) & (np.abs(line.paths - rival.paths).mean(axis=1) < 3) & (rival.margins > -0.2)
+    )
     used = disputed | own | theirs
     sections = _cross_sections(line, used)
     kinds, known = own[used], (own | theirs)[used]
@@ -113,7 +121,10 @@ def _cross_sections(line: Line, used: Mask) -> Floats:
     inks = np.sqrt(strips.palette.shares(middle, _NARROW))
     colour = strips.colour(middle)
     fading = [
-        sum(np.linalg.norm(strips.colour(strips.on(line.paths, way * aside)[used]) - colour, axis=1) for way in (-1, 1))
+        sum(
+            np.linalg.norm(strips.colour(strips.on(line.paths, way * aside)[used]) - colour, axis=1)
+            for way in (-1, 1)
+        )
         for aside in (1, 2, 3, 5)
     ]
     widths = np.column_stack(fading) / (np.max(fading, axis=0)[:, None] + 1)

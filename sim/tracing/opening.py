@@ -17,7 +17,7 @@ from sim.tracing.vassal import Chooser, import_module
 def board_from_picture(path: Path, scan: Scan) -> Board | None:
     """None if no grid is found."""
     fit = find_grid(scan)
-    return fit and placed_board(fit, path)
+    return placed_board(fit, path) if fit else None
 
 
 def placed_board(fit: Fit, picture: Path) -> Board:

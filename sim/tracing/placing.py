@@ -88,7 +88,7 @@ def around(grid: Grid, layer: NDArray[Any], padding: float = 0) -> NDArray[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """The least grid that holds some hexes of another. `rows` and `columns` say where each of its hexes was."""
+    """The least grid that holds some hexes of another. `rows` and `columns` say where its hexes were."""
 
     grid: Grid
     rows: NDArray[np.int64]

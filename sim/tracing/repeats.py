@@ -9,10 +9,9 @@ import numpy as np
 from sim.board.image import Floats, affine
 from sim.tracing.ridges import Greys, Plane, blurred, ridges, vertex
 
-_TILE = 512
 _SHORTEST, _LONGEST = 11, 100  # pitches to look for at one size of the picture
 _PEAKS = 40
-_GUESSES_A_TILE = 3
+_GUESSES_Atile = 3
 _MOST_STRETCH = 1.3
 
 
@@ -24,12 +23,12 @@ class Guess:
     matrix: Floats
 
 
-def guesses(greys: Greys) -> list[Guess]:
+def guesses(greys: Greys, tile: int) -> list[Guess]:
     """The strongest first. A texture, or every second hex, repeats too, so each needs checking."""
     found = []
     for level in greys.levels:
         back = np.linalg.inv(greys.onto(level))
-        tiles = list(_tiles(level))
+        tiles = list(_tiles(level, tile))
         if len(tiles) > 1:  # lines too faint for any one tile may show in all together
             whole = np.mean([repeats for _, repeats in tiles], axis=0)
             tiles.append((np.array(level.shape[::-1]) / 2, whole))
@@ -39,13 +38,13 @@ def guesses(greys: Greys) -> list[Guess]:
     return sorted(found, key=lambda guess: -guess.strength)
 
 
-def _tiles(level: Plane) -> Iterator[tuple[Floats, Plane]]:
+def _tiles(level: Plane, tile: int) -> Iterator[tuple[Floats, Plane]]:
     """The middle of each of up to nine tiles, and its autocorrelation about no shift."""
-    height, width = (min(_TILE, length) for length in level.shape)
+    height, width = (min(tile, length) for length in level.shape)
     if min(height, width) < 3 * _SHORTEST:
         return
-    tops, lefts = (_spread(length) for length in level.shape)
-    padded, reach = _TILE + 128, _LONGEST + 2
+    tops, lefts = (_spread(length, tile) for length in level.shape)
+    padded, reach = tile + 128, _LONGEST + 2
     for top in tops:
         for left in lefts:
             lines = np.zeros((padded, padded), np.float32)
@@ -57,10 +56,10 @@ def _tiles(level: Plane) -> Iterator[tuple[Floats, Plane]]:
             yield np.array([left + width / 2, top + height / 2]), near / (repeats[0, 0] + 1)
 
 
-def _spread(length: int) -> list[int]:
-    count = min(3, max(1, round(length / _TILE)))
+def _spread(length: int, tile: int) -> list[int]:
+    count = min(3, max(1, round(length / tile)))
     middles = (np.arange(count) + 1) / (count + 1) * length
-    return [int(np.clip(middle - _TILE / 2, 0, max(0, length - _TILE))) for middle in middles]
+    return [int(np.clip(middle - tile / 2, 0, max(0, length - tile))) for middle in middles]
 
 
 def _lattices(repeats: Plane) -> Iterator[tuple[float, Floats, Floats]]:
@@ -78,7 +77,9 @@ def _lattices(repeats: Plane) -> Iterator[tuple[float, Floats, Floats]]:
     down = y - reach + vertex(sharp[y - 1, x], sharp[y, x], sharp[y + 1, x])
     steps = across + 1j * down
     turns = steps[None] / steps[:, None]
-    alike = (np.abs(np.log(np.abs(turns))) < np.log(_MOST_STRETCH)) & (np.abs(np.angle(turns) - np.pi / 3) < 0.25)
+    alike = (np.abs(np.log(np.abs(turns))) < np.log(_MOST_STRETCH)) & (
+        np.abs(np.angle(turns) - np.pi / 3) < 0.25
+    )
     options = []
     for one, other in np.argwhere(alike).tolist():
         misses = np.abs(steps - (steps[other] - steps[one]))
@@ -91,7 +92,7 @@ def _lattices(repeats: Plane) -> Iterator[tuple[float, Floats, Floats]]:
     areas: list[float] = []
     for strength, a, b in sorted(strong, key=lambda option: abs(option[1]) + abs(option[2])):
         area = (a.conjugate() * b).imag
-        if len(areas) < _GUESSES_A_TILE and not any(abs(area / other - 1) < 0.03 for other in areas):
+        if len(areas) < _GUESSES_Atile and not any(abs(area / other - 1) < 0.03 for other in areas):
             areas.append(area)
             yield strength, np.array([a.real, a.imag]), np.array([b.real, b.imag])
 

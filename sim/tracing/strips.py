@@ -22,7 +22,7 @@ _BEND, _ASTRAY = 0.15, 3  # what a path pays for changing lane, and for keeping 
 
 
 class Strips:
-    """For the hexsides marked in `sides`: `codes[hexside, slice, lane]`, and the colour of `banks[hexside, 2]`."""
+    """For the hexsides in `sides`: `codes[hexside, slice, lane]`, and the colours `banks[hexside, 2]`."""
 
     def __init__(self, art: Artwork, sides: Layer, course: Course) -> None:
         self.palette, self.course = art.inks, course
@@ -47,7 +47,7 @@ class Strips:
         return colours
 
     def best_paths(self, worth: Floats) -> tuple[Floats, Plane]:
-        """Given each look's worth: each strip's best mean along a path, and that path's lane in each slice."""
+        """Each strip's best mean of the looks' `worth` along a path, and that path's lane in each slice."""
         totals = np.ascontiguousarray(np.moveaxis(worth.astype(np.float32)[self.codes] - self._astray, 0, -1))
         for before, here in pairwise(totals):
             best = before.copy()

@@ -43,7 +43,11 @@ class Suggester:
         self._lines: dict[str, tuple[bytes, Line]] = {}
 
     def suggest(
-        self, examples: Board, ground: str, refused: Mapping[str, Layer] | None = None, settled: Collection[str] = ()
+        self,
+        examples: Board,
+        ground: str,
+        refused: Mapping[str, Layer] | None = None,
+        settled: Collection[str] = (),
     ) -> Suggestions:
         """`refused` hexsides are known not to have a feature, and `settled` features need no more."""
         terrain: dict[str, Layer] = {}
@@ -73,7 +77,9 @@ class Suggester:
         return hex_looks(self._art)
 
     def _line(self, name: str, given: Layer, refused: Layer) -> Line:
-        examples, barred = (self._both(layer)[..., : self._sides.shape[-1]][self._sides] for layer in (given, refused))
+        examples, barred = (
+            self._both(layer)[..., : self._sides.shape[-1]][self._sides] for layer in (given, refused)
+        )
         key = examples.tobytes() + barred.tobytes()
         if name not in self._lines or self._lines[name][0] != key:
             tries = [learn_line(self._strips_for(course), examples, barred) for course in _courses(name)]
@@ -86,10 +92,10 @@ class Suggester:
         return self._strips[course]
 
     def _both(self, layer: Layer) -> Layer:
-        return layer | self._board.mirrored(layer)
+        return np.asarray(layer | self._board.mirrored(layer))
 
     def _spread(self, values: Floats, padding: float, sign: int = 1) -> Floats:
-        """From a value for each strip to `[row, column, direction]`; times `sign` on the strip's second hex."""
+        """From a value a strip to `[row, column, direction]`; times `sign` on the strip's second hex."""
         half = np.zeros(self._board.has_neighbour.shape)
         half[..., : self._sides.shape[-1]][self._sides] = values
         return np.where(self._board.has_neighbour, half + sign * self._board.mirrored(half), padding)
@@ -103,7 +109,7 @@ class Suggester:
             return margins
         else:  # at a side's clockwise end are this hex's next side, and the neighbour's previous one
             goes_on = np.roll(found, -1, axis=-1) | mirrored(np.roll(found, 1, axis=-1))
-        return margins + _JOINED * (goes_on.astype(int) + mirrored(goes_on) - 1)
+        return np.asarray(margins + _JOINED * (goes_on.astype(int) + mirrored(goes_on) - 1))
 
     def _facing(self, line: Line, given: Layer) -> Layer:
         """For each hexside, the one of its two hexes from which it looks as the examples do from theirs."""

@@ -36,7 +36,9 @@ def hex_looks(art: Artwork) -> Floats:
     return np.reshape(looks / (np.sqrt((looks**2).sum(axis=1).mean()) + 1e-9), (*art.grid.shape, -1))
 
 
-def suggest_terrain(looks: Floats, present: Layer, examples: Mapping[str, Layer], ground: str) -> tuple[dict[str, Layer], Floats]:
+def suggest_terrain(
+    looks: Floats, present: Layer, examples: Mapping[str, Layer], ground: str
+) -> tuple[dict[str, Layer], Floats]:
     """Each feature's hexes among those that are not examples, and each hex's doubt, from 0 to 1."""
     examples = {name: layer[present] for name, layer in examples.items() if layer[present].any()}
     given = np.any([np.zeros(present.sum(), bool), *examples.values()], axis=0)
@@ -60,10 +62,14 @@ def suggest_terrain(looks: Floats, present: Layer, examples: Mapping[str, Layer]
 
 def _exclusive_groups(examples: Mapping[str, Layer], ground: str) -> list[list[str]]:
     """Features that share an example, as a town and its woods do, are learnt apart."""
-    shared = {name: sum((layer & other).any() for other in examples.values()) for name, layer in examples.items()}
+    shared = {
+        name: sum((layer & other).any() for other in examples.values()) for name, layer in examples.items()
+    }
     groups: list[list[str]] = []
     for name in sorted(examples, key=lambda name: (name != ground, shared[name], -examples[name].sum())):
-        free = (group for group in groups if not any((examples[name] & examples[other]).any() for other in group))
+        free = (
+            group for group in groups if not any((examples[name] & examples[other]).any() for other in group)
+        )
         if group := next(free, None):
             group.append(name)
         else:

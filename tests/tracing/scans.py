@@ -35,7 +35,9 @@ def turned(board):
         labels=Labels.default(grid),
         present=board.present.T,
         terrain={name: layer.T for name, layer in board.terrain.items()},
-        hexsides={name: layer.swapaxes(0, 1)[..., [4, 3, 2, 1, 0, 5]] for name, layer in board.hexsides.items()},
+        hexsides={
+            name: layer.swapaxes(0, 1)[..., [4, 3, 2, 1, 0, 5]] for name, layer in board.hexsides.items()
+        },
         regions={},
         numbers={},
         places={name: place[::-1] for name, place in board.places.items()},
@@ -56,12 +58,16 @@ def scanned(board, pitch=48, degrees=0.0, stretch=1.0, tilt=0.0, blur=0.6, noise
     matrix = scaling(zoom, origin=(margin, margin)) @ scaling(*layout.unit, (-left, -top))
 
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    warp = np.array([[cos * stretch, -sin, 0], [sin, cos, 0], [tilt / sheet.width / 2, tilt / sheet.height, 1]])
+    warp = np.array(
+        [[cos * stretch, -sin, 0], [sin, cos, 0], [tilt / sheet.width / 2, tilt / sheet.height, 1]]
+    )
     corners = project(warp, [(0, 0), (sheet.width, 0), (0, sheet.height), sheet.size])
     warp = scaling(1, origin=-corners.min(axis=0)) @ warp
     half = scaling(1, origin=(0.5, 0.5))
     size = np.ptp(corners, axis=0).astype(int).tolist()
-    pixels = cv2.warpPerspective(np.asarray(sheet), np.linalg.inv(half) @ warp @ half, size, borderValue=(90, 80, 70))
+    pixels = cv2.warpPerspective(
+        np.asarray(sheet), np.linalg.inv(half) @ warp @ half, size, borderValue=(90, 80, 70)
+    )
     pixels = cv2.GaussianBlur(pixels, (0, 0), blur) * np.linspace(1, 0.92, size[0], dtype=np.float32)[:, None]
     pixels += noise * np.random.default_rng(seed).standard_normal(pixels.shape, np.float32)
     picture = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))

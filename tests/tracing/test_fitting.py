@@ -77,7 +77,12 @@ def test_a_modules_endless_grid_is_cut_to_the_printed_hexes(hexsim):
     scan.pixels.save("art.png")
     x, y = truth.pixel("0101")
     grid = f'<HexGrid x0="{x:.0f}" y0="{y:.0f}" dx="52" dy="60"><HexGridNumbering stagger="false"/></HexGrid>'
-    zipped({"buildFile": f'<M><Board image="a.png">{grid}</Board></M>', "images/a.png": Path("art.png").read_bytes()})
+    zipped(
+        {
+            "buildFile": f'<M><Board image="a.png">{grid}</Board></M>',
+            "images/a.png": Path("art.png").read_bytes(),
+        }
+    )
     hexsim("map import game.vmod --out map.toml")
     board = read_map("map.toml")
     assert (board.grid, board.present.all(), board.label(11, 15)) == (SMALL.grid, True, "1612")
@@ -129,7 +134,9 @@ def test_a_frame_holds_the_same_hexes_in_the_same_places(kind, shifted):
         frame = Frame.round(old, wanted)
         assert {*map(tuple, wanted.tolist())} <= {*zip(frame.rows.flat, frame.columns.flat, strict=True)}
         assert frame.rows.size <= np.prod(np.ptp(wanted, axis=0) + 1)
-        assert np.allclose(project(frame.shift, centres(frame.grid)), np.stack(old.centre(frame.rows, frame.columns), -1))
+        assert np.allclose(
+            project(frame.shift, centres(frame.grid)), np.stack(old.centre(frame.rows, frame.columns), -1)
+        )
 
 
 @needs_data

@@ -19,7 +19,7 @@ SCHEMES = [
     {"row": {"descending": True}, "first": "row"},
     {"column": {"style": "letters"}},
     {"column": {"style": "doubled-letters"}, "separator": "-"},
-    {"row": {"style": "letters", "skip": "I"}, "first": "row"},
+    {"row": {"style": "letters"}, "first": "row"},
     {"slant": "SE"},
     {"prefix": "W"},
 ]
@@ -41,9 +41,18 @@ def test_two_far_labels_give_the_rest(kind, scheme):
     assert every(carried(real, frame)) == kept
 
 
+def test_a_third_label_settles_what_two_leave_open():
+    grid, typed = Grid("flat", 30, 12), {(0, 0): "A1", (11, 29): "M30"}
+    assert labels_through(grid, typed).stagger == 1
+    assert labels_through(grid, typed | {(0, 1): "A2"}).row.skip == "I"
+
+
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [({(0, 0): "0101", (0, 5): "0601"}, "neither a row nor"), ({(0, 0): "0101", (3, 5): "4090"}, "no even way")],
+    [
+        ({(0, 0): "0101", (0, 5): "0601"}, "neither a row nor"),
+        ({(0, 0): "0101", (3, 5): "4090"}, "no even way"),
+    ],
 )
 def test_labels_that_settle_nothing_are_refused(typed, cause):
     with pytest.raises(InputError, match=cause):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from sim.board import Board
 from sim.formats.images import read_scan
@@ -50,7 +49,9 @@ def test_the_command_fills_in_a_busy_map(hexsim):
     scan.pixels.save("scan.jpg", quality=85)
     truth = replace(truth, image=replace(truth.image, path=Path("scan.jpg").absolute()))
     lines = ["small-river", "big-river", "road", "railroad"]
-    examples = examples_of(truth, ["sea", "mountain-1", "mountain-2", "mountain-top", "desert", "swamp"], lines)
+    examples = examples_of(
+        truth, ["sea", "mountain-1", "mountain-2", "mountain-top", "desert", "swamp"], lines
+    )
     write_map(examples, "examples.toml")
     answer = hexsim("map suggest examples.toml --out map.toml --json").json
     found = read_map("map.toml")
@@ -104,4 +105,6 @@ def test_a_published_map():
     examples = examples_of(truth, terrain, hexsides)
     found = filled_in(examples, Suggester(scan, examples).suggest(examples, "clear"))
     assert share_right(found, truth) > 0.93
-    assert min(*precision_and_recall(found, truth, "river"), *precision_and_recall(found, truth, "road")) > 0.9
+    assert (
+        min(*precision_and_recall(found, truth, "river"), *precision_and_recall(found, truth, "road")) > 0.9
+    )

@@ -171,9 +171,7 @@ def _imported(archive: Archive, area: _Area, title: str) -> ModuleMap:
     placement, labels = frame.placed(whole), None
     if numbering := area.grid.first("Numbering"):
         raw, report = (first_row + frame.rows, first_column + frame.columns), Report(str(archive.path))
-        labels = module_labels(
-            numbering, mesh, placement.grid, raw, area.extent or size, _wrap(area), report
-        )
+        labels = module_labels(numbering, mesh, placement.grid, raw, area.extent or size, _wrap(area), report)
     board = Board(
         placement.grid,
         labels or Labels.default(placement.grid),
