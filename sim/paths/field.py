@@ -79,7 +79,7 @@ class CostField:
         """Fill `labels`. Flagged cells take one, but are not searched from."""
         stripes = self._back_stripes if reverse else self._stripes
         overlay = self._no_flags if flags is None else flags
-        if not (stripes and stripes.label(seeds, overlay, labels)):
+        if not (stripes and stripes.suits_labels and stripes.label(seeds, overlay, labels)):
             scratch, costs = scratch_for(self.grid), self._back_costs if reverse else self.costs
             labels.fill(UNREACHED)
             _check_fits(

@@ -13,9 +13,11 @@ from sim.paths.compiling import Array, index, kernel, reads, writes
 from sim.paths.lanes import FAR, LANES
 from sim.paths.scratch import PATH, aligned, scratch_for
 from sim.paths.sweep_search import sweep_labels, sweep_route
+from sim.paths.sweeps import GAVE_UP
 
 _SHORTEST_LINE = 12  # hexes; shorter lines leave too many lanes idle
-_LOOPS_A_LINE = 200  # that take about as long as a bucket queue would
+# A trial's loops over each line, past which a bucket queue is quicker: for whole maps, and for routes too.
+_LOOPS_FOR_LABELS, _LOOPS_A_LINE = 90, 200
 
 
 class Stripes:
@@ -23,6 +25,7 @@ class Stripes:
 
     def __init__(self, grid: Grid, costs: Array, loops_a_line: int = _LOOPS_A_LINE) -> None:
         self.grid, self._costs = grid, costs
+        self.suits_labels = True
         self._budget = loops_a_line * grid.lines
         self._cheapest = int(costs.min())
         self._dearest = max(int((costs + np.uint16(1)).max()) - 1, 0)  # CLOSED wraps round to 0.
@@ -41,6 +44,15 @@ class Stripes:
 
     def label(self, seeds: Array, flags: Array, labels: Array) -> bool:
         """Fill `labels` by cell, unless it gives up. Flagged cells take one, but are not searched from."""
+        return self._label(seeds, flags, labels) != GAVE_UP
+
+    def try_from(self, seeds: Array) -> bool:
+        """Whether sweeps finish. It also settles `suits_labels`."""
+        left = self._label(seeds, np.zeros(self.grid.size, np.uint8), np.empty(self.grid.size, np.int32))
+        self.suits_labels = self._budget - left <= _LOOPS_FOR_LABELS * self.grid.lines
+        return left != GAVE_UP
+
+    def _label(self, seeds: Array, flags: Array, labels: Array) -> int:
         room = scratch_for(self.grid).stripes(self._room)
         return sweep_labels(*self._tables, flags, room, self._budget, seeds, self._dearest, labels)
 
@@ -63,8 +75,7 @@ def stripes_if_quicker(grid: Grid, costs: Array) -> Stripes | None:
         return None
     stripes, open_cells = Stripes(grid, costs), np.flatnonzero(costs[:, 0] != CLOSED)
     seeds = open_cells[len(open_cells) // 2 :][:1].astype(np.int32)
-    finished = stripes.label(seeds, np.zeros(grid.size, np.uint8), np.empty(grid.size, np.int32))
-    return stripes if finished else None
+    return stripes if stripes.try_from(seeds) else None
 
 
 @kernel(

@@ -6,7 +6,7 @@ from sim.paths.codes import BLOCKED, DEAD_END, UNREACHED
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
 from sim.paths.intrinsics import pack_word, trailing_zeros
 from sim.paths.lanes import FAR, LANES, any_below, copies, if_below, least, load, most, plus, store
-from sim.paths.sweeps import SEEDED, Goal, Sheet, from_line, settle
+from sim.paths.sweeps import GAVE_UP, SEEDED, Goal, Sheet, from_line, settle
 from sim.paths.tracing import NO_DRIFT_YET, drift
 
 _SEARCH = (reads(np.uint16, 3), reads(np.int64), reads(np.int32), reads(np.uint8), writes(np.uint16), INTEGER)
@@ -16,18 +16,19 @@ _SEARCH = (reads(np.uint16, 3), reads(np.int64), reads(np.int32), reads(np.uint8
 def sweep_labels(
     planes: Array, leans: Array, places: Array, flags: Array, room: Array, budget: int,
     seeds: Array, dearest_step: int, by_cell: Array,
-) -> bool:  # fmt: skip
-    """Fill `by_cell`, or give up and return False."""
+) -> int:  # fmt: skip
+    """Fill `by_cell`, and return what is left of the budget; or return GAVE_UP."""
     sheet = _blank_sheet(planes, leans, room)
     any_shut = _shut_flagged(sheet, places, flags)
     for seed in seeds:
         if not 0 <= seed < len(places) or not places[seed]:
-            return False
+            return GAVE_UP
         _sow(sheet, whole(places[seed]))
-    if not settle(sheet, Goal(whole(0), whole(0), whole(0)), whole(0), budget):
-        return False
+    budget = settle(sheet, Goal(whole(0), whole(0), whole(0)), whole(0), budget)
+    if budget == GAVE_UP:
+        return GAVE_UP
     if _any_label_above(sheet.labels, FAR - 1 - dearest_step):  # A step from it may have stopped at FAR.
-        return False
+        return GAVE_UP
     labels = sheet.labels
     if any_shut:
         _step_into_shut_hexes(sheet)
@@ -36,7 +37,7 @@ def sweep_labels(
         by_cell[cell] = labels[index(places[cell])]
     for cell in range(len(places)):  # apart, so that it is vectorized
         by_cell[cell] = UNREACHED if by_cell[cell] == FAR else by_cell[cell]
-    return True
+    return budget
 
 
 @kernel(*_SEARCH, reads(np.uint16, 2), reads(np.int64), reads(np.int32, 2), *[INTEGER] * 3, writes(np.int32))
@@ -57,7 +58,7 @@ def sweep_route(
     for lane in range(LANES):
         sheet.aside[lane] = min(cheapest_step * max(0, lane * run - along - 1, along - (lane + 1) * run), FAR)
     aim = Goal(target, target // sheet.span - 1, cheapest_step)
-    if settle(sheet, aim, source // sheet.span - 1, budget) and sheet.labels[target] != FAR:
+    if settle(sheet, aim, source // sheet.span - 1, budget) != GAVE_UP and sheet.labels[target] != FAR:
         length = _trace(costs, offsets, axial, places, sheet.labels, start, goal, path)
     return length, whole(sheet.labels[target])
 

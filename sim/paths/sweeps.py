@@ -26,6 +26,7 @@ from sim.paths.lanes import (
 
 # Why a line waits: for a pass up the line numbers, for a pass down them, or because it has a seed.
 _RISING, _FALLING, SEEDED = 1, 2, 4
+GAVE_UP = -1
 
 
 class Sheet(NamedTuple):
@@ -52,8 +53,11 @@ class Goal(NamedTuple):
 
 
 @helper
-def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> bool:
-    """Sweep until all labels are final, or all on a cheapest way to the goal. False if over budget."""
+def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> int:
+    """Sweep until all labels are final, or all on a cheapest way to the goal.
+
+    Return what is left of a budget of loops over a line, or GAVE_UP.
+    """
     lines, waiting = len(sheet.leans), sheet.waiting
     line, onward = first_line, whole(1 if goal.line >= first_line else -1)
     quiet_passes = 0
@@ -73,10 +77,10 @@ def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> bool:
                     quiet_passes = 0
             line += onward
         if budget < 0:
-            return False
+            return GAVE_UP
         onward = -onward
         line += onward
-    return True
+    return budget
 
 
 @helper

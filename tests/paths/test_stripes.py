@@ -92,6 +92,15 @@ def test_a_maze_is_left_to_the_bucket_queue():
     )
 
 
+def test_a_winding_map_is_swept_for_routes_but_not_for_whole_maps():
+    def verdict(columns):
+        grid = Grid("pointy", columns, 12)
+        stripes = stripes_if_quicker(grid, winding(grid))
+        return stripes and stripes.suits_labels
+
+    assert list(dict.fromkeys(map(verdict, range(41, 801, 40)))) == [True, False, None]
+
+
 @on_grids(with_lines_of(40, 14))
 def test_a_swept_field_agrees_with_the_bucket_queue_in_both_directions(grid, monkeypatch):
     rng = np.random.default_rng(2)
