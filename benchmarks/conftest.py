@@ -1,16 +1,15 @@
 import pytest
 
 from sim.bench.contests import Course
-from sim.bench.movement import DEFAULT_SIZES, MAIN_SIZE
-from sim.bench.workloads import SETTINGS
+from sim.bench.movement import DEFAULT_SIZES, MAIN_SIZE, maps_for
 
 
 def pytest_addoption(parser):
-    parser.addoption("--map", action="append", help="a bundled map or a size; default: all four")
+    parser.addoption("--map", action="append", help="a bundled map, a size or 'patchwork'; default: all five")
 
 
 def map_names(config):
-    return config.getoption("--map") or [SETTINGS["real_map"], *map(str, DEFAULT_SIZES)]
+    return config.getoption("--map") or maps_for(DEFAULT_SIZES)
 
 
 def pytest_generate_tests(metafunc):

@@ -12,9 +12,10 @@ from sim.bench import contests, play
 from sim.bench.movement import growth, main_size
 from sim.bench.peers import installed_peers
 from sim.bench.timing import frozen_heap
+from sim.bench.workloads import is_made_up
 
 ROUNDS = 5
-RERUN_UP_TO = 100_000  # hexes
+QUICK_UP_TO, RERUN_UP_TO = 10_000, 100_000  # hexes
 LIBRARIES = ["hexsim", *installed_peers()]
 PLAY = {"decision": play.decision_contest, "copy": play.copy_contest, "greedy": play.greedy_contest}
 supply_contest = cache(contests.supply_contest)
@@ -48,9 +49,16 @@ def test_search(benchmark, course, work, library):
     time_library(benchmark, contest, library)
 
 
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_first_routes(benchmark, course, library):
+    if course.edges.nodes > (QUICK_UP_TO if benchmark.disabled else RERUN_UP_TO):
+        pytest.skip("the peers would take too long")
+    time_library(benchmark, course.first_routes, library)
+
+
 @pytest.mark.parametrize("library", [name for name in LIBRARIES if name in ("hexsim", "scipy")])
 def test_supply_map(benchmark, map_name, library):
-    if not map_name.isdigit():
+    if not is_made_up(map_name):
         pytest.skip("this map is of another ruleset")
     time_library(benchmark, supply_contest(map_name), library)
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle, islice
 from typing import Any
@@ -21,7 +21,8 @@ Rival = tuple[str, str]
 """A library and its method."""
 Queries = Sequence[tuple[Any, ...]]
 _YARDSTICK = "networkx"
-_ROUTES, _DISTANCES = 20, 3
+_ROUTES, _DISTANCES, _FIRST_ROUTES = 20, 3, 200
+_FIRST_ROUTES_RIVALS = {("scipy", "Dijkstra"), ("w9-pathfinding", "bidirectional A*")}
 _LARGE = 500_000  # hexes, from which peers get fewer queries
 
 
@@ -52,7 +53,7 @@ class Course:
 
     def __init__(self, map_name: str) -> None:
         self.map_name = map_name
-        scenario = marching_scenario(map_name)
+        scenario = self._scenario = marching_scenario(map_name)
         self.game = load(scenario)
         self.ids = [unit["id"] for unit in scenario["units"]]
         self.nodes = [self._node(unit["at"]) for unit in scenario["units"]]
@@ -95,14 +96,39 @@ class Course:
 
     @cached_property
     def route(self) -> Contest:
-        pairs = list(zip(self.ids[: _ROUTES // self._divisor], self.goals, strict=False))
+        return self._routes("route", _ROUTES // self._divisor, lambda: self.game, lambda peer: peer.route)
+
+    @cached_property
+    def first_routes(self) -> Contest:
+        """On a newly loaded map, so that all that hexsim prepares for routes is in its time."""
+
+        def newly_loaded() -> Game:
+            return load({**self._scenario, "map": replace(self._scenario["map"])})
+
+        def searches(peer: Peer) -> dict[str, Search]:
+            return {
+                method: peer.route[method]
+                for name, method in _FIRST_ROUTES_RIVALS
+                if self.peers.get(name) is peer
+            }
+
+        return self._routes(f"route, first {_FIRST_ROUTES}", _FIRST_ROUTES, newly_loaded, searches)
+
+    def _routes(
+        self,
+        work: str,
+        count: int,
+        prepare: Callable[[], Game],
+        searches: Callable[[Peer], dict[str, Search]],
+    ) -> Contest:
+        pairs = list(zip(self.ids[:count], self.goals, strict=False))
         routes = [self.game.route(*pair) for pair in pairs]
         expected = [route.cost * self.ticks_per_point for route in routes]
         if expected != [self.edges.path_ticks([*map(self._node, route.hexes)]) for route in routes]:
             raise Disagreement(f"hexsim's route does not cost what its steps do, map {self.map_name}")
-        ours = Trial(lambda _: [self.game.route(*pair) for pair in pairs], len(pairs))
+        ours = Trial(lambda game: [game.route(*pair) for pair in pairs], len(pairs), prepare)
         queries = [(node, self._node(goal)) for node, (_, goal) in zip(self.nodes, pairs, strict=False)]
-        return self._contest("route", ours, lambda peer: peer.route, queries, lambda all: all == expected)
+        return self._contest(work, ours, searches, queries, lambda all: all == expected)
 
     def yardstick(self, pieces: int, reaches_each: int = 1) -> dict[Rival, Trial]:
         """The networkx reaches of `reach_all`, in which play is measured."""

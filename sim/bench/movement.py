@@ -13,7 +13,7 @@ from sim.bench.peers import installed_peers, missing_peers
 from sim.bench.play import copy_contest, decision_contest, greedy_contest
 from sim.bench.scaling import Figure
 from sim.bench.timing import best_times
-from sim.bench.workloads import SETTINGS
+from sim.bench.workloads import PATCHWORK, SETTINGS, is_made_up
 from sim.core.errors import InputError
 
 DEFAULT_SIZES = (64, 256, 1024)
@@ -51,7 +51,7 @@ def run_movement(sizes: Sequence[int], seconds: float, announce: Callable[[str],
     paths.warm_up()
     main = main_size(sizes)
     comparisons: list[Comparison] = []
-    for map_name in (SETTINGS["real_map"], *map(str, sorted(set(sizes)))):
+    for map_name in maps_for(sizes):
         announce(f"map {map_name}")
         for contest in contests_on(map_name, with_play=map_name == str(main)):
             comparisons += compare(contest, seconds)
@@ -63,6 +63,12 @@ def run_movement(sizes: Sequence[int], seconds: float, announce: Callable[[str],
     return MovementResult(machine, versions, missing_peers(), comparisons, figures)
 
 
+def maps_for(sizes: Sequence[int]) -> list[str]:
+    """The patchwork goes with the generated map of its size."""
+    patchwork = [PATCHWORK] if SETTINGS[PATCHWORK]["size"] in sizes else []
+    return [SETTINGS["real_map"], *map(str, sorted(set(sizes))), *patchwork]
+
+
 def main_size(sizes: Sequence[int]) -> int:
     return min(sizes, key=lambda size: abs(size - MAIN_SIZE))
 
@@ -70,7 +76,9 @@ def main_size(sizes: Sequence[int]) -> int:
 def contests_on(map_name: str, with_play: bool) -> Iterator[Contest]:
     course = Course(map_name)
     yield from (course.reach_all, course.distances, course.route)
-    if map_name.isdigit():
+    if map_name in (PATCHWORK, str(MAIN_SIZE)):
+        yield course.first_routes
+    if is_made_up(map_name):
         yield supply_contest(map_name)
     if with_play:
         yield from (contest(course) for contest in (decision_contest, copy_contest, greedy_contest))

@@ -14,6 +14,7 @@ from sim.formats.mapfile import read_map
 from sim.formats.rulesetfile import read_rules
 from sim.formats.scenariofile import load
 from sim.game.game import Game
+from sim.grid import Grid
 from sim.mapmaking.generator import generate_map
 from sim.rules.catalog import Catalog
 from sim.rules.survey import fitted
@@ -22,16 +23,36 @@ from sim.rules.terrain import Terrain
 SETTINGS: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 SIDES = ["red", "blue"]
 SEED = 1
+PATCHWORK = "patchwork"
 
 
 @cache
 def board_named(name: str, rules: str) -> Board:
-    """A bundled map, or for a number, a generated one of that many columns and rows."""
+    """The patchwork, a bundled map, or for a number, a generated one of that many columns and rows."""
+    if name == PATCHWORK:
+        return _patchwork(rules)
     if not name.isdigit():
         return read_map(locate("map", name))
     palette = read_rules(rules).data.generator
     assert palette
     return generate_map(palette, columns=int(name), rows=int(name), seed=SEED, land=SETTINGS["land"])
+
+
+def _patchwork(rules: str) -> Board:
+    settings = SETTINGS[PATCHWORK]
+    names, grid = settings[rules], Grid("flat", settings["size"], settings["size"])
+    is_line = np.arange(settings["size"]) % settings["road_every"] == 0
+    on_road = grid.by_cell(is_line[:, None] | is_line)
+    roads = np.stack([on_road & grid.from_neighbour(on_road, d) for d in range(grid.directions)], axis=1)
+    draws = np.random.default_rng(SEED).random(grid.shape)
+    lakes = (draws < settings["lakes"]) & ~grid.by_position(on_road)
+    terrain = {names["lake"]: lakes, names["hill"]: draws > 1 - settings["hills"]}
+    return Board.from_arrays(terrain, {names["road"]: grid.by_position(roads)} if "road" in names else {})
+
+
+def is_made_up(name: str) -> bool:
+    """Such a map is made afresh for each ruleset."""
+    return name.isdigit() or name == PATCHWORK
 
 
 @cache

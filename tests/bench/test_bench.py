@@ -92,6 +92,17 @@ def test_a_run_of_decisions_holds_as_many_as_its_yardstick(monkeypatch):
         assert len(ours.run(ours.prepare())) == ours.count == yardstick.count
 
 
+def test_the_first_routes_start_with_nothing_prepared(monkeypatch):
+    monkeypatch.setattr(contests, "installed_peers", list)
+    trial, prepared = contests.Course("32").first_routes.trials[contests.OURS], []
+    monkeypatch.setattr("sim.paths.field.stripes_if_quicker", lambda *_: prepared.append(1))
+    for runs in (1, 2):
+        game = trial.prepare()
+        assert len(prepared) == runs - 1
+        assert len(trial.run(game)) == trial.count == 200
+        assert len(prepared) == runs
+
+
 def test_networkx_is_always_a_peer():
     assert "networkx" in peers.installed_peers()
 
