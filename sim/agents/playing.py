@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from sim.agents.registry import DEFAULT_AGENT, Agent, error_text, make_agent
 from sim.core.errors import IllegalAction, InputError
 from sim.core.hints import unknown
 from sim.game.actions import Action
-from sim.game.game import Game, state_of
+from sim.game.game import Game
+from sim.game.questions import position_of
 
 DICE_SEEDS = 10**9
 """A seed's last nine digits seed only the dice, so that changing them changes no agent's choices."""
@@ -43,7 +45,7 @@ class Result:
     @classmethod
     def forfeited(cls, game: Game, forfeit: Forfeit) -> "Result":
         """Of the other sides still standing, the one with the most points wins."""
-        out = {forfeit.side, *(game.sides[side] for side in state_of(game).out)}
+        out = {forfeit.side, *compress(game.sides, position_of(game).is_out)}
         points = {side: score for side, score in game.score.items() if side not in out}
         leaders = [side for side in points if points[side] == max(points.values())]
         winner = leaders[0] if len(leaders) == 1 else None

@@ -3,7 +3,8 @@
 import random
 
 from sim.game.actions import END_PHASE, Action
-from sim.game.game import View, state_of
+from sim.game.game import View
+from sim.game.questions import position_of
 
 
 class RandomAgent:
@@ -21,4 +22,4 @@ class PassiveAgent:
     """Ends every phase at once, and takes the last option of any decision that it cannot avoid."""
 
     def act(self, view: View) -> Action:
-        return view.legal_actions()[-1] if state_of(view).tasks else END_PHASE
+        return view.legal_actions()[-1] if position_of(view).task else END_PHASE

@@ -14,7 +14,8 @@ from sim.bench.timing import Trial
 from sim.bench.workloads import SETTINGS, SIDES, mainland, marching_scenario, supply_game
 from sim.formats.scenariofile import load
 from sim.game.actions import Move
-from sim.game.game import Game, state_of
+from sim.game.game import Game
+from sim.game.questions import position_of
 
 OURS = ("hexsim", "")
 Rival = tuple[str, str]
@@ -59,7 +60,7 @@ class Course:
         self.nodes = [self._node(unit["at"]) for unit in scenario["units"]]
         self.goals = mainland(scenario["map"], scenario["rules"], SETTINGS["movement"]["type"])[::-1]
         self.edges = Edges.of(self.game, self.ids[0])
-        self.ticks_per_point = state_of(self.game).scenario.catalog.ticks_per_point
+        self.ticks_per_point = position_of(self.game).scenario.catalog.ticks_per_point
         self._limit = SETTINGS["movement"]["move"] * self.ticks_per_point
         self._divisor = 3 if self.edges.nodes >= _LARGE else 1
 

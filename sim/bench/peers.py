@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.game.game import Game, state_of
+from sim.game.game import Game
+from sim.game.questions import position_of
 from sim.grid import Grid
 
 Ticks = NDArray[np.float64]
@@ -35,7 +36,9 @@ class Edges:
         grid, costs = game.board.grid, game.costs(unit)
         rows, columns, directions = np.nonzero(np.isfinite(costs))
         ends = grid.positions[grid.cells[rows, columns] + np.array(grid.offsets)[directions]]
-        ticks = np.round(costs[rows, columns, directions] * state_of(game).scenario.catalog.ticks_per_point)
+        ticks = np.round(
+            costs[rows, columns, directions] * position_of(game).scenario.catalog.ticks_per_point
+        )
         return cls(
             grid, rows * grid.columns + columns, ends[:, 0] * grid.columns + ends[:, 1], directions, ticks
         )

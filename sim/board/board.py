@@ -1,8 +1,8 @@
 """A map, as read-only numpy layers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any
 
@@ -38,6 +38,11 @@ class Board:
     two_sided: frozenset[str] = frozenset()
     meta: Mapping[str, Any] = field(default_factory=dict)
     image: MapImage | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        given = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+        plain: dict[str, Any] = {k: dict(v) if isinstance(v, Mapping) else v for k, v in given.items()}
+        return partial(Board, **plain), ()
 
     def __post_init__(self) -> None:
         self.present.flags.writeable = False

@@ -10,17 +10,12 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.core.report import Report
-from sim.game.victory import objectives
+from sim.engine import ASHORE, Position, flagged, hex_name, levels, line_words, objectives
 from sim.paths import DEAD_END, StepSet
-from sim.position.lines import line_words
-from sim.position.lookup import hex_name
-from sim.position.overlays import flagged
-from sim.position.state import ASHORE, State
 from sim.rules.facts import Words
 from sim.rules.matching import Match
 from sim.rules.procedures import Ride, SpecialMove
 from sim.rules.rules import words_tested
-from sim.supply.tracing import levels
 
 _MOST_SHOWN = 20
 
@@ -35,7 +30,7 @@ class _Ride(NamedTuple):
 class _Force:
     """The units of one side that move alike. Transport is judged generously, to raise no false alarm."""
 
-    def __init__(self, state: State, side: int, words: Words, units: list[int]) -> None:
+    def __init__(self, state: Position, side: int, words: Words, units: list[int]) -> None:
         self.state, self.side, self.words, self.units = state, side, words, units
         self.grid = state.terrain.grid
         self.starts = _cells(state, [cell for u in units for cell in state.scenario.deployments[u].cells])
@@ -98,13 +93,13 @@ class _Force:
         )
 
 
-def _cells(state: State, cells: list[int]) -> Layer:
+def _cells(state: Position, cells: list[int]) -> Layer:
     found = np.zeros(state.terrain.grid.size, bool)
     found[cells] = True
     return found
 
 
-def check_access(state: State, report: Report, unit_report: Report) -> None:
+def check_access(state: Position, report: Report, unit_report: Report) -> None:
     forces = list(_forces(state))
     for side in range(len(state.scenario.sides)):
         own = [force for force in forces if force.side == side]
@@ -121,7 +116,7 @@ def check_access(state: State, report: Report, unit_report: Report) -> None:
             )
 
 
-def _forces(state: State) -> Iterator[_Force]:
+def _forces(state: Position) -> Iterator[_Force]:
     rules = state.scenario.rules
     ends = [test for move in rules.data.special_move for test in (*move.start, *move.end)]
     tested = words_tested([*rules.data.ban, *rules.data.special_move], ends)
@@ -133,7 +128,7 @@ def _forces(state: State) -> Iterator[_Force]:
     return (_Force(state, side, words, units) for (side, words), units in alike.items())
 
 
-def _carried_types(state: State, side: int) -> set[str]:
+def _carried_types(state: Position, side: int) -> set[str]:
     """The types that the side's units, or those that it may build, can carry."""
     data = state.scenario.rules.data
     may_build = data.production is not None and state.terrain.holdings.any()
@@ -141,7 +136,7 @@ def _carried_types(state: State, side: int) -> set[str]:
     return {name for carrier in carriers for name in carrier.carries} if data.cargo else set()
 
 
-def _check_objectives(state: State, side: int, forces: list[_Force], report: Report) -> None:
+def _check_objectives(state: Position, side: int, forces: list[_Force], report: Report) -> None:
     reached = np.logical_or.reduce([force.reach(force.starts) for force in forces])
     beyond = [cell for cell in objectives(state) if not reached[cell] and state.control[cell] != side]
     scenario = state.scenario
@@ -180,7 +175,7 @@ def _stranded(force: _Force) -> Iterator[tuple[int, str]]:
         yield unit, "it can reach no enemy and no objective" if force.steps[cells].any() else "it cannot move"
 
 
-def _unsupplied(state: State, side: int) -> Iterator[tuple[int, str]]:
+def _unsupplied(state: Position, side: int) -> Iterator[tuple[int, str]]:
     """A unit that the scenario calls isolated is meant to be."""
     for unit, level in levels(state, side).items():
         if (

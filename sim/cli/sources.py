@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.bundled import bundled_names, locate
+from sim.game.questions import position_of
 
 if TYPE_CHECKING:
     from sim.board import Board
@@ -27,11 +28,10 @@ _OTHER_KINDS = {
 
 def open_game(source: str, moves: Iterable[str] | None = None) -> "Game":
     """A scenario at set-up, or a log's last position; after any moves, each given as UNIT=HEX."""
+    from sim.engine import cell_number, unit_number
     from sim.formats.replay import replay
     from sim.formats.scenariofile import load
     from sim.game.actions import Move
-    from sim.game.game import state_of
-    from sim.position.lookup import cell_number, unit_number
 
     game = replay(source) if is_log(source) else load(source)
     for move in moves or ():
@@ -39,8 +39,8 @@ def open_game(source: str, moves: Iterable[str] | None = None) -> "Game":
         with argument(source, f"--move {move}"):
             if not (unit and hex):
                 raise InputError.of("should be like UNIT=HEX")
-            unit_number(state_of(game), unit)
-            cell_number(state_of(game), hex)
+            unit_number(position_of(game), unit)
+            cell_number(position_of(game), hex)
         game.apply(Move(unit, hex))
     return game
 
@@ -91,18 +91,16 @@ def argument(source: str, place: str) -> Iterator[None]:
 
 def view_of_unit(game: "Game", source: str, unit: str) -> "View":
     """What the unit's side knows, which is all that an answer about the unit may use."""
-    from sim.game.game import state_of
-    from sim.position.lookup import unit_number
+    from sim.engine import unit_number
 
     with argument(source, "UNIT"):
-        unit_number(state_of(game), unit)
+        unit_number(position_of(game), unit)
     return game.observe(game.units[unit].side)
 
 
 def hex_label(view: "View", source: str, label_or_place: str) -> str:
-    from sim.game.game import state_of
-    from sim.position.lookup import cell_number
+    from sim.engine import cell_number
 
-    state = state_of(view)
+    state = position_of(view)
     with argument(source, "HEX"):
         return state.label(cell_number(state, label_or_place))

@@ -5,18 +5,16 @@ from typing import Any
 
 from sim.draw.markup import caption, numeral
 from sim.draw.scene import Counter, Scene
-from sim.game.game import View, state_of
-from sim.game.logistics import judged_level
-from sim.game.questions import Questions
-from sim.game.referee import counter_record
-from sim.position.state import ASHORE, State
+from sim.engine import ASHORE, Position, counter_record, judged_level
+from sim.game.game import View
+from sim.game.questions import Questions, position_of
 
 _SUPPLY_MARKS = {"none": ("unsupplied",), "limited": ("limited-supply",)}
 
 
 def scene_of(source: Questions, *, selected: Collection[str] = (), **overlays: Any) -> Scene:
     """The position as a game or a view has it. `overlays` are fields of `Scene`, and replace any set here."""
-    state = state_of(source)
+    state = position_of(source)
     fields: dict[str, Any] = {
         "title": source.name,
         "subtitle": _moment(source),
@@ -51,7 +49,7 @@ def counter_of(record: Mapping[str, Any], at: str | None = None, selected: bool 
     )
 
 
-def _counters(state: State, selected: Collection[str]) -> Iterator[Counter]:
+def _counters(state: Position, selected: Collection[str]) -> Iterator[Counter]:
     """Those that hold a hex lie on top, the strongest first; then cargo, based units and assaults."""
 
     def depth(unit: int) -> tuple[bool, float]:
@@ -64,7 +62,7 @@ def _counters(state: State, selected: Collection[str]) -> Iterator[Counter]:
 
 def _named_objectives(source: Questions) -> list[str]:
     """Where every hex of some terrain scores, a star on each would say nothing."""
-    state = state_of(source)
+    state = position_of(source)
     return [state.label(cell) for cell in state.scenario.victory.objectives]
 
 
@@ -73,7 +71,7 @@ def _moment(source: Questions) -> str:
         moment = f"Turn {source.turn}: {f'{caption(source.winner)} wins' if source.winner else 'a draw'}"
     else:
         moment = f"Turn {source.turn} of {source.turns}: {caption(source.phasing_side)}, {source.phase}"
-    fogged = isinstance(source, View) and state_of(source).knowledge
+    fogged = isinstance(source, View) and position_of(source).knowledge
     return (
         f"{moment}. What {caption(source.observer)} knows" if isinstance(source, View) and fogged else moment
     )

@@ -16,7 +16,8 @@ from sim.envs.picks import Picker, Picks
 from sim.envs.planes import Planes, lead
 from sim.envs.rendering import RENDERERS
 from sim.formats.scenariofile import Source, read_opening
-from sim.game.game import Game, state_of
+from sim.game.game import Game
+from sim.game.questions import position_of
 
 Observation = dict[str, Any]
 METADATA = {"render_modes": list(RENDERERS), "render_fps": 4}
@@ -52,7 +53,7 @@ class Episodes:
         self._begin(int(generator.integers(DICE_SEEDS**2)))
 
     def _begin(self, seed: int) -> None:
-        self.game = Game(self._opening.copy(), seed, self._opening)
+        self.game = Game(self._opening, seed, self._opening)
         self._forfeit: tuple[str, str] | None = None  # the side, and why
         self._picker: Picker | None = None
         self._paid = {side: self._earned(side) for side in self.game.sides}
@@ -107,7 +108,7 @@ class Episodes:
         elif game.winner is not None:
             earned = 1.0 if side == game.winner else -1.0
         if self._shaping:
-            earned += self._shaping * lead(state_of(game.observe(side)), game.sides.index(side))
+            earned += self._shaping * lead(position_of(game.observe(side)), game.sides.index(side))
         return earned
 
     def _decides(self, side: str) -> bool:

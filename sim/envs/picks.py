@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.engine import OFF_MAP, Orders, legal
 from sim.game import actions
 from sim.game.actions import Action
-from sim.game.game import View, state_of
-from sim.game.menu import LegalActions, whole_menu
-from sim.position.state import OFF_MAP
+from sim.game.game import View
+from sim.game.questions import position_of
+from sim.game.spelling import actions_of
 from sim.scenario.scenario import Scenario
 
 NEXT_UNIT, REINFORCEMENT = "next-unit", "reinforcement"
@@ -71,7 +72,7 @@ class Picker:
     """One decision, part spelt. No pick can be taken back, so every run of picks ends in an action."""
 
     def __init__(self, picks: Picks, view: View) -> None:
-        self._picks, self._view, self._state = picks, view, state_of(view)
+        self._picks, self._view, self._state = picks, view, position_of(view)
         self.unit: int | None = None
         self.hex: int | None = None  # the pick for the selected unit's or holding's hex
         self.verb: str | None = None  # one that awaits its hex
@@ -123,12 +124,10 @@ class Picker:
 
     def _movers_and_others(self) -> tuple[set[str], Iterable[Action]]:
         """Who may move, without spelling out thousands of moves; and the actions that are not moves."""
-        legal = self._view.legal_actions()
-        if not isinstance(legal, LegalActions):
-            return set(), legal
-        menu = whole_menu(self._state)
-        movers = {menu.offers.blocks[block][0] for block in np.flatnonzero(menu.counts).tolist()}
-        return movers, legal[menu.total :]
+        orders = legal(self._state)
+        if not isinstance(orders, Orders):
+            return set(), actions_of(self._state, orders)
+        return set(self._state.ids(orders.movers())), actions_of(self._state, orders.others)
 
     def _select(self, hex: int | None, stack: Sequence[int]) -> Choices:
         picks = self._picks

@@ -8,14 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
+from sim.engine import OFF_MAP, Due, Position, buildable, due, objectives, scores, ticks_left, work_in_hand
 from sim.envs.picks import Picker, Picks, buildable_types
-from sim.game import victory
-from sim.game.battles import OpenBattle
-from sim.game.game import View, state_of
-from sim.game.production import buildable
-from sim.game.reinforcement import due
-from sim.movement.allowance import ticks_left
-from sim.position.state import OFF_MAP, State
+from sim.game.game import View
+from sim.game.questions import position_of
 from sim.rules.facts import UNSUPPLIED
 from sim.scenario.scenario import NOBODY, Scenario
 
@@ -30,10 +26,10 @@ def squashed(amount: Any, typical: float = 1) -> Any:
     return amount / (amount + typical)
 
 
-def lead(state: State, side: int) -> float:
+def lead(state: Position, side: int) -> float:
     """A side's points less those of its best rival."""
-    scores = victory.scores(state)
-    return float(scores.pop(side) - max(scores, default=0))
+    points = scores(state)
+    return float(points.pop(side) - max(points, default=0))
 
 
 class Planes:
@@ -70,7 +66,7 @@ class Planes:
 
     def of(self, view: View, picker: Picker | None) -> Floats:
         """`picker` is the decision that the side is in the middle of, if any."""
-        state, side, index = state_of(view), view.sides.index(view.observer), self._index
+        state, side, index = position_of(view), view.sides.index(view.observer), self._index
         planes = self._ground(view).copy()
         for name, value in (*self._layers(view, side), *self._standing(state, side)):
             planes[index[name]] = value
@@ -98,35 +94,35 @@ class Planes:
         yield "own:supply", view.supply_map(view.observer) & explored
         yield "enemy:zone", view.zones(view.observer)
 
-    def _standing(self, state: State, side: int) -> Iterator[tuple[str, float]]:
+    def _standing(self, state: Position, side: int) -> Iterator[tuple[str, float]]:
         ahead = lead(state, side)
-        yield f"phase:{state.phase}", 1
+        yield f"phase:{state.phase.name}", 1
         yield f"side:{state.scenario.sides[side]}", 1
         yield "phasing", state.phasing == side
         yield "turn", state.turn / state.scenario.turns
         yield "lead", (1 + ahead / (abs(ahead) + self._points)) / 2
         yield "reinforcements", squashed(len(due(state)) if state.phasing == side else 0)
 
-    def _amounts(self, state: State, side: int) -> dict[tuple[str, int], float]:
+    def _amounts(self, state: Position, side: int) -> dict[tuple[str, int], float]:
         """What adds up in a hex, in typical amounts, by plane and cell."""
         amounts: dict[tuple[str, int], float] = defaultdict(float)
-        for cell, points in victory.objectives(state).items():
+        for cell, points in objectives(state).items():
             amounts["objective", cell] = float(points) / self._points
         for owner, force in enumerate(state.forces):
             whose = "own" if owner == side else "enemy"
             for unit in force:
                 for fact, amount in self._facts(state, unit, owner == side):
                     amounts[f"{whose}:{fact}", state.at[unit]] += amount
-        for cell, (type, done) in state.building.items():
+        for cell, (type, done) in work_in_hand(state).items():
             if state.control[cell] == side and type in (needs := buildable(state, cell)):
                 amounts[f"building:{type}", cell] = 1 / max(float(needs[type] - done), 1)
-        if state.tasks and isinstance(battle := state.tasks[0], OpenBattle):
+        if (battle := state.task) and battle.kind == Due.OPEN_BATTLE:
             amounts["battle:hex", battle.cell] = 1
             committed = sum(map(state.strength, battle.units))
             amounts["battle:strength", battle.cell] = float(committed) / self._strength
         return amounts
 
-    def _facts(self, state: State, unit: int, own: bool) -> Iterator[tuple[str, float]]:
+    def _facts(self, state: Position, unit: int, own: bool) -> Iterator[tuple[str, float]]:
         counter, profile = state.units[unit], state.profile[unit]
         yield "units", 1
         yield f"type:{counter.type}", 1
@@ -139,11 +135,11 @@ class Planes:
             yield f"status:{status}", 1
         if own and state.at[unit] != OFF_MAP:
             yield "moved", bool(state.spent[unit]) and 1 - _share_left(state, unit)
-            yield "fought", unit in state.fought
+            yield "fought", bool(state.has_fought[unit])
             if counter.kind.range:
                 yield "fuel-used", state.flown[unit] / state.scenario.ticks(counter.kind.range)
 
-    def _mark_selection(self, planes: Floats, state: State, picker: Picker) -> None:
+    def _mark_selection(self, planes: Floats, state: Position, picker: Picker) -> None:
         if picker.hex is not None:
             planes[self._index["selected:hex"]].flat[picker.hex] = 1
         if picker.verb:
@@ -152,8 +148,8 @@ class Planes:
             planes[self._index[f"selected:{fact}"]] = squashed(amount)
 
 
-def _share_left(state: State, unit: int) -> float:
-    left = 0 if unit in state.moved else ticks_left(state, unit)
+def _share_left(state: Position, unit: int) -> float:
+    left = 0 if state.has_moved[unit] else ticks_left(state, unit)
     return left / (left + state.spent[unit])
 
 

@@ -15,17 +15,16 @@ from sim.core.atomic import write_atomically
 from sim.core.errors import InputError, InputWarning, Problem
 from sim.core.numbers import plain
 from sim.core.report import Report
+from sim.engine import Position, counter_record, judged_level, objectives
 from sim.formats.scenariofile import whole_document
 from sim.formats.standalone import check_standalone
 from sim.formats.text import read_text
 from sim.formats.toml import FORMAT, check_format
-from sim.game.game import Decision, Game, opening_of
-from sim.game.logistics import judged_level
-from sim.game.referee import counter_record
-from sim.game.victory import objectives
-from sim.position.state import State
+from sim.game.game import Decision, Game, GivenRolls, opening_of
 
 KIND = "hexsim-log"
+RECKONING = 2
+"""How events reckon losses and exploitation. A log without it has the first, which `replay` allows for."""
 Line = dict[str, Any]
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=str).encode
 
@@ -71,6 +70,7 @@ def _header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> L
         "format": FORMAT,
         "kind": KIND,
         "version": version("hexsim"),
+        "reckoning": RECKONING,
         "seed": seed,
         "agents": dict(agents or {}),
         "scenario": whole_document(opening.scenario),
@@ -79,12 +79,14 @@ def _header(game: Game, seed: int, agents: Mapping[str, str] | None = None) -> L
 
 
 def decision_line(decision: Decision, seed_before: int) -> str:
-    line = {
+    line: Line = {
         "side": decision.side,
         "action": decision.action.to_json(),
         "rolls": decision.rolls,
         "events": decision.events,
     }
+    if isinstance(decision.rolls, GivenRolls):
+        line["given"] = decision.rolls.given
     return to_json(line if decision.seed == seed_before else {**line, "seed": decision.seed}).decode() + "\n"
 
 
@@ -100,7 +102,7 @@ def result_record(game: Game, forfeit: Forfeited | None = None) -> Line:
     }
 
 
-def opening_record(state: State) -> Line:
+def opening_record(state: Position) -> Line:
     """The position to which events apply, so that a log can be viewed without running any rule."""
     scenario, grid = state.scenario, state.terrain.grid
 
@@ -114,7 +116,7 @@ def opening_record(state: State) -> Line:
 
     return {
         "side": scenario.sides[state.phasing],
-        "phase": state.phase,
+        "phase": state.phase.name,
         "units": [
             {
                 **counter_record(state, unit),
@@ -191,13 +193,14 @@ def read_log(path: str | os.PathLike[str]) -> Log:
     result = lines.pop() if lines and "result" in lines[-1][1] else None
     for number, line in lines:
         _check_keys(
-            {"seed": 0, **line},
+            {"seed": 0, "given": 0, **line},
             _at_line(report, number),
             side=str,
             action=dict,
             rolls=list,
             events=list,
             seed=int,
+            given=int,
         )
     if result:
         _check_result(result[1], _at_line(report, result[0]))

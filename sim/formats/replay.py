@@ -32,12 +32,13 @@ def replay(path: str | os.PathLike[str]) -> Game:
 def verify(log: Log) -> Game:
     report = Report(log.file, lambda place: 1).under("scenario")
     opening = read_opening(log.header["scenario"], report)
-    game = Game(opening.copy(), log.header["seed"], opening)
+    game = Game(opening, log.header["seed"], opening)
+    first_reckoning = "reckoning" not in log.header
     for count, (number, line) in enumerate(log.decisions, 1):
         if "seed" in line:
             game = game.copy(seed=line["seed"])
         place = f"decision {count} (turn {game.turn}, {game.phasing_side} {game.phase})"
-        if cause := _play(game, line):
+        if cause := _play(game, line, first_reckoning):
             raise Divergence.of(f"first divergence: {cause}", log.file, place, number)
     if log.result and (cause := _check_ending(game, log.result[1])):
         raise Divergence.of(f"first divergence: {cause}", log.file, "result", log.result[0])
@@ -68,18 +69,32 @@ def _check_ending(game: Game, result: Line) -> str | None:
     return _difference(result, {**result_record(game), "forfeit": forfeit}, "the result")
 
 
-def _play(game: Game, line: Line) -> str | None:
+def _play(game: Game, line: Line, first_reckoning: bool) -> str | None:
     """Apply a line, and say how the outcome differs from it, if it does."""
     try:
-        game.apply(Action.from_json(line["action"]))
+        game.apply(Action.from_json(line["action"]), line["rolls"][: line.get("given", 0)])
     except (IllegalAction, InputError) as error:
         return f"the action {json.dumps(line['action'])[:200]} is refused: {error}"
     played = last_decision(game)
+    logged, events = line["events"], played.events
+    if first_reckoning:
+        logged, events = (list(map(_reckoned_alike, each)) for each in (logged, events))
     return (
         _difference(line["side"], played.side, "the side")
         or _difference(line["rolls"], played.rolls, "rolls")
-        or _difference(line["events"], played.events, "events")
+        or _difference(logged, events, "events")
     )
+
+
+def _reckoned_alike(event: Any) -> Any:
+    """The first reckoning left trapped units out of losses and attrition's out of reserves, and gave only
+    the ends of a move up to a breakthrough."""
+    if not isinstance(event, dict):
+        return event
+    if event.get("by") == "exploitation" and isinstance(hexes := event.get("hexes"), list):
+        return event | {"hexes": hexes[:1] + hexes[-1:]}
+    changed = {"battle": ("losses", "expected"), "breakthrough": ("units",)}.get(str(event.get("event")), ())
+    return {key: value for key, value in event.items() if key not in changed}
 
 
 def _difference(logged: Any, played: Any, place: str) -> str | None:

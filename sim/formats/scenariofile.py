@@ -11,6 +11,7 @@ from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.core.schema import parse
+from sim.engine import Position, opening_state, review
 from sim.formats.bundled import bundled_names, locate, relative_path
 from sim.formats.documents import plain_copy
 from sim.formats.limits import check_unit_count
@@ -18,8 +19,6 @@ from sim.formats.mapfile import Vocabulary, board_from_table, board_to_table, re
 from sim.formats.rulesetfile import read_rules
 from sim.formats.toml import FORMAT, check_format, read_toml
 from sim.game.game import Game
-from sim.game.setup import opening_state, review
-from sim.position.state import State
 from sim.rules.rules import Rules
 from sim.scenario.building import build_scenario
 from sim.scenario.scenario import Scenario
@@ -31,11 +30,11 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 def load(scenario: Source, seed: int = 0) -> Game:
     """A new game of a scenario: a bundled name, a path or a dict."""
     opening = read_opening(scenario)
-    return Game(opening.copy(), 0 if seed is None else seed, opening)
+    return Game(opening, 0 if seed is None else seed, opening)
 
 
-def read_opening(source: Source, report: Report | None = None) -> State:
-    """The state at a scenario's first decision. Do not modify it."""
+def read_opening(source: Source, report: Report | None = None) -> Position:
+    """The position at a scenario's first decision."""
     report = report or Report()
     if isinstance(source, Mapping):
         return _build({"format": FORMAT, **plain_copy(source)}, report, None)
@@ -51,7 +50,7 @@ def read_opening(source: Source, report: Report | None = None) -> State:
 
 
 @cache
-def _bundled(name: str) -> State:
+def _bundled(name: str) -> Position:
     return read_opening(locate("scenario", name))
 
 
@@ -63,7 +62,7 @@ def whole_document(scenario: Scenario) -> dict[str, Any]:
     return document
 
 
-def _build(document: dict[str, Any], report: Report, folder: Path | None) -> State:
+def _build(document: dict[str, Any], report: Report, folder: Path | None) -> Position:
     if not check_format(document, report):
         report.raise_errors()
     if document.keys().isdisjoint(("rules", "map", "sides")):  # a map or a ruleset would fault every key

@@ -2,17 +2,23 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 
 import numpy as np
 
-from sim.game.choices import deciding_side
-from sim.position.state import ALL_SPENT, ASHORE, State
-from sim.rules.facts import ENGINE_WORDS
+from sim.engine.movement.bookings import capacity_used, quota_use
+from sim.engine.procedures.decisions import pending_options
+from sim.engine.procedures.exploitation import breakthroughs
+from sim.engine.state.columns import ALL_SPENT, ASHORE, NO_ENTRY, NONE
+from sim.engine.state.position import Position
+from sim.engine.state.works import work_in_hand
+from sim.game.spelling import actions_of
+from sim.rules.facts import ENGINE_WORDS, Exact
 
 _LENGTH = 32
 
 
-def digest(state: State) -> str:
+def digest(state: Position) -> str:
     scenario, ids = state.scenario, [unit.id for unit in state.units]
 
     def labels(cells: object) -> list[str]:
@@ -32,24 +38,17 @@ def digest(state: State) -> str:
             "all" if spent >= ALL_SPENT else scenario.points(spent),
             scenario.points(state.flown[unit]),
             None if state.carrier[unit] == ASHORE else ids[state.carrier[unit]],
-            unit in state.moved,
-            unit in state.fought,
-            state.label(state.aims[unit]) if unit in state.aims else None,
+            bool(state.has_moved[unit]),
+            bool(state.has_fought[unit]),
+            None if state.aim[unit] == NONE else state.label(state.aim[unit]),
         ]
-
-    def tally(key: object) -> object:
-        return (
-            [state.label(part) if isinstance(part, int) else part for part in key]
-            if isinstance(key, tuple)
-            else [key]
-        )
 
     position = {
         "when": [
             state.turn,
             scenario.sides[state.phasing],
-            state.phase,
-            scenario.sides[deciding_side(state)],
+            state.phase.name,
+            scenario.sides[state.deciding],
         ],
         "result": [bool(state.verdict), None if state.winner is None else scenario.sides[state.winner]],
         "units": sorted((describe(unit) for force in state.forces for unit in force), key=str),
@@ -58,14 +57,29 @@ def digest(state: State) -> str:
         "explored": [labels(knowledge.explored) for knowledge in state.knowledge],
         "losses": dict(zip(scenario.sides, map(str, state.losses), strict=True)),
         "neutral": sorted(state.neutral),
-        "attacked": sorted(map(state.label, state.attacked_hexes)),
-        "tallies": sorted(([tally(key), str(used)] for key, used in state.tallies.items()), key=str),
+        "attacked": labels(state.was_attacked),
+        "tallies": sorted(([key, str(used)] for key, used in _tallies(state)), key=str),
         "breakthroughs": [
-            [state.label(cell), [ids[unit] for unit in units]] for cell, units in state.breakthroughs
+            [state.label(cell), [ids[unit] for unit in units]] for cell, units in breakthroughs(state)
         ],
-        "building": {state.label(cell): [type, str(done)] for cell, (type, done) in state.building.items()},
-        "pending": sorted((action.to_json() for action in state.tasks[0].options(state)), key=str)
-        if state.tasks
-        else [],
+        "building": {
+            state.label(cell): [type, str(done)] for cell, (type, done) in work_in_hand(state).items()
+        },
+        "pending": sorted((a.to_json() for a in actions_of(state, pending_options(state))), key=str),
     }
     return hashlib.sha256(json.dumps(position, sort_keys=True, default=str).encode()).hexdigest()[:_LENGTH]
+
+
+def _tallies(state: Position) -> Iterator[tuple[list[str], Exact]]:
+    """This turn's use of capacities, quotas, fronts, holdings and entry hexes."""
+    scenario = state.scenario
+    yield from (([name], used) for name in scenario.rules.capacities if (used := capacity_used(state, name)))
+    for (name, end, cell), used in quota_use(state).items():
+        yield [name, ("from", "to")[end], state.label(cell)], used
+    for front, parts, rolled in zip(scenario.fronts, state.offensive, state.rolled_attrition, strict=False):
+        yield from [(["offensive", front], scenario.in_strength(parts))] * (parts != NONE)
+        yield from [(["attrition", front], 1)] * rolled
+    for name, column, mark in (("built", state.was_ordered, 1), ("barred", state.barred, NO_ENTRY)):
+        yield from (
+            ([name, state.label(cell)], 1) for cell in np.flatnonzero(np.array(column) == mark).tolist()
+        )

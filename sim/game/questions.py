@@ -9,24 +9,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
-from sim.combat.odds import Odds, odds
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
-from sim.game import choices, victory
+from sim.engine.codes import Refused
+from sim.engine.combat.odds import Odds, odds
+from sim.engine.fog.redaction import known_board, known_to
+from sim.engine.movement.allowance import allowance_reasons, ticks_left
+from sim.engine.movement.reach import destinations
+from sim.engine.movement.routes import Route, plan_move, route
+from sim.engine.overlays.zones import enemy_zones
+from sim.engine.play import legal
+from sim.engine.procedures.victory import objectives, scores
+from sim.engine.state.lookup import cell_number, side_number, unit_number
+from sim.engine.state.position import Position
+from sim.engine.state.works import work_in_hand
+from sim.engine.supply.cuts import SupplyCut, supply_cut
+from sim.engine.supply.explaining import SupplyStatus, supply_status
+from sim.engine.supply.tracing import supplied_set
+from sim.engine.wording.refusals import explain, explained
+from sim.game import graph
 from sim.game.actions import Action, as_names
+from sim.game.reach import Reach, Reaches
 from sim.game.roster import Roster
-from sim.movement import graph
-from sim.movement.allowance import allowance_reasons, ticks_left
-from sim.movement.reach import Reach, Reaches, destinations
-from sim.movement.routes import Route, plan_move, route
+from sim.game.spelling import actions_of
 from sim.paths.cellsets import unpack_by_position
-from sim.position.fog import known_board, known_to
-from sim.position.lookup import cell_number, side_number, unit_number
-from sim.position.overlays import enemy_zones
-from sim.position.state import State
-from sim.supply.cuts import SupplyCut, supply_cut
-from sim.supply.explaining import SupplyStatus, supply_status
-from sim.supply.tracing import supplied_set
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,7 +47,8 @@ class Allowance:
 class Questions:
     """Under fog, a question about a unit is answered from what the unit's own side knows."""
 
-    _state: State
+    _state: Position
+    _position: Position | None = None
 
     @property
     def name(self) -> str:
@@ -55,7 +62,7 @@ class Questions:
     @property
     def side(self) -> str:
         """The side that decides now."""
-        return self._state.scenario.sides[choices.deciding_side(self._state)]
+        return self._state.scenario.sides[self._state.deciding]
 
     @property
     def phasing_side(self) -> str:
@@ -73,7 +80,7 @@ class Questions:
 
     @property
     def phase(self) -> str:
-        return self._state.phase
+        return self._state.phase.name
 
     @property
     def over(self) -> bool:
@@ -96,7 +103,7 @@ class Questions:
 
     @property
     def units(self) -> Roster:
-        return Roster(self._state.copy())
+        return Roster(position_of(self))
 
     @property
     def control(self) -> NDArray[np.int8]:
@@ -106,11 +113,11 @@ class Questions:
     @property
     def objectives(self) -> dict[str, Fraction | int]:
         """The points for controlling each hex that has any."""
-        return {self._state.label(cell): points for cell, points in victory.objectives(self._state).items()}
+        return {self._state.label(cell): points for cell, points in objectives(self._state).items()}
 
     @property
     def score(self) -> dict[str, Fraction | int]:
-        return dict(zip(self.sides, victory.scores(self._state), strict=True))
+        return dict(zip(self.sides, scores(self._state), strict=True))
 
     @property
     def losses(self) -> dict[str, Fraction | int]:
@@ -120,20 +127,17 @@ class Questions:
     @property
     def building(self) -> dict[str, tuple[str, Fraction | int]]:
         """For each busy holding, the type in hand and the turns of work done."""
-        return {self._state.label(cell): work for cell, work in self._state.building.items()}
+        return {self._state.label(cell): work for cell, work in work_in_hand(self._state).items()}
 
     def legal_actions(self, unit: str | None = None) -> Sequence[Action]:
         """All that the deciding side may do now, or one unit's part of it, in a stable order."""
         state = self._state
-        side = choices.deciding_side(state)
-        if state.viewer not in (None, side):
-            return ()
-        known = known_to(state, side) if state.knowledge else state
-        if unit is not None:
-            number = known.index.get(unit) if isinstance(unit, str) else None
-            if number is None or known.units[number].side != side:
-                unit_number(state, unit)  # refuses one that is not on the map
-        return choices.legal_actions(known, unit)
+        if unit is None:
+            return actions_of(state, legal(state))
+        number = state.index.get(unit) if isinstance(unit, str) else None
+        if number is None or state.units[number].side != state.deciding:
+            number = unit_number(state, unit)  # refuses one that is not on the map
+        return actions_of(state, legal(state, number))
 
     def allowance(self, unit: str) -> Allowance:
         """The MP that a unit has left, and the rules that change them."""
@@ -160,7 +164,10 @@ class Questions:
     def route(self, unit: str, hex: str) -> Route:
         """In reach, the cheapest move; beyond it, the cheapest way round enemy units."""
         state, number = self._find(unit)
-        return route(state, number, cell_number(state, hex))
+        try:
+            return route(state, number, cell_number(state, hex))
+        except Refused as refused:
+            raise explain(state, refused) from None
 
     def why_not(self, unit: str, hex: str) -> IllegalAction | None:
         """Why a hex is not in a unit's reach, or None if it is."""
@@ -169,8 +176,8 @@ class Questions:
         try:
             if cell != state.at[number]:
                 plan_move(state, number, cell)
-        except IllegalAction as refusal:
-            return refusal
+        except Refused as refused:
+            return explain(state, refused)
         return None
 
     def distances(self, unit: str) -> NDArray[np.float64]:
@@ -207,8 +214,16 @@ class Questions:
         """The exact chances of an attack, whoever's turn it is and whoever has attacked."""
         found = [self._find(unit) for unit in as_names(units, "units")]
         state = found[0][0] if found else self._state
-        return odds(state, [number for _, number in found], cell_number(state, hex))
+        with explained(state):
+            return odds(state, [number for _, number in found], cell_number(state, hex))
 
-    def _find(self, id: str) -> tuple[State, int]:
+    def _find(self, id: str) -> tuple[Position, int]:
         unit = unit_number(self._state, id)
         return known_to(self._state, self._state.units[unit].side), unit
+
+
+def position_of(source: Questions) -> Position:
+    """The read-only arrays, for hexsim's own packages. Later play does not change them."""
+    if source._position is None:
+        source._position = source._state.frozen()
+    return source._position

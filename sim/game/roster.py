@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sim.game.logistics import judged_level
-from sim.movement.allowance import ticks_left
-from sim.position.state import ASHORE, OFF_MAP, State
-from sim.supply.tracing import Level
+from sim.engine.movement.allowance import ticks_left
+from sim.engine.procedures.logistics import judged_level
+from sim.engine.state.columns import ASHORE, OFF_MAP
+from sim.engine.state.position import Position
+from sim.engine.supply.tracing import Level
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class UnitStatus:
 class Roster(Mapping[str, UnitStatus]):
     """Id to unit, from a state that no longer changes. Lost units and reinforcements are not in it."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: Position) -> None:
         self._state = state
 
     def __getitem__(self, id: str) -> UnitStatus:

@@ -78,6 +78,14 @@ class Result(Record):
     column: str | None = Field(None, description="Fixes the counterattack's column.")
     note: str = ""
 
+    @model_validator(mode="after")
+    def _counterattack_stands_alone(self) -> Self:
+        if self.counterattack and (self.exchange or self.attacker != Fate() or self.defender != Fate()):
+            raise ValueError(
+                "a counterattack rolls again, so it cannot also have losses, a retreat or an exchange"
+            )
+        return self
+
 
 class ResultsTable(DiceTable):
     row: str = "Combat results table"
@@ -95,6 +103,12 @@ class ResultsTable(DiceTable):
             raise ValueError("columns should run from the worst odds to the best")
         self._check_width(len(self.columns))
         return self
+
+    @cached_property
+    def retreat_lengths(self) -> set[int]:
+        return {fate.retreat for each in self.results.values() for fate in (each.attacker, each.defender)} - {
+            0
+        }
 
     @property
     def by_ratio(self) -> bool:

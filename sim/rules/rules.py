@@ -12,6 +12,7 @@ from sim.core.report import Place
 from sim.rules.calculation import Bans, Calculation
 from sim.rules.facts import ENGINE_WORDS, Exact, Words, side_word
 from sim.rules.matching import Match, walk
+from sim.rules.phases import phase_rule
 from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
 from sim.rules.schema import Ruleset, Section
 
@@ -39,7 +40,10 @@ class Rules:
         self.bans: dict[Purpose, Bans] = {
             purpose: Bans(data.ban, purpose) for purpose in typing.get_args(Purpose)
         }
+        self.phases = tuple(map(phase_rule, data.phases))
         self.special_moves = {move.id: move for move in data.special_move}
+        self.capacities = sorted({move.capacity for move in data.special_move if move.capacity})
+        self.quotas = [(move, quota) for move in data.special_move for quota in move.quotas]
 
     def __repr__(self) -> str:
         return f"<Rules {self.name!r}>"

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
 from sim.board.board import Layer
+from sim.core.shelf import Shelf
 from sim.paths import CostField, StepSet
 from sim.rules import survey
 from sim.rules.catalog import NO_STEP, Catalog
@@ -17,8 +18,6 @@ from sim.rules.matching import Match, matches
 from sim.rules.rows import Purpose, Row
 from sim.rules.rules import words_tested
 from sim.rules.survey import Kinds, LocalConditions
-
-Found = TypeVar("Found")
 
 
 class Terrain:
@@ -34,7 +33,7 @@ class Terrain:
         self.step_kinds = step_kinds
         self._costs = np.empty((0, *step_kinds.shape), np.uint16)
         self._halts = np.empty((0, len(hex_kinds)), np.uint8)
-        self._compiled: dict[Hashable, Any] = {}
+        self.shelf = Shelf(most=None)  # answers that depend on this terrain alone
 
     @classmethod
     def of(
@@ -48,13 +47,10 @@ class Terrain:
             survey.step_kinds(board, catalog, hexes, survey.crossing_kinds(board, catalog)),
         )
 
-    def compiled(self, key: Hashable, build: Callable[..., Found], *arguments: Any) -> Found:
-        """`build(*arguments)`, which must depend only on `key` and this terrain, worked out once."""
-        try:
-            found: Found = self._compiled[key]
-        except KeyError:
-            found = self._compiled[key] = build(*arguments)
-        return found
+    @cached_property
+    def areas(self) -> tuple[NDArray[np.uint32], dict[int, tuple[int, Layer]]]:
+        """The areas on whose control cached answers depend: `[cell]` bits, and each area's bit."""
+        return np.zeros(self.grid.size, np.uint32), {}
 
     @cached_property
     def present(self) -> Layer:
@@ -90,7 +86,7 @@ class Terrain:
         return self._costs, self._halts
 
     def cost_field(self, cost_class: int) -> CostField:
-        return self.compiled(
+        return self.shelf.answer(
             ("field", cost_class), lambda: CostField(self.grid, self.cost_arrays()[0][cost_class])
         )
 
@@ -99,13 +95,13 @@ class Terrain:
     ) -> NDArray[np.uint8]:
         """`[cell]` bits for the steps that match `only` and that no ban for the purpose closes."""
         key = ("open steps", purpose, words, _key(only), controlled)
-        return self.compiled(key, self._open_steps, purpose, words, only, controlled)
+        return self.shelf.answer(key, self._open_steps, purpose, words, only, controlled)
 
     def _open_steps(
         self, purpose: Purpose | None, words: Words, only: Sequence[Match], controlled: bool
     ) -> NDArray[np.uint8]:
         bans = self.rules.bans[purpose] if purpose else None
-        tested = self.compiled(
+        tested = self.shelf.answer(
             ("words", purpose, _key(only)), lambda: words_tested(bans.rows if bans else (), only)
         )
         key = ("open", purpose, words & tested, _key(only), controlled)
@@ -114,41 +110,41 @@ class Terrain:
             situation = self.catalog.situation(words, kind, controlled)
             return matches(only, situation) and (bans is None or bans.allow(situation))
 
-        return self.compiled(
+        return self.shelf.answer(
             key, lambda: self._direction_bits(self.catalog.by_step(key, is_open, bool, False))
         )
 
     def step_set(self, purpose: Purpose | None, words: Words, only: Sequence[Match] = ()) -> StepSet:
         bits = self.open_steps(purpose, words, only)
-        return self.compiled(("steps", id(bits)), StepSet, self.grid, bits)
+        return self.shelf.answer(("steps", id(bits)), StepSet, self.grid, bits)
 
     def where(
         self, test: Row | Sequence[Match], words: Words = frozenset(), controlled: bool = False
     ) -> Layer:
         """`[cell]`: the hexes where a row applies, or a list of tests matches."""
-        return self.compiled(
+        return self.shelf.answer(
             ("hexes where", _key(test), words, controlled), self._where, test, words, controlled
         )
 
     def where_by_control(self, test: Row | Sequence[Match], words: Words) -> tuple[Layer, Layer | None]:
         """`where` for a side that controls nothing, and the hexes, if any, where control reverses that."""
-        return self.compiled(("by control", _key(test), words), self._where_by_control, test, words)
+        return self.shelf.answer(("by control", _key(test), words), self._where_by_control, test, words)
 
     def _where_by_control(self, test: Row | Sequence[Match], words: Words) -> tuple[Layer, Layer | None]:
         held, otherwise = self.where(test, words, True), self.where(test, words, False)
-        differing = self.compiled(("differing", id(held)), np.not_equal, held, otherwise)
+        differing = self.shelf.answer(("differing", id(held)), np.not_equal, held, otherwise)
         return otherwise, differing if differing.any() else None
 
     def _where(self, test: Row | Sequence[Match], words: Words, controlled: bool) -> Layer:
         tests = test.tests if isinstance(test, Row) else test
-        tested = self.compiled(("words", None, _key(test)), lambda: words_tested((), tests))
+        tested = self.shelf.answer(("words", None, _key(test)), lambda: words_tested((), tests))
         key = ("where", _key(test), words & tested, controlled)
 
         def holds(facts: HexFacts) -> bool:
             situation = Situation(words, facts, controlled=controlled)
             return test.applies(situation) if isinstance(test, Row) else matches(test, situation)
 
-        return self.compiled(key, lambda: self.hexes_that(key, holds))
+        return self.shelf.answer(key, lambda: self.hexes_that(key, holds))
 
     def by_hex(self, key: Hashable, judge: Callable[[HexFacts], Any], dtype: Any) -> NDArray[Any]:
         """`[cell]` to `judge` of its kind of hex."""
@@ -177,7 +173,7 @@ class Terrain:
 
     def veiled(self, explored: Layer, conditions: Mapping[str, Value]) -> "Terrain":
         """This terrain as known to a side: an unexplored hex has no features, not even open ground."""
-        blank, entering, blind, targets = self.compiled("veil", lambda: self._veils(conditions))
+        blank, entering, blind, targets = self.shelf.answer("veil", lambda: self._veils(conditions))
         steps = np.where(explored[targets], np.where(explored[:, None], self.step_kinds, entering), blind)
         return Terrain(self.board, self.catalog, np.where(explored, self.hex_kinds, blank), steps)
 

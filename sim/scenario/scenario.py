@@ -1,25 +1,31 @@
 """Everything about a game that play does not change."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+import pickle
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, lru_cache
+from math import lcm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
 from sim.board.board import Layer
+from sim.core.numbers import simplest
+from sim.core.report import Report
+from sim.core.shelf import Shelf
+from sim.rules.building import build_rules
 from sim.rules.catalog import Catalog
 from sim.rules.facts import Exact, Value
 from sim.rules.rules import Rules
 from sim.rules.terrain import Terrain
+from sim.rules.vocabulary import UnitType
 from sim.scenario.units import Deployment, Profiles, Unit
 
 NOBODY = -1
-_MOST_REMEMBERED = 30_000
-Found = TypeVar("Found")
+_COMPILED = ("rules", "catalog", "profiles")
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,20 @@ class Scenario:
     building: Mapping[int, str]
     victory: Victory
     _terrains: dict[tuple[int, ...], Terrain] = field(default_factory=dict, init=False)
-    _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    shelf: Shelf = field(default_factory=Shelf, init=False)  # answers that depend on the rules alone
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self._recipe,)
+
+    @cached_property
+    def _recipe(self) -> bytes:
+        """All but what is compiled, so that another process compiles a scenario only once."""
+        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.init and f.name not in _COMPILED}
+        compiled = self.rules.document, self.catalog.ticks_per_point
+        return pickle.dumps((plain, *compiled, self.profiles.side_values, self.strength_parts))
 
     @cached_property
     def fog(self) -> bool:
@@ -102,6 +118,26 @@ class Scenario:
     def largest_size(self) -> int:
         return max(type.size for type in self.rules.data.types.values())
 
+    @cached_property
+    def strength_parts(self) -> int:
+        """The parts of a strength point that make every printed strength whole."""
+        return lcm(*(strength.denominator for strength in self._printed_strengths()))
+
+    @cached_property
+    def greatest_strength(self) -> Exact:
+        return simplest(max(self._printed_strengths()))
+
+    def _printed_strengths(self) -> list[Exact]:
+        printed: list[Unit | UnitType] = [*self.units, *self.rules.data.types.values()]
+        return [strength for each in printed for strength in (each.strength, each.reduced or 0)]
+
+    @cached_property
+    def work_parts(self) -> int:
+        return self.rules.output.denominator()
+
+    def in_strength(self, parts: int) -> Exact:
+        return parts if self.strength_parts == 1 else simplest(Fraction(parts, self.strength_parts))
+
     def points(self, ticks: int) -> Fraction:
         return Fraction(ticks, self.catalog.ticks_per_point)
 
@@ -124,12 +160,15 @@ class Scenario:
             self._terrains[key] = Terrain.of(board, self.catalog, self.conditions, local)
         return self._terrains[key]
 
-    def remembered(self, key: Hashable, judge: Callable[..., Found], *arguments: Any) -> Found:
-        """`judge(*arguments)`, which must depend only on `key` and the rules. Memory use is bounded."""
-        try:
-            found: Found = self._remembered[key]
-        except KeyError:
-            if len(self._remembered) >= _MOST_REMEMBERED:
-                self._remembered.clear()
-            found = self._remembered[key] = judge(*arguments)
-        return found
+
+@lru_cache(maxsize=8)
+def _rebuilt(recipe: bytes) -> Scenario:
+    plain, document, ticks_per_point, side_values, strength_parts = pickle.loads(
+        recipe
+    )  # part of a pickle already
+    rules = build_rules(document, Report())
+    assert rules
+    catalog = Catalog(rules, ticks_per_point)
+    scenario = Scenario(**plain, rules=rules, catalog=catalog, profiles=Profiles(catalog, side_values))
+    scenario.__dict__["strength_parts"] = strength_parts
+    return scenario

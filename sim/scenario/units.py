@@ -88,6 +88,7 @@ class Profile:
         def is_one_of(names: Sequence[str] | None) -> bool:
             return names is None or not words.isdisjoint(names)
 
+        self.number = len(profiles.known)
         self.side = side
         self.type = type
         self.words = words
@@ -130,7 +131,7 @@ class Profiles:
         self.zone_classes: list[tuple[int, Words]] = []
         self.layers: list[Passage] = []
         self._zone_words = words_tested(catalog.rules.bans["zone"].rows)
-        self._known: dict[tuple[int, str, Words], Profile] = {}
+        self.known: dict[tuple[int, str, Words], Profile] = {}
 
     def of(self, unit: Unit, passing: Words = frozenset()) -> Profile:
         lasting = self.catalog.rules.type_words(unit.type) | unit.traits | self.side_words[unit.side]
@@ -151,7 +152,7 @@ class Profiles:
         return self.layers.index(passage)
 
     def _get(self, side: int, type: str, words: Words) -> Profile:
-        profile = self._known.get((side, type, words))
+        profile = self.known.get((side, type, words))
         if profile is None:
-            profile = self._known[side, type, words] = Profile(self, side, type, words)
+            profile = self.known[side, type, words] = Profile(self, side, type, words)
         return profile

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sim.game.victory import objectives
+from sim.engine import objectives
 from sim.study.faults import Fault, Faults
 from sim.study.plan import Fixture, Plan
 from sim.study.rows import Row

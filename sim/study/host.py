@@ -12,7 +12,7 @@ from sim.formats.scenariofile import read_opening
 from sim.game.game import Game, state_of
 from sim.game.logistics import judged_level
 from sim.game.victory import objectives
-from sim.position.state import State
+from sim.position.state import Position
 from sim.study.executing import Overrun
 from sim.study.plan import Plan
 from sim.study.rows import control_text, number
@@ -21,7 +21,7 @@ from sim.study.stopwatch import Announce, Stopwatch
 _BATTLES = ("battle", "duel")
 
 
-def quiet_opening(document: dict[str, Any]) -> State:
+def quiet_opening(document: dict[str, Any]) -> Position:
     """For a document whose oddities the user has been told of already."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", InputWarning)
@@ -49,7 +49,7 @@ class Host:
     def _play(self, number: int, announce: Announce | None, overrun: Overrun | None) -> dict[str, Any]:
         job = self._plan.job(number)
         opening = self._openings[job.fixture.document]
-        game = Game(opening.copy(), job.seed, opening)
+        game = Game(opening, job.seed, opening)
         seated = enumerate(seat(game, job.agents).items())
         clocks = {side: Stopwatch(agent, place, announce, overrun) for place, (side, agent) in seated}
         if self._plan.kind == "batch":
@@ -77,7 +77,7 @@ def _outcome(result: Result, clocks: dict[str, Stopwatch]) -> dict[str, Any]:
     }
 
 
-def _course(game: Game, opening: State) -> dict[str, Any]:
+def _course(game: Game, opening: Position) -> dict[str, Any]:
     fell: dict[str, int] = {}
     for turn, _, hex in _captures(game, opening):
         fell.setdefault(hex, turn)
@@ -86,14 +86,14 @@ def _course(game: Game, opening: State) -> dict[str, Any]:
     return {"fell": fell, "battles": dict(sorted(battles.items())), "control": control_text(game.control)}
 
 
-def _taken(game: Game, opening: State) -> dict[str, dict[str, int]]:
+def _taken(game: Game, opening: Position) -> dict[str, dict[str, int]]:
     taken: dict[str, dict[str, int]] = {}
     for turn, side, hex in _captures(game, opening):
         taken.setdefault(side, {}).setdefault(hex, turn)
     return taken
 
 
-def _captures(game: Game, opening: State) -> Iterator[tuple[int, str, str]]:
+def _captures(game: Game, opening: Position) -> Iterator[tuple[int, str, str]]:
     """The turn, side and hex each time an objective goes to a side that did not hold it at set-up."""
     holders = {opening.label(cell): opening.control[cell] for cell in objectives(opening)}
     turn = opening.turn
@@ -117,7 +117,7 @@ class _SupplyCount:
         self._counted = (0, 0)
 
     def note(self, game: Game) -> None:
-        state = state_of(game)
+        state = position_of(game)
         if state.turn == 1 or self._counted == (state.turn, state.phasing):
             return
         self._counted = (state.turn, state.phasing)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.core.errors import InputError
-from sim.game.victory import objectives
-from sim.position.state import State
+from sim.engine import Position, objectives
 from sim.scenario.scenario import NOBODY
 from sim.study.rows import Number, Row, control_runs, number
 from sim.study.statistics import Estimate, Mean, median, paired_shares, wilson
@@ -76,7 +75,7 @@ def _estimates(means: dict[str, Mean]) -> dict[str, Estimate]:
 class Tally:
     """One variant's games. `control[side, row, column]` counts those that ended with the hex held."""
 
-    def __init__(self, opening: State) -> None:
+    def __init__(self, opening: Position) -> None:
         self.opening = opening
         self.sides = opening.scenario.sides
         self.played = self._errors = self._decisions = 0

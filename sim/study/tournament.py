@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from sim.core.errors import InputError
+from sim.engine import Position, objectives
 from sim.formats.scenariofile import whole_document
-from sim.game.victory import objectives
-from sim.position.state import State
 from sim.study.faults import Fault, Faults
 from sim.study.marches import unopposed_turns
 from sim.study.plan import Fixture, Plan
@@ -96,7 +95,7 @@ def numbered(names: Iterable[str]) -> list[str]:
 class _Table:
     """The tournament's fixtures, and what their games add up to."""
 
-    def __init__(self, openings: Sequence[State], players: int) -> None:
+    def __init__(self, openings: Sequence[Position], players: int) -> None:
         self.openings = openings
         pairs = list(combinations(range(players), 2))
         self.matches = [_Match(scenario, pair) for scenario in range(len(openings)) for pair in pairs]
@@ -145,7 +144,7 @@ class _Table:
         return self._shortest[scenario, side]
 
 
-def _to_take(opening: State, side: str) -> set[int]:
+def _to_take(opening: Position, side: str) -> set[int]:
     number = opening.scenario.sides.index(side)
     return {cell for cell in objectives(opening) if opening.control[cell] != number}
 
@@ -158,7 +157,7 @@ def _points(row: Row, seats: Mapping[str, int], player: int) -> float:
 
 
 def run_tournament(
-    openings: Sequence[State], agents: Sequence[str], games: int, seed: int, execution: Execution
+    openings: Sequence[Position], agents: Sequence[str], games: int, seed: int, execution: Execution
 ) -> Tournament:
     """Each pair of agents plays `games` games of each scenario, or one more to make the number even."""
     if len(agents) < 2:

@@ -16,9 +16,9 @@ from sim.core.errors import InputError
 from sim.core.hints import nearest, unknown
 from sim.core.numbers import exact
 from sim.core.report import Place
+from sim.engine import Position
 from sim.formats.documents import plain_copy
 from sim.formats.scenariofile import whole_document
-from sim.position.state import State
 from sim.rules.matching import Match
 from sim.rules.rows import Cited, Modifier
 from sim.scenario.scenario import Scenario
@@ -31,7 +31,7 @@ AS_WRITTEN = "as written"
 class Variant:
     name: str
     document: dict[str, Any]
-    opening: State
+    opening: Position
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Dial:
     value: object
 
 
-def variants_of(opening: State, sweeps: Iterable[str]) -> list[Variant]:
+def variants_of(opening: Position, sweeps: Iterable[str]) -> list[Variant]:
     """The scenario as written, then a variant for each other value of each `NAME=VALUE,VALUE...`."""
     written = Variant(AS_WRITTEN, whole_document(opening.scenario), opening)
     found = {written.name: written}

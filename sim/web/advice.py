@@ -7,15 +7,10 @@ from fractions import Fraction
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.draw.markup import caption
+from sim.engine import Route, Trip, cell_number, explained, route, unit_number
 from sim.game.actions import Move, SpecialMove
-from sim.game.game import state_of
-from sim.game.questions import Questions
+from sim.game.questions import Questions, position_of
 from sim.game.roster import UnitStatus
-from sim.movement.routes import Route, plan_move
-from sim.movement.special import Trip
-from sim.movement.steps import Walker
-from sim.position.lookup import cell_number, unit_number
-from sim.position.obstacles import zone_exceptions_along
 from sim.web.figures import points
 from sim.web.pictures import Json
 
@@ -30,7 +25,7 @@ def cited_once(reasons: Iterable[Reason]) -> list[str]:
 
 def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
     """Unless the unit's affairs are `knowable`, only what its counter shows."""
-    unit_number(state_of(seen), id)
+    unit_number(position_of(seen), id)
     unit = seen.units[id]
     if not knowable:
         return {
@@ -42,7 +37,7 @@ def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
             "supply": None,
         }
     allowance, supply = seen.allowance(id), seen.supply(id)
-    has_supply = state_of(seen).scenario.rules.data.supply is not None
+    has_supply = position_of(seen).scenario.rules.data.supply is not None
     return {
         "id": id,
         "facts": _facts(unit),
@@ -75,7 +70,7 @@ def _ways(seen: Questions, id: str) -> list[Json]:
     for action in seen.legal_actions(id):
         if isinstance(action, Move | SpecialMove):
             hexes[getattr(action, "by", None)].append(action.hex)
-    rules = state_of(seen).scenario.rules.special_moves
+    rules = position_of(seen).scenario.rules.special_moves
     return [
         {"by": by, "name": caption(by or "march"), "rule": rules[by].row if by else "", "hexes": labels}
         for by, labels in hexes.items()
@@ -87,10 +82,11 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
     if by is not None:
         return _journey(seen, id, hex, by)
     if via:
-        state, unit = state_of(seen), unit_number(state_of(seen), id)
-        path, ticks = plan_move(state, unit, cell_number(state, hex), [cell_number(state, v) for v in via])
-        notes = zone_exceptions_along(state, state.units[unit].side, path)
-        return _route_record(Route(Walker.of(state, unit), path, ticks, True, notes))
+        state, unit = position_of(seen), unit_number(position_of(seen), id)
+        with explained(state):
+            return _route_record(
+                route(state, unit, cell_number(state, hex), [cell_number(state, v) for v in via])
+            )
     refusal = seen.why_not(id, hex)
     if refusal is None:
         return _route_record(seen.route(id, hex))
@@ -100,17 +96,18 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
         return refusal_record(refusal)
 
 
-def _route_record(route: Route) -> Json:
-    steps = [{"hex": s.hex, "cost": points(s.cost), "reasons": cited_once(s.reasons)} for s in route.steps]
-    return {"hexes": route.hexes, "cost": points(route.cost), "steps": steps}
+def _route_record(way: Route) -> Json:
+    steps = [{"hex": s.hex, "cost": points(s.cost), "reasons": cited_once(s.reasons)} for s in way.steps]
+    return {"hexes": way.hexes, "cost": points(way.cost), "steps": steps}
 
 
 def _journey(seen: Questions, id: str, hex: str, by: str) -> Json:
-    state = state_of(seen)
+    state = position_of(seen)
     rule = state.scenario.rules.special_moves.get(by)
     if rule is None:
         raise IllegalAction(f"there is no special move {by!r}")
-    journey = Trip(state, unit_number(state, id), rule).plan(cell_number(state, hex))
+    with explained(state):
+        journey = Trip(state, unit_number(state, id), rule).plan(cell_number(state, hex))
     cells = [*journey.march, *journey.ride[1:], *([] if journey.target is None else [journey.target])]
     return {
         "hexes": list(map(state.label, cells)),

@@ -2,8 +2,7 @@
 
 from sim.core.words import counted
 from sim.draw.markup import caption
-from sim.game.game import state_of
-from sim.game.questions import Questions
+from sim.game.questions import Questions, position_of
 from sim.scenario.scenario import Scenario
 from sim.web.figures import decimal
 from sim.web.pictures import Json, place_names
@@ -11,7 +10,7 @@ from sim.web.pictures import Json, place_names
 
 def briefing(seen: Questions) -> Json:
     """Under fog, the objectives that the viewer knows of, and who held each when last seen."""
-    state, names, board = state_of(seen), place_names(seen.board), seen.board
+    state, names, board = position_of(seen), place_names(seen.board), seen.board
     holders = {label: int(state.control[board.cell(label)]) for label in seen.objectives}
     by_worth = sorted(seen.objectives.items(), key=lambda objective: -objective[1])
     return {

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from sim.combat.odds import ATTACKER_WINS
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
+from sim.engine import ATTACKER_WINS
 from sim.formats.log import Line
 from sim.web.figures import number
 from sim.web.narration import Narrator

@@ -7,13 +7,18 @@ from fractions import Fraction
 from sim.core.numbers import plain
 from sim.core.reasons import Reason
 from sim.core.words import counted, percent
+from sim.engine import (
+    Position,
+    attrition_result,
+    cell_number,
+    check_battle,
+    contact,
+    explained,
+    roll_modifier,
+    unit_number,
+)
 from sim.game.actions import Action, Attrition, Resolve
-from sim.game.attrition import attrition_result, contact, roll_modifier
-from sim.game.battles import OpenBattle, check_battle
-from sim.game.game import state_of
-from sim.game.questions import Questions
-from sim.position.lookup import cell_number, unit_number
-from sim.position.state import State
+from sim.game.questions import Questions, position_of
 from sim.web.advice import cited_once
 from sim.web.figures import decimal, toll
 from sim.web.pictures import Json
@@ -21,22 +26,23 @@ from sim.web.pictures import Json
 
 def forecast(seen: Questions, action: Action) -> Json | None:
     """For an action that rolls with no attack being planned on the page."""
-    state = state_of(seen)
+    state = position_of(seen)
     if isinstance(action, Attrition):
         return _about_attrition(state, action.front)
-    if isinstance(action, Resolve) and isinstance(battle := state.tasks[0], OpenBattle):
+    if isinstance(action, Resolve) and (battle := state.task):
         return about_attack(seen, [state.units[unit].id for unit in battle.units], state.label(battle.cell))
     return None
 
 
 def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
     """Exact odds, or the refusal that the attack would meet."""
-    odds, state = seen.odds(units, hex), state_of(seen)
+    odds, state = seen.odds(units, hex), position_of(seen)
     table = state.scenario.rules.data.table
     if table:
-        check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
+        with explained(state):
+            check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
     meanings = {name: result.note for name, result in table.results.items()} if table else {}
-    ours, theirs = (sum(loss[role] * chance for loss, chance in odds.losses.items()) for role in (0, 1))
+    ours, theirs = odds.expected_losses
     return {
         "forces": f"Attack {plain(odds.attack)} against defense {plain(odds.defense)}",
         "column": odds.column,
@@ -47,8 +53,11 @@ def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
     }
 
 
-def _about_attrition(state: State, front: str) -> Json:
-    rules, touching = state.scenario.rules.data.attrition, contact(state, front)
+def _about_attrition(state: Position, front: str) -> Json:
+    rules, touching = (
+        state.scenario.rules.data.attrition,
+        contact(state, list(state.scenario.fronts).index(front)),
+    )
     assert rules
     reasons: list[Reason] = list(touching.barred)
     factors = sum(map(state.strength, touching.units))

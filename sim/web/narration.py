@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from sim.combat.odds import ATTACKER_WINS
 from sim.core.words import counted, percent
 from sim.draw.markup import caption
+from sim.engine import ATTACKER_WINS
 from sim.web.figures import decimal, number, points, toll
 from sim.web.pictures import Json
 

@@ -4,11 +4,10 @@ from itertools import islice, takewhile
 
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
+from sim.engine import buildable, new_unit
 from sim.game import actions
 from sim.game.actions import Action
-from sim.game.game import state_of
-from sim.game.production import buildable, new_unit
-from sim.game.questions import Questions
+from sim.game.questions import Questions, position_of
 from sim.web.forecasts import forecast
 from sim.web.pictures import Json, face
 
@@ -35,7 +34,7 @@ _LANDING = "Land {units} at {hex}, unopposed"
 
 def _is_landing(seen: Questions, action: Action) -> bool:
     """Where battles are built a unit at a time, the only `Attack` listed is one that meets nobody."""
-    return isinstance(action, actions.Attack) and state_of(seen).scenario.rules.data.duel is None
+    return isinstance(action, actions.Attack) and position_of(seen).scenario.rules.data.duel is None
 
 
 def in_words(seen: Questions, action: Action) -> str:
@@ -63,7 +62,7 @@ def other_than_moves(seen: Questions) -> list[Json]:
 def _details(seen: Questions, action: Action) -> Json:
     if not isinstance(action, actions.Build):
         return {"odds": forecast(seen, action)}
-    state = state_of(seen)
+    state = position_of(seen)
     cell = seen.board.cell(action.hex)
     unit = new_unit(state, state.phasing, action.type, batch=state.turn)
     factors: Json = {"strength": unit.strength, "defense": unit.defense, "move": unit.move}

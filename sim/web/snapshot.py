@@ -7,11 +7,9 @@ from sim.core.numbers import plain
 from sim.draw import Counter, Scene, legend_svg, map_svg
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of, scene_of
-from sim.game.game import opening_of, state_of
-from sim.game.production import buildable
-from sim.game.questions import Questions
-from sim.game.referee import counter_record
-from sim.game.reinforcement import due
+from sim.engine import buildable, counter_record, due, pending_question
+from sim.game.game import opening_of
+from sim.game.questions import Questions, position_of
 from sim.web.figures import decimal
 from sim.web.narration import Narrator
 from sim.web.options import other_than_moves
@@ -25,7 +23,7 @@ _TURNS_RETOLD = 2
 def setting(table: Table) -> Json:
     """What never changes, and every side knows."""
     game = table.game
-    scenario = state_of(game).scenario
+    scenario = position_of(game).scenario
     players = {side: "" if name == PERSON else name for side, name in table.players.items()}
     return {
         "name": game.name,
@@ -63,7 +61,7 @@ def snapshot(table: Table) -> Json:
     if table.handing_over:
         return common
     seen, viewer = table.seen(), table.viewer
-    state, scene = state_of(seen), scene_of(seen)
+    state, scene = position_of(seen), scene_of(seen)
     acting = not (seen.over or table.agent_is_due)
     return common | {
         "viewer": seen.sides.index(viewer),
@@ -86,7 +84,7 @@ def snapshot(table: Table) -> Json:
         "objectives": list(seen.objectives),
         "places": place_names(seen.board),
         "duelling": state.scenario.rules.data.duel is not None,
-        "must": state.tasks[0].asks if acting and state.tasks else "",
+        "must": pending_question(state) if acting else "",
         "options": other_than_moves(seen) if acting else [],
         "entries": _journal(table, seen, viewer),
     }
@@ -109,13 +107,13 @@ def _unit(seen: Questions, counter: Counter, acting: bool) -> Json:
 
 
 def _arrivals(seen: Questions) -> list[Counter]:
-    state = state_of(seen)
+    state = position_of(seen)
     units = due(state) if seen.phase == "reinforcement" else []
     return [counter_of(counter_record(state, unit), at="") for unit in units]
 
 
 def _building(seen: Questions, viewer: str) -> Iterator[Json]:
-    state = state_of(seen)
+    state = position_of(seen)
     for label, (type, done) in seen.building.items():
         cell = seen.board.cell(label)
         if state.control[cell] == seen.sides.index(viewer):
@@ -139,7 +137,7 @@ def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
     entries = []
     if first_turn == 1:
         mover = sides[opening.phasing]
-        entries = narrator.opening(mover, None if table.fogged and mover != viewer else opening.phase)
+        entries = narrator.opening(mover, None if table.fogged and mover != viewer else opening.phase.name)
     for decision in table.game.history:
         for event in decision.events:
             if table.fogged and viewer not in event.get("seen_by", sides):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from sim.agents.playing import play_decision, seat
 from sim.core.errors import InputError
 from sim.game.actions import Action
-from sim.game.game import Game, last_decision, state_of
-from sim.game.questions import Questions
+from sim.game.game import Game, last_decision
+from sim.game.questions import Questions, position_of
 from sim.web.saving import Save
 from sim.web.seating import PERSON
 
@@ -46,7 +46,7 @@ class Table:
 
     @property
     def fogged(self) -> bool:
-        return bool(state_of(self.game).knowledge) and not self.game.over
+        return bool(position_of(self.game).knowledge) and not self.game.over
 
     @property
     def agent_is_due(self) -> bool:
@@ -131,7 +131,7 @@ def _is_final(before: Game, after: Game) -> bool:
     if decision.rolls or after.over or _mover(before) != _mover(after):
         return True
     kinds = {event["event"] for event in decision.events}
-    return bool(state_of(after).knowledge) and not kinds <= _REVEALING_NOTHING
+    return bool(position_of(after).knowledge) and not kinds <= _REVEALING_NOTHING
 
 
 def _mover(game: Game) -> tuple[int, str, str]:

@@ -5,9 +5,10 @@ import pytest
 import sim
 from sim.agents.greedy import GreedyAgent
 from sim.agents.greedy.forecast import Force, forecast
-from sim.combat.strengths import Engagement
-from sim.combat.table import expected_losses, opening_round
-from sim.game.game import state_of
+from sim.engine.combat.losses import expected_losses
+from sim.engine.combat.strengths import Engagement
+from sim.engine.combat.table import opening_round, results_table
+from sim.game.questions import position_of
 from tests.positions import chain, column, position, unit
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
@@ -164,7 +165,7 @@ def test_declares_war_only_for_gain(objective, wars):
 @pytest.mark.parametrize(("attack", "defense"), [(4, 2), (5, 2), (6, 3), (9, 2), (12, 1), (14, 3)])
 def test_the_forecast_for_two_units_is_the_exact_mean(rules, attack, defense):
     units = [unit("r1", "infantry", f"{attack}-3", "0101"), unit("b1", "infantry", f"{defense}-3", "0102")]
-    state = state_of(position(rules, (1, 3), units))
+    state = position_of(position(rules, (1, 3), units))
     opening = opening_round(Engagement(state, [0], state.at[1]))
     ahead = forecast(state, Force(attack, attack, attack), Force(float(opening.defense), defense, defense))
-    assert ahead[:2] == pytest.approx(tuple(map(float, expected_losses(state, opening))))
+    assert ahead[:2] == pytest.approx(tuple(map(float, expected_losses(results_table(state), opening, None))))

@@ -6,7 +6,7 @@ from sim.agents.search import agent as searching
 from sim.agents.search.judge import Judge
 from sim.agents.search.plans import Plan
 from sim.agents.search.racing import race
-from sim.game.game import state_of
+from sim.game.questions import position_of
 from tests.positions import position, unit
 
 SMALL = 230
@@ -99,7 +99,7 @@ def test_it_copes_with_sides_that_have_nothing(units):
 def test_the_judge_prefers_being_nearer_an_objective_and_having_more_strength():
     def state(factors, at):
         units = [unit("r1", "infantry", factors, at), unit("b1", "infantry", "4-2", "0109")]
-        return state_of(position("war-of-the-suns", (1, 9), units, victory={"objectives": {"0105": 5}}))
+        return position_of(position("war-of-the-suns", (1, 9), units, victory={"objectives": {"0105": 5}}))
 
     value = Judge(state("4-2", "0101"), 0).value
     assert value(state("4-2", "0101")) == pytest.approx(0)
@@ -108,7 +108,7 @@ def test_the_judge_prefers_being_nearer_an_objective_and_having_more_strength():
 
 def test_a_race_finds_the_best_plan_through_shared_luck_and_spends_most_on_it():
     class Dice:
-        work, judge = 0, Judge(state_of(sim.load("river-crossing")), 0)
+        work, judge = 0, Judge(position_of(sim.load("river-crossing")), 0)
 
         def play_out(self, plan):
             self.work += 1

@@ -8,7 +8,7 @@ from sim.bench import contests, peers, play
 from sim.bench.movingai import run_queries
 from sim.bench.timing import Trial, best_times
 from sim.cli import main
-from sim.game.game import state_of
+from sim.game.questions import position_of
 from tests.shared_data import DATA, needs_data
 
 
@@ -82,7 +82,7 @@ def test_a_wrong_reach_of_the_last_unit_is_caught_by_each_method(library):
 def test_the_move_before_a_supply_map_works_nothing_out_for_it():
     trial = contests.supply_contest("32").trials[contests.OURS]
     trial.run(trial.prepare())
-    assert not state_of(trial.prepare()).memo[1]
+    assert not position_of(trial.prepare()).memo[1]
 
 
 def test_a_run_of_decisions_holds_as_many_as_its_yardstick(monkeypatch):

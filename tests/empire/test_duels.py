@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 import sim
-from sim.combat.duel import Duel, Duellist, damage_chances
+from sim.engine.combat.duel import Duel, Duellist, damage_chances
 from tests.empire.fields import AIR, LAND, SEA, at, duel, field, fought, moving, next_turn
 
 

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import sim
+from sim.engine.fog.redaction import known_to
+from sim.engine.fog.sight import cells_seen
+from sim.engine.overlays.control import holdings_of
+from sim.engine.state.state import State
 from sim.formats.rulesetfile import read_rules
-from sim.game.game import state_of
-from sim.position import fog
+from sim.game.questions import position_of
 from tests.empire.fields import AIR, RULES, SEA, at, counter, field, fought, moving, next_turn
 from tests.empire.worlds import played, random_world
 
@@ -133,18 +136,18 @@ def test_a_derived_feature_does_not_tell_of_an_unexplored_neighbour():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_sight_is_the_union_of_what_each_lookout_sees(seed):
-    state = state_of(played(random_world(seed), seed, 40))
+    state = position_of(played(random_world(seed), seed, 40))
     grid, cells = state.terrain.grid, np.flatnonzero(state.terrain.present).tolist()
     for side, force in enumerate(state.forces):
         lookouts = [
             (state.at[unit], state.units[unit].kind.sight) for unit in force if state.carrier[unit] < 0
         ]
-        lookouts += [(cell, 2) for cell in fog.holdings_of(state, side)]
+        lookouts += [(cell, 2) for cell in holdings_of(state, side)]
         expected = [cell for cell in cells if any(grid.distance(cell, post) <= far for post, far in lookouts)]
-        assert fog.cells_seen(state, side) == expected
+        assert cells_seen(state, side) == expected
         assert state.knowledge[side].explored[expected].all()
-        known = fog.known_to(state, side)
-        recounted = known.copy()
+        known = known_to(state, side)
+        recounted = State.of(known)
         recounted.recount_all()
         assert (known.stacks, known.holder, known.load) == (
             recounted.stacks,

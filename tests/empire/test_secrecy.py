@@ -12,8 +12,8 @@ import sim
 from sim.agents.greedy.duel import DuelPlayer
 from sim.draw import svg_text
 from sim.draw.scenes import scene_of
-from sim.game.game import state_of
-from sim.position import fog
+from sim.engine.fog.sight import sight_of
+from sim.game.questions import position_of
 from tests.empire.worlds import LABELS, disguised, load, played, random_world
 
 QUESTIONS = {
@@ -77,9 +77,9 @@ def labels_of(game, layer):
 
 def red_knows(game):
     """The labels explored, those in sight, the ids seen, and the labels searched for submarines."""
-    state, view = state_of(game), game.observe("red")
+    state, view = position_of(game), game.observe("red")
     watched, searched = (
-        labels_of(game, state.terrain.grid.by_position(fog.sight_of(state, 0, only)))
+        labels_of(game, state.terrain.grid.by_position(sight_of(state, 0, only)))
         for only in (None, ["destroyer", "cruiser", "garrison"])
     )
     return labels_of(game, view.explored), watched, set(view.units), searched

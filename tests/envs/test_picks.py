@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.envs.picks import Picker, Picks
-from sim.game.game import state_of
+from sim.game.questions import position_of
 from tests.positions import position, unit
 
 
@@ -23,7 +23,7 @@ def spelt(picker):
 def check(game):
     view = game.observe(game.side)
     legal = list(view.legal_actions())
-    assert Counter(spelt(Picker(Picks(state_of(game).scenario), view))) == Counter(legal)
+    assert Counter(spelt(Picker(Picks(position_of(game).scenario), view))) == Counter(legal)
     return legal
 
 
@@ -77,4 +77,4 @@ def test_a_deep_stack_needs_no_more_picks():
 
     deep = city(40)
     assert len({action.unit for action in check(deep) if action.kind == "move"}) == 40
-    assert Picks(state_of(deep).scenario).names == Picks(state_of(city(1)).scenario).names
+    assert Picks(position_of(deep).scenario).names == Picks(position_of(city(1)).scenario).names

@@ -4,10 +4,11 @@ import json
 from collections import Counter
 
 import sim
-from sim.game.game import state_of
-from sim.position.basing import fits
-from sim.position.berths import places_free
-from sim.position.state import ASHORE, OFF_MAP
+from sim.engine.basing import fits
+from sim.engine.cargo import places_free
+from sim.engine.procedures.exploitation import breakthroughs
+from sim.engine.state.columns import ASHORE, OFF_MAP
+from sim.game.questions import position_of
 from tests.positions import unit
 from tests.rules.oracles import China, World
 
@@ -41,7 +42,7 @@ class Invariants:
     """A set-up may be overstacked, but play must never add to it."""
 
     def __init__(self, game):
-        self._allowed = self._loads(state_of(game))
+        self._allowed = self._loads(position_of(game))
 
     @staticmethod
     def _loads(state):
@@ -52,8 +53,8 @@ class Invariants:
         return loads
 
     def check(self, game):
-        state = state_of(game)
-        piling_up = {cell for cell, _ in state.breakthroughs} if game.phase == "exploitation" else ()
+        state = position_of(game)
+        piling_up = {cell for cell, _ in breakthroughs(state)} if game.phase == "exploitation" else ()
         for cell, load in self._loads(state).items():
             assert load == state.load[cell]
             assert load <= max(state.terrain.stacking_limits[cell], self._allowed[cell]) or cell in piling_up
@@ -75,7 +76,7 @@ class Invariants:
             assert fits(state, unit, cell)
             assert not state.enemy_holds(cell, profile.side)
         elif profile.assault:
-            assert (state.phasing, state.phase in ("movement", "combat")) == (profile.side, True)
+            assert (state.phasing, state.phase.name in ("movement", "combat")) == (profile.side, True)
         else:
             assert state.holder[cell] == profile.side
             assert state.control[cell] == profile.side or not profile.takes_control

@@ -5,7 +5,8 @@ import random
 import pytest
 
 import sim
-from sim.game.game import state_of
+from sim.engine.state.aspects import ANYTHING
+from sim.game.questions import position_of
 from tests.game.playing import check_listed, play_at_random, skirmish
 from tests.thorough import how_many
 
@@ -16,7 +17,7 @@ def stray_action(game, dice):
     """Any kind of action, by any unit, to any hex."""
     id = dice.choice([*game.units, "nobody"])
     hex = game.board.label(*map(dice.randrange, game.board.present.shape))
-    by = dice.choice(list(state_of(game).scenario.rules.special_moves))
+    by = dice.choice(list(position_of(game).scenario.rules.special_moves))
     by_unit = (sim.Move, sim.Commit, sim.Advance, sim.Retreat, sim.Place, sim.Exploit)
     others = [sim.Lose(id), sim.Resolve(), sim.Decline(), sim.Attrition("map"), sim.DeclareWar("new-guinea")]
     return dice.choice([*(kind(id, hex) for kind in by_unit), *others, *[sim.SpecialMove(id, hex, by)] * 4])
@@ -27,7 +28,7 @@ def test_the_listed_actions_are_fresh_and_are_the_only_legal_ones(seed):
     game, dice = skirmish(seed), random.Random(seed)
     for _ in play_at_random(game, dice):
         listed, fresh = list(game.legal_actions()), game.copy()
-        state_of(fresh).forget()
+        fresh._state.changed(ANYTHING)
         assert listed == list(fresh.legal_actions())
         assert len(set(listed)) == len(listed)
         assert (game.supply_map("red") == fresh.supply_map("red")).all()

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 import sim
-from sim.game.dice import COMBAT, die
+from sim.engine.dice import COMBAT, die
 from tests.positions import named, position, scenario, unit
 
 HERE, ONE, OTHER, BOTH = ["0202"], ["0202-0201"], ["0202-0102"], ["0202-0201", "0202-0102"]

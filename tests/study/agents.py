@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sim
 from sim.agents.simple import RandomAgent
-from sim.game.game import state_of
+from sim.game.questions import position_of
 from tests.study.visits import quickest_visits
 
 
@@ -78,7 +78,7 @@ class Perfect:
     """Follows the suite's own exact search."""
 
     def act(self, view):
-        state = state_of(view)
+        state = position_of(view)
         if not hasattr(self, "moves"):
             ways = quickest_visits(state, list(state.scenario.victory.objectives))
             self.moves = [

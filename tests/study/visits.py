@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.position.state import State
-from sim.study.marches import cleared, onward
+from sim.engine.movement.reach import destinations
+from sim.engine.state.columns import OFF_MAP
+from sim.engine.state.position import Position
+from sim.engine.state.state import State
 
 Leg = tuple[int, int]
 """Where a unit ends a turn, and a bit for each goal that it has been to."""
 
 
-def quickest_visits(opening: State, goals: Sequence[int]) -> list[list[int]] | None:
+def quickest_visits(opening: Position, goals: Sequence[int]) -> list[list[int]] | None:
     """Where each of the first side's units should end each turn, to visit all the goals between them in
     the fewest turns; None if the game is too short. Exact if entering a goal ends a move, the enemy and
     the terrain stand still, and no friend is ever in another's way."""
     units = opening.forces[0]
-    state = cleared(opening, units)
+    state = State.of(opening)
+    for unit in units:
+        state.put(unit, OFF_MAP)
     tours = [_tours(state, unit, opening.at[unit], goals) for unit in units]
     for _ in range(opening.scenario.turns):
         shared: dict[int, list[list[int]]] = {0: []}
@@ -37,7 +41,9 @@ def _tours(state: State, unit: int, start: int, goals: Sequence[int]) -> Iterato
         before, frontier = frontier, {}
         for (cell, visited), way in before.items():
             if cell not in moves:
-                moves[cell] = onward(state, unit, cell)
+                state.at[unit] = cell
+                moves[cell] = destinations(state, 0, [unit]).cells.tolist()
+                state.at[unit] = OFF_MAP
             for end in moves[cell]:
                 leg = (end, visited | bits.get(end, 0))
                 if leg not in seen:

@@ -16,14 +16,10 @@ from sim.agents.greedy.outlook import Outlook
 from sim.agents.greedy.prizes import Stakes
 from sim.agents.greedy.rides import usable_rides
 from sim.agents.greedy.weights import Weights, wobble
-from sim.core.errors import IllegalAction
+from sim.engine import Position, Refused, Trip, breakthroughs, plan_move, why_not_move
 from sim.game.actions import END_PHASE, Action, Attack, Move, SpecialMove
-from sim.game.choices import deciding_side
-from sim.game.game import View, state_of
-from sim.game.menu import may_move_now
-from sim.movement.routes import plan_move
-from sim.movement.special import Trip
-from sim.position.state import State
+from sim.game.game import View
+from sim.game.questions import position_of
 
 _MOST_NOISE = 5
 
@@ -36,7 +32,7 @@ class _Plan:
     places: Any = None
     orders: list[Order] = field(default_factory=list)
     battles: list[Battle] = field(default_factory=list)
-    fought: set[int] | None = None
+    fought: list[bool] | None = None
 
 
 class GreedyAgent:
@@ -52,23 +48,23 @@ class GreedyAgent:
         self._plan = _Plan()
 
     def act(self, view: View) -> Action:
-        state = state_of(view)
+        state = position_of(view)
         if state.scenario.rules.data.duel:
             action: Action = self._duellist.act(view)
             return action
-        if state.tasks:
-            return answer(Stakes(state, deciding_side(state), self.weights))
-        moment = (state.scenario, state.turn, state.phasing, state.phase)
+        if state.task:
+            return answer(Stakes(state, state.deciding, self.weights))
+        moment = (state.scenario, state.turn, state.phasing, state.phase_number)
         if moment != self._plan.moment:
             self._plan = _Plan(moment)
-        match state.phase:
+        match state.phase.name:
             case "movement":
                 return self._move(state) or END_PHASE
             case "combat":
                 return self._fight(state) or END_PHASE
             case "exploitation":
                 return self._exploit(state) or END_PHASE
-            case "redeployment" if usable_rides(state, state.phasing, state.phase):
+            case "redeployment" if usable_rides(state, state.phasing, state.phase.name):
                 return self._move(state) or END_PHASE
             case "reinforcement":
                 return staff.placement(Outlook(state, state.phasing, self.weights))
@@ -80,33 +76,33 @@ class GreedyAgent:
     def _duellist(self) -> Any:
         return import_module("sim.agents.greedy.duel").DuelPlayer(self.seed, self.noise)
 
-    def _variety(self, state: State) -> Callable[[], float]:
+    def _variety(self, state: Position) -> Callable[[], float]:
         """Seeded by the turn, so that a plan depends on the position and not on what was played before."""
         if not self.noise:
             return lambda: 1.0
         return partial(wobble, self.noise, random.Random(f"{self.seed} {state.turn} {state.phasing}"))
 
-    def _move(self, state: State) -> Action | None:
+    def _move(self, state: Position) -> Action | None:
         plan = self._plan
-        if plan.places != state.at:
+        if plan.places != state.at.tolist():
             outlook = Outlook(state, state.phasing, self.weights)
-            if state.phase == "movement" and (war := staff.war(outlook)):
+            if state.phase.name == "movement" and (war := staff.war(outlook)):
                 return war
             plan.orders = plan_moves(outlook, self._variety(state))[::-1]
-        plan.places = state.at[:]
+        plan.places = state.at.tolist()
         while plan.orders:
             unit, cell, by = order = plan.orders.pop()
             if (end := _end_of(state, order)) is not None:
                 plan.places[unit] = end
                 id, label = state.units[unit].id, state.label(cell)
                 return SpecialMove(id, label, by) if by else Move(id, label)
-        if state.phase != "exploitation":
+        if state.phase.name != "exploitation":
             plan.places = None
         return None
 
-    def _fight(self, state: State) -> Action | None:
+    def _fight(self, state: Position) -> Action | None:
         plan, stakes = self._plan, Stakes(state, state.phasing, self.weights)
-        if plan.fought != state.fought:
+        if plan.fought != list(map(bool, state.has_fought)):
             plan.battles = []
         while plan.battles and not combat.is_still_good(stakes, plan.battles[-1]):
             plan.battles.pop()
@@ -118,28 +114,28 @@ class GreedyAgent:
         if not plan.battles:
             return None
         battle = plan.battles.pop()
-        plan.fought = state.fought.union(battle.units)
+        plan.fought = [bool(fought) or unit in battle.units for unit, fought in enumerate(state.has_fought)]
         return Attack([state.units[unit].id for unit in battle.units], state.label(battle.cell))
 
-    def _exploit(self, state: State) -> Action | None:
+    def _exploit(self, state: Position) -> Action | None:
         """Bring every unit up, then move them all, then attack."""
-        if not state.breakthroughs and not any(
+        if not breakthroughs(state) and not any(
             state.profile[u].exploiting for u in state.forces[state.phasing]
         ):
             return None
         action = combat.next_exploiter(Stakes(state, state.phasing, self.weights))
-        return action or (None if state.fought else self._move(state)) or self._fight(state)
+        return action or (None if any(state.has_fought) else self._move(state)) or self._fight(state)
 
 
-def _end_of(state: State, order: Order) -> int | None:
+def _end_of(state: Position, order: Order) -> int | None:
     """Where an order would leave its unit; None if it is not legal after all."""
     unit, cell, by = order
-    if not may_move_now(state, unit):
+    if why_not_move(state, unit):
         return None
     try:
         if by:
             return Trip(state, unit, state.scenario.rules.special_moves[by]).plan(cell).ride[-1]
         plan_move(state, unit, cell)
-    except IllegalAction:
+    except Refused:
         return None
     return cell

@@ -6,19 +6,17 @@ from itertools import combinations
 from sim.agents.greedy.attacks import Target
 from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.prizes import Stakes, supplied_cells
+from sim.engine import Due, Task, enemy_zones, legal, step_kind
 from sim.game.actions import DECLINE, RESOLVE, Action, Advance, Commit, Lose, Retreat
-from sim.game.aftermath import Losses
-from sim.game.battles import OpenBattle
-from sim.position.attacks import approach
-from sim.position.overlays import enemy_zones
+from sim.game.spelling import actions_of
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
 
 
 def answer(stakes: Stakes) -> Action:
-    task = stakes.state.tasks[0]
-    options: Sequence[Action] = task.options(stakes.state)
-    if isinstance(task, OpenBattle):
+    task, options = stakes.state.task, actions_of(stakes.state, legal(stakes.state))
+    assert task
+    if task.kind == Due.OPEN_BATTLE:
         return _finish_battle(stakes, task, options)
     if losses := [option for option in options if isinstance(option, Lose)]:
         return _loss(stakes, task, losses)
@@ -30,7 +28,7 @@ def answer(stakes: Stakes) -> Action:
     return options[0]
 
 
-def _finish_battle(stakes: Stakes, task: OpenBattle, options: Sequence[Action]) -> Action:
+def _finish_battle(stakes: Stakes, task: Task, options: Sequence[Action]) -> Action:
     """For a battle that another player opened."""
     if isinstance(options[0], Commit):
         return options[0]
@@ -39,27 +37,27 @@ def _finish_battle(stakes: Stakes, task: OpenBattle, options: Sequence[Action]) 
     return RESOLVE if RESOLVE in options and (value > 0 or target.assaulting) else DECLINE
 
 
-def _loss(stakes: Stakes, task: object, options: list[Lose]) -> Lose:
+def _loss(stakes: Stakes, task: Task, options: list[Lose]) -> Lose:
     state = stakes.state
 
     def price(option: Lose) -> float:
         unit = state.index[option.unit]
         alone = len(state.holders(state.at[unit])) == 1
         gap = alone * (stakes.prize.item(state.at[unit]) + 0.2 * stakes.typical)
-        if isinstance(task, Losses) and task.steps and state.hits_left(unit) > 1:
+        if task.kind == Due.STEP_LOSSES and state.hits_left(unit) > 1:
             return float(state.strength(unit) - (state.units[unit].reduced or state.strength(unit)))
         return float(state.strength(unit)) * (1 + 0.03 * float(state.units[unit].move)) + gap
 
     prices = {option: price(option) for option in options}
     cheapest = sorted(options, key=prices.__getitem__)[:_MOST_COMPARED]
-    if not isinstance(task, Losses) or len(set(task.values)) == 1:
+    if task.kind != Due.LOSSES or len(set(task.values)) == 1:
         return cheapest[0]
     pays = {option: task.values[task.units.index(state.index[option.unit])] for option in cheapest}
     enough = [
         group
         for size in range(1, len(cheapest) + 1)
         for group in combinations(cheapest, size)
-        if sum(map(pays.__getitem__, group)) >= task.owed
+        if sum(map(pays.__getitem__, group)) >= task.amount
     ]
     return min(enough, key=lambda group: sum(map(prices.__getitem__, group)), default=cheapest)[0]
 
@@ -72,7 +70,7 @@ def _retreat(stakes: Stakes, options: list[Retreat]) -> Retreat:
     def value(option: Retreat) -> float:
         unit, cell = state.index[option.unit], state.scenario.board.cell(option.hex)
         enemies = sum(state.enemy_holds(near, side) for _, near in state.terrain.neighbours(cell))
-        profile, step = state.profile[unit], approach(state, state.at[unit], cell)
+        profile, step = state.profile[unit], step_kind(state, state.at[unit], cell)
         cover = step_terms(state, profile, profile, step).cover
         place = (
             3.0 * supplied.item(cell)

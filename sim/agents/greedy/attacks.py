@@ -7,12 +7,15 @@ from typing import NamedTuple
 from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.forecast import Floats, Force, forecast
 from sim.agents.greedy.prizes import Stakes
-from sim.combat.strengths import Engagement
-from sim.combat.table import may_fight
-from sim.game.exploitation import may_break_through
-from sim.movement.retreats import retreat_cells
-from sim.position.attacks import approach, attack_refusals
-from sim.position.state import State
+from sim.engine import (
+    Engagement,
+    Position,
+    attack_refusals,
+    may_break_through,
+    may_fight,
+    retreat_cells,
+    step_kind,
+)
 
 _MOST_ATTACKERS = 12
 _RESERVE_EFFORT = 0.12  # the further price of a strength point that could have exploited
@@ -30,7 +33,7 @@ class Battle(NamedTuple):
     origins: tuple[int, ...]
 
 
-def may_exploit(state: State, unit: int) -> bool:
+def may_exploit(state: Position, unit: int) -> bool:
     rules = state.scenario.rules.data.exploitation
     return rules is not None and not state.profile[unit].words.isdisjoint(rules.units)
 
@@ -38,7 +41,7 @@ def may_exploit(state: State, unit: int) -> bool:
 class Target:
     """An enemy-held hex, and what attacking it is worth."""
 
-    def __init__(self, stakes: Stakes, state: State, cell: int) -> None:
+    def __init__(self, stakes: Stakes, state: Position, cell: int) -> None:
         self.stakes, self.state, self.cell = stakes, state, cell
         self.defenders = state.defenders(cell, stakes.side)
         self._defenses = printed = [float(state.defense(unit)) for unit in self.defenders]
@@ -77,7 +80,7 @@ class Target:
         if self.assaulting:
             landing = sum(stakes.strength[unit] for unit in self.assaulting)
             loss += (1 - taken) * landing * max(0, 1 - ahead.attacker_loss / (ours.printed + 1e-9))
-        if self.state.phase != "exploitation" and may_exploit(self.state, units[0]):
+        if self.state.phase.name != "exploitation" and may_exploit(self.state, units[0]):
             gain += ahead.destroyed * stakes.weights.breakthrough * stakes.typical
         return gain - stakes.weights.caution * loss
 
@@ -87,7 +90,7 @@ class Target:
         if origin == self.cell:
             alone = Engagement(state, [unit], self.cell, [origin])
             return (float(alone.modifiers.attack[0]), terms_of(alone)) if alone.modifiers.attack[0] else None
-        attacker, kind, defense = state.profile[unit], approach(state, origin, self.cell), 0.0
+        attacker, kind, defense = state.profile[unit], step_kind(state, origin, self.cell), 0.0
         for defender, printed in zip(self.defenders, self._defenses, strict=True):
             step = step_terms(state, attacker, state.profile[defender], kind, state.isolated[defender])
             defense += step.defense * printed
@@ -119,7 +122,7 @@ class AttackPlanner:
     def __init__(
         self,
         stakes: Stakes,
-        state: State,
+        state: Position,
         reachers: Mapping[int, Sequence[int]],
         room: Callable[[int], int],
         exposure: Floats | None = None,
@@ -139,7 +142,7 @@ class AttackPlanner:
         """The best battle, then the best with the units left, and so on."""
         state, side = self.state, self.stakes.side
         near = {cell for origin in self.reachers for _, cell in state.terrain.neighbours(origin)}
-        cells = near.union(state.aims.values()) - state.attacked_hexes
+        cells = [cell for cell in near.union(state.aims.values()) if not state.was_attacked[cell]]
         queue = []
         for cell in sorted(cell for cell in cells if state.enemy_holds(cell, side)):
             target, keenness = Target(self.stakes, state, cell), vary()
@@ -207,7 +210,7 @@ class AttackPlanner:
             price += 0.5 * max(
                 0.0, self.exposure.item(origin) - 0.5 * self.exposure.item(self.state.at[unit])
             )
-        if not leads and self.state.phase != "exploitation" and may_exploit(self.state, unit):
+        if not leads and self.state.phase.name != "exploitation" and may_exploit(self.state, unit):
             price += _RESERVE_EFFORT
         return price * self.stakes.strength[unit]
 
@@ -217,17 +220,17 @@ class AttackPlanner:
         choices: dict[int, list[int]] = {}
         for _, origin in state.terrain.neighbours(target.cell):
             for unit in self.reachers.get(origin, ()):
-                if unit not in self.used and unit not in state.aims:
+                if unit not in self.used and state.aim[unit] < 0:
                     choices.setdefault(unit, []).append(origin)
         order = sorted(choices, key=lambda unit: (may_exploit(state, unit), -strength[unit], unit))
         leader = next((u for u in reversed(order) if may_exploit(state, u) and self._leads(u)), None)
         if leader is not None:
             order = [leader, *(unit for unit in order if unit != leader)]
-        landing = [(unit, [state.at[unit]]) for unit in target.assaulting if unit not in state.fought]
+        landing = [(unit, [state.at[unit]]) for unit in target.assaulting if not state.has_fought[unit]]
         return landing + [(unit, choices[unit]) for unit in order]
 
     def _leads(self, unit: int) -> bool:
-        return self.state.phase != "combat" or may_break_through(self.state, [unit])
+        return self.state.phase.name != "combat" or may_break_through(self.state, [unit])
 
     def _best_origin(
         self,

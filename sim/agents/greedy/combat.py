@@ -4,14 +4,22 @@ from collections.abc import Callable
 
 from sim.agents.greedy.attacks import AttackPlanner, Battle, Target
 from sim.agents.greedy.prizes import Stakes
-from sim.core.errors import IllegalAction
-from sim.game.actions import Action, Attrition
-from sim.game.attrition import attrition_options, contact, roll_modifier
-from sim.game.battles import check_battle, may_attack_now
-from sim.game.exploitation import exploit_options
-from sim.game.fronts import offensive_refusal
-from sim.movement.reach import destinations
-from sim.position.state import State
+from sim.engine import (
+    Position,
+    Refused,
+    attrition_orders,
+    check_battle,
+    contact,
+    destinations,
+    exploit_orders,
+    offensive_refusal,
+    parts_of,
+    roll_modifier,
+    suppose,
+    why_not_fight,
+)
+from sim.game.actions import Action, Attrition, Exploit
+from sim.game.spelling import actions_of
 
 
 def plan_battles(stakes: Stakes, vary: Callable[[], float]) -> list[Battle]:
@@ -19,7 +27,7 @@ def plan_battles(stakes: Stakes, vary: Callable[[], float]) -> list[Battle]:
     reachers: dict[int, list[int]] = {}
     for unit in stakes.friends if state.scenario.rules.data.table else ():
         cell = state.at[unit]
-        if may_attack_now(state, unit) and state.profile[unit].holds:
+        if not why_not_fight(state, unit) and state.profile[unit].holds:
             reachers.setdefault(cell, []).append(unit)
     if not reachers and not state.aims:
         return []
@@ -34,7 +42,7 @@ def is_still_good(stakes: Stakes, battle: Battle) -> bool:
         return False
     try:
         check_battle(state, battle.units, battle.cell)
-    except IllegalAction:
+    except Refused:
         return False
     return Target(stakes, state, battle.cell).confirmed(battle) is not None
 
@@ -42,7 +50,7 @@ def is_still_good(stakes: Stakes, battle: Battle) -> bool:
 def better_attrition(stakes: Stakes, battles: list[Battle]) -> Action | None:
     """Attrition on a front where it promises more than the battles that it would rule out."""
     state = stakes.state
-    for action in attrition_options(state) if state.phase == "combat" else ():
+    for action in actions_of(state, attrition_orders(state)) if state.phase.wears_down else ():
         assert isinstance(action, Attrition)
         there = [battle for battle in battles if state.scenario.fronts[action.front][battle.cell]]
         if any(state.profile[unit].assault for battle in there for unit in battle.units):
@@ -55,7 +63,7 @@ def better_attrition(stakes: Stakes, battles: list[Battle]) -> Action | None:
 def _attrition_value(stakes: Stakes, front: str) -> float:
     state, rules = stakes.state, stakes.state.scenario.rules.data.attrition
     assert rules
-    touching = contact(state, front)
+    touching = contact(state, list(state.scenario.fronts).index(front))
     factors = sum(map(state.strength, touching.units))
     modifier = roll_modifier(state, touching, factors, [])
     victims = sorted(
@@ -71,20 +79,17 @@ def _attrition_value(stakes: Stakes, front: str) -> float:
 def next_exploiter(stakes: Stakes) -> Action | None:
     """A unit to put on a breakthrough hex, if it would have somewhere to go from there."""
     state = stakes.state
-    for action in [] if state.moved or state.fought else exploit_options(state):
-        unit, cell = state.index[action.unit], state.scenario.board.cell(action.hex)
+    for option in [] if any(state.has_moved) or any(state.has_fought) else exploit_orders(state):
+        unit, cell = parts_of(option)[1:3]
         if not stakes.is_sole_garrison(unit) and _has_outlet(state, unit, cell):
-            return action
+            return Exploit(state.units[unit].id, state.label(cell))
     return None
 
 
-def _has_outlet(state: State, unit: int, cell: int) -> bool:
+def _has_outlet(state: Position, unit: int, cell: int) -> bool:
     """Whether all that would be over the stacking limit could move off."""
     rules = state.scenario.rules.data.exploitation
     assert rules
-    supposed = state.copy()
-    supposed.put(unit, cell)
-    supposed.reword(unit, frozenset({rules.status}))
-    supposed.spent[unit] = 0
+    supposed = suppose(state, {unit: cell}, gain=frozenset({rules.status}))
     excess = supposed.load[cell] - state.terrain.stacking_limits.item(cell)
     return bool(len(destinations(supposed, state.phasing, [unit]).cells) > max(1, excess + 1))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.greedy.forecast import Floats
-from sim.position.state import State
+from sim.engine import RULES, TERRAIN, Position
 from sim.rules.facts import Situation, Words
 from sim.rules.rules import Rules, words_tested
 from sim.scenario.units import Profile
@@ -29,11 +29,13 @@ class StepTerms(NamedTuple):
         return max(self.defense, 0.1) / max(self.attack, 0.1) / _COLUMN**self.shift / _PIP**self.die
 
 
-def step_terms(state: State, attacker: Profile, defender: Profile, kind: int, isolated: int = 0) -> StepTerms:
+def step_terms(
+    state: Position, attacker: Profile, defender: Profile, kind: int, isolated: int = 0
+) -> StepTerms:
     scenario = state.scenario
-    tested = scenario.remembered("greedy words", _combat_words, scenario.rules)
+    tested = state.cached(RULES, "greedy words", _combat_words, scenario.rules)
     key = ("greedy terms", attacker.side, attacker.words & tested, defender.side, defender.words & tested)
-    return scenario.remembered((key, kind, isolated), _judge, state, attacker, defender, kind, isolated)
+    return state.cached(RULES, (key, kind, isolated), _judge, state, attacker, defender, kind, isolated)
 
 
 def _combat_words(rules: Rules) -> Words:
@@ -42,7 +44,7 @@ def _combat_words(rules: Rules) -> Words:
     )
 
 
-def _judge(state: State, attacker: Profile, defender: Profile, kind: int, isolated: int) -> StepTerms:
+def _judge(state: Position, attacker: Profile, defender: Profile, kind: int, isolated: int) -> StepTerms:
     rules = state.scenario.rules
     step = state.scenario.catalog.situation(attacker.words, kind)
     step = step._replace(enemy=defender.words, side=attacker.values)
@@ -57,10 +59,12 @@ def _judge(state: State, attacker: Profile, defender: Profile, kind: int, isolat
     )
 
 
-def covers(state: State, attacker: Profile, defender: Profile, kinds: NDArray[np.int32]) -> Floats:
+def covers(state: Position, attacker: Profile, defender: Profile, kinds: NDArray[np.int32]) -> Floats:
     """The cover for an array of kinds of step."""
-    known: Floats = state.terrain.compiled(
-        ("greedy cover", attacker, defender), lambda: np.zeros(int(state.terrain.step_kinds.max()) + 1)
+    known: Floats = state.cached(
+        TERRAIN,
+        ("greedy cover", attacker, defender),
+        lambda: np.zeros(int(state.terrain.step_kinds.max()) + 1),
     )
     known[0] = 1  # no step
     found = known.take(kinds)

@@ -9,8 +9,7 @@ from sim.agents.greedy.forecast import Floats
 from sim.agents.greedy.goals import Goals
 from sim.agents.greedy.outlook import Outlook
 from sim.agents.greedy.prizes import supplied_cells
-from sim.movement.reach import Ints, Search, search
-from sim.position.overlays import enemy_zones, of_others
+from sim.engine import Ints, Search, enemy_zones, of_others, search, suppose
 from sim.rules.facts import UNSUPPLIED
 
 _RAIDERS = 3  # typical units, in a raid that cannot be seen coming
@@ -27,18 +26,18 @@ class Order(NamedTuple):
 class Draft:
     """Orders are to be carried out in the order given, which keeps each within the stacking limit.
 
-    `free` units have no place yet. `state` is a private copy, on which rides are tallied.
+    `free` units have no place yet. `state` supposes the rides and assaults planned so far.
     """
 
     def __init__(self, outlook: Outlook, units: Sequence[int], vary: Callable[[], float]) -> None:
         self.outlook, self.weights, self.vary = outlook, outlook.weights, vary
-        state = self.state = outlook.state.copy()
+        state = self.state = outlook.state
         self.orders: list[Order] = []
         self.units = list(units)
         self.marches = search(state, outlook.side, units)
         bounds = self.marches.starts.tolist()
         self._spans = {unit: slice(*bounds[slot : slot + 2]) for slot, unit in enumerate(units)}
-        on_foot = state.phase in ("movement", "exploitation")
+        on_foot = state.phase.name in ("movement", "exploitation")
         self.free = {
             unit: self.marches.cells[span][: None if on_foot else 1] for unit, span in self._spans.items()
         }
@@ -72,14 +71,13 @@ class Draft:
 
     def _supply_hardship(self) -> Floats:
         """1 out of supply, supposing that we take the hexes that we can get to; more where that is fatal."""
-        side, supposed = self.outlook.side, self.state.copy()
+        side, supposed = self.outlook.side, self.state
         supply = supposed.scenario.rules.data.supply
         if supply is None or supposed.scenario.sources[side] is None:
             return np.zeros(len(supposed.control))
         taken = (self.outlook.prize > 0) & ~of_others(supposed.holding_sides(), side)
         taken[self.marches.cells] = True
-        supposed.controllers()[taken] = side
-        supposed.forget()
+        supposed = suppose(supposed, control=(side, taken))
         hardship: Floats = (~supplied_cells(supposed, side)).astype(np.float64)
         if supply.isolation:
             overextended = ~supplied_cells(self.state, side) & (self.outlook.arrivals > 0)

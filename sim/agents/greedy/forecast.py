@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.combat.table import BELOW, Fighter, Round, endings
-from sim.position.state import State
+from sim.engine import BELOW, RULES, Fighter, Position, Round, last_rolls
 from sim.rules.battle import ResultsTable
 
 Floats = NDArray[np.float64]
@@ -44,7 +43,7 @@ class _Chances(NamedTuple):
     modified: float = 0
 
 
-def forecast(state: State, attack: Force, defense: Force, shift: int = 0, die: int = 0) -> Forecast | None:
+def forecast(state: Position, attack: Force, defense: Force, shift: int = 0, die: int = 0) -> Forecast | None:
     """None if the odds are too low for a battle."""
     table = state.scenario.rules.data.table
     if table is None:
@@ -54,7 +53,7 @@ def forecast(state: State, attack: Force, defense: Force, shift: int = 0, die: i
         return None
     column = min(max(column + shift, 0), len(table.columns) - 1)
     key = ("greedy chances", column, die, table.column_for(defense.printed, attack.printed))  # type: ignore[arg-type]
-    odds = state.scenario.remembered(key, _chances, table, column, die, attack.printed, defense.printed)
+    odds = state.cached(RULES, key, _chances, table, column, die, attack.printed, defense.printed)
     ours = odds.attacker_eliminated * attack.printed + min(odds.attacker_steps * attack.least, attack.printed)
     destroyed = odds.defender_eliminated
     theirs = destroyed * defense.printed + min(odds.defender_steps * defense.least, defense.printed)
@@ -77,13 +76,11 @@ def _paid(force: Force, share: float) -> float:
 def _chances(table: ResultsTable, column: int, die: int, attack: float, defense: float) -> _Chances:
     strikers, struck = ((Fighter(n, n, (n, 0)),) for n in (attack, defense))  # type: ignore[arg-type]
     found: Counter[str] = Counter()
-    for ending, chance in endings(table, Round(strikers, struck, column, die)).items():
-        result = table.results[ending.result]
-        fates = (
-            (result.defender, result.attacker) if ending.counterattack else (result.attacker, result.defender)
-        )
+    for last, name, chance in last_rolls(table, Round(strikers, struck, column, die)):
+        result = table.results[name]
+        fates = (result.defender, result.attacker) if last.countering else (result.attacker, result.defender)
         shares: dict[str, int] = (
-            {"printed" if ending.counterattack else result.exchange: 1} if result.exchange else {}
+            {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
         )
         for role, fate in zip(("attacker", "defender"), fates, strict=True):
             shares |= {
@@ -95,7 +92,7 @@ def _chances(table: ResultsTable, column: int, die: int, attack: float, defense:
     return _Chances(**{name: float(chance) for name, chance in found.items()})
 
 
-def defense_curves(state: State, typical: int) -> tuple[Floats, Floats]:
+def defense_curves(state: Position, typical: int) -> tuple[Floats, Floats]:
     """By `STEPS_PER_RATIO` × odds: the defenders' net loss as a share, and their chance of losing the hex."""
 
     def work_out() -> tuple[Floats, Floats]:
@@ -112,4 +109,4 @@ def defense_curves(state: State, typical: int) -> tuple[Floats, Floats]:
         losses, evictions = np.maximum.accumulate(curves, axis=1)
         return losses, evictions
 
-    return state.scenario.remembered(("greedy curves", typical), work_out)
+    return state.cached(RULES, ("greedy curves", typical), work_out)

@@ -8,9 +8,7 @@ import numpy as np
 from sim.agents.greedy.forecast import Floats
 from sim.agents.greedy.outlook import FAR, Outlook, turns_from
 from sim.agents.greedy.rides import usable_rides
-from sim.movement.allowance import cost_class
-from sim.movement.reach import Ints
-from sim.position.overlays import hexes_where
+from sim.engine import TERRAIN, Ints, cost_class, hexes_where
 
 _MOST_GOALS = 32
 _CROSSING = 2.0  # turns that a ride over water is thought to take
@@ -112,7 +110,7 @@ class Goals:
             state.profile[unit].side,
             state.neutral,
         )
-        known: dict[object, tuple[list[int], Floats]] = state.terrain.compiled("greedy fields", dict)
+        known: dict[object, tuple[list[int], Floats]] = state.cached(TERRAIN, "greedy fields", dict)
         before, fields = known.get((kind, self.outlook.side), ([], np.empty(0)))
         if before != cells:
             old = dict(zip(before, fields, strict=True))

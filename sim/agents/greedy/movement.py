@@ -9,20 +9,17 @@ from sim.agents.greedy.draft import Draft, Order
 from sim.agents.greedy.outlook import Outlook
 from sim.agents.greedy.posts import block_lanes, man_posts
 from sim.agents.greedy.transport import dig_in, plan_assaults, plan_rides
-from sim.game.menu import may_move_now
-from sim.movement.reach import destinations
-from sim.position.overlays import of_others
-from sim.position.state import ASHORE, State
+from sim.engine import ASHORE, Position, destinations, of_others, why_not_move
 
 _RESERVES = 2  # units held back to exploit each battle
 
 
-def movers(state: State) -> list[int]:
+def movers(state: Position) -> list[int]:
     """Each unit is moved once a turn, exploitation aside, even where the rules allow more."""
     return [
         unit
         for unit in state.forces[state.phasing]
-        if may_move_now(state, unit)
+        if not why_not_move(state, unit)
         and not state.profile[unit].assault
         and not state.spent[unit]
         and state.carrier[unit] == ASHORE
@@ -38,7 +35,7 @@ def plan_moves(outlook: Outlook, vary: Callable[[], float]) -> list[Order]:
         return orders
     draft = Draft(outlook, units, vary)
     man_posts(draft)
-    if state.phase != "redeployment":
+    if state.phase.name != "redeployment":
         block_lanes(draft)
         if state.scenario.rules.data.table:
             _plan_battles(draft)
@@ -50,7 +47,7 @@ def plan_moves(outlook: Outlook, vary: Callable[[], float]) -> list[Order]:
 def _rebase(outlook: Outlook, units: Sequence[int]) -> list[Order]:
     """Based units leave a base that may be overrun."""
     state = outlook.state
-    if state.phase != "movement" or not units:
+    if state.phase.name != "movement" or not units:
         return []
     peril = np.maximum(outlook.raid, 0.2) + 0.001 * outlook.enemy_turns  # of safe bases, the most forward
     guarded = {unit: state.holder[state.at[unit]] == outlook.side for unit in units}
@@ -74,12 +71,12 @@ def _plan_battles(draft: Draft) -> None:
     standing = {
         unit: cell
         for unit, cell in draft.placed.items()
-        if beside[cell] and (state.phase == "movement" or state.profile[unit].exploiting)
+        if beside[cell] and (state.phase.name == "movement" or state.profile[unit].exploiting)
     }
     for unit, cell in standing.items():
         reachers.setdefault(cell, []).append(unit)
 
-    def planner(supposed: State) -> AttackPlanner:
+    def planner(supposed: Position) -> AttackPlanner:
         made = AttackPlanner(draft.outlook, supposed, reachers, draft.room.item, draft.exposure)
         made.standing = standing
         made.used = {unit for unit in draft.units if unit not in draft.free and unit not in standing}
@@ -91,7 +88,7 @@ def _plan_battles(draft: Draft) -> None:
         for unit, origin in zip(battle.units, battle.origins, strict=True):
             if unit in draft.free:
                 draft.settle(unit, origin)
-        if state.phase == "movement" and may_exploit(state, battle.units[0]):
+        if state.phase.name == "movement" and may_exploit(state, battle.units[0]):
             attacks.used.update(_post_reserves(draft, battle))
 
 

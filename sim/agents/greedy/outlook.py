@@ -13,12 +13,9 @@ from sim.agents.greedy.prizes import Stakes
 from sim.agents.greedy.rides import ride_ends
 from sim.agents.greedy.weights import Weights
 from sim.board.board import Layer
-from sim.movement.allowance import cost_class
-from sim.movement.reach import Ints, Search, search
+from sim.engine import RULES, Ints, Position, Search, cost_class, flagged, neutral_set, search
 from sim.paths import BLOCKED, UNREACHED
 from sim.paths.cellsets import unpack
-from sim.position.overlays import flagged, neutral_set
-from sim.position.state import State
 from sim.scenario.units import Profile
 
 FAR = 30.0  # turns: as good as out of reach
@@ -26,7 +23,7 @@ _NEAR = 1.5  # turns from the enemy, within which the ground is studied
 _RAID_CHANCES = (0.9, 0.35, 0.1)  # with the way open; if our units move off it; a turn later
 
 
-def turns_from(state: State, cells: Sequence[int] | Ints, unit: int, reverse: bool = False) -> Floats:
+def turns_from(state: Position, cells: Sequence[int] | Ints, unit: int, reverse: bool = False) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it; other units aside."""
     side = state.profile[unit].side
     flags = flagged(unpack(neutral_set(state, side), len(state.control)), BLOCKED) if state.neutral else None
@@ -36,7 +33,7 @@ def turns_from(state: State, cells: Sequence[int] | Ints, unit: int, reverse: bo
     return np.where(ticks == UNREACHED, FAR, np.minimum(ticks / speed, FAR - 1))
 
 
-def _usual(state: State, side: int) -> Profile:
+def _usual(state: Position, side: int) -> Profile:
     """The side's commonest kind of unit, as printed."""
     printed = [state.scenario.profiles.of(unit) for unit in state.units if unit.side == side]
     return Counter(profile for profile in printed if not profile.pool).most_common(1)[0][0]
@@ -45,7 +42,7 @@ def _usual(state: State, side: int) -> Profile:
 class Outlook(Stakes):
     """Arrays are by cell. `arrivals` is the enemy strength that could march into each."""
 
-    def __init__(self, state: State, side: int, weights: Weights) -> None:
+    def __init__(self, state: Position, side: int, weights: Weights) -> None:
         super().__init__(state, side, weights)
         self.offsets = np.array(state.terrain.grid.offsets)
         self.arrivals = np.zeros(len(state.control))
@@ -103,7 +100,7 @@ class Outlook(Stakes):
         if not (self.friends and self.enemies and self.enemy_replies):
             return threat, cover
         sides = (state.profile[self.enemies[0]].side, self.side)
-        attacker, defender = (state.scenario.remembered(("greedy usual", s), _usual, state, s) for s in sides)
+        attacker, defender = (state.cached(RULES, ("greedy usual", s), _usual, state, s) for s in sides)
         cells, grid = np.flatnonzero(self.near), state.terrain.grid
         origins = cells + self.offsets[:, None]
         inward = np.array([grid.opposite(direction) for direction in range(grid.directions)])[:, None]

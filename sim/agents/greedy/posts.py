@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.agents.greedy.attacks import may_exploit
 from sim.agents.greedy.draft import Draft
-from sim.movement.allowance import cost_class
+from sim.engine import cost_class
 
 _RAID = 1.0  # turns: an enemy this near a prize has a lane to it
 _MOST_LANES = 2  # to each prize

@@ -7,22 +7,20 @@ import numpy as np
 from sim.agents.greedy.forecast import Floats
 from sim.agents.greedy.weights import Weights
 from sim.board.board import Layer
-from sim.game.victory import objectives
+from sim.engine import RULES, TERRAIN, Position, objectives, sources, supplied_set
 from sim.paths.cellsets import unpack
-from sim.position.state import State
 from sim.scenario.scenario import Scenario
-from sim.supply.tracing import sources, supplied_set
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
 
-def supplied_cells(state: State, side: int) -> Layer:
+def supplied_cells(state: Position, side: int) -> Layer:
     return unpack(supplied_set(state, side), len(state.control))
 
 
 class _Strengths(dict[int, float]):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: Position) -> None:
         self._state = state
 
     def __missing__(self, unit: int) -> float:
@@ -33,13 +31,13 @@ class _Strengths(dict[int, float]):
 class Stakes:
     """What one side now stands to win and lose. `typical` is the mean unit's strength."""
 
-    def __init__(self, state: State, side: int, weights: Weights) -> None:
+    def __init__(self, state: Position, side: int, weights: Weights) -> None:
         self.state, self.side, self.weights = state, side, weights
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
         self.strength = _Strengths(state)
-        self.typical = state.scenario.remembered("greedy typical", _typical, state.scenario)
+        self.typical = state.cached(RULES, "greedy typical", _typical, state.scenario)
 
     @cached_property
     def friends(self) -> list[int]:
@@ -58,8 +56,8 @@ class Stakes:
     def prize(self) -> Floats:
         """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
         scenario, weights = self.state.scenario, self.weights
-        points, stake, source_shares = self.state.terrain.compiled(
-            "greedy prizes", lambda: _prizes(self.state)
+        points, stake, source_shares = self.state.cached(
+            TERRAIN, "greedy prizes", lambda: _prizes(self.state)
         )
         share = stake / (self.typical * max(len(scenario.units), 1))
         points_per_strength = float(scenario.victory.losses) + share * (0.2 + 1.3 * self.future) or 1.0
@@ -76,7 +74,7 @@ def _typical(scenario: Scenario) -> float:
     return float(sum(strengths) / max(len(strengths), 1)) or 1.0
 
 
-def _prizes(state: State) -> tuple[Floats, float, Floats]:
+def _prizes(state: Position) -> tuple[Floats, float, Floats]:
     """Victory points by cell, their total, and each source's share of its side's supply."""
     points, shares = np.zeros((2, len(state.control)))
     for cell, worth in objectives(state).items():

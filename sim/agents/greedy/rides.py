@@ -2,27 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.movement.reach import Ints, Search
-from sim.movement.special import Trip
-from sim.position.overlays import hexes_where
-from sim.position.state import State
+from sim.engine import Ints, Position, Search, Trip, hexes_where, usable_moves
 from sim.rules.procedures import SpecialMove
 
 _MOST_TRIED = 3  # starting hexes, for a move that allows no march
 
 
-def usable_rides(state: State, side: int, phase: str) -> list[SpecialMove]:
-    values = state.scenario.profiles.side_values[side]
-    return [
-        move
-        for move in state.scenario.rules.data.special_move
-        if move.ride
-        and move.phase == phase
-        and all(values[name] for name in (move.capacity, move.ride.range) if name)
-    ]
+def usable_rides(state: Position, side: int, phase: str) -> list[SpecialMove]:
+    return [move for move in usable_moves(state, side, phase) if move.ride]
 
 
-def ready_for(state: State, move: SpecialMove, units: Sequence[int]) -> list[int]:
+def ready_for(state: Position, move: SpecialMove, units: Sequence[int]) -> list[int]:
     """The units that the move is open to, and that stand where it starts if it allows no march."""
     ready = []
     for unit in units:
@@ -34,7 +24,7 @@ def ready_for(state: State, move: SpecialMove, units: Sequence[int]) -> list[int
     return ready
 
 
-def pooled_ends(state: State, move: SpecialMove, units: Sequence[int], marches: Search) -> Iterator[Ints]:
+def pooled_ends(state: Position, move: SpecialMove, units: Sequence[int], marches: Search) -> Iterator[Ints]:
     """Roughly where any of the units could go or assault, in a few searches instead of one for each."""
     if move.march:
         riders = [unit for unit in units[: 2 * _MOST_TRIED] if not Trip(state, unit, move).refusal()][:1]
@@ -44,7 +34,7 @@ def pooled_ends(state: State, move: SpecialMove, units: Sequence[int], marches: 
         yield from Trip(state, unit, move, marches).destinations()
 
 
-def ride_ends(state: State, units: Sequence[int], marches: Search) -> Iterator[Ints]:
+def ride_ends(state: Position, units: Sequence[int], marches: Search) -> Iterator[Ints]:
     """The hexes, other than its own, that a side could reach by riding in its next movement."""
     for move in usable_rides(state, state.profile[units[0]].side, "movement"):
         if not (move.end and all(test.controlled for test in move.end)):

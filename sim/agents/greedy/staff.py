@@ -4,17 +4,17 @@ import numpy as np
 
 from sim.agents.greedy.forecast import Floats
 from sim.agents.greedy.outlook import FAR, Outlook, turns_from
-from sim.game.actions import END_PHASE, Action, Build, DeclareWar
-from sim.game.production import build_options
-from sim.game.reinforcement import placements
-from sim.position.state import State
+from sim.engine import Position, legal, suppose, work_in_hand
+from sim.game.actions import END_PHASE, Action, Build, DeclareWar, Place
+from sim.game.spelling import actions_of
 
 _WORTH_A_WAR = 0.25  # typical units
 
 
 def placement(outlook: Outlook) -> Action:
     """As near the enemy as may be without being in its reach, and by preference in an empty prize."""
-    state, options = outlook.state, placements(outlook.state)
+    state = outlook.state
+    options = [o for o in actions_of(state, legal(state)) if isinstance(o, Place)]
     if len({option.hex for option in options if option.unit == options[0].unit}) <= 1:
         return options[0] if options else END_PHASE
     options = [option for option in options if option.unit == options[0].unit]
@@ -24,11 +24,13 @@ def placement(outlook: Outlook) -> Action:
     return options[int((value - np.abs(outlook.enemy_turns[cells] - 0.5)).argmax())]
 
 
-def build(state: State) -> Action:
+def build(state: Position) -> Action:
     """Each idle holding builds the strongest type that it can."""
     types, board = state.scenario.rules.data.types, state.scenario.board
     options = [
-        o for o in build_options(state) if isinstance(o, Build) and board.cell(o.hex) not in state.building
+        o
+        for o in actions_of(state, legal(state))
+        if isinstance(o, Build) and board.cell(o.hex) not in work_in_hand(state)
     ]
     return max(options, key=lambda option: types[option.type].strength) if options else END_PHASE
 
@@ -40,16 +42,14 @@ def war(outlook: Outlook) -> Action | None:
         return None
     now = _prospects(outlook, state)[0]
     for region in sorted(state.neutral):
-        supposed = state.copy()
-        supposed.neutral -= {region}
-        then, turns = _prospects(outlook, supposed)
+        then, turns = _prospects(outlook, suppose(state, at_war=[region]))
         inside = state.terrain.grid.by_cell(state.scenario.board.regions[region])
         if turns[inside].min(initial=FAR) <= 1 and then - now > _WORTH_A_WAR * outlook.typical:
             return DeclareWar(region)
     return None
 
 
-def _prospects(outlook: Outlook, state: State) -> tuple[float, Floats]:
+def _prospects(outlook: Outlook, state: Position) -> tuple[float, Floats]:
     """The prizes that are not ours, each discounted by its distance; and the turns to each cell."""
     places, unit = [state.at[unit] for unit in outlook.friends], outlook.commonest(outlook.friends)
     turns = turns_from(state, places, unit)

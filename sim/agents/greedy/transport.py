@@ -6,13 +6,7 @@ from sim.agents.greedy.attacks import AttackPlanner, Target
 from sim.agents.greedy.cover import step_terms
 from sim.agents.greedy.draft import Draft, Order
 from sim.agents.greedy.rides import ready_for, usable_rides
-from sim.game.actions import SpecialMove as Ride
-from sim.game.marching import special_move
-from sim.game.referee import Referee
-from sim.movement.special import Trip
-from sim.position.attacks import approach
-from sim.position.overlays import hexes_where
-from sim.position.state import State
+from sim.engine import Position, Trip, Verb, after, capacity_left, hexes_where, order, step_kind, suppose
 from sim.rules.procedures import SpecialMove
 
 _WALKING_DISTANCE = 1.0  # turns
@@ -24,24 +18,20 @@ _FARE = 0.25  # of a typical unit: what a ride must gain over marching
 def plan_rides(draft: Draft) -> None:
     """Carry the units that are furthest from their goals, where that beats marching."""
     state, outlook = draft.state, draft.outlook
-    moves = [move for move in usable_rides(state, outlook.side, state.phase) if move.target != "enemy"]
+    moves = [move for move in usable_rides(state, outlook.side, state.phase.name) if move.target != "enemy"]
     if not moves:
         return
     units = sorted(draft.free, key=lambda unit: -outlook.strength[unit] * draft.goals.lag(unit))
-    if state.phase == "movement":
+    if state.phase.name == "movement":
         units = [unit for unit in units if draft.goals.lag(unit) > _WALKING_DISTANCE]
     for move in moves:
-        tries = _MOST_RIDERS * (1 if state.phase == "movement" else 3)
+        tries = _MOST_RIDERS * (1 if state.phase.name == "movement" else 3)
         for unit in ready_for(state, move, [unit for unit in units if unit in draft.free]):
-            if not tries or (move.capacity and state.tallies.get(move.capacity, 0) >= _capacity(draft, move)):
+            if not tries or (move.capacity and capacity_left(draft.state, outlook.side, move.capacity) <= 0):
                 break
             if _can_start(draft, unit, move):
-                trip = Trip(state, unit, move, draft.march_of(unit))
+                trip = Trip(draft.state, unit, move, draft.march_of(unit))
                 tries -= not (trip.refusal() or _ride_if_better(draft, trip))
-
-
-def _capacity(draft: Draft, move: SpecialMove) -> int:
-    return int(draft.state.scenario.profiles.side_values[draft.outlook.side][move.capacity or ""])
 
 
 def _can_start(draft: Draft, unit: int, move: SpecialMove) -> bool:
@@ -55,16 +45,15 @@ def _ride_if_better(draft: Draft, trip: Trip) -> bool:
     if cell is None or score < draft.best(unit, draft.free[unit])[0] + _FARE * draft.outlook.typical:
         return False
     if move.capacity:
-        load = 1 if move.counts == "units" else state.strength(unit)
-        state.tallies[move.capacity] = state.tallies.get(move.capacity, 0) + load
+        draft.state = suppose(state, booked=(unit, move))
     draft.settle(unit, cell, move.id)
     return True
 
 
-def plan_assaults(draft: Draft, planner: Callable[[State], AttackPlanner]) -> None:
+def plan_assaults(draft: Draft, planner: Callable[[Position], AttackPlanner]) -> None:
     """Try each kind of assault on the best targets, with whoever could help by land, and launch the best."""
     outlook = draft.outlook
-    for move in usable_rides(draft.state, outlook.side, draft.state.phase):
+    for move in usable_rides(draft.state, outlook.side, draft.state.phase.name):
         best, launch = 0.0, None
         for cell, units in _assault_targets(draft, move) if move.assault_status else ():
             supposed, sent = _suppose_assault(draft.state, move, units, cell)
@@ -102,12 +91,14 @@ def _assault_targets(draft: Draft, move: SpecialMove) -> list[tuple[int, list[in
     ]
 
 
-def _suppose_assault(state: State, move: SpecialMove, units: list[int], cell: int) -> tuple[State, list[int]]:
-    """A copy of the state in which as many of the units as may go have gone."""
-    supposed, sent = state.copy(), []
+def _suppose_assault(
+    state: Position, move: SpecialMove, units: list[int], cell: int
+) -> tuple[Position, list[int]]:
+    """The position in which as many of the units as may go have gone."""
+    supposed, sent, by = state, [], list(state.scenario.rules.special_moves).index(move.id)
     for unit in units[: 4 * _MOST_RIDERS]:
         if cell in Trip(supposed, unit, move).destinations()[1]:
-            special_move(Referee(supposed, 0, 0), Ride(state.units[unit].id, state.label(cell), move.id))
+            supposed = after(supposed, order(Verb.SPECIAL_MOVE, unit, cell, by))
             sent.append(unit)
     return supposed, sent
 
@@ -118,7 +109,7 @@ def dig_in(draft: Draft) -> list[Order]:
     moves = [
         m
         for m in state.scenario.rules.data.special_move
-        if m.status and not m.ride and m.phase == state.phase
+        if m.status and not m.ride and m.phase == state.phase.name
     ]
     for move in moves if outlook.enemies else ():
         for unit in draft.units:
@@ -144,5 +135,5 @@ def _shelters(draft: Draft, unit: int, cell: int, move: SpecialMove) -> bool:
     sheltered = state.scenario.profiles.changed(profile, frozenset({move.status or ""}))
     return any(
         step_terms(state, attacker, sheltered, kind).cover > step_terms(state, attacker, profile, kind).cover
-        for kind in (approach(state, origin, cell) for _, origin in state.terrain.neighbours(cell))
+        for kind in (step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell))
     )

@@ -6,9 +6,10 @@ from math import sqrt
 from sim.agents.greedy import GreedyAgent
 from sim.agents.search.plans import Plan
 from sim.agents.search.racing import best_plan
-from sim.agents.search.simulator import Simulator, fingerprint, is_foreseeable
+from sim.agents.search.simulator import Simulator, is_foreseeable
 from sim.game.actions import Action
-from sim.game.game import View, state_of
+from sim.game.game import View
+from sim.game.questions import position_of
 
 DEFAULT_BUDGET = 1000
 _SMALL_BATTLE = 20  # units; with more, each simulated phase is slower and so fewer are played
@@ -26,20 +27,20 @@ class SearchAgent:
         self._orders: dict[object, Action] = {}  # by the position in which each is due
 
     def act(self, view: View) -> Action:
-        state = state_of(view)
+        state = position_of(view)
         turn = (state.scenario, state.turn, state.phasing)
         if turn != self._planned:
             self._planned, self._player, self._orders = (), self._greedy, {}
-        if state.phase == "movement" and not state.tasks:
-            if not self._planned or (is_foreseeable(state) and fingerprint(state) not in self._orders):
+        if state.phase.name == "movement" and not state.task:
+            if not self._planned or (is_foreseeable(state) and state.fingerprint() not in self._orders):
                 self._adopt(view, self._search(view))
                 self._planned = turn
             if self._orders:
-                return self._orders.pop(fingerprint(state))
+                return self._orders.pop(state.fingerprint())
         return self._player.act(view)
 
     def _search(self, view: View) -> Plan:
-        state = state_of(view)
+        state = position_of(view)
         dice = random.Random(f"{self.seed} {state.turn} {state.phasing}")
         size = max(sum(map(len, state.forces)) / _SMALL_BATTLE, 1)
         return best_plan(Simulator(view, dice), self.budget / sqrt(size), dice)
@@ -50,5 +51,5 @@ class SearchAgent:
         if plan.orders:
             game = view.sample()
             for order in plan.orders:
-                self._orders[fingerprint(state_of(game))] = order
+                self._orders[position_of(game).fingerprint()] = order
                 game.apply(order)

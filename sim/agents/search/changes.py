@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sim.agents.search.plans import Plan
 from sim.agents.search.simulator import Simulator
 from sim.game.actions import END_PHASE, Action
-from sim.game.game import state_of
+from sim.game.questions import position_of
 
 _GLANCES = 14  # moves of one unit
 _NEIGHBOURS = 3  # units whose orders are borrowed together
@@ -16,9 +16,9 @@ def changes(
     simulator: Simulator, plan: Plan, others: Sequence[Plan], count: int, dice: random.Random
 ) -> list[Plan]:
     """Half send one unit wherever looks best at a glance; the rest give a few units another plan's orders."""
-    state = state_of(simulator.view)
+    state = position_of(simulator.view)
     units = sorted((unit for unit in state.forces[simulator.side]), key=lambda _: dice.random())
-    units = [unit for unit in units if unit not in state.moved]
+    units = [unit for unit in units if not state.has_moved[unit]]
     detours = [found for unit in units[:count] for found in _detour(simulator, plan, unit, dice)]
     scripts = [orders for _, orders in sorted(detours, key=lambda detour: -detour[0])[: count // 2]]
     lenders = sorted((other for other in others if other is not plan), key=_standing)[:3]
@@ -42,7 +42,7 @@ def _detour(
     simulator: Simulator, plan: Plan, unit: int, dice: random.Random
 ) -> Iterator[tuple[float, list[Action]]]:
     """The orders with the best-looking of some of the unit's moves in place of its own, if it has any."""
-    id = state_of(simulator.view).units[unit].id
+    id = position_of(simulator.view).units[unit].id
     kept = [order for order in plan.orders if _unit(order) != id]
     game = simulator.replayed(kept)
     moves = game.legal_actions(id)

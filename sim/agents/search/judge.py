@@ -5,12 +5,9 @@ from math import exp
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.game.victory import objectives, scores
-from sim.movement.allowance import cost_class
+from sim.engine import TERRAIN, Position, cost_class, levels, objectives, scores
 from sim.paths import UNREACHED
-from sim.position.state import State
 from sim.scenario.scenario import NOBODY
-from sim.supply.tracing import levels
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
 _STRENGTH = 1.7  # a whole army is worth this many times all the objectives
@@ -24,7 +21,7 @@ _MOST_OBJECTIVES = 48
 class Judge:
     """For one side, and for positions about a turn on from `state`."""
 
-    def __init__(self, state: State, side: int) -> None:
+    def __init__(self, state: Position, side: int) -> None:
         scenario, self.side = state.scenario, side
         turns_left = scenario.turns - state.turn + side / len(scenario.sides) - 0.5
         self._future = 1 - exp(-max(turns_left, 0) / _LONG_GAME)
@@ -37,7 +34,7 @@ class Judge:
         self._unsupplied = 0.0 if supply is None else _CUT_OFF if supply.isolation else _HAMPERED
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
 
-    def value(self, state: State) -> float:
+    def value(self, state: Position) -> float:
         points = scores(state)
         lead = float(points.pop(self.side) - max(points, default=0))
         if state.verdict:
@@ -52,9 +49,9 @@ class Judge:
                     lead -= sign * self._unsupplied * self.strength_worth * mights[unit]
         return lead + _INFLUENCE * self._future * self._objectives_in_play(state, mights)
 
-    def _objectives_in_play(self, state: State, mights: dict[int, float]) -> float:
+    def _objectives_in_play(self, state: Position, mights: dict[int, float]) -> float:
         """The change in the lead if each objective were shared in proportion to the strength near it."""
-        cells, points = state.terrain.compiled("search objectives", lambda: _chief_objectives(state))
+        cells, points = state.cached(TERRAIN, "search objectives", lambda: _chief_objectives(state))
         if not len(cells):
             return 0.0
         holders = state.controllers()[cells]
@@ -66,20 +63,20 @@ class Judge:
         return float(points @ ((pulls[1] - pulls[0]) / (pulls[1] + pulls[0]) - ours + theirs))
 
 
-def _might(state: State, unit: int) -> float:
+def _might(state: Position, unit: int) -> float:
     """A unit that takes damage without being reduced is worth the share of it that is left."""
     counter = state.units[unit]
     whole = 1 if counter.reduced is not None else state.hits_left(unit) / counter.kind.hits
     return float(state.strength(unit)) * whole
 
 
-def _chief_objectives(state: State) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+def _chief_objectives(state: Position) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     points = objectives(state)
     cells = sorted(points, key=lambda cell: (-points[cell], cell))[:_MOST_OBJECTIVES]
     return np.array(cells, np.int32), np.array([float(points[cell]) for cell in cells])
 
 
-def _nearness(state: State, unit: int, cells: NDArray[np.int32]) -> NDArray[np.float32]:
+def _nearness(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray[np.float32]:
     """For each of the cells: 1 if the unit is there, fading to 0 as the march over terrain gets longer."""
     costs, speed = cost_class(state, unit), max(state.units[unit].move_ticks, 1)
 
@@ -88,6 +85,6 @@ def _nearness(state: State, unit: int, cells: NDArray[np.int32]) -> NDArray[np.f
         ticks = np.stack([field.ticks_from(cell, None, True).copy() for cell in cells[:, None]], axis=1)
         return np.where(ticks == UNREACHED, np.inf, ticks).astype(np.float32)
 
-    ticks = state.terrain.compiled(("search marches", costs), ticks_to_each)[state.at[unit]]
+    ticks = state.cached(TERRAIN, ("search marches", costs), ticks_to_each)[state.at[unit]]
     nearness: NDArray[np.float32] = np.exp(ticks * (-_FADING / speed))
     return nearness

@@ -6,8 +6,8 @@ from math import ceil, hypot, log2
 
 from sim.agents.search.changes import changes
 from sim.agents.search.plans import Plan
-from sim.agents.search.simulator import Simulator, fingerprint
-from sim.game.game import state_of
+from sim.agents.search.simulator import Simulator
+from sim.game.questions import position_of
 
 _NOISES = (0.6, 1.2, 0.9, 1.6)
 _WORK_FOR_A_PLAN = 110  # of the whole budget, for each plan in a race
@@ -54,5 +54,5 @@ def _distinct(plans: Iterable[Plan]) -> list[Plan]:
     by_position: dict[Hashable, Plan] = {}
     for plan in plans:
         assert plan.moved
-        by_position.setdefault(fingerprint(state_of(plan.moved)), plan)
+        by_position.setdefault(position_of(plan.moved).fingerprint(), plan)
     return list(by_position.values())

@@ -8,37 +8,26 @@ from sim.agents.greedy import GreedyAgent
 from sim.agents.search.judge import Judge
 from sim.agents.search.plans import Plan
 from sim.core.errors import IllegalAction
+from sim.engine import Event, Position
 from sim.game.actions import END_PHASE, Action
-from sim.game.game import Game, View, state_of
-from sim.game.referee import Event
-from sim.position.state import State
+from sim.game.game import Game, View
+from sim.game.questions import position_of
 
 # Work, in rough proportion to the time that each takes.
 _PLANNING, _OTHER_PHASE, _REPLAY, _GLANCE = 12, 3, 2, 1
 _FOG = 3  # times the work, since worlds must be guessed and each side's knowledge kept
 
 
-def is_foreseeable(state: State) -> bool:
+def is_foreseeable(state: Position) -> bool:
     """Whether the same orders in a movement phase always lead to the same position."""
     return not (state.scenario.fog or state.scenario.rules.data.duel)
-
-
-def fingerprint(state: State) -> tuple[object, ...]:
-    """What tells apart two positions of a scenario in a foreseeable movement phase."""
-    arrays = (state.at, state.control, state.damage, state.isolated, state.spent, state.flown, state.carrier)
-    return (
-        (state.turn, state.phasing, state.phase, state.neutral, state.waiting),
-        *(array.tobytes() for array in arrays),
-        (*state.profile, *state.losses),
-        *map(frozenset, (state.moved, state.aims.items(), state.tallies.items(), state.building.items())),
-    )
 
 
 class Simulator:
     """For one decision. The nth playout of every plan has the same world and dice, so luck mostly cancels."""
 
     def __init__(self, view: View, dice: random.Random) -> None:
-        state = state_of(view)
+        state = position_of(view)
         self.view, self.side, self.foreseeable = view, state.phasing, is_foreseeable(state)
         self.judge = Judge(state, self.side)
         self.work = 0
@@ -79,30 +68,30 @@ class Simulator:
         game = game.copy()
         game.apply(order)
         self.work += _GLANCE
-        return self.judge.value(state_of(game))
+        return self.judge.value(position_of(game))
 
     def play_out(self, plan: Plan) -> None:
         """Add to the plan's values one for the rest of this turn and the other sides' replies."""
         number = len(plan.values)
         game, luck = plan.moved or self.world(number), 0.0
-        start, sides = state_of(self.view), len(self.view.sides)
+        start, sides = position_of(self.view), len(self.view.sides)
         player = plan.player()
         while not game.over:
-            state = state_of(game)
+            state = position_of(game)
             elapsed = (state.turn - start.turn) * sides + state.phasing - start.phasing
             if elapsed >= sides:
                 break
-            if elapsed and self.foreseeable and state.phase == "movement" and not state.tasks:
+            if elapsed and self.foreseeable and state.phase.name == "movement" and not state.task:
                 game = self._after_moving(game)
                 continue
             # Each side's turn has its own dice, so that more battles in one do not shift the next's.
-            game = Game(state.copy(), (self._first_seed + number) * 64 + elapsed, None)
+            game = Game(state, (self._first_seed + number) * 64 + elapsed, None)
             luck += self._luck(self._play_phase(game, GreedyAgent() if elapsed else player))
         self.work += _GLANCE
-        plan.values.append(self.judge.value(state_of(game)) - luck)
+        plan.values.append(self.judge.value(position_of(game)) - luck)
 
     def _after_moving(self, game: Game) -> Game:
-        key = fingerprint(state_of(game))
+        key = position_of(game).fingerprint()
         if key not in self._moves:
             self._moves[key] = game.copy()
             self._play_phase(self._moves[key], GreedyAgent())
@@ -110,13 +99,13 @@ class Simulator:
 
     def _play_phase(self, game: Game, player: GreedyAgent) -> list[tuple[int, Event]]:
         """Returns each event, with the side whose turn it was."""
-        state, events = state_of(game), list[tuple[int, Event]]()
-        moment, defender = (state.turn, state.phasing, state.phase), GreedyAgent()
-        self.work += self._rate * (_PLANNING if state.phase == "movement" else _OTHER_PHASE)
-        while not game.over and moment == (state.turn, state.phasing, state.phase):
+        state, events = position_of(game), list[tuple[int, Event]]()
+        moment, defender = (game.turn, game.phasing_side, game.phase), GreedyAgent()
+        self.work += self._rate * (_PLANNING if state.phase.name == "movement" else _OTHER_PHASE)
+        while not game.over and moment == (game.turn, game.phasing_side, game.phase):
             side = game.side
             action = (player if side == game.phasing_side else defender).act(game.observe(side))
-            events += [(moment[1], event) for event in game.apply(action)]
+            events += [(state.phasing, event) for event in game.apply(action)]
         return events
 
     def _luck(self, events: list[tuple[int, Event]]) -> float:

@@ -7,8 +7,7 @@ from sim.board import Board
 from sim.cli.answers.words import figure, listed, place
 from sim.cli.common import print_table, say, wrapped
 from sim.core.words import counted
-from sim.game.game import state_of
-from sim.game.questions import Questions
+from sim.game.questions import Questions, position_of
 
 _MOST_OBJECTIVES = 30
 
@@ -45,7 +44,7 @@ def print_map(board: Board) -> None:
 
 
 def position_record(source: Questions) -> dict[str, Any]:
-    scenario, board, control = state_of(source).scenario, source.board, source.control
+    scenario, board, control = position_of(source).scenario, source.board, source.control
     holders = (*source.sides, None)
     return {
         "name": source.name,
@@ -88,7 +87,7 @@ def print_position(source: Questions) -> None:
         say(f"\n{counted(len(objectives), 'hex')} score points; --json lists them.")
     for side in source.sides:
         units = [unit for unit in record["units"] if unit["side"] == side]
-        hidden = state_of(source).viewer not in (None, source.sides.index(side))
+        hidden = position_of(source).viewer not in (None, source.sides.index(side))
         say(f"\n{side}: {counted(len(units), 'unit')}{' in sight' * hidden}")
         if units:
             headings = ("Unit", "Type", "Strength", "Move", "Hex")

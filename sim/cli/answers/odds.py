@@ -8,7 +8,8 @@ from sim.cli.answers.words import figure, listed, place
 from sim.cli.common import print_reasons, print_table, say, wrapped
 from sim.core.reasons import Reason
 from sim.core.words import percent
-from sim.game.game import View, state_of
+from sim.game.game import View
+from sim.game.questions import position_of
 
 _LONGEST_FRACTION = 24
 _FIGURES = frozenset({"Chance", "Exactly", "Attacker", "Defender"})
@@ -40,7 +41,7 @@ class OddsAnswer:
 
 
 def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
-    odds, state = view.odds(units, hex), state_of(view)
+    odds, state = view.odds(units, hex), position_of(view)
     table = state.scenario.rules.data.table
     losses = [Loss(*pair, chance) for pair, chance in sorted(odds.losses.items())]
     defenders = state.defenders(state.scenario.board.cell(hex), view.sides.index(view.observer))
@@ -74,7 +75,7 @@ def print_odds(view: View, answer: OddsAnswer) -> None:
     if dict(answer.final) != dict(answer.outcomes):
         say("\nOnce counterattacks are played out (in one, the defenders are the attackers):")
         _print_chances(answer.final, answer.meanings)
-    duel = state_of(view).scenario.rules.data.duel
+    duel = position_of(view).scenario.rules.data.duel
     say("\nDamage taken:" if duel else "\nPrinted strength lost, retreats aside:")
     rows = [(figure(loss.attacker), figure(loss.defender), *_chance(loss.chance)) for loss in answer.losses]
     print_table(("Attacker", "Defender", "Chance", "Exactly"), rows, right=_FIGURES)

@@ -12,10 +12,9 @@ from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.markup import numeral
 from sim.draw.scenes import scene_of
-from sim.game.game import View, state_of
-from sim.movement.routes import Step
-from sim.movement.special import Trip
-from sim.position.basing import may_end_in
+from sim.engine import Step, Trip, why_not_stop
+from sim.game.game import View
+from sim.game.questions import position_of
 from sim.rules.wording import fee_text
 
 _MOST_LISTED = 12
@@ -55,11 +54,13 @@ def reach_answer(view: View, unit: str) -> ReachAnswer:
 
 
 def special_moves(view: View, id: str) -> Iterator[Special]:
-    state = state_of(view)
+    state = position_of(view)
     unit = state.index[id]
     for move in state.scenario.rules.data.special_move:
         free, targets = (cells.tolist() for cells in Trip(state, unit, move).destinations())
-        free = [cell for cell in free if cell == state.at[unit] or may_end_in(state, unit, cell)]
+        free = [
+            cell for cell in free if cell == state.at[unit] or not why_not_stop(state, unit, cell, "march")
+        ]
         if free or targets:
             hexes, assaults = (sorted(map(state.label, cells)) for cells in (free, targets))
             yield Special(move.id, move.reason(fee_text(move) or "no MP"), move.phase, hexes, assaults)
@@ -139,7 +140,7 @@ def reach_scene(view: View, answer: ReachAnswer) -> Scene:
 
 def zones_near(view: View, labels: Iterable[str]) -> list[str]:
     """The hexes in enemy zones of control that bear on a move: those among these, or beside them."""
-    state = state_of(view)
+    state = position_of(view)
     zones = state.terrain.grid.by_cell(view.zones(view.observer))
     cells = set(map(state.scenario.board.cell, labels))
     cells |= {beside for cell in cells for _, beside in state.terrain.neighbours(cell)}

@@ -15,9 +15,9 @@ from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.markup import numeral
 from sim.draw.scenes import scene_of
-from sim.game.game import View, state_of
-from sim.movement.routes import Step
-from sim.position.attacks import attack_refusals
+from sim.engine import Step, attack_refusals
+from sim.game.game import View
+from sim.game.questions import position_of
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def route_answer(view: View, unit: str, goal: str) -> RouteAnswer:
 
 def approach_answer(view: View, unit: str, goal: str) -> RouteAnswer | None:
     """The way to the best hex beside an enemy's: one to attack from, then one in reach, then the cheapest."""
-    state = state_of(view)
+    state = position_of(view)
     profile, target = state.profile[state.index[unit]], state.scenario.board.cell(goal)
     if not state.enemy_holds(target, profile.side):
         return None

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from sim.cli.answers.words import listed, place, points
 from sim.cli.common import say, wrapped
-from sim.combat.odds import ATTACKER_WINS
 from sim.core.words import counted
-from sim.game.game import Game, state_of
-from sim.game.referee import Event
+from sim.engine import ATTACKER_WINS, Event
+from sim.game.game import Game
+from sim.game.questions import position_of
 
 _MOST_BATTLES_TOLD = 3
 _MOST_NAMED = 5
@@ -29,7 +29,7 @@ class Turn:
 
 
 def turns_of(game: Game) -> list[Turn]:
-    state, objectives = state_of(game), game.objectives
+    state, objectives = position_of(game), game.objectives
     turns = [Turn(1, [change.note for change in state.scenario.changes_on(1) if change.note])]
 
     def side_of(id: str) -> str:

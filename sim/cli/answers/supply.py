@@ -10,9 +10,9 @@ from sim.core.reasons import Reason
 from sim.core.words import counted
 from sim.draw import Scene
 from sim.draw.scenes import scene_of
+from sim.engine import SupplyCut
 from sim.game.game import Game, View
 from sim.game.questions import Questions
-from sim.supply.cuts import SupplyCut
 
 _LEVELS = {"full": "in full supply", "limited": "in limited supply", "none": "out of supply"}
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from sim.game.game import state_of
-from sim.game.questions import Questions
-from sim.position.lookup import hex_name
+from sim.engine import hex_name
+from sim.game.questions import Questions, position_of
 
 
 def listed(names: Sequence[str], most: int | None = None) -> str:
@@ -27,7 +26,7 @@ def points(number: Fraction | int | str) -> str:
 
 def place(source: Questions, label: str) -> str:
     """A label, with the place there if it has a name."""
-    state = state_of(source)
+    state = position_of(source)
     return hex_name(state, state.scenario.board.cell(label))
 
 

@@ -14,6 +14,7 @@ from sim.cli.saving import MapOut, save_map
 from sim.cli.tracing import BoardOption, fit, is_module, module_board, save_untraced, suggest
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
+from sim.game.questions import position_of
 
 _DEFAULT_RULES = tomllib.loads(files("sim.cli").joinpath("defaults.toml").read_text("utf-8"))[
     "generator_rules"
@@ -177,13 +178,12 @@ def export(
     from sim.draw import Scene
     from sim.draw.swatches import swatches
     from sim.formats.foreign import export_tiled
-    from sim.game.game import state_of
 
     found = open_game_or_map(source)
     if isinstance(found, Board):
         scene = Scene(found)
     else:
-        scenario = state_of(found).scenario
+        scenario = position_of(found).scenario
         scene = Scene(scenario.board, looks=scenario.rules.data.looks)
     with argument(source, ""):
         picture = export_tiled(scene.board, out, *swatches(scene))

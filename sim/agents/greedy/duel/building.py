@@ -7,7 +7,7 @@ import numpy as np
 from sim.agents.greedy.duel.outlook import Outlook
 from sim.agents.greedy.duel.roles import Role, price, role_of
 from sim.board.board import Layer
-from sim.game.production import buildable, output
+from sim.engine import buildable, output, work_in_hand
 from sim.paths import UNREACHED
 
 _TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
@@ -21,7 +21,7 @@ def choose_type(outlook: Outlook, cell: int) -> str:
     """The most needed role that there is time to use; within it, the type least invested in."""
     state = outlook.state
     types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
-    types.update(state.building[own][0] for own in outlook.holdings if own in state.building)
+    types.update(work_in_hand(state)[own][0] for own in outlook.holdings if own in work_in_hand(state))
     turns = {
         type: work / max(float(output(state, cell)), 1e-9) for type, work in buildable(state, cell).items()
     }

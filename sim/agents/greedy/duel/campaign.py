@@ -8,8 +8,7 @@ import numpy as np
 from sim.agents.greedy.duel.fighting import threatens
 from sim.agents.greedy.duel.outlook import Gait, Order, Outlook, Turns
 from sim.agents.greedy.duel.roles import Role
-from sim.position.fog import enterable
-from sim.position.state import State
+from sim.engine import Position, enterable
 from sim.scenario.scenario import NOBODY
 
 _CROWDING = 2.5  # turns that a taker would rather travel than join one more hit's worth of friends
@@ -39,7 +38,7 @@ class Campaign:
         self._sent = np.zeros(len(aims))
         self._tables: dict[Gait, Turns] = {}
 
-    def assign(self, state: State, units: Sequence[int]) -> dict[int, Order]:
+    def assign(self, state: Position, units: Sequence[int]) -> dict[int, Order]:
         """Orders for those of the units that are needed, the nearest pairing first."""
         outlook, orders = self._outlook, dict[int, Order]()
         if not (units and self._aims):

@@ -2,10 +2,7 @@
 
 from sim.agents.greedy.duel.outlook import Outlook, Turns
 from sim.agents.greedy.duel.roles import Role, role_of, worth
-from sim.combat.duel import duel_of, win_chance
-from sim.combat.strengths import Engagement
-from sim.position.attacks import attack_refusals
-from sim.position.state import State
+from sim.engine import Engagement, Position, attack_refusals, duel_of, win_chance
 from sim.scenario.scenario import NOBODY
 
 _HOLDING_WORTH = 60  # in turns of work, as all worths are
@@ -14,7 +11,7 @@ _THREAT_WORTH = 10  # of stopping a taker near one of our holdings
 THREAT_STEPS = 3
 
 
-def gain(outlook: Outlook, state: State, unit: int, origin: int, cell: int) -> float:
+def gain(outlook: Outlook, state: Position, unit: int, origin: int, cell: int) -> float:
     """What an attack from `origin` is expected to win, less what it risks; -inf if it is forbidden."""
     if attack_refusals(state, state.profile[unit], origin, cell):
         return float("-inf")
@@ -33,14 +30,14 @@ def _prize(outlook: Outlook, engagement: Engagement) -> float:
     return worth(state, enemy) + _THREAT_WORTH * threatens(outlook, state, enemy)
 
 
-def threatens(outlook: Outlook, state: State, enemy: int) -> bool:
+def threatens(outlook: Outlook, state: Position, enemy: int) -> bool:
     distance, cell = outlook.grid.distance, state.at[enemy]
     return role_of(state, state.units[enemy].type) is Role.TAKER and any(
         distance(cell, holding) <= THREAT_STEPS for holding in outlook.holdings
     )
 
 
-def quarry(outlook: Outlook, state: State, unit: int, turns: Turns, within: float) -> list[int]:
+def quarry(outlook: Outlook, state: Position, unit: int, turns: Turns, within: float) -> list[int]:
     """The hexes, no more than `within` turns off, from which a unit could attack an enemy at a profit."""
     found: list[int] = []
     for enemy in outlook.enemies:

@@ -4,33 +4,32 @@ import numpy as np
 
 from sim.agents.greedy.duel.fighting import quarry
 from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
-from sim.position.berths import berths
-from sim.position.state import State
+from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden
 
 
-def range_left(state: State, unit: int) -> float:
+def range_left(state: Position, unit: int) -> float:
     """In turns of flight."""
     counter = state.units[unit]
     ticks = state.scenario.ticks(counter.kind.range or 0) - state.flown[unit]
     return ticks / max(counter.move_ticks, 1)
 
 
-def turns_home(outlook: Outlook, state: State, unit: int) -> Turns:
+def turns_home(outlook: Outlook, state: Position, unit: int) -> Turns:
     """To a holding; or, with none in range, to a friend that would take the unit aboard."""
     turns = outlook.turns_to(unit, outlook.holdings)
     if turns[state.at[unit]] <= range_left(state, unit):
         return turns
-    decks = berths(state, outlook.side, state.units[unit].type)
+    decks = boarding_cells(state, outlook.side, state.units[unit].type)
     return outlook.turns_to(unit, [*outlook.holdings, *decks])
 
 
-def reserve(state: State, unit: int) -> float:
+def reserve(state: Position, unit: int) -> float:
     return state.scenario.ticks(_RESERVE) / max(state.units[unit].move_ticks, 1)
 
 
-def flying_order(outlook: Outlook, state: State, unit: int) -> Order:
+def flying_order(outlook: Outlook, state: Position, unit: int) -> Order:
     """Strike, explore, or move to the holding in range that is nearest to something worth doing."""
     home, fuel = turns_home(outlook, state, unit), range_left(state, unit)
     flying = outlook.turns_from(unit, state.at[unit])

@@ -9,11 +9,8 @@ from numpy.typing import NDArray
 
 from sim.agents.greedy.duel.roles import Role, role_of
 from sim.board.board import Layer
-from sim.game.victory import objectives
-from sim.movement.allowance import cost_class
+from sim.engine import ASHORE, RULES, Position, cost_class, flagged, objectives
 from sim.paths import BLOCKED, UNREACHED
-from sim.position.overlays import flagged
-from sim.position.state import ASHORE, State
 from sim.scenario.scenario import NOBODY
 
 Turns = NDArray[np.float64]
@@ -33,17 +30,17 @@ class Order:
     ferry: int | None = None
 
 
-def unexplored(state: State) -> Layer:
+def unexplored(state: Position) -> Layer:
     if not state.knowledge:
         return np.zeros(len(state.control), bool)
     unknown: Layer = state.terrain.present & ~state.knowledge[state.phasing].explored
     return unknown
 
 
-def sights(state: State, unit: int, cells: NDArray[np.int32]) -> NDArray[np.int64]:
+def sights(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray[np.int64]:
     """How many unexplored hexes a unit would see from each cell."""
     grid, sight = state.terrain.grid, state.units[unit].kind.sight
-    offsets = state.scenario.remembered(("duel sight", sight), _offsets_within, grid.offsets, sight)
+    offsets = state.cached(RULES, ("duel sight", sight), _offsets_within, grid.offsets, sight)
     counts: NDArray[np.int64] = unexplored(state).take(cells[:, None] + offsets, mode="wrap").sum(axis=1)
     return counts
 
@@ -56,10 +53,8 @@ def _offsets_within(offsets: Sequence[int], steps: int) -> NDArray[np.int64]:
 
 
 class Outlook:
-    """Made from a state that is only read here and now: later play may change that state."""
-
-    def __init__(self, state: State, jitter: Jitter) -> None:
-        self.state = state = state.copy()
+    def __init__(self, state: Position, jitter: Jitter) -> None:
+        self.state = state
         self.jitter = jitter
         self.grid = state.terrain.grid
         self.side = side = state.phasing

@@ -7,7 +7,7 @@ from sim.agents.greedy.duel.campaign import Campaign, guard_orders, reserve_orde
 from sim.agents.greedy.duel.flying import flying_order
 from sim.agents.greedy.duel.outlook import Order, Outlook
 from sim.agents.greedy.duel.roles import Role
-from sim.position.state import ASHORE, OFF_MAP, State
+from sim.engine import ASHORE, OFF_MAP, Position, cargo_of
 
 
 class Plan:
@@ -35,7 +35,7 @@ class Plan:
         aboard = [unit for unit in takers if state.carrier[unit] != ASHORE]
         self.queue = [*outlook.own(Role.FLYER), *ashore, *ferries, *aboard, *outlook.own(Role.ESCORT)][::-1]
 
-    def order(self, state: State, unit: int) -> Order | None:
+    def order(self, state: Position, unit: int) -> Order | None:
         role = self.outlook.role(unit)
         if role is Role.FLYER:
             return flying_order(self.outlook, state, unit)
@@ -65,7 +65,7 @@ class Plan:
             for unit in pickup.passengers:
                 self._orders[unit] = Order(outlook.turns_to(unit, outlook.beside([pickup.cell])), ferry=ferry)
 
-    def _ferry_order(self, state: State, ferry: int) -> Order | None:
+    def _ferry_order(self, state: Position, ferry: int) -> Order | None:
         outlook, pickup = self.outlook, self._pickups.get(ferry)
         if pickup and any(state.carrier[unit] == ASHORE for unit in pickup.passengers):
             return Order(outlook.turns_to(ferry, [pickup.cell]))
@@ -79,9 +79,9 @@ class Plan:
         self._landing_places[ferry] = place
         return Order(outlook.turns_to(ferry, [place]))
 
-    def _land(self, state: State, ferry: int) -> None:
+    def _land(self, state: Position, ferry: int) -> None:
         cargo = self._without_orders(
-            [unit for unit in state.cargo(ferry) if self.outlook.role(unit) is Role.TAKER]
+            [unit for unit in cargo_of(state, ferry) if self.outlook.role(unit) is Role.TAKER]
         )
         arrived = self._landing_places.get(ferry) == state.at[ferry]
         self._orders |= dict.fromkeys(cargo)

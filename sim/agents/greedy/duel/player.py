@@ -11,12 +11,10 @@ from sim.agents.greedy.duel.building import choose_type
 from sim.agents.greedy.duel.outlook import Outlook
 from sim.agents.greedy.duel.plan import Plan
 from sim.agents.greedy.duel.steering import best_attack, best_move
+from sim.engine import OFF_MAP, Position, buildable, holdings_of, ticks_left, work_in_hand
 from sim.game.actions import END_PHASE, Action, Build
-from sim.game.game import View, state_of
-from sim.game.production import buildable
-from sim.movement.allowance import ticks_left
-from sim.position.fog import holdings_of
-from sim.position.state import OFF_MAP, State
+from sim.game.game import View
+from sim.game.questions import position_of
 
 _TIE_BREAK = 1e-4
 
@@ -25,7 +23,7 @@ class _Last(NamedTuple):
     """The unit that acted last, and what all units had spent before it did."""
 
     unit: int
-    spent: "array[int]"
+    spent: list[int]
 
 
 class DuelPlayer:
@@ -38,36 +36,36 @@ class DuelPlayer:
         self._last: _Last | None = None
 
     def act(self, view: View) -> Action:
-        state = state_of(view)
-        if state.tasks or state.phase == "reinforcement":
+        state = position_of(view)
+        if state.task or state.phase.name == "reinforcement":
             return view.legal_actions()[0]
-        if state.phase == "production":
+        if state.phase.name == "production":
             return self._build(state)
-        return self._move(state) if state.phase == "movement" else END_PHASE
+        return self._move(state) if state.phase.name == "movement" else END_PHASE
 
     def _jitter(self, count: int) -> NDArray[np.float64]:
         return np.array([self._random() * self._noise for _ in range(count)])
 
-    def _build(self, state: State) -> Action:
+    def _build(self, state: Position) -> Action:
         for cell in holdings_of(state, state.phasing):
-            if cell not in state.building and buildable(state, cell):
+            if cell not in work_in_hand(state) and buildable(state, cell):
                 return Build(state.label(cell), choose_type(Outlook(state, self._jitter), cell))
         return END_PHASE
 
-    def _move(self, state: State) -> Action:
+    def _move(self, state: Position) -> Action:
         if self._plan is None or not self._follows(state, self._plan.outlook):
             self._plan = Plan(Outlook(state, self._jitter))
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]
             if action := _action(plan, state, unit):
-                self._last = _Last(unit, state.spent[:])
+                self._last = _Last(unit, state.spent.tolist())
                 return action
             plan.queue.pop()
         self._plan = None
         return END_PHASE
 
-    def _follows(self, state: State, outlook: Outlook) -> bool:
+    def _follows(self, state: Position, outlook: Outlook) -> bool:
         """Whether the last action alone led here, and found no holding and took none."""
         before = outlook.state
         if self._last is None or state.scenario is not before.scenario or len(state.at) != len(before.at):
@@ -77,15 +75,15 @@ class DuelPlayer:
         expected[unit] = state.spent[unit]
         return (
             acted
-            and (state.turn, state.phasing, state.spent) == (before.turn, before.phasing, expected)
+            and (state.turn, state.phasing, state.spent.tolist()) == (before.turn, before.phasing, expected)
             and state.control == before.control
             and set(state.forces[state.phasing]) <= set(before.forces[state.phasing])
             and np.array_equal(state.terrain.holdings, before.terrain.holdings)
         )
 
 
-def _action(plan: Plan, state: State, unit: int) -> Action | None:
-    if state.at[unit] == OFF_MAP or unit in state.moved or not ticks_left(state, unit):
+def _action(plan: Plan, state: Position, unit: int) -> Action | None:
+    if state.at[unit] == OFF_MAP or state.has_moved[unit] or not ticks_left(state, unit):
         return None
     if attack := best_attack(plan.outlook, state, unit):
         return attack

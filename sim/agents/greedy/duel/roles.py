@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from sim.position.state import State
+from sim.engine import RULES, Position, cargo_of
 from sim.rules.rules import Rules
 
 _WORTH_OF_A_HIT = 6  # for a type that nothing builds
@@ -15,8 +15,8 @@ class Role(Enum):
     ESCORT = auto()  # only fights
 
 
-def role_of(state: State, type: str) -> Role:
-    return state.scenario.remembered(("duel role", type), _role, state.scenario.rules, type)
+def role_of(state: Position, type: str) -> Role:
+    return state.cached(RULES, ("duel role", type), _role, state.scenario.rules, type)
 
 
 def _role(rules: Rules, type: str) -> Role:
@@ -36,9 +36,9 @@ def _takes(rules: Rules, type: str) -> bool:
     return takers is None or not rules.type_words(type).isdisjoint(takers)
 
 
-def price(state: State, type: str) -> int:
+def price(state: Position, type: str) -> int:
     """The turns of work that a type takes to build."""
-    return state.scenario.remembered(("duel price", type), _price, state.scenario.rules, type)
+    return state.cached(RULES, ("duel price", type), _price, state.scenario.rules, type)
 
 
 def _price(rules: Rules, type: str) -> int:
@@ -49,13 +49,13 @@ def _price(rules: Rules, type: str) -> int:
     )
 
 
-def worth(state: State, unit: int) -> float:
+def worth(state: Position, unit: int) -> float:
     """In turns of work, with its cargo. An enemy's ferry is supposed half full."""
     counter = state.units[unit]
     own = price(state, counter.type) * (1 + state.hits_left(unit) / counter.kind.hits) / 2
     if not counter.kind.carries:
         return own
     if counter.side == state.phasing:
-        return own + sum(price(state, state.units[other].type) for other in state.cargo(unit))
+        return own + sum(price(state, state.units[other].type) for other in cargo_of(state, unit))
     cheapest = min(price(state, type) / places for type, places in counter.kind.carries.items())
     return own + cheapest * counter.kind.capacity / 2

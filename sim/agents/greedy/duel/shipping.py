@@ -9,8 +9,7 @@ from sim.agents.greedy.duel.campaign import Campaign
 from sim.agents.greedy.duel.fighting import quarry
 from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
 from sim.agents.greedy.duel.roles import Role
-from sim.position.berths import places_free
-from sim.position.state import State
+from sim.engine import Position, cargo_of, places_free
 
 _VOYAGE_TURNS = 8  # a usual round trip, against which waiting for one more passenger is weighed
 _CHASE_TURNS = 2
@@ -39,7 +38,7 @@ def plan_pickup(outlook: Outlook, ferry: int, waiting: Sequence[int]) -> Pickup 
     most = room // min(places[state.units[unit].type] for unit in waiting)
     last = np.sort(walking[:, cells], axis=0)[:most]
     wait = np.maximum(last, sailing[cells]) + (last + sailing[cells]) / 8
-    aboard = len(state.cargo(ferry))
+    aboard = len(cargo_of(state, ferry))
     rates = (aboard + 1 + np.arange(len(last)))[:, None] / (wait + _VOYAGE_TURNS)
     extra, slot = divmod(int(rates.argmax()), len(cells))
     if rates[extra, slot] <= aboard / _VOYAGE_TURNS:
@@ -55,7 +54,7 @@ def _moorings(outlook: Outlook, ferry: int, start: int) -> Turns:
     return turns
 
 
-def landing_place(outlook: Outlook, campaign: Campaign, state: State, ferry: int) -> int | None:
+def landing_place(outlook: Outlook, campaign: Campaign, state: Position, ferry: int) -> int | None:
     """The hex from which the cargo would soonest be of use, away from enemies that could sink it."""
     work = np.min([campaign.turns_to_work(unit) for unit in _takers_aboard(outlook, state, ferry)], axis=0)
     turns = _moorings(outlook, ferry, state.at[ferry]) + work
@@ -67,17 +66,17 @@ def landing_place(outlook: Outlook, campaign: Campaign, state: State, ferry: int
     return int(turns.argmin()) if len(cells) else None
 
 
-def _takers_aboard(outlook: Outlook, state: State, ferry: int) -> list[int]:
+def _takers_aboard(outlook: Outlook, state: Position, ferry: int) -> list[int]:
     """One of each type."""
-    cargo = [unit for unit in state.cargo(ferry) if outlook.role(unit) is Role.TAKER]
+    cargo = [unit for unit in cargo_of(state, ferry) if outlook.role(unit) is Role.TAKER]
     return list({state.units[unit].type: unit for unit in cargo}.values())
 
 
-def is_loaded(outlook: Outlook, state: State, ferry: int) -> bool:
+def is_loaded(outlook: Outlook, state: Position, ferry: int) -> bool:
     return bool(_takers_aboard(outlook, state, ferry))
 
 
-def repair_order(outlook: Outlook, state: State, unit: int) -> Order | None:
+def repair_order(outlook: Outlook, state: Position, unit: int) -> Order | None:
     """A unit that has lost half its hits makes for a holding, and stays until it is whole."""
     holdings, here = state.scenario.rules.data.holdings, state.at[unit]
     if not (holdings and holdings.repairs and state.damage[unit]):
@@ -88,12 +87,12 @@ def repair_order(outlook: Outlook, state: State, unit: int) -> Order | None:
     return Order(turns) if turns[here] < outlook.turns_left else None
 
 
-def scouting_order(outlook: Outlook, state: State, unit: int) -> Order | None:
+def scouting_order(outlook: Outlook, state: Position, unit: int) -> Order | None:
     turns = outlook.turns_to(unit, np.flatnonzero(outlook.unexplored).tolist())
     return Order(turns, scouting=True) if turns[state.at[unit]] < np.inf else None
 
 
-def escort_order(outlook: Outlook, state: State, unit: int, unescorted: list[int]) -> Order | None:
+def escort_order(outlook: Outlook, state: Position, unit: int, unescorted: list[int]) -> Order | None:
     """The first it can of: repair, hunt, guard a ferry (and strike it from the list), explore, blockade."""
     if order := repair_order(outlook, state, unit):
         return order

@@ -6,11 +6,8 @@ from sim.agents.greedy.duel import flying
 from sim.agents.greedy.duel.fighting import gain
 from sim.agents.greedy.duel.outlook import Order, Outlook, sights, unexplored
 from sim.agents.greedy.duel.roles import Role
-from sim.combat.strengths import targets
+from sim.engine import Position, destinations, targets, ticks_left
 from sim.game.actions import Attack, Move
-from sim.movement.allowance import ticks_left
-from sim.movement.reach import destinations
-from sim.position.state import State
 from sim.scenario.scenario import NOBODY
 
 _TURNS_A_SIGHT = 0.25  # what a scout would give for each hex that it explores
@@ -18,7 +15,7 @@ _SIDESTEP = 1e-2  # in turns: a unit held up by a friend steps aside rather than
 _ROUNDING = 1e-9
 
 
-def best_attack(outlook: Outlook, state: State, unit: int) -> Attack | None:
+def best_attack(outlook: Outlook, state: Position, unit: int) -> Attack | None:
     duel, here = state.scenario.rules.data.duel, state.at[unit]
     if duel is None or ticks_left(state, unit) < state.scenario.ticks(duel.cost):
         return None
@@ -33,7 +30,7 @@ def best_attack(outlook: Outlook, state: State, unit: int) -> Attack | None:
     return Attack((state.units[unit].id,), state.label(cells[gains.argmax()])) if gains.max() > 0 else None
 
 
-def best_move(outlook: Outlook, state: State, unit: int, order: Order) -> Move | None:
+def best_move(outlook: Outlook, state: Position, unit: int, order: Order) -> Move | None:
     here, id = state.at[unit], state.units[unit].id
     if order.turns[here] == 0 and not order.scouting and order.ferry is None:
         return None

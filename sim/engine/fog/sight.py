@@ -1,0 +1,96 @@
+"""What each side has explored, and what it sees."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Layer
+from sim.engine.overlays.control import holdings_of
+from sim.engine.state.aspects import PROGRESS, RULES
+from sim.engine.state.columns import ASHORE
+from sim.engine.state.position import Position
+from sim.engine.state.state import State
+from sim.rules.facts import GARRISON
+from sim.rules.terrain import Terrain
+from sim.scenario.scenario import NOBODY
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """A side's explored cells, and who controlled each when last seen. Replaced, never modified."""
+
+    explored: Layer
+    control: NDArray[np.int8]
+    veiled: dict[Terrain, Terrain] = field(default_factory=dict)
+
+    @classmethod
+    def blank(cls, cells: int) -> "Knowledge":
+        return cls(np.zeros(cells, bool), np.full(cells, NOBODY, np.int8))
+
+
+def in_sight(state: Position, cell: int, sight: int) -> frozenset[int]:
+    return state.cached(RULES, ("sight", cell, sight), _within, state.terrain, cell, sight)
+
+
+def _within(terrain: Terrain, cell: int, steps: int) -> frozenset[int]:
+    found = frontier = {cell}
+    for _ in range(steps):
+        frontier = {neighbour for here in frontier for _, neighbour in terrain.neighbours(here)} - found
+        found = found | frontier
+    return frozenset(found)
+
+
+def sight_of(state: Position, side: int, only: Sequence[str] | None = None) -> Layer:
+    """`[cell]`: what a side's units and holdings see, or `only` those with such words. Cargo sees nothing."""
+    lookouts: dict[int, list[int]] = {}
+    at, carrier, units = state.at, state.carrier, state.units
+    for unit in state.forces[side]:
+        if carrier[unit] == ASHORE and (only is None or not state.profile[unit].words.isdisjoint(only)):
+            lookouts.setdefault(units[unit].kind.sight, []).append(at[unit])
+    if (holdings := state.scenario.rules.data.holdings) and (only is None or GARRISON in only):
+        lookouts.setdefault(holdings.sight, []).extend(holdings_of(state, side))
+    seen, offsets = np.zeros(len(state.control), bool), np.array(state.terrain.grid.offsets)
+    for sight in range(max(lookouts, default=0), -1, -1):  # the keenest set out first
+        seen[lookouts.get(sight, [])] = True
+        if sight:
+            seen[seen.nonzero()[0][:, None] + offsets] = True
+            seen &= state.terrain.present
+    return seen
+
+
+def cells_seen(state: Position, side: int) -> list[int]:
+    cells: list[int] = np.flatnonzero(sight_of(state, side)).tolist()
+    return cells
+
+
+def units_seen(state: Position, side: int) -> set[int]:
+    """Enemy units in sight. Cargo and what a holding shelters are never seen."""
+    fog, holders = state.scenario.rules.data.fog, state.holding_sides()
+    assert fog
+    watched = sight_of(state, side) & (holders != NOBODY) & (holders != side) & ~state.terrain.holdings
+    seen = {unit for cell in watched.nonzero()[0].tolist() for unit in state.defenders(cell, side)}
+    for stealth in fog.stealth:
+        if stealthy := [unit for unit in seen if not state.profile[unit].words.isdisjoint(stealth.unit)]:
+            searched = sight_of(state, side, stealth.seen_by)
+            seen -= {unit for unit in stealthy if not searched[state.at[unit]]}
+    return seen
+
+
+def look(state: State, side: int, cells: Iterable[int]) -> list[int]:
+    """Explore cells and note who controls them. Returns those not explored before."""
+    knowledge = state.knowledge[side]
+    seen = np.fromiter(cells, np.intp)
+    new: list[int] = sorted(seen[~knowledge.explored[seen]].tolist())
+    if new:
+        explored = knowledge.explored.copy()
+        explored[new] = True
+        knowledge = Knowledge(explored, knowledge.control)
+    control = state.controllers()[seen]
+    if (knowledge.control[seen] != control).any():
+        knowledge = replace(knowledge, control=knowledge.control.copy())
+        knowledge.control[seen] = control
+    state.knowledge = (*state.knowledge[:side], knowledge, *state.knowledge[side + 1 :])
+    state.changed(PROGRESS)
+    return new

@@ -1,0 +1,77 @@
+"""This turn's use of the capacities and quotas that limit special moves."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from sim.board.board import Layer
+from sim.engine.state.aspects import BOOKINGS
+from sim.engine.state.columns import NONE
+from sim.engine.state.position import Position
+from sim.engine.state.state import State
+from sim.rules.facts import Exact
+from sim.rules.procedures import Counting, Quota, SpecialMove
+
+LEAVING, ARRIVING = 0, 1
+QuotaUse = dict[tuple[str, int, int], Exact]
+"""By a quota's name, LEAVING or ARRIVING, and the cell."""
+
+
+def load_of(state: Position, unit: int, counts: Counting) -> Exact:
+    return 1 if counts == "units" else state.strength(unit)
+
+
+def capacity_used(state: Position, capacity: str) -> Exact:
+    return state.scenario.in_strength(state.carried[state.scenario.rules.capacities.index(capacity)])
+
+
+def capacity_left(state: Position, side: int, capacity: str) -> Exact:
+    return int(state.scenario.profiles.side_values[side][capacity]) - capacity_used(state, capacity)
+
+
+def quota_use(state: Position) -> QuotaUse:
+    def add_up() -> QuotaUse:
+        quotas, used = state.scenario.rules.quotas, QuotaUse()
+        for slot in np.flatnonzero(np.frombuffer(state.quota_cell, np.int32) != NONE).tolist():
+            quota = quotas[slot // 2 % len(quotas)][1]
+            key = (quota.id or quota.row, slot % 2, state.quota_cell[slot])
+            used[key] = used.get(key, 0) + state.scenario.in_strength(state.quota_load[slot])
+        return used
+
+    return state.cached(BOOKINGS, "quota use", add_up) if state.quota_cell else {}
+
+
+def quota_full(state: Position, unit: int, quota: Quota, end: int) -> Layer:
+    """`[cell]`: where the quota has no room for the unit to leave, or to arrive."""
+    applies = state.terrain.where(quota, state.profile[unit].words)
+    room, full = quota.limit - load_of(state, unit, quota.counts), np.zeros_like(applies)
+    for (name, which, cell), used in quota_use(state).items():
+        if (name, which) == (quota.id or quota.row, end) and used > room:
+            full[cell] = applies[cell]
+    return applies if room < 0 else full
+
+
+def tight_bookings(state: Position, move: SpecialMove) -> Hashable:
+    """All of the bookings that could keep some unit of the phasing side from making a move."""
+    heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
+    room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest[move.counts])
+    spare = {quota.id or quota.row: quota.limit - heaviest[quota.counts] for quota in move.quotas}
+    tight = (
+        [(key, used) for key, used in quota_use(state).items() if used > spare.get(key[0], used)]
+        if spare
+        else ()
+    )
+    return room, *tight, move.assault_status and tuple(state.aims.items())
+
+
+def book(state: State, unit: int, move: SpecialMove, start: int = NONE, goal: int = NONE) -> None:
+    rules, parts = state.scenario.rules, state.scenario.strength_parts
+    if move.capacity:
+        state.carried[rules.capacities.index(move.capacity)] += int(load_of(state, unit, move.counts) * parts)
+    for number, (owner, quota) in enumerate(rules.quotas):
+        for end, cell in enumerate((start, goal)) if owner is move else ():
+            if cell != NONE and state.terrain.where(quota, state.profile[unit].words)[cell]:
+                slot = (unit * len(rules.quotas) + number) * 2 + end
+                state.quota_cell[slot] = cell
+                state.quota_load[slot] = int(load_of(state, unit, quota.counts) * parts)
+    state.changed(BOOKINGS)

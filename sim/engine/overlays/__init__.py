@@ -1,0 +1,1 @@
+"""What units, control and neutrality add to the terrain."""

@@ -1,0 +1,69 @@
+"""Tests that depend on who controls a hex, and the hexes that neutrality closes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Layer
+from sim.engine.state.aspects import NEUTRALS, TERRAIN
+from sim.engine.state.position import Position
+from sim.paths.cellsets import CellSet, owned_by, pack
+from sim.rules.facts import Words
+from sim.rules.matching import Match
+from sim.rules.rows import Row
+from sim.scenario.scenario import NOBODY
+
+
+def of_others(sides: NDArray[np.int8], side: int) -> Layer:
+    others: Layer = (sides != side) & (sides != NOBODY)
+    return others
+
+
+def hexes_where(state: Position, side: int, test: Row | Sequence[Match], words: Words) -> Layer:
+    """`[cell]`: where a test holds for a side, which may depend on what it controls. Do not modify it."""
+    uncontrolled, differing = state.terrain.where_by_control(test, words)
+    if differing is None:
+        return uncontrolled
+    found: Layer = uncontrolled ^ (differing & (state.controllers() == side))
+    return found
+
+
+def test_aspects(state: Position, test: Sequence[Match], words: Words) -> int:
+    """What `hexes_where` depends on."""
+    differing = state.terrain.where_by_control(test, words)[1]
+    return TERRAIN if differing is None else state.control_of(differing)
+
+
+def holdings_of(state: Position, side: int) -> list[int]:
+    cells: list[int] = state.cached(
+        TERRAIN, "holdings", lambda: np.flatnonzero(state.terrain.holdings).tolist()
+    )
+    return [cell for cell in cells if state.control[cell] == side]
+
+
+def neutral_region(state: Position, cell: int, side: int) -> str | None:
+    """The neutral region that closes a hex to a side, if one does."""
+    if state.neutral and state.control[cell] != side:
+        board = state.scenario.board
+        position = board.grid.position(cell)
+        return next((name for name in sorted(state.neutral) if board.regions[name][position]), None)
+    return None
+
+
+def neutral_set(state: Position, side: int) -> CellSet:
+    """Neutral hexes, except those that the side already controls. Do not modify it."""
+    neutral = state.cached(TERRAIN, ("neutral set", state.neutral), lambda: pack(_neutral_hexes(state)))
+    return neutral & ~owned_by(state.control, side) if state.neutral else neutral
+
+
+def neutral_aspects(state: Position) -> int:
+    return NEUTRALS | state.control_of(_neutral_hexes(state)) if state.neutral else NEUTRALS
+
+
+def _neutral_hexes(state: Position) -> Layer:
+    board = state.terrain.board
+    layers = [np.zeros(board.grid.shape, bool), *(board.regions[name] for name in state.neutral)]
+    return state.cached(
+        TERRAIN, ("neutral", state.neutral), lambda: board.grid.by_cell(np.any(layers, axis=0))
+    )

@@ -1,0 +1,71 @@
+"""Zones of control."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Layer
+from sim.engine.state.aspects import TERRAIN, enemies_of, units_of
+from sim.engine.state.position import Position
+from sim.paths.cellsets import CellSet, add_neighbours, no_cells, owned_by, unpack
+from sim.rules.facts import Words
+
+
+def zone_set(state: Position, side: int, friends_cancel: bool = False) -> CellSet:
+    """The cells in an enemy zone of control. Do not modify it."""
+    zones = state.cached(zone_aspects(state, side), ("zone set", side), _zone_set, state, side)
+    return zones & ~owned_by(state.holder, side) if friends_cancel else zones
+
+
+def enemy_zones(state: Position, side: int, friends_cancel: bool = False) -> Layer:
+    """`zone_set`, by cell."""
+    on, key = zone_aspects(state, side, friends_cancel), ("zones", side)
+    return state.cached(on, key, lambda: unpack(zone_set(state, side, friends_cancel), len(state.control)))
+
+
+def movement_zones(state: Position, side: int) -> Layer:
+    zones = state.scenario.rules.data.zones
+    return enemy_zones(state, side, zones is not None and zones.movement.friends_cancel)
+
+
+def zone_aspects(state: Position, side: int, friends_cancel: bool = False) -> int:
+    classes = state.scenario.profiles.zone_classes
+    aspects = state.cached(TERRAIN, ("zone aspects", len(classes)), _contested_aspects, state)
+    return aspects | enemies_of(side) | (units_of(side) if friends_cancel else 0)
+
+
+def _contested_aspects(state: Position) -> int:
+    targets = [_zone_steps(state, words)[3] for _, words in state.scenario.profiles.zone_classes]
+    area = np.zeros(len(state.control), bool)
+    for cells in targets:
+        area[cells] = True
+    return state.control_of(area) if area.any() else 0
+
+
+def _zone_set(state: Position, side: int) -> CellSet:
+    zones = no_cells(len(state.control))
+    for zone_class, (owner, words) in enumerate(state.scenario.profiles.zone_classes):
+        if owner != side:
+            reaches, cells, bits, targets = _zone_steps(state, words)
+            if len(cells):
+                held, reaches = state.controllers()[targets] == owner, reaches.copy()
+                np.bitwise_xor.at(reaches, cells[held], bits[held])
+            add_neighbours(state.terrain.grid, zones, state.at, state.zone_class, zone_class, reaches)
+    return zones
+
+
+def _zone_steps(state: Position, words: Words) -> tuple[NDArray[Any], ...]:
+    """`[cell]` bits for a zone's reach into hexes that its owner does not control; then the origins, bits
+    and targets of the steps on which control changes that."""
+
+    def find() -> tuple[NDArray[Any], ...]:
+        terrain = state.terrain
+        if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
+        cells, directions = np.nonzero(
+            np.unpackbits((if_held ^ otherwise)[:, None], axis=1, bitorder="little")
+        )
+        targets = cells + np.array(terrain.grid.offsets)[directions]
+        return otherwise, cells, (1 << directions).astype(np.uint8), targets
+
+    return state.cached(TERRAIN, ("zone steps", words), find)

@@ -1,0 +1,148 @@
+"""Which orders are legal, why one is not, and carrying one out."""
+
+from collections.abc import Callable, Sequence
+
+from sim.engine.codes import Refused
+from sim.engine.dice import Dice
+from sim.engine.fog.redaction import known_to
+from sim.engine.movement.listing import Orders, open_moves
+from sim.engine.orders import Parts, Verb, parts_of
+from sim.engine.procedures.attrition import attrition_orders, plan_attrition
+from sim.engine.procedures.battles import battle_orders, plan_attack, plan_commitment
+from sim.engine.procedures.decisions import Handler, pending_options, settle
+from sim.engine.procedures.duels import duel_orders, plan_duel
+from sim.engine.procedures.exploitation import exploit_orders, plan_exploit
+from sim.engine.procedures.marching import plan_march
+from sim.engine.procedures.neutrality import plan_war, war_orders
+from sim.engine.procedures.production import build_orders, plan_build
+from sim.engine.procedures.referee import Deed, Event, Referee
+from sim.engine.procedures.reinforcement import placement_orders, plan_placement
+from sim.engine.procedures.riding import plan_special_move
+from sim.engine.procedures.sequence import end_phase
+from sim.engine.procedures.victory import strike_out_sides
+from sim.engine.state.aspects import PROGRESS
+from sim.engine.state.columns import NONE, OFF_MAP
+from sim.engine.state.position import Position
+from sim.engine.state.state import State
+from sim.engine.state.tasks import Due, Task
+
+_PROCEDURES: dict[int, tuple[Callable[[Position, Parts], Deed], str]] = {  # with what the phase must allow
+    Verb.MOVE: (plan_march, "marches"),
+    Verb.SPECIAL_MOVE: (plan_special_move, "rides"),
+    Verb.DECLARE_WAR: (plan_war, "declares"),
+    Verb.COMMIT: (plan_commitment, "fights"),
+    Verb.ATTACK: (plan_attack, "fights"),
+    Verb.ATTRITION: (plan_attrition, "wears_down"),
+    Verb.EXPLOIT: (plan_exploit, "exploits"),
+    Verb.PLACE: (plan_placement, "places"),
+    Verb.BUILD: (plan_build, "builds"),
+}
+_DUEL = (plan_duel, "declares")
+
+
+def legal(state: Position, only: int = NONE) -> Sequence[int]:
+    """What the deciding side may do, as far as it knows, in a stable order; or `only` one unit's part."""
+    if state.knowledge:
+        if state.viewer not in (None, state.deciding):
+            return ()
+        state = known_to(state, state.deciding)
+    if state.verdict:
+        return ()
+    if state.task:
+        return _of_unit(pending_options(state), only)
+    phase, units = state.phase, state.forces[state.phasing]
+    if only != NONE:
+        units = (only,) if only in units else ()
+    others = duel_orders(state, units) if phase.declares and state.scenario.rules.data.duel else []
+    if state.neutral and phase.declares:
+        others += war_orders(state)
+    if phase.exploits:
+        others += exploit_orders(state)
+    if phase.fights:
+        others += battle_orders(state, units)
+    if phase.wears_down and only == NONE:
+        others += attrition_orders(state)
+    if phase.places:
+        others += placement_orders(state)
+    if phase.builds:
+        others += build_orders(state)
+    others.append(Verb.END_PHASE)
+    if (phase.marches or phase.rides) and units:
+        return Orders(state, open_moves(state, only), _of_unit(others, only))
+    return _of_unit(others, only)
+
+
+def _of_unit(orders: Sequence[int], only: int) -> Sequence[int]:
+    return orders if only == NONE else [each for each in orders if parts_of(each).unit == only]
+
+
+def why_not(
+    state: Position, order: int, units: Sequence[int] = (), cells: Sequence[int] = ()
+) -> Refused | None:
+    """The refusal that `step` would raise, whose `code` says why."""
+    try:
+        _plan(state, order, units, cells)
+    except Refused as refused:
+        return refused
+    return None
+
+
+def step(
+    state: State, order: int, dice: Dice, units: Sequence[int] = (), cells: Sequence[int] = ()
+) -> list[Event]:
+    """Carry out an order, or raise `Refused` and change nothing. `Parts` explains the rest."""
+    referee = Referee(state, dice)
+    _plan(state, order, units, cells)(referee)
+    state.changed(PROGRESS)
+    if state.task:
+        settle(referee)
+    if state.scenario.victory.last_standing and not state.verdict:
+        strike_out_sides(referee)
+        if state.is_out[state.phasing] and not (state.verdict or state.task):
+            end_phase(referee)
+            settle(referee)
+        state.changed(PROGRESS)
+    return referee.events
+
+
+def _plan(state: Position, order: int, units: Sequence[int], cells: Sequence[int]) -> Deed:
+    if state.verdict:
+        raise Refused("game-over")
+    parts, task = parts_of(order, units, cells), state.task
+    if state.knowledge:
+        state = known_to(state, state.deciding)
+    if parts.verb == Verb.ATTACK and not units and parts.unit != NONE:
+        parts = parts._replace(units=(parts.unit,))
+    if task and not (task.kind == Due.OPEN_BATTLE and parts.verb == Verb.ATTACK and parts.cell == task.cell):
+        return _plan_answer(state, task, order, parts)
+    if parts.verb == Verb.END_PHASE:
+        return end_phase
+    procedure = (
+        _DUEL if parts.verb == Verb.ATTACK and state.scenario.rules.data.duel else _PROCEDURES.get(parts.verb)
+    )
+    if procedure is None:
+        raise Refused("nothing-pending", verb=parts.verb)
+    plan, allowed = procedure
+    if not getattr(state.phase, allowed):
+        raise Refused("wrong-phase", verb=parts.verb, allowed=allowed)
+    for unit in parts.units or (parts.unit,):
+        if unit != NONE and parts.verb != Verb.PLACE:
+            if state.at[unit] == OFF_MAP:
+                raise Refused("off-the-map", unit)
+            if state.profile[unit].side != state.phasing:
+                raise Refused("not-own-unit", unit)
+    return plan(state, parts)
+
+
+def _plan_answer(state: Position, task: Task, order: int, parts: Parts) -> Deed:
+    handler, options = Handler.of[task.kind], pending_options(state)
+    if order not in options:
+        if parts.unit == NONE or state.at[parts.unit] != OFF_MAP:
+            handler.check(state, task, parts)
+        raise Refused("not-an-option", asks=handler.asks)
+
+    def answer(referee: Referee) -> None:
+        referee.state.pop()
+        handler.take(referee, task, parts)
+
+    return answer

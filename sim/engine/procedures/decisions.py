@@ -1,0 +1,56 @@
+"""How each kind of task is offered to its side and carried out."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from sim.engine.orders import Parts, parts_of
+from sim.engine.procedures.referee import Referee
+from sim.engine.state.aspects import ANYTHING, PROGRESS
+from sim.engine.state.position import Position
+from sim.engine.state.tasks import Due, Task
+
+
+class Handler:
+    """A task with one option resolves itself, and a task with none lapses."""
+
+    of: ClassVar[dict[int, "Handler"]] = {}
+    asks = ""  # what the side must choose, to finish "it must ..."
+
+    def __init_subclass__(cls, due: Due) -> None:
+        Handler.of[due] = cls()
+
+    def options(self, state: Position, task: Task) -> Sequence[int]:
+        return ()
+
+    def take(self, referee: Referee, task: Task, choice: Parts) -> None:
+        """Carry out an option. The task is already off the agenda, and puts back what remains of itself."""
+        raise NotImplementedError
+
+    def lapse(self, referee: Referee, task: Task) -> None:
+        """What happens when there is no option."""
+
+    def check(self, state: Position, task: Task, choice: Parts) -> None:
+        """Refuse, if there is more to say about an order than that it is no option."""
+
+
+def pending_options(state: Position) -> Sequence[int]:
+    task = state.task
+    return state.cached(ANYTHING, task, Handler.of[task.kind].options, state, task) if task else ()
+
+
+def pending_question(state: Position) -> str:
+    return Handler.of[state.task.kind].asks if state.task else ""
+
+
+def settle(referee: Referee) -> None:
+    """Run tasks until one needs a choice."""
+    state = referee.state
+    while task := state.task:
+        state.changed(PROGRESS)
+        if len(options := pending_options(state)) > 1:
+            return
+        state.pop()
+        if options:
+            Handler.of[task.kind].take(referee, task, parts_of(options[0]))
+        else:
+            Handler.of[task.kind].lapse(referee, task)

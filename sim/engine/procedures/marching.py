@@ -1,0 +1,67 @@
+"""Moves under a unit's own power."""
+
+from sim.engine.arrival import why_closed
+from sim.engine.codes import refuse_if
+from sim.engine.movement.allowance import ticks_left
+from sim.engine.movement.listing import why_not_move
+from sim.engine.movement.routes import plan_move
+from sim.engine.movement.steps import walk_along
+from sim.engine.orders import Parts
+from sim.engine.procedures.changes import eliminate, relocate
+from sim.engine.procedures.referee import Deed, Referee
+from sim.engine.state.columns import ALL_SPENT, ASHORE, BUMPED
+from sim.engine.state.position import Position
+
+
+def plan_march(state: Position, move: Parts) -> Deed:
+    refuse_if(why_not_move(state, move.unit), move.unit)
+    path, ticks = plan_move(state, move.unit, move.cell, move.cells)
+    if state.scenario.friends_matter:
+        return lambda referee: _walk(referee, move.unit, path)
+    return lambda referee: march(referee, move.unit, path, "move", ticks)
+
+
+def march(
+    referee: Referee, unit: int, path: list[int], by: str, ticks: int, taking: list[int] | None = None
+) -> None:
+    """A move that leaves the unit nothing to spend."""
+    referee.state.has_moved[unit] = True  # first, so that the listing of the others' moves is kept
+    relocate(referee, unit, path, by, ticks, taking)
+    spend(referee, unit, ticks, ends_move=True)
+
+
+def _walk(referee: Referee, unit: int, path: list[int]) -> None:
+    """Follow a path that was planned on what the side knew, as far as the truth allows."""
+    state, fog = referee.state, referee.state.scenario.rules.data.fog
+    prices = walk_along(state, unit, path)
+    ticks, ends_move = sum(price.ticks for price in prices), bool(prices) and prices[-1].ends_move
+    if prices:
+        relocate(referee, unit, path[: len(prices) + 1], "move", ticks)
+    if fog and len(prices) < len(path) - 1:
+        here, before = path[len(prices) : len(prices) + 2]
+        ticks += state.scenario.ticks(fog.blocked_cost)
+        stopped = {"event": "stopped", "unit": state.units[unit].id, "hex": state.label(here)}
+        referee.tell(stopped if ends_move else stopped | {"before": state.label(before)}, state.phasing)
+        if not ends_move and why_closed(state, state.profile[unit], before) == "enemy-held":
+            state.barred[before] = BUMPED
+    spend(referee, unit, ticks, ends_move)
+
+
+def spend(referee: Referee, unit: int, ticks: int, ends_move: bool) -> None:
+    """Charge a unit for what it has just done, then refuel it or, out of range, lose it."""
+    state = referee.state
+    fuel = state.units[unit].kind.range
+    if fuel is not None:
+        state.flown[unit] = 0 if _refuels(state, unit) else state.flown[unit] + ticks
+    state.spent[unit] += max(ticks, 1)  # so that free steps cannot go on for ever
+    if ends_move or not state.scenario.rules.data.movement.in_parts or not ticks_left(state, unit):
+        state.spent[unit], state.has_moved[unit] = ALL_SPENT, True
+    if fuel is not None and state.flown[unit] >= state.scenario.ticks(fuel):
+        eliminate(referee, unit, "out of range")
+
+
+def _refuels(state: Position, unit: int) -> bool:
+    cell = state.at[unit]
+    return state.carrier[unit] != ASHORE or bool(
+        state.terrain.holdings[cell] and state.control[cell] == state.phasing
+    )

@@ -1,0 +1,121 @@
+"""Holdings that build and repair units."""
+
+from hashlib import blake2b
+from itertools import count
+
+from sim.engine.arrival import has_room, may_stand
+from sim.engine.codes import Code, refuse_if
+from sim.engine.facts import facts_of
+from sim.engine.orders import Parts, Verb, order
+from sim.engine.overlays.control import holdings_of
+from sim.engine.procedures.changes import enter, hurt
+from sim.engine.procedures.referee import Deed, Referee
+from sim.engine.state.aspects import RULES, TERRAIN
+from sim.engine.state.position import Position
+from sim.engine.state.works import set_work, work_in_hand
+from sim.rules.facts import Exact
+from sim.scenario.units import Unit
+
+
+def buildable(state: Position, cell: int) -> dict[str, int]:
+    """The types that a holding can build, and that could stand there, with the turns of work each needs."""
+
+    def find() -> dict[str, int]:
+        rules = state.scenario.rules
+        rows = (
+            [row for row in rules.data.production.builds if row.applies(facts_of(state, cell))]
+            if state.builds and rules.data.production
+            else []
+        )
+        words = state.scenario.profiles.side_words[state.control[cell]]
+        listed = {type: turns for row in rows for type, turns in row.turns.items()}
+        return {
+            type: turns
+            for type, turns in listed.items()
+            if may_stand(state, rules.type_words(type) | words, cell)
+        }
+
+    return state.cached(TERRAIN, ("buildable", cell, state.control[cell]), find)
+
+
+def output(state: Position, cell: int) -> Exact:
+    """The turns of work that a holding does each turn."""
+    facts = facts_of(state, cell)
+    return state.cached(RULES, ("output", facts.hex), state.scenario.rules.output.evaluate, facts).value
+
+
+def _why_not_build(state: Position, cell: int, type: str) -> Code | None:
+    """An idle holding may start anything; a busy one may change once a phase, losing its work."""
+    if not state.terrain.holdings[cell] or state.control[cell] != state.phasing:
+        return "builds-nothing"
+    if type not in buildable(state, cell):
+        return "cannot-build"
+    return (
+        "already-building"
+        if state.was_ordered[cell] or work_in_hand(state).get(cell, " ")[0] == type
+        else None
+    )
+
+
+def build_orders(state: Position) -> list[int]:
+    types = list(state.scenario.rules.data.types)
+    return [
+        order(Verb.BUILD, cell=cell, option=types.index(type))
+        for cell in sorted(holdings_of(state, state.phasing), key=work_in_hand(state).__contains__)
+        for type in buildable(state, cell)
+        if not _why_not_build(state, cell, type)
+    ]
+
+
+def has_idle_holding(state: Position) -> bool:
+    return any(
+        cell not in work_in_hand(state) and buildable(state, cell)
+        for cell in holdings_of(state, state.phasing)
+    )
+
+
+def plan_build(state: Position, build: Parts) -> Deed:
+    cell, type = build.cell, list(state.scenario.rules.data.types)[build.option]
+    refuse_if(_why_not_build(state, cell, type), cell=cell, type=type)
+
+    def begin(referee: Referee) -> None:
+        set_work(referee.state, cell, type)
+        referee.state.was_ordered[cell] = True
+        referee.tell({"event": "building", "hex": state.label(cell), "type": type}, state.phasing)
+
+    return begin
+
+
+def work(referee: Referee) -> None:
+    """A turn's repairs and building. Orders given on one turn bear their first work on the next."""
+    state, holdings = referee.state, referee.state.scenario.rules.data.holdings
+    if holdings is None:
+        return
+    building = work_in_hand(state)
+    for cell in holdings_of(state, state.phasing):
+        for unit in state.stacks.get(cell, ()):
+            hurt(referee, unit, -min(holdings.repairs, state.damage[unit]), "repair")
+        if cell in building:
+            _work_on_order(referee, cell, *building[cell])
+
+
+def _work_on_order(referee: Referee, cell: int, type: str, done: Exact) -> None:
+    """An order lapses if the holding can no longer build its type. A finished unit waits for room."""
+    state, size = referee.state, referee.state.scenario.rules.data.types[type].size
+    needed, done = buildable(state, cell).get(type), done + output(state, cell)
+    if needed is not None and (done < needed or not has_room(state, size, cell)):
+        set_work(state, cell, type, min(done, needed))
+        return
+    set_work(state, cell, None)
+    if needed is not None:
+        enter(referee, state.recruit([new_unit(state, state.phasing, type, batch=state.turn)]), cell, "built")
+
+
+def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:
+    """Enemies see its id, and can undo so short a hash: it must hold neither a place nor a running total."""
+    scenario, kind = state.scenario, state.scenario.rules.data.types[type]
+    stem = f"{scenario.sides[side]}-{type}"
+    seeds = (f"{stem} {batch} {number}".encode() for number in count())
+    ids = (f"{stem}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
+    id = next(id for id in ids if id not in state.index)
+    return Unit.of(id, side, type, kind, scenario.catalog.ticks_per_point)

@@ -1,0 +1,108 @@
+"""The integer arrays that make up a position, under the procedure that owns each."""
+
+from array import array
+from collections.abc import Callable
+from typing import Literal, NamedTuple, cast
+
+from sim.scenario.scenario import NOBODY, Scenario
+
+OFF_MAP = -1
+ASHORE = -1  # in `carrier`: not aboard anything
+NONE = -1
+CONTESTED = 127  # in `holder`: a set-up has put two sides in the hex
+ALL_SPENT = 2**30
+IN_PLAY, WAITING, LOST = range(3)  # in `fate`
+ATTACKED, IN_ATTRITION = 1, 2  # in `has_fought`
+NO_ENTRY, BUMPED = 1, 2  # in `barred`
+NEAR_BREAKTHROUGHS = 25  # the hexes within two steps of a unit, on any grid
+
+
+class Column(NamedTuple):
+    """It has `width` entries for each `per`; none where the ruleset has no use for it."""
+
+    per: Literal["unit", "cell", "side", "game"]
+    typecode: str
+    blank: int = 0
+    lasts: Literal["game", "turn", "phase"] = "game"
+    width: Callable[[Scenario], int] = lambda scenario: 1
+
+
+def _with(section: str, width: int = 1) -> Callable[[Scenario], int]:
+    return lambda scenario: width * bool(getattr(scenario.rules.data, section))
+
+
+def _quota_slots(scenario: Scenario) -> int:
+    return 2 * len(scenario.rules.quotas)
+
+
+def _fronts(scenario: Scenario) -> int:
+    return len(scenario.fronts) * bool(scenario.rules.data.attrition)
+
+
+_column = cast("Callable[..., array[int]]", Column)
+
+
+class Columns:
+    """Strength is counted in `Scenario.strength_parts`, and work in `Scenario.work_parts`."""
+
+    # every procedure
+    at = _column("unit", "i", OFF_MAP)
+    fate = _column("unit", "b", IN_PLAY)
+    profile_number = _column("unit", "i")
+    zone_class = _column("unit", "i")
+    damage = _column("unit", "i")
+    load = _column("cell", "i")  # stacking points
+    holder = _column("cell", "b", NOBODY)
+    control = _column("cell", "b", NOBODY)
+
+    # marching
+    has_moved = _column("unit", "b", lasts="phase")
+    spent = _column("unit", "i", lasts="turn")  # ticks
+    flown = _column("unit", "i")  # ticks since refuelling
+    carrier = _column("unit", "i", ASHORE)
+    came_from = _column("unit", "b", NONE, width=_with("straits"))  # the direction of the hex last left
+    barred = _column("cell", "b", lasts="turn", width=_with("fog"))  # by something hidden
+    is_neutral = _column("game", "b", 1, width=lambda scenario: len(scenario.neutral))
+
+    # special moves
+    carried = _column("game", "q", lasts="turn", width=lambda scenario: len(scenario.rules.capacities))
+    quota_cell = _column("unit", "i", NONE, "turn", _quota_slots)  # left and entered, for each quota
+    quota_load = _column("unit", "q", 0, "turn", _quota_slots)
+    aim = _column("unit", "i", NONE)  # an assault's target
+
+    # battles
+    has_fought = _column("unit", "b", lasts="phase")
+    was_attacked = _column("cell", "b", lasts="phase", width=_with("table"))
+
+    # exploitation
+    breakthrough = _column("unit", "i", NONE, "turn", _with("exploitation"))  # cells, in the order won
+    may_exploit = _column("unit", "i", NONE, "turn", _with("exploitation", NEAR_BREAKTHROUGHS))
+
+    # attrition
+    offensive = _column("game", "q", NONE, "turn", _fronts)  # the strength that has attacked on each front
+    rolled_attrition = _column("game", "b", 0, "turn", _fronts)
+
+    # logistics
+    isolated = _column("unit", "i")  # turns
+
+    # production
+    builds = _column("cell", "h", NONE, width=_with("production"))  # a type
+    work_done = _column("cell", "q", width=_with("production"))
+    was_ordered = _column("cell", "b", lasts="turn", width=_with("production"))
+
+    # victory
+    strength_lost = _column("side", "q")
+    is_out = _column("side", "b")
+
+
+COLUMNS = {name: column for name, column in vars(Columns).items() if isinstance(column, Column)}
+for _name in COLUMNS:
+    delattr(Columns, _name)  # a class attribute would slow every read of the instance's
+
+
+def blank_columns(scenario: Scenario, units: int) -> dict[str, "array[int]"]:
+    counts = {"unit": units, "cell": scenario.board.grid.size, "side": len(scenario.sides), "game": 1}
+    return {
+        name: array(column.typecode, [column.blank]) * (counts[column.per] * column.width(scenario))
+        for name, column in COLUMNS.items()
+    }

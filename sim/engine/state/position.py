@@ -1,0 +1,153 @@
+"""A position that can be read, and cannot be changed."""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.board.board import Layer
+from sim.core.shelf import Found, Shelf
+from sim.engine.state.aspects import AREAS, BOOKINGS, FIRST_AREA, PHASE
+from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, WAITING, Columns
+from sim.engine.state.tasks import Task
+from sim.rules.facts import Exact
+from sim.rules.phases import PhaseRule
+from sim.rules.terrain import Terrain
+from sim.scenario.scenario import NOBODY, Scenario
+from sim.scenario.units import Profile, Unit
+
+if TYPE_CHECKING:
+    from sim.engine.fog.sight import Knowledge
+
+
+class Position(Columns):
+    """Units are numbered by their place in `units`, to which production adds. Columns are read-only views."""
+
+    scenario: Scenario
+    terrain: Terrain
+    turn: int
+    phasing: int
+    phase_number: int
+    winner: int | None
+    verdict: str  # why the game is over, once it is
+    agenda: "array[int]"  # the tasks
+    knowledge: "tuple[Knowledge, ...]"  # under fog, each side's
+    viewer: int | None  # under fog, the side whose knowledge this is
+    first_control: NDArray[np.int8]
+    units: tuple[Unit, ...]
+
+    # What follows from the columns, kept in step with them.
+    phase: PhaseRule
+    task: Task | None
+    neutral: frozenset[str]
+    index: Mapping[str, int]
+    profile: Sequence[Profile]
+    forces: Sequence[tuple[int, ...]]  # each side's units on the map
+    stacks: Mapping[int, tuple[int, ...]]
+
+    _columns: tuple[str, ...]  # those in use
+    _shelves: dict[int, Shelf]
+    _stale: int
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a position is read-only")
+
+    def cached(self, on: int, key: Hashable, build: Callable[..., Found], *arguments: Any) -> Found:
+        """`build(*arguments)`, which must depend only on `key` and the aspects `on`. Do not modify it."""
+        if self._stale:
+            self._sweep()
+        try:
+            found: Found = self._shelves[on][key]
+        except KeyError:
+            found = self._shelves.setdefault(on, Shelf()).answer(key, build, *arguments)
+        return found
+
+    def control_of(self, area: Layer) -> int:
+        """The aspect for who controls some cells. `area` must last as long as the terrain."""
+        marks, aspects = self.terrain.areas
+        if id(area) not in aspects:
+            aspects[id(area)] = aspect, _ = FIRST_AREA << len(aspects) % AREAS, area
+            marks[area] |= aspect
+        return aspects[id(area)][0]
+
+    def _sweep(self) -> None:
+        stale = self._stale
+        kept = {on: shelf for on, shelf in self._shelves.items() if not on & stale}
+        self.__dict__.update(_shelves=kept, _stale=0)
+
+    def _fields(self) -> dict[str, Any]:
+        """For a copy. It shares the answers so far, but not a phase's listing, which omits who has moved."""
+        fields, stale = self.__dict__.copy(), self._stale
+        shelves = self._shelves.items()
+        fields["_shelves"] = {on: Shelf(s) if on & PHASE else s for on, s in shelves if not on & stale}
+        fields["_stale"] = 0
+        return fields
+
+    def frozen(self) -> "Position":
+        """A position that later play does not change."""
+        return self
+
+    def fingerprint(self) -> Hashable:
+        """Equal for two positions of a scenario if they are the same, fog aside."""
+        columns = [getattr(self, name).tobytes() for name in self._columns]
+        return self.turn, self.phasing, self.phase_number, *columns
+
+    @property
+    def deciding(self) -> int:
+        return self.task.side if self.task else self.phasing
+
+    @property
+    def waiting(self) -> list[int]:
+        """The reinforcements."""
+        return [unit for unit, fate in enumerate(self.fate) if fate == WAITING]
+
+    @property
+    def aims(self) -> dict[int, int]:
+        """Each assaulting unit's target."""
+        return self.cached(
+            BOOKINGS, "aims", lambda: {u: aim for u, aim in enumerate(self.aim) if aim != NONE}
+        )
+
+    @property
+    def losses(self) -> list[Exact]:
+        return [self.scenario.in_strength(parts) for parts in self.strength_lost]
+
+    def strength(self, unit: int) -> Exact:
+        counter = self.units[unit]
+        return counter.reduced if counter.reduced is not None and self.damage[unit] else counter.strength
+
+    def defense(self, unit: int) -> Exact:
+        counter = self.units[unit]
+        reduced = counter.reduced_defense
+        return reduced if reduced is not None and self.damage[unit] else counter.defense
+
+    def hits_left(self, unit: int) -> int:
+        return self.units[unit].kind.hits - self.damage[unit]
+
+    def enemy_holds(self, cell: int, side: int) -> bool:
+        return self.holder[cell] not in (NOBODY, side)
+
+    def holders(self, cell: int) -> list[int]:
+        """The units that hold a hex: not cargo, based units or assaults."""
+        profile, carrier = self.profile, self.carrier
+        return [unit for unit in self.stacks.get(cell, ()) if profile[unit].holds and carrier[unit] == ASHORE]
+
+    def defenders(self, cell: int, against: int) -> list[int]:
+        return [unit for unit in self.holders(cell) if self.profile[unit].side != against]
+
+    def on_map(self, units: Iterable[int]) -> list[int]:
+        return [unit for unit in units if self.at[unit] != OFF_MAP]
+
+    def ids(self, units: Iterable[int]) -> list[str]:
+        return [self.units[unit].id for unit in units]
+
+    def label(self, cell: int) -> str:
+        return self.scenario.board.cell_labels[cell]
+
+    def controllers(self) -> NDArray[np.int8]:
+        return np.frombuffer(self.control, np.int8)
+
+    def holding_sides(self) -> NDArray[np.int8]:
+        return np.frombuffer(self.holder, np.int8)

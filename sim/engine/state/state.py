@@ -1,0 +1,197 @@
+"""The position that the engine plays on. No rule is applied here."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from types import MappingProxyType
+
+from sim.engine.state.aspects import (
+    ANYTHING,
+    BASES,
+    BOOKINGS,
+    CONTROL,
+    NEUTRALS,
+    PHASE,
+    ROOM,
+    RULES,
+    TERRAIN,
+    units_of,
+)
+from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, OFF_MAP, blank_columns
+from sim.engine.state.position import Position
+from sim.engine.state.tasks import Task, drop_task, push_task, top_task
+from sim.rules.facts import CRIPPLED, DAMAGED, Words
+from sim.rules.terrain import Terrain
+from sim.scenario.scenario import NOBODY, Scenario
+from sim.scenario.units import Profile, Unit
+
+_DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
+_LASTING = {span: [n for n, column in COLUMNS.items() if column.lasts == span] for span in ("phase", "turn")}
+
+
+class State(Position):
+    """Whoever writes a column directly says which aspects have `changed`."""
+
+    profile: list[Profile]
+    forces: list[tuple[int, ...]]
+    stacks: dict[int, tuple[int, ...]]
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
+
+    def __init__(self, scenario: Scenario) -> None:
+        """With every unit off the map."""
+        columns = blank_columns(scenario, 0) | {"agenda": array("q")}
+        self.__dict__.update(columns)
+        self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
+        self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
+        self.task = self.winner = self.viewer = None
+        self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
+        self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
+        self.first_control = self.controllers()[:] = scenario.control
+        self.set_terrain(scenario.terrain_on(1))
+        self.set_phase(0, 0)
+        self.recruit(scenario.units)
+
+    @staticmethod
+    def of(position: Position) -> "State":
+        """A copy to play on."""
+        state = State.__new__(State)
+        fields = state.__dict__ = position._fields()
+        is_state = isinstance(position, State)
+        for name in position._columns:
+            column = fields[name]
+            fields[name] = column[:] if is_state else array(column.format, column.obj)
+        state.profile, state.forces = list(position.profile), list(position.forces)
+        state.stacks = fields["stacks"].copy()
+        return state
+
+    def frozen(self) -> Position:
+        position, fields = Position.__new__(Position), self._fields()
+        for name in self._columns:
+            fields[name] = memoryview(fields[name].tobytes()).cast(fields[name].typecode)
+        stacks = MappingProxyType(self.stacks.copy())
+        position.__dict__.update(
+            fields, profile=tuple(self.profile), forces=tuple(self.forces), stacks=stacks
+        )
+        return position
+
+    def changed(self, aspects: int) -> None:
+        self._stale |= aspects
+
+    def set_terrain(self, terrain: Terrain) -> None:
+        self.terrain, self._stale = terrain, 0
+        self._shelves = {RULES: self.scenario.shelf, TERRAIN: terrain.shelf}
+
+    def set_phase(self, side: int, number: int) -> None:
+        self.phasing, self.phase_number, self.phase = side, number, self.scenario.rules.phases[number]
+        self._stale |= PHASE
+
+    def clear(self, span: str) -> None:
+        """Blank the columns that last a "phase" or a "turn"."""
+        for name in _LASTING[span]:
+            if column := getattr(self, name):
+                setattr(self, name, array(column.typecode, [COLUMNS[name].blank]) * len(column))
+        self._stale |= PHASE | (BOOKINGS if span == "turn" else 0)
+
+    def push(self, *tasks: Task) -> None:
+        """Put tasks, in this order, before any that are waiting."""
+        for task in reversed(tasks):
+            push_task(self.agenda, task)
+            self.task = task
+
+    def pop(self) -> None:
+        drop_task(self.agenda)
+        self.task = top_task(self.agenda)
+
+    def recruit(self, counters: Sequence[Unit]) -> int:
+        """Add units, off the map, and return the number of the first."""
+        first = len(self.units)
+        self.units += tuple(counters)
+        numbers = {counter.id: unit for unit, counter in enumerate(counters, first)}
+        self.index = MappingProxyType({**self.index, **numbers})
+        for name, column in COLUMNS.items():
+            if column.per == "unit":
+                getattr(self, name).extend([column.blank] * (column.width(self.scenario) * len(counters)))
+        self.profile += map(self.scenario.profiles.of, counters)
+        for unit in range(first, len(self.units)):
+            self.set_profile(unit, self.profile[unit])
+        return first
+
+    def put(self, unit: int, cell: int) -> None:
+        """Move a counter, onto or off the map too."""
+        profile, left, stacks = self.profile[unit], self.at[unit], self.stacks
+        side = profile.side
+        self.at[unit] = cell
+        if left != OFF_MAP:
+            stack = stacks.pop(left)
+            if len(stack) > 1:
+                stacks[left] = tuple([other for other in stack if other != unit])
+            self._recount(left)
+        elif cell != OFF_MAP:
+            self.forces[side] = tuple(sorted((*self.forces[side], unit)))
+        if cell != OFF_MAP:
+            stacks[cell] = tuple(sorted((*stacks[cell], unit))) if cell in stacks else (unit,)
+            self._recount(cell)
+        else:
+            self.forces[side] = tuple([other for other in self.forces[side] if other != unit])
+        self._stale |= (
+            units_of(side) | (BASES if profile.pool else 0) | (0 if self.has_moved[unit] else PHASE)
+        )
+
+    def recount_all(self) -> None:
+        """Rebuild what follows from `at`, after it has been set wholesale."""
+        emptied, self.stacks = self.stacks, {}
+        forces: list[list[int]] = [[] for _ in self.forces]
+        for unit, cell in enumerate(self.at):
+            if cell != OFF_MAP:
+                self.stacks[cell] = (*self.stacks.get(cell, ()), unit)
+                forces[self.profile[unit].side].append(unit)
+        self.forces = list(map(tuple, forces))
+        for cell in emptied.keys() | self.stacks.keys():
+            self._recount(cell)
+        self._stale |= ANYTHING
+
+    def set_profile(self, unit: int, profile: Profile) -> None:
+        self.profile[unit] = profile
+        self.profile_number[unit], self.zone_class[unit] = profile.number, profile.zone_class
+        if self.at[unit] != OFF_MAP:
+            self.put(unit, self.at[unit])
+
+    def reword(self, unit: int, gain: Words = frozenset(), lose: Words = frozenset()) -> None:
+        if (after := self.scenario.profiles.changed(self.profile[unit], gain, lose)) is not self.profile[
+            unit
+        ]:
+            self.set_profile(unit, after)
+
+    def set_damage(self, unit: int, damage: int) -> None:
+        self.damage[unit] = damage
+        crippled = 2 * damage >= self.units[unit].kind.hits
+        self.reword(
+            unit, _DAMAGE_WORDS if crippled else frozenset({DAMAGED} if damage else ()), _DAMAGE_WORDS
+        )
+
+    def set_control(self, cells: Iterable[int], side: int) -> None:
+        marks = self.terrain.areas[0]
+        for cell in cells:
+            self.control[cell] = side
+            self._stale |= CONTROL | marks.item(cell)
+
+    def set_aim(self, unit: int, cell: int) -> None:
+        if self.aim[unit] != cell:
+            self.aim[unit] = cell
+            self._stale |= BOOKINGS
+
+    def end_neutrality(self, region: str) -> None:
+        self.is_neutral[sorted(self.scenario.neutral).index(region)] = 0
+        self.neutral -= {region}
+        self._stale |= NEUTRALS
+
+    def _recount(self, cell: int) -> None:
+        load, holder = 0, NOBODY
+        for unit in self.stacks.get(cell, ()):
+            profile = self.profile[unit]
+            if profile.holds and self.carrier[unit] == ASHORE:
+                load += profile.size
+                holder = profile.side if holder in (NOBODY, profile.side) else CONTESTED
+        roomy = self.terrain.stacking_limits.item(cell) - self.scenario.largest_size
+        if load > roomy or self.load[cell] > roomy:
+            self._stale |= ROOM
+        self.load[cell], self.holder[cell] = load, holder

@@ -1,0 +1,76 @@
+"""Positions that play has not reached, for those who plan. Each is a read-only copy."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from sim.board.board import Layer
+from sim.engine.dice import Dice
+from sim.engine.movement.bookings import book
+from sim.engine.movement.reach import destinations
+from sim.engine.play import step
+from sim.engine.procedures.changes import carry
+from sim.engine.state.aspects import ANYTHING, PROGRESS
+from sim.engine.state.columns import NONE, OFF_MAP
+from sim.engine.state.position import Position
+from sim.engine.state.state import State
+from sim.rules.facts import Words
+from sim.rules.procedures import SpecialMove
+
+
+def suppose(
+    position: Position,
+    at: Mapping[int, int] | None = None,
+    *,
+    gain: Words = frozenset(),
+    control: tuple[int, Layer] | None = None,
+    at_war: Iterable[str] = (),
+    booked: tuple[int, SpecialMove] | None = None,
+) -> Position:
+    """With units standing, unmoved, `at` cells and with the statuses in `gain`; with a side in `control`
+    of cells; `at_war` with neutrals; or with a unit `booked` on a special move. No rule is applied."""
+    state = State.of(position)
+    for unit, cell in (at or {}).items():
+        state.has_moved[unit] = state.spent[unit] = 0
+        state.set_aim(unit, NONE)
+        if state.came_from:
+            state.came_from[unit] = NONE
+        if cell != state.at[unit]:
+            carry(state, unit, cell)
+            state.reword(unit, lose=state.profile[unit].fleeting)
+            if state.profile[unit].takes_control:
+                state.set_control([cell], state.profile[unit].side)
+        state.reword(unit, gain)
+    if control:
+        state.controllers()[control[1]] = control[0]
+    for region in at_war:
+        state.end_neutrality(region)
+    if booked:
+        book(state, *booked)
+    state.changed(ANYTHING if at or control else PROGRESS)
+    return state.frozen()
+
+
+def after(position: Position, order: int) -> Position:
+    """After an order that needs no dice."""
+    state = State.of(position)
+    step(state, order, Dice(0))
+    return state.frozen()
+
+
+def unopposed(opening: Position, side: int, turn: int) -> Callable[[int, int], list[int]]:
+    """Where a unit, as printed, could end that turn from a cell, with the map to itself."""
+    state = State.of(opening)
+    state.knowledge, state.turn, state.neutral = (), turn, frozenset()
+    state.set_terrain(state.scenario.terrain_on(turn))
+    state.controllers()[:] = side
+    for unit, counter in enumerate(state.units):
+        state.at[unit] = OFF_MAP
+        state.set_profile(unit, state.scenario.profiles.of(counter))
+    state.recount_all()
+
+    def onward(unit: int, cell: int) -> list[int]:
+        state.at[unit] = cell
+        cells: list[int] = destinations(state, side, [unit]).cells.tolist()
+        state.at[unit] = OFF_MAP
+        return cells
+
+    return onward

@@ -1,0 +1,1 @@
+"""Refusals in words. Nothing here decides what is legal."""

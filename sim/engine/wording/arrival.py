@@ -1,0 +1,73 @@
+"""The rules behind each code of `why_not_enter` and `why_not_stop`."""
+
+from sim.core.errors import IllegalAction
+from sim.core.reasons import Reason
+from sim.engine.arrival import BANS_ON, Way
+from sim.engine.basing import based_with, fits, limits_at, of_its_kind
+from sim.engine.codes import Code
+from sim.engine.facts import facts_of
+from sim.engine.movement.retreats import retreat_way, why_not_retreat
+from sim.engine.state.columns import NONE
+from sim.engine.state.lookup import hex_name
+from sim.engine.state.position import Position
+from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut
+
+
+def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int, way: Way) -> list[Reason]:
+    rules, profile, name = state.scenario.rules, state.profile[unit], hex_name(state, cell)
+    data, reasons = rules.data, list[Reason]()
+    match code:
+        case "banned" | "cannot-stand":
+            facts = facts_of(state, cell, profile, here if code == "banned" else NONE)
+            return [
+                ban for purpose in BANS_ON.get(way, ("move",)) for ban in rules.bans[purpose].refusals(facts)
+            ]
+        case "no-room":
+            rules.stacking.evaluate(facts_of(state, cell), reasons=reasons)
+            return reasons
+        case "no-base":
+            return basing_refusals(state, unit, cell)
+        case "strait":
+            return why_strait_is_shut(state, profile.side, here)
+        case "neutral" | "not-own-hex":
+            return why_avoided(state, profile.side, data.movement, ["uncontrolled"], cell)
+    rule, effect = {
+        "enemy-held": (data.movement, f"an enemy unit holds {name}"),
+        "friend-held": (data.movement, f"a friendly unit holds {name}"),
+        "enemy-controlled": (data.movement, f"the enemy controls {name}"),
+        "holding": (data.holdings, f"{name} is closed until it is taken"),
+        "hidden": (data.fog, f"something hidden has barred {name} this turn"),
+        "locked": (data.zones, "a unit that starts in an enemy zone cannot move"),
+        "zone-to-zone": (data.zones, "no step from one enemy zone straight into another"),
+        "in-zone": (data.zones, f"{name} is in an enemy zone"),
+        "no-further": (data.movement, f"{name} is no further from the battle"),
+        "dead-end": (data.movement, f"the retreat could not go on from {name}"),
+    }[code]
+    return [rule.reason(effect)] if rule else []
+
+
+def why_no_retreat(state: Position, unit: int, battle: int, hexes: int) -> str:
+    """The cause of a unit's loss, with what closes each of its neighbours."""
+    here, way = state.at[unit], retreat_way(battle)
+    reasons = [
+        reason
+        for _, cell in (() if state.profile[unit].assault else state.terrain.neighbours(here))
+        if (code := why_not_retreat(state, unit, cell, battle, hexes))
+        for reason in arrival_reasons(state, code, unit, here, cell, way)
+    ]
+    return str(IllegalAction("it could not retreat", dict.fromkeys(reasons)))
+
+
+def basing_refusals(state: Position, unit: int, cell: int) -> list[Reason]:
+    basing, pool = state.scenario.rules.data.basing, state.profile[unit].pool
+    assert basing
+    if fits(state, unit, cell):
+        return [basing.reason("the enemy controls this base")]
+    based, reasons = based_with(state, unit, cell), []
+    for row in limits_at(state, cell, pool):
+        limit = f"{row.limit} factor{'s' * (row.limit != 1)} of {' or '.join(row.holds) or pool}"
+        excess = (
+            f"not {sum(map(state.strength, based))}" if of_its_kind(state, row, based) else "and no other"
+        )
+        reasons.append(row.reason(f"bases at most {limit}, {excess}"))
+    return reasons or [basing.reason(f"this hex is no base for {pool}")]

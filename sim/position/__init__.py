@@ -1,1 +1,0 @@
-"""The state of a game, and the overlays that units and control put on the terrain."""
