@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.formats.bundled import bundled_names, locate
-from sim.game.questions import position_of
 
 if TYPE_CHECKING:
     from sim.board import Board
@@ -32,6 +31,7 @@ def open_game(source: str, moves: Iterable[str] | None = None) -> "Game":
     from sim.formats.replay import replay
     from sim.formats.scenariofile import load
     from sim.game.actions import Move
+    from sim.game.questions import position_of
 
     game = replay(source) if is_log(source) else load(source)
     for move in moves or ():
@@ -92,6 +92,7 @@ def argument(source: str, place: str) -> Iterator[None]:
 def view_of_unit(game: "Game", source: str, unit: str) -> "View":
     """What the unit's side knows, which is all that an answer about the unit may use."""
     from sim.engine import unit_number
+    from sim.game.questions import position_of
 
     with argument(source, "UNIT"):
         unit_number(position_of(game), unit)
@@ -100,6 +101,7 @@ def view_of_unit(game: "Game", source: str, unit: str) -> "View":
 
 def hex_label(view: "View", source: str, label_or_place: str) -> str:
     from sim.engine import cell_number
+    from sim.game.questions import position_of
 
     state = position_of(view)
     with argument(source, "HEX"):

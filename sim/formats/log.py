@@ -190,6 +190,8 @@ def read_log(path: str | os.PathLike[str]) -> Log:
         _check_keys(head, report, seed=int, scenario=dict, opening=dict)
         if isinstance(head.get("scenario"), dict):
             check_standalone(head["scenario"], report.under("scenario"))
+        if "reckoning" not in head:
+            _drop_parts_never_played(head)
     result = lines.pop() if lines and "result" in lines[-1][1] else None
     for number, line in lines:
         _check_keys(
@@ -206,6 +208,20 @@ def read_log(path: str | os.PathLike[str]) -> Log:
         _check_result(result[1], _at_line(report, result[0]))
     report.raise_errors()
     return Log(file, head, lines, result and (result[0], result[1]["result"]))
+
+
+def _drop_parts_never_played(header: Line) -> None:
+    """The first reckoning ignored whatever else a counterattack asked for. Rulesets may no longer say it."""
+    results: Any = header
+    for key in ("scenario", "rules", "table", "results"):
+        results = results.get(key) if isinstance(results, dict) else None
+    for result in results.values() if isinstance(results, dict) else ():
+        for part in (
+            ("attacker", "defender", "exchange")
+            if isinstance(result, dict) and result.get("counterattack")
+            else ()
+        ):
+            result.pop(part, None)
 
 
 def _check_result(line: Line, report: Report) -> None:

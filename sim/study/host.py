@@ -8,11 +8,10 @@ from typing import Any
 from sim.agents.playing import Result, run, seat
 from sim.agents.registry import error_text, make_agent
 from sim.core.errors import InputWarning
+from sim.engine import Position, judged_level, objectives
 from sim.formats.scenariofile import read_opening
-from sim.game.game import Game, state_of
-from sim.game.logistics import judged_level
-from sim.game.victory import objectives
-from sim.position.state import Position
+from sim.game.game import Game
+from sim.game.questions import position_of
 from sim.study.executing import Overrun
 from sim.study.plan import Plan
 from sim.study.rows import control_text, number

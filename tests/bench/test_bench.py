@@ -82,7 +82,12 @@ def test_a_wrong_reach_of_the_last_unit_is_caught_by_each_method(library):
 def test_the_move_before_a_supply_map_works_nothing_out_for_it():
     trial = contests.supply_contest("32").trials[contests.OURS]
     trial.run(trial.prepare())
-    assert not position_of(trial.prepare()).memo[1]
+    assert not [
+        key
+        for on, shelf in position_of(trial.prepare())._shelves.items()
+        for key in shelf
+        if key == ("zone set", 1)
+    ]
 
 
 def test_a_run_of_decisions_holds_as_many_as_its_yardstick(monkeypatch):

@@ -89,8 +89,7 @@ def test_odds_are_the_engines(hexsim, ford):
     answer = hexsim(f"{line} --json").json
     assert (answer["attack"], answer["defense"], answer["column"]) == ("8", str(odds.defense), odds.column)
     assert {name: Fraction(chance) for name, chance in answer["outcomes"].items()} == odds.outcomes
-    expected = sum(theirs * chance for (_, theirs), chance in odds.losses.items())
-    assert Fraction(answer["expected_losses"]["defender"]) == expected
+    assert Fraction(answer["expected_losses"]["defender"]) == odds.expected_losses[1]
     assert all(words in hexsim(line).out for words in ("Crossing Big River", "defenders retreat", "1/6"))
     assert "not adjacent" in hexsim("odds ford.toml 0105 r1", exits=2).err
 

@@ -20,7 +20,7 @@ QUESTIONS = {
     "unit": ["allowance", "reach", "distances", "costs", "supply", "supply_cut", "legal_actions"],
     "unit and hex": ["route", "why_not", "odds"],
     "side": ["reach_all", "zones", "supply_map"],
-    "other": ["graph", "sample"],
+    "other": ["graph", "sample", "suppose"],
 }
 PROPERTIES = [name for name in dir(sim.View) if isinstance(getattr(sim.View, name), property)]
 
@@ -54,6 +54,7 @@ def previews(source, ids, hexes):
     answers = {(name, id): asked(getattr(source, name), id) for name in QUESTIONS["unit"] for id in ids}
     for name in QUESTIONS["unit and hex"]:
         answers |= {(name, id, hex): asked(getattr(source, name), id, hex) for id in ids for hex in hexes[id]}
+    answers["supposed"] = asked(lambda: observations(source.suppose({ids[0]: hexes[ids[0]][0]})))
     return answers | {"graph": asked(source.graph, ids[0]), "legal": list(source.legal_actions())}
 
 

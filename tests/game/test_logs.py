@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    game, path = skirmish(0), tmp_path_factory.mktemp("logs") / "game.jsonl"
+    game, path = skirmish(1), tmp_path_factory.mktemp("logs") / "game.jsonl"
     sim.run(game, "random")
     sim.write_log(game, path)
     return game, path.read_text(encoding="utf-8")

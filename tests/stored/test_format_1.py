@@ -17,6 +17,8 @@ ENDINGS = {
     "war-of-the-suns": ("blue", 19, "f7d39405feaf2cf566eca6433e69189b"),
     "world-at-war": ("red", 15, "8bc032d11c8a3e7ef79f55864c270b4f"),
     "empire-deluxe": (None, 14, "2e98a08f289550d19869ddb53edcfbd0"),
+    "exploitation": (None, 11, "5f20921e57fa40712b41ecc23a3d62e4"),
+    "counterattack-with-a-loss": (None, 5, "169e20ba9ccc8084af72f4f0f0094d60"),
 }
 
 
@@ -32,6 +34,16 @@ def test_a_scenario_loads_with_its_map_rules_and_units():
 def test_a_log_replays_to_its_digest(rules):
     game = sim.replay(STORED / f"{rules}.jsonl")
     assert (game.winner, game.decisions, game.digest) == ENDINGS[rules]
+
+
+def test_a_move_that_is_now_illegal_is_named_with_its_rule():
+    with pytest.raises(sim.InputError, match=r'"exploit".*"r2".* is refused.*Exploitation: no open way'):
+        sim.replay(STORED / "exploitation-over-a-barrier.jsonl")
+
+
+def test_a_log_with_such_a_move_still_shows_whole(tmp_path):
+    main(["replay", str(STORED / "exploitation-over-a-barrier.jsonl"), "--html", str(tmp_path / "game.html")])
+    assert "exploitation" in (tmp_path / "game.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("rules", ENDINGS)

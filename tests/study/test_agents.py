@@ -50,7 +50,7 @@ def test_among_several_sides_a_forfeit_goes_to_the_leader(bonus, winner):
 
 
 def test_a_fault_of_the_engine_is_no_forfeit(monkeypatch):
-    monkeypatch.setattr("sim.game.game.carry_out", lambda referee, action: 1 / 0)
+    monkeypatch.setattr("sim.game.game.step", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         sim.run(sim.load(skirmish()), "passive")
 

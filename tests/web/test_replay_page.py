@@ -79,7 +79,9 @@ def test_a_log_that_stops_short_says_why(tmp_path):
 
 
 def test_every_kind_of_event_is_told_unless_the_page_shows_it_otherwise():
-    source = "".join(path.read_text("utf-8") for path in Path(sim.__file__).parent.glob("game/*.py"))
+    source = "".join(
+        path.read_text("utf-8") for path in Path(sim.__file__).parent.glob("engine/procedures/*.py")
+    )
     kinds = set(re.findall(r'"event": "([a-z-]+)"', source))
     untold = {kind for kind in kinds if not hasattr(Narrator, f"_tell_{kind.replace('-', '_')}")}
     assert untold == {"committed", "explored", "score", "status"}

@@ -45,6 +45,10 @@ def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
     table = state.scenario.rules.data.table
     losses = [Loss(*pair, chance) for pair, chance in sorted(odds.losses.items())]
     defenders = state.defenders(state.scenario.board.cell(hex), view.sides.index(view.observer))
+    damage = (
+        sum((pair[role] * chance for pair, chance in odds.losses.items()), Fraction(0)) for role in (0, 1)
+    )
+    expected = odds.expected_losses if table else tuple(damage)
     return OddsAnswer(
         hex=hex,
         attackers=units,
@@ -57,10 +61,7 @@ def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
         meanings={name: result.note for name, result in table.results.items()} if table else {},
         final=odds.final,
         losses=losses,
-        expected_losses={
-            "attacker": sum((loss.attacker * loss.chance for loss in losses), Fraction(0)),
-            "defender": sum((loss.defender * loss.chance for loss in losses), Fraction(0)),
-        },
+        expected_losses=dict(zip(("attacker", "defender"), expected, strict=True)),
     )
 
 
@@ -80,7 +81,7 @@ def print_odds(view: View, answer: OddsAnswer) -> None:
     rows = [(figure(loss.attacker), figure(loss.defender), *_chance(loss.chance)) for loss in answer.losses]
     print_table(("Attacker", "Defender", "Chance", "Exactly"), rows, right=_FIGURES)
     averages = ", ".join(f"{whose} {float(loss):.2f}" for whose, loss in answer.expected_losses.items())
-    say(f"On average: {averages}")
+    say(f"On average{'' if duel else ', with units that could not retreat or land'}: {averages}")
 
 
 def _print_chances(chances: Mapping[str, Fraction], meanings: Mapping[str, str]) -> None:

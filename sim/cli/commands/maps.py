@@ -14,7 +14,6 @@ from sim.cli.saving import MapOut, save_map
 from sim.cli.tracing import BoardOption, fit, is_module, module_board, save_untraced, suggest
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
-from sim.game.questions import position_of
 
 _DEFAULT_RULES = tomllib.loads(files("sim.cli").joinpath("defaults.toml").read_text("utf-8"))[
     "generator_rules"
@@ -178,6 +177,7 @@ def export(
     from sim.draw import Scene
     from sim.draw.swatches import swatches
     from sim.formats.foreign import export_tiled
+    from sim.game.questions import position_of
 
     found = open_game_or_map(source)
     if isinstance(found, Board):

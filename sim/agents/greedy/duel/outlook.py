@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.agents.greedy.duel.roles import Role, role_of
 from sim.board.board import Layer
-from sim.engine import ASHORE, RULES, Position, cost_class, flagged, objectives
+from sim.engine import RULES, Position, cost_class, flagged, objectives
 from sim.paths import BLOCKED, UNREACHED
 from sim.scenario.scenario import NOBODY
 
@@ -69,7 +69,7 @@ class Outlook:
             unit
             for other, force in enumerate(state.forces)
             for unit in force
-            if other != side and state.carrier[unit] == ASHORE and not holdings[state.at[unit]]
+            if other != side and unit in state.holders(state.at[unit]) and not holdings[state.at[unit]]
         ]
         self._foreign = holdings & ~own
         self._to: dict[tuple[Gait, tuple[int, ...]], Turns] = {}

@@ -1,7 +1,6 @@
 """The player itself: it keeps a turn's plan for as long as the positions that it is shown follow from it."""
 
 import random
-from array import array
 from typing import NamedTuple
 
 import numpy as np

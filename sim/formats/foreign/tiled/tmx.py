@@ -9,7 +9,6 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from sim.core.errors import InputError
 from sim.formats.limits import MAX_NESTING
-from sim.game.questions import position_of
 
 MAX_PARTS = 1_000_000
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
@@ -70,7 +69,7 @@ def tmx_to_table(text: str, path: Path) -> dict[str, Any]:
         parser.feed(text.lstrip())
         root = parser.close()
     except ParseError as error:
-        line, column = position_of(error)
+        line, column = error.position
         raise InputError.of(
             f"not valid XML: {ErrorString(error.code)}", path, f"column {column + 1}", line
         ) from None
