@@ -20,7 +20,7 @@ def why_not_advance(state: Position, unit: int, cell: int) -> Code | None:
 
 
 class Advances(Handler, due=Due.ADVANCES):
-    asks = "advance or decline to"
+    asks = "choose whether to advance"
 
     def options(self, state: Position, task: Task) -> list[int]:
         able = [unit for unit in task.units if not why_not_advance(state, unit, task.cell)]

@@ -11,7 +11,8 @@ from sim.scenario.building import WHOLE_MAP
 
 def front_name(state: Position, front: int) -> str:
     name = list(state.scenario.fronts)[front]
-    return "the map" if name == WHOLE_MAP else f"the {name} front"
+    words = name.replace("-", " ").removeprefix("the ").removesuffix(" front")
+    return "the map" if name == WHOLE_MAP else f"the {words} front"
 
 
 def _fronts_at(state: Position, cell: int) -> list[int]:

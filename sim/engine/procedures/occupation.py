@@ -38,7 +38,7 @@ def occupation_refusals(state: Position, unit: int, cell: int) -> list[Reason]:
 class Occupations(Handler, due=Due.OCCUPATIONS):
     """Choose a cell in `values`, and who moves in. The table gave `note`, and `amount` are taken."""
 
-    asks = "choose a hex to take by attrition, or decline to"
+    asks = "choose whether to take a hex by attrition"
 
     def options(self, state: Position, task: Task) -> list[int]:
         cells = [

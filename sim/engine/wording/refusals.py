@@ -86,7 +86,7 @@ def explain(state: Position, refused: Refused) -> IllegalAction:
         message = f"{id} has no room in {name}"
     elif move := about.get("move"):
         reasons = special_move_reasons(Trip(state, unit, move), code, cell)
-        return IllegalAction(f"{id} cannot go to {name} by {move.id}", reasons)
+        return IllegalAction(f"{id} cannot go to {name} by {move.id.replace('-', ' ')}", reasons)
     else:
         message = f"{id} cannot {_ARRIVALS.get(way, 'stop in')} {name}"
     return IllegalAction(message, arrival_reasons(state, code, unit, state.at[unit], cell, way))
