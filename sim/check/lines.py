@@ -33,25 +33,40 @@ class Break(NamedTuple):
     missing: list[Side]
 
 
+class Breaks(NamedTuple):
+    """`winding` and `crossings` name the features that were taken to be such."""
+
+    in_routes: list[Break]
+    in_winding: list[Break]
+    winding: list[str]
+    crossings: list[str]
+
+
 def check_lines(
     board: Board, rules: Rules | None, overrides: Sequence[Looks], table: Mapping[str, Any], report: Report
 ) -> None:
     """`table` is the map as written, in which the break's line is found."""
+    found = find_breaks(board, rules, overrides)
+    _warn(found.in_routes, "", board, table, report)
+    if found.in_winding:
+        sources = f"; if it rises there, put one of those hexes in a region named {_WATERSHED}"
+        _warn(found.in_winding, _better_layout(board, found.winding) or sources, board, table, report)
+    for name in found.crossings:
+        if rules and not _is_named(name, rules):
+            report.warn(f"no rule names {name!r}, so it does not help a unit to cross", "hexsides", name)
+
+
+def find_breaks(board: Board, rules: Rules | None, overrides: Sequence[Looks]) -> Breaks:
     looks = resolve(HexsideLook, [name for name, layer in board.hexsides.items() if layer.any()], overrides)
     crossings = [name for name, look in looks.items() if look.crossing]
     routes = [name for name in looks if name not in crossings and _is_route(name, looks[name], rules)]
     winding = [name for name, look in looks.items() if look.course == "winding" and name not in routes]
-    _warn(list(_route_breaks(board, routes, crossings)), "", board, table, report)
+    in_winding = []
     if winding and board.grid.kind != "square":
         wet = [name for name, look in resolve(HexLook, board.terrain, overrides).items() if look.wet]
         joining = [*crossings, *(name for name, look in looks.items() if look.wet)]
-        breaks = list(_winding_breaks(board, winding, joining, wet))
-        if breaks:
-            sources = f"; if it rises there, put one of those hexes in a region named {_WATERSHED}"
-            _warn(breaks, _better_layout(board, winding) or sources, board, table, report)
-    for name in crossings:
-        if rules and not _is_named(name, rules):
-            report.warn(f"no rule names {name!r}, so it does not help a unit to cross", "hexsides", name)
+        in_winding = list(_winding_breaks(board, winding, joining, wet))
+    return Breaks(list(_route_breaks(board, routes, crossings)), in_winding, winding, crossings)
 
 
 def _is_route(name: str, look: HexsideLook, rules: Rules | None) -> bool:

@@ -27,6 +27,10 @@ BAD_INPUT = 2
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
+PortOption = Annotated[
+    int, typer.Option("--port", metavar="N", min=0, max=65535, show_default=False, help="Default: any free.")
+]
+NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 AgentOption = Annotated[
     list[str] | None,
     typer.Option(

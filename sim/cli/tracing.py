@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.common import JsonOption, check_outputs, say, tell, wrapped
+from sim.cli.common import JsonOption, NoBrowserOption, PortOption, check_outputs, say, tell, wrapped
 from sim.cli.saving import MapOut, save_map
 from sim.core.errors import InputError
 from sim.core.extras import require_extra
@@ -70,6 +70,51 @@ def suggest(
             if labels:
                 say(wrapped(f"Least sure of {name}: {', '.join(labels)}"))
         say(wrapped(f"To correct it, list more examples in {map} and run this again."))
+
+
+def trace(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="IMAGE_OR_MODULE_OR_MAP", help="A picture, a VASSAL module or a map file."),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="The map to write. Default: the map itself, or NAME.toml."
+        ),
+    ] = None,
+    board: BoardOption = None,
+    rules: Annotated[
+        str | None,
+        typer.Option("--rules", metavar="RULES", help="A ruleset to offer terrain and units from."),
+    ] = None,
+    port: PortOption = 0,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Trace or edit a map in the browser, and set up a scenario on it."""
+    require_extra("images", "tracing a map", "PIL", "cv2", "sklearn", "starlette", "uvicorn")
+    from sim.formats.bundled import bundled_names, locate
+    from sim.tracing.editor.starting import Start
+    from sim.web.server import address, listen, serve
+    from sim.web.tracing_app import build_app
+
+    is_bundled = source in bundled_names("map")
+    path = locate("map", source) if is_bundled else Path(source)
+    is_map = path.suffix.lower() == ".toml"
+    out = out or (path if is_map and not is_bundled else Path(f"{path.stem}.toml"))
+    check_outputs(out, inputs=[] if is_map else [path], suffixes=[".toml"])
+    if board is not None and not is_module(path):
+        raise InputError.of("only a VASSAL module has boards to choose from", path, "--board")
+    start = Start(path, out, rules, board)
+    with listen(port) as listener:
+        if is_module(path):
+            session = start.from_board(lambda: module_board(path, out, board))
+        else:
+            session = start.from_map() if is_map else start.from_picture()
+        say(f"Trace at {address(listener)}")
+        say(f"The map is saved in {out} after each change. Ctrl+C stops the server.")
+        sys.stdout.flush()
+        serve(build_app(session), listener, open_browser=not no_browser)
 
 
 def is_module(path: Path) -> bool:

@@ -13,7 +13,7 @@ from sim.formats.images import read_scan
 from sim.formats.mapfile import read_map
 from sim.grid.geometry import Position
 from sim.tracing.placing import MAX_TRACED_HEXES
-from sim.tracing.suggesting import Suggester, Suggestions, is_one_sided
+from sim.tracing.suggesting import Suggester, Suggestions, is_two_sided
 
 CLEAR = "clear"
 
@@ -54,9 +54,7 @@ def filled_in(examples: Board, suggestions: Suggestions) -> Board:
     hexsides = {
         name: layer | suggestions.hexsides.get(name, False) for name, layer in examples.hexsides.items()
     }
-    mirrored = {
-        name for name in suggestions.hexsides if name in hexsides and not is_one_sided(name, examples)
-    }
+    mirrored = {name for name in suggestions.hexsides if name in hexsides and is_two_sided(name, examples)}
     hexsides |= {name: hexsides[name] | examples.mirrored(hexsides[name]) for name in mirrored}
     terrain.pop(CLEAR, None)
     return replace(examples, terrain=terrain, hexsides=hexsides, two_sided=examples.two_sided | mirrored)

@@ -9,7 +9,9 @@ import numpy as np
 from sim.board import Board
 from sim.board.board import Layer
 from sim.board.image import Floats
-from sim.draw.looks import HexsideLook, resolve
+from sim.draw.looks import HexsideLook, Looks, resolve
+from sim.draw.scene import Scene
+from sim.draw.sheet import looks_of
 from sim.formats.images import Scan
 from sim.tracing.artwork import Artwork
 from sim.tracing.lines import Line, learn_line, told_apart
@@ -57,7 +59,7 @@ class Suggester:
         nothing = np.zeros_like(examples.has_neighbour)
         barred = {name: (refused or {}).get(name, nothing) for name in examples.hexsides}
         lines = {
-            name: self._line(name, layer, barred[name])
+            name: self._line(name, _courses(name, examples), layer, barred[name])
             for name, layer in examples.hexsides.items()
             if (layer & examples.has_neighbour).any() and examples.hexsides.keys() - settled
         }
@@ -68,7 +70,7 @@ class Suggester:
             spread = self._joined(self._spread(np.where(line.examples, 1, margins), -1), line.strips.course)
             undecided = examples.has_neighbour & ~self._both(given | barred[name])
             found = (spread > 0) & undecided
-            hexsides[name] = found & self._facing(line, given) if is_one_sided(name, examples) else found
+            hexsides[name] = found if is_two_sided(name, examples) else found & self._facing(line, given)
             doubts[name] = (1 - np.abs(spread) / _SURE_MARGIN).clip(0, 1) * undecided
         return Suggestions(terrain, hexsides, hex_doubts, doubts)
 
@@ -76,13 +78,13 @@ class Suggester:
     def _looks(self) -> Floats:
         return hex_looks(self._art)
 
-    def _line(self, name: str, given: Layer, refused: Layer) -> Line:
+    def _line(self, name: str, courses: tuple[Course, ...], given: Layer, refused: Layer) -> Line:
         examples, barred = (
             self._both(layer)[..., : self._sides.shape[-1]][self._sides] for layer in (given, refused)
         )
         key = examples.tobytes() + barred.tobytes()
         if name not in self._lines or self._lines[name][0] != key:
-            tries = [learn_line(self._strips_for(course), examples, barred) for course in _courses(name)]
+            tries = [learn_line(self._strips_for(course), examples, barred) for course in courses]
             self._lines[name] = key, max(tries, key=lambda line: line.clearness)
         return self._lines[name][1]
 
@@ -120,11 +122,20 @@ class Suggester:
         return self._spread(lopsided @ (signs @ lopsided) + 1e-6, 0, -1) > 0
 
 
-def _courses(name: str) -> tuple[Course, ...]:
-    """By the name, if it is like one that hexsim can draw."""
-    course = resolve(HexsideLook, [name], ())[name].course
+def own_looks(board: Board) -> list[Looks]:
+    return looks_of(Scene(board))
+
+
+def drawn_course(name: str, board: Board) -> str:
+    return resolve(HexsideLook, [name], own_looks(board))[name].course
+
+
+def _courses(name: str, board: Board) -> tuple[Course, ...]:
+    """Both are tried for a name that is like none that hexsim can draw."""
+    course = drawn_course(name, board)
     return ("across",) if course == "across" else ("along", "across") if course == "along" else ("along",)
 
 
-def is_one_sided(name: str, board: Board) -> bool:
-    return name not in board.two_sided and resolve(HexsideLook, [name], ())[name].course == "inside"
+def is_two_sided(name: str, board: Board) -> bool:
+    """Any other feature may belong to one of its hexes, as a slope does."""
+    return name in board.two_sided or drawn_course(name, board) in ("winding", "across")

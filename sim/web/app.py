@@ -1,16 +1,14 @@
 """The playing page's requests. One is answered at a time, off the event loop."""
 
-import json
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -19,16 +17,13 @@ from sim.formats.log import log_lines
 from sim.game.actions import Action
 from sim.web import advice, options, snapshot
 from sim.web.briefing import briefing
-from sim.web.bundling import STATIC
 from sim.web.forecasts import about_attack
-from sim.web.guard import Guard
 from sim.web.pictures import Json
+from sim.web.routing import guarded_app, json_response, read_post
 from sim.web.table import NotNow, Table
 
 LARGEST_BODY = 64 * 1024
-_MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _Names = Annotated[list[str], Field(max_length=200)]
-_Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 class _Post(BaseModel):
@@ -67,16 +62,9 @@ Post = TypeVar("Post", bound=_Post)
 def build_app(table: Table) -> Starlette:
     desk = _Desk(table)
     routes = [
-        Route("/", _file("play/play.html")),
-        *(
-            Route(f"/{folder}/{path.name}", _file(f"{folder}/{path.name}"))
-            for folder in ("shared", "play")
-            for path in (STATIC / folder).glob("*")
-            if path.suffix in (".js", ".css")
-        ),
-        desk.get("setting", lambda: _json(snapshot.setting(table))),
-        desk.get("revision", lambda: _json({"revision": table.revision})),
-        desk.get("state", lambda: _json(snapshot.snapshot(table))),
+        desk.get("setting", lambda: json_response(snapshot.setting(table))),
+        desk.get("revision", lambda: json_response({"revision": table.revision})),
+        desk.get("state", lambda: json_response(snapshot.snapshot(table))),
         desk.get("log", lambda: _log(table)),
         desk.order("act", _Act, lambda post: table.act(Action.from_json(post.action))),
         desk.order("undo", _Post, lambda post: table.undo()),
@@ -89,9 +77,7 @@ def build_app(table: Table) -> Starlette:
         desk.question("odds", _Attack, lambda post: about_attack(table.seen(), post.units, post.hex)),
         desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
     ]
-    return Starlette(
-        routes=routes, middleware=[Middleware(Guard)], exception_handlers={HTTPException: _failure}
-    )
+    return guarded_app("play", routes)
 
 
 class _Desk:
@@ -127,10 +113,10 @@ class _Desk:
         def if_current(post: Post) -> Response:
             if post.revision != self._table.revision:
                 raise NotNow("the game has moved on")
-            return _json(respond(post))
+            return json_response(respond(post))
 
         async def endpoint(request: Request) -> Response:
-            post = await _read(request, model)
+            post = await read_post(request, model, LARGEST_BODY)
             return await run_in_threadpool(self._alone, lambda: if_current(post))
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
@@ -140,46 +126,11 @@ class _Desk:
             try:
                 return respond()
             except IllegalAction as refusal:
-                return _json({"error": str(refusal)}, 422)
+                return json_response({"error": str(refusal)}, 422)
             except InputError as error:
-                return _json({"error": str(error)}, 400)
+                return json_response({"error": str(error)}, 400)
             except NotNow as error:
-                return _json({"error": str(error)}, 409)
-
-
-async def _read(request: Request, model: type[Post]) -> Post:
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "a post should be application/json")
-    body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_BODY:
-                raise HTTPException(413, f"a post should be at most {LARGEST_BODY} bytes")
-        return model.model_validate_json(body)
-    except ClientDisconnect:
-        raise HTTPException(400, "the post was cut short") from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise HTTPException(400, ": ".join([*map(str, fault["loc"]), fault["msg"]])[:300]) from None
-
-
-def _json(content: Json, status: int = 200) -> Response:
-    return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")
-
-
-def _failure(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    return _json({"error": error.detail}, error.status_code)
-
-
-def _file(name: str) -> _Endpoint:
-    path = STATIC / name
-
-    async def endpoint(request: Request) -> Response:
-        return Response(path.read_bytes(), media_type=_MEDIA[path.suffix])
-
-    return endpoint
+                return json_response({"error": str(error)}, 409)
 
 
 def _log(table: Table) -> Response:

@@ -1,10 +1,11 @@
-"""Serving the playing page on this computer only."""
+"""Serving a page on this computer only."""
 
 import socket
 import threading
 import webbrowser
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from sim.core.errors import InputError
 from sim.web.app import build_app
@@ -29,9 +30,10 @@ def address(listener: socket.socket) -> str:
     return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def server_for(table: Table) -> uvicorn.Server:
+def server_for(page: Table | ASGIApp) -> uvicorn.Server:
+    """A table gets the playing page."""
     config = uvicorn.Config(
-        build_app(table),
+        build_app(page) if isinstance(page, Table) else page,
         log_level="error",
         lifespan="off",
         ws="none",
@@ -42,8 +44,8 @@ def server_for(table: Table) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(table: Table, listener: socket.socket, open_browser: bool) -> None:
+def serve(page: Table | ASGIApp, listener: socket.socket, open_browser: bool) -> None:
     """Until interrupted."""
     if open_browser:  # in a thread, because opening some browsers waits for them to close
         threading.Thread(target=webbrowser.open, args=(address(listener),), daemon=True).start()
-    server_for(table).run(sockets=[listener])
+    server_for(page).run(sockets=[listener])

@@ -11,7 +11,7 @@ import typer
 
 from sim.cli.common import JsonOption, SeedOption, check_outputs, print_json, say, wrapped
 from sim.cli.saving import MapOut, save_map
-from sim.cli.tracing import BoardOption, fit, is_module, module_board, save_untraced, suggest
+from sim.cli.tracing import BoardOption, fit, is_module, module_board, save_untraced, suggest, trace
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 
@@ -38,6 +38,7 @@ def register(app: typer.Typer) -> None:
     maps.command("import")(import_)
     maps.command("fit")(fit)
     maps.command("suggest")(suggest)
+    maps.command("trace")(trace)
     maps.command("export")(export)
     maps.command("graph")(graph)
     app.add_typer(maps, name="map")

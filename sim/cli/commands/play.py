@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.common import AgentOption, check_outputs, parse_agents, say, tell
+from sim.cli.common import AgentOption, NoBrowserOption, PortOption, check_outputs, parse_agents, say, tell
 from sim.core.extras import require_extra
 
 
@@ -28,15 +28,12 @@ def play(
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="Fixes the dice. Default: new ones each game.")
     ] = None,
-    port: Annotated[
-        int,
-        typer.Option("--port", metavar="N", min=0, max=65535, show_default=False, help="Default: any free."),
-    ] = 0,
+    port: PortOption = 0,
     log: Annotated[
         Path | None,
         typer.Option("--log", metavar="FILE", help="Where to save. Default: named after the scenario."),
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
+    no_browser: NoBrowserOption = False,
 ) -> None:
     """Play in the browser, against an agent or taking turns."""
     require_extra("web", "playing in the browser", "starlette", "uvicorn")

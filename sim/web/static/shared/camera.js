@@ -76,6 +76,11 @@ export class Camera {
     this.#look(this.#box, this.#fitting(this.#box));
   }
 
+  /** Put a box in the middle, at a scale that leaves some room round it. */
+  closeUp(box) {
+    this.#look(box, Math.max(this.#scale, this.#fitting(box) * 0.8));
+  }
+
   /** Show some points as closely as they allow. If that is farther than `least`, show the middle ones. */
   frame(points, least = 0) {
     const box = points.length ? boxRound(points) : this.#box;

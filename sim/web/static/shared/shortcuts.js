@@ -19,8 +19,8 @@ export class Shortcuts {
   #gestures;
 
   /** `gestures` pairs what the pointer can do with its effect, for the help panel. */
-  constructor(gestures) {
-    this.#gestures = [...gestures, ["Drag", "Pan"], ["Wheel or pinch", "Zoom"]];
+  constructor(gestures, panning = "Drag") {
+    this.#gestures = [...gestures, [panning, "Pan"], ["Wheel or pinch", "Zoom"]];
     document.addEventListener("keydown", (event) => this.#press(event));
     // A clicked button must not keep the focus, or Space and Enter would press it again.
     document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
@@ -58,13 +58,14 @@ export class Shortcuts {
     this.button("-", "−", "Zoom out", () => camera.zoom(1 / ZOOM), "views");
     this.button("+", "+", "Zoom in", () => camera.zoom(ZOOM), "views");
     this.button("0", "Fit", "Show the whole map", () => camera.fit(), "views");
-    this.button("l", "Legend", "Show the legend", () => openDialog("Legend", drawing(legend())), "views");
+    const explain = () => openDialog("Legend", drawing(legend()));
+    if (legend) this.button("l", "Legend", "Show the legend", explain, "views");
     this.button("?", "Help", "Show this help", () => this.#help(), "views");
   }
 
   #press(event) {
     const { target } = event;
-    const typing = target.matches("input[type=search], select");
+    const typing = target.matches("input:is([type=search], [type=text], [type=number]), select");
     const pressing = target.matches("button, a, input") && [" ", "Enter"].includes(event.key);
     if (typing || pressing || event.altKey || document.querySelector("dialog[open]")) return;
     const plain = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
