@@ -121,14 +121,22 @@ def _pattern(sheet: Sheet, hexes: Layer, pattern: str, look: HexLook) -> str:
 
 
 def _channel_lines(sheet: Sheet, hexes: Layer, look: HexLook) -> list[Chain]:
+    from networkx.utils import UnionFind  # slow to import, and few maps have channels
+
     layout = sheet.layout
-    directions = sorted(range(layout.grid.directions), key=layout.grid.is_diagonal)
+    links = [hexes & layout.beyond(hexes, direction) for direction in range(layout.grid.directions)]
+    directions = sorted(range(len(links)), key=lambda d: (layout.grid.is_diagonal(d), -links[d].sum()))
+    pieces: UnionFind[Point] = UnionFind()
     joined: dict[Point, set[Point]] = defaultdict(set)
     segments: list[Segment] = []
     for direction in directions:
-        for start in layout.centres(hexes & layout.beyond(hexes, direction)):
+        for start in layout.centres(links[direction]):
             end = moved(start, layout.step(direction))
-            if end not in joined[start] and not joined[start] & joined[end]:  # no triangles
+            closes_ring = len(joined[start]) == len(joined[end]) == 1 and not (
+                end in joined[start] or joined[start] & joined[end]
+            )
+            if pieces[start] != pieces[end] or closes_ring:  # any other link would be a ladder's rung
+                pieces.union(start, end)
                 joined[start].add(end)
                 joined[end].add(start)
                 segments.append((start, end))

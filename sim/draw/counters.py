@@ -1,7 +1,9 @@
 """Counters and stacks."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import cycle
 
 from sim.draw.artwork import artwork
 from sim.draw.looks import channels
@@ -22,24 +24,42 @@ from sim.draw.scene import Counter
 
 # After Okabe and Ito. The first four differ in lightness too, so they survive any colour blindness.
 _SIDE_COLOURS = ("#c9500c", "#14609e", "#f0d94a", "#dca3cb", "#0b6b52", "#8fd0f2", "#3d3d3d", "#f4f4f4")
+_NAMED_COLOURS = {
+    "red": "#c62f24", "blue": "#14609e", "yellow": "#f0d94a", "gold": "#f0d94a", "pink": "#dca3cb",
+    "green": "#0b6b52", "black": "#3d3d3d", "white": "#f4f4f4", "gray": "#a3a6a8", "grey": "#a3a6a8",
+    "orange": "#e8861a", "purple": "#6b3f99", "brown": "#7a5230",
+}  # fmt: skip
+_ALIKE = 80  # a distance in red, green and blue
 NO_SIDE = "#b9b4a8"
 _DEEPEST = 4
 _LONGEST_ID = 13
 _STACK_STEP = 3
 
 
-def side_colours(sides: Sequence[str]) -> dict[str, str]:
-    return {side: _SIDE_COLOURS[index % len(_SIDE_COLOURS)] for index, side in enumerate(sides)}
+def side_colours(sides: Sequence[str], chosen: Mapping[str, str] | None = None) -> dict[str, str]:
+    """As `chosen`; else the colour that a side is named for; else the next that is unlike those taken."""
+    taken = {side: colour for side, colour in (chosen or {}).items() if side in sides}
+    for side in sides:
+        named = next(filter(None, map(_NAMED_COLOURS.get, words_in(side))), None)
+        if named and named not in taken.values():
+            taken.setdefault(side, named)
+    unlike = [
+        colour
+        for colour in _SIDE_COLOURS
+        if all(math.dist(channels(colour), channels(other)) > _ALIKE for other in taken.values())
+    ]
+    spare = cycle(unlike or _SIDE_COLOURS)
+    return {side: taken.get(side) or next(spare) for side in sides}
 
 
-def counter_svg(counter: Counter, sides: Sequence[str]) -> str:
+def counter_svg(counter: Counter, sides: Sequence[str], colours: Mapping[str, str] | None = None) -> str:
     """A `<g>` 36 units square, centred on the origin, that needs no definitions."""
-    return stack_svg([counter], sides)
+    return stack_svg([counter], side_colours(sides, colours))
 
 
-def stack_svg(stack: Sequence[Counter], sides: Sequence[str]) -> str:
+def stack_svg(stack: Sequence[Counter], colours: Mapping[str, str]) -> str:
     """The first counter on top, the edges of others showing under it, and their number if they are many."""
-    seen, colours = stack[:_DEEPEST], side_colours(sides)
+    seen = stack[:_DEEPEST]
     parts = [selection(len(stack)) if "selected" in stack[0].marks else ""]
     for depth, counter in reversed(list(enumerate(seen))):
         offset = (depth - (len(seen) - 1) / 2) * _STACK_STEP

@@ -32,10 +32,17 @@ def hexsides(sheet: Sheet) -> str:
             lines = _inside(sheet, layer)
         else:
             lines = chains(_edges(sheet, layer))
+            if look.course == "winding" and _is_ladder(lines, through := chains(_links(sheet, layer))):
+                lines = through
         parts.append(line(look, _with_mouths(sheet, lines) if look.course == "winding" else lines))
         if look.crossing:
             parts += [crossing(look, edge) for edge in _edges(sheet, layer)]
     return "".join(parts)
+
+
+def _is_ladder(along: list[Chain], through: list[Chain]) -> bool:
+    """Whether hexsides that do not meet are the steps of a stream that runs from hex to hex."""
+    return len(along) > 2 and len(along) >= 2 * len(through)
 
 
 def wet_hexsides(sheet: Sheet, cased: bool) -> str:

@@ -90,7 +90,7 @@ def _hexside_swatch(look: HexsideLook) -> str:
 
 def _forces(sheet: Sheet) -> Iterator[Entry]:
     shown = [counter for stack in sheet.stacks.values() for counter in stack]
-    for side, colour in counters.side_colours(sheet.sides).items():
+    for side, colour in sheet.colours.items():
         if any(counter.side == side for counter in shown):
             yield placed(counters.blank(colour), 0, 0, 0.7), caption(side)
     for name in sorted({counter.symbol for counter in shown}):

@@ -51,7 +51,7 @@ def tints(sheet: Sheet) -> list[Tint]:
     scene, known = sheet.scene, sheet.known
     found = [Tint(sheet.shown & ~known, "Unexplored", UNEXPLORED, 1)]
     if scene.control is not None and not scene.reach:  # two washes and two bands would be a muddle
-        for index, (side, colour) in enumerate(side_colours(scene.sides).items()):
+        for index, (side, colour) in enumerate(side_colours(scene.sides, scene.colours).items()):
             held = known & (np.asarray(scene.control) == index)
             found.append(
                 Tint(

@@ -92,7 +92,7 @@ def _map(sheet: Sheet, counters_to_come: bool = False) -> str:
     stacks = []
     for position, stack in sheet.stacks.items():
         centre, radius = sheet.centre(position), stack_radius(len(stack))
-        stacks.append(placed(stack_svg(stack, sheet.sides), *centre))
+        stacks.append(placed(stack_svg(stack, sheet.colours), *centre))
         room.take(places.around(centre, radius, radius), weight=2)
     cuts = "".join(
         placed(overlays.cut_mark(), *centre) for centre in sheet.layout.centres(overlays.cut_hexes(sheet))

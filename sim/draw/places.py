@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.draw.artwork import glyph
-from sim.draw.counters import side_colours
 from sim.draw.curves import Point
 from sim.draw.looks import HexLook
 from sim.draw.markup import INK, Box, group, haloed, placed, shortened, tag, text, text_width
@@ -76,7 +75,7 @@ def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> 
 
 def _plaque(sheet: Sheet, position: Position) -> str:
     """The controlling side's colour, behind a large marker."""
-    control, colours = sheet.scene.control, list(side_colours(sheet.scene.sides).values())
+    control, colours = sheet.scene.control, list(sheet.colours.values())
     if control is None or not 0 <= control[position] < len(colours):
         return ""
     colour = colours[int(control[position])]

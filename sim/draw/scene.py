@@ -52,6 +52,7 @@ class Scene:
     focus: Sequence[str] = ()
     looks: Mapping[str, Any] = field(default_factory=dict)
     plain: bool = False
+    colours: Mapping[str, str] = field(default_factory=dict)  # of any sides that have their own
 
     def __post_init__(self) -> None:
         layers = {"control": self.control, "explored": self.explored, "supplied": self.supplied}

@@ -8,6 +8,7 @@ import numpy as np
 from sim.board.board import Layer
 from sim.core.report import Report
 from sim.draw.backdrop import backdrop
+from sim.draw.counters import side_colours
 from sim.draw.curves import Point, moved
 from sim.draw.layout import Layout
 from sim.draw.looks import HexLook, HexsideLook, Looks, ground_colour, parse_looks, resolve
@@ -108,6 +109,10 @@ class Sheet:
         """The scene's sides, then any other that has a counter."""
         others = sorted({counter.side for stack in self.stacks.values() for counter in stack})
         return list(dict.fromkeys([*self.scene.sides, *others]))
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return side_colours(self.sides, self.scene.colours)
 
     @cached_property
     def _open_hexsides(self) -> Layer:

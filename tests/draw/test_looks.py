@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import sim
 from sim.board.board import Board
 from sim.core.errors import InputError
 from sim.core.report import Report
-from sim.draw import Scene, parse_looks, side_colours, svg_text
+from sim.draw import Counter, Scene, map_svg, parse_looks, side_colours, svg_text
 from sim.draw.artwork import artwork
 from sim.draw.looks import HexLook, HexsideLook, channels, resolve
 from sim.formats.mapfile import read_map
@@ -87,3 +88,36 @@ def test_four_sides_stay_apart_for_colour_blind_players(sight):
     linear = (np.array([channels(colour) for colour in side_colours("abcd").values()]) / 255) ** 2.2
     seen = np.clip(linear @ np.transpose(sight), 0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 0.35
+
+
+def test_a_side_has_its_chosen_colour_or_the_one_it_is_named_for():
+    usual = list(side_colours("abc").values())
+    assert side_colours(["blue", "rebels"]) == {"blue": usual[1], "rebels": usual[0]}
+    red, other = side_colours(["axis", "red-army"])["red-army"], side_colours(["axis", "red-army"])["axis"]
+    assert channels(red)[0] > 3 * max(channels(red)[1:])
+    assert other == usual[1]  # vermilion would be too like it
+    assert side_colours(["blue", "b"], {"blue": "#102030"})["blue"] == "#102030"
+    assert len(set(side_colours(["blue-1", "blue-2"]).values())) == 2
+    board = Board.from_arrays({}, shape=(1, 1))
+    scene = Scene(
+        board, sides=["a"], counters=[Counter("1", "a", "x", "1", "0101")], colours={"a": "#102030"}
+    )
+    assert svg_text(scene).count("#102030") >= 2  # the counter and the legend
+
+
+def strokes_of(colour, **map):
+    """The number of separate lines of a colour on a map."""
+    board = sim.load({"rules": "war-of-the-suns", "sides": ["a"], "turns": 1, "map": map}).board
+    return re.search(f'd="([^"]*)"[^>]*stroke="{colour}"', map_svg(Scene(board)))[1].count("M")
+
+
+def test_a_stream_is_one_line_whether_it_runs_between_hexes_or_through_them():
+    for stream in (["0101-0102-0103-0104-0105"], ["0101:SE", "0102:NE,SE", "0103:NE,SE"]):
+        assert strokes_of("#5b9bc6", columns=3, rows=5, hexsides={"small-river": stream}) == 1
+
+
+def test_a_channel_two_hexes_wide_has_no_rungs():
+    wide = np.zeros((9, 4), bool)
+    wide[:, 1:3] = True
+    svg = map_svg(Scene(Board.from_arrays({"river": wide})))
+    assert re.search('d="([^"]*)"[^>]*stroke="#7db4d6"', svg)[1].count("M") <= 3
