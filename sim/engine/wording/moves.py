@@ -7,6 +7,7 @@ import numpy as np
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.engine.arrival import why_not_enter
+from sim.engine.cargo import places_free
 from sim.engine.movement.allowance import allowance_reasons
 from sim.engine.movement.steps import Walker, walk_along
 from sim.engine.overlays.lines import trail
@@ -75,7 +76,19 @@ def no_way(state: Position, unit: int, goal: int) -> IllegalAction:
 
 def _obstacles(state: Position, unit: int, here: int, there: int) -> list[Reason]:
     code = why_not_enter(state, unit, here, there, "march")
-    return arrival_reasons(state, code, unit, here, there, "march") if code else []
+    if not code:
+        return []
+    return _full_carriers(state, unit, there) or arrival_reasons(state, code, unit, here, there, "march")
+
+
+def _full_carriers(state: Position, unit: int, cell: int) -> list[Reason]:
+    cargo, counter = state.scenario.rules.data.cargo, state.units[unit]
+    return [
+        cargo.reason(f"{carrier.id} has {free} of {carrier.kind.capacity} places free, and it needs {needs}")
+        for other in state.stacks.get(cell, ())
+        if cargo and (carrier := state.units[other]).side == counter.side
+        if (needs := carrier.kind.carries.get(counter.type, 0)) > (free := places_free(state, other))
+    ]
 
 
 def _dead_end(state: Position, unit: int, walker: Walker, cell: int) -> list[Reason]:
