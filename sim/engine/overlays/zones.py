@@ -59,7 +59,7 @@ def _zone_steps(state: Position, words: Words) -> tuple[NDArray[Any], ...]:
     """`[cell]` bits for a zone's reach into hexes that its owner does not control; then the origins, bits
     and targets of the steps on which control changes that."""
 
-    def find() -> tuple[NDArray[Any], ...]:
+    def find() -> "tuple[NDArray[Any], ...]":  # Unquoted, it would be worked out on every call.
         terrain = state.terrain
         if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
         cells, directions = np.nonzero(
