@@ -38,9 +38,12 @@ class Route:
         self._walker = walker
         self._path = path
         self._zone_notes = zone_notes
-        self.hexes = tuple(map(walker.scenario.board.cell_labels.__getitem__, path))
         self.cost = walker.scenario.points(ticks)
         self.in_reach = in_reach
+
+    @cached_property
+    def hexes(self) -> tuple[str, ...]:
+        return tuple(map(self._walker.scenario.board.cell_labels.__getitem__, self._path))
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
