@@ -9,8 +9,8 @@ import numpy as np
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
 
 # The rows of the working array.
-_REACHED = 0
-_EXITS = 1  # cells that may be left
+REACHED = 0
+EXITS = 1  # cells that may be left
 _LEFT = 2  # reached cells whose steps have been taken
 _LISTED = 3  # whether the word is in the list for the next round
 _WORDS, _NEXT_WORDS, _MOVING, ROWS = range(4, 8)
@@ -32,20 +32,26 @@ def spread_bits(
     """Fill `reached`. `steps` is `[direction, word]` of the open steps, in the order of their offsets."""
     if not len(seeds) == len(blocked) == len(dead_ends) == len(reached):
         raise ValueError("a set of cells does not fit the grid")
-    for row in range(_LISTED + 1):
-        for word in range(boards.shape[1]):
-            boards[row, word] = 0
+    clear(boards)
     for word in range(len(reached)):
-        boards[_REACHED, index(spare + word)] = seeds[word]
+        boards[REACHED, index(spare + word)] = seeds[word]
         # A blocked cell is searched as a dead end, and struck out afterwards.
-        boards[_EXITS, index(spare + word)] = seeds[word] | ~(blocked[word] | dead_ends[word])
-    _grow(steps, offsets, limit, boards)
+        boards[EXITS, index(spare + word)] = seeds[word] | ~(blocked[word] | dead_ends[word])
+    grow(steps, offsets, limit, boards)
     for word in range(len(reached)):
-        reached[word] = boards[_REACHED, index(spare + word)] & (seeds[word] | ~blocked[word])
+        reached[word] = boards[REACHED, index(spare + word)] & (seeds[word] | ~blocked[word])
 
 
 @helper
-def _grow(steps: Array, offsets: Array, limit: int, boards: Array) -> None:
+def clear(boards: Array) -> None:
+    for row in range(_LISTED + 1):
+        for word in range(boards.shape[1]):
+            boards[row, word] = 0
+
+
+@helper
+def grow(steps: Array, offsets: Array, limit: int, boards: Array) -> None:
+    """Spread REACHED on from EXITS, in boards that are otherwise clear."""
     waiting = steps.shape[1]
     if limit == UNLIMITED and offsets[len(offsets) // 2 + 1] >= 64:
         waiting = _rush(steps, offsets, boards)
@@ -80,13 +86,13 @@ def _rush_up(steps: Array, gap: int, boards: Array) -> None:
     up, ahead, shift = len(steps) // 2, gap >> 6, index(gap & 63)
     along = spilt = before = index(0)  # what the word before has passed on: along, or towards the next line
     for word in range(steps.shape[1] - ahead):
-        reached, exits = boards[_REACHED, index(word)] | along, boards[_EXITS, index(word)]
+        reached, exits = boards[REACHED, index(word)] | along, boards[EXITS, index(word)]
         if reached | spilt | before:
             reached |= _along(steps, word, reached & exits, exits, _RUSH_DOUBLINGS)
-            boards[_REACHED, index(word)], moving = reached, reached & exits
+            boards[REACHED, index(word)], moving = reached, reached & exits
             along, second = (moving & steps[up, index(word)]) >> _TOP, moving & steps[up + 2, index(word)]
             entered = moving & steps[up + 1, index(word)] | second << _ONE | spilt
-            boards[_REACHED, index(word + ahead)] |= entered << shift | before >> _ONE >> (_TOP - shift)
+            boards[REACHED, index(word + ahead)] |= entered << shift | before >> _ONE >> (_TOP - shift)
             spilt, before = second >> _TOP, entered
 
 
@@ -96,13 +102,13 @@ def _rush_down(steps: Array, gap: int, boards: Array) -> None:
     down, ahead, shift = len(steps) // 2 - 1, gap >> 6, index(gap & 63)
     along = spilt = before = index(0)
     for word in range(steps.shape[1] - 1, ahead - 1, -1):
-        reached, exits = boards[_REACHED, index(word)] | along, boards[_EXITS, index(word)]
+        reached, exits = boards[REACHED, index(word)] | along, boards[EXITS, index(word)]
         if reached | spilt | before:
             reached |= _along(steps, word, reached & exits, exits, _RUSH_DOUBLINGS)
-            boards[_REACHED, index(word)], moving = reached, reached & exits
+            boards[REACHED, index(word)], moving = reached, reached & exits
             along, second = (moving & steps[down, index(word)]) << _TOP, moving & steps[down - 2, index(word)]
             entered = moving & steps[down - 1, index(word)] | second >> _ONE | spilt
-            boards[_REACHED, index(word - ahead)] |= entered >> shift | before << _ONE << (_TOP - shift)
+            boards[REACHED, index(word - ahead)] |= entered >> shift | before << _ONE << (_TOP - shift)
             spilt, before = second << _TOP, entered
 
 
@@ -118,7 +124,7 @@ def _step_everywhere(steps: Array, offsets: Array, boards: Array) -> None:
         for word in range(margin, len(moving) - margin):
             own, before = index(word), index(word - 1)
             carried = (moving[before] & is_open[before]) >> _ONE >> (_TOP - shift)
-            boards[_REACHED, index(word + ahead)] |= (moving[own] & is_open[own]) << shift | carried
+            boards[REACHED, index(word + ahead)] |= (moving[own] & is_open[own]) << shift | carried
 
 
 @helper
@@ -175,7 +181,7 @@ def _round(steps: Array, offsets: Array, run: bool, boards: Array, count: int) -
 @helper
 def _waiting(boards: Array, word: int) -> int:
     """The cells of a word that are reached and have yet to be left."""
-    bits: int = boards[_REACHED, index(word)] & boards[_EXITS, index(word)] & ~boards[_LEFT, index(word)]
+    bits: int = boards[REACHED, index(word)] & boards[EXITS, index(word)] & ~boards[_LEFT, index(word)]
     return bits
 
 
@@ -191,10 +197,10 @@ def _list_if_waiting(boards: Array, word: int, listed: int) -> int:
 @helper
 def _leave(steps: Array, run: bool, boards: Array, word: int) -> int:
     """Mark a word's waiting cells as left and return them; with `run`, also all they reach along it."""
-    moving, exits = _waiting(boards, word), boards[_EXITS, index(word)]
+    moving, exits = _waiting(boards, word), boards[EXITS, index(word)]
     if run:
         moving = _along(steps, word, moving, exits, 6)
-        boards[_REACHED, index(word)] |= moving
+        boards[REACHED, index(word)] |= moving
         moving &= exits
     boards[_LEFT, index(word)] |= moving
     return moving
@@ -212,5 +218,5 @@ def _take_steps(steps: Array, offsets: Array, boards: Array, word: int, moving: 
 @helper
 def _take_step(boards: Array, word: int, offset: int, bits: int) -> None:
     target, shift = word + (offset >> 6), index(offset & 63)
-    boards[_REACHED, index(target)] |= bits << shift
-    boards[_REACHED, index(target + 1)] |= bits >> index(1) >> (index(63) - shift)
+    boards[REACHED, index(target)] |= bits << shift
+    boards[REACHED, index(target + 1)] |= bits >> index(1) >> (index(63) - shift)

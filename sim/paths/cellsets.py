@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.grid import Grid
-from sim.paths.compiling import INTEGER, Array, exactly, helper, index, kernel, reads, whole, writes
+from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, writes
 from sim.paths.intrinsics import equal_word, pack_word, unpack_word
 from sim.paths.scratch import scratch_for
 
@@ -35,25 +35,25 @@ def unpack(cells: CellSet, size: int) -> NDArray[np.bool_]:
 
 def unpack_by_position(grid: Grid, cells: CellSet) -> NDArray[np.bool_]:
     """`[row, column]` of whether it is in the set."""
-    hexes = grid.rows * grid.columns
-    found = np.empty(hexes + 64, np.bool_)  # The last word is written whole.
-    _unpack_lines(exactly(cells, np.uint64), grid.line_starts, grid.line_length, found)
-    by_line = found[:hexes].reshape(grid.lines, grid.line_length)
+    by_line = np.empty((grid.lines, grid.line_length), np.bool_)
+    _unpack_lines(cells, grid.line_starts, by_line)
     return by_line.T if grid.kind == "flat" else by_line
 
 
 def owned_by(owners: "array[int]", owner: int) -> CellSet:
     """The cells whose signed byte is `owner`."""
-    cells = np.empty(len(owners) // 64 + 1, np.uint64)
-    _compare(np.frombuffer(owners, np.int8), owner, owner, 0, cells)
-    return cells
+    return _by_owner(owners, owner)[0]
 
 
 def owned_by_others(owners: "array[int]", owner: int) -> CellSet:
     """The cells whose signed byte is neither `owner` nor -1."""
-    cells = np.empty(len(owners) // 64 + 1, np.uint64)
-    _compare(np.frombuffer(owners, np.int8), owner, _NOBODY, -1, cells)
-    return cells
+    return _by_owner(owners, owner)[1]
+
+
+def _by_owner(owners: "array[int]", owner: int) -> tuple[CellSet, CellSet]:
+    own, others = np.empty(len(owners) // 64 + 1, np.uint64), np.empty(len(owners) // 64 + 1, np.uint64)
+    _sort_by_owner(np.frombuffer(owners, np.int8), owner, own, others)
+    return own, others
 
 
 def add_neighbours(
@@ -78,35 +78,41 @@ def _pack(values: Array, mask: int, cells: Array) -> None:
         cells[last] |= index(values[cell] & mask != 0) << index(cell & 63)
 
 
-@kernel(reads(np.int8), INTEGER, INTEGER, INTEGER, writes(np.uint64))
-def _compare(values: Array, one: int, other: int, flip: int, cells: Array) -> None:
-    last = len(values) // 64
-    for word in range(last):
-        cells[word] = (equal_word(values, 64 * word, one) | equal_word(values, 64 * word, other)) ^ index(
-            flip
-        )
-    cells[last] = 0
-    for cell in range(64 * last, len(values)):
-        cells[last] |= index((values[cell] == one or values[cell] == other) != (flip != 0)) << index(
-            cell & 63
-        )
-
-
-@kernel(reads(np.uint64), reads(np.int64), INTEGER, writes(np.bool_))
-def _unpack_lines(cells: Array, starts: Array, length: int, found: Array) -> None:
-    if starts[-1] + length > 64 * len(cells):
-        raise ValueError("the set does not fit the grid")
-    for line in range(len(starts)):
-        for along in range(0, length, 64):
-            unpack_word(found, line * length + along, _word_from(cells, whole(starts[line] + along)))
+@kernel(reads(np.int8), INTEGER, writes(np.uint64), writes(np.uint64))
+def _sort_by_owner(owners: Array, owner: int, own: Array, others: Array) -> None:
+    sort_by_owner(owners, owner, own, others)
 
 
 @helper
-def _word_from(cells: Array, first: int) -> int:
-    word, shift = first >> 6, index(first & 63)
-    above = cells[word + 1] if word + 1 < len(cells) else index(0)
-    bits: int = cells[word] >> shift | above << index(1) << (index(63) - shift)
-    return bits
+def sort_by_owner(owners: Array, owner: int, own: Array, others: Array) -> None:
+    last = len(owners) // 64
+    if len(own) != last + 1:
+        raise ValueError("the owners do not fit the set")
+    for word in range(last):
+        mine, nobodys = equal_word(owners, 64 * word, owner), equal_word(owners, 64 * word, _NOBODY)
+        own[index(word)], others[index(word)] = mine, ~(mine | nobodys)
+    own[last] = others[last] = 0
+    for cell in range(64 * last, len(owners)):
+        own[last] |= index(owners[cell] == owner) << index(cell & 63)
+        others[last] |= index(owners[cell] != owner and owners[cell] != _NOBODY) << index(cell & 63)
+
+
+@kernel(reads(np.uint64), reads(np.int64), writes(np.bool_, 2))
+def _unpack_lines(cells: Array, starts: Array, by_line: Array) -> None:
+    lines, length = by_line.shape
+    if starts[-1] + length > 64 * len(cells) or len(starts) != lines:
+        raise ValueError("the set does not fit the grid")
+    for line in range(lines):
+        word, shift = starts[line] >> 6, index(starts[line] & 63)
+        place, end = line * length, (line + 1) * length
+        # What runs over into the next line is written again.
+        while place < end and place + 64 <= by_line.size and word + 1 < len(cells):
+            bits = cells[index(word)] >> shift | cells[index(word + 1)] << index(1) << (index(63) - shift)
+            unpack_word(by_line, place, bits)
+            place, word = place + 64, word + 1
+        for along in range(place - line * length, length):
+            cell = starts[line] + along
+            by_line[line, along] = cells[cell >> 6] >> index(cell & 63) & index(1)
 
 
 @kernel(reads(np.int64), writes(np.uint64), reads(np.int32), reads(np.int32), INTEGER, reads(np.uint8))
@@ -115,12 +121,13 @@ def _add_neighbours(
 ) -> None:
     if len(at) != len(classes) or len(masks) > 64 * len(cells):
         raise ValueError("at and classes, or the set and the directions, differ in length")
+    margin = max(offsets[2], offsets[3])  # Every hex is at least this far inside the padding.
     for unit in range(len(at)):
         cell = at[unit]
         if classes[unit] == chosen and cell >= 0:
-            if cell >= len(masks):
+            if not margin <= cell < len(masks) - margin:
                 raise IndexError("a cell is out of range")
+            mask = masks[index(cell)]
             for direction in range(len(offsets)):
                 to = cell + offsets[direction]
-                if 0 <= to < len(masks):
-                    cells[to >> 6] |= index(masks[cell] >> direction & 1) << index(to & 63)
+                cells[index(to >> 6)] |= index(mask >> direction & 1) << index(to & 63)

@@ -21,10 +21,10 @@ class StepSet:
         self.grid = grid
         self.open_steps = self._by_cell(open_steps, np.uint8)
         self._offsets = np.array(grid.offsets, np.int64)
-        self._sorted_offsets = np.sort(self._offsets)
+        self.sorted_offsets = np.sort(self._offsets)
         self._words = grid.size // 64 + 1
-        self._spare_words = max(grid.offsets) // 64 + 2
-        self._steps = self._step_boards()
+        self.spare_words = max(grid.offsets) // 64 + 2
+        self.boards = self._step_boards()
 
     def spread(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.bool_]:
         """`[cell]` of whether it is reached. The seeds are."""
@@ -34,10 +34,10 @@ class StepSet:
 
     def spread_set(self, seeds: CellSet, blocked: CellSet, dead_ends: CellSet, limit: int | None) -> CellSet:
         """`spread`, from sets to a set."""
-        boards, reached = np.empty((ROWS, self._steps.shape[1]), np.uint64), np.empty(self._words, np.uint64)
+        boards, reached = np.empty((ROWS, self.boards.shape[1]), np.uint64), np.empty(self._words, np.uint64)
         spread_bits(
-            self._steps, self._sorted_offsets, self._spare_words,
-            seeds, blocked, dead_ends, self._limit(limit), boards, reached,
+            self.boards, self.sorted_offsets, self.spare_words,
+            seeds, blocked, dead_ends, self.kernel_limit(limit), boards, reached,
         )  # fmt: skip
         return reached
 
@@ -45,10 +45,10 @@ class StepSet:
         """`[cell]` of the steps from the nearest seed, or -1 if it is not reached."""
         seeds, flags = self._by_cell(seeds, np.bool_), self._by_cell(flags, np.uint8)
         hops, queue = np.full(self.grid.size, -1, np.int32), np.empty(self.grid.size, np.int32)
-        _breadth_first(self.open_steps, self._offsets, seeds, flags, self._limit(limit), hops, queue)
+        _breadth_first(self.open_steps, self._offsets, seeds, flags, self.kernel_limit(limit), hops, queue)
         return hops
 
-    def _limit(self, limit: int | None) -> int:
+    def kernel_limit(self, limit: int | None) -> int:
         return UNLIMITED if limit is None or limit >= self.grid.size else max(limit, 0)
 
     def _by_cell(self, values: Array, dtype: type) -> Array:
@@ -58,8 +58,8 @@ class StepSet:
         return array
 
     def _step_boards(self) -> Array:
-        boards = np.empty((self.grid.directions, self._words + 2 * self._spare_words), np.uint64)
-        before = 64 * self._spare_words
+        boards = np.empty((self.grid.directions, self._words + 2 * self.spare_words), np.uint64)
+        before = 64 * self.spare_words
         for board, (offset, direction) in zip(boards, sorted(self.grid.direction_of.items()), strict=True):
             first, last = max(-offset, 0), self.grid.size - max(offset, 0)  # No step may leave the array.
             is_open = np.zeros(64 * len(board), np.uint8)

@@ -53,8 +53,12 @@ def neutral_region(state: Position, cell: int, side: int) -> str | None:
 
 def neutral_set(state: Position, side: int) -> CellSet:
     """Neutral hexes, except those that the side already controls. Do not modify it."""
-    neutral = state.cached(TERRAIN, ("neutral set", state.neutral), lambda: pack(_neutral_hexes(state)))
+    neutral = neutral_cells(state)
     return neutral & ~owned_by(state.control, side) if state.neutral else neutral
+
+
+def neutral_cells(state: Position) -> CellSet:
+    return state.cached(TERRAIN, ("neutral set", state.neutral), lambda: pack(_neutral_hexes(state)))
 
 
 def neutral_aspects(state: Position) -> int:

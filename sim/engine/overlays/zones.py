@@ -14,7 +14,7 @@ from sim.rules.facts import Words
 
 def zone_set(state: Position, side: int, friends_cancel: bool = False) -> CellSet:
     """The cells in an enemy zone of control. Do not modify it."""
-    zones = state.cached(zone_aspects(state, side), ("zone set", side), _zone_set, state, side)
+    zones = state.cached(zone_aspects(state, side), ("zone set", side), find_zones, state, side)
     return zones & ~owned_by(state.holder, side) if friends_cancel else zones
 
 
@@ -43,7 +43,7 @@ def _contested_aspects(state: Position) -> int:
     return state.control_of(area) if area.any() else 0
 
 
-def _zone_set(state: Position, side: int) -> CellSet:
+def find_zones(state: Position, side: int) -> CellSet:
     zones = no_cells(len(state.control))
     for zone_class, (owner, words) in enumerate(state.scenario.profiles.zone_classes):
         if owner != side:

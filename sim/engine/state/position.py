@@ -56,7 +56,7 @@ class Position(Columns):
 
     def cached(self, on: int, key: Hashable, build: Callable[..., Found], *arguments: Any) -> Found:
         """`build(*arguments)`, which must depend only on `key` and the aspects `on`. Do not modify it."""
-        if self._stale:
+        if self._stale & on:
             self._sweep()
         try:
             found: Found = self._shelves[on][key]

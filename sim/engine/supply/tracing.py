@@ -11,6 +11,7 @@ from sim.engine.overlays.flags import Flags
 from sim.engine.overlays.lines import as_flags, line_obstacles, trail
 from sim.engine.state.position import Position
 from sim.engine.supply.network import LegPlan, network, supply_rules
+from sim.engine.supply.relay import relayed
 from sim.paths import BLOCKED, DEAD_END, StepSet
 from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
 from sim.rules.procedures import Leg, SupplySource
@@ -69,6 +70,8 @@ def supplied_set(state: Position, side: int, limited_too: bool = True) -> CellSe
     """Where a unit of the side would have supply."""
     if state.scenario.sources[side] is None:
         return pack(state.terrain.present)
+    if (cells := relayed(state, side, limited_too)) is not None:
+        return cells
     return _run_legs(state, side, _source_set(state, side, limited_too, "nothing"), "nothing", None)[0]
 
 
