@@ -16,8 +16,9 @@ from sim.tracing.strips import Strips
 Mask = NDArray[np.bool_]
 
 _ROUNDS = 4
+_FAINT = 15  # a look that differs this little from its surroundings is as likely to be ground as line
 _SAME_INK = 13
-_WIDE, _NARROW = 6, 3  # how far a look stands for those like it, given few pixels and given many
+_WIDE, _NARROW = 5.5, 3  # how far a look stands for those like it, given few pixels and given many
 # On a scale from the usual hexside without the line, 0, to the usual one with it, 1:
 _WITHOUT, _THRESHOLD, _SURELY_WITH = 0.5, 0.55, 0.8
 
@@ -40,8 +41,10 @@ def learn_line(strips: Strips, examples: Mask, refused: Mask) -> Line:
 
     usual = pooled(strips.codes[:: len(strips.codes) // 4000 + 1], _WIDE)
     own = strips.palette.shares(strips.codes[examples], _WIDE)
-    # The ink is what nearly every example has more of than the map at large.
+    # The ink is what nearly every example has more of than the map at large, and stands out.
     worth = np.quantile(np.log((own + 1e-3) / (usual + 1e-3)), 0.3, axis=0)
+    contrast = np.linalg.norm(strips.palette.looks[:, 3:6], axis=1)
+    worth += 2 * np.log(contrast / (contrast + _FAINT) + 0.02)
     for learnt in range(_ROUNDS):
         scores, paths = strips.best_paths(worth)
         codes = strips.on(paths)

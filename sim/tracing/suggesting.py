@@ -20,6 +20,7 @@ from sim.tracing.strips import Course, Strips
 from sim.tracing.terrain import hex_looks, suggest_terrain
 
 _JOINED = 0.1  # what a hexside gains for each end at which the line goes on, and loses for each loose end
+_CUTS_CORNER = 0.2
 _SURE_MARGIN = 0.25
 
 
@@ -107,6 +108,10 @@ class Suggester:
         found, mirrored = margins > 0, self._board.mirrored
         if course == "across":
             goes_on = found.sum(axis=-1, keepdims=True) - found > 0
+            if self._board.grid.kind != "square":  # a road near a corner shows on the corner's third side too
+                others = np.minimum(np.roll(margins, -1, axis=-1), mirrored(np.roll(margins, 1, axis=-1)))
+                weakest = others > np.maximum(margins, 0)
+                margins = margins - _CUTS_CORNER * (weakest | mirrored(weakest))
         elif self._board.grid.kind == "square":
             return margins
         else:  # at a side's clockwise end are this hex's next side, and the neighbour's previous one
