@@ -43,7 +43,8 @@ def _hexes(sheet: Sheet) -> Iterator[Entry]:
     if has_ground and not any(map(_is_bare, sheet.hex_looks.values())):
         yield _hex(sheet, ""), artwork("looks")["ground_legend"]
     for look in sheet.hex_looks.values():
-        yield _hex_swatch(sheet, look), look.legend
+        if not (sheet.backdrop and _is_bare(look)):
+            yield _hex_swatch(sheet, look), look.legend
 
 
 def _is_bare(look: HexLook) -> bool:

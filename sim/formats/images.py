@@ -20,13 +20,14 @@ MAX_PIXELS = 100_000_000
 MAX_SIDE = 30_000
 SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "GIF": ".gif", "WEBP": ".webp"}
 _WORKING_PIXELS = 16_000_000
+_BAND = 256
 _ORIENTATION = 0x0112
 _LIMIT = f"the limit is {MAX_PIXELS // 10**6} megapixels, and {MAX_SIDE:,} pixels a side"
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """A picture in RGB, upright, and reduced if it is huge. `size` is that of the file's own pixels."""
+    """A picture in RGB, upright, and reduced if it is huge. `size` is in the file's pixels, rounded up."""
 
     pixels: "Image"
     size: tuple[int, int]
@@ -61,18 +62,30 @@ def decode_scan(data: bytes, file: object, place: str = "") -> Scan:
     from PIL import ImageOps
 
     with opened_image(io.BytesIO(data), file, place) as image:
-        size = image.size
-        factor = math.ceil(math.sqrt(size[0] * size[1] / _WORKING_PIXELS))
-        if factor > 1 and size[0] % 8 == size[1] % 8 == 0:  # else a JPEG's padding would stretch it
-            image.draft("RGB", (size[0] // factor, size[1] // factor))
+        width, factor = image.width, _reduction(image)
+        image.draft("RGB", (image.width // factor or 1, image.height // factor or 1))  # quick, for a JPEG
+        drafted, factor = round(width / image.width), _reduction(image)
         image.load()
-        pixels = _in_rgb(image)
-        if (factor := math.ceil(math.sqrt(pixels.width * pixels.height / _WORKING_PIXELS))) > 1:
-            pixels = pixels.resize((max(1, pixels.width // factor), max(1, pixels.height // factor)), 4)
+        pixels = _reduced(image, factor)
         if turn := turned(image):
             pixels.getexif()[_ORIENTATION] = turn
             ImageOps.exif_transpose(pixels, in_place=True)
-        return Scan(pixels, size[::-1] if turn > 4 else size)
+        return Scan(pixels, (pixels.width * drafted * factor, pixels.height * drafted * factor))
+
+
+def _reduction(image: "Image") -> int:
+    return math.ceil(math.sqrt(image.width * image.height / _WORKING_PIXELS))
+
+
+def _reduced(image: "Image", factor: int) -> "Image":
+    """In RGB, a band at a time, so that a huge picture is never in memory twice."""
+    from PIL import Image
+
+    result = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, result.height, _BAND):
+        band = image.crop((0, top * factor, image.width, min((top + _BAND) * factor, image.height)))
+        result.paste(_in_rgb(band).reduce(factor), (0, top))
+    return result
 
 
 def turned(image: "Image") -> int:

@@ -10,10 +10,12 @@ from string import Template
 import numpy as np
 
 from sim.board import Board
+from sim.board.image import MapImage
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 from sim.core.report import Report
 from sim.draw import Scene, legend_svg, map_svg
+from sim.draw.backdrop import with_picture_beside
 from sim.draw.scenes import counter_of
 from sim.formats.log import Log
 from sim.formats.mapfile import board_from_table
@@ -25,19 +27,21 @@ from sim.web.pictures import Json, grid_record, hex_notes, place_names, side_rec
 _BETWEEN_SHAPES = re.compile("(?=<g[ >]|<path )")
 
 
-def write_replay_page(log: Log, path: str | os.PathLike[str]) -> None:
+def write_replay_page(log: Log, path: str | os.PathLike[str], image: MapImage | None = None) -> None:
+    """`image` is the map's own, if known. Otherwise its picture is sought by the name in the log."""
     page = Template(static_text("replay/replay.html")).substitute(
         head=packed_head("replay/main.js", "shared/style.css", "replay/replay.css"),
-        game=inert_json(replay_record(log)),
+        game=inert_json(replay_record(log, image)),
     )
     write_atomically(path, page)
 
 
-def replay_record(log: Log) -> Json:
+def replay_record(log: Log, image: MapImage | None = None) -> Json:
     """All that the page shows."""
     with _reading(log, 1):
         document, opening = log.header["scenario"], log.header["opening"]
         board, sides = _board(log), _sides(document)
+        board = replace(board, image=image) if image else with_picture_beside(board, log.file)
         grid, control = grid_record(board), _layer(board, opening["control"], ".0123"[: len(sides) + 1])
         landmarks = dict.fromkeys(opening["objectives"], "") | place_names(board)
         chronicle = Chronicle(opening, sides, dict(zip(grid["labels"], control, strict=True)), landmarks)

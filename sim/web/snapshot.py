@@ -1,10 +1,12 @@
 """The position as the playing page is told it. Under fog it is read from the viewer's view alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import blake2b
 
 from sim.core.numbers import plain
 from sim.draw import Counter, Scene, legend_svg, map_svg
+from sim.draw.backdrop import with_picture_beside
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of, scene_of
 from sim.engine import buildable, counter_record, due, pending_question
@@ -39,6 +41,7 @@ def setting(table: Table) -> Json:
 def sheet(table: Table) -> Json:
     seen = table.seen()
     scene = scene_of(seen)
+    scene = replace(scene, board=with_picture_beside(scene.board, table.save.path))
     points = {label: plain(worth) for label, worth in seen.objectives.items()}
     return {
         "key": _sheet_key(seen, scene),

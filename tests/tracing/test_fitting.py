@@ -72,6 +72,17 @@ def test_a_photograph_is_turned_as_its_camera_says(tmp_path):
     assert read_scan(tmp_path / "photo.png").pixels.tobytes() == scan.pixels.tobytes()
 
 
+@pytest.mark.parametrize("suffix", ["png", "jpg"])
+def test_a_huge_picture_is_reduced_but_keeps_its_pixels(suffix, tmp_path, monkeypatch):
+    scan, truth = scanned(SMALL, pitch=91)
+    scan.pixels.save(path := tmp_path / f"huge.{suffix}")
+    monkeypatch.setattr("sim.formats.images._WORKING_PIXELS", 700_000)
+    reduced = read_scan(path)
+    fit = find_grid(reduced)
+    assert reduced.pixels.width < 0.6 * scan.size[0]
+    assert compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)[0] < 0.01
+
+
 def test_a_modules_endless_grid_is_cut_to_the_printed_hexes(hexsim):
     scan, truth = scanned(SMALL, pitch=60)
     scan.pixels.save("art.png")

@@ -78,7 +78,7 @@ def run(
         write_log(game, log, agents, forfeit=result.forfeit)
         tell(f"Wrote {log}")
     if html:
-        _write_page(log_of(game, agents, result.forfeit), html)
+        _write_page(log_of(game, agents, result.forfeit), html, game)
     _draw_ending(game, picture)
     _report(result, agents, everything, quiet, as_json)
 
@@ -140,10 +140,10 @@ def _logged_result(game: "Game", log: "Log") -> "Result":
     return Result.forfeited(game, Forfeit(side, reason, RuntimeError(reason)))  # a log keeps no exception
 
 
-def _write_page(log: "Log", path: Path) -> None:
+def _write_page(log: "Log", path: Path, game: "Game | None" = None) -> None:
     from sim.web.replay_page import write_replay_page
 
-    write_replay_page(log, path)
+    write_replay_page(log, path, None if game is None else game.board.image)
     tell(f"Wrote {path}")
 
 

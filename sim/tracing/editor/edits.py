@@ -65,6 +65,15 @@ def _confirming(work: Work, hexes: Layer) -> dict[str, Layer]:
     return {name: layer | (hexes & offered.get(name, False)) for name, layer in work.board.terrain.items()}
 
 
+def _with_course(work: Work, name: str, course: str) -> Work:
+    """The map's own looks record a course that the name does not suggest."""
+    if (drawn_course(name, work.board) == "across") == (course == "across"):
+        return work
+    looks = work.board.meta.get("looks", {})
+    own = looks.get("hexsides", {}) | {name: {"course": course}}
+    return work.with_board(meta={**work.board.meta, "looks": looks | {"hexsides": own}})
+
+
 class PaintHexes(Frozen):
     """`set` replaces a hex's terrain, and `add` confirms what it shows and adds to that."""
 
@@ -112,13 +121,9 @@ class PaintHexsides(Frozen):
 
     def _introduced(self, work: Work, rules: Rules | None) -> Work:
         board, name = work.board, self.name
-        course = drawn_course(name, board)
-        if self.course and (course == "across") != (self.course == "across"):
-            looks = board.meta.get("looks", {})
-            own = looks.get("hexsides", {}) | {name: {"course": self.course}}
-            work = work.with_board(meta={**board.meta, "looks": looks | {"hexsides": own}})
+        work = _with_course(work, name, self.course) if self.course else work
         known = rules.data.hexsides.get(name) if rules else None
-        one_sided = known.one_sided if known else course == "inside"
+        one_sided = known.one_sided if known else drawn_course(name, board) == "inside"
         return work if one_sided else work.with_board(two_sided=board.two_sided | {name})
 
 
@@ -136,6 +141,37 @@ class PaintRegion(Frozen):
         return work.with_board(
             regions={n: each for n, each in changed.items() if n != self.name or layer.any()}
         )
+
+
+class Rename(Frozen):
+    """To a name that is in use, it joins the two features."""
+
+    do: Literal["rename"]
+    group: Literal["terrain", "hexsides", "regions"]
+    name: Name
+    to: Name
+
+    def applied(self, work: Work, context: Context) -> Work:
+        board, name, to = work.board, self.name, self.to
+        if name not in (layers := getattr(board, self.group)):
+            raise InputError.of(f"nothing has been painted as {name!r} yet")
+        if self.group == "hexsides":
+            if to not in layers:
+                course = "across" if drawn_course(name, board) == "across" else "along"
+                work = _with_course(work, to, course)
+                work = replace(work, settled=work.settled | {to} if name in work.settled else work.settled)
+            two_sided = (
+                board.two_sided | {to} if name in board.two_sided and to not in layers else board.two_sided
+            )
+            work = replace(work, refused=self._renamed(work.refused)).with_board(two_sided=two_sided)
+        return work.with_board(**{self.group: self._renamed(layers)})
+
+    def _renamed(self, layers: Mapping[str, Layer]) -> dict[str, Layer]:
+        renamed: dict[str, Layer] = {}
+        for name, layer in layers.items():
+            new = self.to if name == self.name else name
+            renamed[new] = layer | renamed.get(new, False)
+        return renamed
 
 
 class NamePlace(Frozen):
@@ -303,6 +339,7 @@ Edit = Annotated[
     PaintHexes
     | PaintHexsides
     | PaintRegion
+    | Rename
     | NamePlace
     | Confirm
     | Reopen

@@ -41,6 +41,7 @@ def scenario_document(work: Work, rules: Rules, map_file: Path) -> dict[str, Any
     )
     unknown = unknown_features(work, rules)
     extra = {
+        "numbers": [name for name in board.numbers if name not in rules.number_names],
         "hexes": {name: {} for name in unknown["hexes"]},
         "hexsides": {
             name: {} if name in board.two_sided else {"one_sided": True} for name in unknown["hexsides"]
@@ -67,7 +68,7 @@ def scenario_document(work: Work, rules: Rules, map_file: Path) -> dict[str, Any
     document = {
         "format": FORMAT,
         "name": board.name,
-        "rules": {"format": FORMAT, "extends": source, **extra} if extra else source,
+        "rules": {"format": FORMAT, "name": rules.name, "extends": source, **extra} if extra else source,
         "map": map_file.name,
         "sides": list(setup.sides),
         "turns": setup.turns,

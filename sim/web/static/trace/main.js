@@ -37,7 +37,7 @@ const shown = {
 const panning = keys.toggle("p", "Pan", "more of the map by dragging, in place of painting", false, draw);
 const pointing = new Pointing(store, sheet, camera, panning);
 const palette = new Palette(store, brushes, sheet, Boolean(picture));
-const review = new Review(store, camera, brushes, pointing, Boolean(picture));
+const review = new Review(store, camera, brushes, pointing, Boolean(picture), draw);
 const panels = [
   new GridPanel(store, brushes, Boolean(picture)),
   palette,
@@ -67,7 +67,6 @@ function go(step) {
   history.replaceState(null, "", `#${step}`);
   pointing.cancel();
   review.stop();
-  draw();
 }
 
 function draw() {
@@ -89,7 +88,14 @@ function draw() {
   byId("viewport").classList.toggle("panning", panning());
   pointing.brush = current;
   const region = current?.kind === "region" ? current.name : null;
-  sheet.draw({ step, region, grid: shown.grid(), paint: shown.paint(), labels: shown.labels() });
+  sheet.draw({
+    step,
+    asking: review.asking,
+    region,
+    grid: shown.grid(),
+    paint: shown.paint(),
+    labels: shown.labels(),
+  });
   for (const panel of panels) panel.draw();
 }
 

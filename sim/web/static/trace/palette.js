@@ -10,6 +10,7 @@ const ADVICE = {
   region: "Click or drag over the region's hexes. Shift erases.",
   words: "Click a hex and type its name.",
 };
+const GROUPS = { terrain: "terrain", hexside: "hexsides", region: "regions" };
 const TEACHING = " Paint about five of each kind, with clear, and the rest are suggested in dashes.";
 
 export class Palette {
@@ -26,7 +27,9 @@ export class Palette {
     brushes.offer("paint", { kind: "terrain", name: "clear" });
     byId("own").onsubmit = (event) => {
       event.preventDefault();
-      this.#add(byId("own-name").value.trim(), byId("own-kind").value);
+      const name = byId("own-name").value.trim();
+      if (event.submitter?.id === "rename") this.#rename(name);
+      else this.#add(name, byId("own-kind").value);
       byId("own-name").value = "";
       document.activeElement.blur();
     };
@@ -37,6 +40,7 @@ export class Palette {
     const { current } = this.#brushes;
     const teaching = this.#hasPicture && ["terrain", "hexside"].includes(current?.kind) ? TEACHING : "";
     byId("paint-advice").textContent = (ADVICE[current?.course ?? current?.kind] ?? "") + teaching;
+    byId("rename").disabled = !GROUPS[current?.kind] || current.name === "clear";
     this.numbered = [];
     const naming = {
       kind: "words",
@@ -64,6 +68,13 @@ export class Palette {
       spare("More terrain", groups[0].spare),
       spare("More hexsides and links", groups[1].spare),
     );
+  }
+
+  async #rename(to) {
+    const brush = this.#brushes.current;
+    if (!(await this.#store.edit({ do: "rename", group: GROUPS[brush.kind], name: brush.name, to }))) return;
+    this.#own = this.#own.filter(({ kind, name }) => kind !== brush.kind || name !== brush.name);
+    this.#brushes.choose({ ...brush, name: to });
   }
 
   #add(name, choice) {

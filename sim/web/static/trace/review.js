@@ -10,12 +10,17 @@ export class Review {
   #brushes;
   #pointing;
   #hasPicture;
+  #changed;
   #asked = null;
   #skipped = new Set();
 
-  constructor(store, camera, brushes, pointing, hasPicture) {
+  constructor(store, camera, brushes, pointing, hasPicture, changed) {
     [this.#store, this.#camera, this.#brushes, this.#pointing] = [store, camera, brushes, pointing];
-    this.#hasPicture = hasPicture;
+    [this.#hasPicture, this.#changed] = [hasPicture, changed];
+  }
+
+  get asking() {
+    return this.#asked !== null;
   }
 
   /** The first of a kind that has not been passed over. */
@@ -30,12 +35,12 @@ export class Review {
       const reach = REACH * geometry.pitch;
       this.#camera.closeUp({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach });
     }
-    this.draw();
+    this.#changed();
   }
 
   stop() {
     this.#asked = null;
-    this.draw();
+    this.#changed();
   }
 
   /** Yes takes a hex as suggested, or draws the line; no leaves the line out. */
@@ -128,7 +133,7 @@ export class Review {
       return {
         key: `${name} ${pairs}`,
         point,
-        path: sides.map((side) => ring(geometry.middle(side), 0.6)).join(""),
+        path: sides.map((side) => ring(geometry.middle(side), 0.75)).join(""),
         words: () => words(pairs.map((pair) => pair.map(label).join("–")).join(" and ")),
         edit: (yes) => ({ do: "hexsides", name, sides: pairs, erase: !yes }),
       };

@@ -4,6 +4,7 @@ import { byId, drawing, fill, html, svg } from "../shared/dom.js";
 
 const LAYERS = ["picture", "terrain", "grid", "lines", "words", "pieces", "pointer"];
 const MOST_WORDS = 6000;
+const MOST_DOUBTS = 40;
 const MARGIN = 3;
 // A ruleset's own pale colours would be lost on a picture.
 const VIVID = [
@@ -70,9 +71,10 @@ export class Sheet {
       this.#drawnFrom[name] = [key, geometry];
     };
     this.#frame();
+    byId("world").dataset.step = view.step;
     when("terrain", [terrain, view.paint], () => this.#terrain(view));
     when("grid", [view.grid, view.step], () => this.#grid(view));
-    when("lines", [hexsides, regions, view], () => view.paint && this.#lines(view));
+    when("lines", [hexsides, regions, view.paint, view.region], () => view.paint && this.#lines(view));
     when("words", [labels, places, doubts, findings, state.pins, view], () => this.#words(view));
     when("pieces", [units, objectives, sources, state.sides, view.step], () => this.#pieces(view));
   }
@@ -195,7 +197,10 @@ export class Sheet {
       labelled.map((number) => this.#text(state.labels[number], at(number), "cased")),
       view.paint && state.places.map(([number, name]) => this.#text(name, at(number, -0.28), "cased place")),
       view.paint &&
-        view.step === "paint" && [state.doubts.map(doubt), state.findings.map(({ sides }) => sides.map(gap))],
+        view.step === "paint" && [
+          state.doubts.slice(0, view.asking ? 0 : MOST_DOUBTS).map(doubt),
+          state.findings.map(({ sides }) => sides.map(gap)),
+        ],
       view.step === "grid" && svg("path", { class: "pin", d: this.#hexes(state.pins, 0.3) }),
     ];
   }
