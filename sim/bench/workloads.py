@@ -41,13 +41,13 @@ def board_named(name: str, rules: str) -> Board:
 def _patchwork(rules: str) -> Board:
     settings = SETTINGS[PATCHWORK]
     names, grid = settings[rules], Grid("flat", settings["size"], settings["size"])
-    is_line = np.arange(settings["size"]) % settings["road_every"] == 0
-    on_road = grid.by_cell(is_line[:, None] | is_line)
-    roads = np.stack([on_road & grid.from_neighbour(on_road, d) for d in range(grid.directions)], axis=1)
+    is_line = np.arange(settings["size"]) % settings["link_every"] == 0
+    linked = grid.by_cell(is_line[:, None] | is_line)
+    links = np.stack([linked & grid.from_neighbour(linked, d) for d in range(grid.directions)], axis=1)
     draws = np.random.default_rng(SEED).random(grid.shape)
-    lakes = (draws < settings["lakes"]) & ~grid.by_position(on_road)
+    lakes = (draws < settings["lakes"]) & ~grid.by_position(linked)
     terrain = {names["lake"]: lakes, names["hill"]: draws > 1 - settings["hills"]}
-    return Board.from_arrays(terrain, {names["road"]: grid.by_position(roads)} if "road" in names else {})
+    return Board.from_arrays(terrain, {names["link"]: grid.by_position(links)} if "link" in names else {})
 
 
 def is_made_up(name: str) -> bool:
