@@ -40,8 +40,9 @@ def file_entries(costs: Array, labels: Array, queue: Array, first: int, end: int
 
     A bucket spans `2**shift` ticks.
     """
-    filed = 0
-    for entry in range(index(first), index(end)):
+    filed, entry = 0, index(first)
+    one = index(len(queue) - TICKS)  # Hidden from the compiler, which would unroll this short loop at a loss.
+    while entry < index(end):
         cell, ticks = index(queue[CELL, entry]), queue[TICKS, entry]
         prefetch(costs, whole(cell) * costs.shape[1])  # to be there when the cell is searched from
         old, bucket = labels[cell], index((ticks >> shift) & (_BUCKETS - 1))
@@ -49,13 +50,18 @@ def file_entries(costs: Array, labels: Array, queue: Array, first: int, end: int
         labels[cell] = choose(ticks < old, ticks, old)
         queue[NEXT, bucket] = choose(ticks < old, entry, following)
         filed += ticks < old
+        entry += one
     return filed
 
 
 @helper
 def take_bucket(queue: Array, number: int) -> tuple[int, int]:
     """Empty the first bucket in use from `number` on, and return its number and first entry."""
-    in_use = not_zero(queue, number & (_BUCKETS - 32)) >> (number & 31)
+    in_use = whole(0)
+    for ahead in range(3):  # One wide read would have to wait for the writes just made.
+        in_use |= whole(queue[NEXT, index((number + ahead) & (_BUCKETS - 1))] != 0) << ahead
+    if in_use == 0:
+        in_use = not_zero(queue, number & (_BUCKETS - 32)) >> (number & 31)
     while in_use == 0:
         number = (number | 31) + 1
         in_use = not_zero(queue, number & (_BUCKETS - 32))

@@ -99,6 +99,7 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
     labels, order = cells[LABELS], cells[ORDER]
     stride, first_offset = stride_of(offsets), offsets[0]
     first_inside, inside = stride + 1, index(len(flags) - 2 * stride - 3)
+    overspender = start if move.minimum_move and _has_dear_step(costs[start], allowance) else -1
     filed = whole(FIRST_ENTRY)
     now = searched = stops = waiting = whole(0)
     end = offer(labels, queue, filed, start, now)
@@ -120,11 +121,19 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
             searched += 1
             if index(cell - first_inside) >= inside:  # Only wrong costs lead this far into padding.
                 continue
-            if halts[index(cell)] | _flags_near(flags, cell, stride) or cell == start:
+            if halts[index(cell)] | _flags_near(flags, cell, stride) or cell == overspender:
                 end, stops = _offer_by_rules(move, cell, now, cells, queue, end, stops)
             else:
                 end = offer_gains(labels, costs, queue, end, cell, stride, first_offset, now, dearest)
     return end, searched, stops
+
+
+@helper
+def _has_dear_step(steps: Array, allowance: int) -> bool:
+    dearest = 0
+    for cost in steps:
+        dearest = max(dearest, (cost + 1) & CLOSED)  # CLOSED wraps round to 0.
+    return dearest > allowance + 1
 
 
 @helper
