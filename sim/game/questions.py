@@ -157,9 +157,7 @@ class Questions:
         number = side_number(self._state, side)
         state = known_to(self._state, number)
         units = state.forces[number]
-        return Reaches(
-            state.scenario, [state.units[u].id for u in units], destinations(state, number, units, threads)
-        )
+        return Reaches(state.scenario, state.units, units, destinations(state, number, units, threads))
 
     def route(self, unit: str, hex: str) -> Route:
         """In reach, the cheapest move; beyond it, the cheapest way round enemy units."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sim.engine.movement.reach import Ints, Search
 from sim.scenario.scenario import Scenario
+from sim.scenario.units import Unit
 
 
 class Reach(Mapping[str, Fraction]):
@@ -51,15 +52,21 @@ class Reach(Mapping[str, Fraction]):
 class Reaches(Mapping[str, Reach]):
     """Unit id to its reach. Unit `ids[i]` has entries `starts[i]:starts[i + 1]` of the arrays."""
 
-    def __init__(self, scenario: Scenario, ids: Sequence[str], found: Search) -> None:
+    def __init__(
+        self, scenario: Scenario, units: Sequence[Unit], numbers: Sequence[int], found: Search
+    ) -> None:
         self._scenario = scenario
         self._cells = found.cells
         self._all = Reach(scenario, found.cells, found.ticks)
-        self.ids = tuple(ids)
+        self._units, self._numbers = units, numbers
         self.starts = found.starts
         self.ticks = found.ticks
         self.ticks_per_point = scenario.catalog.ticks_per_point
         self.starts.flags.writeable = self.ticks.flags.writeable = False
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return tuple([self._units[number].id for number in self._numbers])
 
     @property
     def rows(self) -> Ints:
@@ -78,7 +85,7 @@ class Reaches(Mapping[str, Reach]):
         return iter(self.ids)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self._numbers)
 
     @cached_property
     def _slots(self) -> dict[str, int]:

@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 
 from sim.core.reasons import Reason
 from sim.engine.facts import facts_of
+from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import ALL_SPENT
 from sim.engine.state.position import Position
+from sim.scenario.scenario import Scenario
 
 Mover = tuple[int, int, int, int, int]
 """Start, ticks left, cost class, overlay layer, and whether it may always go one hex."""
+_WORTH_GROUPING = 150  # units
 
 
 def full_allowance(state: Position, unit: int) -> int:
@@ -46,7 +49,45 @@ def mover(state: Position, unit: int) -> Mover:
 
 def movers(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
     """A `Mover` a row."""
+    if len(units) >= _WORTH_GROUPING and (rows := _by_groups(state, units)) is not None:
+        return rows
+    return _one_by_one(state, units)
+
+
+def _one_by_one(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
     return np.frombuffer(array("i", _mover_rows(state, units)), np.int32).reshape(-1, 5)
+
+
+def _by_groups(state: Position, units: Sequence[int]) -> NDArray[np.int32] | None:
+    """Work out one row for all the fresh units that share an entry in `Profile.allowances`."""
+    counters, kinds = state.scenario.units, state.terrain.hex_kind_view
+    if len(state.units) > len(counters):
+        return None
+    printed = state.cached(RULES, "printed moves", _number_printed_moves, state.scenario)
+    numbers = np.frombuffer(array("q", units), np.int64)
+    cells, profiles, spent = (
+        np.frombuffer(column, np.int32)[numbers] for column in (state.at, state.profile_number, state.spent)
+    )
+    keys = printed[numbers] * len(state.scenario.profiles.known) + profiles
+    keys = np.where(spent, ~numbers, keys * len(state.terrain.catalog.hexes) + state.terrain.hex_kinds[cells])
+    order = keys.argsort()
+    keys = keys[order]
+    is_first = np.concatenate(([True], keys[1:] != keys[:-1]))
+    firsts = numbers[order[is_first]].tolist()
+    shared = _one_by_one(state, firsts)
+    for unit in firsts:
+        profile = state.profile[unit]
+        if profile.has_range or (counters[unit].move_ticks, kinds[state.at[unit]]) not in profile.allowances:
+            return None
+    rows = np.empty((len(units), 5), np.int32)
+    rows[order] = shared.take(is_first.cumsum() - 1, axis=0)
+    rows[:, 0] = cells
+    return rows
+
+
+def _number_printed_moves(scenario: Scenario) -> NDArray[np.intp]:
+    """The same small number for the units that have the same printed allowance."""
+    return np.unique([unit.move_ticks for unit in scenario.units], return_inverse=True)[1]
 
 
 def _mover_rows(state: Position, units: Sequence[int]) -> list[int]:

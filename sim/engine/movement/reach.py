@@ -1,5 +1,6 @@
 """Every hex where units could end a move."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -108,7 +109,7 @@ def _may_lack_room(state: Position, side: int) -> bool:
     limits, largest = state.terrain.stacking_limits, state.scenario.largest_size
     if state.cached(TERRAIN, "least limit", limits.min) < largest:
         return True
-    cells = np.frombuffer(state.at, np.int32).take(state.forces[side])
+    cells = np.frombuffer(state.at, np.int32).take(array("q", state.forces[side]))
     return bool((np.frombuffer(state.load, np.int32).take(cells) + largest > limits.take(cells)).any())
 
 
