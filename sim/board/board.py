@@ -200,5 +200,5 @@ class _CellLabels(dict[int, str]):
         self._labels = labels
 
     def __missing__(self, cell: int) -> str:
-        label = self[cell] = self._labels.label(*self._labels.grid.position(cell))
+        label = self[cell] = self._labels.of_cell(cell)
         return label

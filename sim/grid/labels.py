@@ -105,6 +105,25 @@ class Labels:
         parts = self.column.spell(column_count), self.row.spell(row_count)
         return self.prefix + self.separator.join(parts[::-1] if self.row_first else parts) + self.suffix
 
+    def of_cell(self, cell: int) -> str:
+        """`label`, quicker for a hex on the map."""
+        row, column = self.grid.positions[cell].tolist()
+        if self.slant or self.stagger:
+            return self.label(row, column)
+        firsts, seconds = self._halves
+        return firsts[row] + seconds[column] if self.row_first else firsts[column] + seconds[row]
+
+    @cached_property
+    def _halves(self) -> tuple[list[str], list[str]]:
+        sizes = {"row": self.grid.rows, "column": self.grid.columns}
+        firsts, seconds = (
+            [axis.spell(axis.count(index)) for index in range(sizes[name])]
+            for name, axis in self._axes.items()
+        )
+        return [self.prefix + part + self.separator for part in firsts], [
+            part + self.suffix for part in seconds
+        ]
+
     def parse(self, label: str) -> Position | None:
         """The position that a label spells, perhaps off the map; None if it is no label."""
         match = self._pattern.fullmatch(label)

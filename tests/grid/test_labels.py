@@ -114,4 +114,6 @@ def test_every_scheme_that_is_accepted_reads_back_each_label():
         accepted += 1
         assert labels(labels_to_table(scheme), *size, **layout) == scheme
         assert all(scheme.parse(scheme.label(*position)) == position for position in np.ndindex(size[::-1]))
+        cells = scheme.grid.cells
+        assert all(scheme.of_cell(cells[at]) == scheme.label(*at) for at in np.ndindex(cells.shape))
     assert accepted > 200
