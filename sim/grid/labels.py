@@ -107,7 +107,7 @@ class Labels:
 
     def of_cell(self, cell: int) -> str:
         """`label`, quicker for a hex on the map."""
-        row, column = self.grid.positions[cell].tolist()
+        row, column = self.grid.position(cell)
         if self.slant or self.stagger:
             return self.label(row, column)
         firsts, seconds = self._halves
