@@ -1,49 +1,60 @@
 """Answers to the page's questions about a unit and its route."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from sim.core.errors import IllegalAction
-from sim.core.reasons import Reason
+from sim.core.words import counted
 from sim.draw.markup import caption
-from sim.engine import Route, Trip, cell_number, explained, route, unit_number
+from sim.engine import (
+    ASHORE,
+    Position,
+    Route,
+    Trip,
+    cargo_of,
+    cell_number,
+    explained,
+    hex_name,
+    places_free,
+    route,
+    unit_number,
+)
 from sim.game.actions import Move, SpecialMove
 from sim.game.questions import Questions, position_of
 from sim.game.roster import UnitStatus
+from sim.web.closed import cited_once, closed_ways, refusal_record, way_record
+from sim.web.english import with_and
 from sim.web.figures import points
+from sim.web.perils import landing, perils
 from sim.web.pictures import Json
-
-
-def refusal_record(refusal: IllegalAction) -> Json:
-    return {"refused": refusal.message, "reasons": cited_once(refusal.reasons)}
-
-
-def cited_once(reasons: Iterable[Reason]) -> list[str]:
-    return list(dict.fromkeys(map(str, reasons)))
 
 
 def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
     """Unless the unit's affairs are `knowable`, only what its counter shows."""
-    unit_number(position_of(seen), id)
+    number, in_turn = unit_number(position_of(seen), id), acting and seen.units[id].side == seen.side
     unit = seen.units[id]
     if not knowable:
         return {
             "id": id,
             "facts": [caption(unit.type)],
+            "notes": [],
             "reasons": [],
             "reach": [],
             "ways": [],
+            "closed": [],
             "supply": None,
         }
     allowance, supply = seen.allowance(id), seen.supply(id)
     has_supply = position_of(seen).scenario.rules.data.supply is not None
     return {
         "id": id,
-        "facts": _facts(unit),
+        "facts": _facts(position_of(seen), unit),
+        "notes": _notes(position_of(seen), number),
         "reasons": cited_once(allowance.reasons),
         "reach": [[label, points(cost)] for label, cost in seen.reach(id).items() if label != unit.at],
-        "ways": _ways(seen, id) if acting and unit.side == seen.side else [],
+        "ways": _ways(seen, id) if in_turn else [],
+        "closed": closed_ways(seen, id) if in_turn else [],
         "supply": {
             "level": supply.level,
             "route": supply.route,
@@ -55,13 +66,39 @@ def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
     }
 
 
-def _facts(unit: UnitStatus) -> list[str]:
+def _facts(state: Position, unit: UnitStatus) -> list[str]:
     facts = [caption(unit.type), f"{points(unit.move_left)} of {points(Fraction(unit.move))} MP"]
     facts += [f"range {points(unit.range_left)}"] if unit.range_left is not None else []
     facts += [f"aboard {unit.aboard}"] if unit.aboard else []
-    facts += [f"damage {unit.damage}"] if unit.damage else []
-    facts += [f"turns isolated {unit.isolated}"] if unit.isolated else []
-    return [*facts, *unit.status, *unit.traits]
+    if unit.damage:
+        duelling = state.scenario.rules.data.duel
+        facts.append(
+            f"{counted(unit.damage, 'hit')} taken" if duelling else f"{counted(unit.damage, 'step')} lost"
+        )
+    facts += [f"isolated for {counted(unit.isolated, 'turn')}"] if unit.isolated else []
+    return [*facts, *map(caption, (*unit.status, *unit.traits))]
+
+
+def _notes(state: Position, unit: int) -> list[str]:
+    """How to board and land, which no button shows."""
+    counter, notes = state.units[unit], []
+    if counter.kind.capacity:
+        cargo, free = state.ids(cargo_of(state, unit)), places_free(state, unit)
+        room = f"{free} of {counter.kind.capacity} places free" if free else "it is full"
+        notes.append(f"Carrying {with_and(cargo) or 'nothing'}; {room}.")
+        if free:
+            types = ", ".join(counter.kind.carries).replace("-", " ")
+            at_sea = ", once it has left this hex" * bool(state.terrain.holdings[state.at[unit]])
+            notes.append(f"To board, move a unit onto it ({types}){at_sea}.")
+        notes += ["To land a unit, pick its counter above and move it off."] * bool(cargo)
+    elif state.carrier[unit] != ASHORE:
+        notes.append("To land, move it off its carrier to a yellow hex.")
+    elif any(counter.type in state.units[other].kind.carries for other in state.forces[counter.side]):
+        notes.append("To board, move it onto a unit that can carry it.")
+    if state.profile[unit].assault:
+        aim = hex_name(state, state.aims[unit]) if unit in state.aims else "a hex"
+        notes.append(f"It is lost unless it takes {aim} in this turn's combat.")
+    return notes
 
 
 def _ways(seen: Questions, id: str) -> list[Json]:
@@ -70,17 +107,22 @@ def _ways(seen: Questions, id: str) -> list[Json]:
     for action in seen.legal_actions(id):
         if isinstance(action, Move | SpecialMove):
             hexes[getattr(action, "by", None)].append(action.hex)
-    rules = position_of(seen).scenario.rules.special_moves
     return [
-        {"by": by, "name": caption(by or "march"), "rule": rules[by].row if by else "", "hexes": labels}
+        way_record(position_of(seen), by) | {"hexes": labels, "hopeless": _hopeless(seen, id, by, labels)}
         for by, labels in hexes.items()
     ]
+
+
+def _hopeless(seen: Questions, id: str, by: str | None, labels: list[str]) -> list[str]:
+    landings = {label: landing(seen, SpecialMove(id, label, by)) for label in labels} if by else {}
+    return [label for label, found in landings.items() if found and found.hopeless]
 
 
 def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequence[str]) -> Json:
     """The way to a hex. If it is closed, the refusal, with the way there in later turns if there is one."""
     if by is not None:
-        return _journey(seen, id, hex, by)
+        journey, assault = _journey(seen, id, hex, by), landing(seen, SpecialMove(id, hex, by))
+        return journey | {"warnings": [assault.words] if assault else []}
     if via:
         state, unit = position_of(seen), unit_number(position_of(seen), id)
         with explained(state):
@@ -89,7 +131,10 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
             )
     refusal = seen.why_not(id, hex)
     if refusal is None:
-        return _route_record(seen.route(id, hex))
+        marches = Move(id, hex) in seen.legal_actions(id)
+        return _route_record(seen.route(id, hex)) | {
+            "warnings": perils(seen, Move(id, hex)) if marches else []
+        }
     try:
         return refusal_record(refusal) | {"hexes": seen.route(id, hex).hexes}
     except IllegalAction:

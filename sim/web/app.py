@@ -17,7 +17,9 @@ from sim.formats.log import log_lines
 from sim.game.actions import Action
 from sim.web import advice, options, snapshot
 from sim.web.briefing import briefing
+from sim.web.closed import refusal_record
 from sim.web.forecasts import about_attack
+from sim.web.perils import perils
 from sim.web.pictures import Json
 from sim.web.routing import guarded_app, json_response, read_post
 from sim.web.table import NotNow, Table
@@ -75,6 +77,7 @@ def build_app(table: Table) -> Starlette:
         desk.question("unit", _Unit, lambda post: _about_unit(table, post.unit)),
         desk.question("route", _Way, lambda post: _about_route(table, post)),
         desk.question("odds", _Attack, lambda post: about_attack(table.seen(), post.units, post.hex)),
+        desk.question("perils", _Act, lambda post: _perils(table, Action.from_json(post.action))),
         desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
     ]
     return guarded_app("play", routes)
@@ -105,7 +108,7 @@ class _Desk:
             try:
                 return answer(post)
             except IllegalAction as refusal:
-                return advice.refusal_record(refusal)
+                return refusal_record(refusal)
 
         return self._post(name, model, respond)
 
@@ -157,6 +160,12 @@ def _about_route(table: Table, way: _Way) -> Json:
     if not _is_knowable(table, way.unit):
         raise IllegalAction("what an enemy unit can do is not known")
     return advice.about_route(table.seen(), way.unit, way.hex, way.by, way.via)
+
+
+def _perils(table: Table, action: Action) -> Json:
+    if table.agent_is_due:
+        raise NotNow("it is not your move")
+    return {"warnings": perils(table.seen(), action)}
 
 
 def _legal_actions(table: Table, search: str) -> Json:

@@ -1,11 +1,12 @@
 """A log's events, applied to its opening position: the steps of a replay. It runs no rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
 from sim.engine import ATTACKER_WINS
 from sim.formats.log import Line
+from sim.web.cards import Battle
+from sim.web.english import does
 from sim.web.figures import number
 from sim.web.narration import Narrator
 from sim.web.pictures import Json, face
@@ -17,14 +18,15 @@ class Chronicle:
     """Each of `steps` holds what changed. The first is the set-up."""
 
     def __init__(
-        self, opening: Json, sides: Sequence[str], control: dict[str, str], landmarks: Mapping[str, str]
+        self, opening: Json, sides: Sequence[str], control: dict[str, str], narrator: Narrator
     ) -> None:
         self.steps: list[Json] = []
         self.faces: dict[str, int] = {}
         self._sides = list(sides)
         self._control = control
         self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in opening["units"]}
-        self._narrator = Narrator(sides, opening["units"], landmarks)
+        self._narrator = narrator
+        self._battles: list[tuple[list[Json], Battle]] = []  # each with its step's luck
         self._moment: Json = {
             "turn": 1,
             "side": self._sides.index(opening["side"]),
@@ -44,21 +46,29 @@ class Chronicle:
     def add(self, decision: Line) -> None:
         """What happens between phases gets a step of its own, apart from the phase that follows."""
         self._begin_step()
+        self._narrator.begin(decision["action"]["action"], decision.get("rolls", ()))
         for event in decision["events"]:
             if event["event"] in ("turn", "phase") and self._step["units"]:
                 self._end_step()
                 self._begin_step()
             self._apply(event)
             self._retell(event)
+            if event["event"] == "battle" and self._narrator.battle:
+                self._battles.append((self._step["luck"], self._narrator.battle))
         self._end_step()
 
     def close(self, forfeit: Line | None) -> None:
-        """Say so if the log stops short, as after a forfeit or in a game still being played."""
+        """Reckon each battle's luck, now that its losses are known, and say so if the log stops short."""
+        for luck, battle in self._battles:
+            luck += self._battle_luck(battle)
+        for step in self.steps:
+            if not step["luck"]:
+                del step["luck"]
         entries = self.steps[-1].setdefault("entries", [])
         if not any(entry["kind"] == "end" for entry in entries):
             text = "The log stops here, with the game unfinished"
             if forfeit:
-                text = f"{caption(forfeit['side'])} forfeits: {forfeit['reason']}"
+                text = f"{does(forfeit['side'], 'forfeits')}: {forfeit['reason']}"
             entries.append({"kind": "unfinished", "side": None, "hex": None, "reasons": [], "text": text})
 
     def _begin_step(self) -> None:
@@ -66,7 +76,7 @@ class Chronicle:
 
     def _end_step(self) -> None:
         if changes := {key: items for key, items in self._step.items() if items}:
-            self.steps.append(self._moment | changes)
+            self.steps.append(self._moment | changes | {"luck": self._step["luck"]})
 
     def _retell(self, event: Json) -> None:
         if entry := self._narrator.retell(event, self._sides[self._moment["side"]]):
@@ -109,7 +119,7 @@ class Chronicle:
             case "score":
                 rows = {key: [float(number(event[key][s])) for s in self._sides] for key in _STANDINGS}
                 self.standings.append({"turn": int(event["turn"]), **rows})
-            case "battle" | "duel" | "attrition":
+            case "duel" | "attrition":
                 self._step["luck"] += self._luck(event)
 
     def _change(self, id: str, **changes: object) -> None:
@@ -122,14 +132,21 @@ class Chronicle:
             "title": " · ".join(filter(None, (id, unit["name"], unit["type"]))),
         })  # fmt: skip
 
+    def _battle_luck(self, battle: Battle) -> list[Json]:
+        return [
+            {
+                "side": self._sides.index(own.side), "measure": measure,
+                "got": float(each.lost), "expected": float(each.expected),
+            }
+            for own, other in (battle.casualties, battle.casualties[::-1])
+            for measure, each in (("inflicted", other), ("suffered", own))
+        ]  # fmt: skip
+
     def _luck(self, event: Json) -> list[Json]:
         """What each side got from a throw of the dice, beside what it could expect."""
         attacker, defender = self._moment["side"], self._defender(event)
-        if event["event"] == "battle":
-            suffered, inflicted = zip(event["losses"], event["expected"], strict=True)
-            rows = [(attacker, "inflicted", *inflicted), (attacker, "suffered", *suffered)]
-            rows += [(defender, "inflicted", *suffered), (defender, "suffered", *inflicted)]
-        elif event["event"] == "duel":
+        rows: list[tuple[int | None, str, object, object]]
+        if event["event"] == "duel":
             won, chance = int(event["result"] == ATTACKER_WINS), number(event["chance"])
             rows = [(attacker, "duels", won, chance), (defender, "duels", 1 - won, 1 - chance)]
         else:

@@ -19,8 +19,10 @@ from sim.engine import (
 )
 from sim.game.actions import Action, Attrition, Resolve
 from sim.game.questions import Questions, position_of
-from sim.web.advice import cited_once
+from sim.web.closed import cited_once
+from sim.web.endings import duel_meanings, endings, meanings_of
 from sim.web.figures import decimal, toll
+from sim.web.forfeits import spent_by_attack, spent_by_attrition
 from sim.web.pictures import Json
 
 
@@ -37,18 +39,21 @@ def forecast(seen: Questions, action: Action) -> Json | None:
 def about_attack(seen: Questions, units: Sequence[str], hex: str) -> Json:
     """Exact odds, or the refusal that the attack would meet."""
     odds, state = seen.odds(units, hex), position_of(seen)
-    table = state.scenario.rules.data.table
-    if table:
+    attackers, cell = [unit_number(state, id) for id in units], cell_number(state, hex)
+    if state.scenario.rules.data.duel:
+        meanings = duel_meanings(state, attackers[0], cell)
+    else:
         with explained(state):
-            check_battle(state, [unit_number(state, id) for id in units], cell_number(state, hex))
-    meanings = {name: result.note for name, result in table.results.items()} if table else {}
+            check_battle(state, attackers, cell)
+        meanings = meanings_of(state, endings(state, attackers, cell))
     ours, theirs = odds.expected_losses
     return {
-        "forces": f"Attack {plain(odds.attack)} against defense {plain(odds.defense)}",
+        "forces": f"Attack {decimal(odds.attack)} against defense {decimal(odds.defense)}",
         "column": odds.column,
         "outcomes": _outcomes(odds.outcomes, meanings),
-        "final": _outcomes(odds.final, {}) if odds.final != odds.outcomes else [],
-        "expected": f"Expected losses: yours {decimal(ours)}, theirs {decimal(theirs)}",
+        "final": _outcomes(odds.final, meanings) if odds.final != odds.outcomes else [],
+        "expected": f"Expected strength lost: yours {decimal(ours)}, theirs {decimal(theirs)}",
+        "warnings": spent_by_attack(seen, attackers, cell),
         "reasons": cited_once(odds.reasons),
     }
 
@@ -67,11 +72,12 @@ def _about_attrition(state: Position, front: str) -> Json:
         chances[attrition_result(state, touching, factors, roll + modifier)] += chance
     counters, hexes = (sum(result[part] * chance for result, chance in chances.items()) for part in (0, 1))
     return {
-        "forces": f"{counted(len(touching.units), 'unit')} in contact, spent by the roll",
+        "forces": f"{counted(len(touching.units), 'unit')} in contact",
         "column": f"{plain(factors)} factors",
         "outcomes": _outcomes({toll(*result): chance for result, chance in chances.items()}, {}),
         "final": [],
         "expected": f"Expected enemy losses: counters {decimal(counters)}, hexes {decimal(hexes)}",
+        "warnings": spent_by_attrition(state, list(state.scenario.fronts).index(front)),
         "reasons": cited_once(reasons),
     }
 

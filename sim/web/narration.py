@@ -1,12 +1,14 @@
 """Events, retold as the entries of a page's journal. It runs no rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from fractions import Fraction
 
-from sim.core.words import counted, percent
+from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import ATTACKER_WINS
-from sim.web.figures import decimal, number, points, toll
+from sim.web.cards import Battle, Faces, attrition_card, duel_card
+from sim.web.english import does, verdict_text
+from sim.web.figures import number, points
 from sim.web.pictures import Json
 
 _VERBS = {
@@ -16,6 +18,7 @@ _VERBS = {
     "attrition": "moves into",
     "exploitation": "exploits from",
 }
+_AFTERMATH = ("lose", "retreat", "advance", "decline")
 _SUPPLY = {"full": "is back in supply", "limited": "is in limited supply", "none": "is out of supply"}
 
 
@@ -23,15 +26,24 @@ class Narrator:
     """Knows of a unit only what it was given or has been told, so it can speak for one side under fog.
 
     `landmarks` has the hexes whose capture is news, each with its name or "".
+    Damage is told in hits where units are `duelling`, and otherwise in steps.
     """
 
-    def __init__(self, sides: Sequence[str], units: Iterable[Json], landmarks: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        sides: Sequence[str],
+        units: Iterable[Json],
+        landmarks: Mapping[str, str],
+        duelling: bool = False,
+    ) -> None:
         self._sides = list(sides)
         self._landmarks = landmarks
-        self._at: dict[str, str] = {}
-        self._owner: dict[str, str] = {}
-        for unit in units:
-            self._at[unit["id"]], self._owner[unit["id"]] = unit["at"], unit["side"]
+        self._duelling = duelling
+        self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in units}
+        self._phasing = ""
+        self._faces: Faces = iter(())
+        self.battle: Battle | None = None  # the one whose result is being carried out
+        self._last_attack: dict[str, Battle] = {}
 
     def opening(self, side: str, phase: str | None) -> list[Json]:
         """The headings that no event gives, since set-up is no decision."""
@@ -39,46 +51,59 @@ class Narrator:
         events += [{"event": "phase", "side": side, "phase": phase}] if phase else []
         return [entry for event in events if (entry := self.retell(event, side))]
 
+    def begin(self, action: str, rolls: Iterable[int]) -> None:
+        """Before the events of each decision."""
+        self._faces = iter(rolls)
+        if action not in _AFTERMATH:
+            self.battle = None
+
     def follow(self, event: Json) -> None:
         """Keep up with an event that is not to be retold."""
-        if event["event"] == "move":
-            self._at[event["unit"]] = event["hexes"][-1]
-        elif event["event"] == "placed":
-            unit = event["unit"]
-            self._at[unit["id"]], self._owner[unit["id"]] = event["hex"], unit["side"]
+        match event["event"]:
+            case "move":
+                for id in (event["unit"], *event.get("carrying", ())):
+                    self._units.get(id, {})["at"] = event["hexes"][-1]
+            case "placed":
+                self._units[event["unit"]["id"]] = event["unit"] | {"at": event["hex"]}
+            case "damage":
+                self._units.get(event["unit"], {}).update(damage=event["damage"], strength=event["strength"])
+            case "phase":
+                self.battle, self._last_attack = None, {}
 
     def retell(self, event: Json, phasing: str) -> Json | None:
         """None for an event that the map alone shows, or that a later release has added."""
-        self.follow(event)
+        self._phasing = phasing
         teller: Callable[[Json], Json | None] | None = getattr(
             self, f"_tell_{event['event'].replace('-', '_')}", None
         )
         told = teller(event) if teller else None
+        self.follow(event)
         if told is None:
             return None
         unit = event.get("unit")
-        owner = self._owner.get(unit["id"] if isinstance(unit, dict) else unit) if unit else phasing
+        owner = self._owner(unit["id"] if isinstance(unit, dict) else unit) if unit else phasing
         side = event.get("side", event.get("winner", owner))
-        return {
-            "kind": event["event"],
-            "side": None if side is None else self._sides.index(side),
-            "hex": event.get("hex"),
-            "reasons": [str(reason) for reason in event.get("reasons", ())],
-            **told,
-        }
+        told.setdefault("side", None if side is None else self._sides.index(side))
+        told.setdefault("hex", event.get("hex"))
+        told.setdefault("reasons", [str(reason) for reason in event.get("reasons", ())])
+        told["kind"] = event["event"]
+        return told
+
+    def _owner(self, unit: str) -> str | None:
+        return self._units.get(unit, {}).get("side")
 
     def _hex(self, label: str) -> str:
         name = self._landmarks.get(label)
         return f"{name} ({label})" if name else str(label)
 
     def _origins(self, event: Json) -> list[str]:
-        return sorted({self._at[unit] for unit in event["attackers"] if unit in self._at})
+        return sorted({self._units[unit]["at"] for unit in event["attackers"] if unit in self._units})
 
     def _tell_turn(self, event: Json) -> Json:
         return {"text": f"Turn {event['turn']}", "side": None, "lines": list(map(str, event["notes"]))}
 
     def _tell_phase(self, event: Json) -> Json:
-        return {"text": f"{caption(event['side'])}: {event['phase']}"}
+        return {"text": f"{caption(event['side'])}: {event['phase'].replace('-', ' ')}"}
 
     def _tell_move(self, event: Json) -> Json:
         by, goal = event["by"], event["hexes"][-1]
@@ -93,7 +118,7 @@ class Narrator:
         taken = [label for label in event["hexes"] if label in self._landmarks]
         if not taken:
             return None
-        return {"text": f"{caption(event['side'])} takes {', '.join(map(self._hex, taken))}", "hex": taken[0]}
+        return {"text": f"{does(event['side'], 'takes')} {', '.join(map(self._hex, taken))}", "hex": taken[0]}
 
     def _tell_placed(self, event: Json) -> Json:
         verb = "is built in" if event["cause"] == "built" else "arrives at"
@@ -101,14 +126,25 @@ class Narrator:
 
     def _tell_eliminated(self, event: Json) -> Json:
         cause, _, why = event["cause"].partition(": ")  # the engine writes any reasons after the cause
+        self._count(event, event["unit"], Fraction(0))
         return {"text": f"{event['unit']} is eliminated: {cause}", "reasons": why.split("; ") if why else []}
 
     def _tell_damage(self, event: Json) -> Json:
-        left = counted(event["damage"], "hit") if event["damage"] else "no damage"
-        return {"text": f"{event['unit']} now has {left}: {event['cause']}"}
+        id, unit = event["unit"], self._units.get(event["unit"], {})
+        if self._duelling:
+            change = f"now has {counted(event['damage'], 'hit') if event['damage'] else 'no damage'}"
+        else:
+            steps = event["damage"] - unit.get("damage", 0)
+            verb = "loses" if steps > 0 else "regains"
+            change = f"{verb} {counted(abs(steps), 'step')}, and has strength {event['strength']}"
+            self._count(
+                event, f"a step of {id}" if steps == 1 else f"steps of {id}", number(event["strength"])
+            )
+        return {"text": f"{id} {change}: {event['cause']}", "hex": unit.get("at")}
 
     def _tell_supply(self, event: Json) -> Json:
-        return {"text": f"{event['unit']} {_SUPPLY[event['level']]}", "hex": self._at.get(event["unit"])}
+        at = self._units.get(event["unit"], {}).get("at")
+        return {"text": f"{event['unit']} {_SUPPLY[event['level']]}", "hex": at}
 
     def _tell_isolated(self, event: Json) -> Json:
         return {"text": f"{event['unit']} holds out, isolated for {counted(event['turns'], 'turn')}"}
@@ -121,10 +157,10 @@ class Narrator:
         return {"text": f"Something hidden bars {event['unit']} from entering at {self._hex(event['hex'])}"}
 
     def _tell_war(self, event: Json) -> Json:
-        return {"text": f"{caption(event['side'])} declares war on {caption(event['region'])}"}
+        return {"text": f"{does(event['side'], 'declares')} war on {caption(event['region'])}"}
 
     def _tell_building(self, event: Json) -> Json:
-        return {"text": f"{self._hex(event['hex'])} starts building: {event['type']}"}
+        return {"text": f"{self._hex(event['hex'])} starts building: {event['type'].replace('-', ' ')}"}
 
     def _tell_production_lost(self, event: Json) -> Json:
         return {"text": f"{self._hex(event['hex'])} loses its work in hand"}
@@ -140,65 +176,38 @@ class Narrator:
         return {"text": f"Breakthrough at {self._hex(event['hex'])}: {able} may exploit"}
 
     def _tell_out(self, event: Json) -> Json:
-        return {"text": f"{caption(event['side'])} is out of the game"}
+        return {"text": f"{does(event['side'], 'is')} out of the game"}
 
     def _tell_end(self, event: Json) -> Json:
-        return {"text": event["verdict"][:1].upper() + event["verdict"][1:]}
+        return {"text": verdict_text(event["verdict"], self._sides)}
 
     def _tell_battle(self, event: Json) -> Json:
-        lost, expected = event["losses"], [decimal(number(each)) for each in event["expected"]]
-        return {
-            "text": f"Battle for {self._hex(event['hex'])}",
-            "from": self._origins(event),
-            "odds": event["column"],
-            "forces": _forces(event),
-            "rolls": [_round(each) for each in event["rounds"]],
-            "result": event["result"],
-            "lines": [
-                *filter(None, [caption(event["meaning"])]),
-                f"Losses (expected): attacker {lost[0]} ({expected[0]}), defender {lost[1]} ({expected[1]})",
-            ],
-        }
+        attacker, defender = self._opponents(event)
+        self.battle = Battle(event, attacker, defender or "", self._hex(event["hex"]), self._faces)
+        self._last_attack |= dict.fromkeys(event["attackers"], self.battle)
+        self.battle.card["from"] = self._origins(event)
+        return self.battle.card
 
     def _tell_duel(self, event: Json) -> Json:
-        taken, dealt = event["damage"]
-        chance = percent(number(event["chance"]), 0)
-        return {
-            "text": f"Duel at {self._hex(event['hex'])}",
+        attacker, defender = self._opponents(event)
+        winner = attacker if event["result"] == ATTACKER_WINS else defender
+        return duel_card(event, attacker, defender, self._hex(event["hex"])) | {
             "from": self._origins(event),
-            "odds": chance,
-            "forces": _forces(event),
-            "rolls": [],
-            "result": "Won" if event["result"] == ATTACKER_WINS else "Lost",
-            "lines": [
-                f"{caption(event['result'])}. The attacker's chance was {chance} ({event['chance']}); "
-                f"it took {counted(taken, 'hit')} and dealt {dealt}"
-            ],
+            "winner": None if winner is None else self._sides.index(winner),
         }
 
     def _tell_attrition(self, event: Json) -> Json:
-        result = toll(event["counters"], event["hexes"])
-        return {
-            "text": f"Attrition: {caption(event['front'])}",
-            "odds": f"{event['factors']} factors",
-            "forces": [{"strength": event["factors"], "units": ", ".join(event["attackers"])}],
-            "rolls": [{"roll": event["roll"], "text": f"{_modified(event)}{result}"}],
-        }
+        return attrition_card(event, self._phasing, self._faces)
 
+    def _opponents(self, event: Json) -> tuple[str, str | None]:
+        """Under fog an enemy unit may be a stranger, but then the event says which two sides saw it."""
+        attacker = self._owner(event["attackers"][0]) or self._phasing
+        others = [*map(self._owner, event["defenders"]), *event.get("seen_by", ())]
+        return attacker, next((side for side in others if side and side != attacker), None)
 
-def _forces(event: Json) -> list[Json]:
-    return [
-        {"strength": event["attack"], "units": ", ".join(event["attackers"])},
-        {"strength": event["defense"], "units": ", ".join(event["defenders"]) or "the garrison"},
-    ]
-
-
-def _modified(throw: Mapping[str, Any]) -> str:
-    return f"{throw['modifier']:+} = {throw['roll'] + throw['modifier']} → " if throw["modifier"] else "→ "
-
-
-def _round(throw: Json) -> Json:
-    if throw["roll"] is None:
-        return {"roll": None, "text": f"No roll at {throw['column']} → {throw['result']}"}
-    where = f"{'counterattack ' * bool(throw['counterattack'])}at {throw['column']}"
-    return {"roll": throw["roll"], "text": f"{_modified(throw)}{throw['result']}, {where}"}
+    def _count(self, event: Json, words: str, left: Fraction) -> None:
+        """Put a loss on its battle's card. A failed assault is lost only when the phase ends."""
+        id = event["unit"]
+        battle = self._last_attack.get(id) if "assault" in event["cause"] else self.battle
+        if battle and (unit := self._units.get(id)):
+            battle.count(unit["side"], id, words, number(unit["strength"]) - left)

@@ -1,13 +1,18 @@
 """The legal actions, in words, for the page to offer."""
 
+from fractions import Fraction
 from itertools import islice, takewhile
+from math import ceil
 
+from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
-from sim.engine import buildable, new_unit
+from sim.engine import Due, Position, buildable, new_unit, output
 from sim.game import actions
 from sim.game.actions import Action
 from sim.game.questions import Questions, position_of
+from sim.web.debts import payment
+from sim.web.english import on_front
 from sim.web.forecasts import forecast
 from sim.web.pictures import Json, face
 
@@ -25,9 +30,13 @@ _WORDS: dict[type[Action], str] = {
     actions.Advance: "Advance {unit} into {hex}",
     actions.Place: "Bring on {unit} at {hex}",
     actions.Exploit: "Exploit with {unit} from {hex}",
-    actions.Attrition: "Roll for attrition: {front}",
     actions.DeclareWar: "Declare war on {region}",
     actions.Build: "Build {type} in {hex}",
+}
+_DECLINING: dict[int, str] = {
+    Due.OPEN_BATTLE: "Call off the attack; its units cannot attack again in this phase",
+    Due.ADVANCES: "Do not advance",
+    Due.OCCUPATIONS: "Take no more hexes",
 }
 _LANDING = "Land {units} at {hex}, unopposed"
 
@@ -38,10 +47,15 @@ def _is_landing(seen: Questions, action: Action) -> bool:
 
 
 def in_words(seen: Questions, action: Action) -> str:
+    if isinstance(action, actions.Attrition):
+        return on_front("Roll for attrition", action.front)
     parts = {
         key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
     }
-    parts |= {key: caption(parts[key]) for key in parts.keys() & {"front", "region"}}
+    parts |= {key: caption(parts[key]) for key in parts.keys() & {"region"}}
+    parts |= {key: parts[key].replace("-", " ") for key in parts.keys() & {"by", "type"}}
+    if isinstance(action, actions.Decline) and (task := position_of(seen).task):
+        return _DECLINING.get(task.kind, "Decline")
     return (_LANDING if _is_landing(seen, action) else _WORDS[type(action)]).format_map(parts)
 
 
@@ -60,6 +74,8 @@ def other_than_moves(seen: Questions) -> list[Json]:
 
 
 def _details(seen: Questions, action: Action) -> Json:
+    if isinstance(action, actions.Lose):
+        return {"note": payment(seen, action)}
     if not isinstance(action, actions.Build):
         return {"odds": forecast(seen, action)}
     state = position_of(seen)
@@ -68,7 +84,15 @@ def _details(seen: Questions, action: Action) -> Json:
     factors: Json = {"strength": unit.strength, "defense": unit.defense, "move": unit.move}
     record = {"id": action.type, "name": "", "side": seen.side, "symbol": unit.kind.symbol or action.type}
     counter = counter_of(record | factors | {"damage": 0, "status": []}, action.hex)
-    return {"face": face(counter, seen.sides), "work": buildable(state, cell)[action.type]}
+    return {"face": face(counter, seen.sides), "work": build_time(state, cell, action.type)}
+
+
+def build_time(state: Position, cell: int, type: str, done: Fraction | int = 0) -> str:
+    """How long a holding will take, at its own output."""
+    needed, each_turn = buildable(state, cell).get(type), output(state, cell)
+    if needed is None or each_turn <= 0:
+        return "never"
+    return "waiting for room" if done >= needed else counted(ceil(Fraction(needed - done, each_turn)), "turn")
 
 
 def matching(seen: Questions, search: str) -> Json:

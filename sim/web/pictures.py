@@ -12,6 +12,7 @@ from sim.board import Board
 from sim.draw import Counter, Scene, counter_svg, geometry, side_colours
 from sim.draw.counters import ink_on
 from sim.draw.markup import caption
+from sim.web.english import is_plural
 
 Json = dict[str, Any]
 
@@ -33,7 +34,13 @@ def by_hex(board: Board, layer: NDArray[Any]) -> str:
 
 def side_records(sides: Sequence[str], players: Mapping[str, str]) -> list[Json]:
     return [
-        {"name": caption(side), "colour": colour, "ink": ink_on(colour), "player": str(players.get(side, ""))}
+        {
+            "name": caption(side),
+            "plural": is_plural(side),
+            "colour": colour,
+            "ink": ink_on(colour),
+            "player": str(players.get(side, "")),
+        }
         for side, colour in side_colours(sides).items()
     ]
 

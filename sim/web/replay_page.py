@@ -22,6 +22,7 @@ from sim.formats.mapfile import board_from_table
 from sim.scenario.schema import MAX_SIDES
 from sim.web.bundling import inert_json, packed_head, static_text
 from sim.web.chronicle import Chronicle
+from sim.web.narration import Narrator
 from sim.web.pictures import Json, grid_record, hex_notes, place_names, side_records
 
 _BETWEEN_SHAPES = re.compile("(?=<g[ >]|<path )")
@@ -44,7 +45,8 @@ def replay_record(log: Log, image: MapImage | None = None) -> Json:
         board = replace(board, image=image) if image else with_picture_beside(board, log.file)
         grid, control = grid_record(board), _layer(board, opening["control"], ".0123"[: len(sides) + 1])
         landmarks = dict.fromkeys(opening["objectives"], "") | place_names(board)
-        chronicle = Chronicle(opening, sides, dict(zip(grid["labels"], control, strict=True)), landmarks)
+        narrator = Narrator(sides, opening["units"], landmarks, bool(document["rules"].get("duel")))
+        chronicle = Chronicle(opening, sides, dict(zip(grid["labels"], control, strict=True)), narrator)
     for line, decision in log.decisions:
         with _reading(log, line):
             chronicle.add(decision)

@@ -9,12 +9,15 @@ from sim.draw import Counter, Scene, legend_svg, map_svg
 from sim.draw.backdrop import with_picture_beside
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of, scene_of
-from sim.engine import buildable, counter_record, due, pending_question
+from sim.engine import counter_record, due, pending_question
 from sim.game.game import opening_of
 from sim.game.questions import Questions, position_of
+from sim.web.closed import closed_orders
+from sim.web.debts import debt
+from sim.web.english import is_plural, verdict_text
 from sim.web.figures import decimal
 from sim.web.narration import Narrator
-from sim.web.options import other_than_moves
+from sim.web.options import build_time, other_than_moves
 from sim.web.pictures import Json, by_hex, face, grid_record, hex_notes, place_names, side_records
 from sim.web.seating import PERSON
 from sim.web.table import Table
@@ -70,7 +73,7 @@ def snapshot(table: Table) -> Json:
         "viewer": seen.sides.index(viewer),
         "phasing": seen.sides.index(seen.phasing_side),
         "phase": seen.phase,
-        "verdict": seen.verdict,
+        "verdict": verdict_text(seen.verdict, seen.sides),
         "winner": state.winner,
         "fogged": table.fogged,
         "mayUndo": table.may_undo,
@@ -87,10 +90,17 @@ def snapshot(table: Table) -> Json:
         "objectives": list(seen.objectives),
         "places": place_names(seen.board),
         "duelling": state.scenario.rules.data.duel is not None,
-        "must": pending_question(state) if acting else "",
+        "must": _question(seen) if acting else "",
+        "debt": debt(table.game) if acting else None,
         "options": other_than_moves(seen) if acting else [],
+        "closed": closed_orders(seen) if acting else [],
         "entries": _journal(table, seen, viewer),
     }
+
+
+def _question(seen: Questions) -> str:
+    asks = pending_question(position_of(seen))
+    return asks.replace(" its ", " their ") if is_plural(seen.side) else asks
 
 
 def _sheet_key(seen: Questions, scene: Scene) -> str:
@@ -120,8 +130,7 @@ def _building(seen: Questions, viewer: str) -> Iterator[Json]:
     for label, (type, done) in seen.building.items():
         cell = seen.board.cell(label)
         if state.control[cell] == seen.sides.index(viewer):
-            needed = buildable(state, cell).get(type, "?")
-            yield {"hex": label, "words": f"{caption(type)} {decimal(done)}/{needed}"}
+            yield {"hex": label, "words": f"{caption(type)}, {build_time(state, cell, type, done)}"}
 
 
 def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
@@ -130,18 +139,20 @@ def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
     assert opening
     sides, turn = seen.sides, 1
     units = [
-        {"id": opening.units[unit].id, "at": opening.label(opening.at[unit]), "side": side}
+        counter_record(opening, unit) | {"at": opening.label(opening.at[unit])}
         for side, force in zip(sides, opening.forces, strict=True)
         if side == viewer or not table.fogged
         for unit in force
     ]
-    narrator = Narrator(sides, units, dict.fromkeys(seen.objectives, "") | place_names(seen.board))
+    landmarks = dict.fromkeys(seen.objectives, "") | place_names(seen.board)
+    narrator = Narrator(sides, units, landmarks, opening.scenario.rules.data.duel is not None)
     first_turn = max(1, seen.turn - _TURNS_RETOLD + 1)
     entries = []
     if first_turn == 1:
         mover = sides[opening.phasing]
         entries = narrator.opening(mover, None if table.fogged and mover != viewer else opening.phase.name)
     for decision in table.game.history:
+        narrator.begin(decision.action.kind, decision.rolls)
         for event in decision.events:
             if table.fogged and viewer not in event.get("seen_by", sides):
                 continue

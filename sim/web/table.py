@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 
 from sim.agents.playing import play_decision, seat
 from sim.core.errors import InputError
-from sim.game.actions import Action
+from sim.engine import holdings_of
+from sim.game.actions import END_PHASE, Action
 from sim.game.game import Game, last_decision
 from sim.game.questions import Questions, position_of
 from sim.web.saving import Save
@@ -50,7 +51,8 @@ class Table:
 
     @property
     def agent_is_due(self) -> bool:
-        return not self.game.over and self.game.side in self._agents
+        """Whether the server is to move, for an agent or for a side that has nothing to play with."""
+        return not self.game.over and (self.game.side in self._agents or _has_nothing(self.game))
 
     @property
     def handing_over(self) -> bool:
@@ -97,14 +99,17 @@ class Table:
         self.agent_trouble, stop = "", time.monotonic() + _AGENT_SECONDS
         while self.agent_is_due and time.monotonic() < stop:
             side = self.game.side
-            if forfeit := play_decision(self.game, self._agents[side]):
+            self._earlier.clear()
+            if side not in self._agents:
+                self.game.apply(END_PHASE)
+            elif forfeit := play_decision(self.game, self._agents[side]):
                 self._warn(f"{side} cannot go on: {forfeit.reason}")  # under fog the cause may hold secrets
                 self.agent_trouble = f"The agent that plays {side} has failed; the terminal says why."
                 self._changed()
                 return
             self._keep()
             kinds = {event["event"] for event in last_decision(self.game).events}
-            if not self.fogged and kinds & _WORTH_A_PAUSE:
+            if side in self._agents and not self.fogged and kinds & _WORTH_A_PAUSE:
                 return
 
     def _keep(self) -> None:
@@ -121,8 +126,19 @@ class Table:
 
     def _changed(self) -> None:
         self.revision = secrets.token_hex(8)
-        if not self.fogged and self.game.side not in self._agents:
+        if not self.fogged and self.game.side not in self._agents and not self.agent_is_due:
             self.viewer = self.game.side
+
+
+def _has_nothing(game: Game) -> bool:
+    """Whether the deciding side has no units and none to come, and can only pass or declare war."""
+    state = position_of(game)
+    side = state.deciding
+    if state.forces[side] or holdings_of(state, side):
+        return False
+    if any(state.units[unit].side == side for unit in state.waiting):
+        return False
+    return {action.kind for action in game.legal_actions()} - {"declare-war"} == {END_PHASE.kind}
 
 
 def _is_final(before: Game, after: Game) -> bool:

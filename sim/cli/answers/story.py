@@ -11,6 +11,7 @@ from sim.core.words import counted
 from sim.engine import ATTACKER_WINS, Event
 from sim.game.game import Game
 from sim.game.questions import position_of
+from sim.web.english import at_column, meaning_text
 
 _MOST_BATTLES_TOLD = 3
 _MOST_NAMED = 5
@@ -31,10 +32,6 @@ class Turn:
 def turns_of(game: Game) -> list[Turn]:
     state, objectives = position_of(game), game.objectives
     turns = [Turn(1, [change.note for change in state.scenario.changes_on(1) if change.note])]
-
-    def side_of(id: str) -> str:
-        return game.sides[state.units[state.index[id]].side]
-
     for decision in game.history:
         for event in decision.events:
             turn = turns[-1]
@@ -42,11 +39,11 @@ def turns_of(game: Game) -> list[Turn]:
                 case "turn":
                     turns.append(Turn(event["turn"], list(event["notes"])))
                 case "battle" | "duel" | "attrition":
-                    turn.battles[side_of(event["attackers"][0])].append(event)
+                    turn.battles[_side_of(game, event["attackers"][0])].append(event)
                 case "control":
                     turn.taken[event["side"]] += [label for label in event["hexes"] if label in objectives]
                 case "eliminated":
-                    turn.lost[side_of(event["unit"])].append(event["unit"])
+                    turn.lost[_side_of(game, event["unit"])].append(event["unit"])
                 case "war":
                     turn.notes.append(f"{event['side']} declares war on {event['region']}")
                 case "out":
@@ -54,6 +51,11 @@ def turns_of(game: Game) -> list[Turn]:
                 case "score":
                     turn.points = event["points"]
     return turns
+
+
+def _side_of(game: Game, unit: str) -> str:
+    state = position_of(game)
+    return game.sides[state.units[state.index[unit]].side]
 
 
 def print_story(game: Game, everything: bool) -> None:
@@ -95,8 +97,9 @@ def _battle(game: Game, event: Event) -> str:
     attack = f"attacks {place(game, event['hex'])}"
     if event["event"] == "duel":
         return f"{attack} with {event['attackers'][0]}: {_result(event)}"
-    meaning = f" ({event['meaning']})" if event["meaning"] else ""
-    return f"{attack} at {event['column']}: {_result(event)}{meaning}"
+    attacker, defender = [_side_of(game, event[role][0]) for role in ("attackers", "defenders")]
+    meaning = meaning_text(event["meaning"], attacker, defender, event["rounds"][-1]["counterattack"])
+    return f"{attack} {at_column(event['column'])}: {_result(event)}" + f" ({meaning})" * bool(meaning)
 
 
 def _result(event: Event) -> str:

@@ -1,6 +1,8 @@
 """`hexsim play`."""
 
+import shlex
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -53,7 +55,17 @@ def play(
         say(f"Play at {address(listener)}")
         say(f"The game is saved in {table.save.path} after each action. Ctrl+C stops the server.")
         sys.stdout.flush()
-        serve(table, listener, open_browser=not no_browser)
+        try:
+            serve(table, listener, open_browser=not no_browser)
+        finally:
+            say(f"\n{table.save_trouble or _how_to_go_on(table.save.path, players, table.game.over)}")
+
+
+def _how_to_go_on(log: Path, players: Mapping[str, str], over: bool) -> str:
+    if over:
+        return f"To watch the game again: {shlex.join(['hexsim', 'replay', str(log), '--html', 'game.html'])}"
+    own_code = [f"--agent={side}={name}" for side, name in players.items() if ":" in name.split(",")[0]]
+    return f"To go on with this game: {shlex.join(['hexsim', 'play', str(log), *own_code])}"
 
 
 def _agents(options: list[str] | None, sides: tuple[str, ...]) -> tuple[dict[str, str], str | None]:

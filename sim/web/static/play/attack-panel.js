@@ -27,7 +27,7 @@ export function attackPanel(state, plan) {
         defenders.map(({ face }) => chit(face)),
       ),
     ),
-    odds ? oddsDetails(odds) : html("p", { class: "quiet" }, units.length ? "…" : "Choose the attackers."),
+    html("div", { class: "chances" }, odds ? oddsDetails(odds) : html("p", { class: "quiet" }, units.length ? "…" : "Choose the attackers.")),
     html(
       "div",
       { class: "choices sticky" },

@@ -31,6 +31,10 @@ export async function openBriefing(session, board, sides) {
       ),
       html("h3", {}, "Victory"),
       briefing.terms.map((term) => html("p", {}, term)),
+      briefing.arrivals.length > 0 && html("h3", {}, "Reinforcements"),
+      briefing.arrivals.map(({ turn, side, words }) =>
+        html("p", { class: "arrival" }, sideTag(sides[side]), ` Turn ${turn}: ${words}`),
+      ),
       briefing.objectives.length > 0 && html("h3", {}, "Objectives, and who holds them"),
       html("div", { class: "choices" }, briefing.objectives.map(objective)),
     ),

@@ -1,16 +1,16 @@
 // What surrounds the map: the turn and phase, the scores, the standing buttons and the hand-over curtain.
 
-import { byId, capitalised, fill, html, sideTag } from "../shared/dom.js";
+import { byId, capitalised, fill, html, sideDoes, sideTag, spaced } from "../shared/dom.js";
 import { agentTrouble, once } from "./widgets.js";
 
 export const mayEndPhase = (state) =>
   Boolean(state.options?.some(({ action }) => action.action === "end-phase"));
 
 export function showFrame(state, { turns, phases, sides }) {
-  const outcome = state.winner === null ? "A draw" : [sideTag(sides[state.winner]), " wins"];
+  const outcome = state.winner === null ? "A draw" : sideDoes(sides[state.winner], "wins", "win");
   const stage = state.verdict ? outcome : sideTag(sides[state.phasing]);
   fill(byId("moment"), html("b", {}, `Turn ${state.turn}`), ` of ${turns} · `, stage);
-  const phase = (name) => html("li", { "aria-current": name === state.phase && "step" }, capitalised(name));
+  const phase = (name) => html("li", { "aria-current": name === state.phase && "step" }, capitalised(spaced(name)));
   fill(byId("phases"), !state.verdict && phases.map(phase));
   const score = (side, number) =>
     html("span", { title: side.player || "A person" }, sideTag(side), ` ${state.scores[number] ?? "?"} VP`);
@@ -18,7 +18,7 @@ export function showFrame(state, { turns, phases, sides }) {
   byId("undo").disabled = !state.mayUndo;
   byId("next").disabled = ![...state.units, ...state.arrivals].some(({ ready }) => ready);
   byId("end").disabled = !mayEndPhase(state);
-  byId("end").textContent = mayEndPhase(state) ? `End ${state.phase}` : "End the phase";
+  byId("end").textContent = mayEndPhase(state) ? `End ${spaced(state.phase)}` : "End the phase";
   byId("all").disabled = !state.options.length;
   byId("download").hidden = state.fogged;
   byId("saved").textContent = byId("saved").title = state.saveTrouble

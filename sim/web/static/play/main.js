@@ -106,14 +106,18 @@ function showPlan() {
   paintPlan(board, state, plan, shown);
   showOrders(session, plan, sides);
   journal.scrollToEnd();
+  // On a small screen the attack's panel takes room from the map.
+  if (plan.attack) board.reveal(plan.attack.hex);
   pointing.advise();
 }
 
 /** The entries that have been added since the state before. */
 function news(state, before) {
-  const last = JSON.stringify(before?.entries?.slice(-2));
+  // By their headlines, since a battle's card changes as its losses are taken.
+  const told = (entries) => entries?.map(({ text }) => text).join("\n");
+  const last = told(before?.entries?.slice(-2));
   const end = state.entries.findLastIndex(
-    (_, index) => JSON.stringify(state.entries.slice(Math.max(index - 1, 0), index + 1)) === last,
+    (_, index) => told(state.entries.slice(Math.max(index - 1, 0), index + 1)) === last,
   );
   return end < 0 ? [] : state.entries.slice(end + 1);
 }

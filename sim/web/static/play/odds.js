@@ -1,6 +1,7 @@
 // The exact chances of a roll, as the server gives them.
 
 import { capitalised, html, reasonList } from "../shared/dom.js";
+import { refusal, warningList } from "./widgets.js";
 
 const LONGEST_FRACTION = 13;
 
@@ -17,8 +18,7 @@ function outcomeTable(outcomes) {
 }
 
 export function oddsDetails(odds) {
-  if (odds.refused)
-    return [html("p", { class: "closed" }, capitalised(odds.refused)), reasonList(odds.reasons)];
+  if (odds.refused) return refusal(odds);
   return [
     html(
       "div",
@@ -26,9 +26,11 @@ export function oddsDetails(odds) {
       html("span", {}, odds.forces),
       html("b", { class: "odds" }, odds.column ?? odds.outcomes[0].percent),
     ),
+    warningList(odds.warnings),
     outcomeTable(odds.outcomes),
+    html("div", {}, odds.expected),
     odds.final.length > 0 &&
-      html("details", {}, html("summary", {}, "After counterattacks"), outcomeTable(odds.final)),
-    html("div", {}, odds.expected, reasonList(odds.reasons)),
+      html("details", { open: true }, html("summary", {}, "How it ends, after any counterattack"), outcomeTable(odds.final)),
+    reasonList(odds.reasons),
   ];
 }

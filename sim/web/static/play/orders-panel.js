@@ -1,10 +1,10 @@
 // The panel that says what is to be decided, and offers what the map cannot.
 
-import { byId, capitalised, chit, fill, html, reasonList, sideTag } from "../shared/dom.js";
+import { byId, capitalised, chit, fill, html, reasonList, sideDoes, sideTag } from "../shared/dom.js";
 import { attackPanel } from "./attack-panel.js";
 import { oddsDetails } from "./odds.js";
 import { unitOf } from "./plan.js";
-import { actionButton, agentTrouble, placeName, tray } from "./widgets.js";
+import { actionButton, agentTrouble, placeName, refusal, tray } from "./widgets.js";
 
 const MOST_BUTTONS = 8;
 const SUPPLY = { full: "In full supply", limited: "In limited supply", none: "Out of supply" };
@@ -29,6 +29,25 @@ function togetherSwitch(plan) {
   return html("label", {}, box, " Move the whole stack (T)");
 }
 
+/** A way that the unit cannot take. Its reason shows at a click, or at once if a capacity is used up. */
+function closedWay(way) {
+  const why = html("div", { class: "why", hidden: !way.spent }, refusal(way));
+  const attributes = {
+    "aria-disabled": "true",
+    "data-closed": way.by,
+    title: way.reasons.join("\n") || way.refused,
+    click: () => (why.hidden = !why.hidden),
+  };
+  return [html("button", attributes, wayName(way)), why];
+}
+
+const wayName = ({ name, left }) => [name, left && html("small", {}, left)];
+
+const closedOrders = ({ closed }) =>
+  closed.map((order) =>
+    html("div", { class: "closed-order" }, html("button", { disabled: true }, order.words), refusal(order)),
+  );
+
 function unitPanel(plan) {
   const { unit, about, way } = plan;
   const stack = plan.units.filter(({ at }) => at === unit.at);
@@ -41,7 +60,7 @@ function unitPanel(plan) {
         title: each.rule,
         click: () => plan.chooseWay(each),
       },
-      each.name,
+      wayName(each),
     );
   const isIdle = (each) => !each.ready && stack.some(({ ready }) => ready);
   return [
@@ -55,9 +74,11 @@ function unitPanel(plan) {
       "div",
       {},
       html("h2", {}, unit.title),
-      about && [hint(about.facts.join(" · ")), reasonList(about.reasons)],
+      about && [hint(about.facts.join(" · ")), about.notes.map((note) => html("p", { class: "note" }, note)), reasonList(about.reasons)],
     ),
-    about?.ways.some(({ by }) => by) && html("div", { class: "choices" }, about.ways.map(wayButton)),
+    about &&
+      [...about.ways, ...about.closed].some(({ by }) => by) &&
+      html("div", { class: "choices ways" }, about.ways.map(wayButton), about.closed.map(closedWay)),
     way && stack.filter(({ ready }) => ready).length > 1 && togetherSwitch(plan),
     way?.by && way.rule !== way.name && hint(way.rule),
     plan.via.length > 0 && hint(`By way of ${plan.via.join(", ")}`),
@@ -70,7 +91,7 @@ function builderPanel(session, plan) {
   const { state } = session;
   const options = plan.builds.filter(({ action }) => action.hex === plan.builder);
   const inHand = state.building.find(({ hex }) => hex === plan.builder);
-  const button = ({ action, face, work }) => actionButton(session, action, chit(face), `${work} turns`);
+  const button = ({ action, face, work }) => actionButton(session, action, chit(face), work);
   return [
     html("h2", {}, `Build in ${placeName(state, plan.builder)}`),
     hint(inHand ? `In hand: ${inHand.words}. A change loses that work.` : "It is idle."),
@@ -85,8 +106,10 @@ function optionButtons(session, plan) {
   const options = few ? all : all.filter(({ action }) => !action.hex);
   const button = (option) => {
     const unit = plan.find(unitOf(option));
+    const pays = session.state.debt?.pays[unit?.id];
+    const note = option.note && html("small", {}, pays && `Pays ${pays}. `, option.note);
     return [
-      actionButton(session, option.action, unit && chit(unit.face), option.words),
+      actionButton(session, option.action, unit && chit(unit.face), html("span", {}, option.words, note)),
       option.odds && html("div", { class: "forecast" }, oddsDetails(option.odds)),
     ];
   };
@@ -97,6 +120,7 @@ function pendingPanel(state, plan, sides) {
   const many = plan.plainOptions.length > MOST_BUTTONS && plan.aimedOptions.length > 0;
   return [
     html("h2", {}, sideTag(sides[state.deciding]), ` must ${state.must}`),
+    state.debt && html("p", { id: "debt" }, state.debt.words),
     many && [
       tray(
         plan.ready,
@@ -123,12 +147,12 @@ function content(session, plan, sides) {
     return [html("h2", {}, "The game is over"), html("p", {}, capitalised(state.verdict)), watch, inspected];
   }
   if (state.agentTrouble) return agentTrouble(session);
-  if (state.agentIsDue) return html("h2", {}, sideTag(sides[state.deciding]), " is playing…");
+  if (state.agentIsDue) return html("h2", {}, sideDoes(sides[state.deciding], "is playing…", "are playing…"));
   if (plan.attack) return attackPanel(state, plan);
   if (plan.builder) return builderPanel(session, plan);
   const buttons = optionButtons(session, plan);
   if (state.must) return [pendingPanel(state, plan, sides), buttons];
-  return [inspected, (!inspected || !plan.unit.at) && phasePanel(state, plan), buttons];
+  return [inspected, (!inspected || !plan.unit.at) && phasePanel(state, plan), buttons, closedOrders(state)];
 }
 
 export function showOrders(session, plan, sides) {

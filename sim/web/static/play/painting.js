@@ -43,7 +43,7 @@ export function paintOverlays(board, state, sides, shown) {
   board.draw("trails", trails(hexes, news, sides, state.agentIsDue ? "" : "earlier"));
   board.draw(
     "clashes",
-    clashes(hexes, state.fogged && shown.arrows() ? [...news, ...glimpsedEntries(state)] : news),
+    clashes(hexes, state.fogged && shown.arrows() ? [...news, ...glimpsedEntries(state)] : news, sides),
   );
   board.draw(
     "labels",
@@ -107,6 +107,7 @@ export function paintPlan(board, state, plan, shown) {
     reach.map(([hex, cost]) =>
       pill(hexes, hex, cost, "cost", board.counters.stack(hex).length ? BELOW_COUNTER : 0),
     ),
+    way?.hopeless.map((hex) => pill(hexes, hex, "hopeless", "result", BELOW_COUNTER)),
     attack?.units.map((id) => thrust(hexes, plan.find(id).at, attack.hex)),
   );
 }

@@ -114,7 +114,7 @@ export class Plan {
   async carryOut(action) {
     const stack = this.together && this.way ? this.ready.filter(({ at }) => at === this.unit.at) : [];
     const leadsThere = ({ by, hexes }) => by === (action.by ?? null) && hexes.includes(action.hex);
-    await this.#session.act(action);
+    if (!(await this.#session.act(action))) return;
     for (const { id } of stack) {
       if (id === action.unit || !this.find(id)?.ready) continue;
       const about = await this.#session.ask("unit", { unit: id });

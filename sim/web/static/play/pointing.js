@@ -1,12 +1,14 @@
 // What pointing at a hex shows, and what clicking it does.
 
-import { byId, capitalised, chit, fill, html, reasonList } from "../shared/dom.js";
+import { byId, chit, fill, html } from "../shared/dom.js";
 import { arrow } from "../shared/marks.js";
+import { refusal, warningList } from "./widgets.js";
 
 export const GESTURES = [
   ["Click a unit", "Select it; click again for the next in its stack"],
   ["Point at a hex", "See the route and its cost, or why the hex is closed"],
   ["Click a yellow hex", "Go there; on your own units, choose from a menu"],
+  ["Tap a hex", "See the route, or why the hex is closed; tap again to go"],
   ["Right-click", "Go there with no menu"],
   ["Shift+click", "Make the move pass through this hex"],
   ["Click a ringed enemy", "Plan an attack; then click units to add or drop them"],
@@ -32,11 +34,6 @@ function stepTable(steps) {
   return html("table", { class: "steps" }, [...kinds.values()].map(row));
 }
 
-const refusal = ({ refused, reasons }) => [
-  html("div", { class: "closed" }, capitalised(refused)),
-  reasonList(reasons),
-];
-
 export class Pointing {
   #board;
   #session;
@@ -48,7 +45,7 @@ export class Pointing {
     this.#session = session;
     this.#plan = plan;
     board.onHover = () => this.advise();
-    board.onClick = (hex, event) => this.#click(hex, event);
+    board.onClick = (hex, event, again) => this.#click(hex, event, again);
     for (const name of ["wheel", "pointerdown"]) {
       byId("viewport").addEventListener(name, () => this.closeMenu(), { passive: true });
     }
@@ -98,7 +95,8 @@ export class Pointing {
         html("b", {}, `${route.cost} MP`),
         way?.by && ` by ${way.name.toLowerCase()}`,
       );
-      return [total, stepTable(route.steps)];
+      const again = board.byTouch && way?.hexes.includes(hex) && html("div", { class: "again" }, "Tap again to go");
+      return [total, warningList(route.warnings), again, stepTable(route.steps)];
     }
     const others = plan.about.ways.filter((other) => other !== way && other.hexes.includes(hex));
     return [
@@ -119,7 +117,7 @@ export class Pointing {
     ];
   }
 
-  #click(hex, event) {
+  #click(hex, event, again) {
     const plan = this.#plan;
     if (!hex) return plan.clear();
     const stack = this.#board.counters.stack(hex);
@@ -131,9 +129,17 @@ export class Pointing {
     if (plan.builds.some(({ action }) => action.hex === hex)) return plan.chooseBuilder(hex);
     if (event.shiftKey && plan.way && !plan.way.by && plan.way.hexes.includes(hex))
       return plan.addWaypoint(hex);
+    if (this.#board.byTouch) return this.#tap(hex, stack, again);
     // The second half of a double click was aimed at the position before the first.
     if (event.detail > 1 && hex !== plan.unit?.at) return undefined;
     return this.#goOrSelect(hex, stack, event.type === "contextmenu");
+  }
+
+  /** A finger cannot point, so its first tap shows the route, or why the hex is closed. */
+  #tap(hex, stack, again) {
+    const { way, unit } = this.#plan;
+    const looking = way && !again && !stack.some(({ side }) => side === unit.side);
+    return looking ? undefined : this.#goOrSelect(hex, stack, false);
   }
 
   #goOrSelect(hex, stack, direct) {

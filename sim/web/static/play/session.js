@@ -2,6 +2,7 @@
 
 import { byId, calm } from "../shared/dom.js";
 import { Failure, request } from "./api.js";
+import { confirmed } from "./widgets.js";
 
 const POLL_MS = 2500;
 const NOTICE_MS = 6000;
@@ -9,7 +10,7 @@ const MOVES_MS = 500;
 const FIGHT_MS = 1400;
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const fights = (state) => JSON.stringify(state.entries?.findLast((entry) => entry.forces));
+const fights = (state) => JSON.stringify(state.entries?.findLast((entry) => entry.forces)?.forces);
 
 export class Session {
   state = null;
@@ -28,8 +29,14 @@ export class Session {
     window.addEventListener("focus", () => this.#poll());
   }
 
-  act(action) {
-    return this.order("act", { action });
+  /** If the order would lose units, the player is asked first. Returns whether it was given. */
+  async act(action) {
+    const { revision } = this.state;
+    const perils = await this.ask("perils", { action });
+    if (!perils || (perils.warnings?.length && !(await confirmed(perils.warnings)))) return false;
+    if (this.state.revision !== revision) return false;
+    await this.order("act", { action });
+    return true;
   }
 
   /** An order given while another is on its way is dropped, since it was meant for the old position. */

@@ -7,7 +7,7 @@ const [WIDTH, HEIGHT, LEFT, FOOT, PAD] = [156, 92, 24, 13, 5];
 const DASHES = ["none", "5 2", "2 2", "7 2 2 2"];
 const MOST_DOTTED = 16;
 
-const rounded = (value) => String(Number(value.toFixed(1)));
+const rounded = (value) => String(Number(value.toFixed(2)));
 
 export class Chart {
   #rows;

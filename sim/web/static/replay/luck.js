@@ -17,7 +17,7 @@ const VERDICTS = {
   "Attrition luck": { counters: 1 },
 };
 
-const rounded = (value) => String(Number(value.toFixed(1)));
+const rounded = (value) => String(Number(value.toFixed(2)));
 const signed = (value) =>
   Math.abs(value) < 0.05 ? "0" : `${value > 0 ? "+" : "−"}${Math.abs(value).toFixed(1)}`;
 

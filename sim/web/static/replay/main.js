@@ -1,7 +1,7 @@
 // The replay page.
 
 import { Board } from "../shared/board.js";
-import { byId, capitalised, fill, html, sideTag } from "../shared/dom.js";
+import { byId, capitalised, fill, html, sideDoes, sideTag, spaced } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
 import { area, clashes, trails } from "../shared/marks.js";
 import { Shortcuts } from "../shared/shortcuts.js";
@@ -20,7 +20,7 @@ const board = new Board(game);
 const { hexes } = board;
 const journal = new Journal(board, sides);
 const shortcuts = new Shortcuts([
-  ["Point at a hex", "See its terrain and its whole stack"],
+  ["Point at a hex, or tap it", "See its terrain and its whole stack"],
   ["Click in the journal", "Find the place on the map"],
   ["Click a chart", "Go to that turn"],
 ]);
@@ -55,7 +55,7 @@ function drawPosition(onward) {
     trails(hexes, earlier, sides, "earlier"),
     showsArrows() && trails(hexes, entries, sides),
   );
-  board.draw("clashes", clashes(hexes, [...earlier, ...entries]));
+  board.draw("clashes", clashes(hexes, [...earlier, ...entries], sides));
   const paths = onward ? entries.flatMap((entry) => (entry.path ? [entry.path] : [])) : [];
   board.counters.show([...timeline.units.values()].reverse(), paths);
   const scene = entries.find((entry) => entry.hex);
@@ -67,10 +67,10 @@ function drawPanels() {
   const ended = timeline.entries.at(-1)?.kind === "end";
   const winner = ended && sides[timeline.entries.at(-1).side];
   const stage = winner
-    ? [sideTag(winner), " wins"]
+    ? sideDoes(winner, "wins", "win")
     : ended
       ? "A draw"
-      : [sideTag(sides[side]), ` ${capitalised(phase)}`];
+      : [sideTag(sides[side]), ` ${capitalised(spaced(phase))}`];
   fill(byId("moment"), html("b", {}, `Turn ${turn}`), ` of ${game.turns} · `, stage);
   for (const chart of charts) chart.show(ended ? game.standings.at(-1).turn : turn - 1);
   showLuck(timeline.luck, sides);

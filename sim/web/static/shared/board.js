@@ -18,10 +18,11 @@ const LAYERS = [
 const CORNER = 400;
 
 export class Board {
-  /** The page sets these. Each is given a hex's label, or null off the map. */
+  /** The page sets these. Each is given a hex's label, or null off the map; a click, too, whether it was hovered. */
   onHover = () => {};
   onClick = () => {};
   hovered = null;
+  byTouch = false;
   #viewport = byId("viewport");
   #tooltip = byId("tooltip");
   #sheet = html("div", { class: "layer" });
@@ -45,11 +46,15 @@ export class Board {
     this.camera = new Camera(viewport, world);
     this.control = new ControlLayer(this.#groups.get("control"), this.hexes, sides);
     this.counters = new Counters(this.#groups.get("counters"), this.hexes);
-    viewport.addEventListener("pointermove", (event) =>
-      this.#hover(this.camera.dragging ? null : this.#under(event)),
-    );
+    viewport.addEventListener("pointerdown", ({ pointerType }) => (this.byTouch = pointerType === "touch"));
+    viewport.addEventListener("pointermove", (event) => {
+      if (this.camera.dragging) this.#hover(null);
+      else if (event.pointerType !== "touch") this.#hover(this.#under(event));
+    });
+    // A finger leaves as soon as it lifts, but what it tapped must stay described.
     for (const name of ["pointerleave", "wheel"]) {
-      viewport.addEventListener(name, () => this.#hover(null), { passive: true });
+      const leave = ({ pointerType }) => pointerType === "touch" || this.#hover(null);
+      viewport.addEventListener(name, leave, { passive: true });
     }
     for (const name of ["click", "contextmenu"])
       viewport.addEventListener(name, (event) => this.#click(event));
@@ -127,6 +132,7 @@ export class Board {
     );
     const [x, y] = this.camera.toViewport(this.hexes.centre(label));
     this.#tooltip.classList.toggle("right", x < CORNER && y > this.#viewport.clientHeight - CORNER);
+    this.#tooltip.classList.toggle("high", this.#viewport.clientWidth < 2 * CORNER && 2 * y > this.#viewport.clientHeight);
     this.#tooltip.hidden = false;
   }
 
@@ -149,6 +155,10 @@ export class Board {
 
   #click(event) {
     event.preventDefault();
-    if (!this.camera.dragged) this.onClick(this.#under(event), event);
+    if (this.camera.dragged) return;
+    const label = this.#under(event);
+    const again = label === this.hovered;
+    this.#hover(label);
+    this.onClick(label, event, again);
   }
 }

@@ -40,6 +40,11 @@ export const sideStyle = (side) => (side ? { "--side": side.colour, "--side-ink"
 
 export const sideTag = (side) => html("span", { class: "side-tag", style: sideStyle(side) }, side.name);
 
+/** A side and the form of a verb that agrees with its name. */
+export const sideDoes = (side, one, many) => [sideTag(side), ` ${side.plural ? many : one}`];
+
+export const spaced = (name) => name.replaceAll("-", " ");
+
 export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
 export const reasonList = (reasons) =>
@@ -59,7 +64,7 @@ export function openDialog(title, ...content) {
     {
       "aria-label": title,
       close: () => dialog.remove(),
-      click: (event) => event.target === dialog && close(),
+      click: (event) => event.target === dialog && event.detail < 2 && close(),
     },
     html("header", {}, html("h2", {}, title), html("button", { click: close }, "Close")),
     html("div", { class: "dialog-body" }, ...content),

@@ -3,6 +3,7 @@
 import { byId, html, reasonList, sideStyle } from "./dom.js";
 
 const MOST_REASONS = 6;
+const AFTERMATH = 3;
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 function die(roll) {
@@ -16,18 +17,20 @@ function die(roll) {
   );
 }
 
-function fightDetails({ forces, rolls }) {
-  const force = ({ strength, units }, index) =>
+function fightDetails({ forces, rolls, outcome }) {
+  const force = ({ side, strength, units }) =>
     html(
       "div",
       { class: "force" },
-      html("span", {}, index ? "Defense" : "Attack"),
+      html("span", {}, side),
       html("b", {}, strength),
       units,
     );
-  const throwOf = ({ roll, text }) => html("div", { class: "throw" }, roll !== null && die(roll), text);
-  return [forces.map(force), rolls.map(throwOf)];
+  return [forces.map(force), rolls.map(throwOf), outcome && html("div", { class: "outcome" }, outcome)];
 }
+
+const throwOf = ({ who, dice, text }) =>
+  html("div", { class: "throw" }, who && html("span", { class: "who" }, who), dice.map(die), text);
 
 function foldedReasons(reasons) {
   if (reasons.length <= MOST_REASONS) return reasonList(reasons);
@@ -64,8 +67,13 @@ export class Journal {
     this.#shown = rows;
   }
 
+  /** In a short list, a fight that has just happened is shown from its top. */
   scrollToEnd() {
-    this.#list.scrollTop = this.#list.scrollHeight;
+    const list = this.#list;
+    list.scrollTop = list.scrollHeight;
+    const fight = [...list.children].slice(-AFTERMATH).findLast((row) => row.matches(".fight"));
+    const above = fight ? list.getBoundingClientRect().top - fight.getBoundingClientRect().top : 0;
+    if (above > 0) list.scrollTop -= above;
   }
 
   #row(entry) {
@@ -77,7 +85,7 @@ export class Journal {
         click: () => entry.hex && this.#board.point(entry.hex),
       },
       html("div", { class: "headline" }, entry.text, entry.odds && html("b", { class: "odds" }, entry.odds)),
-      entry.forces && fightDetails(entry),
+      entry.forces ? fightDetails(entry) : entry.rolls?.map(throwOf),
       entry.lines?.map((line) => html("div", { class: "quiet" }, line)),
       foldedReasons(entry.reasons),
     );

@@ -74,10 +74,12 @@ export function trails(hexes, entries, sides, kind = "") {
 }
 
 /** The fights in some journal entries, to lie over the counters. */
-export function clashes(hexes, entries) {
+export function clashes(hexes, entries, sides) {
   const fights = entries.filter((entry) => entry.from);
   return [
     fights.map((fight) => fight.from.map((origin) => thrust(hexes, origin, fight.hex))),
-    fights.map((fight) => pill(hexes, fight.hex, `${fight.odds} ${fight.result}`, "result", -25)),
+    fights.map(({ hex, tag, winner }) =>
+      svg("g", { style: sideStyle(sides[winner]) }, pill(hexes, hex, tag, "result", -25)),
+    ),
   ];
 }

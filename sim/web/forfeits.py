@@ -1,0 +1,55 @@
+"""The other orders that an attack, or a roll for attrition, uses up."""
+
+from collections.abc import Sequence
+
+from sim.engine import Position, Verb, contact, front_name, order, over_limit, why_not
+from sim.game.actions import Commit
+from sim.game.questions import Questions, position_of
+from sim.web.english import with_and
+from sim.web.figures import decimal
+
+
+def spent_by_attack(seen: Questions, units: Sequence[int], cell: int) -> list[str]:
+    state = position_of(seen)
+    data, ids, found = state.scenario.rules.data, state.ids(units), []
+    if data.duel:
+        left = seen.units[ids[0]].range_left
+        return [f"{ids[0]} will be out of range, and lost even if it wins."] * (
+            left is not None and left <= data.duel.cost
+        )
+    for front in range(len(state.scenario.fronts)) if data.attrition else ():
+        if not why_not(state, order(Verb.ATTRITION, option=front)):
+            found += _effect_on_attrition(state, front, units, cell)
+    if state.phase.exploits and (movers := [id for id in ids if not state.has_moved[state.index[id]]]):
+        found.append(f"After attacking, {with_and(movers)} may not move.")
+    left_out = [
+        id
+        for id in state.ids(state.forces[state.phasing])
+        if id not in ids
+        and state.terrain.grid.distance(state.at[state.index[id]], cell) <= 1
+        and Commit(id, state.label(cell)) in seen.legal_actions(id)
+    ]
+    if left_out:
+        found.append(f"A hex is attacked only once, so {with_and(left_out)} cannot attack it afterwards.")
+    return found
+
+
+def _effect_on_attrition(state: Position, front: int, units: Sequence[int], cell: int) -> list[str]:
+    name, touching = front_name(state, front), contact(state, front).units
+    inside = list(state.scenario.fronts.values())[front][cell]
+    if inside and (limit := over_limit(state, front, sum(map(state.strength, units)))):
+        return [f"This attack gives up attrition on {name}: {limit.effect}."]
+    others = [unit for unit in touching if unit not in units]
+    if not others:
+        return [f"This attack gives up attrition on {name}, as no other unit is in contact."]
+    factors = decimal(sum(map(state.strength, others)))
+    return [f"It leaves at most {factors} factors for attrition on {name}."] * (len(others) < len(touching))
+
+
+def spent_by_attrition(state: Position, front: int) -> list[str]:
+    rules = state.scenario.rules.data.attrition
+    assert rules
+    limit = (
+        f" Attacks on {front_name(state, front)} must total under {rules.offensive_limit} factors this turn."
+    )
+    return ["These units cannot attack afterwards." + limit * (rules.offensive_limit is not None)]
