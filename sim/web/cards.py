@@ -126,7 +126,8 @@ def _forces(event: Json, attacker: str, defender: str | None) -> list[Json]:
 
 
 def _round(roll: Json, striker: str, faces: Faces) -> Json:
-    who = f"{does(striker, 'counterattacks' if roll['counterattack'] else 'attacks')} {at_column(roll['column'])}"
+    verb = "counterattacks" if roll["counterattack"] else "attacks"
+    who = f"{does(striker, verb)} {at_column(roll['column'])}"
     if roll["roll"] is None:
         return {"who": who, "dice": [], "text": f"No roll → {roll['result']}"}
     return {"who": who, **throw(roll, roll["result"], faces)}

@@ -30,6 +30,7 @@ _WORDS: dict[type[Action], str] = {
     actions.Advance: "Advance {unit} into {hex}",
     actions.Place: "Bring on {unit} at {hex}",
     actions.Exploit: "Exploit with {unit} from {hex}",
+    actions.Attrition: "Roll for attrition",
     actions.DeclareWar: "Declare war on {region}",
     actions.Build: "Build {type} in {hex}",
 }
@@ -48,7 +49,7 @@ def _is_landing(seen: Questions, action: Action) -> bool:
 
 def in_words(seen: Questions, action: Action) -> str:
     if isinstance(action, actions.Attrition):
-        return on_front("Roll for attrition", action.front)
+        return on_front(_WORDS[actions.Attrition], action.front)
     parts = {
         key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
     }

@@ -1,5 +1,6 @@
 """Working the pages as a person would, with the mouse and the keys."""
 
+import json
 import shutil
 import threading
 from contextlib import contextmanager
@@ -28,6 +29,11 @@ _ON_SCREEN = """([x, y]) => {
   const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#layer-counters").getScreenCTM());
   return [point.x, point.y];
 }"""
+_IN_SIGHT = """(all) => all.length > 0 && all.every((one) => {
+  const { left, right, top, bottom } = one.getBoundingClientRect();
+  const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
+  return corners.every((corner) => one.contains(document.elementFromPoint(...corner)));
+})"""
 
 
 def table_for(game, path, warn=print, **agents):
@@ -76,6 +82,19 @@ class Player:
         self.page.mouse.click(*self.where(hex), button=button)
         self.settle()
 
+    def tap(self, hex):
+        self.page.touchscreen.tap(*self.where(hex))
+        self.settle()
+
+    def select(self, unit):
+        """From the stack in its hex."""
+        self.click(self.counters()[unit])
+        self.push(f"#orders [aria-label='{unit}']")
+
+    def in_sight(self, selector):
+        """Whether each such element is wholly on the screen, with nothing over it."""
+        return self.page.eval_on_selector_all(selector, _IN_SIGHT)
+
     def push(self, selector):
         self.page.locator(selector).first.click()
         self.settle()
@@ -95,3 +114,13 @@ class Player:
         """Each drawn counter's hex."""
         pairs = "nodes => nodes.map((node) => [node.dataset.unit, node.dataset.at])"
         return dict(self.page.eval_on_selector_all("[data-unit]", pairs))
+
+
+def choose(player, action):
+    """Press the panel's button for an action."""
+    buttons = player.page.locator("#orders [data-action]")
+    offered = [
+        json.loads(each) for each in buttons.evaluate_all("all => all.map((one) => one.dataset.action)")
+    ]
+    buttons.nth(offered.index(action.to_json())).click()
+    player.settle()

@@ -1,80 +1,15 @@
-"""Both pages in Chromium. Any error in the console fails a test."""
+"""Both pages in Chromium."""
 
-import json
-from contextlib import ExitStack
 from fractions import Fraction
 
 import pytest
 
 import sim
-from sim.formats.log import log_of
-from sim.web.replay_page import write_replay_page
 from tests.web import skirmishes
-from tests.web.driving import CHROMIUM, LAPTOP, LEAN, Broken, Player, serving, table_for
+from tests.web.driving import Broken, choose
 from tests.web.skirmishes import HOSTILE
 
-sync_api = pytest.importorskip("playwright.sync_api")
-pytestmark = [
-    pytest.mark.xdist_group("browser"),
-    pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH"),
-]
-
-
-@pytest.fixture(scope="module")
-def tab():
-    """One for all the tests, since opening a tab costs as much as a short test."""
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=LEAN)
-        tab = browser.new_page(viewport=LAPTOP, reduced_motion="reduce")
-        tab.set_default_timeout(180_000)  # only a failing test waits so long
-        yield tab
-        browser.close()
-
-
-@pytest.fixture
-def page(tab):
-    errors = []
-    listeners = {
-        "console": lambda message: message.type == "error" and errors.append(message.text),
-        "pageerror": lambda error: errors.append(error.stack),
-        "dialog": lambda dialog: (errors.append("a script from a name ran"), dialog.dismiss()),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield tab
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert errors == []
-
-
-@pytest.fixture
-def sit(page, tmp_path):
-    """Serve a scenario, and open its page."""
-    with ExitStack() as stack:
-
-        def sit(scenario, seed=0, **agents):
-            table = table_for(sim.load(scenario, seed=seed), tmp_path / "game.jsonl", **agents)
-            page.goto(stack.enter_context(serving(table)))
-            stack.callback(page.goto, "about:blank")
-            player = Player(page, table.game.board)
-            player.settle()
-            player.press("0")
-            return player, table
-
-        yield sit
-
-
-@pytest.fixture
-def watch(page, tmp_path):
-    def watch(game):
-        write_replay_page(log_of(game), tmp_path / "game.html")
-        fetched = []
-        page.on("request", lambda request: fetched.append(request.url))
-        page.goto((tmp_path / "game.html").as_uri())
-        assert [url for url in fetched if not url.startswith("data:")] == [page.url]
-        return Player(page, game.board)
-
-    return watch
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 def positions(game):
@@ -83,16 +18,6 @@ def positions(game):
 
 def played(table):
     return [decision.action for decision in table.game.history]
-
-
-def choose(player, action):
-    """Press the panel's button for an action."""
-    buttons = player.page.locator("#orders [data-action]")
-    offered = [
-        json.loads(each) for each in buttons.evaluate_all("all => all.map((one) => one.dataset.action)")
-    ]
-    buttons.nth(offered.index(action.to_json())).click()
-    player.settle()
 
 
 def pick_from_the_list(player, search):

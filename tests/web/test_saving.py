@@ -1,6 +1,7 @@
 """Saves, and going on from them."""
 
 import re
+import signal
 import subprocess
 import sys
 
@@ -181,3 +182,24 @@ def test_a_killed_server_loses_nothing():
         finally:
             server.kill()
     assert [decision.action for decision in sim.replay(path).history] == [MOVE, sim.EndPhase()]
+
+
+def test_stopping_the_server_prints_the_command_that_resumes(scenario_file):
+    command = [
+        sys.executable,
+        "-m",
+        "sim",
+        "play",
+        str(scenario_file),
+        "--log",
+        "my game.jsonl",
+        "--no-browser",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+", line)))
+            httpx.get(f"{url}api/revision", trust_env=False, timeout=60)
+            server.send_signal(signal.SIGINT)
+            assert server.stdout.read().endswith("To go on with this game: hexsim play 'my game.jsonl'\n")
+        finally:
+            server.kill()

@@ -244,6 +244,7 @@ def test_the_briefing_gives_the_terms_of_victory():
             "East wins outright with 5 VP at the end of any turn.",
             "Each strength point that an enemy loses is worth 0.5 VP.",
         ],
+        "arrivals": [],
         "objectives": [{"hex": "0102", "name": "Sands", "points": "2", "side": 1}],
     }
 

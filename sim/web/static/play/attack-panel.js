@@ -27,7 +27,11 @@ export function attackPanel(state, plan) {
         defenders.map(({ face }) => chit(face)),
       ),
     ),
-    html("div", { class: "chances" }, odds ? oddsDetails(odds) : html("p", { class: "quiet" }, units.length ? "…" : "Choose the attackers.")),
+    html(
+      "div",
+      { class: "chances" },
+      odds ? oddsDetails(odds) : html("p", { class: "quiet" }, units.length ? "…" : "Choose the attackers."),
+    ),
     html(
       "div",
       { class: "choices sticky" },

@@ -10,7 +10,8 @@ export function showFrame(state, { turns, phases, sides }) {
   const outcome = state.winner === null ? "A draw" : sideDoes(sides[state.winner], "wins", "win");
   const stage = state.verdict ? outcome : sideTag(sides[state.phasing]);
   fill(byId("moment"), html("b", {}, `Turn ${state.turn}`), ` of ${turns} · `, stage);
-  const phase = (name) => html("li", { "aria-current": name === state.phase && "step" }, capitalised(spaced(name)));
+  const phase = (name) =>
+    html("li", { "aria-current": name === state.phase && "step" }, capitalised(spaced(name)));
   fill(byId("phases"), !state.verdict && phases.map(phase));
   const score = (side, number) =>
     html("span", { title: side.player || "A person" }, sideTag(side), ` ${state.scores[number] ?? "?"} VP`);

@@ -30,7 +30,12 @@ export function oddsDetails(odds) {
     outcomeTable(odds.outcomes),
     html("div", {}, odds.expected),
     odds.final.length > 0 &&
-      html("details", { open: true }, html("summary", {}, "How it ends, after any counterattack"), outcomeTable(odds.final)),
+      html(
+        "details",
+        { open: true },
+        html("summary", {}, "How it ends, after any counterattack"),
+        outcomeTable(odds.final),
+      ),
     reasonList(odds.reasons),
   ];
 }

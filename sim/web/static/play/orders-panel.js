@@ -74,7 +74,11 @@ function unitPanel(plan) {
       "div",
       {},
       html("h2", {}, unit.title),
-      about && [hint(about.facts.join(" · ")), about.notes.map((note) => html("p", { class: "note" }, note)), reasonList(about.reasons)],
+      about && [
+        hint(about.facts.join(" · ")),
+        about.notes.map((note) => html("p", { class: "note" }, note)),
+        reasonList(about.reasons),
+      ],
     ),
     about &&
       [...about.ways, ...about.closed].some(({ by }) => by) &&

@@ -95,7 +95,8 @@ export class Pointing {
         html("b", {}, `${route.cost} MP`),
         way?.by && ` by ${way.name.toLowerCase()}`,
       );
-      const again = board.byTouch && way?.hexes.includes(hex) && html("div", { class: "again" }, "Tap again to go");
+      const again =
+        board.byTouch && way?.hexes.includes(hex) && html("div", { class: "again" }, "Tap again to go");
       return [total, warningList(route.warnings), again, stepTable(route.steps)];
     }
     const others = plan.about.ways.filter((other) => other !== way && other.hexes.includes(hex));

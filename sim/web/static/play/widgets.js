@@ -54,7 +54,11 @@ export function confirmed(warnings) {
         html(
           "div",
           { class: "choices" },
-          html("button", { id: "go-back", class: "primary", autofocus: true, click: once(answer(false)) }, "Go back"),
+          html(
+            "button",
+            { id: "go-back", class: "primary", autofocus: true, click: once(answer(false)) },
+            "Go back",
+          ),
           html("button", { id: "go-ahead", click: once(answer(true)) }, "Go ahead"),
         ),
       ),

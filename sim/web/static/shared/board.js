@@ -132,7 +132,10 @@ export class Board {
     );
     const [x, y] = this.camera.toViewport(this.hexes.centre(label));
     this.#tooltip.classList.toggle("right", x < CORNER && y > this.#viewport.clientHeight - CORNER);
-    this.#tooltip.classList.toggle("high", this.#viewport.clientWidth < 2 * CORNER && 2 * y > this.#viewport.clientHeight);
+    this.#tooltip.classList.toggle(
+      "high",
+      this.#viewport.clientWidth < 2 * CORNER && 2 * y > this.#viewport.clientHeight,
+    );
     this.#tooltip.hidden = false;
   }
 

@@ -19,13 +19,7 @@ function die(roll) {
 
 function fightDetails({ forces, rolls, outcome }) {
   const force = ({ side, strength, units }) =>
-    html(
-      "div",
-      { class: "force" },
-      html("span", {}, side),
-      html("b", {}, strength),
-      units,
-    );
+    html("div", { class: "force" }, html("span", {}, side), html("b", {}, strength), units);
   return [forces.map(force), rolls.map(throwOf), outcome && html("div", { class: "outcome" }, outcome)];
 }
 
