@@ -65,6 +65,7 @@ def sit(page, tmp_path):
 def watch(page, tmp_path):
     def watch(game):
         write_replay_page(log_of(game), tmp_path / "game.html")
+        page.goto("about:blank")  # or a playing page might still be polling
         fetched = []
         page.on("request", lambda request: fetched.append(request.url))
         page.goto((tmp_path / "game.html").as_uri())

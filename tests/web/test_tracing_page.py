@@ -13,10 +13,9 @@ from sim.web.tracing_app import build_app
 from tests.tracing.scans import bundled, scanned
 from tests.web.driving import serving
 from tests.web.skirmishes import HOSTILE
-from tests.web.test_pages import page, pytestmark, tab
 from tests.web.tracer import Tracer
 
-__all__ = ["page", "pytestmark", "tab"]
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture
