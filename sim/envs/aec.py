@@ -2,32 +2,37 @@
 
 from typing import Any
 
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from sim.envs.episodes import METADATA, Episodes, Observation
-from sim.formats.scenariofile import Source
+from sim.envs.episodes import METADATA, Episodes, Named
+from sim.envs.layout import PLANES
+from sim.envs.planes import Observation
+from sim.envs.setups import Setups, Sources
 from sim.game.game import Game
 
 
-def env(scenario: Source, render_mode: str | None = None, *, shaping: float = 0.0) -> Any:
+def env(
+    scenario: Sources, render_mode: str | None = None, *, shaping: float = 0.0, observation: str = PLANES
+) -> Any:
     """An AEC environment for a bundled name, a path or a dict. `shaping` rewards each point of lead."""
-    return OrderEnforcingWrapper(ScenarioEnv(scenario, render_mode, shaping))
+    return OrderEnforcingWrapper(ScenarioEnv(scenario, render_mode, shaping, observation))
 
 
-class ScenarioEnv(AECEnv, EzPickle):  # type: ignore[misc]
+class ScenarioEnv(Named, AECEnv):  # type: ignore[misc]
     metadata = {**METADATA, "name": "hexsim_v0", "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, scenario: Source, render_mode: str | None, shaping: float) -> None:
-        EzPickle.__init__(self, scenario, render_mode, shaping)
-        self._episodes = episodes = Episodes(scenario, shaping, render_mode)
+    def __init__(
+        self, scenario: Sources, render_mode: str | None, shaping: float, observation: str = PLANES
+    ) -> None:
+        self._setups = Setups(scenario, observation)
+        self._episodes = Episodes(self._setups, shaping, render_mode)
         self._generator, _ = seeding.np_random()
         self.render_mode = render_mode
-        self.plane_names, self.action_names = episodes.planes.names, episodes.picks.names
-        self.possible_agents = list(episodes.game.sides)
-        self.observation_spaces = {side: episodes.observation_space() for side in self.possible_agents}
-        self.action_spaces = {side: episodes.action_space() for side in self.possible_agents}
+        self.possible_agents, layout = list(self.game.sides), self._setups.layout
+        self.observation_spaces = {side: layout.observation_space() for side in self.possible_agents}
+        self.action_spaces = {side: layout.action_space() for side in self.possible_agents}
 
     @property
     def game(self) -> Game:
@@ -41,9 +46,10 @@ class ScenarioEnv(AECEnv, EzPickle):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        game = self._episodes.given_game(options)
         if seed is not None:
             self._generator, _ = seeding.np_random(seed)
-        self._episodes.restart(self._generator)
+        self._episodes.restart(self._generator, game)
         self.agents = self.possible_agents[:]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)

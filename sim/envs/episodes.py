@@ -1,62 +1,109 @@
-"""What the two environments share: a game played pick by pick, with its observations and rewards."""
+"""What the environments share: a game played pick by pick, with its observations and rewards."""
 
 import math
-import operator
+from collections.abc import Mapping
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
+from numpy.typing import NDArray
 
 from sim.agents.playing import DICE_SEEDS, play_decision
 from sim.agents.registry import Agent
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.envs.picks import Picker, Picks
-from sim.envs.planes import Planes, lead
+from sim.envs.planes import Observation, Planes, lead
 from sim.envs.rendering import RENDERERS
-from sim.formats.scenariofile import Source, read_opening
-from sim.game.game import Game
+from sim.envs.setups import Setups, scenario_of
+from sim.game.game import Game, View
 from sim.game.questions import position_of
 
-Observation = dict[str, Any]
 METADATA = {"render_modes": list(RENDERERS), "render_fps": 4}
+_PROBE = "options"  # the key with which PettingZoo's own test checks that `reset` takes options
 
 
-def _is_finite(number: object) -> bool:
-    return isinstance(number, Real) and math.isfinite(number)
+class Named:
+    """What an environment's picks and planes mean."""
+
+    _setups: Setups
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self._setups.layout.picks.names
+
+    @property
+    def plane_names(self) -> tuple[str, ...]:
+        return self._setups.layout.names
+
+    @property
+    def vector_names(self) -> tuple[str, ...]:
+        return self._setups.layout.fills
+
+    @property
+    def static_names(self) -> tuple[str, ...]:
+        return self._setups.layout.static
+
+    @cached_property
+    def static_planes(self) -> NDArray[Any]:
+        """`[plane, row, column]`: the part of the map that never changes."""
+        return self._setups.layout.static_planes(self._setups.layout.scenario)
 
 
 class Episodes:
-    """One game after another of a scenario."""
+    """One game after another."""
 
-    def __init__(self, scenario: Source, shaping: float, render_mode: str | None) -> None:
+    def __init__(self, setups: Setups, shaping: float, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDERERS):
             raise InputError.of(unknown("render mode", render_mode, RENDERERS))
-        if not _is_finite(shaping):
+        if not (isinstance(shaping, Real) and math.isfinite(shaping)):
             raise InputError.of(f"shaping should be a number, but is {shaping!r}")
-        self._opening, self._shaping, self._render_mode = read_opening(scenario), float(shaping), render_mode
-        self.picks = Picks(self._opening.scenario)
-        self.planes = Planes(self._opening.scenario, self.picks)
-        self._begin(0)
+        self._setups: Setups = setups
+        self._picks: Picks = setups.layout.picks
+        self._shaping: float = float(shaping)
+        self._render_mode: str | None = render_mode
+        self._planes: dict[str, Planes] = {}
+        self._begin(setups.games[0].copy())
 
-    def observation_space(self) -> spaces.Dict:
-        planes = spaces.Box(0, 1, self.planes.shape, np.float32)
-        mask = spaces.Box(0, 1, (len(self.picks.names),), np.int8)
-        return spaces.Dict(observation=planes, action_mask=mask)
+    def __getstate__(self) -> dict[str, Any]:
+        """The picks made so far are made again, when next needed."""
+        return {**self.__dict__, "_planes": {}, "_views": {}, "_picker": None}
 
-    def action_space(self) -> "spaces.Discrete[np.int64]":
-        return spaces.Discrete(len(self.picks.names))
+    def given_game(self, options: object) -> Game | None:
+        """The game that `reset`'s options ask for, if any."""
+        if options is None:
+            return None
+        if not isinstance(options, Mapping):
+            raise InputError.of(f'should be like {{"game": game}}, but is {options!r:.60}', place="options")
+        for key in options.keys() - {"game", _PROBE}:
+            raise InputError.of(unknown("option", key, ["game"]))
+        game, place = options.get("game"), 'options["game"]'
+        if game is None:
+            return None
+        if not isinstance(game, Game):
+            hint = "; view.sample() makes one" if isinstance(game, View) else ""
+            raise InputError.of(f"should be a sim.Game, but is {game!r:.60}{hint}", place=place)
+        if game.over:
+            raise InputError.of("the game is over", place=place)
+        self._setups.check(game, place)
+        return game
 
-    def restart(self, generator: np.random.Generator) -> None:
+    def restart(self, generator: np.random.Generator, game: Game | None) -> None:
         """The seed is long enough to vary the built-in agents as well as the dice."""
-        self._begin(int(generator.integers(DICE_SEEDS**2)))
+        seed, games = int(generator.integers(DICE_SEEDS**2)), self._setups.games
+        self._begin((game or games[generator.integers(len(games))]).copy(seed))
 
-    def _begin(self, seed: int) -> None:
-        self.game = Game(self._opening, seed, self._opening)
+    def _begin(self, game: Game) -> None:
+        self.game = game
         self._forfeit: tuple[str, str] | None = None  # the side, and why
+        self._next_decision()
+        self._paid = {side: self._earned(side) for side in game.sides}
+
+    def _next_decision(self) -> None:
         self._picker: Picker | None = None
-        self._paid = {side: self._earned(side) for side in self.game.sides}
+        self._picked: list[int] = []
+        self._views: dict[str, View] = {}
 
     @property
     def over(self) -> bool:
@@ -64,28 +111,38 @@ class Episodes:
 
     def pick(self, action: Any) -> None:
         """Make the deciding side's pick. A masked one forfeits the game."""
-        number, picker = self._number(action), self._current()
+        number, picker = self._picks.number(action), self._current()
         if number not in picker:
             side = self.game.side
-            self._forfeit = (side, f"{side} forfeits by picking {self.picks.names[number]}, which is masked")
+            self._forfeit = (side, f"{side} forfeits by picking {self._picks.names[number]}, which is masked")
         elif completed := picker.pick(number):
-            self._picker = None
+            self._next_decision()
             self.game.apply(completed)
+        else:
+            self._picked.append(number)
 
     def let_decide(self, agent: Agent) -> None:
         """An agent makes the deciding side's whole decision, or forfeits the game."""
+        self._next_decision()
         if forfeit := play_decision(self.game, agent):
             self._forfeit = (forfeit.side, f"{forfeit.side} forfeits: {forfeit.reason}")
 
-    def mask(self, side: str) -> Any:
-        return self._current().mask() if self._decides(side) else np.zeros(len(self.picks.names), np.int8)
+    def mask(self, side: str) -> NDArray[np.int8]:
+        """Once the game is over one pick stays open, as a softmax over none is not a number."""
+        if self._decides(side):
+            return self._current().mask()
+        mask = np.zeros(len(self._picks.names), np.int8)
+        mask[self._picks.verbs["end-phase"]] = self.over
+        return mask
 
     def observe(self, side: str) -> Observation:
-        picker = self._current() if self._decides(side) else None
-        return {
-            "observation": self.planes.of(self.game.observe(side), picker),
-            "action_mask": self.mask(side),
-        }
+        view, planes = self._view(side), self._planes.get(side)
+        if planes is None or planes.scenario is not position_of(view).scenario:
+            layout = self._setups.layout
+            planes = self._planes[side] = Planes(layout, scenario_of(self.game), view.sides.index(side))
+        observation = planes.of(view, self._current() if self._decides(side) else None)
+        observation["action_mask"] = self.mask(side)
+        return observation
 
     def collect(self, side: str) -> float:
         """The reward that a side has earned since it last collected."""
@@ -98,7 +155,7 @@ class Episodes:
         return {"winner": self.game.winner, "verdict": self.game.verdict} if self.over else {}
 
     def render(self, side: str) -> Any:
-        return RENDERERS[self._render_mode](self.game.observe(side)) if self._render_mode else None
+        return RENDERERS[self._render_mode](self._view(side)) if self._render_mode else None
 
     def _earned(self, side: str) -> float:
         """The lead is the one that the side knows of, so that no reward tells what fog hides."""
@@ -108,23 +165,20 @@ class Episodes:
         elif game.winner is not None:
             earned = 1.0 if side == game.winner else -1.0
         if self._shaping:
-            earned += self._shaping * lead(position_of(game.observe(side)), game.sides.index(side))
+            earned += self._shaping * lead(position_of(self._view(side)), game.sides.index(side))
         return earned
 
     def _decides(self, side: str) -> bool:
         return not self.over and side == self.game.side
 
+    def _view(self, side: str) -> View:
+        if side not in self._views:
+            self._views[side] = self.game.observe(side)
+        return self._views[side]
+
     def _current(self) -> Picker:
         if self._picker is None:
-            self._picker = Picker(self.picks, self.game.observe(self.game.side))
+            self._picker = Picker(self._picks, self._view(self.game.side))
+            for number in self._picked:
+                self._picker.pick(number)
         return self._picker
-
-    def _number(self, action: Any) -> int:
-        count = len(self.picks.names)
-        try:
-            number = operator.index(action)
-        except TypeError:
-            number = -1
-        if not 0 <= number < count:
-            raise InputError.of(f"an action should be a whole number from 0 to {count - 1}, not {action!r}")
-        return number

@@ -1,25 +1,30 @@
 """Spelling each legal action as a few picks from one fixed list: the hexes, then the verbs."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine import OFF_MAP, Orders, legal
+from sim.core.errors import InputError
+from sim.engine import OFF_MAP, Ints, Orders, order, parts_of
 from sim.game import actions
 from sim.game.actions import Action
 from sim.game.game import View
 from sim.game.questions import position_of
-from sim.game.spelling import actions_of
+from sim.game.spelling import LegalActions, spell
 from sim.scenario.scenario import Scenario
 
 NEXT_UNIT, REINFORCEMENT = "next-unit", "reinforcement"
 _VERBS = ("end-phase", "resolve", "decline", NEXT_UNIT, REINFORCEMENT, "lose", "attack", "exploit")
 
-Choices = dict[int, "Action | Callable[[], Choices]"]
+Choices = dict[int, "Action | Callable[[], Choices] | Marches"]
 """Each open pick, with the action that it completes or the way to the picks that follow it."""
+Marches = int
+"""The order for a unit's moves of one kind, which lacks only the cell. They are too many to spell."""
 
 
 def buildable_types(scenario: Scenario) -> list[str]:
@@ -66,6 +71,19 @@ class Picks:
         self.names = (*labels, *verbs)
         self.hexes = {label: pick for pick, label in enumerate(labels)}
         self.verbs = {verb: pick for pick, verb in enumerate(verbs, len(labels))}
+        self.cells = board.grid.cells.ravel()
+        self.of_cell = np.zeros(board.grid.size, np.intp)
+        self.of_cell[self.cells] = range(len(labels))
+
+    def number(self, pick: Any) -> int:
+        try:
+            number = operator.index(pick)
+        except TypeError:
+            number = -1
+        if not 0 <= number < len(self.names):
+            last = len(self.names) - 1
+            raise InputError.of(f"an action should be a whole number from 0 to {last}, not {pick!r:.60}")
+        return number
 
 
 class Picker:
@@ -83,12 +101,15 @@ class Picker:
 
     def mask(self) -> NDArray[np.int8]:
         mask = np.zeros(len(self._picks.names), np.int8)
-        mask[list(self._choices)] = 1
+        mask[np.fromiter(self._choices, np.intp, len(self._choices))] = 1
         return mask
 
     def pick(self, pick: int) -> Action | None:
         """The action that an open pick completes, if it does."""
         outcome = self._choices[pick]
+        if isinstance(outcome, Marches):
+            whole = outcome + order(0, cell=self._picks.cells.item(pick))
+            return spell(self._state.scenario, self._state.units, whole)
         if isinstance(outcome, Action):
             return outcome
         self._offer(outcome())
@@ -102,39 +123,49 @@ class Picker:
 
     def _first_choices(self) -> Choices:
         picks, state = self._picks, self._state
-        actors, others = self._movers_and_others()
+        self._moves, others = self._listing()
+        self._deeds: dict[int, list[Action]] = defaultdict(list)
         choices: Choices = {}
         builds: dict[int, Choices] = defaultdict(dict)
         for action in others:
             if (actor := _actor(action)) is not None:
-                actors.add(actor)
+                self._deeds[state.index[actor]].append(action)
             elif isinstance(action, actions.Build):
                 builds[picks.hexes[action.hex]][picks.verbs[_verb(action) or ""]] = action
             else:
                 choices[picks.verbs[_verb(action) or ""]] = action
         stacks: dict[int, list[int]] = defaultdict(list)
-        for unit in sorted(state.index[actor] for actor in actors):
+        for unit in sorted({*self._deeds, *(self._moves.movers() if self._moves else ())}):
             stacks[state.at[unit]].append(unit)
         for cell, stack in stacks.items():
-            hex = None if cell == OFF_MAP else picks.hexes[state.label(cell)]
+            hex = None if cell == OFF_MAP else picks.of_cell.item(cell)
             choices[picks.verbs[REINFORCEMENT] if hex is None else hex] = partial(self._select, hex, stack)
         for hex, orders in builds.items():
             choices[hex] = partial(self._select_holding, hex, orders)
         return choices
 
-    def _movers_and_others(self) -> tuple[set[str], Iterable[Action]]:
-        """Who may move, without spelling out thousands of moves; and the actions that are not moves."""
-        orders = legal(self._state)
-        if not isinstance(orders, Orders):
-            return set(), actions_of(self._state, orders)
-        return set(self._state.ids(orders.movers())), actions_of(self._state, orders.others)
+    def _listing(self) -> tuple[Orders | None, Iterable[Action]]:
+        """The moves, without spelling out thousands of them; and the actions that are not moves."""
+        listed = self._view.legal_actions()
+        if isinstance(listed, LegalActions) and isinstance(listed.orders, Orders):
+            return listed.orders, LegalActions(self._state, listed.orders.others)
+        return None, listed
 
     def _select(self, hex: int | None, stack: Sequence[int]) -> Choices:
         picks = self._picks
         self.hex, self.unit = hex, stack[0]
         choices: Choices = {}
         aimed: dict[str, Choices] = defaultdict(dict)
-        for action in self._view.legal_actions(self._state.units[self.unit].id):
+        rides: dict[Marches, list[Ints]] = defaultdict(list)
+        for marches, cells in self._moves.of_unit(self.unit) if self._moves else ():
+            rides[marches].append(cells)
+        for marches, parts in rides.items():
+            if (option := parts_of(marches).option) < 0:
+                choices |= self._destinations(marches, parts)
+            else:
+                ride = f"by:{self._state.scenario.rules.data.special_move[option].id}"
+                choices[picks.verbs[ride]] = partial(self._aim_ride, ride, marches, parts)
+        for action in self._deeds.get(self.unit, ()):
             verb, target = _verb(action), getattr(action, "hex", None)
             if target is None:
                 choices[picks.verbs[verb or ""]] = action
@@ -146,9 +177,15 @@ class Picker:
             choices[picks.verbs[NEXT_UNIT]] = partial(self._select, hex, stack[1:])
         return choices
 
+    def _destinations(self, marches: Marches, parts: list[Ints]) -> Choices:
+        return dict.fromkeys(self._picks.of_cell.take(np.concatenate(parts)).tolist(), marches)
+
     def _select_holding(self, hex: int, orders: Choices) -> Choices:
         self.hex = hex
         return orders
+
+    def _aim_ride(self, verb: str, marches: Marches, parts: list[Ints]) -> Choices:
+        return self._aim(verb, self._destinations(marches, parts))
 
     def _aim(self, verb: str, targets: Choices) -> Choices:
         self.verb = verb

@@ -1,6 +1,5 @@
 """A side's view as named feature planes, each from 0 to 1."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,21 +8,17 @@ from numpy.typing import NDArray
 
 from sim.board import Board
 from sim.engine import OFF_MAP, Due, Position, buildable, due, objectives, scores, ticks_left, work_in_hand
-from sim.envs.picks import Picker, Picks, buildable_types
+from sim.envs.layout import Layout, ground_layers, squashed
+from sim.envs.picks import Picker, buildable_types
 from sim.game.game import View
 from sim.game.questions import position_of
 from sim.rules.facts import UNSUPPLIED
 from sim.scenario.scenario import NOBODY, Scenario
 
-Floats = NDArray[np.float32]
-_MAP_PLANES = ("explored", "objective", "own:control", "enemy:control", "own:supply", "enemy:zone")
-_UNIT_FACTS = ("units", "strength", "defense", "move", "damage", "unsupplied")
-_OWN_FACTS = ("moved", "fought", "fuel-used")
-
-
-def squashed(amount: Any, typical: float = 1) -> Any:
-    """0 for nothing, ½ for a typical amount, and never 1: no stack is too deep to tell from a deeper one."""
-    return amount / (amount + typical)
+Observation = dict[str, Any]
+Amounts = NDArray[np.float64]
+_UNIT_COLUMNS = ("at", "profile_number", "damage", "spent", "has_moved", "has_fought", "flown")
+"""With the terrain, all that a unit's facts depend on."""
 
 
 def lead(state: Position, side: int) -> float:
@@ -33,69 +28,117 @@ def lead(state: Position, side: int) -> float:
 
 
 class Planes:
-    """The names and scales depend on the scenario alone; the values, on a view alone."""
+    """One side's. The values depend on the view alone, but only what differs from the last is redrawn."""
 
-    def __init__(self, scenario: Scenario, picks: Picks) -> None:
-        data, board, terms = scenario.rules.data, scenario.board, scenario.victory
-        built = buildable_types(scenario)
-        types = dict.fromkeys([*sorted({unit.type for unit in scenario.units}), *built])
-        counters: list[Any] = [*scenario.units, *(data.types[type] for type in built)]
+    def __init__(self, layout: Layout, scenario: Scenario, side: int) -> None:
+        self._layout, self._side, self.scenario = layout, side, scenario
+        data, terms = scenario.rules.data, scenario.victory
+        counters: list[Any] = [*scenario.units, *(data.types[type] for type in buildable_types(scenario))]
         self._strength = float(max([counter.strength for counter in counters], default=0)) or 1
         self._move = float(max([counter.move for counter in counters], default=0)) or 1
         self._points = float(max([*terms.objectives.values(), *terms.each.values()], default=0)) or 1
-        changing = [name for change in scenario.changes for name in change.features]
-        ground = ["on-map", *(f"terrain:{name}" for name in sorted({*board.terrain, *changing}))]
-        ground += [f"hexside:{name}:{way}" for name in sorted(board.hexsides) for way in board.grid.compass]
-        ground += [f"number:{name}" for name in sorted(board.numbers)]
-        facts = [*_UNIT_FACTS, *(f"type:{type}" for type in types), *(f"status:{s}" for s in data.statuses)]
-        self.names = (
-            *ground,
-            *_MAP_PLANES,
-            *(f"{whose}:{fact}" for whose in ("own", "selected") for fact in (*facts, *_OWN_FACTS)),
-            *(f"enemy:{fact}" for fact in facts),
-            *(f"building:{type}" for type in built),
-            "battle:hex", "battle:strength", "selected:hex",
-            *(f"verb:{verb}" for verb in picks.aimed_verbs),
-            *(f"phase:{phase}" for phase in data.phases),
-            *(f"side:{side}" for side in scenario.sides),
-            "phasing", "turn", "lead", "reinforcements",
-        )  # fmt: skip
-        self.shape = (len(self.names), *board.grid.shape)
-        self._index = {name: plane for plane, name in enumerate(self.names)}
-        self._grounds: dict[str, tuple[Board, Floats]] = {}
+        self._index = index = {name: plane for plane, name in enumerate(layout.names)}
+        self._slot = {name: slot for slot, name in enumerate(layout.fills)}
+        self._filled = [index[name] for name in layout.fills if name in index]
+        self._own, self._enemy = self._span("own"), self._span("enemy")
+        self._full = layout.dtype(layout.encoded(1.0))
+        self._planes = np.zeros(layout.shape, layout.dtype)
+        self._by_pick = self._planes.reshape(len(index), -1)
+        self._values = np.zeros(len(layout.fills), np.float32)
+        self._marks: list[tuple[int, int]] = []
+        self._printed: dict[tuple[int, int, int], Amounts] = {}
+        self._board: Board | None = None
+        self._drawn: Position | None = None
 
-    def of(self, view: View, picker: Picker | None) -> Floats:
-        """`picker` is the decision that the side is in the middle of, if any."""
-        state, side, index = position_of(view), view.sides.index(view.observer), self._index
-        planes = self._ground(view).copy()
-        for name, value in (*self._layers(view, side), *self._standing(state, side)):
-            planes[index[name]] = value
-        for (name, cell), amount in self._amounts(state, side).items():
-            planes[(index[name], *state.terrain.grid.position(cell))] = squashed(amount)
+    def _span(self, whose: str) -> slice:
+        first = self._index[f"{whose}:units"]
+        return slice(first, first + sum(f"{whose}:{fact}" in self._index for fact in self._layout.facts))
+
+    def of(self, view: View, picker: Picker | None) -> Observation:
+        """New arrays, without the mask. `picker` is the decision that the side is in the middle of."""
+        state = position_of(view)
+        if state is not self._drawn:
+            self._draw(view, state)
+        planes, values = self._planes.copy(), self._values.copy()
         if picker:
-            self._mark_selection(planes, state, picker)
-        return planes
+            if picker.hex is not None:
+                planes[self._index["selected:hex"]].flat[picker.hex] = self._full
+            if picker.verb:
+                values[self._slot[f"verb:{picker.verb}"]] = 1
+            if picker.unit is not None:
+                values[: len(self._layout.facts)] = squashed(self._facts(state, picker.unit))
+        if self._layout.compact:
+            return {"observation": planes, "vector": values}
+        planes[self._filled] = values[:, None, None]
+        return {"observation": planes}
 
-    def _ground(self, view: View) -> Floats:
-        board, known = view.board, self._grounds.get(view.observer)
-        if known is None or known[0] is not board:
-            planes = np.zeros(self.shape, np.float32)
-            for name, layer in _ground_layers(board):
-                if name in self._index:
-                    planes[self._index[name]] = layer
-            known = self._grounds[view.observer] = (board, planes)
-        return known[1]
+    def _draw(self, view: View, state: Position) -> None:
+        before, self._drawn = self._drawn, None
+        if before is None or before.units is not state.units:
+            before = None
+            self._printed.clear()
+        if before is None or before.terrain is not state.terrain:
+            before = None
+            self._draw_ground(view, state)
+        if before is None or before.control.tobytes() != state.control.tobytes():
+            control = view.control
+            self._flag("own:control", control == self._side)
+            self._flag("enemy:control", (control != self._side) & (control != NOBODY))
+        supplied = view.supply_map(view.observer)
+        self._flag("own:supply", supplied & (view.explored if state.knowledge else view.board.present))
+        self._flag("enemy:zone", view.zones(view.observer))
+        if before is None:
+            self._planes[self._own] = self._planes[self._enemy] = 0
+        for cell in state.stacks if before is None else _changed_cells(before, state):
+            self._draw_stack(state, cell)
+        self._draw_marks(state)
+        self._values[:] = 0
+        for name, value in self._standing(state):
+            self._values[self._slot[name]] = value
+        self._drawn = state
 
-    def _layers(self, view: View, side: int) -> Iterator[tuple[str, Any]]:
-        control, explored = view.control, view.explored
-        yield "explored", explored
-        yield "own:control", control == side
-        yield "enemy:control", (control != side) & (control != NOBODY)
-        yield "own:supply", view.supply_map(view.observer) & explored
-        yield "enemy:zone", view.zones(view.observer)
+    def _flag(self, name: str, layer: NDArray[np.bool_]) -> None:
+        np.multiply(layer.view(np.uint8), self._full, out=self._planes[self._index[name]])
 
-    def _standing(self, state: Position, side: int) -> Iterator[tuple[str, float]]:
-        ahead = lead(state, side)
+    def _draw_ground(self, view: View, state: Position) -> None:
+        layout, index = self._layout, self._index
+        if view.board is not self._board:
+            self._board = view.board
+            layers = dict(ground_layers(view.board), explored=view.explored)
+            for name in index.keys() & {*layout.ground, "explored"}:
+                self._planes[index[name]] = layout.encoded(layers.get(name, 0))
+        self._planes[index["objective"]] = 0
+        for cell, points in objectives(state).items():
+            self._put("objective", cell, float(points) / self._points)
+
+    def _put(self, name: str, cell: int, amount: float) -> tuple[int, int]:
+        place = self._index[name], self._layout.picks.of_cell.item(cell)
+        self._by_pick[place] = self._layout.encoded(squashed(amount))
+        return place
+
+    def _draw_stack(self, state: Position, cell: int) -> None:
+        column, totals = self._by_pick[:, self._layout.picks.of_cell.item(cell)], dict[bool, Amounts]()
+        column[self._own] = column[self._enemy] = 0
+        for unit in state.stacks.get(cell, ()):
+            own, facts = state.profile[unit].side == self._side, self._facts(state, unit)
+            totals[own] = totals[own] + facts if own in totals else facts
+        for own, total in totals.items():
+            span = self._own if own else self._enemy
+            column[span] = self._layout.encoded(squashed(total[: span.stop - span.start]))
+
+    def _draw_marks(self, state: Position) -> None:
+        while self._marks:
+            self._by_pick[self._marks.pop()] = 0
+        for cell, (type, done) in work_in_hand(state).items():
+            if state.control[cell] == self._side and type in (needs := buildable(state, cell)):
+                self._marks.append(self._put(f"building:{type}", cell, 1 / max(float(needs[type] - done), 1)))
+        if (battle := state.task) and battle.kind == Due.OPEN_BATTLE:
+            committed = float(sum(map(state.strength, battle.units))) / self._strength
+            self._marks.append(self._put("battle:hex", battle.cell, 1))
+            self._marks.append(self._put("battle:strength", battle.cell, committed))
+
+    def _standing(self, state: Position) -> Iterator[tuple[str, float]]:
+        side, ahead = self._side, lead(state, self._side)
         yield f"phase:{state.phase.name}", 1
         yield f"side:{state.scenario.sides[side]}", 1
         yield "phasing", state.phasing == side
@@ -103,26 +146,22 @@ class Planes:
         yield "lead", (1 + ahead / (abs(ahead) + self._points)) / 2
         yield "reinforcements", squashed(len(due(state)) if state.phasing == side else 0)
 
-    def _amounts(self, state: Position, side: int) -> dict[tuple[str, int], float]:
-        """What adds up in a hex, in typical amounts, by plane and cell."""
-        amounts: dict[tuple[str, int], float] = defaultdict(float)
-        for cell, points in objectives(state).items():
-            amounts["objective", cell] = float(points) / self._points
-        for owner, force in enumerate(state.forces):
-            whose = "own" if owner == side else "enemy"
-            for unit in force:
-                for fact, amount in self._facts(state, unit, owner == side):
-                    amounts[f"{whose}:{fact}", state.at[unit]] += amount
-        for cell, (type, done) in work_in_hand(state).items():
-            if state.control[cell] == side and type in (needs := buildable(state, cell)):
-                amounts[f"building:{type}", cell] = 1 / max(float(needs[type] - done), 1)
-        if (battle := state.task) and battle.kind == Due.OPEN_BATTLE:
-            amounts["battle:hex", battle.cell] = 1
-            committed = sum(map(state.strength, battle.units))
-            amounts["battle:strength", battle.cell] = float(committed) / self._strength
-        return amounts
+    def _facts(self, state: Position, unit: int) -> Amounts:
+        """In the order of the layout's `facts`, and in typical amounts. Do not modify it."""
+        key = (unit, state.profile_number[unit], state.damage[unit])
+        if (facts := self._printed.get(key)) is None:
+            known = dict(self._lasting_facts(state, unit))
+            facts = self._printed[key] = np.array([known.get(fact, 0) for fact in self._layout.facts], float)
+        spent, fought, flown = state.spent[unit], state.has_fought[unit], state.flown[unit]
+        if (spent or fought or flown) and state.at[unit] != OFF_MAP:
+            left, fuel = 0 if state.has_moved[unit] else ticks_left(state, unit), state.units[unit].kind.range
+            facts = facts.copy()
+            facts[-3] = spent and 1 - left / (left + spent)
+            facts[-2] = bool(fought)
+            facts[-1] = flown / state.scenario.ticks(fuel) if fuel else 0
+        return facts
 
-    def _facts(self, state: Position, unit: int, own: bool) -> Iterator[tuple[str, float]]:
+    def _lasting_facts(self, state: Position, unit: int) -> Iterator[tuple[str, float]]:
         counter, profile = state.units[unit], state.profile[unit]
         yield "units", 1
         yield f"type:{counter.type}", 1
@@ -133,32 +172,12 @@ class Planes:
         yield "unsupplied", UNSUPPLIED in profile.words
         for status in profile.statuses:
             yield f"status:{status}", 1
-        if own and state.at[unit] != OFF_MAP:
-            yield "moved", bool(state.spent[unit]) and 1 - _share_left(state, unit)
-            yield "fought", bool(state.has_fought[unit])
-            if counter.kind.range:
-                yield "fuel-used", state.flown[unit] / state.scenario.ticks(counter.kind.range)
-
-    def _mark_selection(self, planes: Floats, state: Position, picker: Picker) -> None:
-        if picker.hex is not None:
-            planes[self._index["selected:hex"]].flat[picker.hex] = 1
-        if picker.verb:
-            planes[self._index[f"verb:{picker.verb}"]] = 1
-        for fact, amount in () if picker.unit is None else self._facts(state, picker.unit, True):
-            planes[self._index[f"selected:{fact}"]] = squashed(amount)
 
 
-def _share_left(state: Position, unit: int) -> float:
-    left = 0 if state.has_moved[unit] else ticks_left(state, unit)
-    return left / (left + state.spent[unit])
-
-
-def _ground_layers(board: Board) -> Iterator[tuple[str, Any]]:
-    yield "on-map", board.present
-    for name, layer in board.terrain.items():
-        yield f"terrain:{name}", layer
-    for name, sides in board.hexsides.items():
-        for direction, way in enumerate(board.grid.compass):
-            yield f"hexside:{name}:{way}", sides[..., direction]
-    for name, numbers in board.numbers.items():
-        yield f"number:{name}", squashed(np.maximum(numbers, 0), max(int(numbers.max()), 1))
+def _changed_cells(before: Position, now: Position) -> set[int]:
+    units: set[int] = set()
+    for name in _UNIT_COLUMNS:
+        old, new = getattr(before, name), getattr(now, name)
+        if old.tobytes() != new.tobytes():
+            units.update(np.not_equal(old, new).nonzero()[0].tolist())
+    return {state.at[unit] for unit in units for state in (before, now)} - {OFF_MAP}

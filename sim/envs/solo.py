@@ -4,43 +4,45 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from sim.agents.playing import Player, seat
 from sim.agents.registry import DEFAULT_AGENT
 from sim.core.errors import InputError
 from sim.core.hints import unknown
-from sim.envs.episodes import METADATA, Episodes, Observation
-from sim.formats.scenariofile import Source
+from sim.envs.episodes import METADATA, Episodes, Named
+from sim.envs.layout import PLANES
+from sim.envs.planes import Observation
+from sim.envs.setups import Setups, Sources
 from sim.game.game import Game
 
 
-class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
+class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
     """`side` is by default the first. An `opponent` given by name is made afresh for each game."""
 
     metadata = METADATA
 
     def __init__(
         self,
-        scenario: Source,
+        scenario: Sources | Setups,
         side: str | None = None,
-        opponent: Player = DEFAULT_AGENT,
+        opponent: Player | None = None,
         render_mode: str | None = None,
         *,
         shaping: float = 0.0,
+        observation: str = PLANES,
     ) -> None:
-        EzPickle.__init__(self, scenario, side, opponent, render_mode, shaping=shaping)
-        self._episodes = episodes = Episodes(scenario, shaping, render_mode)
+        self._setups = scenario if isinstance(scenario, Setups) else Setups(scenario, observation)
+        self._episodes = Episodes(self._setups, shaping, render_mode)
         self.side = self.game.sides[0] if side is None else side
         if self.side not in self.game.sides:
             raise InputError.of(unknown("side", side, self.game.sides))
-        self._opponent = opponent
-        self._seated = seat(self.game, opponent)  # now, so that a bad one is refused at once
+        self._opponent = DEFAULT_AGENT if opponent is None else opponent
+        self._seated = seat(self.game, self._opponent)  # now, so that a bad one is refused at once
         self._started = False
         self.render_mode = render_mode
-        self.plane_names, self.action_names = episodes.planes.names, episodes.picks.names
-        self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
+        layout = self._setups.layout
+        self.observation_space, self.action_space = layout.observation_space(), layout.action_space()
 
     @property
     def game(self) -> Game:
@@ -50,11 +52,12 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        game = self._episodes.given_game(options)
         super().reset(seed=seed)
-        self._episodes.restart(self.np_random)
+        self._episodes.restart(self.np_random, game)
         self._seated, self._started = seat(self.game, self._opponent), True
         self._let_others_play()
-        return self._episodes.observe(self.side), self._info()
+        return self._outlook()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         episodes = self._episodes
@@ -63,7 +66,8 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         if not episodes.over:  # an opponent that moves first may have ended it already
             episodes.pick(action)
             self._let_others_play()
-        return episodes.observe(self.side), episodes.collect(self.side), episodes.over, False, self._info()
+        observation, info = self._outlook()
+        return observation, episodes.collect(self.side), episodes.over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask, under the name that maskable learners look for."""
@@ -76,5 +80,6 @@ class SoloEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         while not self._episodes.over and (side := self.game.side) != self.side:
             self._episodes.let_decide(self._seated[side])
 
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self._episodes.mask(self.side), **self._episodes.info()}
+    def _outlook(self) -> tuple[Observation, dict[str, Any]]:
+        observation = self._episodes.observe(self.side)
+        return observation, {"action_mask": observation["action_mask"].copy(), **self._episodes.info()}

@@ -163,3 +163,11 @@ class Orders(Sequence[int]):
             for unit, (first, last) in zip(self._moves.units, pairwise(self._ends), strict=True)
             if last > first
         }
+
+    def of_unit(self, unit: int) -> Iterator[tuple[int, Ints]]:
+        """A unit's moves in blocks: an order that lacks only the cell, and the cells."""
+        (units, orders, starts, _, cells), ends, block = self._moves, self._ends, -1
+        for _ in range(units.count(unit)):
+            block = units.index(unit, block + 1)
+            if count := ends[block + 1] - ends[block]:
+                yield orders[block], cells[starts[block] : starts[block] + count]
