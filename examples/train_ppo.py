@@ -39,7 +39,9 @@ class Network(BaseFeaturesExtractor):
         self.moment = nn.Linear(space["vector"].shape[0], 2 * WIDTH)
         self.steps = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, 3, padding=gap, dilation=gap) for gap in (1, 2, 4))
         self.hexes = nn.Conv2d(WIDTH, 1, 1)
-        self.summary = nn.Sequential(nn.Linear(4 * WIDTH, 64), nn.ReLU(), nn.Linear(64, picks - rows * columns + 1))
+        self.summary = nn.Sequential(
+            nn.Linear(4 * WIDTH, 64), nn.ReLU(), nn.Linear(64, picks - rows * columns + 1)
+        )
 
     def forward(self, observation):
         moment = self.moment(observation["vector"])
@@ -65,7 +67,9 @@ class Policy(MaskableMultiInputActorCriticPolicy):
     """Reads the network's scores as they are, in place of the usual dense heads."""
 
     def __init__(self, *arguments, **settings):
-        super().__init__(*arguments, net_arch=[], ortho_init=False, features_extractor_class=Network, **settings)
+        super().__init__(
+            *arguments, net_arch=[], ortho_init=False, features_extractor_class=Network, **settings
+        )
         self.action_net, self.value_net = Part(slice(-1)), Part(slice(-1, None))
 
 
@@ -160,7 +164,9 @@ def main(arguments=None):
         won = wins(options.out, side, "random", options.trials)
         print(f"as {side}: won {won} of {options.trials} against random", flush=True)
     agents = [f"train_ppo:Trained,weights={options.out}", "greedy", "random"]
-    return hexsim(["tournament", SCENARIO, *(f"--agent={agent}" for agent in agents), f"--games={options.games}"])
+    return hexsim(
+        ["tournament", SCENARIO, *(f"--agent={agent}" for agent in agents), f"--games={options.games}"]
+    )
 
 
 if __name__ == "__main__":

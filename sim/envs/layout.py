@@ -80,7 +80,7 @@ class Layout:
             *standing,
         )  # fmt: skip
         self.fills, self.static = (*selected, *standing), _static_names(scenario, self.ground)
-        left_out = {*self.fills, *self.static} if self.compact else ()
+        left_out = {*self.fills, *self.static} if self.compact else _compact_only(scenario, self.ground)
         self.names = tuple(name for name in self.every if name not in left_out)
         self.shape = (len(self.names), *scenario.board.grid.shape)
         self.dtype: Any = np.uint8 if self.compact else np.float32
@@ -150,6 +150,14 @@ def _ground_names(scenario: Scenario) -> tuple[str, ...]:
         *(f"hexside:{name}:{way}" for name in sorted(hexsides) for way in board.grid.compass),
         *(f"number:{name}" for name in sorted(board.numbers)),
     )
+
+
+def _compact_only(scenario: Scenario, ground: tuple[str, ...]) -> set[str]:
+    """So that a map can gain a feature, and policies that were trained without it still fit."""
+    listed = scenario.source.get("meta", {}).get("compact_only", [])
+    if not isinstance(listed, list):
+        raise InputError.of('should be a list, like ["hexside:ford"]', place="meta.compact_only")
+    return {name for name in ground if name in listed or name.rpartition(":")[0] in listed}
 
 
 def _static_names(scenario: Scenario, ground: tuple[str, ...]) -> tuple[str, ...]:

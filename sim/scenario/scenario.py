@@ -86,6 +86,9 @@ class Scenario:
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
 
+    def __deepcopy__(self, memo: object) -> "Scenario":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (self._recipe,)
 

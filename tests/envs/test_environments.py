@@ -7,15 +7,8 @@ import pytest
 
 import sim
 from sim.envs import SoloEnv, env
+from tests.envs.playing import RACE
 from tests.positions import scenario, unit
-
-RACE = scenario(
-    "war-of-the-suns",
-    (1, 6),
-    [unit("r1", "infantry", "4-2", "0101"), unit("b1", "infantry", "2-2", "0106")],
-    turns=1,
-    victory={"objectives": {"0102": 3, "0106": 1}},
-)
 
 
 def pick(environment, *names):
@@ -92,6 +85,7 @@ def test_what_is_no_pick_is_refused_and_loses_nothing(action):
         ({"opponent": "randon"}, "'random'"),
         ({"opponent": 3}, "act"),
         ({"render_mode": "ans"}, "'ansi'"),
+        ({"observation": "compcat"}, "'compact'"),
         ({"shaping": float("nan")}, "number"),
     ],
 )
