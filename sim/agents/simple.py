@@ -11,11 +11,11 @@ class RandomAgent:
     """Chooses uniformly among the legal actions."""
 
     def __init__(self, seed: int = 0) -> None:
-        self._random = random.Random(seed).random  # the one method whose stream Python keeps stable
+        self._chance = random.Random(seed)
 
     def act(self, view: View) -> Action:
         actions = view.legal_actions()
-        return actions[int(self._random() * len(actions))]
+        return actions[int(self._chance.random() * len(actions))]  # Python keeps only this stream stable
 
 
 class PassiveAgent:

@@ -29,7 +29,7 @@ class DuelPlayer:
     """Explores, takes holdings, builds and invades. `noise` blurs its judgement by up to that many turns."""
 
     def __init__(self, seed: int = 0, noise: float = 0.0) -> None:
-        self._random = random.Random(seed).random
+        self._chance = random.Random(seed)
         self._noise = noise + _TIE_BREAK
         self._plan: Plan | None = None
         self._last: _Last | None = None
@@ -43,7 +43,7 @@ class DuelPlayer:
         return self._move(state) if state.phase.name == "movement" else END_PHASE
 
     def _jitter(self, count: int) -> NDArray[np.float64]:
-        return np.array([self._random() * self._noise for _ in range(count)])
+        return np.array([self._chance.random() * self._noise for _ in range(count)])
 
     def _build(self, state: Position) -> Action:
         for cell in holdings_of(state, state.phasing):
