@@ -14,7 +14,7 @@ MapOut = Annotated[Path, typer.Option("--out", metavar="FILE", help="The map fil
 
 
 def save_map(board: "Board", out: Path, as_json: bool, **more: object) -> None:
-    from sim.cli.answers.contents import map_record, print_map
+    from sim.cli.answers.maps import map_record, print_map
     from sim.formats.mapfile import write_map
 
     write_map(board, out)

@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 def list_bundled(as_json: JsonOption = False) -> None:
     """The bundled scenarios, maps and rulesets, and the agents."""
     from sim.agents.registry import known_agents
-    from sim.cli.answers.contents import map_size
+    from sim.cli.answers.maps import map_size
 
     found = {
         "scenarios": _bundled("scenario", "rules", "sides", "turns", "description"),

@@ -34,7 +34,7 @@ def show(
     """Draw a scenario or a map, or list what is on it."""
     picture = picture_of(source, image, crop, width)
     from sim.board import Board
-    from sim.cli.answers import contents
+    from sim.cli.answers import contents, maps
     from sim.cli.sources import argument, open_game_or_map
     from sim.draw import Scene
     from sim.draw.scenes import scene_of
@@ -46,9 +46,9 @@ def show(
         if picture:
             picture.draw(Scene(found, title=found.name, plain=plain))
         if as_json:
-            print_json(contents.map_record(found))
+            print_json(maps.map_record(found))
         elif not picture:
-            contents.print_map(found)
+            maps.print_map(found)
         return
     with argument(source, "--side"):
         position = found if side is None else found.observe(side)
