@@ -112,6 +112,7 @@ export class Palette {
       this.#count(brush, numbers),
     );
     const colour = brush.kind === "region" ? "var(--plan)" : this.#sheet.colour(feature);
+    const pale = !this.#hasPicture && (feature.fill || brush.name === "clear");
     const letters = { terrain: initials(brush.name), hexside: brush.course === "across" ? "•–•" : "~" }[
       brush.kind
     ];
@@ -119,7 +120,7 @@ export class Palette {
       brush,
       { class: "used" },
       key < 10 && html("kbd", {}, key),
-      html("span", { class: "swatch", style: { "--colour": colour } }, letters),
+      html("span", { class: pale ? "swatch pale" : "swatch", style: { "--colour": colour } }, letters),
       brush.name,
       html("span", { class: "count" }, sure, offered > 0 && ` + ${offered} suggested`),
     );

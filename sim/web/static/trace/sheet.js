@@ -53,7 +53,7 @@ export class Sheet {
   }
 
   colour(feature) {
-    if (!this.#picture) return feature.fill ?? feature.colour;
+    if (!this.#picture) return feature.fill ?? (feature.name === "clear" ? this.#store.state.ground : feature.colour);
     if (!feature.course && feature.name === "clear") return "#555";
     const key = `${feature.course ? "side" : "hex"} ${feature.name}`;
     if (!this.#inks.has(key)) this.#inks.set(key, VIVID[this.#inks.size % VIVID.length]);
@@ -122,11 +122,12 @@ export class Sheet {
     const marks = (feature, certainty) => {
       const [numbers, isClear] = [feature[certainty], feature.name === "clear"];
       if (isClear && (certainty === "suggested" || !this.#picture)) return null;
+      const kind = this.#picture || !feature.fill ? "initials" : "quiet";
       const letters = (isClear || numbers.length > MOST_WORDS ? [] : numbers).map((number) => {
         const earlier = counts.get(number) ?? 0;
         counts.set(number, earlier + 1);
         const down = (this.#picture ? 0.27 : 0.22) - 0.24 * earlier;
-        return this.#text(initials(feature.name), geometry.pixel(geometry.hex(number), down), "initials");
+        return this.#text(initials(feature.name), geometry.pixel(geometry.hex(number), down), kind);
       });
       const colour = this.#picture ? this.colour(feature) : feature.colour;
       return svg(
