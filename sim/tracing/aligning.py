@@ -19,6 +19,7 @@ _CELL = np.array([1, math.sqrt(3)])
 _PITCH = 40
 _MOST_SAMPLES = 8_000_000
 _FARTHEST_SHIFT = 0.22
+_FAINTEST = 0.025  # a pattern this weak in `ridges` may be only the fringe of edges
 _LEAST_PEAK = 3.2  # in standard deviations of a block's correlation
 _SMALLEST_PERSPECTIVE = 0.008  # as a share of a hex; less than this is noise
 
@@ -171,7 +172,7 @@ def _likeness(cell: Plane) -> float:
     sides = _sides(cell.shape[1])
     cell = (cell + np.roll(cell, np.array(cell.shape) // 2, (0, 1))) / 2 - cell.mean()
     weakest = (sides * cell).sum(axis=(1, 2)).min()
-    return float(3 * weakest / (np.linalg.norm(sides.sum(axis=0)) * (np.linalg.norm(cell) + 0.05)))
+    return float(3 * weakest / (np.linalg.norm(sides.sum(axis=0)) * np.sqrt((cell**2 + _FAINTEST**2).sum())))
 
 
 def _correlations(cells: Plane, pattern: Plane) -> Plane:

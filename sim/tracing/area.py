@@ -41,13 +41,14 @@ def playing_area(greys: Greys, placement: Placement, ink: int) -> Layer:
         if not (shown := shown & inside & ~area & beside.any(axis=-1)).any():
             break
         area |= shown
-    while True:
+    while not greys.edges:  # where two hexes of one colour meet, there is no edge to miss
         exposed = ~around(grid, area) & area[..., None]
         count, total = exposed.sum(axis=-1), (evidence * exposed).sum(axis=-1)
         bare = (total < -np.maximum(_PLAINLY * clutter * np.sqrt(count), count * usual / 8)) & (count > 1)
         if not (bare := bare | (count == grid.directions)).any():
-            return area
+            break
         area &= ~bare
+    return area
 
 
 def _lines(greys: Greys, placement: Placement, ink: int, inside: Layer) -> tuple[Floats, Floats]:

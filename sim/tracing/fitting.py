@@ -17,6 +17,7 @@ from sim.tracing.ridges import Greys
 _GUESSES_CHECKED = 60
 _MATCHES_SPREAD = 3
 _PROMISING, _ENOUGH, _CERTAIN = 0.12, 0.25, 0.4
+_CLEAN = 0.6
 _FEWEST_HEXES = 7
 _SWAP = affine((0, 1), (1, 0))  # a flat grid is a pointy one with x and y exchanged
 
@@ -45,6 +46,11 @@ def find_grid(scan: Scan) -> Fit | None:
     greys = Greys(scan)
     # Large tiles show faint lines. Small ones suit a photograph, whose pitch changes across a large one.
     best = _best_match(greys, 512) or _best_match(greys, 256)
+    if best is None or best.likeness < _CLEAN:  # hexes may be told apart by colour alone, with no lines
+        edges = Greys(scan, edges=True)
+        other = _best_match(edges, 512)
+        if other and other.ink > 0 and other.likeness > max(_CERTAIN, 1.3 * best.likeness if best else 0):
+            greys, best = edges, other
     if best is None:
         return None
     kind: Kind = "pointy" if abs(best.matrix[0, 0]) > abs(best.matrix[1, 0]) else "flat"

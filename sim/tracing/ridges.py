@@ -17,11 +17,11 @@ _NOISE = 1.0  # in grey levels; anything weaker is not made to look like a line
 
 
 class Greys:
-    """A scan in grey, at each of several sizes."""
+    """A scan in grey, at each of several sizes. With `edges`, dark wherever one colour meets another."""
 
-    def __init__(self, scan: Scan) -> None:
-        self.size = scan.size
-        self.levels: list[Plane] = [np.asarray(scan.pixels.convert("L"))]
+    def __init__(self, scan: Scan, edges: bool = False) -> None:
+        self.size, self.edges = scan.size, edges
+        self.levels: list[Plane] = [_edges(scan) if edges else np.asarray(scan.pixels.convert("L"))]
         while min(self.levels[-1].shape) >= 200:
             self.levels.append(resized(self.levels[-1], 0.5))
 
@@ -34,6 +34,11 @@ class Greys:
     def onto(self, level: Plane) -> Floats:
         """From the file's pixels to those of a reduced copy."""
         return scaling(level.shape[1] / self.size[0], level.shape[0] / self.size[1])
+
+
+def _edges(scan: Scan) -> Plane:
+    changes = cv2.morphologyEx(np.asarray(scan.pixels), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return 255 - cv2.cvtColor(changes, cv2.COLOR_RGB2GRAY)
 
 
 def resized(picture: Plane, factor: float) -> Plane:

@@ -44,6 +44,7 @@ def turned(board):
     )
 
 
+@cache
 def scanned(board, pitch=48, degrees=0.0, stretch=1.0, tilt=0.0, blur=0.6, noise=3, seed=0):
     """A picture with a margin and a chart beside the map, and the board with its true `image`."""
     layout = Layout(board.grid)
