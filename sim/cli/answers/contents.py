@@ -3,9 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from sim.board import Board
 from sim.cli.answers.maps import map_record, map_size
-from sim.cli.answers.words import figure, listed, place
+from sim.cli.answers.words import figure, place
 from sim.cli.common import print_table, say, wrapped
 from sim.core.words import counted
 from sim.game.questions import Questions, position_of
