@@ -21,13 +21,16 @@ if TYPE_CHECKING:
         Attrition,
         Build,
         Commit,
+        Declare,
         DeclareWar,
         Decline,
         EndPhase,
+        Exit,
         Exploit,
         Lose,
         Move,
         Place,
+        Replace,
         Resolve,
         Retreat,
         SpecialMove,
@@ -35,9 +38,10 @@ if TYPE_CHECKING:
     from sim.game.game import Game, View
 
 __all__ = [
-    "Action", "Advance", "Agent", "Attack", "Attrition", "Board", "Build", "Commit", "DeclareWar", "Decline",
-    "EndPhase", "Exploit", "Game", "IllegalAction", "InputError", "InputWarning", "Lose", "Move", "Place",
-    "Resolve", "Retreat", "SpecialMove", "View", "load", "make_agent", "replay", "run", "write_log",
+    "Action", "Advance", "Agent", "Attack", "Attrition", "Board", "Build", "Commit", "Declare", "DeclareWar",
+    "Decline", "EndPhase", "Exit", "Exploit", "Game", "IllegalAction", "InputError", "InputWarning", "Lose",
+    "Move", "Place", "Replace", "Resolve", "Retreat", "SpecialMove", "View", "load", "make_agent", "replay",
+    "run", "write_log",
 ]  # fmt: skip
 
 _ACTIONS = "sim.game.actions"

@@ -1,6 +1,5 @@
 """Gaps in a results table."""
 
-from fractions import Fraction
 from itertools import pairwise
 
 from sim.core.report import Report
@@ -9,17 +8,19 @@ from sim.rules.rules import Rules
 
 
 def check_tables(rules: Rules, report: Report) -> None:
-    table, attrition = rules.data.table, rules.data.attrition
-    if attrition:
+    if attrition := rules.data.attrition:
         _check_rolls(attrition, True, True, report.under("attrition"))
-    if table:
-        amounts = [row.amount() for row in rules.die.rows]
-        lowers, raises = any(amount < 0 for amount in amounts), any(amount > 0 for amount in amounts)
-        _check_rolls(table, lowers, raises, report.under("table"))
-        _check_results(table, report.under("table"))
+    amounts = [row.amount() for row in rules.die.rows]
+    lowers, raises = any(amount < 0 for amount in amounts), any(amount > 0 for amount in amounts)
+    for table, place in zip(
+        rules.tables, [("table",), *(("tables", name) for name in rules.data.tables)], strict=False
+    ):
+        _check_rolls(table, lowers, raises, report.under(*place))
+        if table is rules.tables[0] or table.results != rules.tables[0].results:
+            _check_results(table, rules.tables, report.under(*place))
         if missing := _missing_column(table):
             report.warn(
-                f"there is no {missing} column, though the others go up one by one", "table", "columns"
+                f"there is no {missing} column, though the others go up one by one", *place, "columns"
             )
 
 
@@ -42,8 +43,10 @@ def _listed(rolls: list[int]) -> str:
     return f"{rolls[0]} to {rolls[-1]}" if is_run else ", ".join(map(str, rolls))
 
 
-def _check_results(table: ResultsTable, report: Report) -> None:
-    used = {table.below, *(entry for entries in table.rows.values() for entry in entries)}
+def _check_results(table: ResultsTable, tables: list[ResultsTable], report: Report) -> None:
+    used = {
+        entry for each in tables for entries in (*each.rows.values(), [each.below or ""]) for entry in entries
+    }
     for name in table.results:
         if name not in used:
             report.warn(f"the result {name!r} is nowhere in the table", "results", name)
@@ -51,9 +54,9 @@ def _check_results(table: ResultsTable, report: Report) -> None:
 
 def _missing_column(table: ResultsTable) -> str | None:
     """Many tables take ever larger steps, so only a lone gap among steps of one is suspect."""
-    odds = [
-        Fraction(left) / Fraction(right or 1) for left, _, right in (c.partition(":") for c in table.columns)
-    ]
+    if any(len(span) > 1 for span in table.spans):
+        return None
+    odds = [span[0] for span in table.spans]
     rungs = [(value - 1 if value >= 1 else 1 - 1 / value) for value in odds] if table.by_ratio else odds
     whole = [int(rung) for rung in rungs if rung.denominator == 1]
     gaps = [(low, high) for low, high in pairwise(whole) if high > low + 1]

@@ -7,6 +7,7 @@ from sim.engine.arrival import enterable, why_not_stop
 from sim.engine.cargo import boarding_cells, cargo_of, places_free
 from sim.engine.codes import Refused
 from sim.engine.combat.attackers import attack_refusals, targets
+from sim.engine.combat.battle import why_not_fight
 from sim.engine.combat.duel import duel_of, win_chance
 from sim.engine.combat.losses import Peril, least_losses, perils_of
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS
@@ -28,7 +29,7 @@ from sim.engine.overlays.lines import line_words
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.play import legal, step, why_not
 from sim.engine.procedures.attrition import attrition_orders, attrition_result, contact, roll_modifier
-from sim.engine.procedures.battles import check_battle, why_not_fight
+from sim.engine.procedures.battles import check_battle
 from sim.engine.procedures.changes import counter_record
 from sim.engine.procedures.decisions import pending_question
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through

@@ -6,46 +6,54 @@ The kernels give the same answers for a whole map at once, from `overlays`, and 
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.engine.basing import may_base
+from sim.core.reasons import Reason
+from sim.engine.basing import bases, may_base
 from sim.engine.cargo import carrier_for
 from sim.engine.codes import Code
-from sim.engine.overlays.control import neutral_region
+from sim.engine.facts import facts_of, unit_facts
+from sim.engine.overlays.control import hexes_where, neutral_region
 from sim.engine.overlays.straits import closed_exits
 from sim.engine.overlays.zones import enemy_zones, movement_zones
+from sim.engine.stacking import has_room
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.columns import ASHORE, BUMPED
 from sim.engine.state.position import Position
-from sim.rules.facts import Situation, Words
+from sim.rules.facts import Crossing, Situation, Words
+from sim.rules.matching import matches
 from sim.rules.rows import Purpose
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
-Way = Literal["march", "ride", "place", "land", "retreat", "withdraw", "advance", "exploit"]
+Way = Literal["march", "ride", "place", "rebuild", "land", "retreat", "withdraw", "advance", "exploit"]
 """To withdraw is to give up a hex lost to attrition."""
 
 BANS_ON: dict[Way, tuple[Purpose, ...]] = {"retreat": ("move", "retreat"), "withdraw": ("move", "retreat")}
-_WITHOUT_A_STEP = ("ride", "place", "land")
+_WITHOUT_A_STEP = ("ride", "place", "rebuild", "land")
 
 
 def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) -> Code | None:
     """For the step from `here` to its neighbour."""
-    terrain, profile = state.terrain, state.profile[unit]
+    terrain, profile, rules = state.terrain, state.profile[unit], state.scenario.rules
     direction, first = terrain.grid.direction_of[cell - here], here == state.at[unit]
-    if not (way == "march" and carrier_for(state, unit, cell) != ASHORE):
-        for purpose in BANS_ON.get(way, ("move",)):
-            if not terrain.open_steps(purpose, profile.words).item(here) >> direction & 1:
+    boarding = way == "march" and carrier_for(state, unit, cell) != ASHORE
+    for purpose in BANS_ON.get(way, ("move",)):
+        if boarding or rules.bans[purpose].probes:
+            if step_bans(state, unit, here, cell, purpose, boarding):
                 return "banned"
-        if closed := why_closed(state, profile, cell):
-            return closed
+        elif not terrain.open_steps(purpose, profile.words).item(here) >> direction & 1:
+            return "banned"
+    if not boarding and (closed := why_closed(state, profile, cell)):
+        return closed
     if first and closed_exits(state, unit) >> direction & 1:
         return "strait"
     if way == "withdraw":
         return None if state.control[cell] == profile.side else "not-own-hex"
-    zones = state.scenario.rules.data.zones
-    if zones is None or profile.pool or way == "advance":
+    zones = rules.data.zones
+    if zones is None or not profile.minds_zones or way == "advance":
         return None
     if way == "retreat":
         closed_zone = (
@@ -58,20 +66,66 @@ def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) ->
     return "zone-to-zone" if not zones.movement.zone_to_zone and zoned[here] and zoned[cell] else None
 
 
+def step_bans(
+    state: Position, unit: int, here: int, cell: int, purpose: Purpose, boarding: bool = False
+) -> list[Reason]:
+    """Boarding waives every ban but those on the hexside.
+
+    A phase's own bans are for the side whose phase it is.
+    """
+    bans, profile = state.scenario.rules.bans[purpose], state.profile[unit]
+    facts = facts_of(state, cell, profile, here, unit=unit)
+    if (ask := facts.probe) and profile.side != state.phasing and purpose == "move":
+        facts = facts._replace(probe=lambda probe: probe.key != "phase" and ask(probe))
+    waived = (
+        bans.refusals(facts._replace(crossing=Crossing(diagonal=facts.crossing.diagonal))) if boarding else []
+    )
+    return [ban for ban in bans.refusals(facts) if ban not in waived]
+
+
 def why_not_stop(state: Position, unit: int, cell: int, way: Way) -> Code | None:
-    profile = state.profile[unit]
+    profile, rules = state.profile[unit], state.scenario.rules
     if way in _WITHOUT_A_STEP:
-        if way == "place" and state.control[cell] not in (profile.side, NOBODY):
+        if way == "place" and (entry := rules.data.reinforcements):
+            if not entry.applies(unit_facts(state, unit, cell)):
+                return "no-entry"
+        elif way == "place" and state.control[cell] not in (profile.side, NOBODY):
             return "enemy-controlled"
         if closed := why_closed(state, profile, cell):
             return closed
         if not (profile.pool or may_stand(state, profile.words, cell)):
             return "cannot-stand"
+    if rules.bans["stop"].rows and not rules.bans["stop"].allow(unit_facts(state, unit, cell)):
+        return "no-stopping"
+    if (
+        way == "retreat"
+        and (tests := rules.data.retreats.end)
+        and not matches(tests, unit_facts(state, unit, cell))
+    ):
+        return "no-resting"
     if profile.pool:
         return None if may_base(state, unit, cell) else "no-base"
-    return (
-        None if way == "exploit" or has_room(state, profile.size, cell) else "no-room"
-    )  # exploiters are counted later
+    if way == "exploit" or has_room(state, profile, cell):  # exploiters are counted when the phase ends
+        return None
+    return None if way in ("march", "ride") and carrier_for(state, unit, cell) != ASHORE else "no-room"
+
+
+def may_stop_in(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """`why_not_stop` for the ends of marches, less the plain stacking that `room_needed` leaves to the
+    kernels."""
+    profile, rules = state.profile[unit], state.scenario.rules
+    is_open = bases(state, profile.pool)[cells] if profile.pool else np.ones(len(cells), bool)
+    for row in rules.bans["stop"].rows:
+        is_open &= ~hexes_where(state, profile.side, row, profile.words, unit)[cells]
+    if profile.pool or rules.stacking_varies:
+        is_open[is_open] = [not why_not_stop(state, unit, cell, "march") for cell in cells[is_open].tolist()]
+    return is_open
+
+
+def is_choosy(state: Position, unit: int) -> bool:
+    """Whether `may_stop_in` could refuse the unit anything."""
+    rules = state.scenario.rules
+    return bool(state.profile[unit].pool or rules.stacking_varies or rules.bans["stop"].rows)
 
 
 def why_closed(state: Position, profile: Profile, cell: int) -> Code | None:
@@ -91,13 +145,9 @@ def why_closed(state: Position, profile: Profile, cell: int) -> Code | None:
     return "hidden" if state.barred and state.barred[cell] == BUMPED and side == state.phasing else None
 
 
-def has_room(state: Position, size: int, cell: int) -> bool:
-    return not size or bool(state.load[cell] + size <= state.terrain.stacking_limits.item(cell))
-
-
 def is_locked(state: Position, unit: int) -> bool:
     zones, profile = state.scenario.rules.data.zones, state.profile[unit]
-    locks = zones is not None and zones.movement.lock and not profile.pool
+    locks = zones is not None and zones.movement.lock and profile.minds_zones
     return locks and bool(movement_zones(state, profile.side)[state.at[unit]])
 
 

@@ -13,7 +13,7 @@ class Verb(IntEnum):
     SPECIAL_MOVE = auto()  # `option` is its place in the ruleset
     ATTACK = auto()
     COMMIT = auto()
-    RESOLVE = auto()
+    RESOLVE = auto()  # `option`, here and in an attack, is a `choice_of` table and column
     DECLINE = auto()
     LOSE = auto()
     RETREAT = auto()
@@ -23,10 +23,16 @@ class Verb(IntEnum):
     ATTRITION = auto()  # `option` is the front
     DECLARE_WAR = auto()  # `option` is the region, in alphabetical order
     BUILD = auto()  # `option` is the type
+    DECLARE = auto()
+    REPLACE = auto()
+    EXIT = auto()
 
 
 class Parts(NamedTuple):
-    """An order taken apart. `units` are all of an attack's, and `cells` a move's waypoints."""
+    """An order taken apart.
+
+    `units` are as in `Battle.of`; `cells` are waypoints, or an attack's other hexes.
+    """
 
     verb: int
     unit: int

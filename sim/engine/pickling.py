@@ -54,7 +54,7 @@ def unpacked(
     state.__dict__.update(fields)
     state.task, state.knowledge = top_task(state.agenda), tuple(Knowledge(*known) for known in knowledge)
     state.set_phase(*phase)
-    state.set_terrain(scenario.terrain_on(state.turn))
+    state.set_terrain(scenario.terrain_on(state.turn, state.settings))
     if state.viewer is not None:
         state.set_terrain(veiled_terrain(state, state.knowledge[state.viewer].explored))
     state.recount_all()

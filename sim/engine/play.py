@@ -1,22 +1,25 @@
 """Which orders are legal, why one is not, and carrying one out."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
-from sim.engine.codes import Refused
+from sim.engine.codes import Refused, refuse_if
 from sim.engine.dice import Dice
 from sim.engine.fog.redaction import known_to
 from sim.engine.movement.listing import Orders, open_moves
 from sim.engine.orders import Parts, Verb, parts_of
 from sim.engine.procedures.attrition import attrition_orders, plan_attrition
-from sim.engine.procedures.battles import battle_orders, plan_attack, plan_commitment
+from sim.engine.procedures.battles import battle_orders, plan_attack, plan_commitment, why_not_end
 from sim.engine.procedures.decisions import Handler, pending_options, settle
 from sim.engine.procedures.duels import duel_orders, plan_duel
+from sim.engine.procedures.exits import exit_orders, plan_exit
 from sim.engine.procedures.exploitation import exploit_orders, plan_exploit
 from sim.engine.procedures.marching import plan_march
 from sim.engine.procedures.neutrality import plan_war, war_orders
 from sim.engine.procedures.production import build_orders, plan_build
 from sim.engine.procedures.referee import Deed, Event, Referee
 from sim.engine.procedures.reinforcement import placement_orders, plan_placement
+from sim.engine.procedures.replacements import plan_replacement, replacement_orders
 from sim.engine.procedures.riding import plan_special_move
 from sim.engine.procedures.sequence import end_phase
 from sim.engine.procedures.victory import strike_out_sides
@@ -36,6 +39,9 @@ _PROCEDURES: dict[int, tuple[Callable[[Position, Parts], Deed], str]] = {  # wit
     Verb.EXPLOIT: (plan_exploit, "exploits"),
     Verb.PLACE: (plan_placement, "places"),
     Verb.BUILD: (plan_build, "builds"),
+    Verb.DECLARE: (plan_attack, "fights"),
+    Verb.REPLACE: (plan_replacement, "replaces"),
+    Verb.EXIT: (plan_exit, "marches"),
 }
 _DUEL = (plan_duel, "declares")
 
@@ -50,15 +56,17 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         return ()
     if state.task:
         return _of_unit(pending_options(state), only)
-    phase, units = state.phase, state.forces[state.phasing]
+    phase, units, data = state.phase, state.forces[state.phasing], state.scenario.rules.data
     if only != NONE:
         units = (only,) if only in units else ()
-    others = duel_orders(state, units) if phase.declares and state.scenario.rules.data.duel else []
+    others = duel_orders(state, units) if phase.declares and data.duel else []
     if state.neutral and phase.declares:
         others += war_orders(state)
     if phase.exploits:
         others += exploit_orders(state)
-    if phase.fights:
+    if phase.marches and data.exit:
+        others += exit_orders(state, units)
+    if phase.fights or (phase.declares and data.overrun):
         others += battle_orders(state, units)
     if phase.wears_down and only == NONE:
         others += attrition_orders(state)
@@ -66,7 +74,10 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others += placement_orders(state)
     if phase.builds:
         others += build_orders(state)
-    others.append(Verb.END_PHASE)
+    if phase.replaces:
+        others += replacement_orders(state)
+    if not (phase.fights and why_not_end(state)):
+        others.append(Verb.END_PHASE)
     if (phase.marches or phase.rides) and units:
         return Orders(state, open_moves(state, only), _of_unit(others, only))
     return _of_unit(others, only)
@@ -113,29 +124,33 @@ def _plan(state: Position, order: int, units: Sequence[int], cells: Sequence[int
         state = known_to(state, state.deciding)
     if parts.verb == Verb.ATTACK and not units and parts.unit != NONE:
         parts = parts._replace(units=(parts.unit,))
-    if task and not (task.kind == Due.OPEN_BATTLE and parts.verb == Verb.ATTACK and parts.cell == task.cell):
+    is_whole_battle = parts.verb in (Verb.ATTACK, Verb.DECLARE) and parts.cell != NONE
+    if task and not (task.kind == Due.OPEN_BATTLE and is_whole_battle and task.cell in (parts.cell, *cells)):
         return _plan_answer(state, task, order, parts)
     if parts.verb == Verb.END_PHASE:
+        refuse_if(why_not_end(state) if state.phase.fights else None)
         return end_phase
     procedure = (
         _DUEL if parts.verb == Verb.ATTACK and state.scenario.rules.data.duel else _PROCEDURES.get(parts.verb)
     )
-    if procedure is None:
+    if procedure is None or (parts.verb == Verb.DECLARE and not is_whole_battle):
         raise Refused("nothing-pending", verb=parts.verb)
     plan, allowed = procedure
-    if not getattr(state.phase, allowed):
+    is_overrun = allowed == "fights" and state.phase.declares and state.scenario.rules.data.overrun
+    if not (getattr(state.phase, allowed) or is_overrun):
         raise Refused("wrong-phase", verb=parts.verb, allowed=allowed)
-    for unit in parts.units or (parts.unit,):
-        if unit != NONE and parts.verb != Verb.PLACE:
-            if state.at[unit] == OFF_MAP:
-                raise Refused("off-the-map", unit)
-            if state.profile[unit].side != state.phasing:
-                raise Refused("not-own-unit", unit)
+    for unit in takewhile(NONE.__ne__, parts.units or (parts.unit,)):
+        if state.at[unit] == OFF_MAP and parts.verb not in (Verb.PLACE, Verb.REPLACE):
+            raise Refused("off-the-map", unit)
+        if state.profile[unit].side != state.phasing:
+            raise Refused("not-own-unit", unit)
     return plan(state, parts)
 
 
 def _plan_answer(state: Position, task: Task, order: int, parts: Parts) -> Deed:
     handler, options = Handler.of[task.kind], pending_options(state)
+    if parts.verb == Verb.RESOLVE and order not in options and task.kind == Due.OPEN_BATTLE:
+        return plan_attack(state, parts._replace(cell=task.cell))  # it may name the rules' own choice
     if order not in options:
         if parts.unit == NONE or state.at[parts.unit] != OFF_MAP:
             handler.check(state, task, parts)

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from sim.board.board import Layer
+from sim.engine.cargo import all_aboard
+from sim.engine.combat.engagement import note_engagements
 from sim.engine.dice import Dice
 from sim.engine.movement.bookings import book
 from sim.engine.movement.reach import destinations
 from sim.engine.play import step
 from sim.engine.procedures.changes import carry
+from sim.engine.procedures.logistics import judge_supply
+from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
@@ -20,25 +24,36 @@ def suppose(
     position: Position,
     at: Mapping[int, int] | None = None,
     *,
+    retrace: bool = False,
     gain: Words = frozenset(),
     control: tuple[int, Layer] | None = None,
     at_war: Iterable[str] = (),
     booked: tuple[int, SpecialMove] | None = None,
 ) -> Position:
     """With units standing, unmoved, `at` cells and with the statuses in `gain`; with a side in `control`
-    of cells; `at_war` with neutrals; or with a unit `booked` on a special move. No rule is applied."""
+    of cells; `at_war` with neutrals; or with a unit `booked` on a special move.
+    With `retrace`, the supply of the units moved is judged where they now stand."""
     state = State.of(position)
-    for unit, cell in (at or {}).items():
+    moved = [unit for unit, cell in (at or {}).items() if cell != position.at[unit]]
+    for unit, cell in sorted(
+        (at or {}).items(), key=lambda place: -len(all_aboard(position, place[0]))
+    ):  # carriers first
         state.has_moved[unit] = state.spent[unit] = 0
         state.set_aim(unit, NONE)
-        if state.came_from:
-            state.came_from[unit] = NONE
         if cell != state.at[unit]:
             carry(state, unit, cell)
             state.reword(unit, lose=state.profile[unit].fleeting)
+            if state.came_from:
+                state.came_from[unit] = NONE
             if state.profile[unit].takes_control:
                 state.set_control([cell], state.profile[unit].side)
         state.reword(unit, gain)
+    for side in (
+        {state.profile[unit].side for unit in moved} if retrace and state.scenario.rules.judges_supply else ()
+    ):
+        judge_supply(Referee(state, Dice(0)), side, at_set_up=True, only=moved)
+    if moved and state.phase.fights:
+        note_engagements(state)
     if control:
         state.controllers()[control[1]] = control[0]
     for region in at_war:

@@ -65,7 +65,7 @@ class Layout:
         selected = [f"selected:{fact}" for fact in self.facts]
         standing = [
             *(f"verb:{verb}" for verb in self.picks.aimed_verbs),
-            *(f"phase:{phase}" for phase in data.phases),
+            *(f"phase:{phase.name}" for phase in data.phases),
             *(f"side:{side}" for side in scenario.sides),
             "phasing", "turn", "lead", "reinforcements",
         ]  # fmt: skip

@@ -9,7 +9,7 @@ from sim.core.errors import InputError
 from sim.core.hints import unknown
 
 _KINDS: dict[str, type["Action"]] = {}
-_LISTS = ("units", "via")
+_LISTS = ("units", "via", "defenders")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Action:
         """A dict that `json.dumps` takes and `Action.from_json` reads."""
         record = {"action": self.kind}
         for name, value in self.__dict__.items():
-            if value != ():
+            if value not in ((), None):
                 record[name] = list(value) if isinstance(value, tuple) else value  # type: ignore[assignment]
         return record
 
@@ -48,7 +48,12 @@ class Action:
             value = values.get(name)
             if name not in declared:
                 raise InputError.of(unknown("key", name, declared), place=kind)
-            texts = value if name in _LISTS else [value]
+            texts = (
+                value
+                if name in _LISTS
+                or (name == "hex" and issubclass(_KINDS[kind], _Battle) and isinstance(value, list))
+                else [value]
+            )
             if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
                 raise InputError.of(
                     f"{name} should be {'a list of texts' if name in _LISTS else 'text'}", place=kind
@@ -91,28 +96,61 @@ class SpecialMove(Action, kind="special-move"):
     by: str
 
 
-@dataclass(frozen=True)
-class Attack(Action, kind="attack"):
-    """Commit each unit and resolve; or, where units duel, attack with the one."""
-
-    units: Sequence[str]
-    hex: str
+class _Battle(Action):
+    """An action about a battle, whose optional parts are left out of its `repr` unless they are given."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "units", as_names(self.units, "units"))
+        for name in self.__dict__.keys() & {"units", "defenders"}:
+            object.__setattr__(self, name, as_names(getattr(self, name), name))
+        if isinstance(hexes := getattr(self, "hex", None), list | tuple):
+            object.__setattr__(self, "hex", hexes[0] if len(hexes) == 1 else tuple(hexes))
+
+    def __repr__(self) -> str:
+        given = [f"{name}={value!r}" for name, value in self.__dict__.items() if value not in ((), None)]
+        return f"{type(self).__name__}({', '.join(given)})"
+
+
+@dataclass(frozen=True, repr=False)
+class Attack(_Battle, kind="attack"):
+    """Commit each unit and resolve; or, where units duel, attack with the one.
+
+    Where the rules allow it: several hexes, a lower `column`, another `table`, or just some `defenders`.
+    """
+
+    units: Sequence[str]
+    hex: Any  # a label, or a tuple of them
+    column: str | None = None
+    table: str | None = None
+    defenders: Sequence[str] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Declare(_Battle, kind="declare"):
+    """Declare the open battle, or the one given, to be rolled when all have been declared."""
+
+    units: Sequence[str] = ()
+    hex: Any = None
+    defenders: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Commit(Action, kind="commit"):
-    """Add a unit to the battle for a hex, opening it if none is open."""
+    """Add a unit, or its hex, to the battle, opening one if none is open.
+
+    An enemy unit is picked to defend.
+    """
 
     unit: str
     hex: str
 
 
-@dataclass(frozen=True)
-class Resolve(Action, kind="resolve"):
-    """Roll for the open battle."""
+@dataclass(frozen=True, repr=False)
+class Resolve(_Battle, kind="resolve"):
+    """Roll for the open battle, perhaps on a lower `column` or another `table`; or make a roll that is
+    due."""
+
+    column: str | None = None
+    table: str | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +182,22 @@ class Advance(Action, kind="advance"):
 @dataclass(frozen=True)
 class Place(Action, kind="place"):
     """Bring on a reinforcement."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Replace(Action, kind="replace"):
+    """Restore a step to the unit in that hex, or bring an eliminated unit back there."""
+
+    unit: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class Exit(Action, kind="exit"):
+    """March to an edge hex, and leave the map."""
 
     unit: str
     hex: str

@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
 from sim.engine.movement.bookings import capacity_used, quota_use
 from sim.engine.procedures.decisions import pending_options
 from sim.engine.procedures.exploitation import breakthroughs
-from sim.engine.state.columns import ALL_SPENT, ASHORE, NO_ENTRY, NONE
+from sim.engine.state.columns import ALL_SPENT, ASHORE, EXITED, NO_ENTRY, NONE, RELEASED
 from sim.engine.state.position import Position
 from sim.engine.state.works import work_in_hand
 from sim.game.spelling import actions_of
@@ -43,7 +44,7 @@ def digest(state: Position) -> str:
             None if state.aim[unit] == NONE else state.label(state.aim[unit]),
         ]
 
-    position = {
+    position: dict[str, object] = {
         "when": [
             state.turn,
             scenario.sides[state.phasing],
@@ -67,6 +68,7 @@ def digest(state: Position) -> str:
         },
         "pending": sorted((a.to_json() for a in actions_of(state, pending_options(state))), key=str),
     }
+    position |= {name: part for name, part in _rarer_parts(state) if part}
     return hashlib.sha256(json.dumps(position, sort_keys=True, default=str).encode()).hexdigest()[:_LENGTH]
 
 
@@ -83,3 +85,31 @@ def _tallies(state: Position) -> Iterator[tuple[list[str], Exact]]:
         yield from (
             ([name, state.label(cell)], 1) for cell in np.flatnonzero(np.array(column) == mark).tolist()
         )
+
+
+def _rarer_parts(state: Position) -> Iterator[tuple[str, object]]:
+    """Each is left out while it is empty, so that adding one changes no stored digest."""
+    ids = state.ids(range(len(state.units)))
+    for name in ("has_defended", "was_replaced"):
+        yield name, {id: value for id, value in zip(ids, getattr(state, name), strict=False) if value}
+    yield (
+        "engaged",
+        sorted(
+            id for id, cell, at in zip(ids, state.engaged_at, state.at, strict=False) if cell == at != NONE
+        ),
+    )
+    yield (
+        "declared",
+        {id: ids[lead] for id, lead in zip(ids, state.declared_in, strict=False) if lead != NONE},
+    )
+    yield (
+        "unspent",
+        {id: state.scenario.points(n) for id, n in zip(ids, state.unspent, strict=False) if n != NONE},
+    )
+    yield "off the map", {ids[u]: fate for u, fate in enumerate(state.fate) if fate in (EXITED, RELEASED)}
+    yield (
+        "scored",
+        any(state.scored) and [Fraction(parts, state.scenario.point_parts) for parts in state.scored],
+    )
+    yield "replacements", any(state.replaced_ever) and [*state.replaced_ever, *state.replaced_now]
+    yield "conditions", state.settings

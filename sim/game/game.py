@@ -56,8 +56,8 @@ class Game(Questions):
 
     _state: State
 
-    def __init__(self, position: Position, seed: int, opening: Position | None) -> None:
-        self._state = State.of(position)
+    def __init__(self, state: Position, seed: int, opening: Position | None) -> None:
+        self._state = State.of(state)
         self._opening = opening  # the position at set-up, if this game's history starts there
         self._seed = _whole_number(seed)
         self._rolled = 0
@@ -175,7 +175,16 @@ class Game(Questions):
 def _faces(state: Position, rolls: Any) -> tuple[int, ...]:
     data = state.scenario.rules.data
     most = (
-        inf if data.duel else max((table.faces for table in (data.table, data.attrition) if table), default=0)
+        inf
+        if data.duel
+        else max(
+            (
+                table.faces
+                for table in (*state.scenario.rules.tables, data.attrition, *data.dice.values())
+                if table
+            ),
+            default=0,
+        )
     )
     try:
         faces = () if rolls is None else tuple(rolls)
@@ -204,8 +213,8 @@ def _as_told(event: Event) -> Event:
 class View(Questions):
     """A side's knowledge at one moment. It answers a game's questions, and holds no dice."""
 
-    def __init__(self, position: Position, observer: int) -> None:
-        self._state = position
+    def __init__(self, state: Position, observer: int) -> None:
+        self._state = state
         self._observer = observer
 
     def __repr__(self) -> str:
@@ -240,7 +249,7 @@ class View(Questions):
         """A view with these units standing, unmoved, in these hexes."""
         _check_places(at)
         places = {unit_number(self._state, id): cell_number(self._state, hex) for id, hex in at.items()}
-        supposed = suppose(self._state, places)
+        supposed = suppose(self._state, places, retrace=True)
         for unit, cell in places.items():
             if supposed.holder[cell] == CONTESTED != self._state.holder[cell]:
                 raise InputError.of(

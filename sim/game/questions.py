@@ -12,7 +12,10 @@ from sim.board import Board
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.engine.codes import Refused
+from sim.engine.combat.battle import Battle
+from sim.engine.combat.line_of_sight import sight_line, sight_reasons
 from sim.engine.combat.odds import Odds, odds
+from sim.engine.facts import facts_of
 from sim.engine.fog.redaction import known_board, known_to
 from sim.engine.movement.allowance import allowance_reasons, ticks_left
 from sim.engine.movement.reach import destinations
@@ -20,6 +23,7 @@ from sim.engine.movement.routes import Route, plan_move, route
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.play import legal
 from sim.engine.procedures.victory import objectives, scores
+from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import cell_number, side_number, unit_number
 from sim.engine.state.position import Position
 from sim.engine.state.works import work_in_hand
@@ -31,8 +35,9 @@ from sim.game import graph
 from sim.game.actions import Action, as_names
 from sim.game.reach import Reach, Reaches
 from sim.game.roster import Roster
-from sim.game.spelling import actions_of
+from sim.game.spelling import actions_of, parse_choice, parse_hexes
 from sim.paths.cellsets import unpack_by_position
+from sim.rules.facts import Value
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,6 +46,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Allowance:
     points: Fraction
+    reasons: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    clear: bool
+    hexes: tuple[str, ...]
     reasons: tuple[Reason, ...]
 
 
@@ -123,6 +135,11 @@ class Questions:
     def losses(self) -> dict[str, Fraction | int]:
         """The printed strength that each side has had eliminated."""
         return dict(zip(self.sides, self._state.losses, strict=True))
+
+    @property
+    def conditions(self) -> dict[str, Value]:
+        """The weather and other conditions that hold now, except those of a region."""
+        return dict(facts_of(self._state, NONE).hex.conditions)
 
     @property
     def building(self) -> dict[str, tuple[str, Fraction | int]]:
@@ -208,12 +225,30 @@ class Questions:
         state = self._state
         return unpack_by_position(state.terrain.grid, supplied_set(state, side_number(state, side)))
 
-    def odds(self, units: Sequence[str], hex: str) -> Odds:
+    def odds(
+        self,
+        units: Sequence[str],
+        hex: str | Sequence[str],
+        column: str | None = None,
+        table: str | None = None,
+        defenders: Sequence[str] = (),
+    ) -> Odds:
         """The exact chances of an attack, whoever's turn it is and whoever has attacked."""
         found = [self._find(unit) for unit in as_names(units, "units")]
         state = found[0][0] if found else self._state
+        picked = tuple(unit_number(state, id) for id in as_names(defenders, "defenders"))
+        battle = Battle(tuple(number for _, number in found), tuple(parse_hexes(state, hex)), picked)
         with explained(state):
-            return odds(state, [number for _, number in found], cell_number(state, hex))
+            return odds(state, battle, parse_choice(state, battle, column, table))
+
+    def line_of_sight(self, a: str, b: str) -> Sighting:
+        """Whether the line between two hexes' centres is clear, the hexes between them, and what blocks
+        it."""
+        state = self._state
+        line = sight_line(state, cell_number(state, a), cell_number(state, b))
+        return Sighting(
+            not line.obstacles, tuple(map(state.label, line.cells)), tuple(sight_reasons(state, line))
+        )
 
     def _find(self, id: str) -> tuple[Position, int]:
         unit = unit_number(self._state, id)

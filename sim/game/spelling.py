@@ -7,6 +7,9 @@ from typing import Any, overload
 from sim.core.errors import IllegalAction, InputError
 from sim.core.hints import unknown
 from sim.engine.codes import Refused
+from sim.engine.combat.attackers import check_attackers
+from sim.engine.combat.battle import Battle
+from sim.engine.combat.table import choice_of, chosen, tables_for
 from sim.engine.movement.listing import Orders
 from sim.engine.orders import Verb, order, parts_of
 from sim.engine.play import legal
@@ -14,7 +17,8 @@ from sim.engine.procedures.reinforcement import due
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import cell_number, unit_number
 from sim.engine.state.position import Position
-from sim.engine.wording.refusals import explain
+from sim.engine.state.tasks import Due
+from sim.engine.wording.refusals import explain, explained
 from sim.game.actions import (
     Action,
     Advance,
@@ -22,13 +26,16 @@ from sim.game.actions import (
     Attrition,
     Build,
     Commit,
+    Declare,
     DeclareWar,
     Decline,
     EndPhase,
+    Exit,
     Exploit,
     Lose,
     Move,
     Place,
+    Replace,
     Resolve,
     Retreat,
     SpecialMove,
@@ -40,7 +47,8 @@ _VERBS: dict[type[Action], int] = {
     EndPhase: Verb.END_PHASE, Move: Verb.MOVE, SpecialMove: Verb.SPECIAL_MOVE, Attack: Verb.ATTACK,
     Commit: Verb.COMMIT, Resolve: Verb.RESOLVE, Decline: Verb.DECLINE, Lose: Verb.LOSE, Retreat: Verb.RETREAT,
     Advance: Verb.ADVANCE, Place: Verb.PLACE, Exploit: Verb.EXPLOIT, Attrition: Verb.ATTRITION,
-    DeclareWar: Verb.DECLARE_WAR, Build: Verb.BUILD,
+    DeclareWar: Verb.DECLARE_WAR, Build: Verb.BUILD, Declare: Verb.DECLARE,
+    Replace: Verb.REPLACE, Exit: Verb.EXIT,
 }  # fmt: skip
 _KINDS: dict[int, Callable[..., Action]] = {verb: kind for kind, verb in _VERBS.items()}
 _OPTIONS: dict[int, tuple[str, str, Callable[[Scenario], Iterable[str]]]] = {  # the key, its noun, its names
@@ -54,12 +62,44 @@ _EXAMPLES_SHOWN = 3
 
 def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
     verb, unit, cell, option, _, _ = parts_of(order)
+    if verb == Verb.RESOLVE and option != NONE:
+        return _resolution(scenario, option)
     names: list[Any] = [] if unit == NONE else [units[unit].id]
     if cell != NONE:
         names.append(scenario.board.cell_labels[cell])
     if option != NONE:
         names.append(list(_OPTIONS[verb][2](scenario))[option])
     return _KINDS[verb](*names)
+
+
+def _resolution(scenario: Scenario, choice: int) -> Resolve:
+    number, column = chosen(choice)
+    name = None if number <= 0 else list(scenario.rules.data.tables)[number - 1]
+    return Resolve(None if column == NONE else scenario.rules.tables[max(number, 0)].columns[column], name)
+
+
+def parse_choice(state: Position, battle: Battle | None, column: object, table: object) -> int:
+    """A column is looked up in the table on which the battle would be fought."""
+    rules, number = state.scenario.rules, NONE
+    if table is not None:
+        if not isinstance(table, str) or table not in rules.data.tables:
+            raise IllegalAction(unknown("table", table, rules.data.tables))
+        number = list(rules.data.tables).index(table) + 1
+    if column is None:
+        return choice_of(number)
+    if number == NONE and rules.data.tables and battle:
+        with explained(state):
+            check_attackers(state, battle.attackers, battle.cells[0], battle.cells[1:], battle.defenders)
+        number = tables_for(battle.engagement(state))[0] or NONE
+    columns = rules.tables[max(number, 0)].columns if rules.tables else []
+    if column not in columns:
+        raise IllegalAction(unknown("column", column, columns))
+    return choice_of(number, columns.index(column))
+
+
+def parse_hexes(state: Position, hexes: Any) -> list[int]:
+    labels = hexes if isinstance(hexes, tuple | list) and hexes else [hexes]
+    return [cell_number(state, label) for label in labels]
 
 
 def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequence[int]]:
@@ -79,11 +119,34 @@ def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequ
         option = known.index(named[key])
     try:
         unit = _unit(state, named["unit"], verb) if "unit" in named else NONE
-        units = [_unit(state, id, verb) for id in named["units"]] if "units" in named else ()
-        cell = cell_number(state, named["hex"]) if "hex" in named else NONE
-        cells = [cell_number(state, label) for label in named["via"]] if named.get("via") else ()
+        units: Sequence[int] = [_unit(state, id, verb) for id in named["units"]] if "units" in named else ()
+        if isinstance(action, Attack) or (isinstance(action, Declare) and action.hex is not None):
+            cell, *cells = parse_hexes(state, action.hex)
+            units = (
+                [*units, NONE, *(unit_number(state, id) for id in action.defenders)]
+                if action.defenders
+                else units
+            )
+        else:
+            cell = cell_number(state, named["hex"]) if "hex" in named and verb != Verb.DECLARE else NONE
+            cells = [cell_number(state, label) for label in named["via"]] if named.get("via") else []
     except InputError as error:
         raise IllegalAction(str(error)) from None
+    if "column" in named and (action.column, action.table) != (None, None):
+        task = state.task if state.task and state.task.kind == Due.OPEN_BATTLE else None
+        battle = (
+            Battle.of(task.units, task.values)
+            if task
+            else Battle.of(units, (cell, *cells))
+            if units
+            else None
+        )
+        option = parse_choice(
+            state,
+            battle if battle and len(state.on_map(battle.attackers)) == len(battle.attackers) else None,
+            action.column,
+            action.table,
+        )
     return order(verb, unit, cell, option), units, cells
 
 
@@ -91,6 +154,8 @@ def _unit(state: Position, id: str, verb: int) -> int:
     """One of the deciding side's own, wherever it is; or another on the map."""
     unit = state.index.get(id) if isinstance(id, str) else None
     if unit is not None and state.units[unit].side == state.deciding:
+        return unit
+    if verb == Verb.REPLACE and unit is not None:
         return unit
     if verb == Verb.PLACE:
         raise IllegalAction(unknown("reinforcement", id, state.ids(due(state))))

@@ -6,11 +6,12 @@ from collections import Counter
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise, product
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from sim.core.schema import Amount, Names, Record
+from sim.rules.effects import LOSSES, Act, Effect, Effects, acts_of
 from sim.rules.facts import Exact
 from sim.rules.matching import Matches
 from sim.rules.rows import Cited, Modifier, Row
@@ -18,6 +19,7 @@ from sim.rules.vocabulary import Count, Positive
 
 _RATIO = re.compile(r"(\d{1,6}(?:\.\d{1,3})?):(\d{1,6}(?:\.\d{1,3})?)")
 _WHOLE = re.compile(r"[+-]?\d{1,6}")
+_PARTS = re.compile(r"\s*(?:,|\.\.|\bto\b|(?<=\d)[-–](?=\+?\d))\s*")
 _ATTRITION_RESULT = re.compile(r"-|(\d{1,3})(?:/(\d{1,3}))?")
 
 
@@ -60,17 +62,24 @@ class DiceTable(Cited):
                 raise ValueError(f"row {roll} has {len(entries)} results for {columns} columns")
 
 
-class Fate(Record):
-    """What a result does to one side."""
+class Fate(NamedTuple):
+    """All that a result costs one side."""
 
     eliminated: bool = False
-    steps: int = Field(0, ge=0, le=20, description="Steps lost, from units of its owner's choice.")
-    retreat: int = Field(0, ge=0, le=20, description="Hexes.")
+    steps: int = 0
+    steps_each: int = 0
+    match: str | None = None
+    retreat: Effect | None = None
 
 
 class Result(Record):
-    attacker: Fate = Field(default_factory=Fate)
-    defender: Fate = Field(default_factory=Fate)
+    attacker: Effects = Field(default_factory=list, description="What happens to the attackers.")
+    defender: Effects = Field(
+        default_factory=list, description="What happens to the defenders, which comes first."
+    )
+    effects: Effects = Field(
+        default_factory=list, description="Instead of those two: effects in this order, each with its `who`."
+    )
     exchange: Literal["printed", "modified"] | None = Field(
         None, description="The weaker side is lost and the other loses as much, counted at this strength."
     )
@@ -79,36 +88,109 @@ class Result(Record):
     note: str = ""
 
     @model_validator(mode="after")
-    def _counterattack_stands_alone(self) -> Self:
-        if self.counterattack and (self.exchange or self.attacker != Fate() or self.defender != Fate()):
+    def _parts_agree(self) -> Self:
+        if self.counterattack and self.acts(""):
             raise ValueError(
                 "a counterattack rolls again, so it cannot also have losses, a retreat or an exchange"
             )
+        if self.effects and (self.attacker or self.defender or self.exchange):
+            raise ValueError("give `effects`, or `attacker`, `defender` and `exchange`, not both")
+        for act in self.acts(""):
+            if act.who not in ("attacker", "defender"):
+                raise ValueError('each of a result\'s `effects` needs who = "attacker" or "defender"')
+            if act.key in LOSSES and (act.effect.units or act.effect.when):
+                raise ValueError(
+                    f"in a result, `{act.key}` cannot depend on `units` or `when`; use a second table"
+                )
+        for role in ("attacker", "defender"):
+            keys = [
+                act.key
+                for act in self.acts("")
+                if act.who == role and act.key in ("exchange", "match", "retreat")
+            ]
+            if keys not in (
+                [],
+                ["exchange"],
+                ["match"],
+                ["retreat"],
+                ["exchange", "retreat"],
+                ["match", "retreat"],
+            ):
+                raise ValueError(f"the {role} may have one exchange or `match`, and then one retreat")
         return self
+
+    def acts(self, cause: str) -> list[Act]:
+        acts = acts_of(self.effects, cause)
+        for role in ("defender", "attacker"):
+            acts += [Act("exchange", Effect(), role, cause)] * bool(self.exchange)
+            acts += acts_of(getattr(self, role), cause, role)
+        return acts
+
+    @cached_property
+    def fates(self) -> tuple[Fate, Fate]:
+        """The attacker's and the defender's."""
+
+        def fate(role: str) -> Fate:
+            effects = {id(act.effect): act.effect for act in self.acts("") if act.who == role}.values()
+            return Fate(
+                any(effect.eliminated for effect in effects),
+                sum(effect.steps for effect in effects if not effect.each),
+                sum(effect.steps for effect in effects if effect.each),
+                next((effect.match for effect in effects if effect.match), None),
+                next((effect for effect in effects if effect.retreat), None),
+            )
+
+        return fate("attacker"), fate("defender")
 
 
 class ResultsTable(DiceTable):
     row: str = "Combat results table"
     columns: list[str] = Field(min_length=1, description='Ratios such as "3:2", or differences such as "+2".')
-    below: str | None = Field(None, description="The result below the first column; by default, no attack.")
+    below: str | None = Field(
+        None,
+        description="The result below the first column, or that column's heading to use it; by default, no "
+        "attack.",
+    )
+    shifts_below: bool = Field(False, description="A shift may take an attack below the first column.")
     results: dict[str, Result]
 
     @model_validator(mode="after")
     def _columns_ascend(self) -> Self:
-        pattern = _RATIO if self.by_ratio else _WHOLE
         for column in self.columns:
-            if not pattern.fullmatch(column) or (self.by_ratio and not all(map(Fraction, column.split(":")))):
+            parts = _PARTS.split(column)
+            is_sound = all((_RATIO if self.by_ratio else _WHOLE).fullmatch(part) for part in parts)
+            if not is_sound or (
+                self.by_ratio and not all(Fraction(n) for part in parts for n in part.split(":"))
+            ):
                 raise ValueError(f"column {column!r}: write all as ratios (3:1) or all as differences (+2)")
-        if any(low >= high for low, high in pairwise(self._thresholds)):
+        if any(max(low) >= min(high) for low, high in pairwise(self.spans)):
             raise ValueError("columns should run from the worst odds to the best")
         self._check_width(len(self.columns))
         return self
 
     @cached_property
-    def retreat_lengths(self) -> set[int]:
-        return {fate.retreat for each in self.results.values() for fate in (each.attacker, each.defender)} - {
-            0
-        }
+    def retreats(self) -> tuple[list[tuple[Effect, bool]], ...]:
+        """For the attacker and the defender: each retreat that it may face, and whether its enemy is gone
+        by then."""
+        counters = any(result.counterattack for result in self.results.values())
+
+        def faced(role: int) -> list[tuple[Effect, bool]]:
+            found = {
+                (retreat.retreat_kind, alone): (retreat, alone)
+                for result in self.results.values()
+                for own in ((0, 1) if counters else (role,))
+                if (retreat := result.fates[own].retreat)
+                for alone in [result.fates[1 - own].eliminated or bool(result.exchange)]
+            }
+            return list(found.values())
+
+        return faced(0), faced(1)
+
+    @cached_property
+    def spans(self) -> list[list[Fraction]]:
+        """The odds that each heading names: one, or the ends of a range such as "+2,+3"."""
+        parts = [[part.partition(":") for part in _PARTS.split(column)] for column in self.columns]
+        return [[Fraction(left) / Fraction(right or 1) for left, _, right in each] for each in parts]
 
     @property
     def by_ratio(self) -> bool:
@@ -123,13 +205,20 @@ class ResultsTable(DiceTable):
 
     @cached_property
     def _thresholds(self) -> list[Fraction]:
-        if self.by_ratio:
-            return [Fraction(left) / Fraction(right) for left, right in (c.split(":") for c in self.columns)]
-        return [Fraction(column) for column in self.columns]
+        return list(map(min, self.spans))
 
     @cached_property
     def _ratios(self) -> list[tuple[int, int]]:
         return [threshold.as_integer_ratio() for threshold in self._thresholds]
+
+
+class OtherTable(ResultsTable):
+    """A further results table. It has the main table's `results`, unless it gives its own."""
+
+    when: Matches = Field(
+        default_factory=list, description="The battles that are fought on it, or that may be."
+    )
+    chosen: bool = Field(False, description="It is used only if the attacker chooses it.")
 
 
 class Duel(Cited):

@@ -14,7 +14,7 @@ from sim.rules.validation import check_names
 
 _VOCABULARY = (
     "phases", "conditions", "side_values", "open_ground", "hexes", "hexsides", "numbers", "derived", "types",
-    "traits", "statuses",
+    "traits", "statuses", "dice",
 )  # fmt: skip
 _FIRST_NAME = re.compile(r"'([^']*)'|\[(\w+)\]")
 

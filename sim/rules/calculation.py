@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.rules.facts import Exact, Situation
-from sim.rules.matching import any_holds, matches
+from sim.rules.matching import any_holds, matches, probes_in
 from sim.rules.row_index import RowIndex
 from sim.rules.rows import Ban, Group, Modifier, Purpose, Total
 
@@ -42,6 +42,7 @@ class Calculation:
 
     def __init__(self, rows: Sequence[Modifier], total: Total, wording: str, start: int, minimum: int | None):
         self.rows = tuple(rows)
+        self.probes = probes_in(test for row in rows for test in row.tests)
         self._total = total
         self._wording = wording
         self._start = start if total.start is None else total.start
@@ -127,6 +128,7 @@ class Bans:
     def __init__(self, rows: Sequence[Ban], purpose: Purpose) -> None:
         self.purpose = purpose
         self.rows = tuple(row for row in rows if purpose in row.bars)
+        self.probes = probes_in(test for row in self.rows for test in row.tests)
         self._index = RowIndex(self.rows)
 
     def allow(self, situation: Situation) -> bool:

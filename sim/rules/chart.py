@@ -10,21 +10,27 @@ from pydantic import BaseModel
 from sim.core.report import Place
 from sim.rules.battle import Advantage, DiceTable, Result
 from sim.rules.calculation import Calculation, groups_of
+from sim.rules.effects import Effect
 from sim.rules.matching import Match
 from sim.rules.procedures import Leg, Line, Quota, Reprieve, SpecialMove, SupplySource, Zones
 from sim.rules.rows import Ban, BasingLimit, Cited, Modifier, Row
 from sim.rules.rules import Rules
 from sim.rules.vocabulary import Absence
-from sim.rules.wording import fee_text, listed, match_text, tests_text
+from sim.rules.wording import effect_text, fee_text, listed, match_text, tests_text
 
 _TITLES = {
+    "phases": "Sequence of play",
     "move": "Movement costs",
     "allowance": "Movement allowance",
     "stacking": "Stacking",
+    "stacking_cap": "Stacking by kind",
     "ban": "Prohibitions",
     "absent": "Features that lapse",
     "attack": "Attack strength",
     "defense": "Defense strength",
+    "attack_bonus": "Added to the attack",
+    "defense_bonus": "Added to the defense",
+    "fire": "Fire at range",
     "shift": "Column shifts",
     "die": "Die modifiers",
     "output": "Output",
@@ -60,9 +66,21 @@ def chart_markdown(rules: Rules) -> str:
         records = list(found)
         lines = [_line(rules, place, record) for place, record in records]
         blocks += [f"### {title}", _table(_HEADINGS, lines), *_combining(rules, records[0][0][0])]
-    if table := rules.data.table:
+    for table in rules.tables:
         results = [(name, _result_text(result)) for name, result in table.results.items()]
         blocks += [*_dice_table(table, table.columns), _table(("Result", "Meaning"), results)]
+    for events in rules.data.dice.values():
+        rolls = [(roll, _value_text(effects)) for roll, effects in events.rows.items()]
+        blocks += [
+            f"### {_escaped(events.row)} ({events.dice}d{events.faces})",
+            _table(("Roll", "Effect"), rolls),
+        ]
+    for key, when in (("turn_start", "start"), ("turn_end", "end")):
+        blocks += [
+            _escaped(f"At the {when} of each turn: {_value_text(e)}.")
+            for e in [getattr(rules.data, key)]
+            if e
+        ]
     if attrition := rules.data.attrition:
         blocks += _dice_table(attrition, _factor_ranges(attrition.columns))
         blocks.append("Columns are factors in contact; entries are counters lost / hexes taken.")
@@ -95,7 +113,8 @@ def _line(rules: Rules, place: Place, record: Cited) -> tuple[str, ...]:
 def _effect(rules: Rules, place: Place, record: Cited) -> str:
     match record:
         case Modifier():
-            section: Calculation = getattr(rules, str(place[0]), rules.attrition_hexes)
+            nested = {"advances": rules.advance_hexes, "attrition": rules.attrition_hexes, "dice": rules.die}
+            section: Calculation = nested.get(str(place[0])) or getattr(rules, str(place[0]))
             per = f" for each turn {record.per}" if record.per else ""
             return section.effect_text(record) + per + (f" ({record.group})" if record.group else "")
         case Ban():
@@ -110,7 +129,13 @@ def _effect(rules: Rules, place: Place, record: Cited) -> str:
             return "; ".join(_special_move_parts(record))
         case Leg():
             length = "any distance" if record.hexes is None else f"up to {record.hexes} hexes"
-            return "; ".join([length, *_ends(record), *_line_parts(record)])
+            length = length if record.points is None else f"up to {record.points} MP"
+            posts = [
+                f"{verb} at a {listed(units)} unit"
+                for verb, units in (("starts", record.start_at), ("ends", record.end_at))
+                if units
+            ]
+            return "; ".join([length, *posts, *_ends(record), *_line_parts(record)])
         case SupplySource():
             return (
                 f"{record.level} source" + " for the side that controls it at set-up" * record.held_at_start
@@ -165,6 +190,8 @@ def _line_parts(line: Line) -> Iterator[str]:
 
 def _zone_parts(zones: Zones) -> Iterator[str]:
     yield f"exerted by {listed(zones.exerted_by or ['all'])} units"
+    if zones.ignored_by:
+        yield f"ignored by {listed(zones.ignored_by)} units"
     moving = zones.movement
     parts = {
         "entering ends the move": moving.stop,
@@ -200,6 +227,8 @@ def _value_text(value: Any) -> str:
         return "none"
     if isinstance(items[0], Cited):
         return ""
+    if isinstance(items[0], Effect):
+        return "; ".join(map(effect_text, items))
     if isinstance(items[0], Match):
         return tests_text(items)
     if isinstance(value, BaseModel):

@@ -1,9 +1,9 @@
 """What a rule may look at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Value = bool | int | str
 Exact = Fraction | int
@@ -47,6 +47,21 @@ NOWHERE = HexFacts()
 WITHIN = Crossing(within=True)
 
 
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """A test on the position.
+
+    Where rows are compiled to arrays, `word` among a unit's words says that it holds.
+    """
+
+    word: str
+    key: str
+    value: Any
+
+
+PROBED = "?"  # among a unit's words: those of the probes that hold are there too
+
+
 class Situation(NamedTuple):
     """One case put to the rules. Rows only read the parts that their section supplies."""
 
@@ -59,3 +74,4 @@ class Situation(NamedTuple):
     side: Mapping[str, Value] = {}
     attackers: Sequence[tuple["Situation", Exact]] = ()  # each with its printed strength
     isolated: int = 0
+    probe: Callable[["Probe"], bool] | None = None  # answers tests on the position, if there is one

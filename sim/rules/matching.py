@@ -1,13 +1,22 @@
 """The closed vocabulary in which a row says when it applies."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, Tag, WithJsonSchema
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PlainValidator,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
 
 from sim.core.schema import Amount, Names, Record, as_list
-from sim.rules.facts import Situation, Value, side_word
+from sim.rules.facts import PROBED, Probe, Situation, Value, side_word
 
 Check = Callable[[Situation], bool]
 
@@ -28,8 +37,8 @@ class Bounds(Record):
     at_most: int | None = None
     less: str | None = Field(None, description="A side value to subtract first.")
 
-    def contain(self, number: Any, situation: Situation) -> bool:
-        if self.less:
+    def contain(self, number: Any, situation: Situation | None) -> bool:
+        if self.less and situation:
             number -= situation.side.get(self.less, 0)
         return (self.at_least is None or number >= self.at_least) and (
             self.at_most is None or number <= self.at_most
@@ -39,6 +48,13 @@ class Bounds(Record):
 Expected = Annotated[
     Annotated[Bounds, Tag("range")] | Annotated[Scalar, Tag("value")],
     Discriminator(lambda value: "range" if isinstance(value, dict) else "value"),
+]
+
+
+Turns = Annotated[
+    Annotated[Bounds, Tag("range")] | Annotated[list[int], BeforeValidator(as_list), Tag("value")],
+    Discriminator(lambda value: "range" if isinstance(value, dict) else "value"),
+    WithJsonSchema({"type": ["integer", "array", "object"]}),
 ]
 
 
@@ -62,6 +78,24 @@ class Match(Record):
     downhill: str | None = Field(None, description="A number that is lower in the hex entered.")
     diagonal: bool | None = Field(None, description="The step is across a square's corner.")
     within: bool | None = Field(None, description="The attacker is inside the hex that it attacks.")
+    range: Bounds | None = Field(None, description="The hexes from the attacker to its target.")
+    turn: Turns | None = Field(None, description="The turn: a number, a list of them, or bounds.")
+    phase: Names | None = Field(None, description="The name of the phase.")
+    in_zone: bool | None = Field(None, description="The unit's hex, or the hex entered, is in an enemy zone.")
+    from_zone: bool | None = Field(None, description="The hex left is in an enemy zone.")
+    engaged: bool | None = Field(
+        None, description="It and an enemy were in each other's zones as combat began."
+    )
+    in_supply: bool | None = Field(None, description="Supply, traced now, reaches the hex.")
+    source: Literal["unlimited", "limited"] | None = Field(
+        None, description="The scenario lists the hex as such a source."
+    )
+    stacked_with: "Matches | None" = Field(
+        None, description="Another friendly unit in the hex passes this test."
+    )
+    near: "Near | None" = Field(None, description="Other units are within some hexes.")
+    traces: "Traces | None" = Field(None, description="A line can be traced from the hex.")
+    count: "Tally | None" = Field(None, description="The number of some units or hexes is within bounds.")
     any_attacker: "Matches | None" = None
     all_attackers: "Matches | None" = None
     attacker_share: "Share | None" = None
@@ -92,11 +126,109 @@ class Match(Record):
 
     @cached_property
     def _checks(self) -> tuple[Check, ...]:
-        return tuple(_check(key, value) for key, value in self.given())
+        checks = [_check(key, value) for key, value in self.given() if key not in ON_THE_POSITION]
+        if self.probes:  # with no position to ask, as in `distances`, such a test never holds
+            checks.insert(0, lambda case: case.probe is not None or PROBED in case.unit)
+        return (*checks, *(partial(_probed, probe) for probe in self._own_probes))
+
+    @cached_property
+    def _own_probes(self) -> tuple[Probe, ...]:
+        return tuple(
+            Probe(f"{PROBED}{key} {value!r}", key, value)
+            for key, value in self.given()
+            if key in ON_THE_POSITION
+        )
+
+    @cached_property
+    def probes(self) -> tuple[Probe, ...]:
+        """Its tests on the position, and those of the tests inside it."""
+        return (*self._own_probes, *probes_in(test for _, inner in self.nested() for test in inner))
 
 
 Matches = Annotated[list[Match], BeforeValidator(as_list, json_schema_input_type=Match | list[Match])]
 """One test, or a list of which any one must hold."""
+
+
+Obstacle = Literal["enemy-units", "enemy-control", "uncontrolled", "zones", "contact", "straits"]
+ON_THE_POSITION = frozenset({
+    "range", "turn", "phase", "in_zone", "from_zone", "engaged", "in_supply", "source", "stacked_with",
+    "near", "traces", "count",
+})  # fmt: skip
+
+
+class Others(Record):
+    """Units other than the one that is being tested."""
+
+    of: Matches = Field(default_factory=list, description="A test that they pass; by default, any unit.")
+    enemy: bool = Field(False, description="They are the enemy's units, not its own side's.")
+    same_formation: bool = Field(False, description="They belong to the unit's own `formation`.")
+
+
+class Near(Others):
+    hexes: int = Field(1, ge=0, le=1000, description="The greatest distance; 0 is the same hex.")
+    in_sight: bool = Field(False, description="There is a line of sight to them.")
+    at_least: int = Field(1, ge=0, description="The fewest of them.")
+    at_most: int | None = Field(None, ge=0, description="The most of them.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _at_most_allows_none(cls, given: object) -> object:
+        return {"at_least": 0} | given if isinstance(given, dict) and "at_most" in given else given
+
+
+class Traces(Record):
+    """A line to a hex or to a unit. Only its later hexes need be clear."""
+
+    to: Matches | None = Field(None, description="A test for the hex at its end.")
+    to_unit: Others | None = Field(None, description="The units at its end.")
+    hexes: int | None = Field(None, ge=0, le=1_000_000, description="Its greatest length.")
+    avoid: list[Obstacle] = Field(default=["enemy-units", "zones"], description="What it may not pass.")
+    friends_cancel: bool = Field(False, description="A friendly unit cancels an enemy zone.")
+    steps: Matches = Field(default_factory=list, description="The steps that it may take, from its far end.")
+    bans: Literal["move", "supply"] | None = Field(None, description="The bans that it obeys.")
+
+    @model_validator(mode="after")
+    def _has_one_end(self) -> Self:
+        if (self.to is None) == (self.to_unit is None):
+            raise ValueError("needs exactly one of `to` and `to_unit`")
+        return self
+
+
+class Counted(Record):
+    """Some units, or some hexes, anywhere on the map."""
+
+    units: Matches | None = Field(None, description="A test for the units that count; `{}` is any.")
+    hexes: Matches | None = Field(None, description="A test for the hexes that count; `{}` is any.")
+    at: Names = Field(default_factory=list, description="Only in these hexes, places or regions.")
+    enemy: bool = Field(False, description="The enemy's units count, not the side's own.")
+    that_are: Literal["on-map", "eliminated", "exited"] = Field("on-map", description="Which units count.")
+    counts: Literal["units", "strength", "steps"] = Field("units", description="What each unit counts for.")
+
+    @model_validator(mode="after")
+    def _counts_one_thing(self) -> Self:
+        if (self.units is None) == (self.hexes is None):
+            raise ValueError("needs exactly one of `units` and `hexes`")
+        if self.hexes is not None and (others := self.model_fields_set & {"enemy", "that_are", "counts"}):
+            raise ValueError(f"`{min(others)}` goes only with `units`")
+        return self
+
+
+class Tally(Counted):
+    at_least: Amount = Field(Fraction(1), description="The least count.")
+    at_most: Amount | None = Field(None, description="The greatest count.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _at_most_allows_none(cls, given: object) -> object:
+        return {"at_least": 0} | given if isinstance(given, dict) and "at_most" in given else given
+
+
+def probes_in(tests: Iterable[Match]) -> tuple[Probe, ...]:
+    return tuple({probe.word: probe for test in tests for probe in test.probes}.values())
+
+
+def _probed(probe: Probe, case: Situation) -> bool:
+    return case.probe(probe) if case.probe else probe.word in case.unit
 
 
 class Share(Record):

@@ -2,37 +2,108 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sim.core.hints import unknown
+from sim.core.schema import as_list
+from sim.rules.effects import Effects
+from sim.rules.matching import Matches
+from sim.rules.rows import Row
+
+Activity = Literal["supply", "produce", "reinforce", "replace", "move", "fight", "exploit", "redeploy"]
+PhaseName = Literal[
+    "supply", "production", "reinforcement", "movement", "combat", "exploitation", "redeployment"
+]
+SHORTHANDS: dict[PhaseName, Activity] = {
+    "supply": "supply", "production": "produce", "reinforcement": "reinforce", "movement": "move",
+    "combat": "fight", "exploitation": "exploit", "redeployment": "redeploy",
+}  # fmt: skip
+_ALLOWED: dict[Activity, tuple[str, ...]] = {
+    "supply": ("supplies",),
+    "produce": ("builds",),
+    "reinforce": ("places",),
+    "replace": ("replaces",),
+    "move": ("marches", "rides", "declares"),
+    "fight": ("fights", "wears_down"),
+    "exploit": ("marches", "fights", "exploits"),
+    "redeploy": ("rides",),
+}
 
 
-@dataclass(frozen=True)
+class Phase(Row):
+    """One phase of a side's turn. It is played `when` the position passes a test, and otherwise skipped."""
+
+    name: str = Field(min_length=1, max_length=60, description="What `game.phase` and other rules call it.")
+    row: str = "Sequence of play"
+    does: Annotated[
+        list[Activity], BeforeValidator(as_list, json_schema_input_type=Activity | list[Activity])
+    ] = Field(default_factory=list, description="What is done in it; by default, only its effects.")
+    units: Matches = Field(
+        default_factory=list, description="The units that may move or attack; by default, all."
+    )
+    fresh: bool = Field(
+        True, description="Units that moved earlier in the turn have their whole allowance again."
+    )
+    at_start: Effects = Field(default_factory=list, description="What happens as it begins.")
+    at_end: Effects = Field(default_factory=list, description="What happens as it ends.")
+
+    @property
+    def is_shorthand(self) -> bool:
+        return (
+            self.name in SHORTHANDS and self.model_fields_set == {"name", "does", "fresh"} and not self.fresh
+        )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shorthand(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        if given not in SHORTHANDS:
+            raise ValueError(
+                f"{unknown('value', given, SHORTHANDS)} A phase of your own needs a `name` and `does`."
+            )
+        return {"name": given, "does": SHORTHANDS[given], "fresh": False}
+
+    @model_validator(mode="after")
+    def _does_one_thing_with_units(self) -> Self:
+        if len({"move", "fight", "exploit", "redeploy"}.intersection(self.does)) > 1:
+            raise ValueError(
+                "a phase does just one of move, fight, exploit and redeploy; to attack while moving, use "
+                "[overrun]"
+            )
+        return self
+
+
+Phases = Annotated[
+    list[Phase], BeforeValidator(lambda given: given, json_schema_input_type=list[PhaseName | Phase])
+]
+
+
+@dataclass(frozen=True, eq=False)
 class PhaseRule:
     name: str
+    row: Phase
     supplies: bool = False
     builds: bool = False
     places: bool = False
+    replaces: bool = False
     marches: bool = False
     rides: bool = False
+    declares: bool = False  # war, duels and overruns
     fights: bool = False
-    declares: bool = False  # war, and duels
     wears_down: bool = False  # by attrition
     exploits: bool = False  # only exploiting units march and fight
 
 
-_ALLOWED = {
-    "supply": ("supplies",),
-    "production": ("builds",),
-    "reinforcement": ("places",),
-    "movement": ("marches", "rides", "declares"),
-    "combat": ("fights", "wears_down"),
-    "exploitation": ("marches", "fights", "exploits"),
-    "redeployment": ("rides",),
-}
-
-
-def phase_rule(name: str) -> PhaseRule:
-    return PhaseRule(name, **dict.fromkeys(_ALLOWED[name], True))
+def phase_rule(phase: Phase) -> PhaseRule:
+    return PhaseRule(
+        phase.name, phase, **{flag: True for activity in phase.does for flag in _ALLOWED[activity]}
+    )
 
 
 def phase_allowing(phases: Sequence[PhaseRule], what: str) -> str:
     """The name of a phase that allows something: one of `phases` if any does."""
-    return next(phase.name for phase in (*phases, *map(phase_rule, _ALLOWED)) if getattr(phase, what))
+    usual = (name for name, activity in SHORTHANDS.items() if what in _ALLOWED[activity])
+    return next((phase.name for phase in phases if getattr(phase, what)), None) or next(usual, "replacement")

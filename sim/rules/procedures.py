@@ -1,16 +1,15 @@
 """Settings of the general procedures, other than combat, that a ruleset may pick."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sim.core.schema import Amount, Names, Record
-from sim.rules.matching import Matches
+from sim.rules.matching import Matches, Obstacle
 from sim.rules.rows import BasingLimit, Cited, Purpose, Row
-from sim.rules.vocabulary import Count, Hits, Phase, Positive, Sight
+from sim.rules.vocabulary import Count, Hits, Positive, Sight
 
-Obstacle = Literal["enemy-units", "enemy-control", "uncontrolled", "zones", "contact", "straits"]
 Counting = Literal["units", "strength"]
 
 
@@ -49,6 +48,9 @@ class Zones(Cited):
 
     row: str = "Zone of control"
     exerted_by: Names | None = Field(None, description="By default, every unit.")
+    ignored_by: Names = Field(
+        default_factory=list, description="Units that move and retreat as if there were none."
+    )
     movement: ZoneMovement = Field(default_factory=ZoneMovement)
     supply: ZoneSupply = Field(default_factory=ZoneSupply)
     retreat: ZoneRetreat = Field(default_factory=ZoneRetreat)
@@ -94,7 +96,7 @@ class SpecialMove(Row):
     """March, pay a fee, and ride; or, with no ride, take up a status where the march ends."""
 
     id: str = Field(description="The name that actions give as `by`.")
-    phase: Phase = "movement"
+    phase: str = "movement"
     fee: Amount = Field(Fraction(0), description="MP.")
     fee_share: Amount = Field(Fraction(0), description="A part of the printed allowance.")
     whole: bool = Field(False, description="The fee is all the MP that the unit has.")
@@ -117,8 +119,27 @@ class Leg(Cited, Line):
     row: str = "Supply line"
     avoid: list[Obstacle] = Field(default=["enemy-units", "zones"])
     hexes: Count | None = Field(None, description="Its greatest length.")
+    points: Amount | None = Field(
+        None, description="Its greatest cost in MP, to the unit type given by `as`."
+    )
+    start_at: Names = Field(
+        default_factory=list, description="It starts only where such a friendly unit stands."
+    )
+    end_at: Names = Field(
+        default_factory=list, description="It supplies only hexes where such a friendly unit stands."
+    )
     start: Matches = Field(default_factory=list)
     end: Matches = Field(default_factory=list, description="If given, only these hexes are supplied.")
+
+    @property
+    def is_unlimited(self) -> bool:
+        return self.hexes is None and self.points is None and not (self.start_at or self.end_at)
+
+    @model_validator(mode="after")
+    def _has_one_limit(self) -> Self:
+        if self.hexes is not None and self.points is not None:
+            raise ValueError("give `hexes` or `points`, not both; for either limit, write two legs")
+        return self
 
 
 class SupplySource(Row):
@@ -145,6 +166,9 @@ class Supply(Cited):
     legs: list[Leg] = Field(default_factory=lambda: [Leg()], min_length=1)
     repeat: bool = Field(False, description="Run the legs again until they reach nothing new.")
     sources_exempt: bool = Field(False, description="Supply always leaves a source's own hex.")
+    lost_with_control: bool = Field(
+        True, description="A listed source fails while the enemy controls its hex."
+    )
     sources: list[SupplySource] = Field(default_factory=list)
     dead_ends: list[Row] = Field(
         default_factory=list, description="Hexes that supply enters but cannot leave."

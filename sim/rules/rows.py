@@ -11,9 +11,11 @@ from sim.rules.facts import Situation
 from sim.rules.matching import Match, Matches, any_holds, matches
 
 Source = Literal["chart", "published", "secondary", "ancestor", "reading", "house"]
-Purpose = Literal["move", "zone", "attack", "supply", "retreat", "attrition", "occupy", "exploit", "redeploy"]
-Effect = Literal["add", "multiply", "set", "stop", "whole"]
-EFFECTS: tuple[Effect, ...] = ("add", "multiply", "set", "stop", "whole")
+Purpose = Literal[
+    "move", "zone", "attack", "supply", "retreat", "attrition", "occupy", "exploit", "redeploy", "stop"
+]
+Operation = Literal["add", "multiply", "set", "stop", "whole"]
+EFFECTS: tuple[Operation, ...] = ("add", "multiply", "set", "stop", "whole")
 
 _BARRED: dict[Purpose, str] = {
     "move": "closed to movement",
@@ -25,6 +27,7 @@ _BARRED: dict[Purpose, str] = {
     "occupy": "may not be taken by attrition",
     "exploit": "no exploitation",
     "redeploy": "closed to redeployment",
+    "stop": "no unit may stop there",
 }
 
 
@@ -97,7 +100,7 @@ class Modifier(Row):
         return self
 
     @property
-    def effect(self) -> Effect:
+    def effect(self) -> Operation:
         return next(effect for effect in EFFECTS if getattr(self, effect) is not None)
 
     def amount(self, isolated: int = 1) -> Fraction:

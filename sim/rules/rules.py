@@ -2,21 +2,24 @@
 
 import math
 import typing
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
 
 from sim.core.report import Place
+from sim.rules.battle import ResultsTable
 from sim.rules.calculation import Bans, Calculation
-from sim.rules.facts import ENGINE_WORDS, Exact, Words, side_word
-from sim.rules.matching import Match, walk
-from sim.rules.phases import phase_rule
+from sim.rules.effects import Act, Effect, acts_of
+from sim.rules.facts import ENGINE_WORDS, PROBED, Exact, Words, side_word
+from sim.rules.matching import Match, probes_in, walk
+from sim.rules.phases import Phase, phase_rule
 from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
 from sim.rules.schema import Ruleset, Section
 
 NO_LIMIT = 10**9
+_IMPLIED = ("combat", "sight", "retreats", "advances")  # sections whose defaults say nothing
 
 
 class Rules:
@@ -40,13 +43,72 @@ class Rules:
         self.bans: dict[Purpose, Bans] = {
             purpose: Bans(data.ban, purpose) for purpose in typing.get_args(Purpose)
         }
+        self.advance_hexes = Calculation(data.advances.hexes, Total(), "advance {}", 1, 0)
+        self.dice_modifiers = {
+            name: Calculation(table.modifiers, Total(), "die {}", 0, None)
+            for name, table in data.dice.items()
+        }
         self.phases = tuple(map(phase_rule, data.phases))
+        self.judges_supply = any(phase.supplies for phase in self.phases)
+        self.tables: list[ResultsTable] = [data.table, *data.tables.values()] if data.table else []
+        self.move_probes = probes_in(
+            test for row in (*self.move.rows, *self.bans["move"].rows) for test in row.tests
+        )
+        self.stacking_words = words_tested(data.stacking)
+        self.stacking_varies = bool(
+            self.stacking_words or data.stacking_cap or (data.cargo and data.stacking)
+        )
+        crossings = (
+            test.across or test.into or test.out_of
+            for row in self.bans["move"].rows
+            for test in walk(row.when)
+        )
+        self.bars_boarding = data.cargo is not None and any(crossings)
+        self.acts: list[Act] = []
+        self.scripts = {key: self._numbered(acts) for key, acts in self._scripts()}
         self.special_moves = {move.id: move for move in data.special_move}
         self.capacities = sorted({move.capacity for move in data.special_move if move.capacity})
         self.quotas = [(move, quota) for move in data.special_move for quota in move.quotas]
 
     def __repr__(self) -> str:
         return f"<Rules {self.name!r}>"
+
+    def _scripts(self) -> Iterator[tuple[Hashable, list[Act]]]:
+        """Every list of effects, under the key by which procedures find it."""
+        data = self.data
+        for number, table in enumerate(self.tables):
+            for name, result in table.results.items():
+                yield ("result", number, name), result.acts(f"combat result {name}")
+        for phase in data.phases:
+            yield (
+                ("start", phase.name),
+                acts_of(phase.at_start, f"the start of the {phase.name} phase", "own"),
+            )
+            yield ("end", phase.name), acts_of(phase.at_end, f"the end of the {phase.name} phase", "own")
+        yield "turn start", acts_of(data.turn_start, "the start of the turn", "all")
+        yield "turn end", acts_of(data.turn_end, "the end of the turn", "all")
+        for name, events in data.dice.items():
+            for roll, effects in events.rows.items():
+                yield ("roll", name, roll), acts_of(effects, f"{events.row}, on a roll of {roll}")
+        yield "attrition", [Act("steps", Effect(), None, "attrition")]
+
+    def _numbered(self, acts: list[Act]) -> range:
+        self.acts += acts
+        return range(len(self.acts) - len(acts), len(self.acts))
+
+    @cached_property
+    def settable(self) -> list[str]:
+        """The conditions that effects set."""
+        return sorted({name for act in self.acts for name in act.effect.set})
+
+    @cached_property
+    def tracks_engagement(self) -> bool:
+        combat = self.data.combat
+        return (
+            combat.compulsory
+            or combat.engaged_only
+            or any(probe.key == "engaged" for probe in probes_in(tests_in(self.data)))
+        )
 
     @cached_property
     def hex_features(self) -> frozenset[str]:
@@ -101,7 +163,8 @@ class Rules:
         )
         fees = [move.fee for move in data.special_move]
         fees += [data.zones.movement.enter, data.zones.movement.leave] if data.zones else []
-        fees += [section.cost for section in (data.duel, data.cargo) if section]
+        fees += [section.cost for section in (data.duel, data.cargo, data.overrun, *data.exit) if section]
+        fees += [leg.points for leg in data.supply.legs if leg.points] if data.supply else []
         fees += [data.fog.blocked_cost] if data.fog else []
         return math.lcm(
             self.move.denominator(),
@@ -124,15 +187,28 @@ def words_tested(rows: Iterable[Row], more: Iterable[Match] = ()) -> Words:
     """The unit words that these rows tell apart."""
     tests = list(walk([*(test for row in rows for test in row.tests), *more]))
     units = {word for test in tests for word in test.unit or ()}
+    units |= {word for probe in probes_in(tests) for word in (PROBED, probe.word)}
     return frozenset(units | {side_word(switch) for test in tests for switch in test.side or ()})
 
 
 def _records(value: object, place: Place) -> Iterator[tuple[Place, Cited]]:
-    if isinstance(value, Cited):
+    if isinstance(value, Cited) and not (isinstance(value, Phase) and value.is_shorthand):
         yield place, value
     if isinstance(value, list):
         for position, item in enumerate(value):
             yield from _records(item, (*place, position))
     elif isinstance(value, BaseModel) and not isinstance(value, Match):
         for name in type(value).model_fields:
-            yield from _records(getattr(value, name), (*place, name))
+            if name in value.model_fields_set or name not in _IMPLIED:
+                yield from _records(getattr(value, name), (*place, name))
+    elif isinstance(value, dict) and place[-1] in ("tables", "dice", "rounding"):
+        for name, item in value.items():
+            yield from _records(item, (*place, name))
+
+
+def tests_in(value: object) -> Iterator[Match]:
+    if isinstance(value, Match):
+        yield value
+    parts = vars(value) if isinstance(value, BaseModel) else value
+    for part in parts.values() if isinstance(parts, dict) else parts if isinstance(parts, list) else ():
+        yield from tests_in(part)

@@ -3,12 +3,16 @@
 from fractions import Fraction
 from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from sim.core.schema import Names, Record
-from sim.rules.battle import Attrition, Duel, Exploitation, ResultsTable
+from sim.rules.battle import Attrition, Duel, Exploitation, OtherTable, ResultsTable
+from sim.rules.effects import Effects, EventTable
+from sim.rules.fighting import AdvanceRules, Bonus, Combat, Fire, LineOfSight, Overrun, RetreatRules, Rounding
+from sim.rules.forces import ExitRule, Replacements, StackingCap
 from sim.rules.matching import Scalar
 from sim.rules.palette import Palette
+from sim.rules.phases import Phases
 from sim.rules.procedures import (
     Basing,
     Cargo,
@@ -28,13 +32,12 @@ from sim.rules.vocabulary import (
     Derived,
     HexFeature,
     HexsideFeature,
-    Phase,
     Status,
     UnitType,
 )
 
 Section = Literal["move", "allowance", "stacking", "attack", "defense", "shift", "die", "output"]
-_DEFAULT_PHASES: list[Phase] = ["supply", "reinforcement", "movement", "combat"]
+_DEFAULT_PHASES: list[Any] = ["supply", "reinforcement", "movement", "combat"]
 
 
 def _one_point_a_step() -> list[Modifier]:
@@ -48,7 +51,14 @@ class Ruleset(Record):
     name: str
     description: str = ""
     meta: dict[str, Any] = Field(default_factory=dict)
-    phases: list[Phase] = Field(_DEFAULT_PHASES, description="A side's turn, in order.")
+    phases: Phases = Field(
+        _DEFAULT_PHASES, validate_default=True, max_length=100, description="A side's turn, in order."
+    )
+    turn_start: Effects = Field(
+        default_factory=list, description="What happens before the first side's turn."
+    )
+    turn_end: Effects = Field(default_factory=list, description="What happens after the last side's turn.")
+    dice: dict[str, EventTable] = Field(default_factory=dict, description="Tables that effects roll on.")
 
     conditions: dict[str, Condition] = Field(default_factory=dict)
     side_values: dict[str, Scalar] = Field(default_factory=dict, description="Set per side; with defaults.")
@@ -71,6 +81,14 @@ class Ruleset(Record):
     stacking: list[Modifier] = Field(default_factory=list, description="Stacking points a hex; default any.")
     attack: list[Modifier] = Field(default_factory=list, description="Each attacker's multiplier.")
     defense: list[Modifier] = Field(default_factory=list, description="Each defender's multiplier.")
+    attack_bonus: list[Bonus] = Field(default_factory=list, description="Strength added to the attack.")
+    defense_bonus: list[Bonus] = Field(default_factory=list, description="Strength added to the defense.")
+    rounding: dict[Literal["attack", "defense"], Rounding] = Field(
+        default_factory=dict, description="How strengths are rounded."
+    )
+    stacking_cap: list[StackingCap] = Field(
+        default_factory=list, description="Limits on kinds of unit in a hex."
+    )
     shift: list[Modifier] = Field(default_factory=list, description="Columns in the attacker's favour.")
     die: list[Modifier] = Field(default_factory=list, description="Added to the combat roll.")
     output: list[Modifier] = Field(default_factory=list, description="Turns of work a holding does a turn.")
@@ -86,6 +104,20 @@ class Ruleset(Record):
     special_move: list[SpecialMove] = Field(default_factory=list)
     supply: Supply | None = None
     table: ResultsTable | None = None
+    tables: dict[str, OtherTable] = Field(
+        default_factory=dict, max_length=50, description="Further results tables."
+    )
+    combat: Combat = Field(default_factory=Combat)
+    fire: list[Fire] = Field(default_factory=list)
+    sight: LineOfSight = Field(default_factory=LineOfSight)
+    overrun: Overrun | None = None
+    retreats: RetreatRules = Field(default_factory=RetreatRules)
+    advances: AdvanceRules = Field(default_factory=AdvanceRules)
+    reinforcements: Row | None = Field(
+        None, description="Where they may enter; by default, where the enemy has no control."
+    )
+    replacements: Replacements | None = None
+    exit: list[ExitRule] = Field(default_factory=list)
     duel: Duel | None = None
     exploitation: Exploitation | None = None
     attrition: Attrition | None = None
@@ -96,6 +128,19 @@ class Ruleset(Record):
 
     generator: Palette | None = None
     looks: dict[str, Any] = Field(default_factory=dict, description="How features are drawn.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tables_share_results(cls, given: Any) -> Any:
+        main, others = (
+            (given.get(key) for key in ("table", "tables")) if isinstance(given, dict) else (None, None)
+        )
+        if not (isinstance(main, dict) and isinstance(others, dict)):
+            return given
+        shared = {"results": main.get("results", {})}
+        return given | {
+            "tables": {k: {"row": k} | shared | v if isinstance(v, dict) else v for k, v in others.items()}
+        }
 
     @field_validator("totals")
     @classmethod

@@ -160,9 +160,13 @@ class Terrain:
 
     @cached_property
     def stacking_limits(self) -> NDArray[np.int32]:
-        stacking = self.rules.stacking
-        return self.by_hex(
-            "stacking", lambda hex: int(stacking.evaluate(Situation(frozenset(), hex)).value), np.int32
+        """For a unit that no stacking row singles out."""
+        return self.limits_for(frozenset())
+
+    def limits_for(self, words: Words) -> NDArray[np.int32]:
+        stacking, key = self.rules.stacking, ("stacking", words & self.rules.stacking_words)
+        return self.shelf.answer(
+            key, self.by_hex, key, lambda hex: int(stacking.evaluate(Situation(words, hex)).value), np.int32
         )
 
     @cached_property

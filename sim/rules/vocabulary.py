@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from sim.core.hints import unknown
-from sim.core.schema import Amount, Names, Record
+from sim.core.schema import Amount, Names, Record, as_list
 from sim.rules.facts import Value
 from sim.rules.matching import Scalar
 from sim.rules.rows import Row
@@ -14,8 +14,14 @@ from sim.rules.rows import Row
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Positive = Annotated[int, Field(ge=1, le=1_000_000)]
 Hits = Annotated[int, Field(ge=1, le=100)]
+Factors = Annotated[
+    list[Amount],
+    BeforeValidator(as_list),
+    Field(min_length=1, max_length=99),
+    WithJsonSchema({"type": ["number", "string", "array"], "items": {"type": ["number", "string"]}}),
+]
+CLEARED = "cleared"
 Sight = Annotated[int, Field(ge=0, le=50)]
-Phase = Literal["supply", "production", "reinforcement", "movement", "combat", "exploitation", "redeployment"]
 
 
 def why_not_like(default: Value, value: object) -> str | None:
@@ -92,11 +98,15 @@ class UnitType(Record):
     symbol: str | None = Field(None, description="The counter's symbol; by default, the type's name.")
     strength: Amount = Fraction(1)
     defense: Amount | None = Field(None, description="By default, the unit's strength.")
-    reduced: Amount | None = Field(None, description="Its strength once it has lost a step.")
-    reduced_defense: Amount | None = Field(None, description="Its defense then; by default, `reduced`.")
+    reduced: Factors | None = Field(
+        None, description="Its strength once it has lost a step; a list, for each step lost."
+    )
+    reduced_defense: Factors | None = Field(None, description="Its defense then; by default, `reduced`.")
     move: Amount = Fraction(1)
     size: Count = Field(1, description="Stacking points.")
-    hits: Hits = Field(1, description="Steps, or hits in a duel; by default 1, or 2 with `reduced`.")
+    hits: Hits = Field(
+        1, description="Steps, or hits in a duel; by default 1, and one more for each `reduced`."
+    )
     damage: Hits = Field(1, description="Damage done by each hit in a duel.")
     sight: Sight = 1
     range: Positive | None = Field(None, description="MP that it can spend between refuellings.")
@@ -109,13 +119,22 @@ class UnitType(Record):
     @model_validator(mode="before")
     @classmethod
     def _reduced_side_is_a_step(cls, given: object) -> object:
-        return {"hits": 2} | given if isinstance(given, dict) and "reduced" in given else given
+        has_steps = isinstance(given, dict) and "reduced" in given
+        return (
+            {"hits": 1 + len(as_list(given["reduced"]))} | given
+            if has_steps and isinstance(given, dict)
+            else given
+        )
 
 
 class Status(Record):
     """A passing state of a unit."""
 
-    until: Phase | None = Field(None, description="Ends with this phase; by default, when the unit moves.")
+    until: str | None = Field(
+        None,
+        description="Ends with its side's phase of this name, or when `cleared` by an effect; by default, "
+        "when the unit moves.",
+    )
     assault: Literal["adjacent", "within"] | None = Field(
         None, description="The unit attacks from there without holding a hex, and must take its target."
     )

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sim.rules.matching import Bounds, Match
+from sim.rules.effects import Effect
+from sim.rules.matching import Bounds, Counted, Match, Near, Others, Tally
 from sim.rules.procedures import SpecialMove
+from sim.rules.rows import Row
 
 _CLAUSES = {  # each key's clause, and its denial
     "unit": ("the unit is {}", "the unit is not {}"),
@@ -22,6 +24,13 @@ _CLAUSES = {  # each key's clause, and its denial
     "controlled": ("its side controls the hex", "its side does not control the hex"),
     "diagonal": ("the step is diagonal", "the step is not diagonal"),
     "within": ("from within the hex", "from outside the hex"),
+    "phase": ("it is the {} phase", "it is not the {} phase"),
+    "in_zone": ("the hex is in an enemy zone", "the hex is in no enemy zone"),
+    "from_zone": ("the hex left is in an enemy zone", "the hex left is in no enemy zone"),
+    "engaged": ("the unit is engaged", "the unit is not engaged"),
+    "in_supply": ("the hex is in supply", "the hex is out of supply"),
+    "source": ("the hex is one of its side's {} sources", "the hex is none of its side's {} sources"),
+    "stacked_with": ("it is stacked with a friend for which {}", "it is stacked with no friend for which {}"),
     "any_attacker": ("for some attacker {}", "for no attacker {}"),
     "all_attackers": ("for every attacker {}", "not for every attacker {}"),
 }
@@ -43,6 +52,11 @@ def tests_text(tests: Sequence[Match]) -> str:
     return "; or ".join(map(match_text, tests))
 
 
+def row_text(row: Row) -> str:
+    terms = [f"only if {tests_text(row.when)}"] * bool(row.when)
+    return ", and ".join(terms + [f"not if {match_text(test)}" for test in row.unless]) or "always"
+
+
 def match_text(test: Match) -> str:
     return " and ".join(_clause(key, value) for key, value in test.given()) or "always"
 
@@ -55,6 +69,24 @@ def _clause(key: str, value: Any, denied: bool = False) -> str:
     if key == "attacker_share":
         among = f" where {tests_text(value.among)}" if value.among else ""
         return f"for at least {value.at_least} of the attacking strength{among}, {tests_text(value.that)}"
+    if key in ("turn", "range"):
+        return _comparison(f"the {key}", value if isinstance(value, Bounds) else listed(value))
+    if key == "near":
+        where = f"within {value.hexes} hex{'es' * (value.hexes != 1)}" if value.hexes else "in the hex"
+        where += " and in sight" * value.in_sight
+        return f"the number of {_others_text(value)} {where} is {_limits(value)}"
+    if key == "traces":
+        end = (
+            f"one of the {_others_text(value.to_unit)}"
+            if value.to_unit
+            else f"a hex where ({tests_text(value.to)})"
+        )
+        length = "" if value.hexes is None else f" of up to {value.hexes} hexes"
+        return f"a line{length} leads to {end}" + (
+            f", avoiding {listed(value.avoid, 'and')}" if value.avoid else ""
+        )
+    if key == "count":
+        return f"the {counted_text(value)} is {_limits(value)}"
     if isinstance(value, Mapping):
         return " and ".join(_comparison(name, wanted) for name, wanted in value.items())
     clauses = _CLAUSES.get(key, (f"{key} is {{}}", f"{key} is not {{}}"))
@@ -63,6 +95,52 @@ def _clause(key: str, value: Any, denied: bool = False) -> str:
     if isinstance(value, list):
         value = f"({tests_text(value)})" if not value or isinstance(value[0], Match) else listed(value)
     return clauses[denied].format(value)
+
+
+def _others_text(others: Others) -> str:
+    test = f" where ({tests_text(others.of)})" if others.of else ""
+    return (
+        f"{'enemy' if others.enemy else 'friendly'} units{' of its formation' * others.same_formation}{test}"
+    )
+
+
+def _limits(bounded: Near | Tally) -> str:
+    ends = [f"at least {bounded.at_least}"] * bool(bounded.at_least)
+    return " and ".join(ends + [f"at most {bounded.at_most}"] * (bounded.at_most is not None)) or "anything"
+
+
+def counted_text(counted: Counted) -> str:
+    tests = [test for test in counted.units or counted.hexes or () if any(test.given())]
+    what = "hexes" if counted.units is None else f"{'enemy' if counted.enemy else 'friendly'} units"
+    fate = "" if counted.that_are == "on-map" else f" {counted.that_are}"
+    where = f" among {listed(counted.at, 'and')}" if counted.at else ""
+    measure = {"units": "number", "strength": "strength", "steps": "number of steps"}[counted.counts]
+    return f"{measure} of {what}{fate}{where}" + (f" where ({tests_text(tests)})" if tests else "")
+
+
+def effect_text(effect: Effect) -> str:
+    each = " each" * effect.each
+    parts = {
+        "eliminated": "eliminated",
+        "steps": f"{effect.steps} step{'s' * (effect.steps != 1)} lost{each}",
+        "match": f"{effect.match} lost to match the enemy's loss",
+        "restore": f"{effect.restore} step{'s' * (effect.restore != 1)} regained",
+        "status": f"become {', '.join(effect.status)}",
+        "clear": f"no longer {', '.join(effect.clear)}",
+        "retreat": f"retreat {effect.retreat} hex{'es' * (effect.retreat != 1)}",
+        "leave": "leave the map",
+        "enter": "reinforcements become due",
+        "set": " and ".join(_comparison(name, value) for name, value in effect.set.items()),
+        "score": f"{effect.score:+} points{each}",
+        "roll": f"roll on {effect.roll}{each}",
+    }
+    text = ", then ".join(text for key, text in parts.items() if getattr(effect, key))
+    if effect.stand_fast is not None:
+        text += f" (or lose a step instead, if {tests_text(effect.stand_fast) or 'wished'})"
+    text += f", for units where {tests_text(effect.units)}" * bool(effect.units)
+    return f"{f'{effect.who}: ' if effect.who else ''}{text}" + f", if {tests_text(effect.when)}" * bool(
+        effect.when
+    )
 
 
 def _denial(test: Match) -> str:

@@ -13,7 +13,8 @@ from sim.core.report import Report
 from sim.core.schema import parse
 from sim.rules.catalog import Catalog
 from sim.rules.facts import Value
-from sim.rules.rules import Rules
+from sim.rules.name_checks import POSITION, NameChecker
+from sim.rules.rules import Rules, tests_in
 from sim.rules.survey import fitted
 from sim.rules.vocabulary import why_not_like
 from sim.scenario.scenario import NOBODY, Change, Scenario, Sources, Victory
@@ -50,6 +51,8 @@ def build_scenario(
         "fronts": reader.fronts(),
         "building": reader.building(),
         "victory": reader.victory(),
+        "opens": reader.opens(),
+        "colours": {table.sides[side]: colour for side, colour, _ in reader.sided(table.colours, "colours")},
     }
     report.raise_errors()
     return Scenario(
@@ -128,14 +131,21 @@ class _Reader:
         has_side = _known("side", row.side, self.table.sides, report, "side")
         if not (_known("unit type", row.type, self.data.types, report, "type") and has_side):
             return None
-        kind = self.data.types[row.type]
+        unit = Unit.of(
+            row.id,
+            self.table.sides.index(row.side),
+            row.type,
+            self.data.types[row.type],
+            ticks_per_point,
+            row,
+        )
+        kind = unit.kind
         if row.damage and kind.hits == 1 and self.data.duel is None:
             report.warn(f"has no effect: {row.type} has one step", "damage")
         elif row.damage >= kind.hits:
             report.error(f"must be less than the {kind.hits} that would destroy this {row.type}", "damage")
         if row.reduced is not None and kind.hits == 1:
             report.warn(f"has no effect: {row.type} has one step; give the type hits = 2", "reduced")
-        unit = Unit.of(row.id, self.table.sides.index(row.side), row.type, kind, ticks_per_point, row)
         if unit.move_ticks > MOST_TICKS:
             report.error(f"should be at most {MOST_TICKS // ticks_per_point:,}", "move")
         return unit
@@ -143,13 +153,21 @@ class _Reader:
     def _deployment(self, row: UnitTable, report: Report) -> Deployment:
         for status in row.status:
             _known("status", status, self.data.statuses, report, "status")
-        if row.arrives and "reinforcement" not in self.data.phases:
+        if row.arrives and not any(phase.places for phase in self.rules.phases):
             report.error(f"the ruleset {self.rules.name!r} has no reinforcement phase", "arrives")
-        if row.arrives and row.at in self.board.regions:
+        if row.eliminated and (row.at or row.arrives):
+            report.error("an eliminated unit is off the map, so it has no `at` or `arrives`", "eliminated")
+        if row.at is None:
+            cells: list[Any] = []
+            if not row.eliminated:
+                report.error("this key is required", "at")
+        elif row.arrives and row.at in self.board.regions:
             cells = sorted(self.board.grid.cells[self.board.regions[row.at]].tolist())
         else:
             cells = [self.cell(row.at, report, "at")]
-        return Deployment(tuple(cells), row.arrives, frozenset(row.status), row.isolated, row.damage)
+        return Deployment(
+            tuple(cells), row.arrives, frozenset(row.status), row.isolated, row.damage, row.eliminated
+        )
 
     def side_values(self) -> list[dict[str, Value]]:
         defaults = self.data.side_values
@@ -243,8 +261,35 @@ class _Reader:
                 building[cell] = type
         return building
 
+    def opens(self) -> tuple[int, int]:
+        opens, sides, phases = self.table.opens, self.table.sides, [phase.name for phase in self.rules.phases]
+        side, phase = opens.side or sides[0], opens.phase or phases[0]
+        has_side = _known("side", side, sides, self.report, "opens", "side")
+        has_phase = _known("phase", phase, phases, self.report, "opens", "phase")
+        return (sides.index(side), phases.index(phase)) if has_side and has_phase else (0, 0)
+
+    def check_victory_tests(self) -> None:
+        table, names = self.table.victory, NameChecker(self.rules, self.report.under("victory"))
+        names.known["side"] = self.table.sides
+        names.rows(table.terms, POSITION, "terms")
+        names.rows(table.wins, POSITION, "wins")
+        for number, win in enumerate(table.wins):
+            names.names("side", [win.side], "wins", number, "side")
+        for number, term in enumerate(table.terms):
+            names.names("side", term.side, "terms", number, "side")
+            if term.for_each:
+                names.counted(term.for_each, "terms", number, "for_each")
+        for place, holder in (("victory", table), ("rules", self.data)):
+            counts = [test.count for test in tests_in(holder) if test.count]
+            for counted in [
+                *counts,
+                *(term.for_each for term in table.terms if term.for_each and holder is table),
+            ]:
+                self.area(counted.at, self.report.under(place))
+
     def victory(self) -> Victory:
         table, report = self.table.victory, self.report.under("victory")
+        self.check_victory_tests()
         cells = {
             self.cell(label, report, "objectives", label): points
             for label, points in table.objectives.items()
@@ -263,4 +308,8 @@ class _Reader:
             sudden={side: points for side, points, _ in self.sided(table.sudden, "victory", "sudden")},
             ties=self.table.sides.index(table.ties or "") if ties else None,
             last_standing=table.last_standing,
+            terms=table.terms,
+            wins=table.wins,
+            by_points=table.otherwise == "points",
+            levels=table.levels,
         )

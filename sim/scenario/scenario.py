@@ -1,7 +1,7 @@
 """Everything about a game that play does not change."""
 
 import pickle
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -21,7 +21,7 @@ from sim.rules.catalog import Catalog
 from sim.rules.facts import Exact, Value
 from sim.rules.rules import Rules
 from sim.rules.terrain import Terrain
-from sim.rules.vocabulary import UnitType
+from sim.scenario.schema import Term, Win
 from sim.scenario.units import Deployment, Profiles, Unit
 
 NOBODY = -1
@@ -55,6 +55,10 @@ class Victory:
     sudden: Mapping[int, Exact]
     ties: int | None
     last_standing: bool
+    terms: Sequence[Term] = ()
+    wins: Sequence[Win] = ()
+    by_points: bool = True
+    levels: Mapping[str, Exact] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,7 +84,9 @@ class Scenario:
     fronts: Mapping[str, Layer]
     building: Mapping[int, str]
     victory: Victory
-    _terrains: dict[tuple[int, ...], Terrain] = field(default_factory=dict, init=False)
+    opens: tuple[int, int] = (0, 0)  # a side, and a phase
+    colours: Mapping[str, str] = field(default_factory=dict)
+    _terrains: dict[Hashable, Terrain] = field(default_factory=dict, init=False)
     shelf: Shelf = field(default_factory=Shelf, init=False)  # answers that depend on the rules alone
 
     def __repr__(self) -> str:
@@ -112,9 +118,18 @@ class Scenario:
         return (
             self.fog
             or cancel
+            or self.moves_by_unit
             or data.movement.friends_block
             or data.movement.in_parts
             or data.cargo is not None
+        )
+
+    @cached_property
+    def moves_by_unit(self) -> bool:
+        """Whether the cost of a step can depend on more of the position than the phase and the enemy's
+        zones."""
+        return any(
+            probe.key not in ("in_zone", "from_zone", "phase", "turn") for probe in self.rules.move_probes
         )
 
     @cached_property
@@ -131,8 +146,10 @@ class Scenario:
         return simplest(max(self._printed_strengths()))
 
     def _printed_strengths(self) -> list[Exact]:
-        printed: list[Unit | UnitType] = [*self.units, *self.rules.data.types.values()]
-        return [strength for each in printed for strength in (each.strength, each.reduced or 0)]
+        of_types = [
+            n for type in self.rules.data.types.values() for n in (type.strength, *(type.reduced or ()))
+        ]
+        return [*of_types, *(strength for unit in self.units for strength in unit.strengths)]
 
     @cached_property
     def work_parts(self) -> int:
@@ -140,6 +157,10 @@ class Scenario:
 
     def in_strength(self, parts: int) -> Exact:
         return parts if self.strength_parts == 1 else simplest(Fraction(parts, self.strength_parts))
+
+    @cached_property
+    def point_parts(self) -> int:
+        return self.strength_parts * lcm(*(term.points.denominator for term in self.victory.terms))
 
     def points(self, ticks: int) -> Fraction:
         return Fraction(ticks, self.catalog.ticks_per_point)
@@ -150,15 +171,17 @@ class Scenario:
     def changes_on(self, turn: int) -> list[Change]:
         return [change for change in self.changes if change.first <= turn <= change.last]
 
-    def terrain_on(self, turn: int) -> Terrain:
+    def terrain_on(self, turn: int, settings: Mapping[str, Value] | None = None) -> Terrain:
+        """`settings` are conditions that play has set, which hold everywhere, whatever the calendar says."""
         changes = self.changes_on(turn)
-        key = tuple(map(id, changes))
+        key = (*map(id, changes), *(settings or {}).items())
         if key not in self._terrains:
             features = dict(self.board.terrain)
             for change in changes:
                 features |= {name: features[name] | layer for name, layer in change.features.items()}
             everywhere = self.board.present
             local = [(everywhere if c.region is None else c.region, c.conditions) for c in changes]
+            local += [(everywhere, settings)] if settings else []
             board = replace(self.board, terrain=features) if any(c.features for c in changes) else self.board
             self._terrains[key] = Terrain.of(board, self.catalog, self.conditions, local)
         return self._terrains[key]

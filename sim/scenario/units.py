@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from sim.core.numbers import simplest
@@ -25,11 +26,12 @@ class Unit:
     kind: UnitType
     strength: Exact
     defense: Exact
-    reduced: Exact | None
     move: Exact
     move_ticks: int
     traits: frozenset[str]
-    reduced_defense: Exact | None = None
+    strengths: tuple[Exact, ...]  # by the damage that it has taken
+    defenses: tuple[Exact, ...]
+    formation: str = ""
 
     @classmethod
     def of(
@@ -39,23 +41,38 @@ class Unit:
 
         def printed(*keys: str) -> Any:
             values = (getattr(source, key, None) for key in keys for source in (row, kind))
-            return next((simplest(value) for value in values if value is not None), None)
+            return next((value for value in values if value is not None), None)
 
-        move, traits = printed("move"), frozenset(row.traits if row else ())
+        def by_damage(full: Fraction, reduced: list[Fraction] | None) -> tuple[Exact, ...]:
+            sides = [full, *(reduced or ())]
+            return tuple([simplest(sides[min(damage, len(sides) - 1)]) for damage in range(kind.hits)])
+
+        if row and row.reduced and len(row.reduced) > 1:
+            kind = kind.model_copy(update={"hits": 1 + len(row.reduced)})
+        strengths = by_damage(printed("strength"), printed("reduced"))
+        defenses = by_damage(printed("defense", "strength"), printed("reduced_defense", "reduced"))
+        move, traits = simplest(printed("move")), frozenset(row.traits if row else ())
+        name, formation = (row.name, row.formation) if row else ("", "")
+        ticks = int(move * ticks_per_point)
         return cls(
             id,
-            row.name if row else "",
+            name,
             side,
             type,
             kind,
-            printed("strength"),
-            printed("defense", "strength"),
-            printed("reduced"),
+            strengths[0],
+            defenses[0],
             move,
-            int(move * ticks_per_point),
+            ticks,
             traits,
-            printed("reduced_defense", "reduced"),
+            strengths,
+            defenses,
+            formation,
         )
+
+    @property
+    def reduced(self) -> Exact | None:
+        return self.strengths[1] if self.strengths[1:2] not in ((), (self.strength,)) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +84,7 @@ class Deployment:
     statuses: frozenset[str] = frozenset()
     isolated: int = 0
     damage: int = 0
+    eliminated: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,6 +93,7 @@ class Passage:
 
     based: bool
     minds_straits: bool
+    minds_zones: bool
     boards: str | None  # its type, if some other type carries it
 
 
@@ -111,9 +130,14 @@ class Profile:
         self.exploiting = data.exploitation is not None and data.exploitation.status in words
         exerts_zone = data.zones is not None and self.holds and is_one_of(data.zones.exerted_by)
         self.zone_class = profiles.zone_class(side, words) if exerts_zone else NO_ZONE
+        self.minds_zones = (
+            data.zones is not None and not self.pool and words.isdisjoint(data.zones.ignored_by)
+        )
         carried = any(type in carrier.carries for carrier in data.types.values()) and data.cargo is not None
         minds_straits = data.straits is not None and is_one_of(data.straits.units)
-        self.layer = profiles.layer(Passage(self.pool is not None, minds_straits, type if carried else None))
+        self.layer = profiles.layer(
+            Passage(self.pool is not None, minds_straits, self.minds_zones, type if carried else None)
+        )
         self.cost_class = None if catalog.has_whole_steps else catalog.cost_class(words)
         self.allowances: dict[tuple[int, int], int] = {}
 

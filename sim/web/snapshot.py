@@ -33,7 +33,7 @@ def setting(table: Table) -> Json:
     return {
         "name": game.name,
         "turns": game.turns,
-        "phases": [phase for phase in scenario.rules.data.phases if phase != "supply"],
+        "phases": [phase.name for phase in scenario.rules.data.phases if set(phase.does) - {"supply"}],
         "hasSupply": scenario.rules.data.supply is not None,
         "hasZones": scenario.rules.data.zones is not None,
         "sides": side_records(game.sides, players),

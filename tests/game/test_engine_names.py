@@ -11,7 +11,7 @@ NATIONS = r"chin(?:a|ese)|japan\w*|german\w*|soviet\w*|russia\w*|swiss|chiang|km
 ORDINARY = {"clear", "pass", "objective", "damaged", "rough", "water", "sea", "coast"}
 # What maps are built from, before a recipe names the features.
 GEOGRAPHY = {"lake", "river", "port", "city", "waterway", "isthmus"}
-PROCEDURES = ("rules", "scenario", "position", "movement", "supply", "combat", "game", "agents")
+PROCEDURES = ("rules", "scenario", "engine", "game", "agents")
 
 
 def words_of_the_games():

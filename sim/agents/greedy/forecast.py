@@ -78,7 +78,8 @@ def _chances(table: ResultsTable, column: int, die: int, attack: float, defense:
     found: Counter[str] = Counter()
     for last, name, chance in last_rolls(table, Round(strikers, struck, column, die)):
         result = table.results[name]
-        fates = (result.defender, result.attacker) if last.countering else (result.attacker, result.defender)
+        attacker, defender = result.fates
+        fates = (defender, attacker) if last.countering else (attacker, defender)
         shares: dict[str, int] = (
             {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
         )
@@ -86,7 +87,7 @@ def _chances(table: ResultsTable, column: int, die: int, attack: float, defense:
             shares |= {
                 f"{role}_eliminated": fate.eliminated,
                 f"{role}_steps": fate.steps,
-                f"{role}_retreat": fate.retreat > 0,
+                f"{role}_retreat": fate.retreat is not None,
             }
         found.update({name: chance * share for name, share in shares.items()})
     return _Chances(**{name: float(chance) for name, chance in found.items()})

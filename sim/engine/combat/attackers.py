@@ -1,19 +1,22 @@
 """Who may attack whom across which hexside. Assault moves need this as much as combat does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from sim.core.reasons import Reason
 from sim.engine.codes import Code, Refused, refuse_if
+from sim.engine.combat.engagement import is_engaged_with
+from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.facts import facts_of, step_kind
 from sim.engine.overlays.control import neutral_region, of_others
-from sim.engine.state.aspects import RULES, TERRAIN
+from sim.engine.state.aspects import ANYTHING, RULES, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.rules.facts import GARRISON, Words
-from sim.rules.rows import Purpose
+from sim.rules.fighting import Fire
+from sim.rules.rows import Purpose, Row
 from sim.scenario.units import Profile
 
 _GARRISON_WORDS = frozenset({GARRISON})
@@ -38,7 +41,13 @@ def defending_words(state: Position, cell: int, against: int) -> Words:
 
 
 def attack_refusals(
-    state: Position, profile: Profile, origin: int, target: int, purpose: Purpose = "attack"
+    state: Position,
+    profile: Profile,
+    origin: int,
+    target: int,
+    purpose: Purpose = "attack",
+    unit: int = NONE,
+    firing: bool = False,
 ) -> list[Reason]:
     """The rules that forbid acting against a neighbouring hex, or the unit's own. Do not modify them."""
     scenario = state.scenario
@@ -49,12 +58,18 @@ def attack_refusals(
     ):
         effect = f"{hex_name(state, target)} is in neutral {region}; no attack until war is declared"
         return [scenario.rules.data.neutrals.reason(effect)]
-    kind, enemy = step_kind(state, origin, target), defending_words(state, target, profile.side)
-    key = (purpose, profile, kind, state.terrain.hex_kinds.item(target), state.control[target], enemy)
+    bans, enemy = scenario.rules.bans[purpose], defending_words(state, target, profile.side)
+
+    def judge() -> list[Reason]:
+        return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
+
+    if firing or bans.probes or not bans.rows:
+        return judge() if bans.rows else []
+    kind = step_kind(state, origin, target)
     return state.cached(
         RULES,
-        key,
-        lambda: scenario.rules.bans[purpose].refusals(facts_of(state, target, profile, origin, enemy=enemy)),
+        (purpose, profile, kind, state.terrain.hex_kind_view[target], state.control[target], enemy),
+        judge,
     )
 
 
@@ -76,7 +91,19 @@ def targets(state: Position, unit: int) -> list[int]:
     """The hexes that a unit may attack from where it stands, whoever's turn it is."""
     side, here = state.profile[unit].side, state.at[unit]
     near = [here, *(cell for _, cell in state.terrain.neighbours(here))]
+    if rows := state.scenario.rules.data.fire:
+        farthest = max((row.hexes for row in rows if may_apply(state, row, state.profile[unit])), default=1)
+        near += (
+            sorted(cells_within(state, here, farthest).intersection(state.stacks).difference(near))
+            if farthest > 1
+            else ()
+        )
     return [cell for cell in near if is_target(state, cell, side) and not why_not_attack(state, unit, cell)]
+
+
+def may_apply(state: Position, row: Row, profile: Profile) -> bool:
+    """False only if the row's `when` names other units."""
+    return not row.when or any(not test.unit or not profile.words.isdisjoint(test.unit) for test in row.when)
 
 
 def assault_target(state: Position, unit: int) -> int:
@@ -86,6 +113,18 @@ def assault_target(state: Position, unit: int) -> int:
 
 
 def why_not_attack(state: Position, unit: int, cell: int) -> Code | None:
+    code, rows = why_not_close(state, unit, cell), state.scenario.rules.data.fire
+    if code in ("not-adjacent", "not-engaged", "attack-banned") and any(
+        may_apply(state, row, state.profile[unit]) for row in rows
+    ):
+        if not is_target(state, cell, state.profile[unit].side):
+            return "no-enemy"
+        return None if fire_at(state, unit, cell) else "cannot-fire"
+    return code
+
+
+def why_not_close(state: Position, unit: int, cell: int) -> Code | None:
+    """For an attack at close quarters."""
     profile, here, aim = state.profile[unit], state.at[unit], assault_target(state, unit)
     if aim not in (NONE, cell):
         return "aimed-elsewhere"
@@ -93,10 +132,61 @@ def why_not_attack(state: Position, unit: int, cell: int) -> Code | None:
         return "not-adjacent"
     if not is_target(state, cell, profile.side):
         return "no-enemy"
-    return "attack-banned" if attack_refusals(state, profile, here, cell) else None
+    if attack_refusals(state, profile, here, cell, unit=unit):
+        return "attack-banned"
+    is_bound = state.scenario.rules.data.combat.engaged_only and aim == NONE
+    return "not-engaged" if is_bound and not is_engaged_with(state, unit, cell) else None
 
 
-def check_attackers(state: Position, units: Sequence[int], cell: int) -> None:
+def fire_faults(state: Position, unit: int, cell: int, row: Fire) -> Iterator[str]:
+    """What keeps a unit from firing at a hex by one row."""
+    profile, here = state.profile[unit], state.at[unit]
+    if not row.least <= state.terrain.grid.distance(here, cell) <= row.hexes:
+        yield "range"
+    enemy = defending_words(state, cell, profile.side)
+    if not (
+        profile.holds
+        and row.applies(facts_of(state, cell, profile, here, unit=unit, enemy=enemy, firing=True))
+    ):
+        yield "test"
+    if attack_refusals(state, profile, here, cell, unit=unit, firing=True):
+        yield "ban"
+    if row.needs_sight and not is_in_sight(state, here, cell):
+        yield "sight"
+
+
+def fire_at(state: Position, unit: int, cell: int) -> Fire | None:
+    def find() -> Fire | None:
+        return next(
+            (row for row in state.scenario.rules.data.fire if not any(fire_faults(state, unit, cell, row))),
+            None,
+        )
+
+    return state.cached(ANYTHING, ("fire", unit, cell), find)
+
+
+def fire_in_battle(state: Position, unit: int, cells: Sequence[int]) -> Fire | None:
+    """The row by which a unit takes part, if it cannot attack all the hexes at close quarters."""
+    if not state.scenario.rules.data.fire or not any(why_not_close(state, unit, cell) for cell in cells):
+        return None
+    return next(
+        filter(None, (fire_at(state, unit, cell) for cell in cells if why_not_close(state, unit, cell))), None
+    )
+
+
+def why_not_join(state: Position, unit: int, cells: Sequence[int]) -> Code | None:
+    """An attacker touches every hex of its battle, or fires at one."""
+    if len(cells) == 1:
+        return why_not_attack(state, unit, cells[0])
+    codes = [why_not_close(state, unit, cell) for cell in cells]
+    if "no-enemy" in codes or not all(is_target(state, cell, state.profile[unit].side) for cell in cells):
+        return "no-enemy"
+    return None if fire_in_battle(state, unit, cells) else next(filter(None, codes), None)
+
+
+def check_attackers(
+    state: Position, units: Sequence[int], cell: int, more: Sequence[int] = (), defenders: Sequence[int] = ()
+) -> None:
     """Refuse unless these units may attack the hex together, whoever's turn it is."""
     data = state.scenario.rules.data
     if not (data.table or data.duel):
@@ -107,5 +197,21 @@ def check_attackers(state: Position, units: Sequence[int], cell: int) -> None:
         raise Refused("mixed-sides")
     if data.duel and len(units) > 1:
         raise Refused("one-at-a-time")
+    cells = (cell, *more)
+    if more and (not data.combat.several_hexes or len(set(cells)) < len(cells)):
+        raise Refused("one-hex" if not data.combat.several_hexes else "named-twice")
     for unit in units:
-        refuse_if(why_not_attack(state, unit, cell), unit, cell)
+        if code := why_not_join(state, unit, cells):
+            faulty = (
+                each
+                for each in cells
+                if code in (why_not_close(state, unit, each), why_not_attack(state, unit, each))
+            )
+            raise Refused(code, unit, next(faulty, cell))
+    if more and all(fire_in_battle(state, unit, cells) for unit in units):
+        raise Refused("one-hex")
+    if defenders and (more or not data.combat.part_of_stack):
+        raise Refused("whole-stack")
+    for unit in defenders:
+        is_there = unit in state.defenders(cell, state.profile[units[0]].side) and defenders.count(unit) == 1
+        refuse_if(None if is_there else "not-a-defender", unit, cell)

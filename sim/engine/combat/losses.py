@@ -1,7 +1,7 @@
 """The printed strength that a battle costs each side, if each owner loses as little as it can."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from sim.core.numbers import simplest
 from sim.engine.cargo import all_aboard
 from sim.engine.combat.strengths import Engagement
-from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, results_table, tolls
-from sim.engine.movement.retreats import stranded_units
+from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, tolls
+from sim.engine.facts import passing
+from sim.engine.movement.retreats import OWN_HEX, retreat_losses, without
 from sim.rules.battle import ResultsTable
 from sim.rules.facts import Exact
 
@@ -18,7 +19,7 @@ from sim.rules.facts import Exact
 class Peril(NamedTuple):
     """What a unit stands to lose beyond the result itself."""
 
-    trapped: int = 0  # bit n: it cannot retreat n hexes
+    retreats: tuple[tuple[Hashable, int], ...] = ()  # the steps that each kind of retreat would cost it
     landing: bool = False  # it is lost unless the hex is emptied...
     fits: bool = True  # ...and has room for it
     cargo: Exact = 0
@@ -28,20 +29,32 @@ Perils = tuple[tuple[Peril, ...], tuple[Peril, ...]]
 _SAFE = Peril()
 
 
-def perils_of(engagement: Engagement) -> Perils:
+def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
     """The attackers' and the defenders'."""
     state, cell = engagement.state, engagement.cell
-    lengths, room = results_table(state).retreat_lengths, state.terrain.stacking_limits.item(cell)
-    found = []
-    for units in (engagement.attackers, engagement.defenders):
-        stranded = {hexes: stranded_units(state, units, cell, hexes) for hexes in lengths}
+    room, sides, found = (
+        state.terrain.stacking_limits.item(cell),
+        (engagement.attackers, engagement.defenders),
+        [],
+    )
+    for role, units in enumerate(sides):
+        costs: dict[int, list[tuple[Hashable, int]]] = defaultdict(list)
+        for effect, alone in table.retreats[role]:
+            field = without(state, engagement.exposed(sides[1 - role])) if alone else state
+            standing = () if effect.stand_fast is None else passing(state, effect.stand_fast, units)
+            for unit, steps in retreat_losses(
+                field, engagement.exposed(units), OWN_HEX if role else cell, effect.retreat
+            ).items():
+                costs[unit] += [((effect.retreat_kind, alone), 1 if unit in standing else steps)] * bool(
+                    steps
+                )
         perils = []
         for unit in units:
-            trapped = sum([1 << hexes for hexes in lengths if unit in stranded[hexes]])
             landing = bool(state.profile[unit].assault)
             fits = not landing or state.profile[unit].size <= room
             room -= state.profile[unit].size * (landing and fits)
-            perils.append(Peril(trapped, landing, fits, sum(map(state.strength, all_aboard(state, unit)))))
+            cargo = sum([state.strength(other) for other in all_aboard(state, unit) if other not in units])
+            perils.append(Peril(tuple(costs[unit]), landing, fits, cargo))
         found.append(tuple(perils))
     return found[0], found[1]
 
@@ -62,36 +75,58 @@ def least_losses(
     attackers, defenders = (last.strikers, last.struck)[::order]
     ours, theirs = tolls(last, table.results[name])[::order]
     our_perils, their_perils = perils or ((_SAFE,) * len(attackers), (_SAFE,) * len(defenders))
-    their_loss = _least_loss(defenders, theirs, their_perils, True)
+    exposed = [
+        (fighter, peril) for fighter, peril in zip(attackers, our_perils, strict=True) if not fighter.spared
+    ]
+    attacking, defending = exposed, list(zip(defenders, their_perils, strict=True))
+    ours, theirs = _matched(ours, attacking, theirs, defending), _matched(theirs, defending, ours, attacking)
+    their_loss = _least_loss(defending, theirs, ours.fate.eliminated, True)
     wiped_out = their_loss >= sum(fighter.worth[0] for fighter in defenders) > 0
     emptied = wiped_out or theirs.fate.eliminated or bool(theirs.fate.retreat)
-    return _least_loss(attackers, ours, our_perils, emptied), their_loss
+    return _least_loss(attacking, ours, theirs.fate.eliminated, emptied), their_loss
 
 
-def _least_loss(fighters: Sequence[Fighter], toll: Toll, perils: Sequence[Peril], may_land: bool) -> Exact:
+_Force = list[tuple[Fighter, Peril]]
+
+
+def _matched(toll: Toll, force: _Force, other: Toll, enemy: _Force) -> Toll:
+    """With what `match` makes it owe: the enemy's loss before any retreat."""
+    if not toll.fate.match:
+        return toll
+    plain_toll = other._replace(fate=other.fate._replace(retreat=None, match=None))
+    owed = _least_loss([(fighter, _SAFE) for fighter, _ in enemy], plain_toll, False, True)
+    return toll._replace(owed=owed, values=tuple(fighter.worth[0] for fighter, _ in force))
+
+
+def _least_loss(force: _Force, toll: Toll, alone: bool, may_land: bool) -> Exact:
     """An exchange is paid in whole units, and steps by the others. A unit that is lost anyway pays first."""
-    fate, everything = (
-        toll.fate,
-        sum(f.worth[0] + peril.cargo for f, peril in zip(fighters, perils, strict=True)),
-    )
+    fate, everything = toll.fate, sum(fighter.worth[0] + peril.cargo for fighter, peril in force)
     if fate.eliminated:
         return everything
     certain: Exact = 0
-    ways: Counter[tuple[tuple[Exact, int, Exact], ...]] = (
-        Counter()
-    )  # for each unit: what it can pay, at what loss
-    for slot, (fighter, peril) in enumerate(zip(fighters, perils, strict=True)):
-        doomed = peril.trapped >> fate.retreat & 1 or (peril.landing and not (may_land and peril.fits))
-        whole = fighter.worth[0] + peril.cargo
-        certain += whole if doomed else 0
-        choices = [(0, lost, fighter.worth[0] - left) for lost, left in enumerate(fighter.worth[:-1])][1:]
-        choices = [*choices, (0, len(fighter.worth) - 1, whole)][: fate.steps]
-        payments: list[tuple[Exact, int, Exact]] = [
-            *choices,
-            *([(toll.values[slot], 0, whole)] if toll.owed else []),
+    ways: Counter[tuple[tuple[Exact, int, Exact], ...]] = Counter()  # what each unit can pay, at what loss
+    for slot, (fighter, peril) in enumerate(force):
+        worth, hits = (
+            fighter.worth[fate.steps_each :] or (0,),
+            max(len(fighter.worth) - 1 - fate.steps_each, 0),
+        )
+        later = dict(peril.retreats).get((fate.retreat.retreat_kind, alone), 0) if fate.retreat else 0
+        later = hits if peril.landing and not (may_land and peril.fits) else later
+        losses = [
+            fighter.worth[0] - worth[min(lost + later, hits)] + peril.cargo * (lost + later >= hits)
+            for lost in range(hits + 1)
         ]
-        ways[tuple([(paid, lost, 0 if doomed else cost) for paid, lost, cost in payments])] += 1
-    steps = min(fate.steps, sum(len(fighter.worth) - 1 for fighter in fighters))
+        certain += losses[0]
+        payments: list[tuple[Exact, int, Exact]] = [
+            (worth[steps] - worth[lost], steps, losses[lost] - losses[0])
+            for steps in range(min(fate.steps, hits) + 1)
+            for lost in (range(steps, hits + 1) if fate.match == "steps" else (steps,))
+            if lost
+        ]
+        if toll.owed and fate.match != "steps" and hits:
+            payments.append((toll.values[slot], 0, losses[hits] - losses[0]))
+        ways[tuple(payments)] += 1
+    steps = min(fate.steps, sum(max(len(fighter.worth) - 1 - fate.steps_each, 0) for fighter, _ in force))
     least = _cheapest(ways, toll.owed, steps) if toll.owed or steps else 0
     return everything if least is None else certain + least
 

@@ -1,17 +1,19 @@
 """The answer to "what are the odds?"."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from sim.core.reasons import Reason
 from sim.engine.combat import table as tables
 from sim.engine.combat.attackers import check_attackers
+from sim.engine.combat.battle import Battle
 from sim.engine.combat.duel import damage_chances, duel_of, expected_duel_losses, win_chance
 from sim.engine.combat.losses import expected_losses, least_losses, perils_of
 from sim.engine.combat.strengths import Engagement
 from sim.engine.movement.steps import absence_reasons
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 
 ATTACKER_WINS, DEFENDER_WINS = "attacker wins", "defender wins"
@@ -36,19 +38,33 @@ class Odds:
     expected_losses: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))
 
 
-def odds(state: Position, units: Sequence[int], cell: int) -> Odds:
-    check_attackers(state, units, cell)
-    engagement = Engagement(state, units, cell)
-    reasons = (*engagement.reasons(), *absence_reasons(state.terrain, cell))
+def odds(state: Position, battle: Battle, choice: int = NONE) -> Odds:
+    check_attackers(state, battle.attackers, battle.cells[0], battle.cells[1:], battle.defenders)
+    engagement = battle.engagement(state)
+    reasons = (*engagement.reasons(), *absence_reasons(state.terrain, engagement.cell))
     return (
         _duel_odds(engagement, reasons)
         if state.scenario.rules.data.duel
-        else _table_odds(engagement, reasons)
+        else _table_odds(engagement, choice, reasons)
     )
 
 
-def _table_odds(engagement: Engagement, reasons: tuple[Reason, ...]) -> Odds:
-    table, opening = tables.results_table(engagement.state), tables.opening_round(engagement)
+def _table_odds(engagement: Engagement, choice: int, reasons: tuple[Reason, ...]) -> Odds:
+    opening = tables.opening_round(engagement, choice)
+    table = tables.results_table(engagement.state, opening.table)
+    if (shift := engagement.modifiers.shift) and tables.column_of(
+        engagement, opening.table, 0
+    ) == tables.column_of(engagement, opening.table):
+        idle = (
+            "an attack below the table"
+            if opening.column == tables.BELOW
+            else f"the table ends at {table.columns[0 if shift < 0 else -1]}"
+        )
+        reasons += (
+            table.reason(
+                f"the shift changes nothing, {'for' if opening.column == tables.BELOW else 'as'} {idle}"
+            ),
+        )
     final: dict[str, Fraction] = defaultdict(Fraction)
     losses: dict[tuple[Fraction, Fraction], Fraction] = defaultdict(Fraction)
     for last, name, chance in tables.last_rolls(table, opening):
@@ -60,7 +76,7 @@ def _table_odds(engagement: Engagement, reasons: tuple[Reason, ...]) -> Odds:
     reasons += (table.reason(f"{opening.attack} against {opening.defense} is {where}"),)
     outcomes = tables.chances(table, opening.column, opening.die)
     strengths = Fraction(opening.attack), Fraction(opening.defense)
-    expected = expected_losses(table, opening, perils_of(engagement))
+    expected = expected_losses(table, opening, perils_of(engagement, table))
     return Odds(*strengths, column, outcomes, dict(final), dict(losses), reasons, expected)
 
 

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sim.core.numbers import simplest
 from sim.core.reasons import Reason
-from sim.engine.combat.attackers import defending_words, is_enemy_holding
+from sim.engine.combat.attackers import defending_words, fire_in_battle, is_enemy_holding, words_of
 from sim.engine.facts import facts_of, step_kind
 from sim.engine.state.aspects import RULES
+from sim.engine.state.columns import ATTACKED
 from sim.engine.state.position import Position
-from sim.rules.facts import Exact
+from sim.rules.calculation import Calculation
+from sim.rules.facts import Exact, Situation, Words
+from sim.rules.fighting import Bonus, Rounding
 from sim.rules.matching import walk
 from sim.rules.rules import Rules
 
@@ -23,32 +27,58 @@ class Modifiers(NamedTuple):
 
 
 class Engagement:
-    """Some units against a hex. `origins` supposes that they stand elsewhere than they do."""
+    """Some units against a hex and any `more`, or against just the `defenders` picked there.
+
+    `origins` supposes that the attackers stand elsewhere than they do. Against several hexes, each defender
+    has its own hex's rows, and the attack has the multipliers, shift and die modifier that are worst for it.
+    """
 
     def __init__(
-        self, state: Position, attackers: Sequence[int], cell: int, origins: Sequence[int] | None = None
+        self,
+        state: Position,
+        attackers: Sequence[int],
+        cell: int,
+        origins: Sequence[int] | None = None,
+        more: Sequence[int] = (),
+        defenders: Sequence[int] = (),
     ) -> None:
-        self.state, self.attackers, self.cell = state, tuple(attackers), cell
-        profile = state.profile
-        self.side = profile[attackers[0]].side
-        self.garrison = is_enemy_holding(state, cell, self.side)
-        self.defenders = () if self.garrison else tuple(state.defenders(cell, self.side))
-        if state.scenario.rules.data.duel:
+        self.state, self.attackers, self.cell, self.cells = state, tuple(attackers), cell, (cell, *more)
+        profile, rules = state.profile, state.scenario.rules
+        self.side = side = profile[attackers[0]].side
+        self.garrison = is_enemy_holding(state, cell, side)
+        held = () if self.garrison else self.cells
+        self.defenders = tuple(defenders or [unit for each in held for unit in state.defenders(each, side)])
+        if rules.data.duel:
             self.defenders = self.defenders[:1]
-        self._origins = origins or [state.at[unit] for unit in attackers]
-        weighed = state.cached(RULES, "shares", _weighs_attackers, state.scenario.rules)
-        attacking = [
-            (profile[u], state.isolated[u], step_kind(state, origin, cell), weighed and state.strength(u))
-            for u, origin in zip(attackers, self._origins, strict=True)
-        ]
-        defending = [(profile[unit], state.isolated[unit]) for unit in self.defenders]
-        self._key = (
-            tuple(attacking),
-            tuple(defending),
-            state.terrain.hex_kind_view[cell],
-            state.control[cell],
+        self.origins = origins or [state.at[unit] for unit in attackers]
+        self.firing = {
+            unit: fire
+            for unit, origin in (zip(attackers, self.origins, strict=True) if rules.data.fire else ())
+            if origin == state.at[unit] and (fire := fire_in_battle(state, unit, self.cells))
+        }
+        weighed, probed = state.cached(RULES, "combat tests", _kinds_of_test, rules)
+        self._key = None
+        if not (probed or more or self.firing):
+            attacking = [
+                (profile[u], state.isolated[u], step_kind(state, origin, cell), weighed and state.strength(u))
+                for u, origin in zip(attackers, self.origins, strict=True)
+            ]
+            defending = [(profile[unit], state.isolated[unit]) for unit in self.defenders]
+            self._key = (
+                tuple(attacking),
+                tuple(defending),
+                state.terrain.hex_kind_view[cell],
+                state.control[cell],
+            )
+        self.modifiers = (
+            state.cached(RULES, ("modifiers", self._key), self._judge, None)
+            if self._key
+            else self._judge(None)
         )
-        self.modifiers = state.cached(RULES, ("modifiers", self._key), self._judge, None)
+
+    def exposed(self, units: Sequence[int]) -> list[int]:
+        """Those of some units that suffer results."""
+        return [unit for unit in units if unit not in self.firing or self.firing[unit].suffers]
 
     def attack_values(self) -> list[Exact]:
         strength = self.state.strength
@@ -57,16 +87,58 @@ class Engagement:
         ]
 
     def defense_values(self) -> list[Exact]:
-        holdings = self.state.scenario.rules.data.holdings
-        printed = (
-            [holdings.defense] if holdings and self.garrison else map(self.state.defense, self.defenders)
+        state, holdings = self.state, self.state.scenario.rules.data.holdings
+        printed = [holdings.defense] if holdings and self.garrison else map(state.defense, self.defenders)
+        values = [value * times for value, times in zip(printed, self.modifiers.defense, strict=True)]
+        spent = self._spent_defenders()
+        return (
+            [0 if unit in spent else value for unit, value in zip(self.defenders, values, strict=True)]
+            if spent
+            else values
         )
-        return [value * times for value, times in zip(printed, self.modifiers.defense, strict=True)]
+
+    def _spent_defenders(self) -> list[int]:
+        """Those that have been attacked already add nothing to the others."""
+        state = self.state
+        spent = (
+            [unit for unit in self.defenders if state.has_defended[unit] == ATTACKED]
+            if state.has_defended
+            else []
+        )
+        return spent if len(spent) < len(self.defenders) else []
+
+    def totals(self, reasons: list[Reason] | None = None) -> tuple[Exact, Exact]:
+        """The attack and the defense, with what is added and rounded."""
+        data, attack, defense = self.state.scenario.rules.data, self.attack_values(), self.defense_values()
+        if not (data.attack_bonus or data.defense_bonus or data.rounding):
+            return sum(attack), sum(defense)
+        attacking = [
+            facts._replace(attackers=steps) for steps in [self._steps(self.cell)] for facts, _ in steps
+        ]
+        stacks = [self.state.at[unit] for unit in self.defenders] or [self.cell]
+        return (
+            _total(attack, self.origins, attacking, data.attack_bonus, data.rounding.get("attack"), reasons),
+            _total(
+                defense, stacks, self._defending(), data.defense_bonus, data.rounding.get("defense"), reasons
+            ),
+        )
 
     def reasons(self) -> tuple[Reason, ...]:
         """The rows that count. One that counts for only some of a side's units names them."""
-        cited = self.state.cached(RULES, ("cited", self._key), self._cited)
-        return tuple([self._naming(*citation) for citation in cited])
+        state = self.state
+        cited = state.cached(RULES, ("cited", self._key), self._cited) if self._key else self._cited()
+        reasons = [self._naming(*citation) for citation in cited]
+        reasons += [
+            fire.reason(f"{state.units[unit].id} fires from a distance") for unit, fire in self.firing.items()
+        ]
+        if spent := self._spent_defenders():
+            reasons.append(
+                state.scenario.rules.data.combat.reason(
+                    f"no strength for {', '.join(state.ids(spent))}, having retreated"
+                )
+            )
+        self.totals(reasons)
+        return tuple(dict.fromkeys(reasons))
 
     def _naming(self, reason: Reason, attacking: bool, slots: list[int] | None) -> Reason:
         if slots is None:
@@ -86,8 +158,46 @@ class Engagement:
                 cited.append((reason, attacking, slots if len(slots) < len(lists) else None))
         return cited
 
+    def _steps(self, cell: int) -> list[tuple[Situation, Exact]]:
+        """Each attacker's facts against one of the hexes, and its printed strength."""
+        state, enemy = self.state, self._enemy(cell)
+        return [
+            (
+                facts_of(state, cell, state.profile[u], origin, unit=u, enemy=enemy, firing=u in self.firing),
+                state.strength(u),
+            )
+            for u, origin in zip(self.attackers, self.origins, strict=True)
+        ]
+
+    def _enemy(self, cell: int) -> Words:
+        state = self.state
+        is_whole = self.garrison or state.scenario.rules.data.duel
+        return (
+            defending_words(state, cell, self.side)
+            if is_whole
+            else words_of(state, [u for u in self.defenders if state.at[u] == cell])
+        )
+
+    def _defending(self) -> list[Situation]:
+        state, enemy = self.state, words_of(self.state, self.attackers)
+        steps = {cell: self._steps(cell) for cell in self.cells}
+        return [
+            facts_of(state, state.at[u], state.profile[u], unit=u, enemy=enemy, attackers=steps[state.at[u]])
+            for u in self.defenders
+        ] or [self.battle_facts(self.cell)._replace(unit=self._enemy(self.cell), enemy=enemy)]
+
+    def battle_facts(self, cell: int) -> Situation:
+        return facts_of(
+            self.state, cell, side=self.side, enemy=self._enemy(cell), attackers=self._steps(cell)
+        )
+
     def _judge(self, reasons: list[list[Reason]] | None) -> Modifiers:
         """`reasons` gains a list for each attacker, one for each defender, and one for the battle."""
+        rules, battles = self.state.scenario.rules, [self.battle_facts(cell) for cell in self.cells]
+
+        def worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
+            case = min(cases, key=lambda case: section.evaluate(case).value) if len(cases) > 1 else cases[0]
+            return section.evaluate(case, reasons=cited).value
 
         def cite() -> list[Reason] | None:
             if reasons is None:
@@ -95,37 +205,55 @@ class Engagement:
             reasons.append([])
             return reasons[-1]
 
-        state, rules, cell = self.state, self.state.scenario.rules, self.cell
-        defending = defending_words(state, cell, self.side)
-        steps = [
-            (
-                facts_of(state, cell, state.profile[unit], origin, unit=unit, enemy=defending),
-                state.strength(unit),
-            )
-            for unit, origin in zip(self.attackers, self._origins, strict=True)
-        ]
-        attacking = frozenset().union(*(step.unit for step, _ in steps))
         attack = []
-        for step, _ in steps:
-            cited = cite()
-            attack.append(rules.attack.evaluate(step._replace(attackers=steps), reasons=cited).value)
+        for slot in range(len(self.attackers)):
+            cited, steps = (
+                cite(),
+                [each.attackers[slot][0]._replace(attackers=each.attackers) for each in battles],
+            )
+            attack.append(worst(rules.attack, steps, cited))
             if cited is not None:
-                cited += rules.bans["attack"].waivers(step)
-        whole = facts_of(state, cell, defending, enemy=attacking, attackers=steps)
-        each = [
-            facts_of(state, cell, state.profile[unit], unit=unit, enemy=attacking, attackers=steps)
-            for unit in self.defenders
-        ] or [whole]
-        defense = [rules.defense.evaluate(case, reasons=cite()).value for case in each]
-        battle, cited = whole._replace(enemy=defending), cite()
-        shift, die = (
-            int(section.evaluate(battle, reasons=cited).value) for section in (rules.shift, rules.die)
-        )
+                cited += rules.bans["attack"].waivers(steps[0])
+        defense = [worst(rules.defense, [case], cite()) for case in self._defending()]
+        cited = cite()
+        shift, die = (int(worst(section, battles, cited)) for section in (rules.shift, rules.die))
         return Modifiers(tuple(attack), tuple(defense), shift, die)
 
 
-def _weighs_attackers(rules: Rules) -> bool:
+def _total(
+    values: Sequence[Exact],
+    stacks: Sequence[int],
+    facts: Sequence[Situation],
+    bonuses: Sequence[Bonus],
+    rounding: Rounding | None,
+    reasons: list[Reason] | None,
+) -> Exact:
+    """Unit by unit, then stack by stack, then in all: add the bonuses for that level, and round if it is
+    the one."""
+    found: dict[tuple[int, ...], Exact] = {(slot,): value for slot, value in enumerate(values)}
+    by_stack = [tuple(s for s, other in enumerate(stacks) if other == cell) for cell in dict.fromkeys(stacks)]
+    levels = {"unit": list(found), "stack": by_stack, "total": [tuple(range(len(values)))]}
+    cited = [] if reasons is None else reasons
+    for level, members in levels.items():
+        found = {
+            slots: sum(value for inner, value in found.items() if inner[0] in slots) for slots in members
+        }
+        for slots, value in found.items():
+            rows = [
+                row for row in bonuses if row.to == level and any(row.applies(facts[slot]) for slot in slots)
+            ]
+            cited += [row.reason(f"strength {'+' * (row.add >= 0)}{row.add}") for row in rows]
+            found[slots] = value = max(value + sum(row.add for row in rows), 0)
+            if rounding and rounding.each == level and rounding.of(value) != value:
+                found[slots] = rounding.of(value)
+                cited.append(rounding.reason(f"{value} counts as {found[slots]}"))
+    return simplest(sum(found.values()))
+
+
+def _kinds_of_test(rules: Rules) -> tuple[bool, bool]:
+    """Whether any combat row weighs the attackers, and whether any tests the position."""
     sections = (rules.attack, rules.defense, rules.shift, rules.die)
-    return any(
+    weighs = any(
         test.attacker_share for section in sections for row in section.rows for test in walk(row.tests)
     )
+    return weighs, any(section.probes for section in sections)

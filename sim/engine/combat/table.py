@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from sim.engine.codes import Refused
 from sim.engine.combat.strengths import Engagement
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.rules.battle import Fate, Result, ResultsTable
 from sim.rules.facts import Exact
+from sim.rules.matching import matches
 
 BELOW = -1
 _BLOW = Fate(eliminated=True)
+_COLUMNS = 256
 
 
 class Fighter(NamedTuple):
@@ -20,6 +23,7 @@ class Fighter(NamedTuple):
     printed: Exact
     value: Exact
     worth: tuple[Exact, ...]
+    spared: bool = False  # it fires, and suffers no result
 
 
 class Round(NamedTuple):
@@ -30,14 +34,16 @@ class Round(NamedTuple):
     column: int
     die: int = 0
     countering: bool = False
+    table: int = 0
+    totals: tuple[Exact, Exact] | None = None
 
     @property
     def attack(self) -> Exact:
-        return sum([fighter.value for fighter in self.strikers])
+        return self.totals[0] if self.totals else sum([fighter.value for fighter in self.strikers])
 
     @property
     def defense(self) -> Exact:
-        return sum([fighter.value for fighter in self.struck])
+        return self.totals[1] if self.totals else sum([fighter.value for fighter in self.struck])
 
 
 class Toll(NamedTuple):
@@ -48,44 +54,105 @@ class Toll(NamedTuple):
     values: tuple[Exact, ...] = ()
 
 
-def results_table(state: Position) -> ResultsTable:
-    table = state.scenario.rules.data.table
-    assert table
-    return table
+def choice_of(table: int = NONE, column: int = NONE) -> int:
+    """An attacker's choice of table and column, as an order's option. NONE leaves either to the rules."""
+    return (table + 1) * _COLUMNS + column
 
 
-def column_of(engagement: Engagement) -> int:
+def chosen(choice: int) -> tuple[int, int]:
+    table, column = divmod(choice + 1, _COLUMNS)
+    return table - 1, column - 1
+
+
+def results_table(state: Position, number: int = 0) -> ResultsTable:
+    return state.scenario.rules.tables[number]
+
+
+def tables_for(engagement: Engagement) -> list[int]:
+    """The table on which the battle is fought, and then any that the attacker may choose instead."""
+    others = list(enumerate(engagement.state.scenario.rules.data.tables.values(), 1))
+    if not others:
+        return [0]
+    facts = [engagement.battle_facts(cell) for cell in engagement.cells]
+    fitting = [
+        (number, table) for number, table in others if all(matches(table.when, each) for each in facts)
+    ]
+    imposed = next((number for number, table in fitting if not table.chosen), 0)
+    return [imposed, *(number for number, table in fitting if table.chosen)]
+
+
+def column_of(engagement: Engagement, number: int = 0, shift: int | None = None) -> int:
     """The column after shifts, which apply after the odds are held to the table's last column."""
-    table = results_table(engagement.state)
-    column = table.column_for(sum(engagement.attack_values()), sum(engagement.defense_values()))
+    table = results_table(engagement.state, number)
+    least = 0 if table.below == table.columns[0] else BELOW
+    column = max(table.column_for(*engagement.totals()), least)
     if column == BELOW:
         return BELOW
-    return min(max(column + engagement.modifiers.shift, 0), len(table.columns) - 1)
+    column += engagement.modifiers.shift if shift is None else shift
+    return min(max(column, least if table.shifts_below else 0), len(table.columns) - 1)
+
+
+def _least_column(state: Position, table: ResultsTable, overrun: bool) -> int:
+    least = state.scenario.rules.data.overrun and overrun and state.scenario.rules.data.overrun.least
+    return table.columns.index(least) if least in table.columns else 0 if table.below is None else BELOW
+
+
+def battle_choices(engagement: Engagement) -> list[int]:
+    """Each way in which the battle may be rolled, the rules' own first; none if the odds are too low."""
+    state, found = engagement.state, []
+    for place, number in enumerate(tables_for(engagement)):
+        column, least = (
+            column_of(engagement, number),
+            _least_column(state, results_table(state, number), state.phase.declares),
+        )
+        lower = (
+            range(column - 1, max(least, 0) - 1, -1) if state.scenario.rules.data.combat.lower_column else ()
+        )
+        found += [
+            choice_of(number if place or (number and each != NONE) else NONE, each)
+            for each in (NONE, *lower)
+            if column >= least
+        ]
+    return found
 
 
 def may_fight(engagement: Engagement) -> bool:
-    return results_table(engagement.state).below is not None or column_of(engagement) != BELOW
+    number = tables_for(engagement)[0]
+    return results_table(engagement.state, number).below is not None or column_of(engagement, number) != BELOW
 
 
-def opening_round(engagement: Engagement) -> Round:
-    """The first roll of a battle, unless the odds are too low for one."""
-    state, table = engagement.state, results_table(engagement.state)
+def opening_round(engagement: Engagement, choice: int = NONE, overrun: bool = False) -> Round:
+    """The first roll of a battle, unless the odds are too low for one or the choice is not open."""
+    state, (number, lowered), open_tables = engagement.state, chosen(choice), tables_for(engagement)
+    if number not in (NONE, *open_tables):
+        raise Refused("wrong-table", cell=engagement.cell, table=results_table(state, number))
+    number = open_tables[0] if number == NONE else number
+    table, column = results_table(state, number), column_of(engagement, number)
+    if lowered not in (NONE, column) and not (
+        state.scenario.rules.data.combat.lower_column and lowered < column
+    ):
+        raise Refused("wrong-column", cell=engagement.cell, best=heading(table, column))
+    spared = {unit for unit, fire in engagement.firing.items() if not fire.suffers}
     attack = zip(engagement.attackers, engagement.attack_values(), strict=True)
     defense = zip(engagement.defenders, engagement.defense_values(), strict=True)
     opening = Round(
-        tuple([Fighter(state.strength(unit), value, worth_by_step(state, unit)) for unit, value in attack]),
+        tuple(
+            [Fighter(state.strength(u), value, worth_by_step(state, u), u in spared) for u, value in attack]
+        ),
         tuple([Fighter(state.defense(unit), value, worth_by_step(state, unit)) for unit, value in defense]),
-        column_of(engagement),
+        column if lowered == NONE else lowered,
         engagement.modifiers.die,
+        table=number,
+        totals=engagement.totals(),
     )
-    if opening.column == BELOW and table.below is None:
-        raise Refused("odds-too-low", cell=engagement.cell, opening=opening, reasons=engagement.reasons())
+    if opening.column < (least := _least_column(state, table, overrun)):
+        too_low = table.reason(f"{opening.attack} against {opening.defense} is below {table.columns[least]}")
+        raise Refused("odds-too-low", cell=engagement.cell, reasons=[too_low, *engagement.reasons()])
     return opening
 
 
 def worth_by_step(state: Position, unit: int) -> tuple[Exact, ...]:
-    strength, reduced = state.strength(unit), state.units[unit].reduced
-    return (strength, *[strength if reduced is None else reduced] * (state.hits_left(unit) - 1), 0)
+    return (*state.units[unit].strengths[state.damage[unit] :], 0)
 
 
 def counterattack(table: ResultsTable, opening: Round, result: Result) -> Round:
@@ -93,13 +160,13 @@ def counterattack(table: ResultsTable, opening: Round, result: Result) -> Round:
         tuple(fighter._replace(value=fighter.printed) for fighter in side)
         for side in (opening.struck, opening.strikers)
     )
-    swapped = Round(strikers, struck, BELOW, countering=True)
+    swapped = Round(strikers, struck, BELOW, countering=True, table=opening.table)
     column = (
         table.columns.index(result.column)
         if result.column
         else table.column_for(swapped.attack, swapped.defense)
     )
-    return swapped._replace(column=0 if column == BELOW and table.below is None else column)
+    return swapped._replace(column=0 if column == BELOW and table.below not in table.results else column)
 
 
 def heading(table: ResultsTable, column: int) -> str:
@@ -117,16 +184,19 @@ def chances(table: ResultsTable, column: int, die: int) -> dict[str, Fraction]:
 
 
 def tolls(round: Round, result: Result) -> tuple[Toll, Toll]:
-    """What a result asks of the strikers and of the struck."""
+    """What a result asks of the strikers and of the struck. `values` are of those that are not spared."""
+    attacker, defender = result.fates
     if not result.exchange:
-        return Toll(result.attacker), Toll(result.defender)
+        return Toll(attacker), Toll(defender)
     ours, theirs = (
-        tuple([fighter.printed if result.exchange == "printed" else fighter.value for fighter in side])
+        tuple(
+            [each.printed if result.exchange == "printed" else each.value for each in side if not each.spared]
+        )
         for side in (round.strikers, round.struck)
     )
     return (
-        Toll(_BLOW) if sum(ours) <= sum(theirs) else Toll(result.attacker, sum(theirs), ours),
-        Toll(_BLOW) if sum(theirs) <= sum(ours) else Toll(result.defender, sum(ours), theirs),
+        Toll(_BLOW) if sum(ours) <= sum(theirs) else Toll(attacker, sum(theirs), ours),
+        Toll(_BLOW) if sum(theirs) <= sum(ours) else Toll(defender, sum(ours), theirs),
     )
 
 

@@ -60,7 +60,7 @@ def guess_world(known: Position, seed: int) -> Position:
         control=known.first_control,
         building={},
     )
-    state.set_terrain(state.scenario.terrain_on(state.turn))
+    state.set_terrain(state.scenario.terrain_on(state.turn, state.settings))
     state.knowledge = tuple(replace(knowledge, veiled={}) for knowledge in known.knowledge)
     state.index = {id: unit for id, unit in state.index.items() if state.units[unit].side == side}
     enemies = [enemy for enemy in range(len(state.forces)) if enemy != side and not state.is_out[enemy]]

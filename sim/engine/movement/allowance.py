@@ -24,7 +24,9 @@ def full_allowance(state: Position, unit: int) -> int:
     key = (state.units[unit].move_ticks, state.terrain.hex_kind_view[state.at[unit]])
     ticks = known.get(key)
     if ticks is None:
-        ticks = known[key] = _judge(state, unit, None)
+        ticks, rules = _judge(state, unit, None), state.scenario.rules
+        if not (rules.allowance.probes or rules.bans["exploit"].probes):
+            known[key] = ticks
     return ticks
 
 

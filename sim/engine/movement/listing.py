@@ -12,14 +12,18 @@ import numpy as np
 from sim import paths
 from sim.engine.basing import bases
 from sim.engine.codes import Code
+from sim.engine.facts import unit_facts
 from sim.engine.movement.bookings import tight_bookings
 from sim.engine.movement.offers import offer_aspects, special_offers, usable_moves
-from sim.engine.movement.reach import Ints, Search, at_bases_only, search
+from sim.engine.movement.reach import Ints, Search, search, where_they_may_stop
 from sim.engine.orders import ONE_CELL, Verb, order
+from sim.engine.overlays.control import probes_of, test_aspects
 from sim.engine.overlays.flags import march_aspects
+from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import ANYTHING, BASES, BOOKINGS, NEUTRALS, PHASE, ROOM, RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
+from sim.rules.matching import matches
 from sim.rules.procedures import SpecialMove
 
 
@@ -46,15 +50,10 @@ class _Movers(NamedTuple):
 def why_not_move(state: Position, unit: int) -> Code | None:
     if state.has_moved[unit]:
         return "has-moved"
-    if not state.phase.exploits:
-        return None
-    return (
-        "has-attacked"
-        if state.has_fought[unit]
-        else None
-        if state.profile[unit].exploiting
-        else "not-exploiting"
-    )
+    if state.phase.exploits and (state.has_fought[unit] or not state.profile[unit].exploiting):
+        return "has-attacked" if state.has_fought[unit] else "not-exploiting"
+    tests = state.phase.row.units
+    return "not-its-phase" if tests and not matches(tests, unit_facts(state, unit)) else None
 
 
 def open_moves(state: Position, only: int = NONE) -> Moves:
@@ -67,8 +66,17 @@ def open_moves(state: Position, only: int = NONE) -> Moves:
 
 
 def _listing_aspects(state: Position) -> int:
-    mixes_fighting = state.phase.fights or state.scenario.rules.data.duel
-    return ANYTHING if mixes_fighting else PHASE | march_aspects(state, state.phasing)
+    rules, phase = state.scenario.rules, state.phase
+    mixes_fighting = phase.fights or rules.data.duel or rules.data.overrun
+    is_probed = probes_of(state, phase.row.units) or rules.allowance.probes or rules.bans["stop"].probes
+    if mixes_fighting or is_probed or rules.stacking_varies:
+        return ANYTHING
+    tested = [
+        test_aspects(state, row, state.profile[unit].words)
+        for row in rules.bans["stop"].rows
+        for unit in state.forces[state.phasing]
+    ]
+    return reduce(or_, tested, PHASE | march_aspects(state, state.phasing))
 
 
 def _movers(state: Position, units: Sequence[int], on: int) -> _Movers:
@@ -93,11 +101,13 @@ def _offers(state: Position, movers: _Movers, only: int) -> tuple[Any, ...]:
     """Each unit's marches as the kernel gave them, then the special moves, stacking aside."""
     units = movers.units[:] if movers.marches else []
     marches = (
-        at_bases_only(state, units, movers.marches) if movers.marches else search(state, state.phasing, [])
+        where_they_may_stop(state, units, movers.marches)
+        if movers.marches
+        else search(state, state.phasing, [])
     )
     orders, parts = [order(Verb.MOVE, unit) for unit in units], [marches.cells]
     sizes, own_cells = (
-        [state.profile[unit].size for unit in units],
+        [room_needed(state, unit) for unit in units],
         marches.cells[marches.starts[:-1]].tolist(),
     )
     for number, move, on in movers.special:

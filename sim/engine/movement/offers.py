@@ -7,8 +7,9 @@ import numpy as np
 from sim.engine.basing import bases
 from sim.engine.movement.reach import Ints, Search
 from sim.engine.movement.special import Trip
-from sim.engine.overlays.control import hexes_where, test_aspects
+from sim.engine.overlays.control import hexes_where, probes_of, test_aspects
 from sim.engine.overlays.lines import ride_aspects
+from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import BASES
 from sim.engine.state.position import Position
 from sim.rules.procedures import SpecialMove
@@ -32,7 +33,7 @@ def offer_aspects(state: Position, move: SpecialMove, units: Sequence[int]) -> i
     """What `special_offers` depends on, besides the units' marches and the bookings."""
     aspects = 0
     for profile in {state.profile[unit] for unit in units}:
-        for tests in (move.start, move.end, move.either):
+        for tests in (move, move.start, move.end, move.either):
             aspects |= test_aspects(state, tests, profile.words)
         aspects |= ride_aspects(state, profile, move.ride) if move.ride else 0
         aspects |= BASES | state.control_of(bases(state, profile.pool)) if profile.pool else 0
@@ -53,7 +54,7 @@ def special_offers(
         if not move.ride and here in free.tolist():  # staying needs no room
             free, assaults = free[free != here], free[free == here]
         offers += [
-            offer for offer in ((unit, free, state.profile[unit].size), (unit, assaults, 0)) if len(offer[1])
+            offer for offer in ((unit, free, room_needed(state, unit)), (unit, assaults, 0)) if len(offer[1])
         ]
     return offers
 
@@ -62,7 +63,7 @@ def _near_a_start(
     state: Position, move: SpecialMove, units: Sequence[int], marches: Search | None
 ) -> Iterable[int]:
     """The places in `units` of those that stand on, or can march to, a hex where some of them may start."""
-    if not (move.start and units):
+    if not (move.start and units) or probes_of(state, move.start):
         return range(len(units))
     words = {state.profile[unit].words for unit in units}
     starts = np.any([hexes_where(state, state.phasing, move.start, each) for each in words], axis=0)

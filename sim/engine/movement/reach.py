@@ -8,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim import paths
-from sim.engine.arrival import why_not_stop
-from sim.engine.basing import bases
-from sim.engine.movement.allowance import Mover, cost_class, mover, movers
+from sim.engine.arrival import is_choosy, may_stop_in
+from sim.engine.movement.allowance import Mover, mover, movers
+from sim.engine.movement.costs import kernel_arrays, may_have_own_costs, own_costs
 from sim.engine.overlays.flags import movement_overlays
-from sim.engine.overlays.straits import closed_exits
+from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import RULES, TERRAIN
-from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.paths.codes import CLOSED
 from sim.scenario.scenario import Scenario
 
 Ints = NDArray[np.int32]
@@ -51,57 +49,39 @@ def _kernel_rules(scenario: Scenario) -> Any:
 
 def search(state: Position, side: int, units: Sequence[int], threads: int = 1) -> Search:
     """One kernel call for some units of one side."""
-    moving = movers(state, units)
-    costs, halts = state.terrain.cost_arrays()
-    for slot, unit in enumerate(units) if max(state.came_from, default=NONE) != NONE else ():
-        if closed_exits(state, unit):
-            costs, halts, moving[slot, 2] = _with_exits_closed(state, unit, costs, halts)
-    overlays, rules = (
-        movement_overlays(state, side),
-        state.cached(RULES, "reach rules", _kernel_rules, state.scenario),
+    moving, rules = movers(state, units), state.cached(RULES, "reach rules", _kernel_rules, state.scenario)
+    return Search(
+        *paths.reach(state.terrain.grid, *kernel_arrays(state, side, units, moving), moving, rules, threads)
     )
-    return Search(*paths.reach(state.terrain.grid, costs, halts, overlays, moving, rules, threads))
 
 
 def find_path(
     state: Position, unit: int, goal: int, moving: Mover | None = None
 ) -> tuple[list[int], int] | None:
     """The cheapest legal move to a cell, stacking and basing aside, and its ticks."""
-    moving = moving or mover(state, unit)
-    costs, halts = state.terrain.cost_arrays()
-    if state.came_from and closed_exits(state, unit):
-        costs, halts, own_class = _with_exits_closed(state, unit, costs, halts)
-        moving = (*moving[:2], own_class, *moving[3:])
-    overlays = movement_overlays(state, state.profile[unit].side)
-    rules = state.cached(RULES, "reach rules", _kernel_rules, state.scenario)
+    moving, rules = (
+        moving or mover(state, unit),
+        state.cached(RULES, "reach rules", _kernel_rules, state.scenario),
+    )
+    if may_have_own_costs(state) and (own := own_costs(state, unit)):
+        costs, halts, overlays = (part[None] for part in own)
+        moving = (*moving[:2], 0, 0, moving[4])
+    else:
+        (costs, halts), overlays = (
+            state.terrain.cost_arrays(),
+            movement_overlays(state, state.profile[unit].side),
+        )
     return paths.reach_path(state.terrain.grid, costs, halts, overlays, moving, rules, goal)
-
-
-def _with_exits_closed(
-    state: Position, unit: int, costs: NDArray[Any], halts: NDArray[Any]
-) -> tuple[Any, Any, int]:
-    """The cost arrays with a class added for a unit in a shut strait, and that class."""
-    classes, closed = [*range(len(costs)), cost_class(state, unit)], closed_exits(state, unit)
-    costs = costs[classes]
-    costs[-1, state.at[unit], [d for d in range(state.terrain.grid.directions) if closed >> d & 1]] = CLOSED
-    return costs, halts[classes], len(costs) - 1
-
-
-def open_bases(state: Position, unit: int, cells: Ints) -> NDArray[np.bool_]:
-    """Which of the cells a based unit may end in."""
-    is_open = bases(state, state.profile[unit].pool)[cells]
-    is_open[is_open] = [not why_not_stop(state, unit, cell, "march") for cell in cells[is_open].tolist()]
-    return is_open
 
 
 def destinations(state: Position, side: int, units: Sequence[int], threads: int = 1) -> Search:
     """`search`, less the hexes where a unit may not stop."""
     found = search(state, side, units, threads)
     if len(units) < _WORTH_A_CHECK or _may_lack_room(state, side):
-        sizes = np.array([state.profile[unit].size for unit in units], np.int32)
+        sizes = np.array([room_needed(state, unit) for unit in units], np.int32)
         end = paths.drop_full(*found, sizes, state.load, state.terrain.stacking_limits)
         found = found.part(slice(end))
-    return at_bases_only(state, units, found) if state.scenario.rules.data.basing else found
+    return where_they_may_stop(state, units, found)
 
 
 def _may_lack_room(state: Position, side: int) -> bool:
@@ -113,14 +93,16 @@ def _may_lack_room(state: Position, side: int) -> bool:
     return bool((np.frombuffer(state.load, np.int32).take(cells) + largest > limits.take(cells)).any())
 
 
-def at_bases_only(state: Position, units: Sequence[int], found: Search) -> Search:
-    """Without the hexes where a based unit may not stop."""
-    based = [slot for slot, unit in enumerate(units) if state.profile[unit].pool]
-    if not based:
+def where_they_may_stop(state: Position, units: Sequence[int], found: Search) -> Search:
+    """Without the hexes that `may_stop_in` refuses."""
+    rules = state.scenario.rules
+    may_refuse = rules.data.basing or rules.stacking_varies or rules.bans["stop"].rows
+    choosy = [slot for slot, unit in enumerate(units) if is_choosy(state, unit)] if may_refuse else []
+    if not choosy:
         return found
     starts, cells, ticks, onward = found
     keep = np.ones(len(cells), bool)
-    for slot in based:
+    for slot in choosy:
         span = slice(starts[slot] + 1, starts[slot + 1])
-        keep[span] = open_bases(state, units[slot], cells[span])
+        keep[span] = may_stop_in(state, units[slot], cells[span])
     return Search(starts - np.flatnonzero(~keep).searchsorted(starts), cells[keep], ticks[keep], onward[keep])

@@ -1,79 +1,203 @@
-"""Where a unit may go when a battle moves it. With no `battle`, it withdraws to a hex of its side's."""
+"""Where a unit may go when a battle moves it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from sim.engine.arrival import Way, why_not_enter, why_not_stop
 from sim.engine.codes import Code
-from sim.engine.state.columns import NONE
+from sim.engine.facts import facts_of
+from sim.engine.stacking import fits_among
+from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
+from sim.engine.state.state import State
+from sim.rules.fighting import RetreatToll
+from sim.scenario.units import Profile
 
 
-def retreat_way(battle: int) -> Way:
-    return "withdraw" if battle == NONE else "retreat"
+class Flight(NamedTuple):
+    """A retreat with `hexes` still to go, away from `battle`.
+
+    With none, it withdraws to a hex of its side's.
+    """
+
+    battle: int
+    hexes: int = 1
+    started: bool = False
+
+    @property
+    def way(self) -> Way:
+        return "withdraw" if self.battle == NONE else "retreat"
+
+    def onward(self) -> "Flight":
+        return Flight(self.battle, self.hexes - 1, True)
 
 
-def retreat_cells(state: Position, unit: int, battle: int, hexes: int = 1) -> list[int]:
-    """The next hexes of a retreat that has `hexes` still to go."""
-    near = state.terrain.neighbours(state.at[unit])
-    return [cell for _, cell in near if not why_not_retreat(state, unit, cell, battle, hexes)]
-
-
-def why_not_retreat(state: Position, unit: int, cell: int, battle: int, hexes: int) -> Code | None:
-    if code := _why_not_step(state, unit, state.at[unit], cell, battle, hexes):
-        return code
-    return None if hexes == 1 or _ends(state, unit, cell, battle, hexes - 1) else "dead-end"
-
-
-def _why_not_step(state: Position, unit: int, here: int, cell: int, battle: int, hexes: int) -> Code | None:
-    """Each hex is further from the battle, but an attacker that goes back just one may flank it."""
-    way = retreat_way(battle)
-    code = why_not_enter(state, unit, here, cell, way) or (
-        why_not_stop(state, unit, cell, way) if hexes == 1 else None
+def flight_of(state: Position, unit: int, battle: int, hexes: int) -> Flight:
+    """From where the unit stands, unless it must go away from a `battle` elsewhere."""
+    return Flight(
+        battle if state.scenario.rules.data.retreats.away and battle != OWN_HEX else state.at[unit], hexes
     )
-    if code or battle == NONE:
-        return code
-    distance = state.terrain.grid.distance
-    flanks = hexes == distance(battle, here) == 1 and state.enemy_holds(battle, state.profile[unit].side)
-    return None if flanks or distance(battle, cell) > distance(battle, here) else "no-further"
 
 
-def _ends(state: Position, unit: int, start: int, battle: int, hexes: int) -> set[int]:
-    reached = {start}
-    for left in range(hexes, 0, -1):
-        reached = {
-            cell
-            for here in reached
+OWN_HEX = -2
+
+
+def retreat_cells(
+    state: Position, unit: int, battle: int, hexes: int = 1, started: bool = False
+) -> list[int]:
+    """The next hexes of a retreat."""
+    codes = retreat_codes(state, unit, Flight(battle, hexes, started))
+    return [cell for cell, code in codes.items() if not code]
+
+
+def retreat_codes(state: Position, unit: int, flight: Flight) -> dict[int, Code | None]:
+    """For each neighbour, why the unit may not retreat there. It displaces a friend only if it must."""
+    rules, here = state.scenario.rules.data.retreats, state.at[unit]
+    for squeezing in (False, True) if rules.displace and flight.way == "retreat" else (False,):
+        codes = {
+            cell: _why_not_step(state, unit, here, cell, flight, squeezing)
             for _, cell in state.terrain.neighbours(here)
-            if not _why_not_step(state, unit, here, cell, battle, left)
         }
+        losses = {}
+        for cell in [
+            cell for cell, code in codes.items() if not code and (flight.hexes > 1 or rules.cheapest)
+        ]:
+            if ends := _ends(state, unit, cell, flight.onward(), squeezing):
+                losses[cell] = retreat_toll(state, unit, here, cell) + min(ends.values())
+            else:
+                codes[cell] = "dead-end"
+        for cell in losses if rules.cheapest else ():
+            codes[cell] = "costlier" if losses[cell] > min(losses.values()) else None
+        if not all(codes.values()):
+            break
+    return codes
+
+
+def tolls_on(state: Position, unit: int, here: int, cell: int) -> list[RetreatToll]:
+    rows = state.scenario.rules.data.retreats.tolls
+    return [row for row in rows if row.applies(facts_of(state, cell, state.profile[unit], here, unit=unit))]
+
+
+def retreat_toll(state: Position, unit: int, here: int, cell: int) -> int:
+    return sum([row.steps for row in tolls_on(state, unit, here, cell)])
+
+
+def _why_not_step(
+    state: Position, unit: int, here: int, cell: int, flight: Flight, squeezing: bool
+) -> Code | None:
+    """Each hex is further from the battle, but an attacker that goes back just one may flank it."""
+    if code := why_not_enter(state, unit, here, cell, flight.way):
+        return code
+    battle, distance = flight.battle, state.terrain.grid.distance
+    if battle != NONE:
+        before, after = distance(battle, here), distance(battle, cell)
+        if after <= before and not (flight.hexes == before == after == 1 and not flight.started):
+            return "no-further"
+    if flight.hexes > 1:
+        return None
+    code = why_not_stop(state, unit, cell, flight.way)
+    return None if code == "no-room" and squeezing and _room_beyond(state, unit, cell, {here}) else code
+
+
+def _ends(state: Position, unit: int, start: int, flight: Flight, squeezing: bool) -> dict[int, int]:
+    """Where the retreat can end, with the fewest steps lost on the way."""
+    reached, has_tolls = {start: 0}, state.scenario.rules.data.retreats.tolls
+    while flight.hexes:
+        before, reached = reached, {}
+        for here, lost in before.items():
+            for _, cell in state.terrain.neighbours(here):
+                if not _why_not_step(state, unit, here, cell, flight, squeezing):
+                    more = lost + retreat_toll(state, unit, here, cell) if has_tolls else 0
+                    reached[cell] = min(reached.get(cell, more), more)
+        flight = flight.onward()
     return reached
 
 
-def stranded_units(state: Position, units: Sequence[int], battle: int, hexes: int) -> set[int]:
-    """The units left over if as much strength as can be finds room at the end of a retreat."""
-    profile, limits = state.profile, state.terrain.stacking_limits
-    kinds = {(profile[unit], state.at[unit]): unit for unit in units}
-    ends = {
-        key: set() if key[0].assault else _ends(state, unit, key[1], battle, hexes)
-        for key, unit in kinds.items()
-    }
+def _exits(state: Position, unit: int, chain: Collection[int]) -> dict[int, Code | None]:
+    """The hexes that a displaced unit could enter, each with no code or, if it is full, "no-room"."""
+    here = state.at[unit]
+    near = [cell for _, cell in state.terrain.neighbours(here) if cell not in chain]
+    codes = {cell: _why_not_step(state, unit, here, cell, Flight(here), False) for cell in near}
+    return {cell: code for cell, code in codes.items() if code in (None, "no-room")}
+
+
+def displaceable(state: Position, unit: int, cell: int) -> list[int]:
+    """The friends in a full hex whose leaving would make room for a unit."""
+    others = [other for other in state.holders(cell) if other != unit]
+    return [other for other in others if fits_among(state, state.profile[unit], cell, set(others) - {other})]
+
+
+def _room_beyond(state: Position, unit: int, cell: int, chain: set[int]) -> set[int]:
+    """The hexes with room in which a chain of displacements from a full hex could end."""
+    found, seen, waiting = set[int](), {*chain, cell}, [(unit, cell)]
+    for pusher, full in waiting:
+        for friend in displaceable(state, pusher, full):
+            for near, code in _exits(state, friend, seen).items():
+                if code:
+                    seen.add(near)
+                    waiting.append((friend, near))
+                else:
+                    found.add(near)
+    return found
+
+
+def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> list[int]:
+    """Where a displaced unit may go, never back into the `chain` of hexes so far."""
+    exits = _exits(state, friend, chain)
+    roomy = [cell for cell, code in exits.items() if not code]
+    return roomy or [cell for cell in exits if _room_beyond(state, friend, cell, set(chain))]
+
+
+def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
+    """The steps that each unit loses by retreating, if as much strength as can be finds room at the end."""
+    profile, at, ends = state.profile, state.at, dict[tuple[Profile, int], dict[int, int]]()
+    vacated = {at[unit] for unit in units}
+    if len(vacated) > 1:  # each may go where another has left
+        state = without(state, units, keep_places=True)
+    for unit in units:
+        if (key := (profile[unit], at[unit])) not in ends:
+            ends[key] = (
+                {}
+                if profile[unit].assault
+                else _resting_places(state, unit, flight_of(state, unit, battle, hexes))
+            )
     lodged: dict[int, list[int]] = defaultdict(list)
 
     def lodge(unit: int, tried: set[int]) -> bool:
-        for cell in sorted(ends[profile[unit], state.at[unit]] - tried):
+        open_cells = ends[profile[unit], at[unit]]
+        for cell in sorted(open_cells.keys() - tried, key=open_cells.__getitem__):
             tried.add(cell)
-            spare = (
-                limits.item(cell) - state.load[cell] - sum([profile[other].size for other in lodged[cell]])
-            )
-            short = profile[unit].size - spare
-            ousted = (other for other in lodged[cell] if profile[other].size >= short and lodge(other, tried))
-            if short <= 0 or not profile[unit].size:
+            there = {*(other for other in state.holders(cell) if other not in units), *lodged[cell]}
+            if fits_among(state, profile[unit], cell, there):
                 lodged[cell].append(unit)
                 return True
-            if (other := next(ousted, None)) is not None:
-                lodged[cell][lodged[cell].index(other)] = unit
-                return True
+            for slot, other in enumerate(lodged[cell]):
+                if fits_among(state, profile[unit], cell, there - {other}) and lodge(other, tried):
+                    lodged[cell][slot] = unit
+                    return True
         return False
 
-    return {unit for unit in sorted(units, key=state.strength, reverse=True) if not lodge(unit, set())}
+    for unit in sorted(units, key=state.strength, reverse=True):
+        lodge(unit, set())
+    losses = {unit: ends[profile[unit], at[unit]][cell] for cell, stack in lodged.items() for unit in stack}
+    return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
+
+
+def _resting_places(state: Position, unit: int, flight: Flight) -> dict[int, int]:
+    """Where the retreat would take up room: at its end, or at the end of the displacements that follow it."""
+    ends = _ends(state, unit, state.at[unit], flight, state.scenario.rules.data.retreats.displace)
+    for cell, lost in list(ends.items()) if state.scenario.rules.data.retreats.displace else ():
+        ends = dict.fromkeys(_room_beyond(state, unit, cell, {state.at[unit]}), lost) | ends
+    return ends
+
+
+def without(state: Position, units: Iterable[int], keep_places: bool = False) -> Position:
+    """With these units off the map or, if they `keep_places`, taking up no room there."""
+    emptier = State.of(state)
+    for unit in units:
+        if keep_places:
+            emptier.load[state.at[unit]] -= state.profile[unit].size * (unit in state.holders(state.at[unit]))
+        else:
+            emptier.put(unit, OFF_MAP)
+    return emptier

@@ -54,7 +54,7 @@ class Route:
                 price = walker.price(here, there, spent, number == 0, reasons)
                 reasons += self._zone_notes[number]
             else:
-                price = walker.terrain_price(here, there, reasons)
+                price = walker.terrain_price(here, there, reasons, lasting=True)
             assert price
             spent += price.ticks
             cost = walker.scenario.points(price.ticks)

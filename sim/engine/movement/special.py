@@ -4,25 +4,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
+from typing import Any
 
 import numpy as np
 
 from sim.board.board import Layer
-from sim.engine.arrival import is_locked, standable, why_not_stop
+from sim.engine.arrival import is_choosy, is_locked, may_stop_in, standable, why_not_stop
 from sim.engine.codes import Code, refuse_if
 from sim.engine.combat.attackers import attack_refusals
 from sim.engine.movement.allowance import full_allowance, ticks_left
 from sim.engine.movement.bookings import ARRIVING, LEAVING, capacity_left, load_of, quota_full
-from sim.engine.movement.reach import Ints, Search, find_path, open_bases, search
+from sim.engine.movement.reach import Ints, Search, find_path, search
 from sim.engine.overlays.control import hexes_where, of_others
 from sim.engine.overlays.flags import Flags, movement_overlays
 from sim.engine.overlays.lines import ride_aspects, ride_line, trail
 from sim.engine.overlays.straits import closed_exits
+from sim.engine.overlays.zones import movement_zones
 from sim.engine.state.aspects import BOOKINGS, RULES
 from sim.engine.state.position import Position
 from sim.paths import BLOCKED, StepSet
 from sim.rules.matching import Match
 from sim.rules.procedures import SpecialMove
+from sim.rules.rows import Row
 from sim.scenario.units import Profile
 
 _NO_CELLS = np.empty(0, np.int32)
@@ -66,7 +69,7 @@ class Trip:
             return "no-range"
         if self.profile.assault:
             return "assaulting"
-        if not state.terrain.where(move, self.profile.words)[here]:
+        if not self.where(move)[here]:
             return "not-for-unit"
         if move.ride and is_locked(state, self.unit):
             return "locked"
@@ -85,8 +88,8 @@ class Trip:
         free = cells if move.target != "enemy" else _NO_CELLS
         if move.ride or move.status in self.profile.words:
             free = free[free != state.at[self.unit]]
-        if self.profile.pool:
-            free = free[open_bases(state, self.unit, free)]
+        if is_choosy(state, self.unit):
+            free = free[may_stop_in(state, self.unit, free) | (free == state.at[self.unit])]
         if move.ride:
             free = free[movement_overlays(state, self.side)[self.profile.layer][free] & BLOCKED == 0]
         if move.target == "open" or not (held := of_others(state.holding_sides()[cells], self.side)).any():
@@ -162,6 +165,8 @@ class Trip:
             ]  # unsigned, -1 is too dear
         else:
             cells = np.array([state.at[self.unit]], np.int32)
+        if move.ride and (leaving := self._zone_fees[0]):
+            cells = cells[self._spare_at(cells) >= leaving * movement_zones(state, self.side)[cells]]
         if move.start:
             cells = cells[self.where(move.start)[cells]]
         if move.ride and len(cells):
@@ -179,6 +184,11 @@ class Trip:
                 reached |= self.spread(starts[from_either])
         else:
             reached = self.spread(starts)
+        if self.move.ride and (fees := self._zone_fees)[1]:
+            zoned = movement_zones(self.state, self.side)
+            reached &= ~zoned | self.spread(
+                starts[self._spare_at(starts) >= fees[0] * zoned[starts] + fees[1]]
+            )
         if self.move.end:
             reached &= self.where(self.move.end)
         return reached & ~self._over_quota(ARRIVING) if self.move.quotas else reached
@@ -217,6 +227,27 @@ class Trip:
     def assaulting(self) -> Profile:
         return self.state.scenario.profiles.changed(self.profile, frozenset({self.move.assault_status or ""}))
 
+    @property
+    def _zone_fees(self) -> tuple[int, int]:
+        """The ticks to leave a zone at the start, and to end in one, on a ride that enemy units stop."""
+        zones, ride = self.state.scenario.rules.data.zones, self.move.ride
+        if (
+            not (zones and ride and self.profile.minds_zones and "enemy-units" in ride.avoid)
+            or self.move.whole
+        ):
+            return 0, 0
+        return self.state.scenario.ticks(zones.movement.leave), self.state.scenario.ticks(
+            zones.movement.enter
+        )
+
+    def _spare_at(self, starts: Ints) -> Any:
+        marched = (
+            dict(zip(self._marches.cells.tolist(), self._marches.onward.tolist(), strict=True))
+            if self._marches and self.move.march
+            else {}
+        )
+        return self._spare - np.array([marched.get(start, 0) for start in starts.tolist()])
+
     def _is_overbooked(self, target: int) -> bool:
         state = self.state
         aimed = sum(state.profile[other].size for other, aim in state.aims.items() if aim == target)
@@ -246,8 +277,8 @@ class Trip:
         ride = self.move.ride
         return int(self.profile.values[ride.range]) if ride and ride.range else None
 
-    def where(self, tests: list[Match]) -> Layer:
-        return hexes_where(self.state, self.side, tests, self.profile.words)
+    def where(self, tests: Row | list[Match]) -> Layer:
+        return hexes_where(self.state, self.side, tests, self.profile.words, self.unit)
 
     def layer(self, cells: Ints) -> Layer:
         layer = np.zeros(len(self.state.control), bool)

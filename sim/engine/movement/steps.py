@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from sim.core.reasons import Reason
 from sim.engine.arrival import why_not_enter
+from sim.engine.facts import Marks
 from sim.engine.movement.allowance import mover
+from sim.engine.movement.costs import OwnCosts, move_marks, own_costs
 from sim.engine.overlays.flags import Flags, movement_overlays
 from sim.engine.state.position import Position
 from sim.paths import BERTH, CLOSED, DEAD_END, ZONE
 from sim.rules.facts import Words
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import Scenario
+
+_UNMARKED = Marks(frozenset())
 
 
 class Price(NamedTuple):
@@ -32,27 +36,43 @@ class Walker:
     cost_class: int
     allowance: int
     at_least_one_hex: bool
+    own: OwnCosts | None  # where rows test the position
+    marks: Marks
 
     @classmethod
     def of(cls, state: Position, unit: int) -> "Walker":
         _, allowance, cost_class, layer, at_least_one_hex = mover(state, unit)
         profile = state.profile[unit]
         flags = movement_overlays(state, profile.side)[layer]
+        is_marked = state.scenario.rules.move_probes
+        own, marks = (own_costs(state, unit), move_marks(state, unit)) if is_marked else (None, _UNMARKED)
         return cls(
-            state.scenario, state.terrain, flags, profile.words, cost_class, allowance, bool(at_least_one_hex)
+            state.scenario,
+            state.terrain,
+            flags,
+            profile.words,
+            cost_class,
+            allowance,
+            bool(at_least_one_hex),
+            own,
+            marks,
         )
 
-    def terrain_price(self, here: int, there: int, reasons: list[Reason] | None = None) -> Price | None:
-        direction = self.terrain.grid.direction_of[there - here]
-        costs, halts = self.terrain.cost_arrays()
-        ticks = costs.item(self.cost_class, here, direction)
+    def terrain_price(
+        self, here: int, there: int, reasons: list[Reason] | None = None, lasting: bool = False
+    ) -> Price | None:
+        """A `lasting` price leaves out the rows that test the position."""
+        direction, own = self.terrain.grid.direction_of[there - here], None if lasting else self.own
+        costs, halts = own[:2] if own else (part[self.cost_class] for part in self.terrain.cost_arrays())
+        ticks = costs.item(here, direction)
         if ticks == CLOSED:
             return None
         if reasons is not None:
-            rules, situation = self.terrain.rules, self.terrain.step(self.words, here, direction)
+            words = self.words | self.marks.on_step(here, there) if own else self.words
+            rules, situation = self.terrain.rules, self.terrain.step(words, here, direction)
             rules.move.evaluate(situation, reasons=reasons)
             reasons += rules.bans["move"].waivers(situation) + absence_reasons(self.terrain, there)
-        return Price(ticks, bool(halts.item(self.cost_class, here) >> direction & 1))
+        return Price(ticks, bool(halts.item(here) >> direction & 1))
 
     def price(
         self, here: int, there: int, spent: int, first: bool, reasons: list[Reason] | None = None

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.engine.state.aspects import NEUTRALS, TERRAIN
+from sim.engine.facts import Marks
+from sim.engine.state.aspects import ANYTHING, NEUTRALS, RULES, TERRAIN
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths.cellsets import CellSet, owned_by, pack
-from sim.rules.facts import Words
-from sim.rules.matching import Match
+from sim.rules.facts import Probe, Words
+from sim.rules.matching import Match, probes_in
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 
@@ -20,8 +22,25 @@ def of_others(sides: NDArray[np.int8], side: int) -> Layer:
     return others
 
 
-def hexes_where(state: Position, side: int, test: Row | Sequence[Match], words: Words) -> Layer:
-    """`[cell]`: where a test holds for a side, which may depend on what it controls. Do not modify it."""
+def hexes_where(
+    state: Position, side: int, test: Row | Sequence[Match], words: Words, unit: int = NONE
+) -> Layer:
+    """`[cell]`: where a test holds for a side, or one of its units, as things stand. Do not modify it."""
+    if not (probes := probes_of(state, test)):
+        return _where(state, side, test, words)
+    marks, shape = Marks.of(state, probes, side, unit), (len(state.control),)
+    found: Layer = marks.compose(
+        shape, lambda probe, cells: cells, lambda more: _where(state, side, test, words | more)
+    )
+    return found
+
+
+def probes_of(state: Position, test: Row | Sequence[Match]) -> tuple[Probe, ...]:
+    tests = test.tests if isinstance(test, Row) else test
+    return state.cached(RULES, ("probes", id(test)), probes_in, tests) if tests else ()
+
+
+def _where(state: Position, side: int, test: Row | Sequence[Match], words: Words) -> Layer:
     uncontrolled, differing = state.terrain.where_by_control(test, words)
     if differing is None:
         return uncontrolled
@@ -29,8 +48,10 @@ def hexes_where(state: Position, side: int, test: Row | Sequence[Match], words: 
     return found
 
 
-def test_aspects(state: Position, test: Sequence[Match], words: Words) -> int:
+def test_aspects(state: Position, test: Row | Sequence[Match], words: Words) -> int:
     """What `hexes_where` depends on."""
+    if probes_of(state, test):
+        return ANYTHING
     differing = state.terrain.where_by_control(test, words)[1]
     return TERRAIN if differing is None else state.control_of(differing)
 

@@ -8,7 +8,7 @@ from sim.engine.cargo import boarding_cells
 from sim.engine.overlays.control import neutral_aspects, neutral_set
 from sim.engine.overlays.straits import shut_straits, strait_aspects
 from sim.engine.overlays.zones import movement_zones, zone_aspects
-from sim.engine.state.aspects import ANYTHING, TERRAIN
+from sim.engine.state.aspects import ANYTHING, PHASE, TERRAIN
 from sim.engine.state.columns import BUMPED
 from sim.engine.state.position import Position
 from sim.paths import BERTH, BLOCKED, DEAD_END
@@ -39,7 +39,8 @@ def march_aspects(state: Position, side: int) -> int:
 
 def _march_aspects(state: Position, side: int) -> int:
     holdings = state.control_of(state.terrain.holdings) if state.scenario.rules.data.holdings else 0
-    return zone_aspects(state, side) | neutral_aspects(state) | strait_aspects(state) | holdings
+    timed = PHASE if state.scenario.rules.move_probes else 0
+    return timed | zone_aspects(state, side) | neutral_aspects(state) | strait_aspects(state) | holdings
 
 
 def _overlays(state: Position, side: int) -> Flags:
@@ -49,6 +50,8 @@ def _overlays(state: Position, side: int) -> Flags:
     for flags, passage in zip(overlays, layers, strict=True):
         if passage.based:
             flags[:] = flagged(unpack(neutral, size), BLOCKED)
+        if not passage.minds_zones:
+            flags &= 0xFF ^ ZONE
         if passage.minds_straits:
             flags[shut_straits(state, side)] |= DEAD_END
         if passage.boards:

@@ -14,7 +14,8 @@ from sim.engine.state.position import Position
 from sim.paths import BLOCKED, DEAD_END, StepSet
 from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
 from sim.rules.facts import Words
-from sim.rules.procedures import Line, Obstacle, Ride
+from sim.rules.matching import Obstacle
+from sim.rules.procedures import Line, Ride
 from sim.rules.terrain import Terrain
 from sim.scenario.units import Profile
 
@@ -69,10 +70,16 @@ def ride_line(state: Position, profile: Profile, ride: Ride) -> tuple[StepSet, F
         line_words(state, side, ride, profile.words),
         zones is not None and zones.movement.friends_cancel,
     )
-    flags = as_flags(len(state.control), *line_obstacles(state, side, ride.avoid, BLOCKED, cancel))
+    flags = as_flags(
+        len(state.control), *line_obstacles(state, side, ride.avoid, BLOCKED * profile.minds_zones, cancel)
+    )
     mark_ends(state, side, ride, words, flags)
+    if "enemy-units" in ride.avoid and state.scenario.rules.data.holdings:
+        flags |= flagged(terrain.holdings & (state.controllers() != side), BLOCKED)
+    if "enemy-units" in ride.avoid and state.scenario.rules.data.movement.friends_block:
+        flags |= flagged((state.holding_sides() == side) & ~terrain.holdings, DEAD_END)
     steps = terrain.step_set(ride.bans, words, ride.steps)
-    if zones and not profile.pool and "enemy-units" in ride.avoid and "zones" not in ride.avoid:
+    if zones and profile.minds_zones and "enemy-units" in ride.avoid and "zones" not in ride.avoid:
         zoned, grid = movement_zones(state, side), terrain.grid
         if zones.movement.stop:
             flags |= flagged(zoned, DEAD_END)

@@ -35,7 +35,7 @@ def contact(state: Position, front: int) -> Contact:
         profile, here = state.profile[unit], state.at[unit]
         for _, cell in state.terrain.neighbours(here) if profile.holds and not state.has_fought[unit] else ():
             if inside[cell] and state.enemy_holds(cell, side):
-                barred += (refusals := attack_refusals(state, profile, here, cell, "attrition"))
+                barred += (refusals := attack_refusals(state, profile, here, cell, "attrition", unit))
                 if not refusals:
                     units.add(unit)
                     cells.add(cell)
@@ -137,4 +137,7 @@ def _roll(referee: Referee, front: int) -> None:
     losers = [unit for unit in enemies if state.profile[unit].side == loser]
     rolled = rules.counters_and_hexes(roll + modifier, factors)[1]
     occupations = Task(Due.OCCUPATIONS, side, NONE, touching.units, 0, rolled, touching.cells)
-    state.push(losses_task(loser, losers, [1] * len(losers), counters, NONE), occupations)
+    state.push(
+        losses_task(loser, losers, [1] * len(losers), counters, state.scenario.rules.scripts["attrition"][0]),
+        occupations,
+    )

@@ -10,7 +10,7 @@ from sim.engine.fog.sight import in_sight, look, sight_of
 from sim.engine.overlays.straits import strait_shores
 from sim.engine.procedures.referee import Event, Referee
 from sim.engine.state.aspects import RULES
-from sim.engine.state.columns import ASHORE, BUMPED, IN_PLAY, LOST, NONE, OFF_MAP
+from sim.engine.state.columns import ASHORE, BUMPED, EXITED, IN_PLAY, LOST, NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Words
@@ -144,14 +144,34 @@ def eliminate(referee: Referee, unit: int, cause: str, *witnesses: int) -> None:
         return
     for other in cargo_of(state, unit) if counter.kind.capacity else ():
         eliminate(referee, other, f"lost with {counter.id}")
-    state.carrier[unit], state.fate[unit] = ASHORE, LOST
-    state.put(unit, OFF_MAP)
-    state.set_aim(unit, NONE)
+    _remove(state, unit, LOST)
     state.strength_lost[counter.side] += int(counter.strength * state.scenario.strength_parts)
     if state.barred and state.barred[cell] == BUMPED:
         state.barred[cell] = 0
     event = {"event": "eliminated", "unit": counter.id, "hex": state.label(cell), "cause": cause}
     referee.tell(event, counter.side, *witnesses)
+
+
+def leave_map(referee: Referee, unit: int, cause: str) -> None:
+    state = referee.state
+    for each in (*all_aboard(state, unit), unit):
+        event = {
+            "event": "exited",
+            "unit": state.units[each].id,
+            "hex": state.label(state.at[each]),
+            "cause": cause,
+        }
+        referee.tell(event, state.units[each].side)
+        _remove(state, each, EXITED)
+
+
+def _remove(state: State, unit: int, fate: int) -> None:
+    state.carrier[unit], state.fate[unit], state.left_from[unit] = ASHORE, fate, state.at[unit]
+    state.put(unit, OFF_MAP)
+    state.set_aim(unit, NONE)
+    if fate == LOST and state.was_replaced:  # it may come back, as printed
+        state.isolated[unit] = state.spent[unit] = state.flown[unit] = 0
+        state.set_profile(unit, state.scenario.profiles.of(state.units[unit]))
 
 
 def hurt(referee: Referee, unit: int, hits: int, cause: str, *witnesses: int) -> None:

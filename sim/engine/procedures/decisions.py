@@ -6,6 +6,7 @@ from typing import ClassVar
 from sim.engine.orders import Parts, parts_of
 from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import ANYTHING, PROGRESS
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
 
@@ -42,15 +43,16 @@ def pending_question(state: Position) -> str:
     return Handler.of[state.task.kind].asks if state.task else ""
 
 
-def settle(referee: Referee) -> None:
-    """Run tasks until one needs a choice."""
+def settle(referee: Referee, until: int = NONE) -> None:
+    """Run tasks until one needs a choice, or is of that kind."""
     state = referee.state
     while task := state.task:
         state.changed(PROGRESS)
-        if len(options := pending_options(state)) > 1:
+        handler = Handler.of[task.kind]
+        if len(options := pending_options(state) if handler.asks else ()) > 1 or task.kind == until:
             return
         state.pop()
         if options:
-            Handler.of[task.kind].take(referee, task, parts_of(options[0]))
+            handler.take(referee, task, parts_of(options[0]))
         else:
-            Handler.of[task.kind].lapse(referee, task)
+            handler.lapse(referee, task)

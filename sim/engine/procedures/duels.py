@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim.core.numbers import plain
 from sim.engine.codes import Refused
 from sim.engine.combat.attackers import check_attackers, targets
+from sim.engine.combat.battle import Battle
 from sim.engine.combat.duel import Duel, duel_of, win_chance
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS
 from sim.engine.combat.strengths import Engagement
@@ -40,7 +41,7 @@ def duel_orders(state: Position, units: Sequence[int]) -> list[int]:
 
 
 def plan_duel(state: Position, attack: Parts) -> Deed:
-    check_attackers(state, attack.units, attack.cell)
+    check_attackers(state, Battle.of(attack.units, ()).attackers, attack.cell, attack.cells)
     if not _can_pay(state, attack.units[0]):
         raise Refused("too-few-points", attack.units[0])
     engagement = Engagement(state, attack.units, attack.cell)  # as the side knows it, and as `odds` showed

@@ -1,6 +1,8 @@
 """Judging supply, and losing units to isolation."""
 
-from sim.engine.facts import facts_of
+from collections.abc import Collection
+
+from sim.engine.facts import unit_facts
 from sim.engine.procedures.changes import eliminate
 from sim.engine.procedures.referee import Referee, cited
 from sim.engine.state.position import Position
@@ -21,10 +23,12 @@ def judged_level(state: Position, unit: int) -> Level:
     return "none" if UNSUPPLIED in words else "limited" if LIMITED_SUPPLY in words else "full"
 
 
-def judge_supply(referee: Referee, side: int, at_set_up: bool = False) -> None:
+def judge_supply(
+    referee: Referee, side: int, at_set_up: bool = False, only: Collection[int] | None = None
+) -> None:
     state = referee.state
     for unit, level in levels(state, side).items():
-        if level != judged_level(state, unit):
+        if level != judged_level(state, unit) and (only is None or unit in only):
             state.reword(unit, _WORDS[level], _ALL_WORDS)
             referee.tell({"event": "supply", "unit": state.units[unit].id, "level": level}, side)
         if level != "none" and not at_set_up:
@@ -44,7 +48,7 @@ def isolate(referee: Referee) -> None:
         if now.get(unit) != "none":
             state.isolated[unit] = 0
         elif UNSUPPLIED in state.profile[unit].words:
-            situation = facts_of(state, state.at[unit], state.profile[unit])
+            situation = unit_facts(state, unit)
             turns = state.isolated[unit] = state.isolated[unit] + 1
             reprieves = [
                 row

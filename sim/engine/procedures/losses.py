@@ -1,9 +1,9 @@
-"""Losses that the units' owner chooses. A task's `note` is the result that asked for them, if one did."""
+"""Losses that the units' owner chooses. A task's `note` is the act that asked for them."""
 
 from collections.abc import Sequence
 from math import lcm
 
-from sim.engine.combat.table import results_table
+from sim.engine.combat.table import worth_by_step
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.procedures.changes import eliminate, hurt
 from sim.engine.procedures.decisions import Handler
@@ -14,15 +14,15 @@ from sim.engine.state.tasks import Due, Task
 from sim.rules.facts import Exact
 
 
-def losses_task(side: int, units: Sequence[int], values: Sequence[Exact], owed: Exact, result: int) -> Task:
+def losses_task(side: int, units: Sequence[int], values: Sequence[Exact], owed: Exact, act: int) -> Task:
     parts = lcm(owed.denominator, *(value.denominator for value in values))
     return Task(
-        Due.LOSSES, side, NONE, tuple(units), int(owed * parts), result, tuple(int(v * parts) for v in values)
+        Due.LOSSES, side, NONE, tuple(units), int(owed * parts), act, tuple(int(v * parts) for v in values)
     )
 
 
-def cause_of(state: Position, result: int) -> str:
-    return "attrition" if result == NONE else f"combat result {list(results_table(state).results)[result]}"
+def cause_of(state: Position, act: int) -> str:
+    return state.scenario.rules.acts[act].cause
 
 
 class Losses(Handler, due=Due.LOSSES):
@@ -44,3 +44,13 @@ class StepLosses(Losses, due=Due.STEP_LOSSES):
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         hurt(referee, choice.unit, 1, cause_of(referee.state, task.note))
         referee.state.push(task._replace(amount=task.amount - 1))
+
+
+class MatchedSteps(Losses, due=Due.MATCHED_STEPS):
+    """Lose steps until `amount` of printed strength is gone, in `Scenario.strength_parts`."""
+
+    def take(self, referee: Referee, task: Task, choice: Parts) -> None:
+        state = referee.state
+        before, after = worth_by_step(state, choice.unit)[:2]
+        hurt(referee, choice.unit, 1, cause_of(state, task.note))
+        state.push(task._replace(amount=task.amount - int((before - after) * state.scenario.strength_parts)))

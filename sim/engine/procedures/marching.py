@@ -26,8 +26,9 @@ def march(
 ) -> None:
     """A move that leaves the unit nothing to spend."""
     referee.state.has_moved[unit] = True  # first, so that the listing of the others' moves is kept
+    left = max(ticks_left(referee.state, unit) - ticks, 0) * (by == "move") if referee.state.unspent else 0
     relocate(referee, unit, path, by, ticks, taking)
-    spend(referee, unit, ticks, ends_move=True)
+    spend(referee, unit, ticks, True, left)
 
 
 def _walk(referee: Referee, unit: int, path: list[int]) -> None:
@@ -47,13 +48,15 @@ def _walk(referee: Referee, unit: int, path: list[int]) -> None:
     spend(referee, unit, ticks, ends_move)
 
 
-def spend(referee: Referee, unit: int, ticks: int, ends_move: bool) -> None:
+def spend(referee: Referee, unit: int, ticks: int, ends_move: bool, left: int | None = None) -> None:
     """Charge a unit for what it has just done, then refuel it or, out of range, lose it."""
     state = referee.state
     fuel = state.units[unit].kind.range
     if fuel is not None:
         state.flown[unit] = 0 if _refuels(state, unit) else state.flown[unit] + ticks
     state.spent[unit] += max(ticks, 1)  # so that free steps cannot go on for ever
+    if state.unspent:
+        state.unspent[unit] = ticks_left(state, unit) if left is None else left
     if ends_move or not state.scenario.rules.data.movement.in_parts or not ticks_left(state, unit):
         state.spent[unit], state.has_moved[unit] = ALL_SPENT, True
     if fuel is not None and state.flown[unit] >= state.scenario.ticks(fuel):

@@ -11,6 +11,7 @@ from sim.engine.procedures.changes import relocate
 from sim.engine.procedures.decisions import Handler
 from sim.engine.procedures.referee import Referee, cited
 from sim.engine.procedures.retreats import retreats_task
+from sim.engine.stacking import fits_among
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
@@ -26,12 +27,14 @@ def occupation_refusals(state: Position, unit: int, cell: int) -> list[Reason]:
     rules, profile, here = state.scenario.rules.data.attrition, state.profile[unit], state.at[unit]
     assert rules
     for purpose in ("attrition", "occupy"):
-        if reasons := attack_refusals(state, profile, here, cell, purpose):
+        if reasons := attack_refusals(state, profile, here, cell, purpose, unit):
             return reasons
     if UNSUPPLIED in profile.words:
         return [rules.reason("only a supplied unit moves in")]
     if why_not_enter(state, unit, here, cell, "advance") == "banned":
         return [rules.reason("the step is closed to this unit")]
+    if not fits_among(state, profile, cell, ()):
+        return [rules.reason("the hex is too small for this unit")]
     return []
 
 

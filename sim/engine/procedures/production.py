@@ -3,13 +3,14 @@
 from hashlib import blake2b
 from itertools import count
 
-from sim.engine.arrival import has_room, may_stand
+from sim.engine.arrival import may_stand
 from sim.engine.codes import Code, refuse_if
 from sim.engine.facts import facts_of
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.overlays.control import holdings_of
 from sim.engine.procedures.changes import enter, hurt
 from sim.engine.procedures.referee import Deed, Referee
+from sim.engine.stacking import has_room
 from sim.engine.state.aspects import RULES, TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.state.works import set_work, work_in_hand
@@ -101,14 +102,17 @@ def work(referee: Referee) -> None:
 
 def _work_on_order(referee: Referee, cell: int, type: str, done: Exact) -> None:
     """An order lapses if the holding can no longer build its type. A finished unit waits for room."""
-    state, size = referee.state, referee.state.scenario.rules.data.types[type].size
+    state = referee.state
+    counter = new_unit(state, state.phasing, type, batch=state.turn)
     needed, done = buildable(state, cell).get(type), done + output(state, cell)
-    if needed is not None and (done < needed or not has_room(state, size, cell)):
+    if needed is not None and (
+        done < needed or not has_room(state, state.scenario.profiles.of(counter), cell)
+    ):
         set_work(state, cell, type, min(done, needed))
         return
     set_work(state, cell, None)
     if needed is not None:
-        enter(referee, state.recruit([new_unit(state, state.phasing, type, batch=state.turn)]), cell, "built")
+        enter(referee, state.recruit([counter]), cell, "built")
 
 
 def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:

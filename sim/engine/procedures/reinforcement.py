@@ -5,16 +5,17 @@ from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.procedures.changes import enter
 from sim.engine.procedures.referee import Deed, Referee
-from sim.engine.state.columns import NO_ENTRY
+from sim.engine.state.columns import NO_ENTRY, RELEASED
 from sim.engine.state.position import Position
 
 
 def due(state: Position) -> list[int]:
-    deployments, side = state.scenario.deployments, state.phasing
+    deployments, own = (
+        state.scenario.deployments,
+        [u for u in state.waiting if state.units[u].side == state.phasing],
+    )
     return [
-        u
-        for u in state.waiting
-        if state.units[u].side == side and (deployments[u].arrives or 0) <= state.turn
+        unit for unit in own if state.fate[unit] == RELEASED or (deployments[unit].arrives or 0) <= state.turn
     ]
 
 

@@ -1,6 +1,7 @@
 """Carrying out special moves."""
 
 from sim.engine.codes import Refused, refuse_if
+from sim.engine.combat.attackers import is_target
 from sim.engine.movement.bookings import book
 from sim.engine.movement.listing import why_not_move
 from sim.engine.movement.special import Journey, Trip
@@ -29,7 +30,7 @@ def _travel(referee: Referee, move: Parts, rule: SpecialMove, journey: Journey) 
     taking = journey.march[1:] + [
         cell
         for cell in ridden
-        if not (state.enemy_holds(cell, state.phasing) or (assault and cell == journey.ride[-1]))
+        if not (is_target(state, cell, state.phasing) or (assault and cell == journey.ride[-1]))
     ]
     march(referee, unit, journey.march + journey.ride[1:], rule.id, journey.ticks, taking)
     if state.at[unit] != OFF_MAP and (status := rule.assault_status if assault else rule.status):

@@ -1,22 +1,44 @@
-"""The order of phases, sides and turns."""
+"""The order of phases, sides and turns. A task's `note` says whether this is still the set-up."""
 
+from sim.engine.combat.engagement import note_engagements
+from sim.engine.facts import facts_of
 from sim.engine.fog.redaction import known_to
 from sim.engine.procedures.assaults import end_assaults
 from sim.engine.procedures.changes import set_statuses
-from sim.engine.procedures.decisions import Handler
+from sim.engine.procedures.decisions import Handler, settle
+from sim.engine.procedures.effects import script_tasks
 from sim.engine.procedures.exploitation import breakthroughs, strike_off_attackers
 from sim.engine.procedures.logistics import isolate, judge_supply
 from sim.engine.procedures.production import has_idle_holding, work
 from sim.engine.procedures.referee import Referee
-from sim.engine.procedures.reinforcement import placement_orders
+from sim.engine.procedures.reinforcement import due, placement_orders
+from sim.engine.procedures.replacements import replacement_orders
 from sim.engine.procedures.victory import end_game_turn
-from sim.engine.state.columns import WAITING
+from sim.engine.state.columns import NONE
 from sim.engine.state.tasks import Due, Task
 
+_AT_SET_UP = 1
 
-def end_phase(referee: Referee) -> None:
+
+def begin_game(referee: Referee) -> None:
+    """Stand at the first decision or the first roll, leaving the set-up as written."""
     state = referee.state
-    state.push(Task(Due.NEXT_PHASE, state.phasing))
+    for side in range(len(state.scenario.sides)) if state.scenario.rules.judges_supply else ():
+        judge_supply(referee, side, at_set_up=True)
+    state.set_phase(*state.scenario.opens)
+    state.push(
+        *script_tasks(state, "turn start", state.phasing),
+        Task(Due.BEGIN_PHASE, state.phasing, note=_AT_SET_UP),
+    )
+    settle(referee, until=Due.ROLL)
+
+
+def end_phase(referee: Referee, note: int = NONE) -> None:
+    state = referee.state
+    state.push(
+        *script_tasks(state, ("end", state.phase.name), state.phasing),
+        Task(Due.NEXT_PHASE, state.phasing, note=note),
+    )
     if state.phase.exploits:
         state.push(*(Task(Due.OVERSTACKING, state.phasing, cell) for cell, _ in breakthroughs(state)))
     elif state.phase.fights:
@@ -24,78 +46,84 @@ def end_phase(referee: Referee) -> None:
         strike_off_attackers(state)
 
 
+class BeginPhase(Handler, due=Due.BEGIN_PHASE):
+    """Skip the phase, or do its own work."""
+
+    def lapse(self, referee: Referee, task: Task) -> None:
+        state, phase, side = referee.state, referee.state.phase, referee.state.phasing
+        if state.is_out[side] or (phase.row.tests and not phase.row.applies(facts_of(state, NONE))):
+            state.push(task._replace(kind=Due.NEXT_PHASE))
+            return
+        if phase.supplies and task.note != _AT_SET_UP:
+            judge_supply(referee, side)
+        if phase.builds and task.note != _AT_SET_UP:
+            work(referee)
+        for unit in state.forces[side] if phase.row.fresh and phase.declares else ():
+            state.spent[unit] = 0
+        state.push(*script_tasks(state, ("start", phase.name), side), task._replace(kind=Due.OPEN_PHASE))
+
+
+class OpenPhase(Handler, due=Due.OPEN_PHASE):
+    """The phase stands if the side has anything to decide in it."""
+
+    def lapse(self, referee: Referee, task: Task) -> None:
+        state, phase, side = referee.state, referee.state.phase, referee.state.phasing
+        if phase.fights:
+            note_engagements(state)
+        if (
+            phase.marches
+            or phase.rides
+            or phase.fights
+            or (phase.builds and has_idle_holding(state))
+            or (phase.places and due(state) and placement_orders(known_to(state, side)))
+            or (phase.replaces and replacement_orders(state))
+        ):
+            referee.tell(
+                {
+                    "event": "phase",
+                    "turn": state.turn,
+                    "side": state.scenario.sides[side],
+                    "phase": phase.name,
+                },
+                side,
+            )
+        else:
+            end_phase(referee, task.note)
+
+
 class NextPhase(Handler, due=Due.NEXT_PHASE):
     def lapse(self, referee: Referee, task: Task) -> None:
-        while True:
-            _leave_phase(referee)
-            if referee.state.verdict or _begin_phase(referee):
-                return
-
-
-def _begin_phase(referee: Referee, at_set_up: bool = False) -> bool:
-    """Do the phase's own work. Returns whether the side has anything to decide in it."""
-    state, phase, side = referee.state, referee.state.phase, referee.state.phasing
-    if state.is_out[side]:
-        return False
-    if phase.supplies and not at_set_up:
-        judge_supply(referee, side)
-    if phase.builds and not at_set_up:
-        work(referee)
-    stands = (
-        phase.marches
-        or phase.rides
-        or phase.fights
-        or (phase.builds and has_idle_holding(state))
-        or (phase.places and WAITING in state.fate and bool(placement_orders(known_to(state, side))))
-    )
-    if stands:
-        referee.tell(
-            {"event": "phase", "turn": state.turn, "side": state.scenario.sides[side], "phase": phase.name},
-            side,
+        state, rules, side = referee.state, referee.state.scenario.rules, referee.state.phasing
+        ending = frozenset(
+            [name for name, status in rules.data.statuses.items() if status.until == state.phase.name]
         )
-    return stands
+        for unit in state.forces[side] if ending and task.note != _AT_SET_UP else ():
+            if not ending.isdisjoint(state.profile[unit].statuses):
+                set_statuses(referee, unit, lose=ending)
+        state.clear("phase")
+        if state.phase_number + 1 < len(rules.phases):
+            state.set_phase(side, state.phase_number + 1)
+            state.push(task._replace(kind=Due.BEGIN_PHASE))
+            return
+        isolate(referee)
+        state.clear("turn")
+        if side + 1 < len(state.forces):
+            state.set_phase(side + 1, 0)
+            state.push(Task(Due.BEGIN_PHASE, side + 1))
+        else:
+            state.push(*script_tasks(state, "turn end", side), Task(Due.NEXT_TURN, side))
 
 
-def begin_game(referee: Referee) -> None:
-    """Stand at the first decision, leaving the set-up as written."""
-    state = referee.state
-    for side in range(len(state.scenario.sides)):
-        judge_supply(referee, side, at_set_up=True)
-    while not _begin_phase(referee, at_set_up=True):
-        state.set_phase(0, state.phase_number + 1)
-
-
-def _leave_phase(referee: Referee) -> None:
-    state, rules = referee.state, referee.state.scenario.rules
-    ending = frozenset(
-        [name for name, status in rules.data.statuses.items() if status.until == state.phase.name]
-    )
-    for unit in state.forces[state.phasing] if ending else ():
-        if not ending.isdisjoint(state.profile[unit].statuses):
-            set_statuses(referee, unit, lose=ending)
-    state.clear("phase")
-    if state.phase_number + 1 < len(rules.phases):
-        state.set_phase(state.phasing, state.phase_number + 1)
-    else:
-        _end_side_turn(referee)
-
-
-def _end_side_turn(referee: Referee) -> None:
-    state, scenario = referee.state, referee.state.scenario
-    isolate(referee)
-    state.clear("turn")
-    if state.phasing + 1 == len(scenario.sides):
+class NextTurn(Handler, due=Due.NEXT_TURN):
+    def lapse(self, referee: Referee, task: Task) -> None:
+        state, scenario = referee.state, referee.state.scenario
         end_game_turn(referee)
         if state.verdict:
             return
-        _next_turn(referee)
-    state.set_phase((state.phasing + 1) % len(scenario.sides), 0)
-
-
-def _next_turn(referee: Referee) -> None:
-    state, scenario = referee.state, referee.state.scenario
-    state.turn += 1
-    notes = [change.note for change in scenario.changes if change.first == state.turn and change.note]
-    referee.announce({"event": "turn", "turn": state.turn, "notes": notes})
-    if (terrain := scenario.terrain_on(state.turn)) is not state.terrain:
-        state.set_terrain(terrain)
+        state.turn += 1
+        notes = [change.note for change in scenario.changes if change.first == state.turn and change.note]
+        referee.announce({"event": "turn", "turn": state.turn, "notes": notes})
+        if (terrain := scenario.terrain_on(state.turn, state.settings)) is not state.terrain:
+            state.set_terrain(terrain)
+        state.set_phase(0, 0)
+        state.push(*script_tasks(state, "turn start", 0), Task(Due.BEGIN_PHASE, 0))

@@ -13,8 +13,9 @@ from sim.engine.movement.allowance import cost_class
 from sim.engine.procedures.production import buildable
 from sim.engine.procedures.referee import Referee
 from sim.engine.procedures.sequence import begin_game
+from sim.engine.stacking import fits_among
 from sim.engine.state.aspects import ANYTHING
-from sim.engine.state.columns import ASHORE, CONTESTED, IN_PLAY, OFF_MAP, WAITING
+from sim.engine.state.columns import ASHORE, CONTESTED, IN_PLAY, LOST, OFF_MAP, WAITING
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -38,7 +39,9 @@ def opening_state(scenario: Scenario) -> Position:
         )
         if deployment.damage:
             state.set_damage(unit, deployment.damage)
-        state.at[unit] = OFF_MAP if deployment.arrives else deployment.cells[0]
+        state.at[unit] = OFF_MAP if deployment.arrives or deployment.eliminated else deployment.cells[0]
+        if deployment.eliminated:
+            state.fate[unit] = LOST
     state.recount_all()
     if scenario.rules.data.cargo:
         for unit in _placed(state):
@@ -98,10 +101,10 @@ def review(state: Position, report: Report, unit_report: Report) -> None:
 
 
 def _odd_place(state: Position, unit: int, first_here: bool) -> str | None:
-    cell, terrain = state.at[unit], state.terrain
+    cell = state.at[unit]
     if first_here and state.holder[cell] == CONTESTED:
         return "together with an enemy"
-    if first_here and state.load[cell] > terrain.stacking_limits[cell]:
+    if first_here and not fits_among(state, state.profile[unit], cell, set(state.holders(cell)) - {unit}):
         return "over the stacking limit"
     if state.carrier[unit] != ASHORE or may_stand(state, state.profile[unit].words, cell):
         return None

@@ -1,11 +1,18 @@
 """Points, and the end of the game."""
 
+from collections import defaultdict
+from fractions import Fraction
+
 import numpy as np
 
-from sim.core.numbers import plain
+from sim.core.numbers import plain, simplest
+from sim.engine.facts import facts_of
 from sim.engine.overlays.control import holdings_of
+from sim.engine.probes import count_of
+from sim.engine.procedures.effects import score
 from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import TERRAIN
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.rules.facts import Exact
 
@@ -31,7 +38,21 @@ def score_parts(state: Position, side: int) -> dict[str, Exact]:
         "enemy losses": victory.losses
         * state.scenario.in_strength(sum(state.strength_lost) - state.strength_lost[side]),
         "bonus": victory.bonus[side],
+        "points won on the way": state.scored[side]
+        and simplest(Fraction(state.scored[side], state.scenario.point_parts)),
+        **_term_points(state, side, every_turn=False),
     }
+
+
+def _term_points(state: Position, side: int, every_turn: bool) -> dict[str, Exact]:
+    found: dict[str, Exact] = defaultdict(int)
+    for term in state.scenario.victory.terms:
+        is_its = not term.side or state.scenario.sides[side] in term.side
+        if term.every_turn == every_turn and is_its and term.applies(facts_of(state, NONE, side=side)):
+            found[term.row] += simplest(
+                term.points * (count_of(state, term.for_each, side) if term.for_each else 1)
+            )
+    return found
 
 
 def scores(state: Position) -> list[Exact]:
@@ -40,6 +61,10 @@ def scores(state: Position) -> list[Exact]:
 
 def end_game_turn(referee: Referee) -> None:
     state, scenario = referee.state, referee.state.scenario
+    for side in range(len(scenario.sides)) if scenario.victory.terms else ():
+        for cause, won in _term_points(state, side, every_turn=True).items():
+            if won:
+                score(referee, side, won, cause)
     points = scores(state)
     strengths = [sum(map(state.strength, force)) for force in state.forces]
     referee.tell({
@@ -53,9 +78,17 @@ def end_game_turn(referee: Referee) -> None:
         for side, needed in scenario.victory.sudden.items()
         if side in standing and points[side] >= needed
     ]
-    if sudden:
+    is_last = state.turn >= scenario.turns
+    for win in scenario.victory.wins:
+        side = scenario.sides.index(win.side)
+        if (win.sudden or is_last) and side in standing and win.applies(facts_of(state, NONE, side=side)):
+            _finish(referee, side, f"{win.side} wins on turn {state.turn}: {win.row}")
+            return
+    if is_last and not (sudden or scenario.victory.by_points):
+        _finish(referee, None, f"a draw after turn {state.turn}: no side has met its conditions")
+    elif sudden:
         _decide(referee, sudden, points, f"enough points to win outright on turn {state.turn}")
-    elif state.turn >= scenario.turns:
+    elif is_last:
         _decide(
             referee, standing, points, f"the most points after {state.turn} turn{'s' * (state.turn != 1)}"
         )
@@ -65,6 +98,12 @@ def _decide(referee: Referee, candidates: list[int], points: list[Exact], achiev
     state, sides, ties = referee.state, referee.state.scenario.sides, referee.state.scenario.victory.ties
     leaders = [side for side in candidates if points[side] == max(points[other] for other in candidates)]
     tally = "; ".join(_score_text(state, side) for side in range(len(sides)))
+    lead = points[leaders[0]] - max((n for side, n in enumerate(points) if side != leaders[0]), default=0)
+    levels = state.scenario.victory.levels
+    if level := max((name for name in levels if lead >= levels[name]), key=levels.__getitem__, default=""):
+        achievement += f" ({level})"
+    elif levels and state.turn >= state.scenario.turns:
+        leaders = candidates * 2  # too close to call
     if len(leaders) == 1 and (len(sides) > 1 or points[0] > 0):  # a side that plays alone must score to win
         _finish(referee, leaders[0], f"{sides[leaders[0]]} wins with {achievement}: {tally}")
     elif ties in leaders:

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable
 from typing import Literal, NamedTuple, cast
 
+from sim.rules.rules import Rules
 from sim.scenario.scenario import NOBODY, Scenario
 
 OFF_MAP = -1
@@ -11,8 +12,8 @@ ASHORE = -1  # in `carrier`: not aboard anything
 NONE = -1
 CONTESTED = 127  # in `holder`: a set-up has put two sides in the hex
 ALL_SPENT = 2**30
-IN_PLAY, WAITING, LOST = range(3)  # in `fate`
-ATTACKED, IN_ATTRITION = 1, 2  # in `has_fought`
+IN_PLAY, WAITING, RELEASED, LOST, EXITED = range(5)  # in `fate`; a released reinforcement is due at once
+ATTACKED, IN_ATTRITION, DECLARED, DISPLACED = range(1, 5)  # in `has_fought` and `has_defended`
 NO_ENTRY, BUMPED = 1, 2  # in `barred`
 NEAR_BREAKTHROUGHS = 25  # the hexes within two steps of a unit, on any grid
 
@@ -29,6 +30,10 @@ class Column(NamedTuple):
 
 def _with(section: str, width: int = 1) -> Callable[[Scenario], int]:
     return lambda scenario: width * bool(getattr(scenario.rules.data, section))
+
+
+def _if(is_used: Callable[[Rules], object]) -> Callable[[Scenario], int]:
+    return lambda scenario: int(bool(is_used(scenario.rules)))
 
 
 def _quota_slots(scenario: Scenario) -> int:
@@ -73,6 +78,24 @@ class Columns:
     # battles
     has_fought = _column("unit", "b", lasts="phase")
     was_attacked = _column("cell", "b", lasts="phase", width=_with("table"))
+    has_defended = _column(
+        "unit", "b", 0, "phase", _if(lambda rules: "combat" in rules.data.model_fields_set)
+    )
+    engaged_at = _column("unit", "i", NONE, "phase", _if(lambda rules: rules.tracks_engagement))
+    declared_in = _column(
+        "unit", "i", NONE, "phase", _if(lambda rules: rules.data.combat.declared is not None)
+    )
+    unspent = _column("unit", "i", NONE, "phase", _with("overrun"))  # ticks left when its march ended
+
+    # effects
+    set_by = _column(
+        "game", "i", NONE, width=lambda scenario: len(scenario.rules.settable)
+    )  # each condition's act
+
+    # replacements
+    was_replaced = _column("unit", "b", 0, "turn", _with("replacements"))
+    replaced_now = _column("game", "q", 0, "turn", _with("replacements"))  # points
+    replaced_ever = _column("side", "q", width=_with("replacements"))
 
     # exploitation
     breakthrough = _column("unit", "i", NONE, "turn", _with("exploitation"))  # cells, in the order won
@@ -92,6 +115,8 @@ class Columns:
 
     # victory
     strength_lost = _column("side", "q")
+    scored = _column("side", "q")  # in `Scenario.point_parts`
+    left_from = _column("unit", "i")  # the cell where it was lost, or left the map
     is_out = _column("side", "b")
 
 

@@ -3,7 +3,7 @@
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.engine.fog.redaction import known_board
-from sim.engine.state.columns import OFF_MAP, WAITING
+from sim.engine.state.columns import EXITED, LOST, OFF_MAP
 from sim.engine.state.position import Position
 
 
@@ -13,10 +13,14 @@ def unit_number(state: Position, id: str) -> int:
     if unit is not None and state.at[unit] != OFF_MAP:
         return unit
     if unit is not None and state.viewer in (None, state.units[unit].side):
-        raise InputError.of(
-            f"{id} {'has not arrived yet' if state.fate[unit] == WAITING else 'has been eliminated'}"
-        )
+        raise InputError.of(f"{id} {absence(state, unit)}")
     raise InputError.of(unknown("unit", id, (state.units[u].id for force in state.forces for u in force)))
+
+
+def absence(state: Position, unit: int) -> str:
+    return {LOST: "has been eliminated", EXITED: "has left the map"}.get(
+        state.fate[unit], "has not arrived yet"
+    )
 
 
 def side_number(state: Position, name: str) -> int:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from sim.board.board import Layer
 from sim.core.shelf import Found, Shelf
 from sim.engine.state.aspects import AREAS, BOOKINGS, FIRST_AREA, PHASE
-from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, WAITING, Columns
+from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, RELEASED, WAITING, Columns
 from sim.engine.state.tasks import Task
-from sim.rules.facts import Exact
+from sim.rules.facts import Exact, Value
 from sim.rules.phases import PhaseRule
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import NOBODY, Scenario
@@ -101,7 +101,7 @@ class Position(Columns):
     @property
     def waiting(self) -> list[int]:
         """The reinforcements."""
-        return [unit for unit, fate in enumerate(self.fate) if fate == WAITING]
+        return [unit for unit, fate in enumerate(self.fate) if fate in (WAITING, RELEASED)]
 
     @property
     def aims(self) -> dict[int, int]:
@@ -114,14 +114,21 @@ class Position(Columns):
     def losses(self) -> list[Exact]:
         return [self.scenario.in_strength(parts) for parts in self.strength_lost]
 
+    @property
+    def settings(self) -> dict[str, Value]:
+        """The conditions that effects have set."""
+        rules = self.scenario.rules
+        return {
+            name: rules.acts[act].effect.set[name]
+            for name, act in zip(rules.settable, self.set_by, strict=True)
+            if act != NONE
+        }
+
     def strength(self, unit: int) -> Exact:
-        counter = self.units[unit]
-        return counter.reduced if counter.reduced is not None and self.damage[unit] else counter.strength
+        return self.units[unit].strengths[self.damage[unit]]
 
     def defense(self, unit: int) -> Exact:
-        counter = self.units[unit]
-        reduced = counter.reduced_defense
-        return reduced if reduced is not None and self.damage[unit] else counter.defense
+        return self.units[unit].defenses[self.damage[unit]]
 
     def hits_left(self, unit: int) -> int:
         return self.units[unit].kind.hits - self.damage[unit]

@@ -11,6 +11,7 @@ from sim.engine.state.aspects import (
     CONTROL,
     NEUTRALS,
     PHASE,
+    PROGRESS,
     ROOM,
     RULES,
     TERRAIN,
@@ -163,6 +164,7 @@ class State(Position):
 
     def set_damage(self, unit: int, damage: int) -> None:
         self.damage[unit] = damage
+        self._stale |= PROGRESS
         crippled = 2 * damage >= self.units[unit].kind.hits
         self.reword(
             unit, _DAMAGE_WORDS if crippled else frozenset({DAMAGED} if damage else ()), _DAMAGE_WORDS

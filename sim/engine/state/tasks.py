@@ -8,13 +8,23 @@ from sim.engine.state.columns import NONE
 
 
 class Due(IntEnum):
+    BEGIN_PHASE = auto()
+    OPEN_PHASE = auto()
     NEXT_PHASE = auto()
+    NEXT_TURN = auto()
+    EFFECT = auto()
+    ROLL = auto()
     OPEN_BATTLE = auto()
     LOSSES = auto()
     STEP_LOSSES = auto()
+    MATCHED_STEPS = auto()
+    STANDS = auto()
     RETREATS = auto()
+    DISPLACEMENT = auto()
     LANDINGS = auto()
     ADVANCES = auto()
+    PURSUIT = auto()
+    OVERRUN = auto()
     BREAKTHROUGH = auto()
     OVERSTACKING = auto()
     OCCUPATIONS = auto()

@@ -14,6 +14,7 @@ from sim.engine.supply.network import supply_rules
 from sim.engine.supply.tracing import Ignoring, Level, Trace, row_sources, sources, trace
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut, zone_exceptions
 from sim.rules.procedures import Leg
+from sim.rules.wording import listed
 
 _MOST_CITED = 8
 
@@ -58,6 +59,7 @@ def _line_reasons(state: Position, side: int, traced: Trace, cell: int, limited:
     reasons = [(rows[0] if rows else rules).reason(f"{hex_name(state, source)} is {article} {level} source")]
     for leg, cells in traced.line(cell):
         length, most = len(cells) - 1, f" (at most {leg.hexes})" if leg.hexes is not None else ""
+        most += f" (within {leg.points} MP)" * (leg.points is not None)
         reasons.append(
             leg.reason(f"{length} hex{'es' * (length != 1)}{most} to {hex_name(state, cells[-1])}")
         )
@@ -100,6 +102,16 @@ def _cut_off(state: Position, side: int, cell: int) -> SupplyStatus:
         leg.reason(f"at most {leg.hexes} hexes, which is too few")
         for leg in rules.legs
         if leg.hexes is not None
+    ]
+    limits += [
+        leg.reason(f"at most {leg.points} MP, which is too few")
+        for leg in rules.legs
+        if leg.points is not None
+    ]
+    limits += [
+        leg.reason(f"needs a supplied {listed(leg.start_at)} unit to start from")
+        for leg in rules.legs
+        if leg.start_at
     ]
     return SupplyStatus("none", (), (rules.reason("no line from a source reaches this far"), *limits))
 

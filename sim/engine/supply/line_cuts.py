@@ -26,7 +26,7 @@ def cut_lines(grid: Grid, cell: int, trace: Tracer) -> tuple[list[int], bool]:
     if not traced.supplied[cell]:
         return [], True
     cut, paths = least_cut(grid, _usable_steps(grid, traced, cell), traced.sources, cell)
-    if len(traced.flows) == 1 and traced.flows[0].leg.hexes is None:
+    if len(traced.flows) == 1 and traced.flows[0].leg.is_unlimited:
         return cut, True
     if all(trace(_all_but([*path, cell], grid.size)).supplied[cell] for path in paths):
         return cut, True
@@ -45,7 +45,7 @@ def _all_but(cells: list[int], size: int) -> list[int]:
 
 def _usable_steps(grid: Grid, traced: Trace, cell: int) -> NDArray[np.uint8]:
     usable = np.zeros(grid.size, np.uint8)
-    for number, (leg, steps, seeds, flags, _) in enumerate(traced.flows):
+    for number, (leg, steps, seeds, flags, _, _) in enumerate(traced.flows):
         hops = steps.hops(seeds, flags, leg.hexes)
         leaves = seeds | ((hops >= 0) & (flags & DEAD_END == 0))
         if leg.hexes is not None:

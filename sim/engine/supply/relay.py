@@ -32,7 +32,10 @@ def relayed(state: Position, side: int, limited_too: bool) -> CellSet | None:
 def _compile(state: Position, side: int, limited_too: bool) -> tuple[Relay | None, bool]:
     lines, nowhere = network(state, side), no_cells(len(state.control))
     avoided = {obstacle for plan in lines.legs for obstacle in plan.leg.avoid}
-    if not lines.legs or avoided - _KNOWN:
+    is_plain = all(
+        plan.leg.points is None and not (plan.leg.start_at or plan.leg.end_at) for plan in lines.legs
+    )
+    if not (lines.legs and is_plain and supply_rules(state).lost_with_control) or avoided - _KNOWN:
         return None, False
     listed = Area(lines.listed if limited_too else lines.unlimited, None)
     rows = [

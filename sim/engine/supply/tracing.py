@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.engine.overlays.flags import Flags
 from sim.engine.overlays.lines import as_flags, line_obstacles, trail
+from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.supply.network import LegPlan, network, supply_rules
 from sim.engine.supply.relay import relayed
-from sim.paths import BLOCKED, DEAD_END, StepSet
+from sim.paths import BLOCKED, DEAD_END, CostField, StepSet
 from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
+from sim.paths.codes import CLOSED, UNREACHED
 from sim.rules.procedures import Leg, SupplySource
 
 Level = Literal["full", "limited", "none"]
@@ -30,6 +33,7 @@ class Flow(NamedTuple):
     seeds: Layer
     flags: Flags
     supplied: Layer
+    affordable: StepSet  # of `steps`, those that a limit in MP leaves
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Trace:
         legs, flows = [], self.flows
         while not self.sources[cell]:
             number = next(number for number, flow in enumerate(flows) if flow.supplied[cell])
-            leg, steps, seeds, flags, _ = flows[number]
+            leg, _, seeds, flags, _, steps = flows[number]
             cells = trail(self.state.terrain, steps, steps.hops(seeds, flags, leg.hexes), flags, cell)
             legs.append((leg, cells))
             cell, flows = cells[0], flows[:number]
@@ -64,6 +68,7 @@ class _Run(NamedTuple):
     blocked: CellSet
     dead_ends: CellSet
     supplied: CellSet
+    affordable: StepSet
 
 
 def supplied_set(state: Position, side: int, limited_too: bool = True) -> CellSet:
@@ -111,8 +116,15 @@ def trace(
     origins = origins & ~closed
     supplied, runs = _run_legs(state, side, pack(origins), ignoring, pack(closed))
     flows = [
-        Flow(leg, steps, unpack(seeds, size), as_flags(size, blocked, dead_ends), unpack(reached, size))
-        for leg, steps, seeds, blocked, dead_ends, reached in runs
+        Flow(
+            leg,
+            steps,
+            unpack(seeds, size),
+            as_flags(size, blocked, dead_ends),
+            unpack(reached, size),
+            affordable,
+        )
+        for leg, steps, seeds, blocked, dead_ends, reached, affordable in runs
     ]
     return Trace(state, origins, flows, unpack(supplied, size))
 
@@ -120,7 +132,7 @@ def trace(
 def _source_set(state: Position, side: int, limited_too: bool, ignoring: Ignoring) -> CellSet:
     lines = network(state, side)
     found = lines.listed if limited_too else lines.unlimited
-    if ignoring == "nothing":
+    if ignoring == "nothing" and supply_rules(state).lost_with_control:
         found = found & ~owned_by_others(state.control, side)
     for row, cells in lines.source_rows:
         if limited_too or row.level == "unlimited":
@@ -161,14 +173,60 @@ def _run_leg(
     seeds = supplied & ~(blocked | dead_ends)
     if plan.start:
         seeds &= plan.start.now(state, side)
+    if leg.start_at:
+        seeds &= _posts(state, side, leg.start_at)
     if plan.through:
         dead_ends = dead_ends | ~plan.through.now(state, side)
     if ignoring == "terrain":
         steps = state.terrain.step_set(None, plan.words, leg.steps)
-    reached = steps.spread_set(seeds, blocked, dead_ends, leg.hexes)
+    affordable = steps if leg.points is None else _affordable(state, plan, steps, seeds, blocked, dead_ends)
+    reached = affordable.spread_set(seeds, blocked, dead_ends, leg.hexes)
+    if leg.end_at:
+        reached &= _posts(state, side, leg.end_at)
     if plan.end:
         reached &= plan.end.now(state, side)
-    return _Run(leg, steps, seeds, blocked, dead_ends, reached)
+    return _Run(leg, steps, seeds, blocked, dead_ends, reached, affordable)
+
+
+def _posts(state: Position, side: int, names: Sequence[str]) -> CellSet:
+    cells = np.zeros(len(state.control), bool)
+    cells[
+        [state.at[unit] for unit in state.forces[side] if not state.profile[unit].words.isdisjoint(names)]
+    ] = True
+    return pack(cells)
+
+
+def _affordable(
+    state: Position, plan: LegPlan, steps: StepSet, seeds: CellSet, blocked: CellSet, dead_ends: CellSet
+) -> StepSet:
+    """The steps on a cheapest line within the leg's MP, each priced as the carrier would pay it going
+    back."""
+    grid, size, limit = state.terrain.grid, len(state.control), state.scenario.ticks(plan.leg.points or 0)
+
+    def outward() -> tuple[NDArray[np.uint16], CostField]:
+        kind = state.scenario.catalog.cost_class(plan.words, limit)
+        inward = state.terrain.cost_arrays()[0][kind]
+        costs = np.stack(
+            [grid.from_neighbour(inward[:, grid.opposite(d)], d) for d in range(grid.directions)], axis=1
+        )
+        costs[
+            np.unpackbits(steps.open_steps[:, None], axis=1, count=grid.directions, bitorder="little") == 0
+        ] = CLOSED
+        return costs, CostField(grid, costs)
+
+    costs, field = state.cached(TERRAIN, ("leg costs", id(plan), id(steps)), outward)
+    ticks = field.ticks_from(
+        np.flatnonzero(unpack(seeds, size)).astype(np.int32), as_flags(size, blocked, dead_ends)
+    )
+    ticks = ticks.astype(np.int64)
+    ahead = np.stack([grid.from_neighbour(ticks, d) for d in range(grid.directions)], axis=1)
+    cheapest = (
+        (costs != CLOSED)
+        & (ticks != UNREACHED)[:, None]
+        & (ticks[:, None] + costs == ahead)
+        & (ahead <= limit)
+    )
+    return StepSet(grid, np.packbits(cheapest, axis=1, bitorder="little")[:, 0].copy())
 
 
 def _obstacles(state: Position, side: int, plan: LegPlan, ignoring: Ignoring) -> tuple[CellSet, CellSet]:

@@ -2,29 +2,41 @@
 
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
-from sim.engine.arrival import BANS_ON, Way
+from sim.engine.arrival import BANS_ON, Way, step_bans
 from sim.engine.basing import based_with, fits, limits_at, of_its_kind
+from sim.engine.cargo import carrier_for
 from sim.engine.codes import Code
-from sim.engine.facts import facts_of
-from sim.engine.movement.retreats import retreat_way, why_not_retreat
-from sim.engine.state.columns import NONE
+from sim.engine.facts import unit_facts
+from sim.engine.movement.retreats import Flight, retreat_codes
+from sim.engine.stacking import broken_caps
+from sim.engine.state.columns import ASHORE
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut
+from sim.rules.wording import listed, row_text, tests_text
 
 
 def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int, way: Way) -> list[Reason]:
     rules, profile, name = state.scenario.rules, state.profile[unit], hex_name(state, cell)
     data, reasons = rules.data, list[Reason]()
     match code:
-        case "banned" | "cannot-stand":
-            facts = facts_of(state, cell, profile, here if code == "banned" else NONE)
+        case "banned":
+            boarding = way == "march" and carrier_for(state, unit, cell) != ASHORE
             return [
-                ban for purpose in BANS_ON.get(way, ("move",)) for ban in rules.bans[purpose].refusals(facts)
+                ban
+                for each in BANS_ON.get(way, ("move",))
+                for ban in step_bans(state, unit, here, cell, each, boarding)
             ]
+        case "cannot-stand" | "no-stopping":
+            return rules.bans["move" if code == "cannot-stand" else "stop"].refusals(
+                unit_facts(state, unit, cell)
+            )
         case "no-room":
-            rules.stacking.evaluate(facts_of(state, cell), reasons=reasons)
-            return reasons
+            caps = broken_caps(state, profile, cell, state.holders(cell))
+            rules.stacking.evaluate(unit_facts(state, unit, cell), reasons=reasons)
+            return [cap.reason(f"at most {cap.limit} of {listed(cap.units)}") for cap in caps] or reasons
+        case "no-entry" if data.reinforcements:
+            return [data.reinforcements.reason(row_text(data.reinforcements))]
         case "no-base":
             return basing_refusals(state, unit, cell)
         case "strait":
@@ -40,20 +52,22 @@ def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int
         "locked": (data.zones, "a unit that starts in an enemy zone cannot move"),
         "zone-to-zone": (data.zones, "no step from one enemy zone straight into another"),
         "in-zone": (data.zones, f"{name} is in an enemy zone"),
-        "no-further": (data.movement, f"{name} is no further from the battle"),
-        "dead-end": (data.movement, f"the retreat could not go on from {name}"),
+        "no-further": (data.retreats, f"{name} is no further from the battle"),
+        "no-resting": (data.retreats, f"it may end only where {tests_text(data.retreats.end)}"),
+        "costlier": (data.retreats, "another way costs fewer steps"),
+        "dead-end": (data.retreats, f"the retreat could not go on from {name}"),
     }[code]
     return [rule.reason(effect)] if rule else []
 
 
-def why_no_retreat(state: Position, unit: int, battle: int, hexes: int) -> str:
+def why_no_retreat(state: Position, unit: int, flight: Flight) -> str:
     """The cause of a unit's loss, with what closes each of its neighbours."""
-    here, way = state.at[unit], retreat_way(battle)
+    codes = {} if state.profile[unit].assault else retreat_codes(state, unit, flight)
     reasons = [
-        reason
-        for _, cell in (() if state.profile[unit].assault else state.terrain.neighbours(here))
-        if (code := why_not_retreat(state, unit, cell, battle, hexes))
-        for reason in arrival_reasons(state, code, unit, here, cell, way)
+        r
+        for cell, code in codes.items()
+        if code
+        for r in arrival_reasons(state, code, unit, state.at[unit], cell, flight.way)
     ]
     return str(IllegalAction("it could not retreat", dict.fromkeys(reasons)))
 

@@ -9,7 +9,7 @@ from sim.engine.overlays.straits import shut_straits
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
-from sim.rules.procedures import Obstacle
+from sim.rules.matching import Obstacle
 from sim.rules.rows import Cited
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import NO_ZONE

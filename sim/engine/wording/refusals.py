@@ -12,15 +12,16 @@ from sim.engine.movement.allowance import allowance_reasons
 from sim.engine.movement.special import Trip
 from sim.engine.orders import Verb
 from sim.engine.procedures.fronts import offensive_refusal
-from sim.engine.state.columns import WAITING
-from sim.engine.state.lookup import hex_name
+from sim.engine.procedures.replacements import replacement_rows
+from sim.engine.state.lookup import absence, hex_name
 from sim.engine.state.position import Position
 from sim.engine.state.works import work_in_hand
 from sim.engine.wording.arrival import arrival_reasons
+from sim.engine.wording.battles import battle_reasons
 from sim.engine.wording.moves import no_way, stopped_short, why_unreachable
 from sim.engine.wording.special_moves import special_move_reasons
 from sim.rules.phases import phase_allowing
-from sim.rules.wording import tests_text
+from sim.rules.wording import row_text, tests_text
 
 _MESSAGES: dict[Code, str] = {
     "game-over": "the game is over: {state.verdict}",
@@ -37,7 +38,7 @@ _MESSAGES: dict[Code, str] = {
     "not-in-this-phase": "not in the {state.phase.name} phase",
     "no-combat": "the ruleset {state.scenario.rules.name!r} has no combat",
     "no-attacker": "an attack needs an attacker",
-    "named-twice": "name each attacker once",
+    "named-twice": "name each attacker, and each hex, once",
     "mixed-sides": "the attackers must all be of one side",
     "one-at-a-time": "too many attackers",
     "aimed-elsewhere": "{id} cannot attack {hex}: it must attack {aim}",
@@ -49,6 +50,31 @@ _MESSAGES: dict[Code, str] = {
     "offensive-limit": "no attack on {hex}",
     "odds-too-low": "no attack on {hex}",
     "too-few-points": "{id} has too few MP left to attack",
+    "not-its-phase": "{id} takes no part in the {state.phase.name} phase",
+    "was-displaced": "{id} has been displaced, and does not attack in this phase",
+    "not-engaged": "{id} cannot attack {hex}",
+    "cannot-fire": "{id} cannot attack {hex}",
+    "one-hex": "this battle can take in only one hex",
+    "whole-stack": "the defenders cannot be picked",
+    "not-a-defender": "{id} is not among the defenders of {hex}, or is named twice",
+    "split-stack": "no attack on {hex} with only part of a stack",
+    "leaves-a-duty": "no such attack on {hex}",
+    "duty-unmet": "the phase cannot end yet",
+    "undeclared-duty": "no battle can be rolled yet",
+    "not-declared": "this attack on {hex} was not declared",
+    "battles-declared": "the phase cannot end yet",
+    "no-declaring": "battles are not declared in this game",
+    "wrong-table": "this attack on {hex} cannot use that table",
+    "wrong-column": "this attack on {hex} is at {best}",
+    "no-overrun": "no overrun of {hex}",
+    "overrun-apart": "no overrun of {hex}",
+    "overrun-too-dear": "no overrun of {hex}",
+    "replaced-already": "{id} has already had a replacement in this turn",
+    "nothing-to-replace": "{id} is neither eliminated nor reduced in {hex}",
+    "no-replacement-there": "{id} cannot take a replacement in {hex}",
+    "no-replacements-left": "{side} has too few replacements left",
+    "no-exit": "{id} cannot leave the map from {hex}",
+    "exit-too-far": "{id} cannot reach {hex} with the MP to go on and leave the map",
     "attrition-rolled": "attrition has already been rolled on {front} this turn",
     "attrition-limit": "no attrition on {front}",
     "no-contact": "no unit that has yet to fight is in contact on {front}",
@@ -63,7 +89,13 @@ _MESSAGES: dict[Code, str] = {
     "cannot-build": "{hex} cannot build {type}",
     "already-building": "{hex} is already set to build {building}",
 }
-_ARRIVALS = {"place": "enter at", "advance": "advance to", "retreat": "retreat to", "withdraw": "retreat to"}
+_ARRIVALS = {
+    "place": "enter at",
+    "rebuild": "come back at",
+    "advance": "advance to",
+    "retreat": "retreat to",
+    "withdraw": "retreat to",
+}
 
 
 def explain(state: Position, refused: Refused) -> IllegalAction:
@@ -113,9 +145,7 @@ class _Names:
         self._names: dict[str, Callable[[], object]] = {
             "id": lambda: state.units[unit].id,
             "owner": lambda: sides[state.units[unit].side],
-            "absence": lambda: (
-                "has not arrived yet" if state.fate[unit] == WAITING else "has been eliminated"
-            ),
+            "absence": lambda: absence(state, unit),
             "hex": lambda: hex_name(state, cell),
             "label": lambda: state.label(cell),
             "here": lambda: hex_name(state, state.at[unit]),
@@ -138,24 +168,26 @@ def _reasons(state: Position, refused: Refused) -> Sequence[Reason]:
             return allowance_reasons(state, unit)
         case "not-in-this-phase":
             return [about["move"].reason(f"used in the {about['move'].phase} phase")]
+        case "not-its-phase":
+            return [state.phase.row.reason(f"it is for units where {tests_text(state.phase.row.units)}")]
+        case "no-replacement-there":
+            return [row.reason(row_text(row)) for row in replacement_rows(state, unit)]
+        case "no-exit":
+            return [row.reason(f"from the map's edge, {row_text(row)}") for row in data.exit]
         case "one-at-a-time" if data.duel:
             return [data.duel.reason("one unit attacks at a time")]
         case "attack-banned":
-            return attack_refusals(state, state.profile[unit], state.at[unit], cell)
-        case "offensive-limit" if limit := offensive_refusal(state, about["units"], cell):
+            return attack_refusals(state, state.profile[unit], state.at[unit], cell, unit=unit)
+        case "offensive-limit" if limit := offensive_refusal(state, about["battle"].attackers, cell):
             return [limit]
-        case "odds-too-low" if table := data.table:
-            opening = about["opening"]
-            return [
-                table.reason(f"{opening.attack} against {opening.defense} is below {table.columns[0]}"),
-                *given,
-            ]
         case "cannot-build" if data.production:
             return [
                 row.reason(row.note or "not here")
                 for row in data.production.builds
                 if about["type"] in row.turns
             ]
+    if reasons := battle_reasons(state, refused):
+        return reasons
     if rules := data.exploitation:
         needs = f"every defender lost, an advance, and an attacker such that {tests_text(rules.led_by)}"
         who = f"supplied {' or '.join(rules.units)}"

@@ -20,7 +20,7 @@ from sim.engine.state.position import Position
 from sim.engine.wording.arrival import arrival_reasons
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut
 from sim.rules.procedures import SpecialMove
-from sim.rules.wording import match_text, tests_text
+from sim.rules.wording import row_text, tests_text
 
 _COUNTED = {"units": "units", "strength": "factors"}
 
@@ -34,8 +34,7 @@ def special_move_reasons(trip: Trip, code: Code, goal: int) -> list[Reason]:
             limit = f"{name} is {trip.profile.values[name]} ({_COUNTED[move.counts]} a turn)"
             return [move.reason(f"{limit}, and this would make {total}")]
         case "not-for-unit":
-            terms = [f"only if {tests_text(move.when)}"] * bool(move.when)
-            return [move.reason(", and ".join(terms + [f"not if {match_text(t)}" for t in move.unless]))]
+            return [move.reason(row_text(move))]
         case "fee":
             fee, left = map(state.scenario.points, (trip.fee, ticks_left(state, unit)))
             effect = f"the fee is {'all its' if move.whole else fee} MP, and it has {left}"

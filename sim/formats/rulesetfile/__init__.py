@@ -112,7 +112,13 @@ class _Reader:
             if id not in ids:
                 report.error(unknown("id", id, ids), "remove", position)
         base = without(base, removed, self.origins)
-        self._read_table(own, base, report, folder)
+        results = [
+            *table_at(table_at(base, "table"), "results"),
+            *table_at(table_at(own, "table"), "results"),
+        ]
+        self._read_table(own.get("table"), results, report, folder, "table")
+        for name, table in table_at(own, "tables").items():
+            self._read_table(table, [*table_at(table, "results")] or results, report, folder, "tables", name)
         document: Document = Merger(self.origins, report, set(ids_in(charted))).merged(base, own)
         for section, total in charted.get("totals", {}).items():  # the chart's groups, among this file's own
             table_at(document, "totals").get(section, {}).update(total)
@@ -139,9 +145,10 @@ class _Reader:
         outdated = {id for id in ids_in(base) if "." in id and id.partition(".")[0] in terrains}
         return silent.merged(without(base, outdated, self.origins), charted), charted
 
-    def _read_table(self, own: Document, base: Document, report: Report, folder: Path | None) -> None:
-        """Put the columns and rows of `[table] sheet` in its place."""
-        table = own.get("table")
+    def _read_table(
+        self, table: object, known: list[str], report: Report, folder: Path | None, *place: str
+    ) -> None:
+        """Put the columns and rows of a results table's `sheet` in its place."""
         if not isinstance(table, dict) or "sheet" not in table:
             return
         from sim.formats.sheets import read_results_table
@@ -149,11 +156,10 @@ class _Reader:
         sheet = table.pop("sheet")
         found: Document = {}
         if not isinstance(sheet, str):
-            report.error(f"should be the path of a spreadsheet, but is {repr(sheet)[:60]}", "table", "sheet")
+            report.error(f"should be the path of a spreadsheet, but is {repr(sheet)[:60]}", *place, "sheet")
         elif table.keys() & {"columns", "rows"}:
-            report.error("give a sheet, or columns and rows, not both", "table", "sheet")
+            report.error("give a sheet, or columns and rows, not both", *place, "sheet")
         else:
-            known = [*table_at(table_at(base, "table"), "results"), *table_at(table, "results")]
             path = relative_path(sheet, folder)
             found = read_results_table(path, report, self.encoding, known or None, self.origins)
         if not found.get("rows"):  # a sound table stands in for the faulty one, so that the rest is checked

@@ -9,7 +9,22 @@ from sim.core.report import Place, Report
 from sim.core.schema import as_list
 from sim.rules.rows import EFFECTS
 
-_TESTS = ("when", "unless", "start", "end", "either", "steps", "through", "led_by")
+_TESTS = (
+    "when",
+    "unless",
+    "start",
+    "end",
+    "either",
+    "steps",
+    "through",
+    "led_by",
+    "declared",
+    "at_start",
+    "at_end",
+    "turn_start",
+    "turn_end",
+    "units",
+)
 _NAME_LISTS = (("traits",), ("regions",), ("numbers",))
 _WHOLE_ENTRIES = (("derived",), ("table", "results"))
 _NAMED_ENTRIES = ("types", "hexes", "hexsides", "statuses", "conditions", "side_values")
@@ -98,9 +113,13 @@ def _outdated_by(own: dict[str, Any], place: Place) -> Collection[str]:
 
 
 def _is_given_whole(place: Place) -> bool:
+    if place == ("phases",):
+        return True
     if not place or (len(place) == 2 and place[0] in _NAMED_ENTRIES):
         return False
-    return place[-1] in (*_TESTS, "groups") or place[:-1] in _WHOLE_ENTRIES
+    return (
+        place[-1] in (*_TESTS, "groups") or place[:-1] in _WHOLE_ENTRIES or place[::2][:2] == ("dice", "rows")
+    )
 
 
 def _are_rows(value: object) -> bool:

@@ -1,0 +1,137 @@
+"""The one vocabulary of effects, which results, phases, turns and dice tables all speak."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sim.core.schema import Names, Record, as_list
+from sim.rules.matching import Matches, Scalar
+from sim.rules.rows import Cited, Modifier
+
+Who = Literal["attacker", "defender", "own", "enemy", "all"]
+ACTS = (
+    "eliminated",
+    "steps",
+    "match",
+    "restore",
+    "status",
+    "clear",
+    "retreat",
+    "leave",
+    "enter",
+    "set",
+    "score",
+    "roll",
+)
+"""The keys that do something, in the order in which they do it."""
+LOSSES = ("eliminated", "steps", "match", "retreat", "leave")
+_ROLLS = re.compile(r"(-?\d{1,4})(?:\s*(?:-|\.\.)\s*(-?\d{1,4}))?")
+
+
+class Effect(Record):
+    """Something that happens.
+
+    Several keys in one effect happen in the order in which they are listed here.
+    """
+
+    who: Who | None = Field(
+        None, description="Whose units: a side of the battle, or else `own`, `enemy` or `all`."
+    )
+    units: Matches = Field(default_factory=list, description="Only the units that pass this test.")
+    when: Matches = Field(default_factory=list, description="Only if the position passes this test.")
+    eliminated: bool = Field(False, description="The units are lost.")
+    steps: int = Field(0, ge=0, le=20, description="Steps lost, from units of their owner's choice.")
+    match: Literal["steps", "units"] | None = Field(
+        None,
+        description="Steps, or whole units, are lost until they match the printed strength that the enemy "
+        "has just lost.",
+    )
+    restore: int = Field(0, ge=0, le=20, description="Steps that each unit regains.")
+    status: Names = Field(default_factory=list, description="Statuses that the units gain.")
+    clear: Names = Field(default_factory=list, description="Statuses that the units lose.")
+    retreat: int = Field(0, ge=0, le=20, description="Hexes that each unit retreats.")
+    leave: bool = Field(False, description="The units leave the map, and are not counted as lost.")
+    enter: bool = Field(False, description="Reinforcements become due now, whatever their turn.")
+    set: dict[str, Scalar] = Field(default_factory=dict, description="Conditions that hold from now on.")
+    score: int = Field(0, ge=-1_000_000, le=1_000_000, description="Victory points for the side.")
+    roll: str | None = Field(None, description="A table under `[dice]` to roll on.")
+    each: bool = Field(
+        False, description="`steps`, `score` and `roll` count for each unit, not once for all."
+    )
+    stand_fast: Matches | None = Field(
+        None, description="A unit that passes this test may lose a step instead of retreating."
+    )
+
+    @cached_property
+    def retreat_kind(self) -> tuple[int, str]:
+        return self.retreat, repr(self.stand_fast)
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if self.stand_fast is not None and not self.retreat:
+            raise ValueError("`stand_fast` goes only with `retreat`")
+        if self.each and not (self.steps or self.score or self.roll):
+            raise ValueError("`each` goes only with `steps`, `score` or `roll`")
+        return self
+
+
+Effects = Annotated[list[Effect], BeforeValidator(as_list, json_schema_input_type=Effect | list[Effect])]
+
+
+class Act(NamedTuple):
+    """One key of one effect, with the rule that events give as its cause."""
+
+    key: str
+    effect: Effect
+    who: Who | None
+    cause: str
+
+
+def acts_of(effects: Iterable[Effect], cause: str, who: Who | None = None) -> list[Act]:
+    return [
+        Act(key, effect, effect.who or who, cause)
+        for effect in effects
+        for key in ACTS
+        if getattr(effect, key)
+    ]
+
+
+class EventTable(Cited):
+    """A dice table outside combat. A modified roll beyond the table uses the nearest row."""
+
+    dice: int = Field(1, ge=1, le=3, description="How many dice are summed.")
+    faces: int = Field(6, ge=2, le=100, description="The faces of each die.")
+    modifiers: list[Modifier] = Field(default_factory=list, description="Rows that add to the roll.")
+    rows: dict[str, Effects] = Field(
+        min_length=1, description='The effects for a roll, or a range such as "1-3".'
+    )
+
+    @model_validator(mode="after")
+    def _rolls_run_on(self) -> Self:
+        for text in self.rows:
+            if not _ROLLS.fullmatch(text) or not _span(text):
+                raise ValueError(f'{text!r} should be a roll or a range of rolls, such as "4" or "1-3"')
+        for low, high in pairwise(sorted(map(_span, self.rows), key=min)):
+            if high.start != low.stop:
+                raise ValueError(
+                    f"no row for a roll of {low.stop}"
+                    if high.start > low.stop
+                    else f"roll {high.start} is given twice"
+                )
+        rolls = [roll for text in self.rows for roll in _span(text)]
+        if missing := [roll for roll in (self.dice, self.dice * self.faces) if roll not in rolls]:
+            raise ValueError(f"no row for a roll of {missing[0]}; write `= []` where nothing happens")
+        return self
+
+    def row_for(self, roll: int) -> str:
+        return min(self.rows, key=lambda text: max(_span(text).start - roll, roll - _span(text)[-1]))
+
+
+def _span(text: str) -> range:
+    found = _ROLLS.fullmatch(text)
+    assert found
+    return range(int(found[1]), int(found[2] or found[1]) + 1)

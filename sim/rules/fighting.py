@@ -1,0 +1,142 @@
+"""Settings of the general battle, and of its aftermath."""
+
+from fractions import Fraction
+from math import ceil, floor
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from sim.core.numbers import simplest
+from sim.core.schema import Amount, Names, Number, as_list
+from sim.rules.facts import Exact
+from sim.rules.matching import Matches
+from sim.rules.rows import Cited, Modifier, Row
+from sim.rules.vocabulary import Positive, Sight
+
+Role = Literal["attacker", "defender"]
+
+
+class Combat(Cited):
+    """Who may, and who must, attack on a results table."""
+
+    row: str = "Combat"
+    once: Literal["hex", "unit"] = Field(
+        "hex",
+        description="What is attacked only once a phase. By `unit`, one that has retreated adds no strength.",
+    )
+    compulsory: bool = Field(
+        False, description="Every engaged unit must attack, and every engaged enemy be attacked."
+    )
+    engaged_only: bool = Field(
+        False, description="Except by fire, a unit attacks only those that it is engaged with."
+    )
+    whole_stacks: bool = Field(
+        False, description="Units in one hex attack together, and fire in one battle at most."
+    )
+    several_hexes: bool = Field(False, description="One battle may take in several hexes.")
+    part_of_stack: bool = Field(False, description="The attacker may pick which units in a hex defend.")
+    lower_column: bool = Field(False, description="The attacker may choose a lower column before rolling.")
+    declared: Matches | None = Field(
+        None,
+        description="While this test holds, every battle is declared before the first is rolled; `{}` is "
+        "always.",
+    )
+
+
+class Fire(Row):
+    """Units that may attack from a distance."""
+
+    hexes: Sight = Field(description="The greatest range.")
+    least: Sight = Field(1, description="The least range.")
+    needs_sight: bool = Field(True, description="The line of sight must be clear.")
+    suffers: bool = Field(
+        False, description="A firing unit suffers the attacker's results. It never advances."
+    )
+
+
+class LineOfSight(Cited):
+    """What blocks the line from one hex's centre to another's. The two hexes themselves never do."""
+
+    row: str = "Line of sight"
+    hexes: Names = Field(default_factory=list, description="Hex features that block it.")
+    hexsides: Names = Field(default_factory=list, description="Hexside features that block it.")
+    end_hexsides: bool = Field(True, description="The hexsides of the two end hexes block it too.")
+    units: bool = Field(False, description="Units block it.")
+    height: str | None = Field(
+        None, description="The number that gives the ground's height, which blocks a line below it."
+    )
+    rise: Amount = Field(
+        Fraction(1), description="With `height`, how far above its ground an obstacle stands."
+    )
+    along_hexside: Literal["both", "either"] = Field(
+        "both",
+        description="A line along a hexside is blocked if `both` its hexes would block it, or if `either` "
+        "would.",
+    )
+
+
+class Overrun(Row):
+    """Units in one hex may attack a neighbour in a movement phase, and move on if they empty it."""
+
+    row: str = "Overrun"
+    cost: Amount = Field(Fraction(1), gt=0, description="MP, besides the cost of entering the hex.")
+    least: str | None = Field(None, description="The lowest column on which it may be tried.")
+
+
+class Bonus(Row):
+    """Strength that is added after the multipliers."""
+
+    add: Number = Field(description="Strength points.")
+    to: Literal["unit", "stack", "total"] = Field(
+        "unit", description="Once for each unit, each hex or the battle."
+    )
+
+
+class Rounding(Cited):
+    row: str = "Rounding"
+    way: Literal["down", "up", "nearest"] = Field(description="`nearest` rounds a half up.")
+    each: Literal["unit", "stack", "total"] = Field("total", description="What is rounded.")
+    minimum: Amount = Field(Fraction(0), description="The least that a strength above 0 is rounded to.")
+
+    def of(self, strength: Exact) -> Exact:
+        rounded = ceil(strength) if self.way == "up" else floor(strength + Fraction(self.way == "nearest", 2))
+        return simplest(max(Fraction(rounded), self.minimum)) if strength > 0 else 0
+
+
+class RetreatToll(Row):
+    steps: int = Field(1, ge=1, le=20, description="Steps lost on entering such a hex.")
+
+
+class RetreatRules(Cited):
+    """How results move units back. Bans on `retreat`, and `zones.retreat`, close hexes to them."""
+
+    row: str = "Retreat"
+    steered_by: Literal["owner", "enemy", "attacker"] = Field("owner", description="Who chooses the way.")
+    away: bool = Field(
+        True, description="Each hex is further from the battle; otherwise, from where the unit stood."
+    )
+    end: Matches = Field(default_factory=list, description="A test for the hex in which a retreat ends.")
+    tolls: list[RetreatToll] = Field(
+        default_factory=list, description="Rows for the steps that cost a retreating unit a loss."
+    )
+    cheapest: bool = Field(False, description="A way with the fewest losses must be taken.")
+    displace: bool = Field(
+        False, description="A unit with only full hexes to end in pushes a friend out of one."
+    )
+
+
+class AdvanceRules(Cited):
+    """Who may move into a hex that a battle has emptied."""
+
+    row: str = "Advance after combat"
+    by: Annotated[list[Role], BeforeValidator(as_list, json_schema_input_type=Role | list[Role])] = Field(
+        default=["attacker"], description="The sides that may advance; `[]` for neither."
+    )
+    units: Matches = Field(default_factory=list, description="The units that may; by default, all.")
+    most: Positive | None = Field(None, description="How many may; by default, as many as fit.")
+    hexes: list[Modifier] = Field(
+        default_factory=list, description="Rows that change how far a unit goes, from 1 hex."
+    )
+    zones_stop: bool = Field(
+        True, description="An advance goes no further than an enemy zone, but for the emptied hex."
+    )

@@ -1,0 +1,41 @@
+"""Settings for units that come back, come on or go off, and for how many may share a hex."""
+
+from fractions import Fraction
+
+from pydantic import Field
+
+from sim.core.schema import Amount, Names
+from sim.rules.rows import Cited, Row
+from sim.rules.vocabulary import Count, Hits, Positive
+
+
+class Replacement(Row):
+    cost: Positive = Field(1, description="Replacement points.")
+
+
+class Replacements(Cited):
+    """Points that restore steps and bring eliminated units back. No unit takes two in a turn."""
+
+    row: str = "Replacements"
+    points: str = Field(description="The side value that gives the points for each turn.")
+    saved: bool = Field(False, description="Unspent points are kept for later turns.")
+    restore: list[Replacement] = Field(
+        default_factory=list, description="Rows for the units that may regain a step."
+    )
+    rebuild: list[Replacement] = Field(
+        default_factory=list, description="Rows for who may come back, and where."
+    )
+    steps: Hits = Field(1, description="The most steps with which a unit comes back.")
+
+
+class ExitRule(Row):
+    """Hexes on the map's edge from which units may leave it."""
+
+    cost: Amount = Field(Fraction(1), description="MP for the step off the map.")
+
+
+class StackingCap(Row):
+    """A limit on the units of some kinds in a hex, besides its stacking limit."""
+
+    units: Names = Field(description="The units that count.")
+    limit: Count = Field(description="Their stacking points.")
