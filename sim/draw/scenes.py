@@ -19,6 +19,7 @@ def scene_of(source: Questions, *, selected: Collection[str] = (), **overlays: A
         "title": source.name,
         "subtitle": _moment(source),
         "sides": source.sides,
+        "colours": state.scenario.colours,
         "counters": tuple(_counters(state, selected)),
         "control": source.control,
         "objectives": dict.fromkeys(_named_objectives(source), ""),

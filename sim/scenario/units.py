@@ -45,7 +45,8 @@ class Unit:
 
         def by_damage(full: Fraction, reduced: list[Fraction] | None) -> tuple[Exact, ...]:
             sides = [full, *(reduced or ())]
-            return tuple([simplest(sides[min(damage, len(sides) - 1)]) for damage in range(kind.hits)])
+            count = max(kind.hits, 1 + row.damage if row else 0)  # a file may give more than the rules deal
+            return tuple([simplest(sides[min(damage, len(sides) - 1)]) for damage in range(count)])
 
         if row and row.reduced and len(row.reduced) > 1:
             kind = kind.model_copy(update={"hits": 1 + len(row.reduced)})

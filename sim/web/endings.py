@@ -35,16 +35,17 @@ class Ending(NamedTuple):
 
 
 def endings(state: Position, attackers: Sequence[int], cell: int) -> list[Ending]:
-    table, engagement = state.scenario.rules.data.table, Engagement(state, attackers, cell)
-    assert table
-    perils, found = perils_of(engagement), []
-    for last, name, chance in last_rolls(table, opening_round(engagement)):
+    engagement = Engagement(state, attackers, cell)
+    opening = opening_round(engagement)
+    table = state.scenario.rules.tables[opening.table]
+    perils, found = perils_of(engagement, table), []
+    for last, name, chance in last_rolls(table, opening):
         ours, theirs = tolls(last, table.results[name])[:: -1 if last.countering else 1]
         their_loss = least_losses(table, last, name, perils)[1]
         wiped_out = their_loss >= sum(map(state.strength, engagement.defenders)) > 0
         emptied = wiped_out or theirs.fate.eliminated or bool(theirs.fate.retreat)
-        own = _doomed(state, engagement.attackers, ours, perils[0], emptied)
-        enemy = _doomed(state, engagement.defenders, theirs, perils[1], True)
+        own = _doomed(state, engagement.attackers, ours, perils[0], theirs, emptied)
+        enemy = _doomed(state, engagement.defenders, theirs, perils[1], ours, True)
         clauses = [
             *_clauses(state, "they", engagement.defenders, theirs, enemy),
             *_clauses(state, "you", engagement.attackers, ours, own),
@@ -68,16 +69,18 @@ def meanings_of(state: Position, ends: Sequence[Ending]) -> dict[str, str]:
 
 
 def _doomed(
-    state: Position, units: Sequence[int], toll: Toll, perils: Sequence[Peril], emptied: bool
+    state: Position, units: Sequence[int], toll: Toll, perils: Sequence[Peril], other: Toll, emptied: bool
 ) -> dict[int, str]:
     """Each unit that is sure to be lost, and why if the result does not say."""
     owes_all = toll.owed and toll.owed > sum(toll.values) - min(toll.values)
     if toll.fate.eliminated or owes_all or toll.fate.steps >= sum(map(state.hits_left, units)):
         return dict.fromkeys(units, "")
+    retreat = toll.fate.retreat and (toll.fate.retreat.retreat_kind, other.fate.eliminated)
     return {
         unit: " (no landing)" if peril.landing else " (no retreat)"
         for unit, peril in zip(units, perils, strict=True)
-        if peril.trapped >> toll.fate.retreat & 1 or (peril.landing and not (emptied and peril.fits))
+        if dict(peril.retreats).get(retreat, 0) >= state.hits_left(unit)
+        or (peril.landing and not (emptied and peril.fits))
     }
 
 
@@ -96,7 +99,7 @@ def _clauses(
     if toll.fate.steps:
         yield f"{who} lose {counted(toll.fate.steps, 'step')}"
     if toll.fate.retreat:
-        yield f"{'the rest' if doomed else who} retreat {counted(toll.fate.retreat, 'hex')}"
+        yield f"{'the rest' if doomed else who} retreat {counted(toll.fate.retreat.retreat, 'hex')}"
 
 
 def duel_meanings(state: Position, unit: int, cell: int) -> dict[str, str]:

@@ -16,7 +16,7 @@ def is_plural(side: str) -> bool:
 
 
 def does(side: str, verb: str) -> str:
-    """A side and its verb, which is given in the singular: "Japan takes", "Allies take"."""
+    """A side and its verb, which is given in the singular: "Red takes", "Rebels take"."""
     plural = "are" if verb == "is" else verb.removesuffix("s")
     return f"{caption(side)} {plural if is_plural(side) else verb}"
 

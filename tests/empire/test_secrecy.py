@@ -20,7 +20,7 @@ QUESTIONS = {
     "unit": ["allowance", "reach", "distances", "costs", "supply", "supply_cut", "legal_actions"],
     "unit and hex": ["route", "why_not", "odds"],
     "side": ["reach_all", "zones", "supply_map"],
-    "other": ["graph", "sample", "suppose"],
+    "other": ["graph", "sample", "suppose", "line_of_sight"],
 }
 PROPERTIES = [name for name in dir(sim.View) if isinstance(getattr(sim.View, name), property)]
 
@@ -55,6 +55,7 @@ def previews(source, ids, hexes):
     for name in QUESTIONS["unit and hex"]:
         answers |= {(name, id, hex): asked(getattr(source, name), id, hex) for id in ids for hex in hexes[id]}
     answers["supposed"] = asked(lambda: observations(source.suppose({ids[0]: hexes[ids[0]][0]})))
+    answers["sight"] = [asked(source.line_of_sight, LABELS[0], hex) for hex in hexes[ids[0]]]
     return answers | {"graph": asked(source.graph, ids[0]), "legal": list(source.legal_actions())}
 
 

@@ -8,9 +8,21 @@ from sim.formats.bundled import bundled_names
 from sim.formats.rulesetfile import read_rules
 
 NATIONS = r"chin(?:a|ese)|japan\w*|german\w*|soviet\w*|russia\w*|swiss|chiang|kmt|barbarossa|pacific|europe"
-ORDINARY = {"clear", "pass", "objective", "damaged", "rough", "water", "sea", "coast"}
-# What maps are built from, before a recipe names the features.
-GEOGRAPHY = {"lake", "river", "port", "city", "waterway", "isthmus"}
+ORDINARY = {"clear", "pass", "objective", "damaged", "rough", "water", "sea", "coast", "ferry", "trail"}
+# What maps are built or traced from, before the user names the features.
+GEOGRAPHY = {
+    "lake",
+    "river",
+    "port",
+    "city",
+    "waterway",
+    "isthmus",
+    "road",
+    "railroad",
+    "town",
+    "bridge",
+    "ford",
+}
 PROCEDURES = ("rules", "scenario", "engine", "game", "agents")
 
 
