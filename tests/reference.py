@@ -12,12 +12,16 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from sim.rules.rows import Cited
+
 TABLE = re.compile(r"(<!-- keys of ([\w.]+) -->\n).*?(<!-- end of keys -->)", re.DOTALL)
 
 
 def key_table(model: type[BaseModel]) -> str:
     lines = ["| Key | Meaning | Default |", "| --- | --- | --- |"]
     for name, field in model.model_fields.items():
+        if name in ("row", "id", "source", "note", "when", "unless") and issubclass(model, Cited):
+            continue  # the manual gives the keys of every row once
         assert field.description, f"{model.__name__}.{name} needs a description"
         default = None if field.is_required() else field.get_default(call_default_factory=True)
         text = json.dumps(to_jsonable_python(default, fallback=str), ensure_ascii=False)

@@ -96,7 +96,7 @@ class SpecialMove(Action, kind="special-move"):
     by: str
 
 
-class _Battle(Action):
+class _Battle:
     """An action about a battle, whose optional parts are left out of its `repr` unless they are given."""
 
     def __post_init__(self) -> None:
@@ -111,7 +111,7 @@ class _Battle(Action):
 
 
 @dataclass(frozen=True, repr=False)
-class Attack(_Battle, kind="attack"):
+class Attack(_Battle, Action, kind="attack"):
     """Commit each unit and resolve; or, where units duel, attack with the one.
 
     Where the rules allow it: several hexes, a lower `column`, another `table`, or just some `defenders`.
@@ -125,7 +125,7 @@ class Attack(_Battle, kind="attack"):
 
 
 @dataclass(frozen=True, repr=False)
-class Declare(_Battle, kind="declare"):
+class Declare(_Battle, Action, kind="declare"):
     """Declare the open battle, or the one given, to be rolled when all have been declared."""
 
     units: Sequence[str] = ()
@@ -145,7 +145,7 @@ class Commit(Action, kind="commit"):
 
 
 @dataclass(frozen=True, repr=False)
-class Resolve(_Battle, kind="resolve"):
+class Resolve(_Battle, Action, kind="resolve"):
     """Roll for the open battle, perhaps on a lower `column` or another `table`; or make a roll that is
     due."""
 

@@ -175,6 +175,26 @@ class Narrator:
         able = ", ".join(event["units"]) or "no unit"
         return {"text": f"Breakthrough at {self._hex(event['hex'])}: {able} may exploit"}
 
+    def _tell_declared(self, event: Json) -> Json:
+        hexes = ", ".join(map(self._hex, event["hexes"]))
+        return {"text": f"{', '.join(event['attackers'])} will attack {hexes}", "hex": event["hexes"][0]}
+
+    def _tell_exited(self, event: Json) -> Json:
+        return {"text": f"{event['unit']} leaves the map"}
+
+    def _tell_due(self, event: Json) -> Json:
+        return {"text": f"{', '.join(event['units'])} may now enter: {event['cause']}"}
+
+    def _tell_condition(self, event: Json) -> Json:
+        changes = ", ".join(f"{name} is now {value}" for name, value in event["conditions"].items())
+        return {"text": f"{event['cause']}: {changes}", "side": None}
+
+    def _tell_points(self, event: Json) -> Json:
+        return {"text": f"{does(event['side'], 'scores')} {event['points']}: {event['cause']}"}
+
+    def _tell_roll(self, event: Json) -> Json:
+        return {"text": f"{event['table']}: a roll of {event['roll']}"}
+
     def _tell_out(self, event: Json) -> Json:
         return {"text": f"{does(event['side'], 'is')} out of the game"}
 

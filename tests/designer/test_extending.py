@@ -49,7 +49,7 @@ special_move = [{ id = "sea", end = { hex = "town" } }]
 table.results.DR = { defender = { steps = 1 } }
 """
     data = extended(tmp_path, text)
-    assert (data.allowance[0].effect, data.table.results["DR"].defender.retreat) == ("add", 0)
+    assert (data.allowance[0].effect, data.table.results["DR"].fates[1].retreat) == ("add", None)
     assert dict(next(move for move in data.special_move if move.id == "sea").end[0].given()) == {
         "hex": ["town"]
     }

@@ -55,12 +55,12 @@ def previews(source, ids, hexes):
     for name in QUESTIONS["unit and hex"]:
         answers |= {(name, id, hex): asked(getattr(source, name), id, hex) for id in ids for hex in hexes[id]}
     answers["supposed"] = asked(lambda: observations(source.suppose({ids[0]: hexes[ids[0]][0]})))
-    answers["sight"] = [asked(source.line_of_sight, LABELS[0], hex) for hex in hexes[ids[0]]]
     return answers | {"graph": asked(source.graph, ids[0]), "legal": list(source.legal_actions())}
 
 
 def observations(view):
     answers = {name: plain(getattr(view, name)) for name in PROPERTIES} | {"repr": repr(view)}
+    answers["sight"] = [asked(view.line_of_sight, LABELS[0], hex) for hex in LABELS[5:56:10]]
     return answers | {
         (name, side): asked(getattr(view, name), side) for name in QUESTIONS["side"] for side in view.sides
     }
