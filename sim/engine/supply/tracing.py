@@ -144,13 +144,18 @@ def _run_legs(
     state: Position, side: int, origins: CellSet, ignoring: Ignoring, lost: CellSet | None
 ) -> tuple[CellSet, list[_Run]]:
     legs, supplied = network(state, side).legs, origins
-    repeat = supply_rules(state).repeat and len(legs) > 1
+    repeat = supply_rules(state).repeat
     runs: list[_Run] = []
     idle = 0  # how many legs in a row are known to have nothing to add
     while idle < len(legs):
         run = _run_leg(state, side, legs[len(runs) % len(legs)], origins, supplied, ignoring, lost)
         runs.append(run)
-        idle = 1 if repeat and (run.supplied & ~supplied).any() else idle + 1
+        if repeat and (run.supplied & ~supplied).any():
+            idle = (
+                0 if run.leg.start_at else 1
+            )  # only a leg from units may follow itself, to the next of them
+        else:
+            idle += 1
         supplied = supplied | run.supplied
     return supplied, runs
 
