@@ -8,10 +8,10 @@ import gymnasium  # noqa: E402
 
 from sim.envs.aec import env  # noqa: E402
 from sim.envs.policy import PolicyAgent  # noqa: E402
-from sim.envs.setups import varied_setups  # noqa: E402
+from sim.envs.setups import suite_tasks, varied_setups  # noqa: E402
 from sim.envs.solo import SoloEnv  # noqa: E402
 
-__all__ = ["PolicyAgent", "SoloEnv", "env", "varied_setups"]
+__all__ = ["PolicyAgent", "SoloEnv", "env", "suite_tasks", "varied_setups"]
 
 gymnasium.register(
     "hexsim/Solo-v0", entry_point="sim.envs:SoloEnv", vector_entry_point="sim.envs.vector:SoloVectorEnv"

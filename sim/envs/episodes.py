@@ -19,6 +19,7 @@ from sim.envs.rendering import RENDERERS
 from sim.envs.setups import Setups, scenario_of
 from sim.game.game import Game, View
 from sim.game.questions import position_of
+from sim.study.suite2.players import best_of
 
 METADATA = {"render_modes": list(RENDERERS), "render_fps": 4}
 _PROBE = "options"  # the key with which PettingZoo's own test checks that `reset` takes options
@@ -150,9 +151,13 @@ class Episodes:
         return self._paid[side] - before
 
     def info(self) -> dict[str, Any]:
+        if not self.over:
+            return {}
+        game, best = self.game, best_of(scenario_of(self.game))
+        score = {"score": 0.0 if self._forfeit else float(game.score[game.sides[0]] / best)} if best else {}
         if self._forfeit:
-            return {"winner": None, "verdict": self._forfeit[1], "forfeit": self._forfeit[0]}
-        return {"winner": self.game.winner, "verdict": self.game.verdict} if self.over else {}
+            return {"winner": None, "verdict": self._forfeit[1], "forfeit": self._forfeit[0], **score}
+        return {"winner": game.winner, "verdict": game.verdict, **score}
 
     def render(self, side: str) -> Any:
         return RENDERERS[self._render_mode](self._view(side)) if self._render_mode else None

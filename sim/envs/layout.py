@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sim.board import Board
 from sim.core.errors import InputError
 from sim.core.hints import unknown
-from sim.envs.picks import Picks, buildable_types
+from sim.envs.picks import Picks, buildable_types, is_generated, meta_names
 from sim.scenario.scenario import Scenario
 
 PLANES, COMPACT = OBSERVATIONS = ("planes", "compact")
@@ -32,11 +32,6 @@ def as_bytes(values: Any) -> Any:
 def check_observation(observation: object) -> None:
     if not isinstance(observation, str) or observation not in OBSERVATIONS:
         raise InputError.of(unknown("observation", observation, OBSERVATIONS))
-
-
-def is_generated(scenario: Scenario) -> bool:
-    """One of a family with many maps, all of which must have the same planes."""
-    return scenario.source.get("meta", {}).get("generated") is True
 
 
 def ground_layers(board: Board) -> Iterator[tuple[str, Any]]:
@@ -62,12 +57,19 @@ class Layout:
         public = (*_UNIT_FACTS, *types, *(f"status:{status}" for status in data.statuses))
         self.facts = (*public, *_OWN_FACTS)
         self.ground = _ground_names(scenario)
+        self.settings = {
+            f"condition:{name}:{str(value).lower()}": (name, value)
+            for act in scenario.rules.acts
+            for name, value in act.effect.set.items()
+        }
         selected = [f"selected:{fact}" for fact in self.facts]
         standing = [
             *(f"verb:{verb}" for verb in self.picks.aimed_verbs),
-            *(f"phase:{phase.name}" for phase in data.phases),
+            *dict.fromkeys(f"phase:{phase.name}" for phase in data.phases),
             *(f"side:{side}" for side in scenario.sides),
             "phasing", "turn", "lead", "reinforcements",
+            *["replacements"] * bool(data.replacements),
+            *self.settings,
         ]  # fmt: skip
         self.every = (
             *self.ground,
@@ -77,6 +79,8 @@ class Layout:
             *(f"enemy:{fact}" for fact in public),
             *(f"building:{type}" for type in built),
             "battle:hex", "battle:strength", "selected:hex",
+            *["battle:picked"] * data.combat.part_of_stack,
+            *["battle:declared"] * (data.combat.declared is not None),
             *standing,
         )  # fmt: skip
         self.fills, self.static = (*selected, *standing), _static_names(scenario, self.ground)
@@ -154,9 +158,7 @@ def _ground_names(scenario: Scenario) -> tuple[str, ...]:
 
 def _compact_only(scenario: Scenario, ground: tuple[str, ...]) -> set[str]:
     """So that a map can gain a feature, and policies that were trained without it still fit."""
-    listed = scenario.source.get("meta", {}).get("compact_only", [])
-    if not isinstance(listed, list):
-        raise InputError.of('should be a list, like ["hexside:ford"]', place="meta.compact_only")
+    listed = meta_names(scenario, "compact_only", "hexside:ford")
     return {name for name in ground if name in listed or name.rpartition(":")[0] in listed}
 
 

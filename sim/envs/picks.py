@@ -2,7 +2,7 @@
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,30 @@ def buildable_types(scenario: Scenario) -> list[str]:
     return list(dict.fromkeys(type for row in production.builds for type in row.turns)) if production else []
 
 
+def is_generated(scenario: Scenario) -> bool:
+    """One of a family with many maps, all of which must have the same planes and picks."""
+    return scenario.source.get("meta", {}).get("generated") is True
+
+
+def meta_names(scenario: Scenario, key: str, example: str) -> list[str]:
+    listed = scenario.source.get("meta", {}).get(key, [])
+    if not (isinstance(listed, list) and all(isinstance(name, str) for name in listed)):
+        raise InputError.of(f'should be a list, like ["{example}"]', place=f"meta.{key}")
+    return listed
+
+
+def _resolution(table: str | None, column: str | None) -> str:
+    return ":".join(filter(None, ("resolve", table, column)))
+
+
+def _resolutions(scenario: Scenario) -> Iterator[str]:
+    """Each table, and each column where the attacker may lower the odds."""
+    data = scenario.rules.data
+    for name, table in zip([None, *data.tables], scenario.rules.tables, strict=False):
+        for column in (None, *(table.columns if data.combat.lower_column else ())):
+            yield _resolution(name, column)
+
+
 def _verb(action: Action) -> str | None:
     """None where the hex says it all: no unit is ever offered two such actions for one hex."""
     match action:
@@ -39,6 +63,8 @@ def _verb(action: Action) -> str | None:
             return None
         case actions.Commit():
             return "attack"
+        case actions.Resolve():
+            return _resolution(action.table, action.column)
         case actions.SpecialMove():
             return f"by:{action.by}"
         case actions.Build():
@@ -59,13 +85,22 @@ class Picks:
 
     def __init__(self, scenario: Scenario) -> None:
         data, board = scenario.rules.data, scenario.board
-        self.aimed_verbs = ("attack", "exploit", *(f"by:{move.id}" for move in data.special_move))
+        rides = meta_names(scenario, "special_moves", "rail") if is_generated(scenario) else []
+        self.aimed_verbs = (
+            "attack",
+            "exploit",
+            *(f"by:{id}" for id in dict.fromkeys([*rides, *(move.id for move in data.special_move)])),
+            *["exit"] * bool(data.exit),
+            *["replace"] * bool(data.replacements),
+        )
         verbs = dict.fromkeys([
             *_VERBS,
             *self.aimed_verbs,
             *(f"build:{type}" for type in buildable_types(scenario)),
             *(f"attrition:{front}" for front in (scenario.fronts if data.attrition else ())),
             *(f"declare-war:{region}" for region in sorted(scenario.neutral)),
+            *_resolutions(scenario),
+            *["declare"] * (data.combat.declared is not None),
         ])  # fmt: skip
         labels = [board.label(row, column) for row, column in np.ndindex(board.grid.shape)]
         self.names = (*labels, *verbs)
@@ -141,7 +176,7 @@ class Picker:
             hex = None if cell == OFF_MAP else picks.of_cell.item(cell)
             choices[picks.verbs[REINFORCEMENT] if hex is None else hex] = partial(self._select, hex, stack)
         for hex, orders in builds.items():
-            choices[hex] = partial(self._select_holding, hex, orders)
+            choices[hex] = partial(self._select_holding, hex, orders, stacks.get(picks.cells.item(hex), ()))
         return choices
 
     def _listing(self) -> tuple[Orders | None, Iterable[Action]]:
@@ -180,9 +215,10 @@ class Picker:
     def _destinations(self, marches: Marches, parts: list[Ints]) -> Choices:
         return dict.fromkeys(self._picks.of_cell.take(np.concatenate(parts)).tolist(), marches)
 
-    def _select_holding(self, hex: int, orders: Choices) -> Choices:
+    def _select_holding(self, hex: int, orders: Choices, stack: Sequence[int]) -> Choices:
+        """In a phase of both building and moving, the hex selects its first unit as well."""
         self.hex = hex
-        return orders
+        return orders | self._select(hex, stack) if stack else orders
 
     def _aim_ride(self, verb: str, marches: Marches, parts: list[Ints]) -> Choices:
         return self._aim(verb, self._destinations(marches, parts))

@@ -7,7 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
-from sim.engine import OFF_MAP, Due, Position, buildable, due, objectives, scores, ticks_left, work_in_hand
+from sim.engine import (
+    OFF_MAP,
+    Battle,
+    Due,
+    Position,
+    buildable,
+    declared_battles,
+    due,
+    objectives,
+    replacement_points,
+    scores,
+    ticks_left,
+    work_in_hand,
+)
 from sim.envs.layout import Layout, ground_layers, squashed
 from sim.envs.picks import Picker, buildable_types
 from sim.game.game import View
@@ -93,7 +106,7 @@ class Planes:
             self._draw_stack(state, cell)
         self._draw_marks(state)
         self._values[:] = 0
-        for name, value in self._standing(state):
+        for name, value in self._standing(view, state):
             self._values[self._slot[name]] = value
         self._drawn = state
 
@@ -132,12 +145,22 @@ class Planes:
         for cell, (type, done) in work_in_hand(state).items():
             if state.control[cell] == self._side and type in (needs := buildable(state, cell)):
                 self._marks.append(self._put(f"building:{type}", cell, 1 / max(float(needs[type] - done), 1)))
-        if (battle := state.task) and battle.kind == Due.OPEN_BATTLE:
-            committed = float(sum(map(state.strength, battle.units))) / self._strength
-            self._marks.append(self._put("battle:hex", battle.cell, 1))
-            self._marks.append(self._put("battle:strength", battle.cell, committed))
+        if (task := state.task) and task.kind == Due.OPEN_BATTLE:
+            attackers, cells, picked = Battle.of(task.units, task.values)
+            committed = float(sum(map(state.strength, attackers))) / self._strength
+            for cell in cells:
+                self._marks += [
+                    self._put("battle:hex", cell, 1),
+                    self._put("battle:strength", cell, committed),
+                ]
+            if picked:
+                defense = float(sum(map(state.defense, picked))) / self._strength
+                self._marks.append(self._put("battle:picked", task.cell, defense))
+        for battle in declared_battles(state).values() if state.declared_in else ():
+            for cell in {*battle.cells, *(state.at[unit] for unit in battle.attackers)}:
+                self._marks.append(self._put("battle:declared", cell, 1))
 
-    def _standing(self, state: Position) -> Iterator[tuple[str, float]]:
+    def _standing(self, view: View, state: Position) -> Iterator[tuple[str, float]]:
         side, ahead = self._side, lead(state, self._side)
         yield f"phase:{state.phase.name}", 1
         yield f"side:{state.scenario.sides[side]}", 1
@@ -145,6 +168,10 @@ class Planes:
         yield "turn", state.turn / state.scenario.turns
         yield "lead", (1 + ahead / (abs(ahead) + self._points)) / 2
         yield "reinforcements", squashed(len(due(state)) if state.phasing == side else 0)
+        if "replacements" in self._slot and state.phasing == side:
+            yield "replacements", squashed(max(replacement_points(state), 0))
+        for slot, (name, value) in self._layout.settings.items():
+            yield slot, view.conditions[name] == value
 
     def _facts(self, state: Position, unit: int) -> Amounts:
         """In the order of the layout's `facts`, and in typical amounts. Do not modify it."""
@@ -180,4 +207,8 @@ def _changed_cells(before: Position, now: Position) -> set[int]:
         old, new = getattr(before, name), getattr(now, name)
         if old.tobytes() != new.tobytes():
             units.update(np.not_equal(old, new).nonzero()[0].tolist())
+    if (
+        now.scenario.rules.allowance.probes
+    ):  # the part of its move that is spent depends on more than the unit
+        units.update(unit for unit, spent in enumerate(now.spent) if spent and not now.has_moved[unit])
     return {state.at[unit] for unit in units for state in (before, now)} - {OFF_MAP}

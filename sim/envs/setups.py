@@ -1,7 +1,7 @@
 """Where episodes start: one scenario, or any of a list."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -9,9 +9,12 @@ from sim.core.errors import InputError
 from sim.engine import ASHORE, OFF_MAP, Position, destinations, objectives, suppose
 from sim.envs.layout import Layout
 from sim.formats.scenariofile import Source, read_opening, whole_document
+from sim.game.actions import as_names
 from sim.game.game import Game
 from sim.game.questions import position_of
 from sim.scenario.scenario import NOBODY, Scenario
+from sim.study.suite2 import catalog
+from sim.study.suite2.catalog import TASKS_EACH
 
 Sources = Source | Sequence[Source]
 
@@ -54,6 +57,22 @@ def varied_setups(scenario: Source, count: int, *, hexes: int = 2, seed: int = 0
         units = [unit | {"at": places.get(unit["id"], unit["at"])} for unit in document["units"]]
         setups.append(document | {"units": units})
     return setups
+
+
+def suite_tasks(
+    seeds: int | Iterable[int],
+    *,
+    tier: str = "small",
+    kinds: str | Iterable[str] = (),
+    count: int = TASKS_EACH,
+) -> list[dict[str, Any]]:
+    """What `hexsim suite --version 2` sets for these seeds. A tier's tasks all have the same spaces."""
+    seeds, count = seeds if isinstance(seeds, Iterable) else [seeds], check_count("count", count, 1)
+    kinds = list(as_names(kinds, "kinds"))
+    numbers = [check_count("seeds", seed, 0) for seed in seeds]
+    return [
+        catalog.scenario_of(key) for seed in numbers for key in catalog.keys_of(seed, kinds, [tier], count)
+    ]
 
 
 def _scattered(state: Position, hexes: int, chance: random.Random) -> dict[str, str]:

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.playing import Player, seat
-from sim.agents.registry import DEFAULT_AGENT
+from sim.agents.registry import DEFAULT_AGENT, Agent
 from sim.core.errors import InputError
 from sim.core.hints import unknown
 from sim.envs.episodes import METADATA, Episodes, Named
 from sim.envs.layout import PLANES
 from sim.envs.planes import Observation
-from sim.envs.setups import Setups, Sources
+from sim.envs.setups import Setups, Sources, scenario_of
 from sim.game.game import Game
+from sim.study.suite2.players import ENEMY_AGENT, best_of
+from sim.study.suite2.task import ENEMY
 
 
 class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
@@ -37,8 +39,8 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
         self.side = self.game.sides[0] if side is None else side
         if self.side not in self.game.sides:
             raise InputError.of(unknown("side", side, self.game.sides))
-        self._opponent = DEFAULT_AGENT if opponent is None else opponent
-        self._seated = seat(self.game, self._opponent)  # now, so that a bad one is refused at once
+        self._opponent = opponent
+        self._seated = self._seat()  # now, so that a bad one is refused at once
         self._started = False
         self.render_mode = render_mode
         layout = self._setups.layout
@@ -55,7 +57,7 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
         game = self._episodes.given_game(options)
         super().reset(seed=seed)
         self._episodes.restart(self.np_random, game)
-        self._seated, self._started = seat(self.game, self._opponent), True
+        self._seated, self._started = self._seat(), True
         self._let_others_play()
         return self._outlook()
 
@@ -75,6 +77,12 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
 
     def render(self) -> Any:
         return self._episodes.render(self.side)
+
+    def _seat(self) -> dict[str, Agent]:
+        """A suite task brings its own enemy."""
+        if self._opponent is not None:
+            return seat(self.game, self._opponent)
+        return seat(self.game, {ENEMY: ENEMY_AGENT} if best_of(scenario_of(self.game)) else DEFAULT_AGENT)
 
     def _let_others_play(self) -> None:
         while not self._episodes.over and (side := self.game.side) != self.side:

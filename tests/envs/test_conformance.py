@@ -1,4 +1,7 @@
-"""The libraries' own checks, for a scenario of each ruleset and one under fog."""
+"""The libraries' own checks, for each ruleset, under fog, and for each way of starting."""
+
+import copy
+from functools import partial
 
 import gymnasium
 import pytest
@@ -6,19 +9,31 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import sim.envs
+from sim.envs.setups import scenario_of
+from sim.formats.scenariofile import whole_document
+from tests.kit.worlds import SALT_ROAD, civil_war, east_front
 
-SCENARIOS = ["river-crossing", "new-guinea-1942", "empire-duel", "empire-islands"]
+pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+SCENARIOS = {
+    **{
+        name: partial(str, name)
+        for name in ("river-crossing", "new-guinea-1942", "empire-duel", "empire-islands")
+    },
+    "blue-and-gray": lambda: whole_document(scenario_of(civil_war(1))),
+    "battle-for-moscow": lambda: whole_document(scenario_of(east_front(1))),
+    "salt-road": lambda: SALT_ROAD / "raid.toml",
+    "varied set-ups": lambda: sim.envs.varied_setups("river-crossing", 2),
+    "suite tasks": lambda: sim.envs.suite_tasks(0, count=1),
+}
 
 
 @pytest.mark.filterwarnings("ignore:We recommend agents to be named", "ignore:Action mask numpy array is all")
 @pytest.mark.parametrize("observation", ["planes", "compact"])
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_pettingzoo_accepts_it(scenario, observation):
-    api_test(
-        sim.envs.env(scenario, observation=observation),
-        num_cycles=200 if scenario == "river-crossing" else 20,
-    )
-    seed_test(lambda: sim.envs.env(scenario, observation=observation), num_cycles=15)
+    world = sim.envs.env(SCENARIOS[scenario](), observation=observation, shaping=0.1)
+    seed_test(partial(copy.deepcopy, world), num_cycles=15)
+    api_test(world, num_cycles=200 if scenario == "river-crossing" else 20)
 
 
 @pytest.mark.parametrize("observation", ["planes", "compact"])
@@ -26,7 +41,7 @@ def test_pettingzoo_accepts_it(scenario, observation):
 def test_gymnasium_accepts_it(scenario, observation):
     env = gymnasium.make(
         "sim.envs:hexsim/Solo-v0",
-        scenario=scenario,
+        scenario=SCENARIOS[scenario](),
         opponent="random",
         render_mode="ansi",
         observation=observation,

@@ -1,5 +1,6 @@
 import hashlib
 import random
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -8,8 +9,12 @@ import sim
 from sim.cli import main
 from sim.envs import PolicyAgent, SoloEnv, env
 from sim.envs.layout import as_bytes
+from sim.envs.setups import scenario_of
+from sim.formats.scenariofile import whole_document
 from tests.envs.playing import RACE, any_pick, same
-from tests.positions import scenario, unit
+from tests.kit.worlds import mixed
+from tests.positions import position, scenario, unit
+from tests.thorough import how_many
 
 RELEASED_NAMES = {
     "river-crossing": "0fbb8cc0ca21",
@@ -96,6 +101,45 @@ def test_redrawing_what_changed_is_the_same_as_a_new_agent_drawing_it_all(name, 
         while not world.game.over and world.game.decisions < 40:
             action = PolicyAgent(policy, observation).act(world.game.observe(world.game.side))
             assert action == world.game.history[-1].action
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_so_it_is_under_the_general_rules_whose_planes_all_come_into_use():
+    used = set()
+    for seed in range(how_many(4, 40)):
+        world, chance = (
+            env(whole_document(scenario_of(mixed(seed))), observation="compact"),
+            random.Random(seed),
+        )
+
+        def policy(seen, world=world, chance=chance):
+            assert same(seen, world.last()[0])
+            assert seen in world.observation_space(world.agent_selection)
+            used.update(compress(world.plane_names, seen["observation"].any((1, 2))))
+            used.update(compress(world.vector_names, seen["vector"]))
+            world.step(pick := any_pick(seen, chance))
+            return pick
+
+        world.reset(seed=seed)
+        while not world.game.over:
+            PolicyAgent(policy, "compact").act(world.game.observe(world.game.side))
+    assert {"battle:declared", "replacements", "condition:weather:clear"} <= used
+
+
+def test_a_battle_shows_the_defenders_picked_from_a_stack():
+    rules = whole_document(scenario_of(mixed(0)))["rules"] | {
+        "combat": {"once": "unit", "part_of_stack": True}
+    }
+    units = [unit(id, "rifles", None, at) for id, at in (("r", "0101"), ("b1", "0102"), ("b2", "0102"))]
+    game = position(rules, (1, 3), units, regions={"far-edge": ["0103"]})
+    while sim.Commit("r", "0102") not in game.legal_actions() or game.phase != "combat":
+        game.apply(game.legal_actions()[-1])
+    world = env(whole_document(scenario_of(game)))
+    for committed, shown in (("r", 0), ("b2", pytest.approx(4 / 7))):
+        game.apply(sim.Commit(committed, "0102"))
+        world.reset(options={"game": game})
+        planes = dict(zip(world.plane_names, world.last()[0]["observation"][:, 1, 0], strict=True))
+        assert (planes["battle:picked"], planes["battle:strength"]) == (shown, 0.5)
 
 
 def test_a_policy_may_spoil_its_observation():

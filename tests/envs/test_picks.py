@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import sim
-from sim.envs.picks import Picker, Picks
+from sim.envs.picks import Picker, Picks, _verb
 from sim.game.questions import position_of
+from tests.kit.worlds import civil_war, east_front, mixed
 from tests.positions import position, unit
+from tests.thorough import how_many
 
 
 def spelt(picker):
@@ -78,3 +80,38 @@ def test_a_deep_stack_needs_no_more_picks():
     deep = city(40)
     assert len({action.unit for action in check(deep) if action.kind == "move"}) == 40
     assert Picks(position_of(deep).scenario).names == Picks(position_of(city(1)).scenario).names
+
+
+def open_verbs(game):
+    """Checks each decision of a game, and returns the verbs that spelt some legal action."""
+    chance, verbs = random.Random(1), set()
+    while not game.over:
+        legal = check(game)
+        verbs.update(map(_verb, legal))
+        rare = [action for action in legal if action.kind not in ("move", "exit", "end-phase", "decline")]
+        game.apply(chance.choice(rare if rare and chance.random() < 0.8 else legal))
+    return verbs
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+@pytest.mark.parametrize(
+    ("world", "expected"),
+    [
+        (civil_war, {"attack", "resolve:1:2"}),
+        (lambda seed: east_front(seed, declare_battles=True), {"declare", "replace"}),
+        (mixed, {"exit", "declare", "resolve:mobile", "resolve:1:1"}),
+    ],
+    ids=["civil war", "east front", "mixed"],
+)
+def test_so_they_do_for_the_general_battle_exits_and_replacements(world, expected):
+    assert expected <= {verb for seed in range(how_many(4, 60)) for verb in open_verbs(world(seed))}
+
+
+def test_a_city_can_build_and_its_garrison_move_in_one_phase():
+    phases = [{"name": "orders", "does": ["produce", "move"]}]
+    rules, units = (
+        {"format": 1, "extends": "empire-deluxe", "phases": phases},
+        [unit("r", "infantry", None, "0202")],
+    )
+    game = position(rules, (3, 3), units, hexes={"city": ["0202"]}, control={"red": ["0202"]})
+    assert {"build", "move"} <= {action.kind for action in check(game)}

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.envs import SoloEnv, env, varied_setups
+from sim.envs import PolicyAgent, SoloEnv, env, suite_tasks, varied_setups
+from sim.study.suite2 import Enemy
 from tests.envs.playing import RACE, any_pick, same
 from tests.positions import unit
 
@@ -139,3 +140,36 @@ def test_one_wrong_pick_steps_none_of_the_games():
     assert [game.decisions for game in games.games] == [0, 0]
     with pytest.raises(sim.InputError, match="num_envs"):
         gymnasium.make_vec(SOLO, num_envs=0, scenario=RACE)
+
+
+@pytest.mark.parametrize("observation", ["planes", "compact"])
+def test_a_policy_sees_and_scores_in_each_suite_task_as_it_did_in_training(observation):
+    tasks, chance = suite_tasks(0, count=1), random.Random(0)
+    solo = SoloEnv(tasks, observation=observation)
+
+    def policy(seen):
+        assert same(seen, steps[-1][0])
+        steps.append(solo.step(pick := any_pick(seen, chance)))
+        return pick
+
+    for task in tasks:
+        steps = [solo.reset(options={"game": sim.load(task)})]
+        game = sim.run(sim.load(task), [PolicyAgent(policy, observation), Enemy()]).game
+        assert game.over
+        assert game.digest == solo.game.digest
+        assert steps[-1][-1]["score"] == game.score["mover"] / task["meta"]["suite"]["best"]
+    assert len({solo.reset(seed=seed) and solo.game.name for seed in range(30)}) == len(tasks)
+
+
+@pytest.mark.parametrize(
+    ("settings", "hint"),
+    [
+        ({"tier": "smal"}, "'small'"),
+        ({"kinds": "brige"}, "'bridge'"),
+        ({"seeds": "1"}, "seeds"),
+        ({"count": 0}, "count"),
+    ],
+)
+def test_a_wrong_choice_of_suite_tasks_is_named(settings, hint):
+    with pytest.raises(sim.InputError, match=hint):
+        suite_tasks(**{"seeds": 0} | settings)
