@@ -158,7 +158,7 @@ def test_the_command_scores_each_kind_and_writes_pages(hexsim, tmp_path):
     assert (card["version"], card["score"], card["faults"]) == (2, 1, [])
     assert [(kind["name"], kind["proven"]) for kind in card["kinds"]] == [(k, k != "scout") for k in KINDS]
     assert 0 < card["low"] < card["high"] == 1
-    assert "seconds_per_decision" in hexsim.out
+    assert hexsim.seconds == pytest.approx(sum(kind["seconds"] for kind in card["kinds"]))
     assert "warning" not in hexsim.err
     assert sorted(page.name for page in tmp_path.iterdir()) == sorted(
         f"{kind}-small-1.html" for kind in KINDS
