@@ -18,7 +18,7 @@ def supply(field: Field, lots: Lots, tier: int) -> Task:
     """Take goals beyond the depot's reach, with too few trucks to carry supply to them all."""
     infantry, trucks = (4, 5, 6)[tier], (3, 5, 7)[tier]
     depot = field.terrain["depot"] = lots.hex(field.box(0, 1, 2, field.rows - 2))
-    landscape.scatter(field, lots, "mountain", 18, spared=field.beside(depot))
+    landscape.scatter(field, lots, "crags", 18, spared=field.beside(depot))
     goals = landscape.goals(field, lots, ~field.within(depot, LINK), infantry + 2, apart=3)
     clear = field.bare & ~field.within(depot | union(goals), 1)
     outposts = lots.hexes(field, clear, (2, 3, 5)[tier], apart=3)

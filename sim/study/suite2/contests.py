@@ -21,7 +21,7 @@ def cut(field: Field, lots: Lots, tier: int) -> Task:
     gaps = landscape.ridge(field, lots, near, cavalry + 1) + landscape.ridge(field, lots, far, cavalry)
     depots = field.terrain["depot"] = field.box(columns - 1, columns)
     landscape.scatter(field, lots, "woods", 10)
-    landscape.scatter(field, lots, "mountain", 3, spared=field.within(union(gaps), 1))
+    landscape.scatter(field, lots, "crags", 3, spared=field.within(union(gaps), 1))
     outposts = lots.hexes(field, field.box(1, near + 2) & field.bare, (4, 5, 7)[tier], apart=3)
     free = field.bare & ~field.within(union(outposts), 1)
     starts = lots.hexes(field, free & field.box(0, near - 1), cavalry)
@@ -49,7 +49,7 @@ def screen(field: Field, lots: Lots, tier: int) -> Task:
     line = (5, 6, 9)[tier]
     gaps = landscape.ridge(field, lots, line, infantry + 1)
     landscape.scatter(field, lots, "woods", 14)
-    landscape.scatter(field, lots, "mountain", 6, spared=field.within(union(gaps), 1))
+    landscape.scatter(field, lots, "crags", 6, spared=field.within(union(gaps), 1))
     goals = landscape.goals(field, lots, field.box(0, line - 2), 2 * infantry + 2)
     starts = lots.hexes(field, field.box(line - 3, line) & field.bare, infantry, apart=2)
     raiders = lots.hexes(field, field.box(columns - 2, columns) & field.bare, infantry + 2 + tier)
@@ -79,7 +79,7 @@ def pocket(field: Field, lots: Lots, tier: int) -> Task:
     infantry = hunters + (4, 5, 6)[tier]
     gaps = landscape.ridge(field, lots, rim, 2 + tier)
     landscape.scatter(field, lots, "woods", 24)
-    landscape.scatter(field, lots, "mountain", 5, spared=field.within(union(gaps), 1))
+    landscape.scatter(field, lots, "crags", 5, spared=field.within(union(gaps), 1))
     goals = landscape.goals(field, lots, field.box(columns - 3, columns), infantry - hunters - 1)
     starts = lots.hexes(field, field.box(rim - 3, rim) & field.bare, infantry)
     lairs = lots.hexes(field, field.box(rim + 3, columns - 3) & field.bare, hunters, apart=4)

@@ -76,7 +76,7 @@ class Field:
 
     @cached_property
     def land(self) -> Hexes:
-        return self.all & ~(self.terrain["mountain"] | self.terrain["water"])
+        return self.all & ~(self.terrain["crags"] | self.terrain["water"])
 
     @cached_property
     def _stops(self) -> Hexes:
@@ -97,12 +97,14 @@ class Field:
             front &= going_on
         return found
 
-    def ripples(self, aims: Hexes, through: Hexes, slow: Hexes) -> Iterator[Hexes]:
-        """The hexes at each distance from `aims`, where a `slow` hex counts twice."""
+    def ripples(self, aims: Hexes, through: Hexes, slow: Hexes, zones: Hexes = 0) -> Iterator[Hexes]:
+        """The hexes at each distance from `aims`, where a `slow` hex counts twice and no step joins two `zones`."""
         front, slowed, unseen = aims, 0, through & ~aims
         while front or slowed:
             yield front
             near = self.beside(front) & unseen
+            if near & zones and front & zones:
+                near &= ~zones | self.beside(front & ~zones)
             unseen ^= near
             front, slowed = near & ~slow | slowed, near & slow
 

@@ -61,14 +61,14 @@ def barrier(field: Field, lots: Lots, column: int) -> list[Hexes]:
 
 
 def ridge(field: Field, lots: Lots, column: int, gaps: int) -> list[Hexes]:
-    """Mountains from edge to edge, but for gaps of one to three hexes, which it returns."""
+    """Crags from edge to edge, but for gaps of one to three hexes, which it returns."""
     line = field.box(column, column + 1)
     middles = lots.hexes(field, line, gaps, apart=3)
     openings = []
     for middle in middles:
         sides = union(hex for hex in each(field.beside(middle) & line) if lots.below(2))
         openings.append(middle | sides)
-    field.terrain["mountain"] |= line & ~union(openings)
+    field.terrain["crags"] |= line & ~union(openings)
     return middles
 
 

@@ -13,7 +13,7 @@ def scout(field: Field, lots: Lots, tier: int) -> Task:
     """Spread out over an unknown map, and enter each goal that turns up."""
     turns = (9, 12, 15)[tier]
     landscape.scatter(field, lots, "woods", 10)
-    landscape.scatter(field, lots, "mountain", 12)
+    landscape.scatter(field, lots, "crags", 12)
     camp = lots.hex(field.box(field.columns // 3, 2 * field.columns // 3, 2, field.rows - 2) & field.bare)
     starts = lots.hexes(field, field.within(camp, 1) & field.bare, (2, 3, 4)[tier])
     unseen = field.joined(camp, field.bare | field.terrain["woods"]) & ~field.within(union(starts), _SIGHT)

@@ -1,6 +1,7 @@
 """What the enemy does. Each type of unit follows a script, with no chance in it."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from sim.study.suite2.field import Field, Hex, Hexes, each, first_of, nearest, union
 from sim.study.suite2.task import MOVES, Counter, Step
@@ -52,8 +53,8 @@ class Skirmish:
         zones, closed = field.beside(movers), movers | (woods | goals if type == "hunter" else 0)
         moves = field.reach(here, MOVES[type], closed, zones) & ~sum(self.enemies) | here
         if type == "raider":
-            through = field.land & ~movers
-            return nearest(moves, field.ripples(self.held & ~movers, through, woods | zones), here)
+            ways = self.held & ~movers, field.land & ~movers, woods | zones
+            return nearest(moves, chain(field.ripples(*ways, zones), field.ripples(*ways)), here)
         if type == "guard" and (relief := self._relief(unit, moves & zones)):
             return relief
         beside_them = field.beside(movers & ~goals) & field.land & ~closed

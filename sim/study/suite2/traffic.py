@@ -24,7 +24,7 @@ def bridge(field: Field, lots: Lots, tier: int) -> Task:
         field.terrain["bridge"] |= bridges
         field.terrain["water"] |= union(parts) & ~bridges
     landscape.scatter(field, lots, "woods", 12)
-    landscape.scatter(field, lots, "mountain", 4)
+    landscape.scatter(field, lots, "crags", 4)
     goals = landscape.goals(field, lots, field.box(rivers[-1] + 2, columns), units + 2 + tier, apart=1)
     north = lots.choice((0, rows - 4 - tier))
     starts = lots.hexes(
@@ -40,8 +40,8 @@ def transport(field: Field, lots: Lots, tier: int) -> Task:
     water = field.terrain["water"] = _strait(field, lots, shore)
     mainland = field.joined(field.hex(0, 0), ~water)
     island, coast = field.all & ~(mainland | water), field.beside(water)
-    field.terrain["mountain"] = field.box(middle - 1, middle + 1) & mainland
-    field.terrain["mountain"] &= ~field.box(0, columns, (way := lots.below(shore)), way + 1)
+    field.terrain["crags"] = field.box(middle - 1, middle + 1) & mainland
+    field.terrain["crags"] &= ~field.box(0, columns, (way := lots.below(shore)), way + 1)
     west, east = mainland & field.box(0, middle - 1), mainland & field.box(middle + 2, columns)
     stations = [
         *lots.hexes(field, west & ~coast, 1 + (tier > 0), apart=4),
