@@ -98,7 +98,7 @@ class Field:
         return found
 
     def ripples(self, aims: Hexes, through: Hexes, slow: Hexes, zones: Hexes = 0) -> Iterator[Hexes]:
-        """The hexes at each distance from `aims`, where a `slow` hex counts twice and no step joins two `zones`."""
+        """The hexes at each distance from `aims`. A `slow` hex counts twice; no step joins two `zones`."""
         front, slowed, unseen = aims, 0, through & ~aims
         while front or slowed:
             yield front
