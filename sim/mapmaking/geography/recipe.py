@@ -167,6 +167,7 @@ class Routes(Record):
     lines: dict[str, Line]
     costs: dict[str, Cost] = {}
     never: Names = []
+    crossings: dict[str, Name] = {}
 
 
 class Region(Area):

@@ -23,6 +23,9 @@ def add_routes(draft: Draft, routes: Routes, report: Report) -> None:
         for name in names:
             if name not in known:
                 report.error(unknown("feature", name, known), key)
+    for name in routes.crossings:
+        if name not in draft.hexsides:
+            report.error(unknown("hexside feature", name, draft.hexsides), "crossings", name)
     open_hexes = draft.land.copy()
     for name in routes.never:
         open_hexes &= ~draft.terrain.get(name, np.False_)
@@ -34,6 +37,8 @@ def add_routes(draft: Draft, routes: Routes, report: Report) -> None:
         path = _path(draft, through, open_hexes, discounted, report.under("lines", name))
         laid[[draft.sides.hex_graph[a][b]["side"] for a, b in pairwise(path)]] = True
         draft.routes[name].update(path)
+    for barrier, crossing in routes.crossings.items():
+        draft.hexsides[crossing][laid[:, 0] & draft.hexsides[barrier].any(axis=1)] = True
 
 
 def _prices(draft: Draft, routes: Routes, open_hexes: Mask) -> Floats:
