@@ -164,7 +164,7 @@ def _stranded(force: _Force) -> Iterator[tuple[int, str]]:
     hopeless = np.zeros_like(useful)
     for unit in force.units:
         cells, profile = list(deployments[unit].cells), state.profile[unit]
-        if profile.assault or profile.type in carried or useful[cells].any():
+        if not cells or profile.assault or profile.type in carried or useful[cells].any():
             continue
         if not hopeless[cells].all():
             reached = force.reach(starts := _cells(state, cells))
