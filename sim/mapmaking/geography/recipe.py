@@ -26,6 +26,7 @@ def _point(value: object) -> Point:
 Spot = Annotated[Point, PlainValidator(_point)]
 Line = Annotated[list[Spot], Field(min_length=2)]
 Ring = Annotated[list[Spot], Field(min_length=3)]
+Edge = Literal["north", "east", "south", "west"]
 Name = Annotated[str, Field(min_length=1)]
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Share = Annotated[float, Field(gt=0, le=1)]
@@ -171,6 +172,7 @@ class Routes(Record):
 
 
 class Region(Area):
+    edge: Edge | None = None
     bounded_by: Names = []
     seed: Spot | None = None
 

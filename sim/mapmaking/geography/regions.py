@@ -14,7 +14,7 @@ from sim.mapmaking.geography.sheet import Mask, nearest
 
 
 def add_regions(draft: Draft, group: Regions, report: Report) -> None:
-    shapes = [draft.shape(area, report.under("areas", name)) for name, area in group.areas.items()]
+    shapes = [_shape(draft, area, report.under("areas", name)) for name, area in group.areas.items()]
     nobody = len(shapes)
     owners = _owners(draft, shapes, group.fill)
     counted = draft.land | group.water
@@ -33,6 +33,15 @@ def add_regions(draft: Draft, group: Regions, report: Report) -> None:
     if group.border:
         first, second = owners[draft.sides.hexes].T
         draft.hexsides[group.border][(first != second) & (draft.dry_sides | group.water)] = True
+
+
+def _shape(draft: Draft, region: Region, report: Report) -> BaseGeometry:
+    shape = draft.shape(region, report)
+    if region.edge is None:
+        return shape
+    outlines = draft.sheet.outlines.reshape(draft.sheet.grid.shape)
+    edges = {"north": outlines[0], "south": outlines[-1], "west": outlines[:, 0], "east": outlines[:, -1]}
+    return shape.intersection(shapely.union_all(edges[region.edge]))
 
 
 def _owners(draft: Draft, shapes: list[BaseGeometry], fill: bool) -> NDArray[np.intp]:

@@ -94,7 +94,8 @@ def _towards_mouth(draft: Draft, course: LineString, waters: list[BaseGeometry])
         if is_at_edge(draft, end):
             return _WIDEST_GAP
         distances = [water.distance(shapely.Point(end)) for water in waters if not water.is_empty]
-        return min([*distances[:1], 1 + 2 * min(distances, default=math.inf)])
+        to_sea = distances[:1] if draft.water_shapes else []
+        return min([*to_sea, 1 + 2 * min(distances, default=math.inf)])
 
     first, last = shapely.get_coordinates(course)[[0, -1]]
     return course.reverse() if dryness(first) < dryness(last) else course
