@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from sim.cli import main
-from tests.reference import with_tables
+from sim.rules.schema import Ruleset
+from sim.scenario.schema import ScenarioTable, UnitTable
+from tests.reference import keys_of, models_in, with_tables
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -64,6 +66,16 @@ def test_tables_of_keys_match_the_models():
     texts = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
     stale = [name for name, text in texts.items() if with_tables(text) != text]
     assert not stale, "run python -m tests.reference"
+
+
+def test_the_manual_names_every_key():
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    spans = re.findall(r"`([^`\n]+)`", BLOCK.sub("", text)) + [code for _, code in BLOCK.findall(text)]
+    named, models = set(re.findall(r"\w+", " ".join(spans))), [Ruleset, ScenarioTable, UnitTable]
+    for model in models:
+        inner = {each for field in model.model_fields.values() for each in models_in(field.annotation)}
+        models += inner.difference(models)
+    assert [f"{model.__name__}.{key}" for model in models for key in keys_of(model) if key not in named] == []
 
 
 def test_the_readme_lists_every_page():

@@ -39,9 +39,11 @@ def _rolls_are_numbers(rows: dict[str, list[str]]) -> dict[str, list[str]]:
 class DiceTable(Cited):
     """Results by die roll. A modified roll beyond the table uses the nearest row."""
 
-    dice: int = Field(1, ge=1, le=3)
-    faces: int = Field(6, ge=2, le=100)
-    rows: Annotated[dict[str, list[str]], Field(min_length=1), AfterValidator(_rolls_are_numbers)]
+    dice: int = Field(1, ge=1, le=3, description="How many dice are summed, up to three.")
+    faces: int = Field(6, ge=2, le=100, description="The faces of each die, numbered from 1.")
+    rows: Annotated[dict[str, list[str]], Field(min_length=1), AfterValidator(_rolls_are_numbers)] = Field(
+        description="For each roll, the entry in each column. A roll beyond them uses the nearest row."
+    )
 
     def entry(self, roll: int, column: int) -> str:
         rows = self._rows_by_roll
@@ -73,19 +75,26 @@ class Fate(NamedTuple):
 
 
 class Result(Record):
-    attacker: Effects = Field(default_factory=list, description="What happens to the attackers.")
+    attacker: Effects = Field(default_factory=list, description="The effects on the attackers.")
     defender: Effects = Field(
-        default_factory=list, description="What happens to the defenders, which comes first."
+        default_factory=list, description="The effects on the defenders, which come first."
     )
     effects: Effects = Field(
-        default_factory=list, description="Instead of those two: effects in this order, each with its `who`."
+        default_factory=list,
+        description="Instead of those two, effects in an order of your own, each with its `who`.",
     )
     exchange: Literal["printed", "modified"] | None = Field(
-        None, description="The weaker side is lost and the other loses as much, counted at this strength."
+        None,
+        description='The weaker side is eliminated and the other loses as much, counted at "printed" or '
+        '"modified" strength.',
     )
-    counterattack: bool = Field(False, description="The roles swap, at printed strength.")
-    column: str | None = Field(None, description="Fixes the counterattack's column.")
-    note: str = ""
+    counterattack: bool = Field(
+        False,
+        description="The defenders attack back at printed strength. Since this rolls again, it cannot be "
+        "combined with losses.",
+    )
+    column: str | None = Field(None, description="A fixed column for the counterattack.")
+    note: str = Field("", description="The result in words.")
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -145,14 +154,18 @@ class Result(Record):
 
 class ResultsTable(DiceTable):
     row: str = "Combat results table"
-    columns: list[str] = Field(min_length=1, description='Ratios such as "3:2", or differences such as "+2".')
+    columns: list[str] = Field(
+        min_length=1,
+        description='The headings from worst to best: ratios such as "3:2", or differences such as "+2" '
+        'or "+2,+3". Odds round down.',
+    )
     below: str | None = Field(
         None,
-        description="The result below the first column, or that column's heading to use it; by default, no "
-        "attack.",
+        description="The result of an attack below the first column, or that column's heading to fight on "
+        "it. Otherwise such an attack is forbidden.",
     )
     shifts_below: bool = Field(False, description="A shift may take an attack below the first column.")
-    results: dict[str, Result]
+    results: dict[str, Result] = Field(description="What each result does.")
 
     @model_validator(mode="after")
     def _columns_ascend(self) -> Self:
@@ -216,7 +229,8 @@ class OtherTable(ResultsTable):
     """A further results table. It has the main table's `results`, unless it gives its own."""
 
     when: Matches = Field(
-        default_factory=list, description="The battles that are fought on it, or that may be."
+        default_factory=list,
+        description="A test for the battles that use it. The first table that fits is used.",
     )
     chosen: bool = Field(False, description="It is used only if the attacker chooses it.")
 
@@ -225,35 +239,50 @@ class Duel(Cited):
     """One unit attacks one neighbour while moving; each round one of them hits, until one is lost."""
 
     row: str = "Duel"
-    cost: Amount = Field(Fraction(1), gt=0, description="MP for an attack.")
+    cost: Amount = Field(Fraction(1), gt=0, description="The MP that an attack costs.")
 
 
 class Exploitation(Cited):
     """Destroying every defender and advancing lets fresh units move and attack from the hex."""
 
     row: str = "Exploitation"
-    led_by: Matches = Field(description="One attacker must be such a unit.")
+    led_by: Matches = Field(description="A test that one of the attackers must pass.")
     units: Names = Field(description="The units that may exploit.")
-    status: str
+    status: str = Field(description="The status that exploiting units take.")
 
 
 class Advantage(Row):
     """Adds to the attrition roll the attacker's side value less the defender's."""
 
-    difference: str
+    difference: str = Field(description="The side value to compare.")
 
 
 class Attrition(DiceTable):
     """One roll for a whole front. An entry is counters lost, then hexes taken: "-", "2" or "3/1"."""
 
     row: str = "Attrition table"
-    columns: list[Positive] = Field(min_length=1, description="The least factors in contact for each column.")
-    bonus_above: Count | None = Field(None, description="Above this many factors the roll gains 1...")
-    bonus_every: Positive = Field(10, description="...and 1 more for each this many.")
-    advantages: list[Advantage] = Field(default_factory=list)
-    hexes: list[Modifier] = Field(default_factory=list, description="Rows that change the hexes taken.")
-    offensive_limit: Amount | None = Field(None, description="Attacks on the front must total fewer factors.")
-    offensive_limit_row: str = "Offensive limit"
+    columns: list[Positive] = Field(
+        min_length=1, description="The least strength in contact for each column."
+    )
+    bonus_above: Count | None = Field(None, description="The roll gains 1 if the strength is above this.")
+    bonus_every: Positive = Field(10, description="It gains 1 more for each further amount of this much.")
+    advantages: list[Advantage] = Field(
+        default_factory=list,
+        description="Rows that add to the roll the `difference` between the two sides in a side value.",
+    )
+    hexes: list[Modifier] = Field(
+        default_factory=list,
+        description="Rows that change the number of hexes won. A hex may be taken while fewer than its "
+        "own number have been.",
+    )
+    offensive_limit: Amount | None = Field(
+        None,
+        description="Attrition is allowed only if the side's attacks on that front total less strength "
+        "than this.",
+    )
+    offensive_limit_row: str = Field(
+        "Offensive limit", description="The name under which explanations cite that limit."
+    )
 
     @model_validator(mode="after")
     def _entries_parse(self) -> Self:

@@ -39,26 +39,35 @@ class Effect(Record):
     """
 
     who: Who | None = Field(
-        None, description="Whose units: a side of the battle, or else `own`, `enemy` or `all`."
+        None,
+        description='Whose units it affects: "own", "enemy" or "all", or in a result "attacker" or '
+        '"defender".',
     )
-    units: Matches = Field(default_factory=list, description="Only the units that pass this test.")
-    when: Matches = Field(default_factory=list, description="Only if the position passes this test.")
+    units: Matches = Field(default_factory=list, description="It affects only the units that pass this test.")
+    when: Matches = Field(
+        default_factory=list, description="It happens only if this test of the position holds."
+    )
     eliminated: bool = Field(False, description="The units are lost.")
-    steps: int = Field(0, ge=0, le=20, description="Steps lost, from units of their owner's choice.")
+    steps: int = Field(
+        0, ge=0, le=20, description="This many steps are lost in all, from units of their owner's choice."
+    )
     match: Literal["steps", "units"] | None = Field(
         None,
-        description="Steps, or whole units, are lost until they match the printed strength that the enemy "
-        "has just lost.",
+        description='In a result, "steps" or whole "units" are lost until they match the printed strength '
+        "that the enemy has just lost.",
     )
-    restore: int = Field(0, ge=0, le=20, description="Steps that each unit regains.")
-    status: Names = Field(default_factory=list, description="Statuses that the units gain.")
-    clear: Names = Field(default_factory=list, description="Statuses that the units lose.")
-    retreat: int = Field(0, ge=0, le=20, description="Hexes that each unit retreats.")
+    restore: int = Field(0, ge=0, le=20, description="Each unit regains this many steps.")
+    status: Names = Field(default_factory=list, description="The units gain these statuses.")
+    clear: Names = Field(default_factory=list, description="The units lose these statuses.")
+    retreat: int = Field(0, ge=0, le=20, description="Each unit retreats this many hexes.")
     leave: bool = Field(False, description="The units leave the map, and are not counted as lost.")
     enter: bool = Field(False, description="Reinforcements become due now, whatever their turn.")
-    set: dict[str, Scalar] = Field(default_factory=dict, description="Conditions that hold from now on.")
-    score: int = Field(0, ge=-1_000_000, le=1_000_000, description="Victory points for the side.")
-    roll: str | None = Field(None, description="A table under `[dice]` to roll on.")
+    set: dict[str, Scalar] = Field(
+        default_factory=dict,
+        description="Conditions take these values from now on, whatever the scenario says.",
+    )
+    score: int = Field(0, ge=-1_000_000, le=1_000_000, description="The side gains this many victory points.")
+    roll: str | None = Field(None, description="Roll on this table of `[dice]`.")
     each: bool = Field(
         False, description="`steps`, `score` and `roll` count for each unit, not once for all."
     )
@@ -107,7 +116,7 @@ class EventTable(Cited):
     faces: int = Field(6, ge=2, le=100, description="The faces of each die.")
     modifiers: list[Modifier] = Field(default_factory=list, description="Rows that add to the roll.")
     rows: dict[str, Effects] = Field(
-        min_length=1, description='The effects for a roll, or a range such as "1-3".'
+        min_length=1, description='The effects for each roll, or for a range such as "1-3".'
     )
 
     @model_validator(mode="after")

@@ -22,7 +22,8 @@ class Combat(Cited):
     row: str = "Combat"
     once: Literal["hex", "unit"] = Field(
         "hex",
-        description="What is attacked only once a phase. By `unit`, one that has retreated adds no strength.",
+        description='Each "hex", or each "unit", is attacked only once a phase. In the second case, a '
+        "unit that has retreated into another battle adds no strength.",
     )
     compulsory: bool = Field(
         False, description="Every engaged unit must attack, and every engaged enemy be attacked."
@@ -33,12 +34,16 @@ class Combat(Cited):
     whole_stacks: bool = Field(
         False, description="Units in one hex attack together, and fire in one battle at most."
     )
-    several_hexes: bool = Field(False, description="One battle may take in several hexes.")
+    several_hexes: bool = Field(
+        False,
+        description="One battle may take in several hexes, if every attacker touches them all or fires at "
+        "one. The shift and modifiers that are best for the defender count.",
+    )
     part_of_stack: bool = Field(False, description="The attacker may pick which units in a hex defend.")
     lower_column: bool = Field(False, description="The attacker may choose a lower column before rolling.")
     declared: Matches | None = Field(
         None,
-        description="While this test holds, every battle is declared before the first is rolled; `{}` is "
+        description="While this test holds, all battles are declared before any is rolled. Write `{}` for "
         "always.",
     )
 
@@ -50,7 +55,7 @@ class Fire(Row):
     least: Sight = Field(1, description="The least range.")
     needs_sight: bool = Field(True, description="The line of sight must be clear.")
     suffers: bool = Field(
-        False, description="A firing unit suffers the attacker's results. It never advances."
+        False, description="A firing unit suffers the attacker's results. Even so, it never advances."
     )
 
 
@@ -63,10 +68,11 @@ class LineOfSight(Cited):
     end_hexsides: bool = Field(True, description="The hexsides of the two end hexes block it too.")
     units: bool = Field(False, description="Units block it.")
     height: str | None = Field(
-        None, description="The number that gives the ground's height, which blocks a line below it."
+        None,
+        description="The name of the number that gives the ground's height. Ground above the line blocks it.",
     )
     rise: Amount = Field(
-        Fraction(1), description="With `height`, how far above its ground an obstacle stands."
+        Fraction(1), description="With `height`, how far a feature or a unit stands above its ground."
     )
     along_hexside: Literal["both", "either"] = Field(
         "both",
@@ -79,23 +85,29 @@ class Overrun(Row):
     """Units in one hex may attack a neighbour in a movement phase, and move on if they empty it."""
 
     row: str = "Overrun"
-    cost: Amount = Field(Fraction(1), gt=0, description="MP, besides the cost of entering the hex.")
+    cost: Amount = Field(
+        Fraction(1), gt=0, description="The MP that it costs, besides those for entering the hex."
+    )
     least: str | None = Field(None, description="The lowest column on which it may be tried.")
 
 
 class Bonus(Row):
     """Strength that is added after the multipliers."""
 
-    add: Number = Field(description="Strength points.")
+    add: Number = Field(description="The strength points to add.")
     to: Literal["unit", "stack", "total"] = Field(
-        "unit", description="Once for each unit, each hex or the battle."
+        "unit", description='They are added once for each "unit", for each "stack", or to the "total".'
     )
 
 
 class Rounding(Cited):
     row: str = "Rounding"
-    way: Literal["down", "up", "nearest"] = Field(description="`nearest` rounds a half up.")
-    each: Literal["unit", "stack", "total"] = Field("total", description="What is rounded.")
+    way: Literal["down", "up", "nearest"] = Field(
+        description='Round "down", "up" or to the "nearest", where a half goes up.'
+    )
+    each: Literal["unit", "stack", "total"] = Field(
+        "total", description='Round each "unit", each "stack" or the "total".'
+    )
     minimum: Amount = Field(Fraction(0), description="The least that a strength above 0 is rounded to.")
 
     def of(self, strength: Exact) -> Exact:
@@ -104,24 +116,31 @@ class Rounding(Cited):
 
 
 class RetreatToll(Row):
-    steps: int = Field(1, ge=1, le=20, description="Steps lost on entering such a hex.")
+    steps: int = Field(1, ge=1, le=20, description="The steps that a unit loses for entering such a hex.")
 
 
 class RetreatRules(Cited):
     """How results move units back. Bans on `retreat`, and `zones.retreat`, close hexes to them."""
 
     row: str = "Retreat"
-    steered_by: Literal["owner", "enemy", "attacker"] = Field("owner", description="Who chooses the way.")
+    steered_by: Literal["owner", "enemy", "attacker"] = Field(
+        "owner", description='Who chooses the way: the unit\'s "owner", its "enemy" or the "attacker".'
+    )
     away: bool = Field(
-        True, description="Each hex is further from the battle; otherwise, from where the unit stood."
+        True,
+        description="Each hex must be further from the hex that was attacked. If false, it must be "
+        "further from where the unit stood.",
     )
     end: Matches = Field(default_factory=list, description="A test for the hex in which a retreat ends.")
     tolls: list[RetreatToll] = Field(
-        default_factory=list, description="Rows for the steps that cost a retreating unit a loss."
+        default_factory=list,
+        description="Rows for hexes that cost a retreating unit some `steps`, by default one.",
     )
     cheapest: bool = Field(False, description="A way with the fewest losses must be taken.")
     displace: bool = Field(
-        False, description="A unit with only full hexes to end in pushes a friend out of one."
+        False,
+        description="A unit that could end only in a full hex pushes a friend out of it, which may push "
+        "another.",
     )
 
 
@@ -130,13 +149,13 @@ class AdvanceRules(Cited):
 
     row: str = "Advance after combat"
     by: Annotated[list[Role], BeforeValidator(as_list, json_schema_input_type=Role | list[Role])] = Field(
-        default=["attacker"], description="The sides that may advance; `[]` for neither."
+        default=["attacker"],
+        description='Who may advance: the "attacker", the "defender", both, or `[]` for neither.',
     )
-    units: Matches = Field(default_factory=list, description="The units that may; by default, all.")
-    most: Positive | None = Field(None, description="How many may; by default, as many as fit.")
+    units: Matches = Field(default_factory=list, description="A test for the units that may.")
+    most: Positive | None = Field(None, description="How many units may, if not all that fit.")
     hexes: list[Modifier] = Field(
-        default_factory=list, description="Rows that change how far a unit goes, from 1 hex."
+        default_factory=list,
+        description="Rows that change how far a unit may go, which is otherwise one hex.",
     )
-    zones_stop: bool = Field(
-        True, description="An advance goes no further than an enemy zone, but for the emptied hex."
-    )
+    zones_stop: bool = Field(True, description="Beyond the emptied hex, an enemy zone stops the advance.")

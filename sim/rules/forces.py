@@ -10,7 +10,7 @@ from sim.rules.vocabulary import Count, Hits, Positive
 
 
 class Replacement(Row):
-    cost: Positive = Field(1, description="Replacement points.")
+    cost: Positive = Field(1, description="The replacement points that it costs.")
 
 
 class Replacements(Cited):
@@ -20,10 +20,12 @@ class Replacements(Cited):
     points: str = Field(description="The side value that gives the points for each turn.")
     saved: bool = Field(False, description="Unspent points are kept for later turns.")
     restore: list[Replacement] = Field(
-        default_factory=list, description="Rows for the units that may regain a step."
+        default_factory=list,
+        description="Rows for the units that may regain a step, each with a `cost` in points, by default 1.",
     )
     rebuild: list[Replacement] = Field(
-        default_factory=list, description="Rows for who may come back, and where."
+        default_factory=list,
+        description="Such rows for the eliminated units that may come back, and for where.",
     )
     steps: Hits = Field(1, description="The most steps with which a unit comes back.")
 
@@ -31,11 +33,11 @@ class Replacements(Cited):
 class ExitRule(Row):
     """Hexes on the map's edge from which units may leave it."""
 
-    cost: Amount = Field(Fraction(1), description="MP for the step off the map.")
+    cost: Amount = Field(Fraction(1), description="The MP for the step off the map.")
 
 
 class StackingCap(Row):
     """A limit on the units of some kinds in a hex, besides its stacking limit."""
 
-    units: Names = Field(description="The units that count.")
-    limit: Count = Field(description="Their stacking points.")
+    units: Names = Field(description="The types, tags or traits that are limited.")
+    limit: Count = Field(description="The most stacking points of them in a hex.")

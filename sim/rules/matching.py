@@ -33,8 +33,8 @@ Scalar = Annotated[Value, PlainValidator(_scalar), WithJsonSchema({"type": ["boo
 class Bounds(Record):
     """A range of whole numbers."""
 
-    at_least: int | None = None
-    at_most: int | None = None
+    at_least: int | None = Field(None, description="The lowest number that passes.")
+    at_most: int | None = Field(None, description="The highest number that passes.")
     less: str | None = Field(None, description="A side value to subtract first.")
 
     def contain(self, number: Any, situation: Situation | None) -> bool:
@@ -61,47 +61,73 @@ Turns = Annotated[
 class Match(Record):
     """A test whose every key must hold. A list of names means any one of them."""
 
-    unit: Names | None = Field(None, description="The unit's type, tag, trait or status.")
-    side: Names | None = Field(None, description="A switch that is on for the unit's side.")
-    enemy: Names | None = Field(None, description="A type, tag, trait or status of any opposing unit.")
-    hex: Names | None = Field(None, description="A feature or tag of the hex entered, attacked or held.")
-    region: Names | None = Field(None, description="A region that holds that hex.")
-    number: dict[str, Bounds] | None = Field(None, description="Numbers on that hex.")
-    condition: dict[str, Expected] | None = Field(None, description="Conditions in force at that hex.")
+    unit: Names | None = Field(
+        None,
+        description='The unit has this type, tag, trait or status, or is "unsupplied", in '
+        '"limited-supply", "damaged" or "crippled" (half its hits are gone).',
+    )
+    side: Names | None = Field(None, description="This switch of `side_values` is on for the unit's side.")
+    enemy: Names | None = Field(
+        None, description='Some opposing unit has this type, tag, trait or status. A holding is a "garrison".'
+    )
+    hex: Names | None = Field(None, description="The hex entered, attacked or held has this feature.")
+    region: Names | None = Field(None, description="That hex is in this region.")
+    number: dict[str, Bounds] | None = Field(
+        None, description="That hex's numbers are within bounds, as in `{ level = { at_least = 2 } }`."
+    )
+    condition: dict[str, Expected] | None = Field(
+        None, description='Conditions there have these values or bounds, as in `{ weather = "mud" }`.'
+    )
     controlled: bool | None = Field(None, description="The unit's side controls that hex.")
-    origin: Names | None = Field(None, alias="from", description="A feature or tag of the hex left.")
-    from_region: Names | None = Field(None, description="A region that holds the hex left.")
-    across: Names | None = Field(None, description="A feature or tag of the hexside crossed.")
-    into: Names | None = Field(None, description="A one-sided feature that belongs to the hex entered.")
-    out_of: Names | None = Field(None, description="A one-sided feature that belongs to the hex left.")
-    uphill: str | None = Field(None, description="A number that is higher in the hex entered.")
-    downhill: str | None = Field(None, description="A number that is lower in the hex entered.")
+    origin: Names | None = Field(
+        None, alias="from", description="The hex left, or attacked from, has this feature."
+    )
+    from_region: Names | None = Field(None, description="The hex left is in this region.")
+    across: Names | None = Field(None, description="The hexside crossed has this feature.")
+    into: Names | None = Field(
+        None, description="The hexside has this one-sided feature, which belongs to the hex entered."
+    )
+    out_of: Names | None = Field(None, description="Likewise, but it belongs to the hex left.")
+    uphill: str | None = Field(
+        None, description="This number is higher in the hex entered than in the hex left."
+    )
+    downhill: str | None = Field(None, description="This number is lower in the hex entered.")
     diagonal: bool | None = Field(None, description="The step is across a square's corner.")
     within: bool | None = Field(None, description="The attacker is inside the hex that it attacks.")
-    range: Bounds | None = Field(None, description="The hexes from the attacker to its target.")
-    turn: Turns | None = Field(None, description="The turn: a number, a list of them, or bounds.")
-    phase: Names | None = Field(None, description="The name of the phase.")
-    in_zone: bool | None = Field(None, description="The unit's hex, or the hex entered, is in an enemy zone.")
+    range: Bounds | None = Field(
+        None, description="The distance from the attacker to its target is within these bounds."
+    )
+    turn: Turns | None = Field(
+        None, description="The turn is this one, in this list, or within these bounds."
+    )
+    phase: Names | None = Field(None, description="The phase has this name.")
+    in_zone: bool | None = Field(
+        None, description="The unit's hex, or the hex that it moves into, is in an enemy zone."
+    )
     from_zone: bool | None = Field(None, description="The hex left is in an enemy zone.")
     engaged: bool | None = Field(
-        None, description="It and an enemy were in each other's zones as combat began."
+        None, description="The unit and an enemy were in each other's zones as combat began."
     )
     in_supply: bool | None = Field(None, description="Supply, traced now, reaches the hex.")
     source: Literal["unlimited", "limited"] | None = Field(
-        None, description="The scenario lists the hex as such a source."
+        None, description='The scenario lists the hex as an "unlimited" or a "limited" source of supply.'
     )
     stacked_with: "Matches | None" = Field(
         None, description="Another friendly unit in the hex passes this test."
     )
-    near: "Near | None" = Field(None, description="Other units are within some hexes.")
-    traces: "Traces | None" = Field(None, description="A line can be traced from the hex.")
-    count: "Tally | None" = Field(None, description="The number of some units or hexes is within bounds.")
-    any_attacker: "Matches | None" = None
-    all_attackers: "Matches | None" = None
-    attacker_share: "Share | None" = None
-    every: "Matches | None" = Field(None, alias="all", description="Tests that must all hold.")
-    negated: "Matches | None" = Field(None, alias="not", description="Tests of which none may hold.")
-    why: str = Field("", description="In an `unless`: the exception, as explanations should give it.")
+    near: "Near | None" = Field(None, description="Certain other units are nearby.")
+    traces: "Traces | None" = Field(None, description="A line can be traced to a certain hex or unit.")
+    count: "Tally | None" = Field(None, description="There are so many of certain units or hexes.")
+    any_attacker: "Matches | None" = Field(None, description="At least one attacker passes this test.")
+    all_attackers: "Matches | None" = Field(None, description="Every attacker passes this test.")
+    attacker_share: "Share | None" = Field(
+        None,
+        description="Of the printed strength of the attackers `among` one test, the part `that` passes "
+        "another is `at_least` this fraction.",
+    )
+    every: "Matches | None" = Field(None, alias="all", description="Every test in this list holds.")
+    negated: "Matches | None" = Field(None, alias="not", description="None of these tests holds.")
+    why: str = Field("", description="In an `unless`, the words in which explanations give the exception.")
 
     def holds(self, situation: Situation) -> bool:
         for check in self._checks:  # noqa: SIM110 (a generator would double the cost of judging a map)
@@ -159,16 +185,16 @@ ON_THE_POSITION = frozenset({
 class Others(Record):
     """Units other than the one that is being tested."""
 
-    of: Matches = Field(default_factory=list, description="A test that they pass; by default, any unit.")
-    enemy: bool = Field(False, description="They are the enemy's units, not its own side's.")
-    same_formation: bool = Field(False, description="They belong to the unit's own `formation`.")
+    of: Matches = Field(default_factory=list, description="A test that the other units must pass.")
+    enemy: bool = Field(False, description="Look for enemy units, not friends.")
+    same_formation: bool = Field(False, description="They must belong to the unit's own `formation`.")
 
 
 class Near(Others):
-    hexes: int = Field(1, ge=0, le=1000, description="The greatest distance; 0 is the same hex.")
+    hexes: int = Field(1, ge=0, le=1000, description="The greatest distance, where 0 is the same hex.")
     in_sight: bool = Field(False, description="There is a line of sight to them.")
-    at_least: int = Field(1, ge=0, description="The fewest of them.")
-    at_most: int | None = Field(None, ge=0, description="The most of them.")
+    at_least: int = Field(1, ge=0, description="The fewest that will do. With `at_most`, the default is 0.")
+    at_most: int | None = Field(None, ge=0, description="The most that there may be.")
 
     @model_validator(mode="before")
     @classmethod
@@ -180,12 +206,19 @@ class Traces(Record):
     """A line to a hex or to a unit. Only its later hexes need be clear."""
 
     to: Matches | None = Field(None, description="A test for the hex at its end.")
-    to_unit: Others | None = Field(None, description="The units at its end.")
+    to_unit: Others | None = Field(
+        None, description="Instead, the units at its end, chosen by `of`, `enemy` and `same_formation`."
+    )
     hexes: int | None = Field(None, ge=0, le=1_000_000, description="Its greatest length.")
-    avoid: list[Obstacle] = Field(default=["enemy-units", "zones"], description="What it may not pass.")
+    avoid: list[Obstacle] = Field(
+        default=["enemy-units", "zones"],
+        description="What it may not pass, as for a supply line. The hex that it starts from is exempt.",
+    )
     friends_cancel: bool = Field(False, description="A friendly unit cancels an enemy zone.")
-    steps: Matches = Field(default_factory=list, description="The steps that it may take, from its far end.")
-    bans: Literal["move", "supply"] | None = Field(None, description="The bans that it obeys.")
+    steps: Matches = Field(default_factory=list, description="A test for each step, taken from the far end.")
+    bans: Literal["move", "supply"] | None = Field(
+        None, description='It obeys the bans on "move" or on "supply".'
+    )
 
     @model_validator(mode="after")
     def _has_one_end(self) -> Self:
@@ -197,12 +230,16 @@ class Traces(Record):
 class Counted(Record):
     """Some units, or some hexes, anywhere on the map."""
 
-    units: Matches | None = Field(None, description="A test for the units that count; `{}` is any.")
-    hexes: Matches | None = Field(None, description="A test for the hexes that count; `{}` is any.")
-    at: Names = Field(default_factory=list, description="Only in these hexes, places or regions.")
-    enemy: bool = Field(False, description="The enemy's units count, not the side's own.")
-    that_are: Literal["on-map", "eliminated", "exited"] = Field("on-map", description="Which units count.")
-    counts: Literal["units", "strength", "steps"] = Field("units", description="What each unit counts for.")
+    units: Matches | None = Field(None, description="A test for the units to count, or `{}` for all.")
+    hexes: Matches | None = Field(None, description="Instead, a test for the hexes to count.")
+    at: Names = Field(default_factory=list, description="Count only in these hexes, places or regions.")
+    enemy: bool = Field(False, description="Count the enemy's units, not the side's own.")
+    that_are: Literal["on-map", "eliminated", "exited"] = Field(
+        "on-map", description='Count units that are "on-map", "eliminated" or "exited".'
+    )
+    counts: Literal["units", "strength", "steps"] = Field(
+        "units", description='Count "units", their "strength" or their "steps".'
+    )
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:
@@ -214,8 +251,10 @@ class Counted(Record):
 
 
 class Tally(Counted):
-    at_least: Amount = Field(Fraction(1), description="The least count.")
-    at_most: Amount | None = Field(None, description="The greatest count.")
+    at_least: Amount = Field(
+        Fraction(1), description="The least count that passes. With `at_most`, the default is 0."
+    )
+    at_most: Amount | None = Field(None, description="The greatest count that passes.")
 
     @model_validator(mode="before")
     @classmethod
@@ -234,9 +273,9 @@ def _probed(probe: Probe, case: Situation) -> bool:
 class Share(Record):
     """Of the printed strength of the attackers `among`, those `that` match are `at_least` this part."""
 
-    among: Matches = Field(default_factory=list)
-    that: Matches
-    at_least: Amount
+    among: Matches = Field(default_factory=list, description="A test for the attackers that are considered.")
+    that: Matches = Field(description="A test for those that make up the share.")
+    at_least: Amount = Field(description="The least share that passes.")
 
     def reached(self, situation: Situation) -> bool:
         counted = [(step, strength) for step, strength in situation.attackers if matches(self.among, step)]

@@ -35,19 +35,23 @@ _ALLOWED: dict[Activity, tuple[str, ...]] = {
 class Phase(Row):
     """One phase of a side's turn. It is played `when` the position passes a test, and otherwise skipped."""
 
-    name: str = Field(min_length=1, max_length=60, description="What `game.phase` and other rules call it.")
+    name: str = Field(min_length=1, max_length=60, description="Its name, which no other phase may have.")
     row: str = "Sequence of play"
     does: Annotated[
         list[Activity], BeforeValidator(as_list, json_schema_input_type=Activity | list[Activity])
-    ] = Field(default_factory=list, description="What is done in it; by default, only its effects.")
+    ] = Field(
+        default_factory=list,
+        description='Any of "supply", "produce", "reinforce" and "replace", and at most one of "move", '
+        '"fight", "exploit" and "redeploy".',
+    )
     units: Matches = Field(
-        default_factory=list, description="The units that may move or attack; by default, all."
+        default_factory=list, description="A test for the units that may move or attack in it."
     )
     fresh: bool = Field(
         True, description="Units that moved earlier in the turn have their whole allowance again."
     )
-    at_start: Effects = Field(default_factory=list, description="What happens as it begins.")
-    at_end: Effects = Field(default_factory=list, description="What happens as it ends.")
+    at_start: Effects = Field(default_factory=list, description="Effects that happen as it begins.")
+    at_end: Effects = Field(default_factory=list, description="Effects that happen as it ends.")
 
     @property
     def is_shorthand(self) -> bool:

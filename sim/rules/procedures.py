@@ -18,9 +18,11 @@ class Movement(Cited):
 
     row: str = "Movement"
     in_parts: bool = Field(False, description="A unit may move again with the MP it has left.")
-    friends_block: bool = Field(False, description="A friendly unit closes its hex, except a holding.")
+    friends_block: bool = Field(
+        False, description="A friendly unit closes its hex, unless that is a holding."
+    )
     takes_control: Names | None = Field(
-        None, description="Units that take the hexes they enter; default all."
+        None, description="The units that take control of the hexes that they enter, if not all do."
     )
 
 
@@ -30,24 +32,30 @@ class ZoneMovement(Record):
     zone_to_zone: bool = Field(True, description="A unit may step from one zone hex into another.")
     enter: Amount = Field(Fraction(0), description="Extra MP for each step into a zone hex.")
     leave: Amount = Field(Fraction(0), description="Extra MP for each step out of a zone hex.")
-    friends_cancel: bool = False
+    friends_cancel: bool = Field(
+        False, description="A friendly unit in the hex cancels the zone for movement."
+    )
 
 
 class ZoneSupply(Record):
-    effect: Literal["none", "dead-end", "closed"] = "none"
-    friends_cancel: bool = False
+    effect: Literal["none", "dead-end", "closed"] = Field(
+        "none",
+        description='A zone has "none" on supply, is a "dead-end" that supply enters but cannot leave, or '
+        'is "closed".',
+    )
+    friends_cancel: bool = Field(False, description="A friendly unit cancels the zone for supply.")
 
 
 class ZoneRetreat(Record):
-    closed: bool = False
-    friends_cancel: bool = False
+    closed: bool = Field(False, description="No unit may retreat into a zone.")
+    friends_cancel: bool = Field(False, description="A friendly unit cancels the zone for retreats.")
 
 
 class Zones(Cited):
     """Zones of control, set apart for movement, supply and retreat."""
 
     row: str = "Zone of control"
-    exerted_by: Names | None = Field(None, description="By default, every unit.")
+    exerted_by: Names | None = Field(None, description="The units that have a zone, if not all do.")
     ignored_by: Names = Field(
         default_factory=list, description="Units that move and retreat as if there were none."
     )
@@ -59,28 +67,35 @@ class Zones(Cited):
 class Straits(Cited):
     """Hexes joined by these hexsides let these units pass only while their side controls both."""
 
-    across: Names
-    units: Names
+    across: Names = Field(description="The hexside features that join the two shores.")
+    units: Names = Field(description="The units that may pass only while their side controls both shores.")
 
 
 class Basing(Cited):
     """Units of a limit's pool hold no hex, pass over the enemy, and end every move at a base."""
 
     row: str = "Basing"
-    limits: list[BasingLimit]
+    limits: list[BasingLimit] = Field(description="Rows for the hexes that are bases.")
 
 
 class Line(Record):
     """A way across the map that costs no MP: a transport's ride, or a leg of a supply line."""
 
     carrier: str | None = Field(None, alias="as", description="The unit type whose bans it obeys.")
-    steps: Matches = Field(default_factory=list, description="The steps that it may take.")
-    through: Matches = Field(default_factory=list, description="The hexes that it may go on from.")
-    avoid: list[Obstacle] = Field(default_factory=list)
+    steps: Matches = Field(default_factory=list, description="A test for the steps that it may take.")
+    through: Matches = Field(
+        default_factory=list, description="A test for the hexes from which it may go on."
+    )
+    avoid: list[Obstacle] = Field(
+        default_factory=list,
+        description='What it may not pass: any of "enemy-units", "zones", "contact" (hexes next to the '
+        'enemy), "enemy-control", "uncontrolled" (hexes that are not its side\'s) and '
+        '"straits".',
+    )
 
 
 class Ride(Line):
-    bans: Purpose | None = Field(None, description="The bans that it obeys.")
+    bans: Purpose | None = Field(None, description='It obeys the bans on this purpose, such as "redeploy".')
     range: str | None = Field(None, description="The side value that limits its length in hexes.")
     takes_control: bool = Field(False, description="The unit takes the hexes that it rides through.")
 
@@ -88,39 +103,54 @@ class Ride(Line):
 class Quota(Row):
     """A limit a turn on arrivals at, and separately on departures from, each hex where it applies."""
 
-    limit: Amount
-    counts: Counting = "units"
+    limit: Amount = Field(description="The most that may arrive in a turn, and the most that may leave.")
+    counts: Counting = Field("units", description='Whether it counts "units" or "strength".')
 
 
 class SpecialMove(Row):
     """March, pay a fee, and ride; or, with no ride, take up a status where the march ends."""
 
-    id: str = Field(description="The name that actions give as `by`.")
-    phase: str = "movement"
-    fee: Amount = Field(Fraction(0), description="MP.")
-    fee_share: Amount = Field(Fraction(0), description="A part of the printed allowance.")
+    id: str = Field(description="The name by which a player orders it.")
+    phase: str = Field("movement", description="The phase in which it is made.")
+    fee: Amount = Field(Fraction(0), description="The MP that it costs.")
+    fee_share: Amount = Field(Fraction(0), description="A part of the printed allowance that it costs.")
     whole: bool = Field(False, description="The fee is all the MP that the unit has.")
     march: bool = Field(False, description="The unit may move to the starting hex first.")
-    start: Matches = Field(default_factory=list)
-    end: Matches = Field(default_factory=list)
-    either: Matches = Field(default_factory=list, description="A test for the starting or the ending hex.")
-    ride: Ride | None = None
-    target: Literal["open", "enemy", "any"] = Field("open", description="Whether the enemy holds the end.")
-    assault_status: str | None = Field(None, description="The status for attacking an enemy-held end.")
+    start: Matches = Field(default_factory=list, description="A test for the starting hex.")
+    end: Matches = Field(default_factory=list, description="A test for the ending hex.")
+    either: Matches = Field(default_factory=list, description="A test that one of those two hexes must pass.")
+    ride: Ride | None = Field(
+        None, description="The way that it travels. Without one, the unit only takes up `status`."
+    )
+    target: Literal["open", "enemy", "any"] = Field(
+        "open", description='The end must be "open", must be held by the "enemy", or may be "any".'
+    )
+    assault_status: str | None = Field(
+        None, description="The status that the unit takes if the enemy holds the end."
+    )
     status: str | None = Field(None, description="The status that the unit takes otherwise.")
     capacity: str | None = Field(None, description="The side value that limits its use each turn.")
-    counts: Counting = "units"
-    quotas: list[Quota] = Field(default_factory=list)
+    counts: Counting = Field("units", description='Whether that limit counts "units" or "strength".')
+    quotas: list[Quota] = Field(
+        default_factory=list,
+        description="Rows that each put a `limit` on a turn's arrivals at a hex, and on its departures. "
+        "They have `counts` too.",
+    )
 
 
 class Leg(Cited, Line):
     """Carries supply on from every hex reached so far."""
 
     row: str = "Supply line"
-    avoid: list[Obstacle] = Field(default=["enemy-units", "zones"])
-    hexes: Count | None = Field(None, description="Its greatest length.")
+    avoid: list[Obstacle] = Field(
+        default=["enemy-units", "zones"],
+        description='What it may not pass: any of "enemy-units", "zones", "contact" (hexes next to the '
+        'enemy), "enemy-control", "uncontrolled" (hexes that are not its side\'s) and '
+        '"straits".',
+    )
+    hexes: Count | None = Field(None, description="Its greatest length in hexes.")
     points: Amount | None = Field(
-        None, description="Its greatest cost in MP, to the unit type given by `as`."
+        None, description="Instead, its greatest cost in MP to the unit type given by `as`."
     )
     start_at: Names = Field(
         default_factory=list, description="It starts only where such a friendly unit stands."
@@ -128,8 +158,10 @@ class Leg(Cited, Line):
     end_at: Names = Field(
         default_factory=list, description="It supplies only hexes where such a friendly unit stands."
     )
-    start: Matches = Field(default_factory=list)
-    end: Matches = Field(default_factory=list, description="If given, only these hexes are supplied.")
+    start: Matches = Field(default_factory=list, description="A test for the hexes from which it starts.")
+    end: Matches = Field(
+        default_factory=list, description="If given, it supplies only hexes that pass this test."
+    )
 
     @property
     def is_unlimited(self) -> bool:
@@ -145,54 +177,76 @@ class Leg(Cited, Line):
 class SupplySource(Row):
     """Hexes that supply the side that controls them, besides those that a scenario lists."""
 
-    level: Literal["unlimited", "limited"]
-    held_at_start: bool = Field(False, description="Only for the side that controls it at set-up.")
+    level: Literal["unlimited", "limited"] = Field(
+        description='Whether it gives "unlimited" or "limited" supply.'
+    )
+    held_at_start: bool = Field(False, description="It supplies only the side that controlled it at set-up.")
 
 
 class Reprieve(Row):
-    turns: Positive | None = Field(None, description="Turns of isolation survived; by default, any number.")
+    turns: Positive | None = Field(
+        None, description="How many turns of isolation the unit survives, if not any number."
+    )
 
 
 class Isolation(Cited):
     """A unit unsupplied at both the start and the end of its turn is lost."""
 
     row: str = "Isolation"
-    spared: list[Reprieve] = Field(default_factory=list)
+    spared: list[Reprieve] = Field(
+        default_factory=list,
+        description="Rows for units that survive some `turns` of isolation or, without that key, any number.",
+    )
 
 
 class Supply(Cited):
     row: str = "Supply"
-    needed_by: Names | None = Field(None, description="By default, every unit.")
-    legs: list[Leg] = Field(default_factory=lambda: [Leg()], min_length=1)
-    repeat: bool = Field(False, description="Run the legs again until they reach nothing new.")
-    sources_exempt: bool = Field(False, description="Supply always leaves a source's own hex.")
+    needed_by: Names | None = Field(None, description="The units that need supply, if not all do.")
+    legs: list[Leg] = Field(
+        default_factory=lambda: [Leg()], min_length=1, description="The stages of a supply line, in order."
+    )
+    repeat: bool = Field(False, description="The legs are run again until they reach nothing new.")
+    sources_exempt: bool = Field(
+        False, description="Supply always leaves a source's own hex, even a dead end."
+    )
     lost_with_control: bool = Field(
         True, description="A listed source fails while the enemy controls its hex."
     )
-    sources: list[SupplySource] = Field(default_factory=list)
-    dead_ends: list[Row] = Field(
-        default_factory=list, description="Hexes that supply enters but cannot leave."
+    sources: list[SupplySource] = Field(
+        default_factory=list,
+        description="Rows for further hexes that supply whoever controls them, each with a `level` of "
+        '"unlimited" or "limited". With `held_at_start = true`, a captured one gives nothing.',
     )
-    isolation: Isolation | None = None
+    dead_ends: list[Row] = Field(
+        default_factory=list, description="Rows for hexes that supply enters but cannot leave."
+    )
+    isolation: Isolation | None = Field(
+        None,
+        description="If this section is there, a unit that is unsupplied at both the start and the end of "
+        "its turn is lost. Its `spared` rows let units survive some `turns` or, without that "
+        "key, any number.",
+    )
 
 
 class Holdings(Cited):
     """Hexes that are closed until taken, defend themselves, and shelter, repair and refuel their side."""
 
-    hex: Names
-    defense: Amount = Fraction(1)
-    hits: Hits = 1
-    damage: Hits = 1
-    sight: Sight = 1
-    repairs: Count = Field(0, description="Hits a turn.")
-    taken_by: Names = Field(description="Any other unit that wins only destroys the production in hand.")
+    hex: Names = Field(description="The features that make a hex a holding.")
+    defense: Amount = Field(Fraction(1), description="The strength with which it defends itself.")
+    hits: Hits = Field(1, description="The hits that it can take in a duel.")
+    damage: Hits = Field(1, description="The damage that each of its own hits does.")
+    sight: Sight = Field(1, description="How many hexes it sees under fog.")
+    repairs: Count = Field(0, description="The hits that it repairs on a friendly unit each turn.")
+    taken_by: Names = Field(
+        description="The units that can take it. Any other that wins only destroys the production in hand."
+    )
 
 
 class Cargo(Cited):
     """Units board the types that carry them."""
 
     row: str = "Boarding"
-    cost: Amount = Fraction(1)
+    cost: Amount = Field(Fraction(1), description="The MP that boarding costs.")
 
 
 class Buildable(Row):
@@ -203,12 +257,14 @@ class Production(Cited):
     """Holdings build units."""
 
     row: str = "Production"
-    builds: list[Buildable]
+    builds: list[Buildable] = Field(
+        description="Rows for holdings, each with the `turns` that each unit type takes to build there."
+    )
 
 
 class Stealth(Cited):
-    unit: Names
-    seen_by: Names
+    unit: Names = Field(description="The units that are hard to see.")
+    seen_by: Names = Field(description="The only units that see them.")
 
 
 class Fog(Cited):
@@ -216,5 +272,11 @@ class Fog(Cited):
 
     row: str = "Fog"
     condition: str = Field(description="The condition that turns it on.")
-    stealth: list[Stealth] = Field(default_factory=list)
-    blocked_cost: Amount = Field(Fraction(1), description="MP for a step stopped by something hidden.")
+    stealth: list[Stealth] = Field(
+        default_factory=list,
+        description="Rows that each name a `unit` that is `seen_by` only certain others.",
+    )
+    blocked_cost: Amount = Field(
+        Fraction(1),
+        description="The MP lost on a step that something hidden stops. That hex stays closed for the turn.",
+    )

@@ -34,9 +34,15 @@ _BARRED: dict[Purpose, str] = {
 class Cited(Record):
     """Anything that an explanation can name."""
 
-    id: str = Field("", description="A stable name, by which an extending ruleset replaces or removes it.")
-    row: str = Field(description="The chart row or rule, as explanations name it.")
-    source: Source = Field("chart", description="Where the rule comes from.")
+    id: str = Field(
+        "", description="A name by which a variant, or a ruleset that extends this one, can change the rule."
+    )
+    row: str = Field(description="The rule's name, which explanations cite.")
+    source: Source = Field(
+        "chart",
+        description="Where the rule comes from: the game's `chart`, its `published` rules, a `secondary` "
+        "account, an `ancestor` game, your `reading` of an unclear rule, or a `house` rule.",
+    )
     note: str = Field("", description="The rule in words.")
 
     def reason(self, effect: str) -> Reason:
@@ -46,8 +52,10 @@ class Cited(Record):
 class Row(Cited):
     """A rule that applies `when` a test holds, `unless` another does."""
 
-    when: Matches = Field(default_factory=list)
-    unless: Matches = Field(default_factory=list)
+    when: Matches = Field(
+        default_factory=list, description="The test that must hold. Without one, the row always applies."
+    )
+    unless: Matches = Field(default_factory=list, description="A test for exceptions.")
 
     def applies(self, situation: Situation) -> bool:
         when = self.when
@@ -69,7 +77,12 @@ class Row(Cited):
 class Ban(Row):
     """Closes a step or a hex for some purposes."""
 
-    bars: Annotated[list[Purpose], BeforeValidator(as_list, json_schema_input_type=Purpose | list[Purpose])]
+    bars: Annotated[
+        list[Purpose], BeforeValidator(as_list, json_schema_input_type=Purpose | list[Purpose])
+    ] = Field(
+        description="What it forbids: `move`, `stop` (ending a move), `attack`, `zone`, `supply`, "
+        "`retreat`, `attrition`, `occupy` (after attrition), `exploit` or `redeploy`."
+    )
 
     def effect_on(self, purpose: Purpose) -> str:
         return _BARRED[purpose]
@@ -82,14 +95,20 @@ class Ban(Row):
 class Modifier(Row):
     """A row with one effect on a number."""
 
-    add: Number | None = None
-    multiply: Amount | None = None
-    set: Number | None = Field(None, description="Replaces all that earlier groups gave.")
-    stop: Literal[True] | None = Field(None, description="Movement only: the step ends the move.")
-    whole: Literal[True] | None = Field(None, description="Movement only: it takes the whole allowance.")
-    group: str | None = Field(None, description="Its group in `totals`; by default, its effect's name.")
-    otherwise: bool = Field(False, description="Counts only if no other row of its group does.")
-    per: Literal["isolated"] | None = Field(None, description="Adds once for each turn isolated.")
+    add: Number | None = Field(None, description="A number to add.")
+    multiply: Amount | None = Field(None, description="A number to multiply by.")
+    set: Number | None = Field(
+        None, description="A number that replaces the value so far, as a road's cost does."
+    )
+    stop: Literal[True] | None = Field(None, description="In a `move` row, the step ends the move.")
+    whole: Literal[True] | None = Field(
+        None, description="In a `move` row, the step takes the whole allowance, so it must be the only one."
+    )
+    group: str | None = Field(None, description="The group in which the row is combined with others.")
+    otherwise: bool = Field(False, description="The row counts only if no other row of its group does.")
+    per: Literal["isolated"] | None = Field(
+        None, description='With "isolated", an attack or defense row adds once for each turn of isolation.'
+    )
 
     @model_validator(mode="after")
     def _has_one_effect(self) -> Self:
@@ -109,22 +128,28 @@ class Modifier(Row):
 
 
 class Group(Record):
-    name: str
-    combine: Literal["sum", "product", "highest", "lowest"]
+    name: str = Field(description="The name that rows give as their `group`.")
+    combine: Literal["sum", "product", "highest", "lowest"] = Field(
+        description="Whether the `sum`, `product`, `highest` or `lowest` of its rows counts."
+    )
 
 
 class Total(Record):
     """How a section's rows make one number: group by group, in this order."""
 
-    groups: list[Group] = Field(default_factory=list)
-    start: Number | None = Field(None, description="The value before any row.")
-    minimum: Number | None = None
-    minimum_row: str = Field("Minimum", description="The name under which the minimum is cited.")
+    groups: list[Group] = Field(
+        default_factory=list, description="The section's own groups, in the order in which they act."
+    )
+    start: Number | None = Field(None, description="The value before any row applies.")
+    minimum: Number | None = Field(None, description="The least that the result can be.")
+    minimum_row: str = Field("Minimum", description="The name under which explanations cite the minimum.")
 
 
 class BasingLimit(Row):
     """How many factors may be based in a hex. Of the rows that apply, the most generous counts."""
 
-    pool: str = Field(description="The tag of the units whose factors are counted together.")
-    holds: Names = Field(default_factory=list, description="If given, only these units of the pool.")
-    limit: Amount
+    pool: str = Field(description="The tag of the units whose strength is counted together.")
+    holds: Names = Field(
+        default_factory=list, description="If given, only these units of the pool may be based there."
+    )
+    limit: Amount = Field(description="The most strength that the hex holds.")

@@ -47,10 +47,10 @@ def _one_point_a_step() -> list[Modifier]:
 class Ruleset(Record):
     """A game's rules, as data."""
 
-    format: int
-    name: str
-    description: str = ""
-    meta: dict[str, Any] = Field(default_factory=dict)
+    format: int = Field(description="The version of the file format, which is 1.")
+    name: str = Field(description="Its title, if not the file's name.")
+    description: str = Field("", description="A line about it.")
+    meta: dict[str, Any] = Field(default_factory=dict, description="Anything else that you want to record.")
     phases: Phases = Field(
         _DEFAULT_PHASES, validate_default=True, max_length=100, description="A side's turn, in order."
     )
@@ -60,46 +60,95 @@ class Ruleset(Record):
     turn_end: Effects = Field(default_factory=list, description="What happens after the last side's turn.")
     dice: dict[str, EventTable] = Field(default_factory=dict, description="Tables that effects roll on.")
 
-    conditions: dict[str, Condition] = Field(default_factory=dict)
-    side_values: dict[str, Scalar] = Field(default_factory=dict, description="Set per side; with defaults.")
-    open_ground: str = Field("clear", description="The feature of a hex that has none.")
-    hexes: dict[str, HexFeature] = Field(default_factory=dict)
-    hexsides: dict[str, HexsideFeature] = Field(default_factory=dict)
-    regions: Names = Field(default_factory=list, description="The regions that rows name.")
-    numbers: Names = Field(default_factory=list, description="Numbers that a map may put on hexes.")
-    derived: dict[str, Derived] = Field(default_factory=dict)
-    absent: list[Absence] = Field(default_factory=list)
-    types: dict[str, UnitType] = Field(min_length=1)
-    traits: Names = Field(default_factory=list)
-    statuses: dict[str, Status] = Field(default_factory=dict)
-
-    totals: dict[Section, Total] = Field(default_factory=dict, validate_default=True)
-    move: list[Modifier] = Field(
-        default_factory=_one_point_a_step, description="The MP for a step; default 1."
+    conditions: dict[str, Condition] = Field(
+        default_factory=dict,
+        description="Circumstances that scenarios and effects can set, such as the weather.",
     )
-    allowance: list[Modifier] = Field(default_factory=list, description="Changes to a unit's printed MP.")
-    stacking: list[Modifier] = Field(default_factory=list, description="Stacking points a hex; default any.")
-    attack: list[Modifier] = Field(default_factory=list, description="Each attacker's multiplier.")
-    defense: list[Modifier] = Field(default_factory=list, description="Each defender's multiplier.")
+    side_values: dict[str, Scalar] = Field(
+        default_factory=dict,
+        description="Numbers and switches that a scenario can set for each side, with their defaults.",
+    )
+    open_ground: str = Field("clear", description="The feature of a hex that has none.")
+    hexes: dict[str, HexFeature] = Field(
+        default_factory=dict, description="The features of hexes, each with any `tags` and `numbers`."
+    )
+    hexsides: dict[str, HexsideFeature] = Field(
+        default_factory=dict,
+        description="The features of hexsides, each with any `tags`. With `one_sided = true`, it belongs "
+        "to the hex that a map names first, as a slope does.",
+    )
+    regions: Names = Field(default_factory=list, description="The regions of the map that tests name.")
+    numbers: Names = Field(default_factory=list, description="Numbers that a map may put on hexes.")
+    derived: dict[str, Derived] = Field(
+        default_factory=dict, description="Features that are worked out from others on the map."
+    )
+    absent: list[Absence] = Field(
+        default_factory=list,
+        description="Rows whose `features` count for nothing where they apply, as for a frozen swamp.",
+    )
+    types: dict[str, UnitType] = Field(min_length=1, description="The types of unit.")
+    traits: Names = Field(
+        default_factory=list, description="Lasting marks that a scenario may give to single units."
+    )
+    statuses: dict[str, Status] = Field(
+        default_factory=dict, description="Passing marks that units gain and lose in play."
+    )
+
+    totals: dict[Section, Total] = Field(
+        default_factory=dict, validate_default=True, description="How the rows of each section are combined."
+    )
+    move: list[Modifier] = Field(
+        default_factory=_one_point_a_step,
+        description="The MP for a step, starting from 0. With no rows at all, a step costs 1.",
+    )
+    allowance: list[Modifier] = Field(
+        default_factory=list, description="A unit's MP, starting from its printed allowance."
+    )
+    stacking: list[Modifier] = Field(
+        default_factory=list,
+        description="The stacking points that a hex holds. Until a row sets it, there is no limit.",
+    )
+    attack: list[Modifier] = Field(
+        default_factory=list, description="The multiplier of each attacker's strength, starting from 1."
+    )
+    defense: list[Modifier] = Field(
+        default_factory=list, description="The multiplier of each defender's strength, starting from 1."
+    )
     attack_bonus: list[Bonus] = Field(default_factory=list, description="Strength added to the attack.")
     defense_bonus: list[Bonus] = Field(default_factory=list, description="Strength added to the defense.")
     rounding: dict[Literal["attack", "defense"], Rounding] = Field(
         default_factory=dict, description="How strengths are rounded."
     )
     stacking_cap: list[StackingCap] = Field(
-        default_factory=list, description="Limits on kinds of unit in a hex."
+        default_factory=list,
+        description="Rows that each put a `limit` on the stacking points of certain `units` in a hex.",
     )
-    shift: list[Modifier] = Field(default_factory=list, description="Columns in the attacker's favour.")
-    die: list[Modifier] = Field(default_factory=list, description="Added to the combat roll.")
-    output: list[Modifier] = Field(default_factory=list, description="Turns of work a holding does a turn.")
-    ban: list[Ban] = Field(default_factory=list)
-    oddity: list[Row] = Field(default_factory=list, description="Hexes or steps that draw a warning.")
+    shift: list[Modifier] = Field(
+        default_factory=list, description="The columns by which a battle shifts in the attacker's favour."
+    )
+    die: list[Modifier] = Field(default_factory=list, description="The number added to a battle's roll.")
+    output: list[Modifier] = Field(
+        default_factory=list,
+        description="The turns of work that a holding does in one turn, starting from 1.",
+    )
+    ban: list[Ban] = Field(default_factory=list, description="Rows that forbid something.")
+    oddity: list[Row] = Field(
+        default_factory=list,
+        description="Rows for hexes or steps that no map should have, which draw a warning.",
+    )
 
     movement: Movement = Field(default_factory=Movement)
     minimum_move: Cited | None = Field(None, description="A unit that has not moved can always go one hex.")
-    neutrals: Cited | None = Field(None, description="Neutral regions are closed until war is declared.")
+    neutrals: Cited | None = Field(
+        None, description="The scenario's neutral regions are closed until war is declared."
+    )
     zones: Zones | None = None
-    straits: Straits | None = None
+    straits: Straits | None = Field(
+        None,
+        description="Ships, or other `units`, pass between hexes joined `across` these hexsides only "
+        "while their side controls both. One that stops in a shut strait can leave only the "
+        "way it came.",
+    )
     basing: Basing | None = None
     special_move: list[SpecialMove] = Field(default_factory=list)
     supply: Supply | None = None
@@ -114,16 +163,29 @@ class Ruleset(Record):
     retreats: RetreatRules = Field(default_factory=RetreatRules)
     advances: AdvanceRules = Field(default_factory=AdvanceRules)
     reinforcements: Row | None = Field(
-        None, description="Where they may enter; by default, where the enemy has no control."
+        None,
+        description="One row for where reinforcements may enter. Without it, they need a hex that the "
+        "enemy does not control.",
     )
     replacements: Replacements | None = None
-    exit: list[ExitRule] = Field(default_factory=list)
+    exit: list[ExitRule] = Field(
+        default_factory=list,
+        description="Rows for the edge hexes by which units may leave the map, each with a `cost` in MP, "
+        "by default 1.",
+    )
     duel: Duel | None = None
     exploitation: Exploitation | None = None
     attrition: Attrition | None = None
     holdings: Holdings | None = None
-    cargo: Cargo | None = None
-    production: Production | None = None
+    cargo: Cargo | None = Field(
+        None,
+        description="Units may board the types that carry them, for a `cost` in MP that is 1 by default.",
+    )
+    production: Production | None = Field(
+        None,
+        description="Holdings build units. Its `builds` are rows, each with the `turns` that each type "
+        "takes where it applies.",
+    )
     fog: Fog | None = None
 
     generator: Palette | None = None

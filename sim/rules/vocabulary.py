@@ -35,8 +35,10 @@ def why_not_like(default: Value, value: object) -> str | None:
 class Condition(Record):
     """A switch that scenarios set."""
 
-    default: Scalar
-    values: list[str] = Field(default_factory=list, description="The names it may take.")
+    default: Scalar = Field(
+        description="Its value unless a scenario sets it: true, false, a whole number or a name."
+    )
+    values: list[str] = Field(default_factory=list, description="The names that it may take.")
     local: bool = Field(False, description="A scenario may set it by region.")
     note: str = ""
 
@@ -48,12 +50,14 @@ class Condition(Record):
 
 class HexFeature(Record):
     tags: Names = Field(default_factory=list, description="Names that it shares with like features.")
-    numbers: dict[str, Count] = Field(default_factory=dict, description="Numbers that rows compare.")
+    numbers: dict[str, Count] = Field(
+        default_factory=dict, description="Numbers that it gives its hex, such as `{ level = 2 }`."
+    )
     note: str = ""
 
 
 class HexsideFeature(Record):
-    tags: Names = Field(default_factory=list)
+    tags: Names = Field(default_factory=list, description="Names that it shares with like features.")
     one_sided: bool = Field(False, description="It belongs to the hex that a map names first.")
     note: str = ""
 
@@ -65,14 +69,20 @@ STEP_OPERATORS = ("alongside", "cutting", "touching")
 class Derived(Record):
     """A name for hexes or steps, worked out from the features on the map."""
 
-    next_to: Names | None = Field(None, description="Hexes beside a hex with one of these.")
-    owning: Names | None = Field(None, description="Hexes with one of these hexsides of their own.")
+    next_to: Names | None = Field(None, description="Hexes beside a hex that has one of these features.")
+    owning: Names | None = Field(None, description="Hexes that own a hexside with one of these features.")
     alongside: Names | None = Field(
         None,
-        description="Steps that cross none of these hexsides, past a hex that has one towards both ends.",
+        description="Steps that run beside these hexsides without crossing them, as along a river bank.",
     )
-    cutting: Names | None = Field(None, description="Diagonal steps past the corner of one of these.")
-    touching: Names | None = Field(None, description="Steps across a hexside with one of these at an end.")
+    cutting: Names | None = Field(
+        None, description="Diagonal steps past the corner of a square that has one of these features."
+    )
+    touching: Names | None = Field(
+        None,
+        description="Steps across a hexside, or a square's corner, that ends at a hex with one of these "
+        "features.",
+    )
     note: str = ""
 
     @model_validator(mode="after")
@@ -90,29 +100,33 @@ class Derived(Record):
 class Absence(Row):
     """Features that count for nothing in the hexes where this row applies."""
 
-    features: Names
+    features: Names = Field(description="The features that count for nothing there.")
 
 
 class UnitType(Record):
-    tags: Names = Field(default_factory=list)
-    symbol: str | None = Field(None, description="The counter's symbol; by default, the type's name.")
-    strength: Amount = Fraction(1)
-    defense: Amount | None = Field(None, description="By default, the unit's strength.")
+    tags: Names = Field(default_factory=list, description='Classes to which it belongs, such as "foot".')
+    symbol: str | None = Field(
+        None, description="The symbol on its counter, if its name does not suggest one."
+    )
+    strength: Amount = Field(Fraction(1), description="Its attack strength.")
+    defense: Amount | None = Field(None, description="Its defense strength, if that differs.")
     reduced: Factors | None = Field(
-        None, description="Its strength once it has lost a step; a list, for each step lost."
+        None, description="Its strength after losing a step, or a list with one for each step lost."
     )
-    reduced_defense: Factors | None = Field(None, description="Its defense then; by default, `reduced`.")
-    move: Amount = Fraction(1)
-    size: Count = Field(1, description="Stacking points.")
+    reduced_defense: Factors | None = Field(
+        None, description="Its defense after those losses, if that differs from `reduced`."
+    )
+    move: Amount = Field(Fraction(1), description="Its movement allowance, in MP.")
+    size: Count = Field(1, description="The stacking points that it takes up.")
     hits: Hits = Field(
-        1, description="Steps, or hits in a duel; by default 1, and one more for each `reduced`."
+        1, description="Its steps, or hits in a duel. Each `reduced` strength adds one to the default."
     )
-    damage: Hits = Field(1, description="Damage done by each hit in a duel.")
-    sight: Sight = 1
-    range: Positive | None = Field(None, description="MP that it can spend between refuellings.")
-    capacity: Count = Field(0, description="Places aboard.")
+    damage: Hits = Field(1, description="The damage that each of its hits does in a duel.")
+    sight: Sight = Field(1, description="How many hexes it sees under fog.")
+    range: Positive | None = Field(None, description="The MP that it can spend between refuellings.")
+    capacity: Count = Field(0, description="The places aboard it for other units.")
     carries: dict[str, Positive] = Field(
-        default_factory=dict, description="Types, and the places each takes."
+        default_factory=dict, description="The types that it carries, each with the places that one takes."
     )
     note: str = ""
 
@@ -132,10 +146,12 @@ class Status(Record):
 
     until: str | None = Field(
         None,
-        description="Ends with its side's phase of this name, or when `cleared` by an effect; by default, "
-        "when the unit moves.",
+        description='The phase of its side\'s turn with which it ends, or "cleared" if only an effect ends '
+        "it. Otherwise it ends when the unit moves.",
     )
     assault: Literal["adjacent", "within"] | None = Field(
-        None, description="The unit attacks from there without holding a hex, and must take its target."
+        None,
+        description='The unit holds no hex, attacks from "adjacent" to its target or "within" it, and is '
+        "lost unless it takes the target.",
     )
     note: str = ""
