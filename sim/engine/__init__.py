@@ -6,19 +6,38 @@
 from sim.engine.arrival import enterable, why_not_stop
 from sim.engine.cargo import boarding_cells, cargo_of, places_free
 from sim.engine.codes import Refused
-from sim.engine.combat.attackers import attack_refusals, targets
-from sim.engine.combat.battle import Battle, why_not_fight
+from sim.engine.combat.attackers import (
+    assault_target,
+    attack_refusals,
+    may_apply,
+    near_the_enemy,
+    targets,
+    why_not_join,
+)
+from sim.engine.combat.battle import Battle, is_open_to_attack, why_not_fight
 from sim.engine.combat.duel import duel_of, win_chance
+from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.combat.losses import Peril, least_losses, perils_of
-from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS
+from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS, odds
 from sim.engine.combat.strengths import Engagement
-from sim.engine.combat.table import BELOW, Fighter, Round, Toll, last_rolls, may_fight, opening_round, tolls
-from sim.engine.facts import step_kind
-from sim.engine.movement.allowance import cost_class, ticks_left
+from sim.engine.combat.table import (
+    BELOW,
+    Fighter,
+    Round,
+    Toll,
+    battle_choices,
+    chosen,
+    last_rolls,
+    may_fight,
+    opening_round,
+    tolls,
+)
+from sim.engine.facts import facts_of, passing, step_kind, unit_facts
+from sim.engine.movement.allowance import cost_class, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
 from sim.engine.movement.listing import Orders, why_not_move
 from sim.engine.movement.offers import usable_moves
-from sim.engine.movement.reach import Ints, Search, destinations, search
+from sim.engine.movement.reach import Ints, Search, destinations, search, where_they_may_stop
 from sim.engine.movement.retreats import retreat_cells
 from sim.engine.movement.routes import Route, Step, plan_move, route
 from sim.engine.movement.special import Trip
@@ -28,131 +47,52 @@ from sim.engine.overlays.flags import flagged
 from sim.engine.overlays.lines import line_words
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.play import legal, step, why_not
+from sim.engine.probes import area_of
 from sim.engine.procedures.attrition import attrition_orders, attrition_result, contact, roll_modifier
-from sim.engine.procedures.battles import check_battle
+from sim.engine.procedures.battles import battle_orders, check_battle
 from sim.engine.procedures.changes import counter_record
 from sim.engine.procedures.decisions import pending_question
-from sim.engine.procedures.declarations import declared_battles
+from sim.engine.procedures.declarations import declared_battles, has_rolled, is_declaring
+from sim.engine.procedures.exits import exit_cells
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through
 from sim.engine.procedures.fronts import front_name, offensive_refusal, over_limit
 from sim.engine.procedures.logistics import judged_level
+from sim.engine.procedures.obligations import duties
 from sim.engine.procedures.production import buildable, new_unit, output
 from sim.engine.procedures.referee import Event
-from sim.engine.procedures.reinforcement import due
-from sim.engine.procedures.replacements import replacement_points
+from sim.engine.procedures.reinforcement import due, placement_orders
+from sim.engine.procedures.replacements import replacement_orders, replacement_points
 from sim.engine.procedures.setup import opening_state, review
 from sim.engine.procedures.victory import objectives, scores
 from sim.engine.state.aspects import RULES, TERRAIN
-from sim.engine.state.columns import ASHORE, OFF_MAP
+from sim.engine.state.columns import ASHORE, NONE, OFF_MAP
 from sim.engine.state.lookup import cell_number, hex_name, unit_number
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
 from sim.engine.state.works import work_in_hand
 from sim.engine.supply.cuts import SupplyCut
+from sim.engine.supply.network import network
 from sim.engine.supply.tracing import levels, sources, supplied_set
-from sim.engine.supposing import after, suppose, unopposed
+from sim.engine.supposing import after, emptied, suppose, unopposed
 from sim.engine.wording.refusals import explain, explained
 
 __all__ = [
-    "ASHORE",
-    "ATTACKER_WINS",
-    "BELOW",
-    "DEFENDER_WINS",
-    "OFF_MAP",
-    "RULES",
-    "TERRAIN",
-    "Battle",
-    "Due",
-    "Engagement",
-    "Event",
-    "Fighter",
-    "Ints",
-    "Orders",
-    "Peril",
-    "Position",
-    "Refused",
-    "Round",
-    "Route",
-    "Search",
-    "Step",
-    "SupplyCut",
-    "Task",
-    "Toll",
-    "Trip",
-    "Verb",
-    "after",
-    "attack_refusals",
-    "attrition_orders",
-    "attrition_result",
-    "boarding_cells",
-    "breakthroughs",
-    "buildable",
-    "capacity_left",
-    "cargo_of",
-    "cell_number",
-    "check_battle",
-    "contact",
-    "cost_class",
-    "counter_record",
-    "declared_battles",
-    "destinations",
-    "due",
-    "duel_of",
-    "enemy_zones",
-    "enterable",
-    "explain",
-    "explained",
-    "exploit_orders",
-    "flagged",
-    "front_name",
-    "hex_name",
-    "hexes_where",
-    "holdings_of",
-    "judged_level",
-    "last_rolls",
-    "least_losses",
-    "legal",
-    "levels",
-    "line_words",
-    "may_break_through",
-    "may_fight",
-    "neutral_set",
-    "new_unit",
-    "objectives",
-    "of_others",
-    "offensive_refusal",
-    "opening_round",
-    "opening_state",
-    "order",
-    "output",
-    "over_limit",
-    "parts_of",
-    "pending_question",
-    "perils_of",
-    "places_free",
-    "plan_move",
-    "replacement_points",
-    "retreat_cells",
-    "review",
-    "roll_modifier",
-    "route",
-    "scores",
-    "search",
-    "sources",
-    "step",
-    "step_kind",
-    "supplied_set",
-    "suppose",
-    "targets",
-    "ticks_left",
-    "tolls",
-    "unit_number",
-    "unopposed",
-    "usable_moves",
-    "why_not",
-    "why_not_fight",
-    "why_not_move",
-    "why_not_stop",
-    "win_chance",
-    "work_in_hand",
+    "ASHORE", "ATTACKER_WINS", "BELOW", "DEFENDER_WINS", "NONE", "OFF_MAP", "RULES", "TERRAIN", "Battle",
+    "Due", "Engagement", "Event", "Fighter", "Ints", "Orders", "Peril", "Position", "Refused", "Round",
+    "Route", "Search", "Step", "SupplyCut", "Task", "Toll", "Trip", "Verb", "after", "area_of",
+    "assault_target", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
+    "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of",
+    "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record",
+    "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
+    "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
+    "hex_name", "hexes_where", "holdings_of", "is_declaring", "is_in_sight", "is_open_to_attack",
+    "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words", "may_apply",
+    "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set", "new_unit",
+    "objectives", "odds", "of_others", "offensive_refusal", "opening_round", "opening_state", "order",
+    "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders",
+    "places_free", "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review",
+    "roll_modifier", "route", "scores", "search", "sources", "step", "step_kind", "supplied_set", "suppose",
+    "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "unopposed", "usable_moves",
+    "where_they_may_stop", "why_not", "why_not_fight", "why_not_join", "why_not_move", "why_not_stop",
+    "win_chance", "work_in_hand",
 ]  # fmt: skip

@@ -78,7 +78,7 @@ def _traces(state: Position, line: Traces, side: int, unit: int) -> Layer:
 
 
 def count_of(state: Position, counted: Counted, side: int) -> Exact:
-    area = state.cached(RULES, ("area", id(counted)), _area, state.scenario.board, counted.at)
+    area = state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
     if counted.hexes is not None:
         return int(
             (hexes_where(state, side, counted.hexes, state.scenario.profiles.side_words[side]) & area).sum()
@@ -98,7 +98,7 @@ def count_of(state: Position, counted: Counted, side: int) -> Exact:
     return sum(steps) if counted.counts == "steps" else len(units)
 
 
-def _area(board: Board, names: Sequence[str]) -> Layer:
+def area_of(board: Board, names: Sequence[str]) -> Layer:
     area = board.grid.by_cell(board.present & (not names))
     for name in names:
         if name in board.regions:

@@ -71,6 +71,17 @@ def after(position: Position, order: int) -> Position:
     return state.frozen()
 
 
+def emptied(position: Position, owner: int) -> Position:
+    """With no unit on the map, and one side, or nobody, in control of all of it."""
+    state = State.of(position)
+    state.controllers()[:] = owner
+    for unit in range(len(state.units)):
+        state.at[unit] = OFF_MAP
+    state.recount_all()
+    state.changed(ANYTHING)
+    return state.frozen()
+
+
 def unopposed(opening: Position, side: int, turn: int) -> Callable[[int, int], list[int]]:
     """Where a unit, as printed, could end that turn from a cell, with the map to itself."""
     state = State.of(opening)

@@ -3,28 +3,16 @@
 import pytest
 
 import sim
-from sim.agents.greedy import GreedyAgent
-from sim.agents.greedy.forecast import Force, forecast
+from sim.agents.planner.kernels.odds import forecast_for
+from sim.agents.planner.tables import outcome_table, rules_record
 from sim.engine.combat.losses import expected_losses
 from sim.engine.combat.strengths import Engagement
 from sim.engine.combat.table import opening_round, results_table
 from sim.game.questions import position_of
+from tests.agents.playing import of_kind, play_turn
 from tests.positions import chain, column, position, unit
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
-
-
-def play_turn(game):
-    """Greedy decides for everyone until the phasing side's turn ends. Returns the actions."""
-    agent, start, actions = GreedyAgent(), (game.turn, game.phasing_side), []
-    while not game.over and (game.turn, game.phasing_side) == start:
-        actions.append(agent.act(game.observe(game.side)))
-        game.apply(actions[-1])
-    return actions
-
-
-def of_kind(kind, actions):
-    return [action for action in actions if action.kind == kind]
 
 
 def rides(actions):
@@ -56,7 +44,7 @@ def test_does_not_attack_at_poor_odds():
     assert not of_kind("attack", play_turn(game))
 
 
-def test_garrisons_an_objective_that_a_raid_could_reach_with_its_weakest_unit():
+def test_guards_an_objective_that_a_raid_could_reach():
     units = [
         unit("r-weak", "infantry", "2-4", "0102"),
         unit("r-strong", "infantry", "9-4", "0102"),
@@ -67,7 +55,7 @@ def test_garrisons_an_objective_that_a_raid_could_reach_with_its_weakest_unit():
         control={"red": ["0103"]}, victory=worth(h0103=9),
     )  # fmt: skip
     play_turn(game)
-    assert game.units["r-weak"].at == "0103"
+    assert "0103" not in game.reach("b1")
 
 
 def test_enters_a_stronghold_only_where_it_doubles():
@@ -167,5 +155,6 @@ def test_the_forecast_for_two_units_is_the_exact_mean(rules, attack, defense):
     units = [unit("r1", "infantry", f"{attack}-3", "0101"), unit("b1", "infantry", f"{defense}-3", "0102")]
     state = position_of(position(rules, (1, 3), units))
     opening = opening_round(Engagement(state, [0], state.at[1]))
-    ahead = forecast(state, Force(attack, attack, attack), Force(float(opening.defense), defense, defense))
+    tables = rules_record(state.scenario), outcome_table(state.scenario)
+    ahead = forecast_for(*tables, attack, attack, attack, float(opening.defense), defense, defense, 0, 0)
     assert ahead[:2] == pytest.approx(tuple(map(float, expected_losses(results_table(state), opening, None))))

@@ -11,6 +11,7 @@ import sim
 from sim.agents.greedy import GreedyAgent, Weights
 from sim.agents.registry import make_agent
 from sim.agents.simple import RandomAgent
+from tests.agents.playing import play
 from tests.positions import position, unit
 from tests.thorough import how_many
 
@@ -33,13 +34,6 @@ HOUSE_RULES = {
     "friends block": {"table": DIFFERENTIAL, "movement": {"friends_block": True, "in_parts": True}},
     "fog": {"phases": ["movement"], "conditions": {"mist": {"default": True}}, "fog": {"condition": "mist"}},
 }
-
-
-def play(game, *agents):
-    result = sim.run(game, agents or None)
-    if result.forfeit:
-        raise result.forfeit.error
-    return result
 
 
 def happenings(game):

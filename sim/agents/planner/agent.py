@@ -1,0 +1,208 @@
+"""The agent: it keeps a plan for the phase, and drops it when the position is not the one it expects."""
+
+import random
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from importlib import import_module
+from typing import Any
+
+from sim.agents.planner import combat, staff
+from sim.agents.planner.answers import answer
+from sim.agents.planner.drafting import Drafting
+from sim.agents.planner.plans import (
+    Order,
+    Planned,
+    battles_of,
+    drafted,
+    fighters_now,
+    improve_moves,
+    movers_of,
+    orders_of,
+)
+from sim.agents.planner.polishing import polish
+from sim.agents.planner.rides import Banned, usable_rides
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.weights import Weights, wobble
+from sim.engine import Position, Refused, Trip, Verb, breakthroughs, legal, order, why_not, why_not_move
+from sim.game.actions import END_PHASE, Action, Move, SpecialMove
+from sim.game.game import View
+from sim.game.questions import position_of
+from sim.game.spelling import actions_of
+
+_MOST_NOISE = 5
+_MOST_REFUSALS = 8  # moves in a phase, after which the plan is not made again
+
+
+@dataclass
+class _Plan:
+    """What is left to do in a phase, last first. `places` and `fought` are what should be found next.
+
+    `intended` are the battles that the moves were made for.
+    """
+
+    moment: tuple[Any, ...] = ()
+    places: Any = None
+    orders: list[Order] = field(default_factory=list)
+    intended: list[Planned] | None = None
+    battles: list[Planned] = field(default_factory=list)
+    fought: list[bool] | None = None
+    banned: Banned = field(default_factory=set)
+    refused: bool = False  # something planned has proved illegal
+
+
+class GreedyAgent:
+    """`noise` varies the weights, goals and battles by up to a factor of `exp(noise)`, as `seed` says."""
+
+    def __init__(self, seed: int = 0, noise: float = 0.0, weights: Weights | None = None) -> None:
+        if isinstance(noise, str) or not 0 <= noise <= _MOST_NOISE:
+            raise ValueError(f"noise should be a number from 0 to {_MOST_NOISE}, but is {noise!r}")
+        if not isinstance(weights, Weights | None):
+            raise TypeError("weights can be given only from Python, as a Weights")
+        self.seed, self.noise = seed, noise
+        self.weights = weights or _FITTED
+        if noise:
+            self.weights = self.weights.varied(noise, random.Random(f"{seed}"))
+        self.depth = 0
+        self._plan = _Plan()
+
+    def act(self, view: View) -> Action:
+        state = position_of(view)
+        if state.scenario.rules.data.duel:
+            action: Action = self._duellist.act(view)
+            return action
+        if state.task:
+            return answer(Stakes(state, state.deciding, self.weights))
+        moment, phase = (state.scenario, state.turn, state.phasing, state.phase_number), state.phase
+        if moment != self._plan.moment:
+            follows = moment[:3] == self._plan.moment[:3] and self._plan.places == state.at.tolist()
+            self._plan = _Plan(
+                moment, intended=self._plan.intended if follows and not phase.marches else None
+            )
+        if phase.exploits:
+            return self._exploit(state) or _last_resort(state)
+        moves = phase.marches or (phase.rides and usable_rides(state, state.phasing, phase.name))
+        return (
+            (phase.builds and staff.build(state))
+            or (phase.places and staff.placement(self._stakes(state)))
+            or (phase.replaces and staff.replacement(self._stakes(state)))
+            or (moves and self._move(state))
+            or (phase.fights and self._fight(state))
+            or _last_resort(state)
+        )
+
+    def _stakes(self, state: Position) -> Stakes:
+        return Stakes(state, state.phasing, self.weights)
+
+    @cached_property
+    def _duellist(self) -> Any:
+        return import_module("sim.agents.greedy.duel").DuelPlayer(self.seed, self.noise)
+
+    def _keenness(self, state: Position, goal: int) -> float:
+        """Seeded by the turn, so that a plan depends on the position and not on what was played before."""
+        return wobble(self.noise, random.Random(f"{self.seed} {state.turn} {goal}")) if self.noise else 1.0
+
+    def _plan_moves(self, stakes: Stakes, units: list[int]) -> list[Order]:
+        vary, plan = partial(self._keenness, stakes.state), self._plan
+        drafting = drafted(stakes, units, fighters_now(stakes), self._improve, vary, plan.banned)
+        plan.intended = battles_of(drafting) if drafting.rules[0]["promise"] == 1 else None
+        return staff.rebase(stakes, drafting.cells) + staff.dig_in(stakes, units, orders_of(drafting))
+
+    def _improve(self, drafting: Drafting) -> None:
+        improve_moves(drafting)
+        if self.depth:
+            state = drafting.stakes.state
+            polish(drafting, self.depth, random.Random(f"{self.seed} {state.turn} {state.phasing}"))
+
+    def _move(self, state: Position) -> Action | None:
+        plan, places = self._plan, state.at.tolist()
+        overruns = state.phase.declares and state.scenario.rules.data.overrun
+        if plan.places != places:
+            stakes, units = self._stakes(state), movers_of(state)
+            plan.places = None
+            if (
+                action := staff.war(stakes)
+                or staff.departure(stakes, units)
+                or (overruns and combat.overrun(stakes))
+            ):
+                return action
+            plan.orders = self._plan_moves(stakes, units)[::-1] if units else []
+        plan.places = places
+        while plan.orders:
+            unit, cell, by, via = wanted = plan.orders.pop()
+            if (end := _end_of(state, wanted)) is not None:
+                places[unit] = end
+                id, label = state.units[unit].id, state.label(cell)
+                return SpecialMove(id, label, by) if by else Move(id, label, tuple(map(state.label, via)))
+            if via or (by and not state.scenario.rules.special_moves[by].ride):
+                plan.orders += [Order(unit, cell)] * (cell != state.at[unit])
+            elif (unit, by or cell) not in plan.banned and len(plan.banned) < _MOST_REFUSALS:
+                plan.banned.add((unit, by or cell))
+                plan.refused = True
+        if plan.refused:
+            plan.places, plan.refused = None, False
+            return self._move(state)
+        return combat.overrun(self._stakes(state)) if overruns else None
+
+    def _fight(self, state: Position) -> Action | None:
+        """Plan again once a battle has had to be dropped, or if the position is not the one expected."""
+        plan, stakes = self._plan, self._stakes(state)
+        if plan.fought == list(map(bool, state.has_fought)):
+            if not (plan.battles or plan.refused or self.depth):
+                return None
+            if action := self._next_battle(stakes):
+                return action
+        plan.battles, plan.fought, plan.refused = (
+            combat.plan_battles(stakes, plan.intended)[::-1],
+            None,
+            False,
+        )
+        if attrition := combat.better_attrition(stakes, plan.battles):
+            plan.intended = [
+                battle for battle in plan.battles[::-1] if not combat.is_on(state, battle, attrition.front)
+            ]
+            return attrition
+        plan.intended = None
+        return self._next_battle(stakes)
+
+    def _next_battle(self, stakes: Stakes) -> Action | None:
+        plan = self._plan
+        while plan.battles:
+            battle = plan.battles.pop()
+            if action := combat.attack(stakes, battle):
+                plan.fought = [
+                    bool(has) or unit in battle.units for unit, has in enumerate(stakes.state.has_fought)
+                ]
+                return action
+            plan.refused = True
+        return None
+
+    def _exploit(self, state: Position) -> Action | None:
+        """Bring every unit up, then move them all, then attack."""
+        if not breakthroughs(state) and not any(
+            state.profile[u].exploiting for u in state.forces[state.phasing]
+        ):
+            return None
+        action = combat.next_exploiter(self._stakes(state))
+        return action or (None if any(state.has_fought) else self._move(state)) or self._fight(state)
+
+
+_FITTED = Weights()
+
+
+def _last_resort(state: Position) -> Action:
+    return actions_of(state, legal(state))[0] if why_not(state, Verb.END_PHASE) else END_PHASE
+
+
+def _end_of(state: Position, wanted: Order) -> int | None:
+    """Where an order would leave its unit; None if it is not legal after all."""
+    unit, cell, by, via = wanted
+    if not by:
+        return None if why_not(state, order(Verb.MOVE, unit, cell), (), via) else cell
+    try:
+        return (
+            None
+            if why_not_move(state, unit)
+            else Trip(state, unit, state.scenario.rules.special_moves[by]).plan(cell).ride[-1]
+        )
+    except Refused:
+        return None

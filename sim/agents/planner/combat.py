@@ -1,0 +1,170 @@
+"""The combat phase: attacks from where units stand, attrition, and exploiting breakthroughs."""
+
+from collections import defaultdict
+
+from sim.agents.planner.appraisal import appraise
+from sim.agents.planner.duties import share_duties
+from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
+from sim.agents.planner.stakes import Stakes
+from sim.engine import (
+    NONE,
+    RULES,
+    Position,
+    Verb,
+    attrition_orders,
+    battle_orders,
+    contact,
+    destinations,
+    exploit_orders,
+    has_rolled,
+    is_declaring,
+    near_the_enemy,
+    order,
+    parts_of,
+    roll_modifier,
+    suppose,
+    why_not,
+    why_not_fight,
+    why_not_join,
+)
+from sim.game.actions import Action, Attack, Attrition, Declare, Exploit, Resolve
+from sim.game.spelling import actions_of
+from sim.rules.rules import Rules
+
+
+def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[Planned]:
+    """Those that were `intended` as the units moved are kept, if they are all still good."""
+    state, data = stakes.state, stakes.state.scenario.rules.data
+    if data.table is None:
+        return []
+    is_compulsory = data.combat.compulsory and state.phase.wears_down
+    if intended is None or not (is_compulsory or all(is_in_place(state, battle) for battle in intended)):
+        fresh = [unit for unit in stakes.friends if not why_not_fight(state, unit)]
+        near = set(fresh if data.fire else near_the_enemy(state, fresh))
+        fighting = [unit for unit in fresh if unit in near or state.profile[unit].assault]
+        intended = battles_of(drafted(stakes, (), fighting, improve_battles)) if fighting else []
+    if is_compulsory:
+        return share_duties(stakes, intended)
+    if not state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules):
+        return intended
+    return [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
+
+
+def _is_rough(rules: Rules) -> bool:
+    """Whether battles depend on things that the kernels leave out."""
+    data, parts = rules.data, (rules.attack, rules.defense, rules.shift, rules.die, rules.bans["attack"])
+    extras = data.tables or data.fire or data.rounding or data.attack_bonus or data.defense_bonus
+    return bool(extras or data.combat.whole_stacks or any(part.probes for part in parts))
+
+
+def _appraised(stakes: Stakes, battle: Planned) -> Planned:
+    """With the units that may really take part; or with none, if it does not pay."""
+    state, units = stakes.state, battle.units
+    if state.scenario.rules.data.combat.whole_stacks:
+        units += tuple(
+            [mate for unit in units for mate in state.holders(state.at[unit]) if mate in stakes.friends]
+        )
+    units = tuple(
+        [
+            u
+            for u in dict.fromkeys(units)
+            if not (why_not_fight(state, u) or why_not_join(state, u, battle.cells))
+        ]
+    )
+    value = appraise(stakes, units, battle.cells, choosing=True)[0] if units else 0.0
+    units = units if value > 0 or NONE in battle.origins else ()
+    return Planned(
+        value, battle.cells, units, tuple([NONE if state.profile[u].assault else state.at[u] for u in units])
+    )
+
+
+def is_in_place(state: Position, battle: Planned) -> bool:
+    return all(
+        state.profile[unit].assault if origin == NONE else state.at[unit] == origin
+        for unit, origin in zip(battle.units, battle.origins, strict=True)
+    )
+
+
+def attack(stakes: Stakes, battle: Planned) -> Action | None:
+    """None if it is no longer legal, since earlier battles may have moved either side."""
+    state, data, (cell, *more) = stakes.state, stakes.state.scenario.rules.data, battle.cells
+    verb = Verb.DECLARE if is_declaring(state) and not has_rolled(state) else Verb.ATTACK
+    if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), battle.units, more):
+        return None
+    ids, hexes = state.ids(battle.units), tuple(map(state.label, battle.cells))
+    if verb == Verb.DECLARE:
+        return Declare(ids, hexes)
+    if not ((data.tables or data.combat.lower_column) and state.enemy_holds(cell, stakes.side)):
+        return Attack(ids, hexes)
+    choice = appraise(stakes, battle.units, battle.cells, choosing=True)[1]
+    (resolve,) = actions_of(state, [order(Verb.RESOLVE, option=choice)])
+    assert isinstance(resolve, Resolve)
+    return Attack(ids, hexes, resolve.column, resolve.table)
+
+
+def overrun(stakes: Stakes) -> Action | None:
+    """The best overrun from where units stand, if any pays."""
+    state, stacks = stakes.state, defaultdict[tuple[int, int], tuple[int, ...]](tuple)
+    for option in battle_orders(state, stakes.friends):
+        verb, unit, cell = parts_of(option)[:3]
+        if verb == Verb.COMMIT:
+            stacks[state.at[unit], cell] += (unit,)
+    battles = [
+        Planned(appraise(stakes, units, [cell])[0], (cell,), units, (origin,) * len(units))
+        for (origin, cell), units in stacks.items()
+    ]
+    return next(
+        filter(None, (attack(stakes, each) for each in sorted(battles, reverse=True) if each.value > 0)), None
+    )
+
+
+def is_on(state: Position, battle: Planned, front: str) -> bool:
+    return bool(state.scenario.fronts[front][battle.cells[0]])
+
+
+def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None:
+    """Attrition on a front where it promises more than the battles that it would rule out."""
+    state = stakes.state
+    for action in actions_of(state, attrition_orders(state)) if state.phase.wears_down else ():
+        assert isinstance(action, Attrition)
+        there = [battle for battle in battles if is_on(state, battle, action.front)]
+        if any(state.profile[unit].assault for battle in there for unit in battle.units):
+            continue
+        if not there or _attrition_value(stakes, action.front) > sum(battle.value for battle in there):
+            return action
+    return None
+
+
+def _attrition_value(stakes: Stakes, front: str) -> float:
+    state, rules = stakes.state, stakes.state.scenario.rules.data.attrition
+    assert rules
+    touching = contact(state, list(state.scenario.fronts).index(front))
+    factors = sum(map(state.strength, touching.units))
+    modifier = roll_modifier(state, touching, factors, [])
+    victims = sorted(
+        float(state.strength(u)) for cell in touching.cells for u in state.defenders(cell, stakes.side)
+    )
+    value = 0.0
+    for roll, chance in rules.roll_chances.items():
+        counters, hexes = rules.counters_and_hexes(roll + modifier, factors)
+        value += float(chance) * (sum(victims[:counters]) + hexes * stakes.weights.ground * stakes.typical)
+    return value
+
+
+def next_exploiter(stakes: Stakes) -> Action | None:
+    """A unit to put on a breakthrough hex, if it would have somewhere to go from there."""
+    state = stakes.state
+    for option in [] if any(state.has_moved) or any(state.has_fought) else exploit_orders(state):
+        unit, cell = parts_of(option)[1:3]
+        if not stakes.is_sole_garrison(unit) and _has_outlet(state, unit, cell):
+            return Exploit(state.units[unit].id, state.label(cell))
+    return None
+
+
+def _has_outlet(state: Position, unit: int, cell: int) -> bool:
+    """Whether all that would be over the stacking limit could move off."""
+    rules = state.scenario.rules.data.exploitation
+    assert rules
+    supposed = suppose(state, {unit: cell}, gain=frozenset({rules.status}))
+    excess = supposed.load[cell] - state.terrain.stacking_limits.item(cell)
+    return bool(len(destinations(supposed, state.phasing, [unit]).cells) > max(1, excess + 1))

@@ -1,0 +1,83 @@
+"""Units as the kernels read them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import NONE, UNIT, Records
+from sim.agents.planner.terms import fighters_of
+from sim.engine import RULES, TERRAIN, Position, cost_class, may_apply
+from sim.rules.facts import UNSUPPLIED, Situation
+from sim.scenario.units import Profile, Unit
+
+
+def may_exploit(state: Position, unit: int) -> bool:
+    rules = state.scenario.rules.data.exploitation
+    return rules is not None and not state.profile[unit].words.isdisjoint(rules.units)
+
+
+def usual_counter(state: Position, side: int) -> Unit | None:
+    """One of the side's commonest kind of unit, as the scenario lists them."""
+    return state.cached(RULES, ("usual counter", side), _usual_counter, state, side)
+
+
+def _usual_counter(state: Position, side: int) -> Unit | None:
+    profile = state.scenario.profiles.of
+    units = [unit for unit in state.scenario.units if unit.side == side and not profile(unit).pool]
+    counts = Counter((profile(unit), unit.move_ticks) for unit in units)
+    return max(units, key=lambda unit: counts[profile(unit), unit.move_ticks], default=None)
+
+
+def unit_records(state: Position, units: Sequence[int]) -> Records:
+    """With the fields that follow from each one's counter, words and damage, and its cell."""
+    known: dict[object, bytes] = state.cached(TERRAIN, "unit records", dict)
+    profile, damage, counters = state.profile, state.damage, state.units
+    rows = []
+    for unit in units:
+        key = (counters[unit].id, profile[unit], damage[unit])
+        rows.append(known.get(key) or known.setdefault(key, _record(state, unit)))
+    records = np.frombuffer(bytearray().join(rows), UNIT)
+    records["cell"] = np.frombuffer(state.at, np.int32).take(units)
+    return records
+
+
+def _record(state: Position, unit: int) -> bytes:
+    counter, profile, record = state.units[unit], state.profile[unit], np.zeros(1, UNIT)
+    row, hits = record[0], state.hits_left(unit)
+    row["attack"], row["defense"] = attack, defense = float(state.strength(unit)), float(state.defense(unit))
+    row["worth"] = worth = max(attack, (attack + defense) / 2)
+    is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
+    row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
+    row["speed"], row["size"], row["zone"] = 1 / max(counter.move_ticks, 1), profile.size, profile.zone_class
+    row["costs"], row["fighter"] = cost_class(state, unit), fighters_of(state).number(profile)
+    row["takes"], row["needs_supply"] = profile.takes_control, profile.needs_supply
+    row["exploits"], row["afloat"] = (
+        may_exploit(state, unit) and not profile.exploiting,
+        bool(profile.assault),
+    )
+    row["unsupplied"] = UNSUPPLIED in profile.words
+    row["pace_left"] = 1 if row["unsupplied"] else unsupplied_shares(state, profile)[0]
+    fire = [each for each in state.scenario.rules.data.fire if may_apply(state, each, profile)]
+    row["range"] = max((each.hexes for each in fire), default=1)
+    row["least_range"] = max(2, min((each.least for each in fire), default=2))
+    row["goal"] = row["strike"] = NONE
+    return record.tobytes()
+
+
+def unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:
+    """The shares of its allowance and of its attack that a unit keeps out of supply."""
+    return state.cached(RULES, ("unsupplied shares", profile), _unsupplied_shares, state, profile)
+
+
+def _unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:
+    rules, terrain = state.scenario.rules, state.scenario.terrain_on(1)
+    hex = terrain.facts(int(terrain.present.argmax()))
+    fed, starved = (
+        Situation(words, hex, side=profile.values) for words in (profile.words, profile.words | {UNSUPPLIED})
+    )
+    pace, attack = (
+        float(part.evaluate(starved, 12).value) / (float(part.evaluate(fed, 12).value) or 1)
+        for part in (rules.allowance, rules.attack)
+    )
+    return pace, attack

@@ -1,0 +1,60 @@
+"""How long marches take, over terrain alone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.agents.planner.kernels.layout import FAR, Floats
+from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
+from sim.paths import BLOCKED, UNREACHED
+from sim.paths.cellsets import unpack
+
+Cells = Sequence[int] | NDArray[np.integer[Any]]
+
+
+def _ticks(state: Position, side: int, costs: int, cells: Cells, reverse: bool) -> Ints:
+    flags = flagged(unpack(neutral_set(state, side), len(state.control)), BLOCKED) if state.neutral else None
+    return state.terrain.cost_field(costs).ticks_from(np.array(cells, np.int32), flags, reverse)
+
+
+def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
+    """Turns of the unit's marching from the nearest of some cells, or to it."""
+    ticks = _ticks(state, state.profile[unit].side, cost_class(state, unit), cells, reverse)
+    turns: Floats = np.minimum(ticks / max(state.units[unit].move_ticks, 1), FAR - 1)
+    turns[ticks == UNREACHED] = FAR
+    return turns
+
+
+def commonest(state: Position, units: Sequence[int]) -> int:
+    """A unit of the kind that there are most of."""
+    kinds = [(state.profile[unit].cost_class, state.units[unit].move_ticks) for unit in units]
+    return units[kinds.index(max(dict.fromkeys(kinds), key=kinds.count))]
+
+
+class _Fields:
+    def __init__(self) -> None:
+        self.goals: list[int] = []
+        self.ticks = np.empty((0, 0, 0), np.float32)
+        self.filled: set[int] = set()
+
+
+def goal_fields(state: Position, side: int, goals: list[int], classes: Iterable[int]) -> NDArray[np.float32]:
+    """`[cost class, cell, goal]` ticks, filled for these classes. They are kept, as goals change little."""
+    closed = neutral_set(state, side).tobytes() if state.neutral else b""
+    kept, wanted = state.cached(TERRAIN, ("goal fields", closed), _Fields), set(classes)
+    if kept.goals != goals or not wanted <= kept.filled:
+        known = {
+            (each, goal): kept.ticks[each, :, slot]
+            for each in kept.filled
+            for slot, goal in enumerate(kept.goals)
+        }
+        wanted |= kept.filled
+        ticks = np.zeros((max(wanted, default=0) + 1, len(state.control), len(goals)), np.float32)
+        for each in wanted:
+            for slot, goal in enumerate(goals):
+                found = known.get((each, goal))
+                ticks[each, :, slot] = _ticks(state, side, each, [goal], True) if found is None else found
+        kept.goals, kept.ticks, kept.filled = goals, ticks, wanted
+    return kept.ticks

@@ -1,0 +1,68 @@
+"""Fit the planner's weights by self-play: `python -m sim.agents.planner.fitting GAMES SCENARIO...`.
+
+Each game sets the weights, each nudged up or down, against the opposite nudges, and the weights then take a
+small step toward the side that did better than that side usually does (simultaneous perturbation).
+"""
+
+import argparse
+import random
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+
+import numpy as np
+
+from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.weights import NAMES, Weights
+from sim.agents.playing import run
+from sim.formats.scenariofile import load
+from sim.game.game import Game
+
+FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
+_NUDGE = 0.35  # in natural logarithms, as are the steps
+_STEP = 0.012
+_SETTLING = 6  # games of a scenario that only show what is usual
+_MEMORY = 150  # games of a scenario
+
+
+def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIRST_SEED) -> Iterator[Weights]:
+    """The weights after each game. The scenarios, which must have two sides, take turns."""
+    dice, logs = random.Random(seed), np.log(np.maximum(start.values, 1e-6))
+    leads: dict[str, list[float]] = {opening.name: [] for opening in openings}
+    for number, opening in enumerate(islice(cycle(openings), games)):
+        nudges = np.array([_NUDGE if dice.random() < 0.5 else -_NUDGE for _ in NAMES])
+        players = [GreedyAgent(weights=_weights(logs + sign * nudges)) for sign in (1, -1)]
+        result = run(opening.copy(seed + number), players)
+        if result.forfeit:
+            raise result.forfeit.error
+        usual, lead = leads[opening.name][-_MEMORY:], _lead(result.game)
+        leads[opening.name].append(lead)
+        if len(usual) >= _SETTLING and np.std(usual):
+            logs += _STEP * np.sign(nudges) * np.clip((lead - np.mean(usual)) / np.std(usual), -2, 2)
+        yield _weights(logs)
+
+
+def _lead(game: Game) -> float:
+    """The first side's, in points, with a point more for winning."""
+    first, second = game.sides
+    return float(game.score[first] - game.score[second]) + (game.winner == first) - (game.winner == second)
+
+
+def _weights(logs: np.ndarray) -> Weights:
+    return Weights(*[float(f"{value:.3g}") for value in np.exp(logs)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=int)
+    parser.add_argument("scenarios", nargs="+", help="name one twice to play it twice as often")
+    parser.add_argument("--seed", type=int, default=FIRST_SEED)
+    options = parser.parse_args()
+    openings = {name: load(name) for name in options.scenarios}
+    steps = fitted([openings[name] for name in options.scenarios], options.games, Weights(), options.seed)
+    for played, weights in enumerate(steps, 1):
+        if played % 100 == 0 or played == options.games:
+            print(played, weights, flush=True)
+
+
+if __name__ == "__main__":
+    main()

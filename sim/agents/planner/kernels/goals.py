@@ -1,0 +1,173 @@
+"""Sharing units out among the prizes to take and to hold, and what each place is worth on the way."""
+
+import numpy as np
+
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.layout import (
+    CELLS,
+    DRAFT,
+    FAR,
+    GOALS,
+    NONE,
+    OURS,
+    RULE_ROWS,
+    UNITS,
+    Draft,
+    Records,
+)
+from sim.paths.compiling import reads, writes
+
+_FIELDS, _FIELD = reads(np.float32, 3), reads(float)
+_CROSSING = 2.5  # turns that a ride over water is thought to take
+_RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
+_UNREACHED = 1e9
+
+
+@part
+def _turns(fields: Records, embarking: Records, goals: Records, unit: Records, here: int, goal: int) -> float:
+    """By land; or else, for a unit of ours, by way of a port."""
+    ticks = fields[unit.costs, here, goal]
+    if ticks < _UNREACHED:
+        return real(min(ticks * unit.speed, FAR - 1))
+    return real(min(embarking[here] + _CROSSING + goals[goal].landing, FAR)) if unit.first != NONE else FAR
+
+
+@part
+def _fading(rules: Records, turns: float) -> float:
+    """It falls slowly enough that a far goal still pulls."""
+    divisor = 1.0 + rules.patience * turns
+    return real(1 / (divisor * divisor * divisor)) if turns < FAR else 0.0
+
+
+@part
+def _nearness(turns: float) -> float:
+    return 1 / (1 + 0.7 * turns * (1 + turns))
+
+
+@kernel(RULE_ROWS, CELLS, UNITS, GOALS, _FIELDS, _FIELD, writes(float))
+def share_out(
+    settings: Records,
+    cells: Records,
+    units: Records,
+    goals: Records,
+    fields: Records,
+    embarking: Records,
+    lags: Records,
+) -> None:
+    """Nearest first, each unit takes the goal that pulls hardest and is not crowded. `lags` get its turns."""
+    rules = settings[0]
+    for number in range(rules.ours, len(units)):
+        unit, interest = units[number], 1e-9
+        for turn in range(2):
+            for slot in range(len(goals)):
+                share = _fading(rules, 2 * _turns(fields, embarking, goals, unit, unit.cell, slot))
+                share *= cells[goals[slot].cell].prize
+                if turn:
+                    goals[slot].need += unit.worth * share / interest
+                else:
+                    interest += share
+    for slot in range(len(goals)):
+        goal, cell = goals[slot], cells[goals[slot].cell]
+        weight = defenders = ours = theirs = 0.0
+        nearest = FAR
+        for number in range(len(units)):
+            unit = units[number]
+            turns = _turns(fields, embarking, goals, unit, unit.cell, slot)
+            if number < rules.ours:
+                weight, ours = (
+                    weight + unit.worth * _fading(rules, turns),
+                    ours + unit.worth * _nearness(turns),
+                )
+            else:
+                defenders += unit.worth * _fading(rules, 6 * turns)
+                theirs, nearest = theirs + unit.worth * _nearness(turns), min(nearest, turns)
+        ours, theirs = ours + 0.3 * rules.typical, theirs + 0.3 * rules.typical
+        goal.slope = cell.prize * theirs / ((ours + theirs) * (ours + theirs)) * min(rules.turns_left, 1.0)
+        if cell.control == OURS:
+            urgency = max(
+                _fading(rules, nearest) * (nearest <= rules.turns_left + 1), 0.3 * (cell.landing > 0)
+            )
+            goal.pull, goal.need = cell.prize * rules.defense * urgency * rules.replies, goal.need / 2
+        else:
+            goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
+            goal.need = rules.superiority * max(defenders, goal.need)
+        goal.pull, goal.need = goal.pull * goal.keenness, goal.need + rules.typical / 2
+    for turn in range(rules.ours + 1):
+        first = NONE  # on turn 0, only each unit's strongest pull is noted
+        for number in range(rules.ours if turn else 0):
+            if (
+                units[number].goal == NONE
+                and lags[number] < 0
+                and (first == NONE or lags[number] < lags[first])
+            ):
+                first = number
+        if turn and first == NONE:
+            break
+        for number in range(first, first + 1) if turn else range(rules.ours):
+            unit, best, chosen, lag = units[number], 0.0, NONE, 0.0
+            for slot in range(len(goals)):
+                turns = _turns(fields, embarking, goals, unit, unit.cell, slot)
+                pull = goals[slot].pull * _fading(rules, turns) / (1 + goals[slot].given * goals[slot].given)
+                if pull > best and turns <= rules.turns_left + 1.25:
+                    best, chosen, lag = pull, slot, turns
+            lags[number] = -best
+            if turn:
+                unit.goal, lags[number] = chosen, lag
+                goals[chosen].given += unit.worth / goals[chosen].need
+    for number in range(rules.ours):
+        if units[number].goal == NONE:
+            lags[number] = cells[units[number].cell].enemy_turns
+
+
+@part
+def _delay(
+    rules: Records,
+    cells: Records,
+    goals: Records,
+    fields: Records,
+    embarking: Records,
+    unit: Records,
+    here: int,
+) -> float:
+    """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
+    to_enemy = real(cells[here].enemy_turns)
+    if unit.goal == NONE:
+        return min(to_enemy, embarking[here] + _CROSSING) if to_enemy >= FAR else to_enemy
+    turns, goal = _turns(fields, embarking, goals, unit, here, whole(unit.goal)), cells[goals[unit.goal].cell]
+    if goal.control != OURS or goal.enemy_turns >= FAR:
+        return turns
+    detour = turns + min(to_enemy, FAR / 8) - min(goal.enemy_turns, FAR / 8)
+    return real(max(detour, 0.0) + max(turns - rules.forward, 0.0)) / 2
+
+
+@kernel(DRAFT, GOALS, _FIELDS, _FIELD)
+def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records) -> None:
+    """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
+    rules, cells, options = draft.rules[0], draft.cells, draft.options
+    for here in range(len(cells) if len(draft.units) > rules.ours else 0):
+        cell, raider = cells[here], draft.units[rules.raider]
+        if cell.open_arrive:
+            lane = rules.spread * rules.typical * rules.future
+            for slot in range(len(goals)):
+                goal = cells[goals[slot].cell]
+                if goal.control == OURS and goal.enemy_turns <= rules.turns_left + 1:
+                    turns = _turns(fields, embarking, goals, raider, here, slot)
+                    detour = 1 + 4 * max(cell.enemy_turns + turns - goal.enemy_turns, 0.0)
+                    lane += (
+                        0.2 * rules.block * goal.prize * _nearness(goal.enemy_turns / 2) / (detour * detour)
+                    )
+            cell.lane = lane
+    pace = rules.pace * min(rules.turns_left + 0.1, 1.0)
+    for slot in range(len(options)):
+        option = options[slot]
+        unit, here = draft.units[option.unit], whole(option.cell)
+        score = -pace * _delay(rules, cells, goals, fields, embarking, unit, here)
+        for goal in range(len(goals) if unit.last - unit.first > 1 else 0):
+            ticks = fields[unit.costs, here, goal]
+            score += rules.influence * goals[goal].slope * _nearness(min(ticks * unit.speed, FAR))
+        if cells[here].open_threat > 0:
+            score += rules.cover * (1 - 1 / cells[here].cover) * 2
+        if rules.attrition and option.last > option.first and not option.afloat:
+            score += rules.contact
+        option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
+        option.fixed -= rules.fare * rules.typical * (option.by != NONE)

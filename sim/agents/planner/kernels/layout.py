@@ -1,0 +1,139 @@
+"""The records on which a phase is planned. "We" are the planning side, and all others are "the enemy"."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.agents.planner.weights import NAMES
+
+_numba: Any = numba
+Records = Any
+Floats = NDArray[np.float64]
+NONE = -1
+FAR = 60.0  # turns: there is no way
+NOBODYS, OURS, THEIRS = range(3)  # in `control`
+MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS = 12, 32, 16, 4
+UNKNOWN, WANTED, KNOWN = range(3)  # in a term's `status`
+STARTS, ENDS, STOPS = 1, 2, 4  # what a cell is to a supply leg
+
+
+def _record(**kinds: str) -> np.dtype[Any]:
+    """Each keyword is a type, as in `f4`, or `f4_8` for eight of them; its value names the fields."""
+    fields: list[Any] = []
+    for kind, names in kinds.items():
+        code, _, count = kind.partition("_")
+        fields += [(name, code, (int(count),)) if count else (name, code) for name in names.split()]
+    return np.dtype(fields, align=True)
+
+
+# Of a cell:
+#   count, held, worth  our units there, their defense and their worth; `room` is the stacking left
+#   zoned, beside       our zones over it, and our stacks next to it; `refuges` are those with room
+#   battle, near        the enemy stack there, and a bit for each one within two hexes
+#   strikers, target    our units that attack from it at close quarters, and the last one's battle
+#   arrive              the enemy strength that could march in
+#   threat, likely      all that could attack it, and what would; `open_` is with our line walked through
+#   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
+#   safe, cornered      the value of our stack there, with a refuge and without
+#   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
+CELL = _record(
+    u8="near",
+    f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
+    "hardship support enemy_turns landing hint",
+    i4="room battle stamp trail target",
+    i2="count zoned beside refuges reserves strikers",
+    u1="control exits neutral enemy_zone reachable open_arrive",
+)
+# `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
+UNIT = _record(
+    f4="attack defense worth step speed pace_left",
+    i4="cell range least_range size ticks costs zone fighter goal first last option strike",
+    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked",
+)
+# A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
+# and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
+OPTION = _record(f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat")
+# An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
+STRIKE = _record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")
+# An enemy stack, and our plan against it: `members` are strikes. `exits` has a bit for each way of retreat.
+BATTLE = _record(
+    f4="worth step value taken destroyed rank",
+    i4="cell first count unit units size",
+    **{f"i4_{MOST_ATTACKERS}": "members"},
+    u1="exits open cut tried",
+)
+# The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
+# kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
+OUTCOME = _record(
+    f4="attacker_lost attacker_steps attacker_retreats defender_lost defender_steps defender_retreats "
+    "attacker_hampered defender_hampered printed modified traded avenged"
+)
+TERM = _record(f4="attack defense", i2="shift die", u1="status")
+LEG = _record(i4="side hexes", u1="minds_units minds_control minds_zones")
+GOAL = _record(f8="pull need given slope landing keenness", i4="cell")
+RULES = _record(  # the weights come first
+    f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise",
+    **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
+    i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp wanted stacking",
+    i8_8="offsets opposite",
+    u8="seed",
+    u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
+    "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
+    "replies moving attrition exploitation compulsory whole_stacks shifts_below",
+)
+
+
+class Draft(NamedTuple):
+    """A plan as it is drawn up. Our units come first, and the enemy's after `rules.ours`."""
+
+    rules: Records
+    cells: Records
+    units: Records
+    options: Records
+    strikes: Records
+    battles: Records
+    outcomes: Records  # [die modifier, column, column of a counterattack]; column 0 is below the table
+
+
+class Ground(NamedTuple):
+    """What the kernels that search the map need besides."""
+
+    costs: Records  # [class, cell, direction]
+    halts: Records  # [class, cell]
+    kinds: Records  # [cell, direction]
+    zones: Records  # [class, cell]
+    terms: Records  # [attacker, defender, kind of step]
+    scratch: Records  # [6, cell]
+
+
+class Lines(NamedTuple):
+    """Both sides' supply."""
+
+    legs: Records
+    steps: Records  # [leg, cell]
+    roles: Records  # [leg, controlled, cell]
+    sources: Records  # a side and a cell in each row
+
+
+def _array(dtype: Any, dimensions: int = 1) -> Any:
+    return _numba.typeof(np.zeros((1,) * dimensions, dtype))
+
+
+def _tuple(kind: Any, *members: Any) -> Any:
+    return _numba.types.NamedTuple(members, kind)
+
+
+DRAFT = _tuple(Draft, *map(_array, (RULES, CELL, UNIT, OPTION, STRIKE, BATTLE)), _array(OUTCOME, 3))
+GROUND = _tuple(
+    Ground,
+    _array("u2", 3),
+    _array("u1", 2),
+    _array("i4", 2),
+    _array("u1", 2),
+    _array(TERM, 3),
+    _array("i4", 2),
+)
+LINES = _tuple(Lines, _array(LEG), _array("u1", 2), _array("u1", 3), _array("i4", 2))
+RULE_ROWS, CELLS, UNITS, GOALS, OUTCOMES = *map(_array, (RULES, CELL, UNIT, GOAL)), _array(OUTCOME, 3)

@@ -1,0 +1,69 @@
+"""The mean result of a battle on a results table."""
+
+from sim.agents.planner.kernels.compiling import kernel, part, real
+from sim.agents.planner.kernels.layout import MOST_PIPS, OUTCOMES, RULE_ROWS, Records
+from sim.paths.compiling import INTEGER, REAL
+
+_HAMPERED = 0.15  # of a unit's worth: what a status from a result is taken to cost
+
+Force = tuple[float, float, float]
+"""One side of a battle: its modified strength, its worth, and the worth of its cheapest step."""
+Forecast = tuple[float, float, float, float, float]
+"""The attacker's and the defender's mean loss and chance of retreat; then the defender's of destruction."""
+
+
+@part
+def column_of(rules: Records, attack: float, defense: float) -> int:
+    """Counted from 1; 0 is below the table."""
+    column = 0
+    while column < rules.columns and attack > 0:
+        threshold = rules.thresholds[column]
+        if attack + 1e-4 < (defense * threshold if rules.by_ratio else defense + threshold):
+            break
+        column += 1
+    return column
+
+
+@part
+def _paid(force: Force, share: float) -> float:
+    """An exchange is paid in whole steps, so usually overpaid."""
+    return min(force[1], max(force[2], share * force[1] + force[2] / 4))
+
+
+@part
+def forecast(
+    rules: Records, outcomes: Records, attacker: Force, defender: Force, shift: int, die: int
+) -> Forecast:
+    column = column_of(rules, attacker[0], defender[0])
+    if column:
+        column = min(max(column + shift, 0 if rules.shifts_below else 1), rules.columns)
+    counter = column_of(rules, defender[1], attacker[1]) if rules.counters else 0
+    pips = min(max(die, -MOST_PIPS), MOST_PIPS) + MOST_PIPS if len(outcomes) > 1 else 0
+    odds = outcomes[pips, column, counter]
+    destroyed, retreats = real(odds.defender_lost), real(odds.defender_retreats)
+    ours = odds.attacker_lost * attacker[1] + min(odds.attacker_steps * attacker[2], attacker[1])
+    theirs = destroyed * defender[1] + min(odds.defender_steps * defender[2], defender[1])
+    ours += odds.traded * _paid(attacker, defender[2] / (attacker[1] + 1e-9))
+    ours += odds.avenged * _paid(attacker, defender[1] / (attacker[1] + 1e-9))
+    ours += odds.attacker_hampered * _HAMPERED * attacker[1]
+    theirs += odds.defender_hampered * _HAMPERED * defender[1]
+    if odds.defender_steps and defender[2] >= defender[1]:  # its last step
+        finished = min(real(odds.defender_steps), 1 - destroyed)
+        destroyed, retreats = destroyed + finished, max(retreats - finished, 0.0)
+    for kind in range(2):
+        chance = odds.modified if kind else odds.printed
+        one, other = (attacker[0], defender[0]) if kind else (attacker[1], defender[1])
+        if chance and one > 0 and other > 0:
+            ours += chance * _paid(attacker, other / one)
+            theirs += chance * _paid(defender, one / other)
+            destroyed += chance * (one > other)
+    return ours, theirs, real(odds.attacker_retreats), retreats, destroyed
+
+
+@kernel(RULE_ROWS, OUTCOMES, REAL, REAL, REAL, REAL, REAL, REAL, INTEGER, INTEGER)
+def forecast_for(
+    rules: Records, outcomes: Records, attack: float, our_worth: float, our_step: float,
+    defense: float, their_worth: float, their_step: float, shift: int, die: int,
+) -> Forecast:  # fmt: skip
+    attacker, defender = (attack, our_worth, our_step), (defense, their_worth, their_step)
+    return forecast(rules[0], outcomes, attacker, defender, shift, die)

@@ -1,0 +1,333 @@
+"""Both sides' supply under a plan, and moves that cut the enemy's or mend ours."""
+
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.layout import (
+    DRAFT,
+    ENDS,
+    GROUND,
+    LINES,
+    NONE,
+    OURS,
+    STARTS,
+    STOPS,
+    THEIRS,
+    Draft,
+    Ground,
+    Lines,
+    Records,
+)
+from sim.agents.planner.kernels.placing import chance, may_take, replan
+from sim.paths.compiling import INTEGER, REAL, writes
+
+_ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
+_OPEN, _DEAD_END, _BLOCKED = range(3)
+_LIKELY = 0.6  # the chance from which a battle counts as won
+_PINCERS, _TRIED = 3, 3  # moves that may go to one cut, and options tried for each
+_WATCHED = 10  # hexes of a line, from its unit
+
+
+@part
+def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, case: int) -> int:
+    if case == _ENEMY:
+        held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
+        foreign = cell.control == OURS or cell.trail > 0
+    else:
+        held = cell.battle != NONE and battles[cell.battle].taken < _LIKELY
+        zoned, own = cell.enemy_zone > 0, cell.count > 0 or cell.battle != NONE
+        foreign = cell.control == THEIRS and not (cell.trail or (case != _PLANNED and cell.reachable))
+    zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
+    if (
+        cell.neutral
+        or (held and leg.minds_units)
+        or (foreign and leg.minds_control)
+        or (zoned and rules.zones_close_supply)
+    ):
+        return _BLOCKED
+    exposed = case == _SECURE and cell.arrive > 0 and not own and leg.minds_units
+    return _DEAD_END if exposed or (zoned and rules.zones_end_supply) else _OPEN
+
+
+@part
+def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
+    """Leave in the rows of scratch each cell's steps from a source (-1 if none), and the cell before it."""
+    rules, cells, battles, scratch = draft.rules[0], draft.cells, draft.battles, ground.scratch
+    hops, before, queue, seen, supplied, depth = (
+        scratch[0],
+        scratch[1],
+        scratch[2],
+        scratch[3],
+        scratch[4],
+        scratch[5],
+    )
+    side = THEIRS if case == _ENEMY else OURS
+    hops[:] = NONE
+    count = 0
+    for row in range(len(lines.sources)):
+        here = lines.sources[row, 1]
+        if (
+            lines.sources[row, 0] == side
+            and (THEIRS if case == _ENEMY and not cells[here].trail else OURS) == side
+        ):
+            hops[here], before[here], supplied[count] = 0, NONE, here
+            count += 1
+    used = 0
+    while count > used:
+        seeded, used = used, count
+        for number in range(len(lines.legs)):
+            leg, steps, roles = lines.legs[number], lines.steps[number], lines.roles[number]
+            if leg.side != side:
+                continue
+            rules.stamp += 1
+            head = tail = 0
+            for slot in range(seeded, count):
+                here = supplied[slot]
+                role = roles[whole(cells[here].control == side), here]
+                if (
+                    role & STARTS
+                    and steps[here]
+                    and (not hops[here] or not _obstacle(rules, battles, leg, cells[here], case))
+                ):
+                    queue[tail], seen[here], depth[here] = here, rules.stamp, 0
+                    tail += 1
+            while head < tail:
+                here = queue[head]
+                head += 1
+                origin = here if hops[here] != NONE else before[here]
+                for direction in range(rules.directions):
+                    there = here + rules.offsets[direction]
+                    if not steps[here] >> direction & 1 or seen[there] == rules.stamp:
+                        continue
+                    seen[there], depth[there] = rules.stamp, depth[here] + 1
+                    cell = cells[there]
+                    obstacle = _obstacle(rules, battles, leg, cell, case)
+                    if obstacle == _BLOCKED:
+                        continue
+                    role = roles[whole((OURS if cell.trail else cell.control) == side), there]
+                    if hops[there] == NONE:
+                        before[there] = origin
+                        if role & ENDS:
+                            hops[there], supplied[count] = hops[origin] + 1, there
+                            count += 1
+                    elif seeded and leg.hexes == NONE and role & STARTS:
+                        continue  # an earlier round went on from here
+                    if obstacle == _OPEN and not role & STOPS and depth[there] != leg.hexes:
+                        queue[tail] = there
+                        tail += 1
+        if not rules.supply_repeats:
+            break
+
+
+@part
+def _traces(lines: Lines, side: int) -> bool:
+    found = False
+    for number in range(len(lines.legs)):
+        found = found or lines.legs[number].side == side
+    return found
+
+
+@part
+def _lay_trails(draft: Draft, sign: int) -> None:
+    """Mark, or unmark, the hexes that the plan takes."""
+    for number in range(draft.rules[0].ours):
+        slot = draft.units[number].option if draft.units[number].takes else NONE
+        while slot != NONE and not draft.options[slot].afloat:
+            draft.cells[draft.options[slot].cell].trail += sign
+            slot = draft.options[slot].prior
+    for number in range(len(draft.battles)):
+        draft.cells[draft.battles[number].cell].trail += sign * (draft.battles[number].taken >= _LIKELY)
+
+
+@part
+def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
+    """The value of the enemy's units that the plan leaves unsupplied; or, as a loss, of ours."""
+    rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
+    if not _traces(lines, THEIRS if case == _ENEMY else OURS):
+        return 0.0
+    _lay_trails(draft, 1)
+    _trace(draft, ground, lines, case)
+    _lay_trails(draft, -1)
+    value = 0.0
+    for number in range(rules.ours, len(draft.units)) if case == _ENEMY else range(rules.ours):
+        unit = draft.units[number]
+        if case == _ENEMY:
+            battle = draft.battles[cells[unit.cell].battle]
+            battle.cut = hops[unit.cell] == NONE and battle.taken < _LIKELY
+            value += (
+                battle.cut
+                * unit.needs_supply
+                * rules.cut
+                * rules.starving
+                * unit.worth
+                * (1 - battle.destroyed)
+            )
+        elif not draft.options[unit.option].afloat and hops[draft.options[unit.option].cell] == NONE:
+            doom = 1.0 if rules.fatal and unit.unsupplied else rules.starving
+            value -= (
+                unit.needs_supply
+                * unit.worth
+                * max(doom - cells[draft.options[unit.option].cell].hardship, 0.0)
+            )
+    return value
+
+
+@kernel(DRAFT, GROUND, LINES)
+def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
+    """Set each cell's hardship."""
+    rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
+    if not _traces(lines, whole(OURS)):
+        return
+    _lay_trails(draft, 1)
+    for case in range(_HOPED, _SECURE + 1):
+        _trace(draft, ground, lines, case)
+        for here in range(len(cells)):
+            if case == _HOPED:
+                cells[here].hardship = rules.starving * (hops[here] == NONE)
+            elif hops[here] == NONE and not cells[here].hardship:
+                cells[here].hardship = rules.starving * min(rules.exposure, 1.0)
+    _lay_trails(draft, -1)
+
+
+@kernel(DRAFT, GROUND, LINES)
+def supply_value(draft: Draft, ground: Ground, lines: Lines) -> float:
+    """What the plan gains by supply, beyond the cells' hardship. It marks the stacks that it cuts off."""
+    value = 0.0
+    for case in range(_ENEMY, _PLANNED + 1):
+        value += _cut_off(draft, ground, lines, case)
+    return value
+
+
+@part
+def _hint(draft: Draft, ground: Ground, here: int, mending: bool, sign: int, marked: Records) -> None:
+    """Mark the start of a stack's supply line, or the hexes around one of ours; or clear the marks."""
+    rules = draft.rules[0]
+    for slot in range(_WATCHED):
+        if sign > 0 and mending:
+            marked[slot] = here + rules.offsets[slot] if slot < rules.directions else NONE
+        elif sign > 0:
+            marked[slot] = here = ground.scratch[1, here] if here != NONE else NONE
+        if marked[slot] != NONE:
+            draft.cells[marked[slot]].hint = (sign > 0) * (1.0 if mending else 1 / (1 + 0.25 * slot))
+
+
+@part
+def _best_blocks(
+    draft: Draft, stake: float, mending: bool, noise: float, best: Records, ranks: Records
+) -> None:
+    """Fill `best` with the options that cover most of the hinted cells for their price."""
+    rules, cells, options = draft.rules[0], draft.cells, draft.options
+    for slot in range(_TRIED):
+        best[slot], ranks[slot] = NONE, 0.0
+    zones_cut = not mending and (rules.zones_end_supply or rules.zones_close_supply)
+    for number in range(rules.ours):
+        unit = draft.units[number]
+        if unit.strike != NONE or unit.pinned:
+            continue
+        top, chosen = 0.0, NONE
+        for slot in range(unit.first, unit.last):
+            option = options[slot]
+            price = options[unit.option].score - option.score
+            if price > stake or option.afloat or slot == unit.option:
+                continue
+            hint = real(cells[option.cell].hint)
+            for direction in range(rules.directions if zones_cut and option.zone else 0):
+                near = cells[option.cell + rules.offsets[direction]]
+                if option.zone >> direction & 1 and not (rules.supply_cancels and near.battle != NONE):
+                    hint = max(hint, near.hint)
+            prior, length = option.prior if rules.trails and unit.takes else NONE, 0
+            while prior != NONE:
+                cell = cells[options[prior].cell]
+                hint, length, prior = (
+                    max(hint, cell.hint),
+                    length + (cell.control != OURS),
+                    options[prior].prior,
+                )
+            if hint > 0 and may_take(draft, unit, option):
+                rank = stake * hint * (1 + 0.15 * length + noise * chance(rules)) - price
+                if rank > top:
+                    top, chosen = rank, slot
+        for slot in range(_TRIED):
+            if top > ranks[slot]:
+                top, ranks[slot] = ranks[slot], top
+                chosen, best[slot] = best[slot], chosen
+
+
+@kernel(DRAFT, GROUND, LINES, INTEGER, REAL, writes(int), writes(float))
+def cut_and_mend(
+    draft: Draft, ground: Ground, lines: Lines, effort: int, noise: float, notes: Records, ranks: Records
+) -> float:
+    """Try a few moves together against each stack's line, for `effort` traces. Returns the gain."""
+    rules, cells, options, units = draft.rules[0], draft.cells, draft.options, draft.units
+    hops, marked, best, undo = (
+        ground.scratch[0],
+        notes[:_WATCHED],
+        notes[_WATCHED:],
+        notes[_WATCHED + _TRIED :],
+    )
+    gained = 0.0
+    for number in range(len(draft.battles)):
+        draft.battles[number].tried = draft.battles[number].taken >= _LIKELY
+    for case in range(_PLANNED, _ENEMY - 1, -1):
+        mending, patient = case == _PLANNED, 0
+        if not _traces(lines, OURS if mending else THEIRS):
+            continue
+        value, is_current = _cut_off(draft, ground, lines, case), True
+        while effort > 0:
+            if not is_current:
+                _cut_off(draft, ground, lines, case)
+            victim, stake, is_current = NONE, 0.0, True
+            while mending and patient < rules.ours and victim == NONE:
+                unit = units[patient]
+                patient += 1
+                if (
+                    unit.needs_supply
+                    and hops[options[unit.option].cell] == NONE
+                    and not options[unit.option].afloat
+                ):
+                    victim = whole(options[unit.option].cell)
+                    stake = cells[victim].worth * (1.0 if rules.fatal else rules.starving)
+            for number in range(0 if mending else len(draft.battles)):
+                battle = draft.battles[number]
+                worth = battle.worth * (1 + noise * chance(rules)) * (1 + cells[battle.cell].beside)
+                if not (battle.tried or battle.cut) and hops[battle.cell] > 0 and worth > stake:
+                    victim, stake = whole(battle.cell), worth
+            if victim == NONE:
+                break
+            if not mending:
+                draft.battles[cells[victim].battle].tried = True
+                stake = 1.5 * draft.battles[cells[victim].battle].worth * rules.cut * rules.starving
+            total, top, moves, kept, after = 0.0, 0.0, 0, 0, value
+            while moves < (1 if mending else _PINCERS) and (mending or hops[victim] != NONE):
+                _hint(draft, ground, victim, mending, 1, marked)
+                _best_blocks(draft, stake, mending, noise, best, ranks)
+                _hint(draft, ground, victim, mending, -1, marked)
+                promise, chosen = -1e30, NONE
+                for slot in range(_TRIED):
+                    if best[slot] != NONE:
+                        unit = units[options[best[slot]].unit]
+                        option = whole(unit.option)
+                        gain = replan(draft, unit, best[slot], whole(NONE)) + _cut_off(
+                            draft, ground, lines, case
+                        )
+                        gain += (
+                            0.0
+                            if mending
+                            else stake * (1.0 if hops[victim] == NONE else min(0.1 * hops[victim], 9.0) - 9.0)
+                        )
+                        replan(draft, unit, option, whole(NONE))
+                        effort, is_current = effort - 1, False
+                        if gain > promise:
+                            promise, chosen = gain, best[slot]
+                if chosen == NONE:
+                    break
+                unit = units[options[chosen].unit]
+                undo[2 * moves], undo[2 * moves + 1] = options[chosen].unit, unit.option
+                unit.pinned = True
+                total += replan(draft, unit, chosen, whole(NONE))
+                moves, now = moves + 1, _cut_off(draft, ground, lines, case)
+                if total + now - value > top + 1e-3:
+                    top, kept, after = total + now - value, moves, now
+            for slot in range(moves - 1, kept - 1, -1):
+                replan(draft, units[undo[2 * slot]], undo[2 * slot + 1], whole(NONE))
+                units[undo[2 * slot]].pinned = False
+            gained, value = gained + top, after
+    return gained

@@ -1,0 +1,181 @@
+"""What the enemy could do next turn, against our units as they are planned."""
+
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.layout import (
+    DRAFT,
+    GROUND,
+    KNOWN,
+    NONE,
+    WANTED,
+    Draft,
+    Ground,
+    Records,
+)
+from sim.agents.planner.kernels.placing import stack_values
+from sim.paths import CLOSED
+from sim.paths.compiling import INTEGER
+
+_COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
+_OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
+_HALTED = -1
+
+
+@part
+def term_of(rules: Records, ground: Ground, attacker: int, defender: int, kind: int) -> Records:
+    """One that is not known is asked for, and the plan is then made again."""
+    term = ground.terms[attacker, defender, kind]
+    if term.status != KNOWN:
+        term.status = WANTED
+        rules.wanted += 1
+    return term
+
+
+@part
+def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks: int, blocked: bool) -> int:
+    """List an enemy unit's reach in the first row of scratch, and return its length."""
+    found, left, queue, seen = ground.scratch[0], ground.scratch[1], ground.scratch[2], ground.scratch[3]
+    costs, halts = ground.costs[unit.costs], ground.halts[unit.costs]
+    rules.stamp += 1
+    found[0] = queue[0] = unit.cell
+    left[unit.cell], seen[unit.cell] = ticks, rules.stamp
+    if ticks <= 0 or (blocked and rules.zones_lock and cells[unit.cell].zoned):
+        return 1
+    count, head, waiting, size = 1, 0, 1, len(queue)
+    while waiting:
+        here = queue[head]
+        head, waiting = head + 1 if head + 1 < size else 0, waiting - 1
+        in_zone = blocked and cells[here].zoned > 0
+        spare = left[here] - rules.zone_leave * in_zone
+        for direction in range(rules.directions):
+            cost, there = costs[here, direction], here + rules.offsets[direction]
+            rest = spare - cost
+            may_overspend = unit.min_move and here == unit.cell
+            if (
+                cost == CLOSED
+                or (rest < 0 and not may_overspend)
+                or (seen[there] == rules.stamp and left[there] >= rest)
+            ):
+                continue
+            cell = cells[there]
+            into_zone = blocked and cell.zoned > 0
+            rest -= rules.zone_enter * into_zone
+            if cell.neutral or (blocked and cell.count) or (in_zone and into_zone and not rules.zones_join):
+                continue
+            if rest < 0 and not may_overspend:
+                continue
+            if rest <= 0 or halts[here] >> direction & 1 or (into_zone and rules.zones_stop):
+                rest = _HALTED
+            if seen[there] != rules.stamp:
+                seen[there], found[count] = rules.stamp, there
+                count += 1
+            elif left[there] >= rest:
+                continue
+            left[there] = rest
+            if rest > 0 and waiting < size:
+                queue[(head + waiting) % size] = there
+                waiting += 1
+    return count
+
+
+@part
+def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
+    rules, cells, units = draft.rules[0], draft.cells, draft.units
+    found, touched = ground.scratch[0], ground.scratch[2]
+    attack = 0.0
+    for number in range(rules.ours, len(units)):
+        unit = units[number]
+        battle = draft.battles[cells[unit.cell].battle]
+        is_cut = blocked and battle.cut and unit.needs_supply
+        attack += (unit.attack * (rules.hampered_attack if is_cut else 1) + 1e-3) * (
+            1 - battle.destroyed * blocked
+        )
+        if number + 1 < len(units):
+            twin = units[number + 1]
+            if twin.cell == unit.cell and twin.costs == unit.costs and twin.ticks == unit.ticks:
+                continue
+        ticks = whole(unit.ticks * unit.pace_left) if is_cut else whole(unit.ticks)
+        count, targets, stacks = _march(rules, cells, ground, unit, ticks, blocked), 0, 0
+        for slot in range(count):
+            here = found[slot]
+            cells[here].arrive += attack
+            for direction in range(rules.directions):
+                there = here + rules.offsets[direction]
+                near = cells[there]
+                if near.stamp != rules.stamp and ground.kinds[here, direction]:
+                    near.stamp, touched[targets] = rules.stamp, there
+                    targets, stacks = targets + 1, stacks + (near.count > 0)
+        share = 1 / (1 + rules.dilution * max(stacks - 1, 0))
+        for slot in range(targets):
+            cells[touched[slot]].threat += attack
+            cells[touched[slot]].likely += attack * share
+        attack = 0.0
+
+
+@part
+def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
+    """Set a threatened cell's cover and trap. Returns the most strength that has room to attack it."""
+    cell = cells[here]
+    weights = total = room = 0.0
+    least, sealed, ways = 1e9, True, 0
+    for direction in range(rules.directions):
+        origin = here + rules.offsets[direction]
+        near, kind = cells[origin], ground.kinds[origin, rules.opposite[direction]]
+        if cell.exits >> direction & 1 and near.battle == NONE:
+            sealed = sealed and (near.arrive > 0 or (rules.zones_close_retreat and near.stamp == -1))
+        if near.arrive > 0 and kind:
+            term = term_of(rules, ground, rules.their_fighter, rules.our_fighter, whole(kind))
+            if term.attack > 0:
+                cover = max(term.defense, 0.1) / term.attack
+                for _ in range(abs(term.shift)):
+                    cover *= _COLUMN if term.shift < 0 else 1 / _COLUMN
+                for _ in range(abs(term.die)):
+                    cover *= _PIP if term.die < 0 else 1 / _PIP
+                weights, total, least = weights + near.arrive, total + near.arrive * cover, min(least, cover)
+                room, ways = room + min(near.arrive, 1.5 * rules.stacking * rules.typical), ways + 1
+    if ways:
+        cell.cover = (least + total / weights) / 2
+    cell.trap = (
+        min(rules.trap, 1.0) * (sealed and rules.retreats) * (0.3 if ways < 3 else 0.7 if ways < 5 else 1.0)
+    )
+    return room
+
+
+@kernel(DRAFT, GROUND, INTEGER)
+def survey(draft: Draft, ground: Ground, blocked: int) -> None:
+    """Find the threat to every cell: first with our units out of the way, then `blocked` by them."""
+    rules, cells = draft.rules[0], draft.cells
+    for here in range(len(cells)):
+        cells[here].arrive = cells[here].threat = cells[here].likely = 0
+    if rules.replies:
+        _add_threats(draft, ground, blocked > 0)
+    for here in range(len(cells)):
+        if cells[here].threat > 0:
+            cells[here].stamp = -1  # for `_study`, which lowers the threats as it goes
+    trust = rules.trust / (rules.trust + 0.3)
+    for here in range(len(cells)):
+        cell = cells[here]
+        if not (cell.threat > 0 or cell.open_threat > 0 or cell.prize > 0):
+            continue
+        room = _study(rules, cells, ground, here) if cell.threat > 0 else 0.0
+        threat = max(min(cell.threat, room), cell.landing)
+        likely = max(min(cell.likely, room), cell.landing / 2)
+        if not cell.prize:
+            likely *= threat / (threat + rules.support * cell.support + 1e-9)
+        if not blocked:
+            cell.open_threat, cell.open_likely, cell.open_arrive = (
+                threat + 1e-3 * (cell.threat > 0),
+                likely,
+                cell.arrive > 0,
+            )
+        cell.threat = trust * threat + (1 - trust) * cell.open_threat
+        cell.likely = trust * likely + (1 - trust) * cell.open_likely
+        if cell.arrive > 0 or cell.landing > 0 or (cell.count and threat > 0):
+            cell.raid = _OPEN_RAID
+        else:
+            cell.raid = (
+                min(rules.raid * (1.0 if cell.open_arrive else 0.3 * (cell.enemy_turns <= 2.25)), _OPEN_RAID)
+                * rules.replies
+            )
+        cell.safe, cell.cornered = stack_values(
+            rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
+        )

@@ -1,0 +1,199 @@
+"""Decisions about the rear: where reinforcements enter, what is built, bases, and whom to declare war on."""
+
+import numpy as np
+
+from sim.agents.planner.distances import commonest, turns_from
+from sim.agents.planner.kernels.layout import FAR, Floats, Records
+from sim.agents.planner.plans import Order
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.terms import step_terms
+from sim.agents.planner.victory import exit_points
+from sim.engine import (
+    OFF_MAP,
+    TERRAIN,
+    Position,
+    destinations,
+    exit_cells,
+    hexes_where,
+    legal,
+    parts_of,
+    placement_orders,
+    replacement_orders,
+    step_kind,
+    suppose,
+    why_not_move,
+    work_in_hand,
+)
+from sim.game.actions import Action, Build, DeclareWar, Exit, Place, Replace
+from sim.game.spelling import actions_of
+from sim.rules.procedures import SpecialMove
+
+_USE = 0.5  # of its strength, or of a prize that it guards: what a unit is worth for staying
+_WORTH_A_WAR = 0.25  # typical units
+
+
+def placement(stakes: Stakes) -> Action | None:
+    """Bring on the next reinforcement."""
+    state = stakes.state
+    options = [parts_of(each) for each in placement_orders(state)]
+    cells = [each.cell for each in options if each.unit == options[0].unit]
+    if not cells:
+        return None
+    cell = cells[int(_site_values(stakes, cells).argmax())] if len(cells) > 1 else cells[0]
+    return Place(state.units[options[0].unit].id, state.label(cell))
+
+
+def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
+    """As near the enemy as may be without being in its reach, and by preference in an empty prize."""
+    state = stakes.state
+    if not stakes.enemies:
+        wanted = np.flatnonzero((stakes.prize > 0) & (stakes.control != stakes.side))
+        if not (len(wanted) and stakes.friends):
+            return np.zeros(len(cells))
+        return -turns_from(state, wanted, commonest(state, stakes.friends), reverse=True)[cells]
+    turns = turns_from(state, [state.at[u] for u in stakes.enemies], commonest(state, stakes.enemies))[cells]
+    empty = np.array([state.load[cell] == 0 for cell in cells])
+    value: Floats = stakes.prize[cells] * empty / stakes.typical / (1 + turns * turns) - np.abs(turns - 0.5)
+    return value
+
+
+def replacement(stakes: Stakes) -> Action | None:
+    """The step that adds most strength, by preference near the enemy. A whole counter counts for more."""
+    state = stakes.state
+    options = [parts_of(each)[1:3] for each in replacement_orders(state)]
+    if not options:
+        return None
+
+    def gain(unit: int) -> float:
+        counter = state.units[unit]
+        if state.at[unit] == OFF_MAP:
+            return float(counter.strengths[-1]) + stakes.typical / 2 + 0.1 * float(counter.strength)
+        return float(counter.strengths[state.damage[unit] - 1] - state.strength(unit))
+
+    sites = _site_values(stakes, [cell for _, cell in options])
+    unit, cell = options[
+        int((np.array([gain(unit) for unit, _ in options]) / stakes.typical + sites / 3).argmax())
+    ]
+    return Replace(state.units[unit].id, state.label(cell))
+
+
+def departure(stakes: Stakes, units: list[int]) -> Action | None:
+    """A unit leaves the map if that scores more than it could still do on it."""
+    state = stakes.state
+    for unit in units if state.scenario.rules.data.exit and state.phase.marches else ():
+        gains = {cell: exit_points(state, unit, cell) for cell in exit_cells(state, unit)}
+        cell, here = max(gains, key=gains.__getitem__, default=OFF_MAP), state.at[unit]
+        guarded = stakes.prize[here] * (stakes.is_sole_garrison(unit) and not stakes.aims.ours[here])
+        use = _USE * stakes.strength(unit) * stakes.future + _USE * guarded * stakes.enemy_replies
+        if gains and gains[cell] / stakes.points_per_strength > use:
+            return Exit(state.units[unit].id, state.label(cell))
+    return None
+
+
+def build(state: Position) -> Action | None:
+    """Each idle holding builds the strongest type that it can."""
+    types, board = state.scenario.rules.data.types, state.scenario.board
+    options = [
+        o
+        for o in actions_of(state, legal(state))
+        if isinstance(o, Build) and board.cell(o.hex) not in work_in_hand(state)
+    ]
+    return max(options, key=lambda option: types[option.type].strength) if options else None
+
+
+def war(stakes: Stakes) -> Action | None:
+    """Declare war on a neighbouring neutral that holds prizes, or that bars a much shorter way to some."""
+    state = stakes.state
+    if not (state.neutral and state.phase.declares and stakes.friends):
+        return None
+    places, unit = [state.at[unit] for unit in stakes.friends], commonest(state, stakes.friends)
+    for region in sorted(state.neutral):
+        if _turns_to_enter(state, region, unit)[places].min() <= 1:
+            gain = _prospects(stakes, suppose(state, at_war=[region]), places, unit) - _prospects(
+                stakes, state, places, unit
+            )
+            if gain > _WORTH_A_WAR * stakes.typical:
+                return DeclareWar(region)
+    return None
+
+
+def _turns_to_enter(state: Position, region: str, unit: int) -> Floats:
+    def find() -> Floats:
+        inside = np.flatnonzero(state.terrain.grid.by_cell(state.scenario.board.regions[region]))
+        at_war = suppose(state, at_war=state.neutral)
+        return (
+            turns_from(at_war, inside, unit, reverse=True)
+            if len(inside)
+            else np.full(len(state.control), FAR)
+        )
+
+    return state.cached(TERRAIN, ("border", region, state.profile[unit], state.units[unit].move_ticks), find)
+
+
+def _prospects(stakes: Stakes, state: Position, places: list[int], unit: int) -> float:
+    """The prizes that are not ours, each discounted by its distance."""
+    turns = turns_from(state, places, unit)
+    wanted = stakes.prize * (state.controllers() != stakes.side) * (turns <= stakes.turns_left + 1)
+    return round(float((wanted / (1 + turns * turns / 2)).sum()), 6)
+
+
+def rebase(stakes: Stakes, cells: Records) -> list[Order]:
+    """Based units leave a base that may be overrun, for the most forward one that is safe."""
+    state, orders = stakes.state, list[Order]()
+    based = [u for u in state.forces[stakes.side] if state.profile[u].pool and not why_not_move(state, u)]
+    arrive, guards = cells["arrive"], cells["count"]
+    units = [
+        u for u in based if arrive[state.at[u]] or (guards[state.at[u]] and cells["threat"][state.at[u]])
+    ]
+    if not (units and state.phase.marches):
+        return orders
+    found = destinations(state, stakes.side, units)
+    for slot, unit in enumerate(units):
+        bases = found.cells[found.starts[slot] : found.starts[slot + 1]]
+        bases = np.array(
+            [base for base in bases.tolist() if all(base != order.cell for order in orders)] or bases
+        )
+        peril = (
+            2 * (arrive[bases] > 0) + (cells["open_threat"][bases] > 0) + 0.001 * cells["enemy_turns"][bases]
+        )
+        if (cell := bases.item(peril.argmin())) != state.at[unit]:
+            orders.append(Order(unit, cell))
+    return orders
+
+
+def dig_in(stakes: Stakes, units: list[int], orders: list[Order]) -> list[Order]:
+    """The orders, with units taking up any status that would help them defend where they end."""
+    state, marches = stakes.state, {order.unit: slot for slot, order in enumerate(orders)}
+    for move in state.scenario.rules.data.special_move if stakes.enemies else ():
+        if move.status and not move.ride and move.phase == state.phase.name:
+            starts = {
+                p: hexes_where(state, stakes.side, move.start, p.words)
+                for p in {state.profile[u] for u in units}
+            }
+            for unit in units:
+                order = orders[marches[unit]] if unit in marches else Order(unit, state.at[unit])
+                if (
+                    starts[state.profile[unit]][order.cell]
+                    and not order.by
+                    and _shelters(stakes, order, move)
+                ):
+                    slot = marches.get(unit, len(orders))
+                    orders[slot : slot + 1] = [order._replace(by=move.id)]
+    return orders
+
+
+def _shelters(stakes: Stakes, order: Order, move: SpecialMove) -> bool:
+    state, profile = stakes.state, stakes.state.profile[order.unit]
+    attacker, status = state.profile[stakes.enemies[0]], frozenset({move.status or ""})
+    plain = (
+        profile
+        if order.cell == state.at[order.unit]
+        else state.scenario.profiles.changed(profile, lose=status)
+    )
+    sheltered = state.scenario.profiles.changed(profile, status)
+    return any(
+        step_terms(state, attacker, sheltered, kind).cover > step_terms(state, attacker, plain, kind).cover
+        for kind in (
+            step_kind(state, origin, order.cell) for _, origin in state.terrain.neighbours(order.cell)
+        )
+    )

@@ -1,0 +1,98 @@
+"""What holding each hex is worth, in strength points."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import Floats, Records
+from sim.agents.planner.victory import Aims, aims_of
+from sim.agents.planner.weights import Weights
+from sim.board.board import Layer
+from sim.engine import RULES, TERRAIN, Position, emptied, sources, supplied_set
+from sim.paths.cellsets import unpack
+from sim.scenario.scenario import NOBODY, Scenario
+
+_LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
+_MOST_SOURCES = 12  # a side with more is not hurt by losing one
+
+
+def supplied_cells(state: Position, side: int) -> Layer:
+    return unpack(supplied_set(state, side), len(state.control))
+
+
+class Stakes:
+    """What one side now stands to win and lose. `typical` is the mean unit's strength."""
+
+    def __init__(self, state: Position, side: int, weights: Weights) -> None:
+        self.state, self.side, self.weights = state, side, weights
+        self.turns_left = state.scenario.turns - state.turn
+        self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
+        self.future = min(1.0, self.turns_left / _LONG_GAME)
+        self.typical = state.cached(RULES, "typical strength", _typical, state.scenario)
+
+    @cached_property
+    def friends(self) -> list[int]:
+        """The side's units, but for based ones."""
+        profile = self.state.profile
+        return [unit for unit in self.state.forces[self.side] if not profile[unit].pool]
+
+    @cached_property
+    def enemies(self) -> list[int]:
+        profile, forces = self.state.profile, self.state.forces
+        return [
+            u for side, force in enumerate(forces) if side != self.side for u in force if profile[u].holds
+        ]
+
+    @cached_property
+    def aims(self) -> Aims:
+        return aims_of(self.state, self.side)
+
+    @cached_property
+    def points_per_strength(self) -> float:
+        """What a strength point is worth: the points for its loss, and its share of what is to be won."""
+        stake = float(self.aims.points(self.turns_left).sum())
+        share = stake / (self.typical * max(len(self.state.scenario.units), 1))
+        return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
+
+    @cached_property
+    def prize(self) -> Floats:
+        """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
+        weights, shares = (
+            self.weights,
+            self.state.cached(TERRAIN, "source shares", _source_shares, self.state),
+        )
+        objectives = weights.objectives * self.future + 1 - self.future
+        victory = self.aims.points(self.turns_left) * (objectives / self.points_per_strength)
+        return victory + shares * (weights.sources * self.typical * self.future)
+
+    @cached_property
+    def control(self) -> Records:
+        """`[cell]`: a hex that our units must get to is never won, and one of the enemy's never lost."""
+        control = self.state.controllers()
+        if self.state.scenario.victory.terms or self.state.scenario.victory.wins:
+            control = np.where(self.aims.ours, NOBODY, np.where(self.aims.theirs, self.side, control)).astype(
+                np.int8
+            )
+        return control
+
+    def strength(self, unit: int) -> float:
+        return float(self.state.strength(unit))
+
+    def is_sole_garrison(self, unit: int) -> bool:
+        cell = self.state.at[unit]
+        return bool(self.prize[cell]) and self.state.holders(cell) == [unit]
+
+
+def _typical(scenario: Scenario) -> float:
+    strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
+    return float(sum(strengths) / max(len(strengths), 1)) or 1.0
+
+
+def _source_shares(state: Position) -> Floats:
+    """`[cell]`: each source's share of its side's supply."""
+    shares = np.zeros(len(state.control))
+    for side, listed in enumerate(state.scenario.sources):
+        cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
+        if 0 < len(cells) <= _MOST_SOURCES:
+            shares[cells] += 1 / len(cells)
+    return shares

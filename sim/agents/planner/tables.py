@@ -1,0 +1,102 @@
+"""A ruleset's settings and its results table, as the kernels read them."""
+
+from collections import Counter
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
+from sim.engine import BELOW, Fighter, Round, last_rolls
+from sim.rules.battle import ResultsTable
+from sim.rules.matching import walk
+from sim.scenario.scenario import Scenario
+
+
+def rules_record(scenario: Scenario) -> Records:
+    """The fields that last the whole game."""
+    data, grid, record = scenario.rules.data, scenario.board.grid, np.zeros(1, RULES)
+    rules, directions = record[0], range(grid.directions)
+    rules["directions"], rules["zones_join"] = grid.directions, True
+    rules["offsets"][directions], rules["opposite"][directions] = (
+        grid.offsets,
+        list(map(grid.opposite, directions)),
+    )
+    rules["attrition"], rules["exploitation"] = bool(data.attrition), bool(data.exploitation)
+    if table := data.table:
+        thresholds = _thresholds(table)
+        rules["columns"], rules["thresholds"][: len(thresholds)] = len(thresholds), thresholds
+        rules["by_ratio"], rules["fights_below"] = table.by_ratio, table.below is not None
+        rules["shifts_below"], rules["whole_stacks"] = table.shifts_below, data.combat.whole_stacks
+        rules["counters"] = any(result.counterattack for result in table.results.values())
+        rules["retreats"] = any(result.fates[1].retreat for result in table.results.values())
+    if zones := data.zones:
+        moving = zones.movement
+        rules["zones_stop"], rules["zones_lock"], rules["zones_join"] = (
+            moving.stop,
+            moving.lock,
+            moving.zone_to_zone,
+        )
+        rules["zone_enter"], rules["zone_leave"] = scenario.ticks(moving.enter), scenario.ticks(moving.leave)
+        is_dear = any(test.in_zone for toll in data.retreats.tolls for test in walk(toll.tests))
+        is_dear = is_dear or any(test.in_zone is False for test in walk(data.retreats.end))
+        rules["zones_close_retreat"] = closed = zones.retreat.closed or is_dear
+        rules["retreat_cancels"] = zones.retreat.friends_cancel or not closed
+        rules["zones_close_supply"] = zones.supply.effect == "closed"
+        rules["zones_end_supply"] = zones.supply.effect == "dead-end"
+        rules["supply_cancels"] = zones.supply.friends_cancel
+    if supply := data.supply:
+        rules["supply_repeats"], rules["fatal"] = supply.repeat, bool(supply.isolation)
+        rules["trails"] = any({"enemy-control", "uncontrolled"} & set(leg.avoid) for leg in supply.legs)
+    return record
+
+
+def _thresholds(table: ResultsTable) -> list[float]:
+    return [float(threshold) for threshold in table._thresholds[:MOST_COLUMNS]]
+
+
+def outcome_table(scenario: Scenario) -> Records:
+    """`[die modifier, column, column of a counterattack]`, from the engine's exact distributions."""
+    table = scenario.rules.data.table
+    if table is None:
+        return np.zeros((1, 1, 1), OUTCOME)
+    thresholds = _thresholds(table)
+    counters = any(result.counterattack for result in table.results.values())
+    pips = range(-MOST_PIPS, MOST_PIPS + 1) if scenario.rules.die.rows else [0]
+    outcomes = np.zeros((len(pips), len(thresholds) + 1, len(thresholds) + 1 if counters else 1), OUTCOME)
+    for slot, column, counter in np.ndindex(outcomes.shape):
+        if column or table.below:
+            back = (
+                table._thresholds[counter - 1]
+                if counter
+                else 0
+                if table.by_ratio
+                else table._thresholds[0] - 1
+            )
+            printed = (1, back) if table.by_ratio else (0, back)
+            strikers, struck = ((Fighter(n, n, (n, 0)),) for n in printed)
+            rolled = column + BELOW if column or table.below in table.results else 0
+            for name, chance in _chances(table, Round(strikers, struck, rolled, pips[slot])).items():
+                outcomes[name][slot, column, counter] = chance
+    return outcomes
+
+
+def _chances(table: ResultsTable, opening: Round) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for last, name, chance in last_rolls(table, opening):
+        result = table.results[name]
+        fates = result.fates[::-1] if last.countering else result.fates
+        shares: dict[str, int] = (
+            {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
+        )
+        hampered = {act.who for act in result.acts("") if act.key == "status" and not act.effect.when}
+        for role, fate in zip(("attacker", "defender"), fates, strict=True):
+            shares[f"{role}_lost"], shares[f"{role}_retreats"] = fate.eliminated, fate.retreat is not None
+            shares[f"{role}_steps"], shares[f"{role}_hampered"] = (
+                fate.steps + 2 * fate.steps_each,
+                role in hampered,
+            )
+        if fates[0].match:
+            shares["avenged" if fates[1].eliminated else "traded"] = 1
+        if fates[1].match:
+            shares["defender_steps"] += 1
+        found.update({name: chance * share for name, share in shares.items()})
+    return found

@@ -1,0 +1,89 @@
+"""What the ground does to a battle, read from the rules once for each kind of step and of fighter."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import KNOWN, TERM, WANTED, Records
+from sim.engine import RULES, TERRAIN, Position
+from sim.rules.facts import Situation
+from sim.rules.rules import Rules, words_tested
+from sim.scenario.units import Profile
+
+_COLUMN = 1.4  # about what a column's shift does to the odds
+_PIP = 1.15  # and a pip of the die
+
+
+class StepTerms(NamedTuple):
+    """Multipliers, columns shifted and the die modifier, for one attacker against one defender."""
+
+    attack: float  # 0 if it may not
+    defense: float
+    shift: int
+    die: int
+
+    @property
+    def cover(self) -> float:
+        """All of them as one multiplier for the defender."""
+        return round(max(self.defense, 0.1) / max(self.attack, 0.1) / _COLUMN**self.shift / _PIP**self.die, 6)
+
+
+class Fighters:
+    """Numbers the kinds of unit that the combat rules tell apart."""
+
+    def __init__(self, rules: Rules) -> None:
+        parts = (rules.attack, rules.defense, rules.shift, rules.die, rules.bans["attack"])
+        self._tested = words_tested([row for part in parts for row in part.rows])
+        self._numbers: dict[object, int] = {}
+        self.examples: list[Profile] = []
+
+    def number(self, profile: Profile) -> int:
+        number = self._numbers.setdefault((profile.side, profile.words & self._tested), len(self.examples))
+        if number == len(self.examples):
+            self.examples.append(profile)
+        return number
+
+
+def fighters_of(state: Position) -> Fighters:
+    return state.cached(TERRAIN, "fighters", Fighters, state.scenario.rules)
+
+
+def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
+    return state.cached(
+        RULES, ("step terms", attacker, defender, kind), _judge, state, attacker, defender, kind
+    )
+
+
+def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
+    rules = state.scenario.rules
+    step = state.scenario.catalog.situation(attacker.words, kind)
+    step = step._replace(enemy=defender.words, side=attacker.values)
+    battle = Situation(defender.words, step.hex, enemy=attacker.words, attackers=[(step, 1)])
+    attack = rules.attack.evaluate(step._replace(attackers=battle.attackers)).value
+    return StepTerms(
+        float(attack) * (rules.data.table is not None and rules.bans["attack"].allow(step)),
+        float(rules.defense.evaluate(battle._replace(side=defender.values)).value),
+        *(
+            int(part.evaluate(battle._replace(enemy=defender.words)).value)
+            for part in (rules.shift, rules.die)
+        ),
+    )
+
+
+def term_table(state: Position) -> Records:
+    """`[attacker, defender, kind of step]`, for the fighters numbered so far. Kernels ask for them."""
+    kept: list[Records] = state.cached(TERRAIN, "terms", list)
+    count = len(fighters_of(state).examples)
+    if not kept or len(kept[0]) < count:
+        table = np.zeros((count + 2, count + 2, int(state.terrain.step_kinds.max()) + 1), TERM)
+        for known in kept:
+            table[: len(known), : len(known)] = known
+        kept[:] = [table]
+    return kept[0]
+
+
+def fill_wanted(state: Position) -> None:
+    table, examples = term_table(state), fighters_of(state).examples
+    for attacker, defender, kind in np.argwhere(table["status"] == WANTED).tolist():
+        terms = step_terms(state, examples[attacker], examples[defender], kind)
+        table[attacker, defender, kind] = (*terms, KNOWN)

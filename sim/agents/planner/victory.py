@@ -1,0 +1,132 @@
+"""What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import Floats
+from sim.board.board import Layer
+from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing
+from sim.rules.matching import Counted, walk
+from sim.rules.rows import Row
+from sim.scenario.scenario import NOBODY
+
+_MOST_POSTS = 4  # hexes that stand for an area that units must get to
+_LEAST_WIN = 10.0  # points
+_LONGEST = 6  # turns for which a term that scores every turn is counted
+
+
+class Counting(NamedTuple):
+    """A side scores `points` for each thing counted."""
+
+    side: int
+    counted: Counted
+    points: float
+    every_turn: bool = False
+
+
+class Aims(NamedTuple):
+    """Points by cell, at the end and every turn; and for each strength point of losses.
+
+    `ours` are the cells that stand for where our units must get to, and `theirs` for the enemy's.
+    """
+
+    once: Floats
+    each_turn: Floats
+    losses: float
+    ours: Layer
+    theirs: Layer
+
+    def points(self, turns_left: int) -> Floats:
+        return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
+
+
+def aims_of(state: Position, side: int) -> Aims:
+    return state.cached(TERRAIN, ("aims", side), _aims, state, side)
+
+
+def _countings(state: Position) -> Iterator[Counting]:
+    """A way to win outright counts for more than all the objectives."""
+    victory, sides = state.scenario.victory, state.scenario.sides
+    for term in victory.terms:
+        for side in map(sides.index, (term.side or sides) if term.for_each else ()):
+            assert term.for_each
+            yield Counting(side, term.for_each, float(term.points), term.every_turn)
+    stake = max(float(sum(victory.objectives.values())), _LEAST_WIN)
+    ways: list[tuple[Row, Sequence[str], float, bool]] = [
+        (win, [win.side], 2 * stake, False) for win in victory.wins
+    ]
+    ways += [(term, term.side or sides, float(term.points), term.every_turn) for term in victory.terms]
+    for row, names, worth, every_turn in ways:
+        for tally in (test.count for test in walk(row.tests) if test.count):
+            points = worth / max(float(tally.at_least), 1) if tally.at_least else -worth
+            yield from (Counting(sides.index(name), tally, points, every_turn) for name in names)
+
+
+def countings(state: Position) -> list[Counting]:
+    return state.cached(RULES, "countings", lambda: list(_countings(state)))
+
+
+def _aims(state: Position, side: int) -> Aims:
+    scenario, size = state.scenario, len(state.control)
+    points, posts, losses = np.zeros((2, size)), np.zeros((2, size), bool), float(scenario.victory.losses)
+    for cell, value in objectives(state).items():
+        points[0, cell] = value
+    for owner, counted, worth, every_turn in countings(state):
+        found, area = np.zeros(size), area_of(scenario.board, counted.at)
+        counters = [unit for unit in scenario.units if (unit.side != owner) == counted.enemy]
+        strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
+        each = strength if counted.counts == "strength" else 1.0
+        if counted.hexes is not None:
+            found[_won_by_control(state, owner, counted) & area] = abs(worth)
+        elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
+            losses += abs(worth) * each / strength / 2
+        elif (worth > 0) != counted.enemy:
+            mover = counters[0].side if counters else owner
+            cells = np.flatnonzero(area & _exits(state, mover) if counted.that_are == "exited" else area)
+            cells = (
+                cells[np.unique(np.linspace(0, len(cells) - 1, _MOST_POSTS).astype(int))]
+                if len(cells)
+                else cells
+            )
+            found[cells] = abs(worth) * each * min(len(counters) / max(len(cells), 1) / 2, 2)
+            posts[int(mover != side), cells] = True
+        points[int(every_turn)] += found * (1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0)
+    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0])
+
+
+def _won_by_control(state: Position, side: int, counted: Counted) -> Layer:
+    """The hexes that count when the side controls them and no enemy is about, and not otherwise."""
+    words = state.scenario.profiles.side_words[side]
+    held, lost = (
+        hexes_where(emptied(state, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
+    )
+    differing: Layer = held ^ lost
+    return differing
+
+
+def _exits(state: Position, side: int) -> Layer:
+    profiles, terrain = state.scenario.profiles, state.terrain
+    kinds = {profiles.of(unit).words for unit in state.scenario.units if unit.side == side}
+    found, bare = np.zeros(len(state.control), bool), emptied(state, side)
+    for row in state.scenario.rules.data.exit:
+        for words in kinds:
+            found |= hexes_where(bare, side, row, words)
+    for cell in np.flatnonzero(found).tolist():
+        found[cell] = terrain.present[cell] and len(terrain.neighbours(cell)) < terrain.grid.directions
+    return found
+
+
+def exit_points(state: Position, unit: int, cell: int) -> float:
+    """What a unit's leaving the map from a hex would add to its side's lead."""
+    side, total = state.profile[unit].side, 0.0
+    for owner, counted, points, _ in countings(state):
+        if counted.that_are == "exited" and (owner != side) == counted.enemy:
+            area = state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
+            if area[cell] and passing(state, counted.units or [], [unit]):
+                count = {"units": 1, "strength": state.strength(unit), "steps": state.hits_left(unit)}[
+                    counted.counts
+                ]
+                total += float(count) * (points if owner == side else -points)
+    return total

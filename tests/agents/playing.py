@@ -1,0 +1,22 @@
+import sim
+from sim.agents.greedy import GreedyAgent
+
+
+def play(game, *agents):
+    result = sim.run(game, agents or None)
+    if result.forfeit:
+        raise result.forfeit.error
+    return result
+
+
+def play_turn(game):
+    """Greedy decides for everyone until the phasing side's turn ends. Returns the actions."""
+    agent, start, actions = GreedyAgent(), (game.turn, game.phasing_side), []
+    while not game.over and (game.turn, game.phasing_side) == start:
+        actions.append(agent.act(game.observe(game.side)))
+        game.apply(actions[-1])
+    return actions
+
+
+def of_kind(kind, actions):
+    return [action for action in actions if action.kind == kind]
