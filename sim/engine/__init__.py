@@ -16,6 +16,7 @@ from sim.engine.combat.attackers import (
 )
 from sim.engine.combat.battle import Battle, is_open_to_attack, why_not_fight
 from sim.engine.combat.duel import duel_of, win_chance
+from sim.engine.combat.engagement import is_engaged
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.combat.losses import Peril, least_losses, perils_of
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS, odds
@@ -30,6 +31,7 @@ from sim.engine.combat.table import (
     last_rolls,
     may_fight,
     opening_round,
+    tables_for,
     tolls,
 )
 from sim.engine.facts import facts_of, passing, step_kind, unit_facts
@@ -85,14 +87,14 @@ __all__ = [
     "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record",
     "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
     "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
-    "hex_name", "hexes_where", "holdings_of", "is_declaring", "is_in_sight", "is_open_to_attack",
-    "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words", "may_apply",
-    "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set", "new_unit",
-    "objectives", "odds", "of_others", "offensive_refusal", "opening_round", "opening_state", "order",
-    "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders",
-    "places_free", "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review",
-    "roll_modifier", "route", "scores", "search", "sources", "step", "step_kind", "supplied_set", "suppose",
-    "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "unopposed", "usable_moves",
-    "where_they_may_stop", "why_not", "why_not_fight", "why_not_join", "why_not_move", "why_not_stop",
-    "win_chance", "work_in_hand",
+    "hex_name", "hexes_where", "holdings_of", "is_declaring", "is_engaged", "is_in_sight",
+    "is_open_to_attack", "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words",
+    "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set",
+    "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "opening_round", "opening_state",
+    "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",
+    "placement_orders", "places_free", "plan_move", "replacement_orders", "replacement_points",
+    "retreat_cells", "review", "roll_modifier", "route", "scores", "search", "sources", "step", "step_kind",
+    "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number",
+    "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight", "why_not_join",
+    "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

@@ -17,6 +17,7 @@ from sim.engine.state.tasks import Due, Task
 from sim.rules.effects import Act
 from sim.rules.facts import Exact
 from sim.rules.matching import matches
+from sim.rules.wording import effect_text
 
 _FOR_ITS_UNITS = 1  # in `amount`: the task names its units, and the act's `who` does not pick them
 
@@ -166,6 +167,6 @@ class Rolling(Handler, due=Due.ROLL):
         referee.announce({
             "event": "roll", "table": table.row, "side": state.scenario.sides[task.side],
             "units": state.ids(units), "roll": roll, "modifier": modifier, "row": row,
-            "reasons": cited(reasons),
+            "meaning": "; ".join(map(effect_text, table.rows[row])) or "no effect", "reasons": cited(reasons),
         })  # fmt: skip
         state.push(*script_tasks(state, ("roll", name, row), task.side, units if task.amount else None))

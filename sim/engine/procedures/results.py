@@ -98,6 +98,7 @@ def _battle_event(
 ) -> Event:
     state, table = engagement.state, results_table(engagement.state, opening.table)
     perils = perils_of(engagement, table)
+    spared = [unit for unit, fire in engagement.firing.items() if not fire.suffers]
 
     def figures() -> Event:
         return {
@@ -122,6 +123,8 @@ def _battle_event(
         "rounds": rounds,
         **({"hexes": list(map(state.label, engagement.cells))} if len(engagement.cells) > 1 else {}),
         **({"firing": state.ids(engagement.firing)} if engagement.firing else {}),
+        **({"spared": state.ids(spared)} if spared else {}),
+        **({"overrun": True} if state.phase.declares else {}),
         **({"table": table.row} if opening.table else {}),
     }
 
