@@ -43,7 +43,7 @@ def plots(batch: Batch) -> list[tuple[str, str]]:
 def _all(batch: Batch) -> Iterator[tuple[str, Axes]]:
     written, *varied = batch.findings
     outcome, tally = written.outcome, written.tally
-    colours = side_colours(tally.sides)
+    colours = side_colours(tally.sides, tally.opening.scenario.colours)
     rates = [(side, rate, colours[side]) for side, rate in outcome.win_rates.items()]
     yield "Win rates", _intervals([*rates, ("draws", outcome.draw_rate, _NEUTRAL)], "Share of games")
     first, *others = tally.sides

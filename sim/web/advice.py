@@ -10,24 +10,30 @@ from sim.draw.markup import caption
 from sim.engine import (
     ASHORE,
     Position,
+    Refused,
     Route,
     Trip,
     cargo_of,
     cell_number,
+    explain,
     explained,
     hex_name,
+    is_engaged,
     places_free,
     route,
     unit_number,
+    why_not_fight,
+    why_not_move,
 )
-from sim.game.actions import Move, SpecialMove
+from sim.game.actions import Attack, Exit, Move, SpecialMove
 from sim.game.questions import Questions, position_of
 from sim.game.roster import UnitStatus
-from sim.web.closed import cited_once, closed_ways, refusal_record, way_record
+from sim.web.closed import EXIT_WAY, cited_once, closed_ways, refusal_met, refusal_record, way_record
 from sim.web.english import with_and
 from sim.web.figures import points
 from sim.web.perils import landing, perils
 from sim.web.pictures import Json
+from sim.web.rehearsal import rehearse
 
 
 def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
@@ -51,6 +57,7 @@ def about_unit(seen: Questions, id: str, knowable: bool, acting: bool) -> Json:
         "id": id,
         "facts": _facts(position_of(seen), unit),
         "notes": _notes(position_of(seen), number),
+        "idle": _why_idle(seen, id) if in_turn else None,
         "reasons": cited_once(allowance.reasons),
         "reach": [[label, points(cost)] for label, cost in seen.reach(id).items() if label != unit.at],
         "ways": _ways(seen, id) if in_turn else [],
@@ -79,6 +86,27 @@ def _facts(state: Position, unit: UnitStatus) -> list[str]:
     return [*facts, *map(caption, (*unit.status, *unit.traits))]
 
 
+def _why_idle(seen: Questions, id: str) -> Json | None:
+    """For a unit that can do nothing, unless its MP already say why."""
+    state = position_of(seen)
+    unit, phase = state.index[id], state.phase
+    if state.task or len(seen.legal_actions(id)):
+        return None
+    code = (
+        why_not_move(state, unit) if phase.marches else why_not_fight(state, unit) if phase.fights else None
+    )
+    if code:
+        return None if code == "has-moved" else refusal_record(explain(state, Refused(code, unit)))
+    near = [cell for _, cell in state.terrain.neighbours(state.at[unit])]
+    if phase.marches:
+        empty = (state.label(cell) for cell in near if not state.stacks.get(cell))
+        refusal = next((seen.why_not(id, label) for label in empty), None)
+    else:
+        held = (state.label(cell) for cell in near if phase.fights and state.enemy_holds(cell, state.phasing))
+        refusal = next((refusal_met(seen, Attack([id], label)) for label in held), None)
+    return refusal_record(refusal) if refusal else None
+
+
 def _notes(state: Position, unit: int) -> list[str]:
     """How to board and land, which no button shows."""
     counter, notes = state.units[unit], []
@@ -104,13 +132,16 @@ def _notes(state: Position, unit: int) -> list[str]:
 def _ways(seen: Questions, id: str) -> list[Json]:
     """Where the unit may go now, by each kind of move. A march is `by` nothing."""
     hexes: dict[str | None, list[str]] = defaultdict(list)
+    exits = []
     for action in seen.legal_actions(id):
         if isinstance(action, Move | SpecialMove):
             hexes[getattr(action, "by", None)].append(action.hex)
+        elif isinstance(action, Exit):
+            exits.append(action.hex)
     return [
         way_record(position_of(seen), by) | {"hexes": labels, "hopeless": _hopeless(seen, id, by, labels)}
         for by, labels in hexes.items()
-    ]
+    ] + [EXIT_WAY | {"hexes": exits, "hopeless": []}] * bool(exits)
 
 
 def _hopeless(seen: Questions, id: str, by: str | None, labels: list[str]) -> list[str]:
@@ -133,12 +164,21 @@ def about_route(seen: Questions, id: str, hex: str, by: str | None, via: Sequenc
     if refusal is None:
         marches = Move(id, hex) in seen.legal_actions(id)
         return _route_record(seen.route(id, hex)) | {
-            "warnings": perils(seen, Move(id, hex)) if marches else []
+            "warnings": [*perils(seen, Move(id, hex)), *_duty(seen, id, hex)] if marches else []
         }
     try:
         return refusal_record(refusal) | {"hexes": seen.route(id, hex).hexes}
     except IllegalAction:
         return refusal_record(refusal)
+
+
+def _duty(seen: Questions, id: str, hex: str) -> list[str]:
+    if not position_of(seen).scenario.rules.data.combat.compulsory:
+        return []
+    after = position_of(rehearse(seen, Move(id, hex))[0])
+    return [f"{id} will be engaged there, and an engaged unit must attack."] * is_engaged(
+        after, after.index[id]
+    )
 
 
 def _route_record(way: Route) -> Json:

@@ -14,11 +14,11 @@ from starlette.routing import Route
 
 from sim.core.errors import IllegalAction, InputError
 from sim.formats.log import log_lines
-from sim.game.actions import Action
+from sim.game.actions import Action, Attack
 from sim.web import advice, options, snapshot
+from sim.web.attacks import about_plan, proposal
 from sim.web.briefing import briefing
 from sim.web.closed import refusal_record
-from sim.web.forecasts import about_attack
 from sim.web.perils import perils
 from sim.web.pictures import Json
 from sim.web.routing import guarded_app, json_response, read_post
@@ -51,7 +51,18 @@ class _Way(_Unit):
 
 class _Attack(_Post):
     units: _Names
+    hex: str | Annotated[_Names, Field(min_length=1)]
+    column: str | None = None
+    table: str | None = None
+    defenders: _Names = Field(default_factory=list)
+
+    def action(self) -> Attack:
+        return Attack(self.units, self.hex, self.column, self.table, self.defenders)
+
+
+class _Aim(_Post):
     hex: str
+    unit: str | None = None
 
 
 class _Search(_Post):
@@ -76,7 +87,8 @@ def build_app(table: Table) -> Starlette:
         desk.question("briefing", _Post, lambda post: briefing(table.seen())),
         desk.question("unit", _Unit, lambda post: _about_unit(table, post.unit)),
         desk.question("route", _Way, lambda post: _about_route(table, post)),
-        desk.question("odds", _Attack, lambda post: about_attack(table.seen(), post.units, post.hex)),
+        desk.question("odds", _Attack, lambda post: _about_plan(table, post.action())),
+        desk.question("aim", _Aim, lambda post: _about_plan(table, _proposal(table, post))),
         desk.question("perils", _Act, lambda post: _perils(table, Action.from_json(post.action))),
         desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
     ]
@@ -160,6 +172,16 @@ def _about_route(table: Table, way: _Way) -> Json:
     if not _is_knowable(table, way.unit):
         raise IllegalAction("what an enemy unit can do is not known")
     return advice.about_route(table.seen(), way.unit, way.hex, way.by, way.via)
+
+
+def _proposal(table: Table, aim: _Aim) -> Attack:
+    if table.agent_is_due:
+        raise NotNow("it is not your move")
+    return proposal(table.seen(), aim.hex, aim.unit)
+
+
+def _about_plan(table: Table, attack: Attack) -> Json:
+    return about_plan(table.seen(), attack, acting=not table.agent_is_due)
 
 
 def _perils(table: Table, action: Action) -> Json:

@@ -1,16 +1,21 @@
 """What the game is about, and how it is won."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import Position
 from sim.game.questions import Questions, position_of
+from sim.rules.wording import row_text
 from sim.scenario.scenario import Scenario
+from sim.scenario.schema import Term
 from sim.web.closed import some_hexes
-from sim.web.english import does
+from sim.web.english import does, sentence
 from sim.web.figures import decimal
 from sim.web.pictures import Json, place_names
+
+_COUNTED = {"units": "unit", "strength": "strength point", "steps": "step"}
 
 
 def briefing(seen: Questions) -> Json:
@@ -21,6 +26,14 @@ def briefing(seen: Questions) -> Json:
     return {
         "description": state.scenario.description,
         "terms": _terms(state.scenario),
+        "rules": list(_rules(state.scenario)),
+        "calendar": [
+            f"Turn {change.first}: {change.note}"
+            if change.first == change.last
+            else f"Turns {change.first} to {change.last}: {change.note}"
+            for change in state.scenario.changes
+            if change.note
+        ],
         "arrivals": _arrivals(state),
         "objectives": [
             {"hex": label, "name": names.get(label, label), "points": decimal(worth), "side": holders[label]}
@@ -42,10 +55,52 @@ def _arrivals(state: Position) -> list[Json]:
     ]
 
 
+def _rules(scenario: Scenario) -> Iterator[str]:
+    """The procedures that a newcomer would not expect."""
+    data = scenario.rules.data
+    if data.combat.compulsory:
+        yield "Attacks are compulsory: every engaged unit must attack, and every engaged enemy be attacked."
+    for row in data.fire:
+        sight = ", with a clear line of sight" * row.needs_sight
+        yield f"{row.row}: some units attack from up to {counted(row.hexes, 'hex')} away{sight}."
+    if data.overrun:
+        least = f", at {data.overrun.least} or better" * bool(data.overrun.least)
+        yield f"{data.overrun.row}: some units may attack while moving{least}."
+    if data.retreats.steered_by != "owner":
+        yield f"The {data.retreats.steered_by} chooses the way of a retreat."
+    for side, values in zip(scenario.sides, scenario.profiles.side_values, strict=True):
+        if data.replacements and (points := int(values[data.replacements.points])):
+            kept = "may be saved" if data.replacements.saved else "cannot be saved"
+            yield f"{does(side, 'gets')} {counted(points, 'replacement point')} a turn, which {kept}."
+    for exit in data.exit:
+        yield f"{exit.row}: a unit may leave from the map's edge, {row_text(exit)}."
+
+
+def _term(term: Term) -> str:
+    counts = term.for_each.counts if term.for_each else ""
+    thing = "hex" if term.for_each and term.for_each.units is None else _COUNTED.get(counts)
+    whose = f" to {' or '.join(map(caption, term.side))}" if term.side else ""
+    each = f" for each {thing}" * bool(thing) + ", every turn" * term.every_turn
+    return f"{sentence(term.row)}: {decimal(term.points)} VP{whose}{each}."
+
+
 def _terms(scenario: Scenario) -> list[str]:
     victory, sides = scenario.victory, list(map(caption, scenario.sides))
     tie = "is a draw" if victory.ties is None else f"goes to {sides[victory.ties]}"
-    terms = [f"The most victory points (VP) after {counted(scenario.turns, 'turn')} win. A tie {tie}."]
+    length = counted(scenario.turns, "turn")
+    moments = {True: "at the end of any turn", False: f"after {length}"}
+    terms = [f"{does(win.side, 'wins')} {moments[win.sudden]}: {win.row}." for win in victory.wins]
+    if victory.by_points:
+        terms.append(
+            f"{'Otherwise the' if terms else 'The'} most victory points (VP) after {length} win. A tie {tie}."
+        )
+    else:
+        terms.append("Anything else is a draw.")
+    if victory.levels:
+        levels = sorted(victory.levels.items(), key=lambda level: level[1])
+        leads = ", ".join(f"{decimal(lead)} is {name}" for name, lead in levels)
+        terms.append(f"A lead of {leads}. A smaller lead {tie}.")
+    terms += [_term(term) for term in victory.terms]
     terms += [
         f"{does(scenario.sides[side], 'wins')} outright with {decimal(needed)} VP at the end of any turn."
         for side, needed in victory.sudden.items()

@@ -23,7 +23,7 @@ class Casualties:
     due: Fraction
     expected: Fraction
     paid: Fraction = Fraction(0)
-    names: dict[str, str] = field(default_factory=dict)
+    steps: dict[str, int] = field(default_factory=dict)  # by unit; 0 if it is eliminated
 
     @property
     def lost(self) -> Fraction:
@@ -31,7 +31,11 @@ class Casualties:
 
     def __str__(self) -> str:
         amount = f"{decimal(self.lost)} strength" if self.lost else "nothing"
-        names = f": {with_and(list(self.names.values()))}" if self.names else ""
+        parts = [
+            f"{'a step' if steps == 1 else counted(steps, 'step')} of {unit}" if steps else unit
+            for unit, steps in self.steps.items()
+        ]
+        names = f": {with_and(parts)}" if parts else ""
         return f"{does(self.side, 'loses')} {amount} (expected {decimal(self.expected)}){names}"
 
 
@@ -46,12 +50,12 @@ class Battle:
             )
         ]
         rounds = event["rounds"]
-        self._meaning = sentence(
-            meaning_text(event["meaning"], attacker, defender, rounds[-1]["counterattack"])
-        )
+        self.units = {*event["attackers"], *event["defenders"]}
+        self._meaning = sentence(meaning_text(event, attacker, defender))
+        self._table = [f"On the {event['table']}"] if "table" in event else []
         results = [each["result"] for each in rounds]
         self.card: Json = {
-            "text": f"{does(attacker, 'attacks')} {place}",
+            "text": f"{does(attacker, 'attacks')} {place}" + " in an overrun" * event.get("overrun", False),
             "odds": event["column"],
             "forces": _forces(event, attacker, defender),
             "rolls": [
@@ -61,16 +65,17 @@ class Battle:
         }
         self._rewrite()
 
-    def count(self, side: str, unit: str, words: str, strength: Fraction) -> None:
+    def count(self, side: str, unit: str, steps: int, strength: Fraction) -> None:
+        """With no `steps`, the whole unit is lost."""
         for each in self.casualties:
             if each.side == side:
                 each.paid += strength
-                each.names[unit] = words
+                each.steps[unit] = steps and steps + each.steps.get(unit, 0)
         self._rewrite()
 
     def _rewrite(self) -> None:
         self.card["outcome"] = self._meaning
-        self.card["lines"] = list(map(str, self.casualties))
+        self.card["lines"] = [*self._table, *map(str, self.casualties)]
 
 
 def duel_card(event: Json, attacker: str, defender: str | None, place: str) -> Json:
@@ -100,6 +105,11 @@ def attrition_card(event: Json, attacker: str, faces: Faces) -> Json:
     }
 
 
+def dice_card(event: Json, faces: Faces) -> Json:
+    about = f" for {with_and(event['units'])}" if event["units"] else ""
+    return {"text": f"{event['table']}{about}", "rolls": [throw(event, event["meaning"], faces)]}
+
+
 def throw(roll: Json, result: str, faces: Faces) -> Json:
     """A roll is a total. Its dice are the next that add up to it."""
     total, modifier, dice = roll["roll"], roll.get("modifier", 0), list[int]()
@@ -119,8 +129,9 @@ def _force(side: str | None, strength: object, units: list[str]) -> Json:
 
 
 def _forces(event: Json, attacker: str, defender: str | None) -> list[Json]:
+    attackers = [id + " (firing)" * (id in event.get("firing", ())) for id in event["attackers"]]
     return [
-        _force(attacker, event["attack"], event["attackers"]),
+        _force(attacker, event["attack"], attackers),
         _force(defender, event["defense"], event["defenders"]),
     ]
 

@@ -1,6 +1,6 @@
 """A log's events, applied to its opening position: the steps of a replay. It runs no rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sim.draw.scenes import counter_of
 from sim.engine import ATTACKER_WINS
@@ -15,14 +15,20 @@ _STANDINGS = ("points", "strength")
 
 
 class Chronicle:
-    """Each of `steps` holds what changed. The first is the set-up."""
+    """Each of `steps` holds what changed. The first is the set-up, which has the first turn's `notes`."""
 
     def __init__(
-        self, opening: Json, sides: Sequence[str], control: dict[str, str], narrator: Narrator
+        self,
+        opening: Json,
+        colours: Mapping[str, str],
+        control: dict[str, str],
+        narrator: Narrator,
+        notes: Sequence[str],
     ) -> None:
         self.steps: list[Json] = []
         self.faces: dict[str, int] = {}
-        self._sides = list(sides)
+        self._colours = colours
+        self._sides = sides = list(colours)
         self._control = control
         self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in opening["units"]}
         self._narrator = narrator
@@ -40,7 +46,7 @@ class Chronicle:
         self._begin_step()
         for unit in self._units:
             self._change(unit)
-        self._step["entries"] = self._narrator.opening(opening["side"], opening["phase"])
+        self._step["entries"] = self._narrator.opening(opening["side"], opening["phase"], notes)
         self._end_step()
 
     def add(self, decision: Line) -> None:
@@ -103,7 +109,7 @@ class Chronicle:
             case "placed":
                 self._units[event["unit"]["id"]] = dict(event["unit"])
                 self._change(event["unit"]["id"], at=event["hex"])
-            case "eliminated":
+            case "eliminated" | "exited":
                 self._step["units"].append({"id": self._units[event["unit"]]["id"], "at": None})
             case "damage":
                 self._change(event["unit"], **{key: event[key] for key in ("damage", "strength", "defense")})
@@ -125,7 +131,7 @@ class Chronicle:
     def _change(self, id: str, **changes: object) -> None:
         unit = self._units[id]
         unit.update(changes)
-        drawn = face(counter_of(unit), self._sides)
+        drawn = face(counter_of(unit), self._sides, self._colours)
         self._step["units"].append({
             "id": id, "at": self._known(unit["at"]), "side": self._sides.index(unit["side"]),
             "face": self.faces.setdefault(drawn, len(self.faces)),

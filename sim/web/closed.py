@@ -13,22 +13,33 @@ from sim.engine import (
     due,
     explain,
     hex_name,
+    hexes_where,
     order,
+    replacement_points,
     usable_moves,
     why_not,
     why_not_stop,
 )
+from sim.game.actions import END_PHASE, Action, Exit, Replace
 from sim.game.questions import Questions, position_of
+from sim.game.spelling import parse_action, refusal_of
 from sim.web.english import on_front
 from sim.web.figures import decimal
 from sim.web.pictures import Json
 
+EXIT_WAY: Json = {"by": None, "exits": True, "name": "Leave the map", "rule": "", "left": ""}
 _MOST_HEXES = 3
 _COUNTED = {"units": "units", "strength": "factors"}
 
 
 def refusal_record(refusal: IllegalAction) -> Json:
     return {"refused": refusal.message, "reasons": cited_once(refusal.reasons)}
+
+
+def refusal_met(seen: Questions, action: Action) -> IllegalAction | None:
+    state = position_of(seen)
+    refused = why_not(state, *parse_action(state, action))
+    return refusal_of(state, action, refused) if refused else None
 
 
 def cited_once(reasons: Iterable[Reason]) -> list[str]:
@@ -79,13 +90,44 @@ def closed_ways(seen: Questions, id: str) -> list[Json]:
             )
         spent = bool(refused and refused.code == "capacity")
         found.append(way_record(state, move.id) | refusal_record(refusal) | {"spent": spent})
-    return found
+    return found + list(_closed_exit(seen, id))
+
+
+def _closed_exit(seen: Questions, id: str) -> Iterator[Json]:
+    """The refusal at the nearest hex from which such a unit, as printed, could leave."""
+    state = position_of(seen)
+    unit, rules, grid = state.index[id], state.scenario.rules, state.terrain.grid
+    if not state.phase.marches or any(isinstance(action, Exit) for action in seen.legal_actions(id)):
+        return
+    printed = state.scenario.profiles.of(state.units[unit]).words
+    edge = [
+        cell
+        for row in rules.data.exit
+        for cell in hexes_where(state, state.phasing, row, printed, unit).nonzero()[0].tolist()
+        if state.terrain.present[cell] and len(state.terrain.neighbours(cell)) < grid.directions
+    ]
+    nearest = min(edge, key=lambda cell: grid.distance(state.at[unit], cell), default=None)
+    if nearest is not None and (refusal := refusal_met(seen, Exit(id, state.label(nearest)))):
+        yield EXIT_WAY | refusal_record(refusal) | {"spent": False}
 
 
 def closed_orders(seen: Questions) -> list[Json]:
     """The panel's buttons that are disabled."""
     state = position_of(seen)
-    return [] if state.task else [*_closed_attrition(state), *_blocked_arrivals(state)]
+    if state.task:
+        return []
+    ending = refusal_met(seen, END_PHASE)
+    unending = [{"words": ""} | refusal_record(ending)] if ending else []
+    return [*unending, *_closed_attrition(state), *_blocked_arrivals(state), *_closed_replacements(seen)]
+
+
+def _closed_replacements(seen: Questions) -> Iterator[Json]:
+    """For each reduced unit that cannot be restored, while there are points to spend."""
+    state = position_of(seen)
+    for unit in state.forces[state.phasing] if state.phase.replaces and replacement_points(state) > 0 else ():
+        id = state.units[unit].id
+        if state.damage[unit] and (refusal := refusal_met(seen, Replace(id, state.label(state.at[unit])))):
+            yield {"words": f"Restore a step to {id}"} | refusal_record(refusal)
 
 
 def _closed_attrition(state: Position) -> Iterator[Json]:

@@ -8,18 +8,24 @@ from sim.core.words import counted
 from sim.engine import (
     ATTACKER_WINS,
     DEFENDER_WINS,
+    NONE,
     Engagement,
     Peril,
     Position,
     Toll,
     cargo_of,
+    facts_of,
     last_rolls,
     least_losses,
     opening_round,
+    passing,
     perils_of,
     tolls,
 )
-from sim.web.english import sentence, with_and
+from sim.rules.battle import Fate, Result
+from sim.rules.effects import Act, Effect
+from sim.rules.matching import matches
+from sim.web.english import condition_text, sentence, with_and
 from sim.web.figures import decimal
 
 _MOST_NAMED = 2
@@ -34,72 +40,141 @@ class Ending(NamedTuple):
     lost: list[int]
 
 
-def endings(state: Position, attackers: Sequence[int], cell: int) -> list[Ending]:
-    engagement = Engagement(state, attackers, cell)
-    opening = opening_round(engagement)
+class _Party(NamedTuple):
+    """Those of one side that suffer a result. `role` is theirs in the last roll."""
+
+    who: str
+    role: str
+    side: int
+    units: Sequence[int]
+    toll: Toll
+    perils: Sequence[Peril]
+
+
+def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
+    state, opening = engagement.state, opening_round(engagement, choice)
     table = state.scenario.rules.tables[opening.table]
-    perils, found = perils_of(engagement, table), []
+    our_perils, their_perils = perils_of(engagement, table)
+    exposed, defenders, found = engagement.exposed(engagement.attackers), engagement.defenders, []
+    our_perils = tuple(our_perils[engagement.attackers.index(unit)] for unit in exposed)
     for last, name, chance in last_rolls(table, opening):
-        ours, theirs = tolls(last, table.results[name])[:: -1 if last.countering else 1]
-        their_loss = least_losses(table, last, name, perils)[1]
-        wiped_out = their_loss >= sum(map(state.strength, engagement.defenders)) > 0
-        emptied = wiped_out or theirs.fate.eliminated or bool(theirs.fate.retreat)
-        own = _doomed(state, engagement.attackers, ours, perils[0], theirs, emptied)
-        enemy = _doomed(state, engagement.defenders, theirs, perils[1], ours, True)
-        clauses = [
-            *_clauses(state, "they", engagement.defenders, theirs, enemy),
-            *_clauses(state, "you", engagement.attackers, ours, own),
-        ]
-        words = sentence("; ".join(clauses) or "no effect")
+        result, order = table.results[name], -1 if last.countering else 1
+        roles, asked = ("attacker", "defender")[::order], least_losses(table, last, name)
+        our_toll, their_toll = (
+            toll._replace(owed=enemy_loss) if toll.fate.match else toll
+            for toll, enemy_loss in zip(tolls(last, result)[::order], asked[::-1], strict=True)
+        )
+        ours = _Party("you", roles[0], engagement.side, exposed, our_toll, our_perils)
+        theirs = _Party(
+            "they", roles[1], state.profile[defenders[0]].side, defenders, their_toll, their_perils
+        )
+        enemy = _doomed(state, theirs, our_toll, True)
+        own = _doomed(state, ours, their_toll, len(enemy) == len(defenders) or bool(their_toll.fate.retreat))
+        clauses = [*_clauses(state, theirs, result, enemy), *_clauses(state, ours, result, own)]
+        spared = not exposed and any(act.who == ours.role for act in result.acts(""))
+        words = sentence("; ".join(clauses) or "no effect" + " on units that only fire" * spared)
         found.append(
             Ending(f"{name} on the counterattack" if last.countering else name, chance, words, [*own])
         )
     return found
 
 
-def meanings_of(state: Position, ends: Sequence[Ending]) -> dict[str, str]:
-    table = state.scenario.rules.data.table
-    assert table
+def meanings_of(engagement: Engagement, choice: int) -> dict[str, str]:
+    table = engagement.state.scenario.rules.tables[opening_round(engagement, choice).table]
     countered = {
         name: f"They counterattack at {result.column or 'face value'}"
         for name, result in table.results.items()
         if result.counterattack
     }
-    return countered | {end.name: end.words for end in ends}
+    return countered | {end.name: end.words for end in endings(engagement, choice)}
 
 
-def _doomed(
-    state: Position, units: Sequence[int], toll: Toll, perils: Sequence[Peril], other: Toll, emptied: bool
-) -> dict[int, str]:
+def _owes_all(state: Position, party: _Party) -> bool:
+    """Whether the debt is still unpaid when just the cheapest unit, or last step, is left."""
+    toll, strengths = party.toll, list(map(state.strength, party.units))
+    if toll.fate.match == "steps":
+        return toll.owed > sum(strengths) - min(state.units[unit].strengths[-1] for unit in party.units)
+    values = strengths if toll.fate.match else toll.values
+    return toll.owed > sum(values) - min(values)
+
+
+def _doomed(state: Position, party: _Party, other: Toll, emptied: bool) -> dict[int, str]:
     """Each unit that is sure to be lost, and why if the result does not say."""
-    owes_all = toll.owed and toll.owed > sum(toll.values) - min(toll.values)
-    if toll.fate.eliminated or owes_all or toll.fate.steps >= sum(map(state.hits_left, units)):
+    fate, units, found = party.toll.fate, party.units, {}
+    left = {unit: max(state.hits_left(unit) - fate.steps_each, 0) for unit in units}
+    if fate.eliminated or fate.steps >= sum(left.values()) or (party.toll.owed and _owes_all(state, party)):
         return dict.fromkeys(units, "")
-    retreat = toll.fate.retreat and (toll.fate.retreat.retreat_kind, other.fate.eliminated)
-    return {
-        unit: " (no landing)" if peril.landing else " (no retreat)"
-        for unit, peril in zip(units, perils, strict=True)
-        if dict(peril.retreats).get(retreat, 0) >= state.hits_left(unit)
-        or (peril.landing and not (emptied and peril.fits))
-    }
+    for unit, peril in zip(units, party.perils, strict=True):
+        unavoidable = max(fate.steps - sum(left.values()) + left[unit], 0)
+        if not left[unit]:
+            found[unit] = ""
+        elif peril.landing and not (emptied and peril.fits):
+            found[unit] = " (no landing)"
+        elif _retreat_cost(fate, peril, other.fate.eliminated) + unavoidable >= left[unit]:
+            found[unit] = " (no retreat)"
+    return found
 
 
-def _clauses(
-    state: Position, who: str, units: Sequence[int], toll: Toll, doomed: dict[int, str]
-) -> Iterator[str]:
-    everyone = len(doomed) == len(units)
+def _retreat_cost(fate: Fate, peril: Peril, alone: bool) -> int:
+    return dict(peril.retreats).get((fate.retreat.retreat_kind, alone), 0) if fate.retreat else 0
+
+
+def _clauses(state: Position, party: _Party, result: Result, doomed: dict[int, str]) -> Iterator[str]:
+    """In the order of the result's own effects."""
+    who, everyone = party.who, len(doomed) == len(party.units)
     if doomed:
-        many = everyone and len(units) > _MOST_NAMED
-        names = f"all {len(units)} units" if many else with_and(state.ids(doomed))
+        many = everyone and len(doomed) > _MOST_NAMED
+        names = f"all {len(doomed)} units" if many else with_and(state.ids(doomed))
         yield f"{who} lose {names}{next(iter(doomed.values()))}"
-    if everyone:
-        return
-    if toll.owed:
-        yield f"{who} lose units worth at least {decimal(toll.owed)}"
-    if toll.fate.steps:
-        yield f"{who} lose {counted(toll.fate.steps, 'step')}"
-    if toll.fate.retreat:
-        yield f"{'the rest' if doomed else who} retreat {counted(toll.fate.retreat.retreat, 'hex')}"
+    others = [unit for unit in party.units if unit not in doomed]
+    acts = [act for act in result.acts("") if act.who == party.role]
+    if deeds := [deed for act in acts if (deed := _deed(state, party, act, others, result))]:
+        subject = (
+            "the rest" if doomed and not everyone and not (party.toll.owed or party.toll.fate.steps) else who
+        )
+        yield f"{subject} {with_and(deeds)}"
+
+
+def _deed(state: Position, party: _Party, act: Act, units: Sequence[int], result: Result) -> str:
+    """One act, as a verb in the plural; nothing if it would touch none of the units."""
+    effect, toll = act.effect, party.toll
+    touched = passing(state, effect.units, units)
+    if not matches(effect.when, facts_of(state, NONE, side=party.side)):
+        return ""
+    if not touched and (effect.units or effect.each or act.key not in ("set", "roll", "score", "enter")):
+        return ""
+    only = f" ({with_and(state.ids(touched))} only)" * (len(touched) < len(units))
+    each = " each" * (effect.each and len(touched) > 1)
+    if act.key in ("exchange", "match"):
+        return f"lose {effect.match or 'units'} worth at least {decimal(toll.owed)}" * bool(toll.owed)
+    if act.key == "retreat":
+        return _retreat(state, party, effect, units, result)
+    dice = state.scenario.rules.data.dice
+    return {
+        "steps": f"lose {counted(effect.steps, 'step')}{each}",
+        "restore": f"regain {counted(effect.restore, 'step')}",
+        "status": f"become {with_and(effect.status)}".replace("-", " "),
+        "clear": f"are no longer {with_and(effect.clear)}".replace("-", " "),
+        "leave": "leave the map",
+        "enter": "may bring on reinforcements",
+        "set": f"make {with_and([condition_text(name, value, ' ') for name, value in effect.set.items()])}",
+        "score": f"{'gain' if effect.score > 0 else 'lose'} {abs(effect.score)} VP{each}",
+        "roll": f"roll for {dice[effect.roll].row if effect.roll else ''}{each}",
+    }.get(act.key, "") + only
+
+
+def _retreat(state: Position, party: _Party, effect: Effect, units: Sequence[int], result: Result) -> str:
+    alone = result.fates[party.role == "attacker"].eliminated
+    perils = dict(zip(party.units, party.perils, strict=True))
+    costly = [unit for unit in units if _retreat_cost(party.toll.fate, perils[unit], alone)]
+    words = f"retreat {counted(effect.retreat, 'hex')}"
+    if effect.stand_fast is not None and passing(state, effect.stand_fast, units):
+        return (
+            "lose a step, standing fast or retreating"
+            if costly == units
+            else f"{words}, or lose a step to stand fast"
+        )
+    return words + f", at a loss to {with_and(state.ids(costly))}" * bool(costly)
 
 
 def duel_meanings(state: Position, unit: int, cell: int) -> dict[str, str]:

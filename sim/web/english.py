@@ -1,12 +1,14 @@
 """Sides and results in sentences."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sim.draw.markup import caption
 from sim.scenario.building import WHOLE_MAP
 
-_ROLE = re.compile(r"\b(?:the )?(attacker|defender)(s?)\b", re.IGNORECASE)
+_ROLE = re.compile(r"\b(?:the |(an?|one|each|every|all) )?(attacker|defender)(s?)\b", re.IGNORECASE)
+_SOME_OF = {"a": "one", "an": "one", "every": "each"}
 _OTHER_ROLE = {"attacker": "defender", "defender": "attacker"}
 
 
@@ -48,11 +50,25 @@ def verdict_text(verdict: str, sides: Sequence[str]) -> str:
     return sentence(clause.sub(lambda m: m[1] + (does(m[2], "wins") if m[3] else caption(m[2])), verdict))
 
 
-def meaning_text(note: str, attacker: str, defender: str, countering: bool) -> str:
+def condition_text(name: str, value: object, joint: str = " is now ") -> str:
+    shown = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    return f"{name}{joint}{shown}".replace("_", " ")
+
+
+def meaning_text(battle: Mapping[str, Any], attacker: str, defender: str) -> str:
     """A result's note, naming the sides. It speaks of one roll, so a counterattack swaps its roles."""
+    countering, spared, roles = battle["rounds"][-1]["counterattack"], battle.get("spared", ()), set()
 
     def named(found: re.Match[str]) -> str:
-        role = _OTHER_ROLE[found[1].lower()] if countering else found[1].lower()
-        return f"{possessive(attacker if role == 'attacker' else defender)} {role}{found[2]}"
+        role = _OTHER_ROLE[found[2].lower()] if countering else found[2].lower()
+        roles.add(role)
+        whose, some = possessive(attacker if role == "attacker" else defender), (found[1] or "").lower()
+        return f"{_SOME_OF.get(some, some)} of {whose} {role}s" if some else f"{whose} {role}{found[3]}"
 
-    return _ROLE.sub(named, note)
+    text = _ROLE.sub(named, battle["meaning"])
+    if not spared or (roles and "attacker" not in roles):
+        return text
+    if roles == {"attacker"} and len(spared) == len(battle["attackers"]):
+        return "no effect, as units that only fire suffer no result"
+    exempt = f"{with_and(spared)} only fired, and {'is' if len(spared) == 1 else 'are'} spared"
+    return "; ".join(filter(None, (text, exempt)))

@@ -2,15 +2,27 @@
 
 from collections.abc import Sequence
 
-from sim.engine import Position, Verb, contact, front_name, order, over_limit, why_not
+from sim.engine import (
+    Battle,
+    Position,
+    Verb,
+    contact,
+    declared_battles,
+    front_name,
+    has_rolled,
+    is_declaring,
+    order,
+    over_limit,
+    why_not,
+)
 from sim.game.actions import Commit
 from sim.game.questions import Questions, position_of
 from sim.web.english import with_and
 from sim.web.figures import decimal
 
 
-def spent_by_attack(seen: Questions, units: Sequence[int], cell: int) -> list[str]:
-    state = position_of(seen)
+def spent_by_attack(seen: Questions, battle: Battle) -> list[str]:
+    state, units, cell = position_of(seen), battle.attackers, battle.cells[0]
     data, ids, found = state.scenario.rules.data, state.ids(units), []
     if data.duel:
         left = seen.units[ids[0]].range_left
@@ -29,9 +41,42 @@ def spent_by_attack(seen: Questions, units: Sequence[int], cell: int) -> list[st
         and state.terrain.grid.distance(state.at[state.index[id]], cell) <= 1
         and Commit(id, state.label(cell)) in seen.legal_actions(id)
     ]
-    if left_out:
+    if left_out and state.phase.fights and not (battle.defenders and data.combat.once == "unit"):
         found.append(f"A hex is attacked only once, so {with_and(left_out)} cannot attack it afterwards.")
-    return found
+    return found + _idle_guns(seen, battle) + _end_of_declaring(seen, battle)
+
+
+def _commitments(seen: Questions) -> list[Commit]:
+    return [action for action in seen.legal_actions() if isinstance(action, Commit)]
+
+
+def _idle_guns(seen: Questions, battle: Battle) -> list[str]:
+    state = position_of(seen)
+    firing = battle.engagement(state).firing if state.scenario.rules.data.combat.whole_stacks else {}
+    mates = {mate for unit in firing for mate in state.holders(state.at[unit])}.difference(battle.attackers)
+    idle = [id for id in state.ids(sorted(mates)) if len(seen.legal_actions(id))]
+    return [f"A stack fires only once, so {with_and(idle)} cannot fire afterwards."] * bool(idle)
+
+
+def _end_of_declaring(seen: Questions, battle: Battle) -> list[str]:
+    state = position_of(seen)
+    if (
+        state.task
+        or not is_declaring(state)
+        or has_rolled(state)
+        or state.scenario.rules.data.combat.compulsory
+    ):
+        return []
+    busy = state.ids(
+        [*battle.attackers, *(u for each in declared_battles(state).values() for u in each.attackers)]
+    )
+    hexes = set(map(state.label, battle.cells))
+    others = {
+        each.unit: None for each in _commitments(seen) if each.unit not in busy and each.hex not in hexes
+    }
+    return [f"The first roll ends the declaring, so {with_and(list(others))} could no longer attack."] * bool(
+        others
+    )
 
 
 def _effect_on_attrition(state: Position, front: int, units: Sequence[int], cell: int) -> list[str]:

@@ -6,9 +6,9 @@ from fractions import Fraction
 from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import ATTACKER_WINS
-from sim.web.cards import Battle, Faces, attrition_card, duel_card
-from sim.web.english import does, verdict_text
-from sim.web.figures import number, points
+from sim.web.cards import Battle, Faces, attrition_card, dice_card, duel_card
+from sim.web.english import condition_text, does, sentence, verdict_text, with_and
+from sim.web.figures import decimal, number, points
 from sim.web.pictures import Json
 
 _VERBS = {
@@ -17,8 +17,11 @@ _VERBS = {
     "advance": "advances into",
     "attrition": "moves into",
     "exploitation": "exploits from",
+    "overrun": "overruns",
 }
 _AFTERMATH = ("lose", "retreat", "advance", "decline")
+_ARRIVALS = {"built": "is built in", "replacement": "is rebuilt in"}
+_TAKING_A_STATUS = ("special-move", "exploit")
 _SUPPLY = {"full": "is back in supply", "limited": "is in limited supply", "none": "is out of supply"}
 
 
@@ -40,20 +43,24 @@ class Narrator:
         self._landmarks = landmarks
         self._duelling = duelling
         self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in units}
-        self._phasing = ""
+        self._phasing = self._action = ""
+        self._heading: tuple[str, str] | None = None  # the opening's, which an event may repeat
+        self._untold: set[str] = set()  # statuses that go with a way of moving
         self._faces: Faces = iter(())
         self.battle: Battle | None = None  # the one whose result is being carried out
         self._last_attack: dict[str, Battle] = {}
 
-    def opening(self, side: str, phase: str | None) -> list[Json]:
+    def opening(self, side: str, phase: str | None, notes: Sequence[str] = ()) -> list[Json]:
         """The headings that no event gives, since set-up is no decision."""
-        events: list[Json] = [{"event": "turn", "turn": 1, "notes": []}]
+        events: list[Json] = [{"event": "turn", "turn": 1, "notes": notes}]
         events += [{"event": "phase", "side": side, "phase": phase}] if phase else []
-        return [entry for event in events if (entry := self.retell(event, side))]
+        entries = [entry for event in events if (entry := self.retell(event, side))]
+        self._heading = (side, phase) if phase else None
+        return entries
 
     def begin(self, action: str, rolls: Iterable[int]) -> None:
         """Before the events of each decision."""
-        self._faces = iter(rolls)
+        self._faces, self._action = iter(rolls), action
         if action not in _AFTERMATH:
             self.battle = None
 
@@ -67,8 +74,13 @@ class Narrator:
                 self._units[event["unit"]["id"]] = event["unit"] | {"at": event["hex"]}
             case "damage":
                 self._units.get(event["unit"], {}).update(damage=event["damage"], strength=event["strength"])
-            case "phase":
-                self.battle, self._last_attack = None, {}
+            case "status":
+                unit = self._units.get(event["unit"], {})
+                if self._action in _TAKING_A_STATUS:
+                    self._untold |= set(event["status"]).difference(unit.get("status", ()))
+                unit["status"] = event["status"]
+            case "phase" | "turn":
+                self.battle, self._last_attack, self._heading = None, {}, None
 
     def retell(self, event: Json, phasing: str) -> Json | None:
         """None for an event that the map alone shows, or that a later release has added."""
@@ -96,13 +108,15 @@ class Narrator:
         name = self._landmarks.get(label)
         return f"{name} ({label})" if name else str(label)
 
-    def _origins(self, event: Json) -> list[str]:
-        return sorted({self._units[unit]["at"] for unit in event["attackers"] if unit in self._units})
+    def _origins(self, units: Iterable[str]) -> list[str]:
+        return sorted({self._units[unit]["at"] for unit in units if unit in self._units})
 
     def _tell_turn(self, event: Json) -> Json:
         return {"text": f"Turn {event['turn']}", "side": None, "lines": list(map(str, event["notes"]))}
 
-    def _tell_phase(self, event: Json) -> Json:
+    def _tell_phase(self, event: Json) -> Json | None:
+        if self._heading == (event["side"], event["phase"]):
+            return None
         return {"text": f"{caption(event['side'])}: {event['phase'].replace('-', ' ')}"}
 
     def _tell_move(self, event: Json) -> Json:
@@ -110,7 +124,9 @@ class Narrator:
         how = [] if by in _VERBS else [f"by {by.replace('-', ' ')}"]
         how += [f"{points(number(event['cost']))} MP"] if event.get("cost") else []
         how += [f"carrying {', '.join(event['carrying'])}"] if "carrying" in event else []
-        text = ", ".join([f"{event['unit']} {_VERBS.get(by, 'goes to')} {self._hex(goal)}", *how])
+        displaced = by == "retreat" and self.battle and event["unit"] not in self.battle.units
+        verb = "is displaced to" if displaced else _VERBS.get(by, "goes to")
+        text = ", ".join([f"{event['unit']} {verb} {self._hex(goal)}", *how])
         style = by if by in _VERBS else "special"
         return {"text": text, "hex": goal, "path": list(event["hexes"]), "style": style}
 
@@ -121,12 +137,12 @@ class Narrator:
         return {"text": f"{does(event['side'], 'takes')} {', '.join(map(self._hex, taken))}", "hex": taken[0]}
 
     def _tell_placed(self, event: Json) -> Json:
-        verb = "is built in" if event["cause"] == "built" else "arrives at"
+        verb = _ARRIVALS.get(event["cause"], "arrives at")
         return {"text": f"{event['unit']['id']} {verb} {self._hex(event['hex'])}"}
 
     def _tell_eliminated(self, event: Json) -> Json:
         cause, _, why = event["cause"].partition(": ")  # the engine writes any reasons after the cause
-        self._count(event, event["unit"], Fraction(0))
+        self._count(event, 0, Fraction(0))
         return {"text": f"{event['unit']} is eliminated: {cause}", "reasons": why.split("; ") if why else []}
 
     def _tell_damage(self, event: Json) -> Json:
@@ -137,10 +153,18 @@ class Narrator:
             steps = event["damage"] - unit.get("damage", 0)
             verb = "loses" if steps > 0 else "regains"
             change = f"{verb} {counted(abs(steps), 'step')}, and has strength {event['strength']}"
-            self._count(
-                event, f"a step of {id}" if steps == 1 else f"steps of {id}", number(event["strength"])
-            )
+            if steps > 0:
+                self._count(event, steps, number(event["strength"]))
         return {"text": f"{id} {change}: {event['cause']}", "hex": unit.get("at")}
+
+    def _tell_status(self, event: Json) -> Json | None:
+        unit = self._units.get(event["unit"], {})
+        before, after = (set(each) - self._untold for each in (unit.get("status", ()), event["status"]))
+        changes = [f"now {name}" for name in sorted(after - before)]
+        changes += [f"no longer {name}" for name in sorted(before - after)]
+        if not changes or self._action in _TAKING_A_STATUS:
+            return None
+        return {"text": f"{event['unit']} is {with_and(changes).replace('-', ' ')}", "hex": unit.get("at")}
 
     def _tell_supply(self, event: Json) -> Json:
         at = self._units.get(event["unit"], {}).get("at")
@@ -176,24 +200,30 @@ class Narrator:
         return {"text": f"Breakthrough at {self._hex(event['hex'])}: {able} may exploit"}
 
     def _tell_declared(self, event: Json) -> Json:
-        hexes = ", ".join(map(self._hex, event["hexes"]))
-        return {"text": f"{', '.join(event['attackers'])} will attack {hexes}", "hex": event["hexes"][0]}
+        hexes = with_and(list(map(self._hex, event["hexes"])))
+        text = f"{does(self._phasing, 'declares')} an attack on {hexes} by {with_and(event['attackers'])}"
+        return {"text": text, "hex": event["hexes"][0]}
 
     def _tell_exited(self, event: Json) -> Json:
-        return {"text": f"{event['unit']} leaves the map"}
+        why = "" if self._action == "exit" else f": {event['cause']}"
+        return {"text": f"{event['unit']} leaves the map from {self._hex(event['hex'])}{why}"}
 
     def _tell_due(self, event: Json) -> Json:
-        return {"text": f"{', '.join(event['units'])} may now enter: {event['cause']}"}
+        return {"text": f"{with_and(event['units'])} may now enter: {event['cause']}", "side": None}
 
     def _tell_condition(self, event: Json) -> Json:
-        changes = ", ".join(f"{name} is now {value}" for name, value in event["conditions"].items())
-        return {"text": f"{event['cause']}: {changes}", "side": None}
+        changes = [condition_text(name, value) for name, value in event["conditions"].items()]
+        return {"text": sentence(with_and(changes)), "side": None}
 
     def _tell_points(self, event: Json) -> Json:
-        return {"text": f"{does(event['side'], 'scores')} {event['points']}: {event['cause']}"}
+        won = number(event["points"])
+        verb = "scores" if won >= 0 else "loses"
+        return {"text": f"{does(event['side'], verb)} {decimal(abs(won))} VP: {event['cause']}"}
 
     def _tell_roll(self, event: Json) -> Json:
-        return {"text": f"{event['table']}: a roll of {event['roll']}"}
+        if origins := self._origins(event["units"]):
+            return dice_card(event, self._faces) | {"hex": origins[0]}
+        return dice_card(event, self._faces) | {"side": None}
 
     def _tell_out(self, event: Json) -> Json:
         return {"text": f"{does(event['side'], 'is')} out of the game"}
@@ -203,16 +233,19 @@ class Narrator:
 
     def _tell_battle(self, event: Json) -> Json:
         attacker, defender = self._opponents(event)
-        self.battle = Battle(event, attacker, defender or "", self._hex(event["hex"]), self._faces)
+        hexes = event.get("hexes", [event["hex"]])
+        self.battle = Battle(
+            event, attacker, defender or "", with_and(list(map(self._hex, hexes))), self._faces
+        )
         self._last_attack |= dict.fromkeys(event["attackers"], self.battle)
-        self.battle.card["from"] = self._origins(event)
+        self.battle.card |= {"from": self._origins(event["attackers"]), "hexes": hexes}
         return self.battle.card
 
     def _tell_duel(self, event: Json) -> Json:
         attacker, defender = self._opponents(event)
         winner = attacker if event["result"] == ATTACKER_WINS else defender
         return duel_card(event, attacker, defender, self._hex(event["hex"])) | {
-            "from": self._origins(event),
+            "from": self._origins(event["attackers"]),
             "winner": None if winner is None else self._sides.index(winner),
         }
 
@@ -225,9 +258,12 @@ class Narrator:
         others = [*map(self._owner, event["defenders"]), *event.get("seen_by", ())]
         return attacker, next((side for side in others if side and side != attacker), None)
 
-    def _count(self, event: Json, words: str, left: Fraction) -> None:
-        """Put a loss on its battle's card. A failed assault is lost only when the phase ends."""
+    def _count(self, event: Json, steps: int, left: Fraction) -> None:
+        """Put some steps, or with 0 the whole unit, on its battle's card.
+
+        A failed assault is lost only when the phase ends.
+        """
         id = event["unit"]
         battle = self._last_attack.get(id) if "assault" in event["cause"] else self.battle
         if battle and (unit := self._units.get(id)):
-            battle.count(unit["side"], id, words, number(unit["strength"]) - left)
+            battle.count(unit["side"], id, steps, number(unit["strength"]) - left)

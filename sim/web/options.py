@@ -7,13 +7,13 @@ from math import ceil
 from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of
-from sim.engine import Due, Position, buildable, new_unit, output
+from sim.engine import Due, Position, Task, buildable, new_unit, output
 from sim.game import actions
 from sim.game.actions import Action
 from sim.game.questions import Questions, position_of
-from sim.web.debts import payment
 from sim.web.english import on_front
 from sim.web.forecasts import forecast
+from sim.web.pending import consequence
 from sim.web.pictures import Json, face
 
 _MOST_LISTED = 150
@@ -30,16 +30,23 @@ _WORDS: dict[type[Action], str] = {
     actions.Retreat: "Retreat {unit} to {hex}",
     actions.Advance: "Advance {unit} into {hex}",
     actions.Place: "Bring on {unit} at {hex}",
-    actions.Replace: "Spend a replacement on {unit} in {hex}",
+    actions.Replace: "Rebuild {unit} in {hex}",
     actions.Exit: "March {unit} off the map at {hex}",
     actions.Exploit: "Exploit with {unit} from {hex}",
     actions.Attrition: "Roll for attrition",
     actions.DeclareWar: "Declare war on {region}",
     actions.Build: "Build {type} in {hex}",
 }
+_ANSWERS: dict[tuple[type[Action], int], str] = {
+    (actions.Lose, Due.STANDS): "Stand fast with {unit}",
+    (actions.Retreat, Due.DISPLACEMENT): "Displace {unit} to {hex}",
+    (actions.Resolve, Due.ROLL): "Roll the dice",
+}
 _DECLINING: dict[int, str] = {
     Due.OPEN_BATTLE: "Call off the attack; its units cannot attack again in this phase",
     Due.ADVANCES: "Do not advance",
+    Due.PURSUIT: "Go no further",
+    Due.STANDS: "Retreat",
     Due.OCCUPATIONS: "Take no more hexes",
 }
 _LANDING = "Land {units} at {hex}, unopposed"
@@ -58,9 +65,26 @@ def in_words(seen: Questions, action: Action) -> str:
     }
     parts |= {key: caption(parts[key]) for key in parts.keys() & {"region"}}
     parts |= {key: parts[key].replace("-", " ") for key in parts.keys() & {"by", "type"}}
-    if isinstance(action, actions.Decline) and (task := position_of(seen).task):
+    task = position_of(seen).task
+    if task and isinstance(action, actions.Decline):
         return _DECLINING.get(task.kind, "Decline")
+    if task and (type(action), task.kind) in _ANSWERS:
+        return _ANSWERS[type(action), task.kind].format_map(parts)
+    if isinstance(action, actions.Resolve):
+        tables = position_of(seen).scenario.rules.data.tables
+        table = f" on the {tables[action.table].row}" if action.table else ""
+        return _WORDS[actions.Resolve] + f" at {action.column}" * bool(action.column) + table
+    if isinstance(action, actions.Replace) and action.unit in seen.units:
+        return f"Restore a step to {action.unit}"
+    if isinstance(action, actions.Commit) and task and (words := _commitment(seen, action, task)):
+        return words
     return (_LANDING if _is_landing(seen, action) else _WORDS[type(action)]).format_map(parts)
+
+
+def _commitment(seen: Questions, commit: actions.Commit, battle: Task) -> str:
+    if seen.units[commit.unit].side != seen.phasing_side:
+        return f"Pick {commit.unit} to defend"
+    return f"Attack {commit.hex} too" * (seen.board.cell(commit.hex) not in battle.values)
 
 
 def _option(seen: Questions, action: Action) -> Json:
@@ -69,17 +93,18 @@ def _option(seen: Questions, action: Action) -> Json:
 
 
 def other_than_moves(seen: Questions) -> list[Json]:
-    """Moves are many, so the page asks for a unit's when it is chosen. They come first among the actions."""
+    """Moves and exits are many, so the page asks for a unit's when it is chosen. Moves are listed first."""
     backwards = takewhile(
         lambda action: not isinstance(action, actions.Move | actions.SpecialMove),
         reversed(seen.legal_actions()),
     )
-    return [_option(seen, action) | _details(seen, action) for action in reversed(list(backwards))]
+    others = [action for action in reversed(list(backwards)) if not isinstance(action, actions.Exit)]
+    return [_option(seen, action) | _details(seen, action) for action in others]
 
 
 def _details(seen: Questions, action: Action) -> Json:
-    if isinstance(action, actions.Lose):
-        return {"note": payment(seen, action)}
+    if note := consequence(seen, action):
+        return {"note": note}
     if not isinstance(action, actions.Build):
         return {"odds": forecast(seen, action)}
     state = position_of(seen)
@@ -88,7 +113,10 @@ def _details(seen: Questions, action: Action) -> Json:
     factors: Json = {"strength": unit.strength, "defense": unit.defense, "move": unit.move}
     record = {"id": action.type, "name": "", "side": seen.side, "symbol": unit.kind.symbol or action.type}
     counter = counter_of(record | factors | {"damage": 0, "status": []}, action.hex)
-    return {"face": face(counter, seen.sides), "work": build_time(state, cell, action.type)}
+    return {
+        "face": face(counter, seen.sides, state.scenario.colours),
+        "work": build_time(state, cell, action.type),
+    }
 
 
 def build_time(state: Position, cell: int, type: str, done: Fraction | int = 0) -> str:

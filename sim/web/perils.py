@@ -1,18 +1,30 @@
 """The units that an order would lose, for the page to ask about first."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from sim.core.errors import IllegalAction
-from sim.core.words import percent
-from sim.engine import OFF_MAP, Due, Position, boarding_cells, hex_name, holdings_of, targets
-from sim.game.actions import Action, EndPhase, Lose, Move, SpecialMove
-from sim.game.game import Game
+from sim.core.words import counted, percent
+from sim.engine import (
+    OFF_MAP,
+    Due,
+    Engagement,
+    Event,
+    Position,
+    boarding_cells,
+    hex_name,
+    holdings_of,
+    replacement_points,
+    targets,
+)
+from sim.game.actions import Action, EndPhase, Exit, Lose, Move, Replace, SpecialMove
+from sim.game.game import Game, last_decision
 from sim.game.questions import Questions, position_of
 from sim.web.endings import endings
 from sim.web.english import with_and
-from sim.web.figures import points
+from sim.web.figures import decimal, points
 from sim.web.rehearsal import own_losses, rehearse
 
 
@@ -35,6 +47,13 @@ def perils(seen: Questions, action: Action) -> list[str]:
     if isinstance(action, EndPhase) and after.task and after.task.kind == Due.OVERSTACKING:
         stack = with_and(after.ids(after.holders(after.task.cell)))
         found.append(f"{hex_name(after, after.task.cell)} is overstacked: some of {stack} will be lost.")
+    if isinstance(action, EndPhase):
+        found += [*_steps_lost(seen, after, events), *_lost_after_dice(seen, game, events), *_unspent(seen)]
+    if isinstance(action, Exit):
+        won = game.score[seen.side] - seen.score[seen.side]
+        found.append(
+            f"{action.unit} will leave the map for good" + f", for {decimal(won)} VP" * bool(won) + "."
+        )
     if isinstance(action, SpecialMove) and (assault := landing(seen, action)) and assault.hopeless:
         found.append(assault.words)
     if isinstance(action, Move) and action.unit not in lost:
@@ -43,6 +62,42 @@ def perils(seen: Questions, action: Action) -> list[str]:
             left = points(game.units[action.unit].range_left or Fraction(0))
             found.append(f"{action.unit} will have range {left}, too little to reach any of your bases.")
     return found
+
+
+def _steps_lost(seen: Questions, after: Position, events: Sequence[Event]) -> list[str]:
+    own = {id: unit.damage for id, unit in seen.units.items() if unit.side == seen.side}
+    hurt = [event for event in events if event["event"] == "damage" and event["unit"] in own]
+    found = [
+        f"{event['unit']} will lose {counted(steps, 'step')}: {event['cause']}."
+        for event in hurt
+        if (steps := event["damage"] - own[event["unit"]]) > 0
+    ]
+    task = after.task
+    if task and task.kind == Due.STEP_LOSSES and seen.sides[task.side] == seen.side:
+        cause = after.scenario.rules.acts[task.note].cause
+        found += [f"You will lose {counted(task.amount, 'step')}: {cause}."] * (not _is_by_dice(after, cause))
+    return found
+
+
+def _is_by_dice(state: Position, cause: str) -> bool:
+    return cause.startswith(tuple(f"{table.row}, " for table in state.scenario.rules.data.dice.values()))
+
+
+def _lost_after_dice(seen: Questions, game: Game, certain: Sequence[Event]) -> list[str]:
+    """Losses that follow a roll on a dice table without being its result, as by isolation."""
+    lost = own_losses(seen, last_decision(game).events[len(certain) :])
+    state = position_of(seen)
+    return [f"{unit} may be lost: {cause}." for unit, cause in lost.items() if not _is_by_dice(state, cause)]
+
+
+def _unspent(seen: Questions) -> list[str]:
+    state = position_of(seen)
+    rules = state.scenario.rules.data.replacements
+    if not (rules and state.phase.replaces) or rules.saved:
+        return []
+    if not any(isinstance(action, Replace) for action in seen.legal_actions()):
+        return []
+    return [f"{counted(replacement_points(state), 'replacement point')} will be lost, as none is saved."]
 
 
 def _cause(cause: str, units: list[str]) -> str:
@@ -87,6 +142,5 @@ def _best_attack(game: Game, attackers: list[int], cell: int, lander: int) -> tu
         column = game.odds(state.ids(attackers), state.label(cell)).column
     except IllegalAction:
         return None, Fraction(0)
-    return column, Fraction(
-        sum(each.chance for each in endings(state, attackers, cell) if lander not in each.lost)
-    )
+    ends = endings(Engagement(state, attackers, cell))
+    return column, Fraction(sum(each.chance for each in ends if lander not in each.lost))

@@ -32,7 +32,7 @@ def by_hex(board: Board, layer: NDArray[Any]) -> str:
     return "".join(np.array(list("0123."))[layer[board.present].astype(int)].tolist())
 
 
-def side_records(sides: Sequence[str], players: Mapping[str, str]) -> list[Json]:
+def side_records(sides: Sequence[str], players: Mapping[str, str], colours: Mapping[str, str]) -> list[Json]:
     return [
         {
             "name": caption(side),
@@ -41,15 +41,17 @@ def side_records(sides: Sequence[str], players: Mapping[str, str]) -> list[Json]
             "ink": ink_on(colour),
             "player": str(players.get(side, "")),
         }
-        for side, colour in side_colours(sides).items()
+        for side, colour in side_colours(sides, colours).items()
     ]
 
 
-def face(counter: Counter, sides: Sequence[str]) -> str:
-    return _face(replace(counter, at=""), tuple(sides))
+def face(counter: Counter, sides: Sequence[str], colours: Mapping[str, str] | None = None) -> str:
+    return _face(replace(counter, at=""), tuple(sides), tuple((colours or {}).items()))
 
 
-_face = lru_cache(maxsize=4096)(counter_svg)
+@lru_cache(maxsize=4096)
+def _face(counter: Counter, sides: tuple[str, ...], colours: tuple[tuple[str, str], ...]) -> str:
+    return counter_svg(counter, sides, dict(colours))
 
 
 def place_names(board: Board) -> dict[str, str]:

@@ -14,7 +14,7 @@ from sim.board.image import MapImage
 from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 from sim.core.report import Report
-from sim.draw import Scene, legend_svg, map_svg
+from sim.draw import Scene, legend_svg, map_svg, side_colours
 from sim.draw.backdrop import with_picture_beside
 from sim.draw.scenes import counter_of
 from sim.formats.log import Log
@@ -25,6 +25,7 @@ from sim.web.chronicle import Chronicle
 from sim.web.narration import Narrator
 from sim.web.pictures import Json, grid_record, hex_notes, place_names, side_records
 
+_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 _BETWEEN_SHAPES = re.compile("(?=<g[ >]|<path )")
 
 
@@ -46,7 +47,10 @@ def replay_record(log: Log, image: MapImage | None = None) -> Json:
         grid, control = grid_record(board), _layer(board, opening["control"], ".0123"[: len(sides) + 1])
         landmarks = dict.fromkeys(opening["objectives"], "") | place_names(board)
         narrator = Narrator(sides, opening["units"], landmarks, bool(document["rules"].get("duel")))
-        chronicle = Chronicle(opening, sides, dict(zip(grid["labels"], control, strict=True)), narrator)
+        colours, holders = _colours(document), dict(zip(grid["labels"], control, strict=True))
+        changes = [change for change in document.get("changes", ()) if change.get("first", 1) == 1]
+        notes = [change["note"] for change in changes if change.get("note")]
+        chronicle = Chronicle(opening, colours, holders, narrator, notes)
     for line, decision in log.decisions:
         with _reading(log, line):
             chronicle.add(decision)
@@ -55,7 +59,7 @@ def replay_record(log: Log, image: MapImage | None = None) -> Json:
         return {
             "name": str(document.get("name") or board.name or "Replay"),
             "turns": int(document["turns"]),
-            "sides": side_records(sides, log.header.get("agents", {})),
+            "sides": side_records(sides, log.header.get("agents", {}), colours),
             "grid": grid,
             "control": control,
             "objectives": list(opening["objectives"]),
@@ -88,6 +92,13 @@ def _sides(document: Json) -> list[str]:
     return sides
 
 
+def _colours(document: Json) -> dict[str, str]:
+    colours = side_colours(document["sides"], document.get("colours", {}))
+    if not all(map(_COLOUR.fullmatch, colours.values())):
+        raise ValueError('a side\'s colour should be like "#3366cc"')
+    return colours
+
+
 def _board(log: Log) -> Board:
     table, report = log.header["scenario"]["map"], Report(log.file, lambda place: 1).under("scenario", "map")
     for key in ("hexes", "hexsides", "regions", "places"):  # a log names no other file
@@ -114,6 +125,7 @@ def _scene(log: Log, board: Board) -> Scene:
     return Scene(
         board,
         sides=document["sides"],
+        colours=_colours(document),
         counters=[counter_of(unit) for unit in log.header["opening"]["units"]],
         objectives={board.label(*found): "" for name in named if (found := board.find(name))},
         looks=document["rules"].get("looks", {}),

@@ -9,16 +9,20 @@ from sim.draw import Counter, Scene, legend_svg, map_svg
 from sim.draw.backdrop import with_picture_beside
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of, scene_of
-from sim.engine import counter_record, due, pending_question
+from sim.engine import Due, counter_record, due
+from sim.game.actions import Replace
 from sim.game.game import opening_of
 from sim.game.questions import Questions, position_of
+from sim.web import agenda
 from sim.web.closed import closed_orders
 from sim.web.debts import debt
-from sim.web.english import is_plural, verdict_text
+from sim.web.english import verdict_text
 from sim.web.figures import decimal
 from sim.web.narration import Narrator
 from sim.web.options import build_time, other_than_moves
+from sim.web.pending import circumstances, question
 from sim.web.pictures import Json, by_hex, face, grid_record, hex_notes, place_names, side_records
+from sim.web.rehearsal import rehearse
 from sim.web.seating import PERSON
 from sim.web.table import Table
 
@@ -34,9 +38,10 @@ def setting(table: Table) -> Json:
         "name": game.name,
         "turns": game.turns,
         "phases": [phase.name for phase in scenario.rules.data.phases if set(phase.does) - {"supply"}],
+        "hasScores": scenario.victory.by_points or bool(scenario.victory.sudden),
         "hasSupply": scenario.rules.data.supply is not None,
         "hasZones": scenario.rules.data.zones is not None,
-        "sides": side_records(game.sides, players),
+        "sides": side_records(game.sides, players, scenario.colours),
         "grid": grid_record(game.board),
     }
 
@@ -69,10 +74,13 @@ def snapshot(table: Table) -> Json:
     seen, viewer = table.seen(), table.viewer
     state, scene = position_of(seen), scene_of(seen)
     acting = not (seen.over or table.agent_is_due)
+    options = other_than_moves(seen) if acting else []
     return common | {
         "viewer": seen.sides.index(viewer),
         "phasing": seen.sides.index(seen.phasing_side),
         "phase": seen.phase,
+        "marching": state.phase.marches and not state.phase.exploits,
+        "conditions": agenda.conditions(seen),
         "verdict": verdict_text(seen.verdict, seen.sides),
         "winner": state.winner,
         "fogged": table.fogged,
@@ -85,22 +93,21 @@ def snapshot(table: Table) -> Json:
         "supplied": by_hex(seen.board, seen.supply_map(viewer)),
         "zones": by_hex(seen.board, seen.zones(viewer)),
         "units": [_unit(seen, counter, acting) for counter in scene.counters],
-        "arrivals": [_unit(seen, counter, acting) for counter in _arrivals(seen) if acting],
+        "arrivals": [_unit(seen, counter, acting) for counter in _arrivals(seen, options) if acting],
         "building": list(_building(seen, viewer)),
         "objectives": list(seen.objectives),
         "places": place_names(seen.board),
         "duelling": state.scenario.rules.data.duel is not None,
-        "must": _question(seen) if acting else "",
+        "must": question(seen) if acting else "",
+        "circumstances": circumstances(state) if acting else "",
+        "hint": agenda.hint(state) if acting else "",
+        "owed": agenda.hexes_owed(state) if acting else [],
+        "declared": agenda.declared(seen),
         "debt": debt(table.game) if acting else None,
-        "options": other_than_moves(seen) if acting else [],
+        "options": options,
         "closed": closed_orders(seen) if acting else [],
         "entries": _journal(table, seen, viewer),
     }
-
-
-def _question(seen: Questions) -> str:
-    asks = pending_question(position_of(seen))
-    return asks.replace(" its ", " their ") if is_plural(seen.side) else asks
 
 
 def _sheet_key(seen: Questions, scene: Scene) -> str:
@@ -109,20 +116,27 @@ def _sheet_key(seen: Questions, scene: Scene) -> str:
 
 
 def _unit(seen: Questions, counter: Counter, acting: bool) -> Json:
+    task = position_of(seen).task  # which may be to steer an enemy's retreat
+    is_concerned = counter.side == seen.side or bool(task and task.kind != Due.OPEN_BATTLE)
     return {
         "id": counter.id,
         "at": counter.at,
         "side": seen.sides.index(counter.side),
-        "face": face(counter, seen.sides),
+        "face": face(counter, seen.sides, position_of(seen).scenario.colours),
         "title": " · ".join(filter(None, (counter.id, counter.name))),
-        "ready": acting and counter.side == seen.side and len(seen.legal_actions(counter.id)) > 0,
+        "ready": acting and is_concerned and len(seen.legal_actions(counter.id)) > 0,
     }
 
 
-def _arrivals(seen: Questions) -> list[Counter]:
+def _arrivals(seen: Questions, options: list[Json]) -> list[Counter]:
+    """The reinforcements that are due, and the units that may be rebuilt, as they would come back."""
     state = position_of(seen)
-    units = due(state) if seen.phase == "reinforcement" else []
-    return [counter_of(counter_record(state, unit), at="") for unit in units]
+    records = [counter_record(state, unit) for unit in due(state) if state.phase.places and not state.task]
+    actions = [option["action"] for option in options]
+    for id, hex in {each["unit"]: each["hex"] for each in actions if each["action"] == "replace"}.items():
+        if id not in seen.units:
+            records.append(counter_record(position_of(rehearse(seen, Replace(id, hex))[0]), state.index[id]))
+    return [counter_of(record, at="") for record in records]
 
 
 def _building(seen: Questions, viewer: str) -> Iterator[Json]:
@@ -150,7 +164,9 @@ def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
     entries = []
     if first_turn == 1:
         mover = sides[opening.phasing]
-        entries = narrator.opening(mover, None if table.fogged and mover != viewer else opening.phase.name)
+        is_untold = opening.task or (table.fogged and mover != viewer)
+        notes = [change.note for change in opening.scenario.changes_on(1) if change.note]
+        entries = narrator.opening(mover, None if is_untold else opening.phase.name, notes)
     for decision in table.game.history:
         narrator.begin(decision.action.kind, decision.rolls)
         for event in decision.events:

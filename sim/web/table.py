@@ -16,7 +16,7 @@ from sim.web.seating import PERSON
 _AGENT_SECONDS = 0.3
 _WORTH_A_PAUSE = frozenset({"battle", "duel", "attrition", "phase"})
 # Under fog even a move over explored ground reveals something: that nothing is there.
-_REVEALING_NOTHING = frozenset({"building", "phase", "war", "committed", "called-off"})
+_REVEALING_NOTHING = frozenset({"building", "phase", "war", "committed", "declared", "called-off"})
 
 
 class NotNow(Exception):

@@ -199,6 +199,10 @@ def test_a_landing_and_a_battle_in_one_phase(sit):
     assert player.counters()["wader"] == "0102"
 
     pick_from_the_list(player, "commit left")
+    assert player.text("#orders .odds") == table.game.odds(["left"], "0502").column
+    table.act(sim.Commit("left", "0502"))  # as a saved game may stand
+    player.page.reload()
+    player.settle()
     assert player.text(".forecast .odds") == table.game.odds(["left"], "0502").column
 
 

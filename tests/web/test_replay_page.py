@@ -84,7 +84,7 @@ def test_every_kind_of_event_is_told_unless_the_page_shows_it_otherwise():
     )
     kinds = set(re.findall(r'"event": "([a-z-]+)"', source))
     untold = {kind for kind in kinds if not hasattr(Narrator, f"_tell_{kind.replace('-', '_')}")}
-    assert untold == {"committed", "explored", "score", "status"}
+    assert untold == {"committed", "explored", "score"}
 
 
 def test_the_reasons_for_a_loss_are_listed_under_its_cause():

@@ -100,7 +100,7 @@ async def test_bad_requests_change_nothing(tab):
     for status, asked in cases:
         answer = await asked
         assert (answer.status_code, bool(answer.json()["error"])) == (status, True)
-    assert (await tab.post("odds", units=[], hex="0502")).json()["refused"]
+    assert (await tab.post("odds", units=[], hex="0502")).json()["refusal"]
     assert (await tab.post("route", unit="lead", hex="0101", by="magic")).json()["refused"]
     assert tab.table.game.decisions == 0
 
@@ -132,6 +132,7 @@ async def _all_that_east_is_told(scenario, path):
             for hex in ("1203", "Farport", "0602"):
                 told.append(await tab.post("route", unit=unit, hex=hex))
                 told.append(await tab.post("odds", units=[unit], hex=hex))
+                told.append(await tab.post("aim", unit=unit, hex=hex))
                 told.append(await tab.post("act", action={"action": "move", "unit": unit, "hex": hex}))
 
     await ask_everything()
@@ -167,6 +168,7 @@ async def test_behind_the_curtain_nothing_is_answered(tmp_path):
         "unit": {"unit": "tank"},
         "route": {"unit": "tank", "hex": "0402"},
         "odds": {"units": ["tank"], "hex": "0602"},
+        "aim": {"hex": "0602"},
         "actions": {"search": ""},
         "act": {"action": END},
     }
@@ -244,6 +246,8 @@ def test_the_briefing_gives_the_terms_of_victory():
             "East wins outright with 5 VP at the end of any turn.",
             "Each strength point that an enemy loses is worth 0.5 VP.",
         ],
+        "rules": [],
+        "calendar": [],
         "arrivals": [],
         "objectives": [{"hex": "0102", "name": "Sands", "points": "2", "side": 1}],
     }

@@ -11,7 +11,7 @@ from sim.core.words import counted
 from sim.engine import ATTACKER_WINS, Event
 from sim.game.game import Game
 from sim.game.questions import position_of
-from sim.web.english import at_column, meaning_text
+from sim.web.english import at_column, condition_text, meaning_text, with_and
 
 _MOST_BATTLES_TOLD = 3
 _MOST_NAMED = 5
@@ -19,19 +19,25 @@ _MOST_NAMED = 5
 
 @dataclass
 class Turn:
-    """`taken` (objectives) and `lost` (units) are by side, and so is `battles`, by the side that attacked."""
+    """`battles` are by the side that attacked. `taken` (objectives) and `lost` (units) are by side too.
+
+    `others` are units, by their side and what it did with them.
+    """
 
     number: int
     notes: list[str]
     battles: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
     taken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+    awards: list[str] = field(default_factory=list)
     points: dict[str, int | str] = field(default_factory=dict)
 
 
 def turns_of(game: Game) -> list[Turn]:
     state, objectives = position_of(game), game.objectives
     turns = [Turn(1, [change.note for change in state.scenario.changes_on(1) if change.note])]
+    conditions = dict(state.scenario.conditions)
     for decision in game.history:
         for event in decision.events:
             turn = turns[-1]
@@ -44,6 +50,22 @@ def turns_of(game: Game) -> list[Turn]:
                     turn.taken[event["side"]] += [label for label in event["hexes"] if label in objectives]
                 case "eliminated":
                     turn.lost[_side_of(game, event["unit"])].append(event["unit"])
+                case "exited":
+                    turn.others[_side_of(game, event["unit"]), "leaves the map with"].append(event["unit"])
+                case "placed" if event["cause"] == "replacement":
+                    turn.others[event["unit"]["side"], "rebuilds"].append(event["unit"]["id"])
+                case "damage" if event["cause"] == "replacement":
+                    turn.others[_side_of(game, event["unit"]), "restores a step to"].append(event["unit"])
+                case "condition":
+                    changed = [each for each in event["conditions"].items() if each not in conditions.items()]
+                    conditions.update(changed)
+                    turn.notes += [condition_text(*each) for each in changed]
+                case "due":
+                    turn.notes.append(
+                        f"{listed(event['units'], _MOST_NAMED)} may now enter: {event['cause']}"
+                    )
+                case "points":
+                    turn.awards.append(f"{event['side']} scores {points(event['points'])}: {event['cause']}")
                 case "war":
                     turn.notes.append(f"{event['side']} declares war on {event['region']}")
                 case "out":
@@ -74,10 +96,14 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     """Losses come last, as a side suffers them in the others' attacks too."""
     most = None if everything else _MOST_NAMED
     for side in game.sides:
+        for (whose, verb), units in turn.others.items():
+            if whose == side:
+                yield f"{side} {verb} {listed(units, most)}"
         yield from _attacks(game, side, turn.battles[side], everything)
         if taken := turn.taken[side]:
             yield f"{side} takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}"
     yield from (f"{side} loses {listed(turn.lost[side], most)}" for side in game.sides if turn.lost[side])
+    yield from turn.awards
 
 
 def _attacks(game: Game, side: str, battles: list[Event], everything: bool) -> Iterator[str]:
@@ -94,12 +120,17 @@ def _battle(game: Game, event: Event) -> str:
             f"rolls attrition on {event['front']} with {counted(len(event['attackers']), 'unit')}: "
             f"{counted(event['counters'], 'counter')} and {counted(event['hexes'], 'hex')}"
         )
-    attack = f"attacks {place(game, event['hex'])}"
+    attack = f"attacks {with_and([place(game, label) for label in event.get('hexes', [event['hex']])])}"
     if event["event"] == "duel":
         return f"{attack} with {event['attackers'][0]}: {_result(event)}"
     attacker, defender = [_side_of(game, event[role][0]) for role in ("attackers", "defenders")]
-    meaning = meaning_text(event["meaning"], attacker, defender, event["rounds"][-1]["counterattack"])
-    return f"{attack} {at_column(event['column'])}: {_result(event)}" + f" ({meaning})" * bool(meaning)
+    meaning, firing = meaning_text(event, attacker, defender), event.get("firing", ())
+    attack += " in an overrun" * event.get("overrun", False)
+    attack += (
+        " by fire alone" if len(firing) == len(event["attackers"]) else " with supporting fire" * bool(firing)
+    )
+    table = f" on the {event['table']}" if "table" in event else ""
+    return f"{attack} {at_column(event['column'])}{table}: {_result(event)}" + f" ({meaning})" * bool(meaning)
 
 
 def _result(event: Event) -> str:

@@ -2,6 +2,9 @@
 
 import { html, openDialog, sideTag } from "../shared/dom.js";
 
+const section = (title, lines) =>
+  lines.length > 0 && [html("h3", {}, title), lines.map((line) => html("p", {}, line))];
+
 export async function openBriefing(session, board, sides) {
   const briefing = await session.ask("briefing", {});
   if (!briefing) return;
@@ -29,8 +32,9 @@ export async function openBriefing(session, board, sides) {
         {},
         sides.map((side) => [sideTag(side), ` ${side.player || "a person"} `]),
       ),
-      html("h3", {}, "Victory"),
-      briefing.terms.map((term) => html("p", {}, term)),
+      section("Victory", briefing.terms),
+      section("Rules to know", briefing.rules),
+      section("Calendar", briefing.calendar),
       briefing.arrivals.length > 0 && html("h3", {}, "Reinforcements"),
       briefing.arrivals.map(({ turn, side, words }) =>
         html("p", { class: "arrival" }, sideTag(sides[side]), ` Turn ${turn}: ${words}`),

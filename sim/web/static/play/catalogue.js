@@ -1,6 +1,7 @@
 // Every legal action as a list that can be searched, so that none depends on the map to be reached.
 
 import { fill, html, openDialog } from "../shared/dom.js";
+import { unitOf } from "./plan.js";
 import { once } from "./widgets.js";
 
 export function openCatalogue(session, plan) {
@@ -23,8 +24,8 @@ export function openCatalogue(session, plan) {
     const choose = ({ action, fights }) => {
       dialog.close();
       if (session.state.revision !== revision) return;
-      // A duel is rolled at once, so its odds come first.
-      if (fights && plan.duelling) plan.openAttack(action.units, action.hex);
+      // An attack may be rolled at once, so its odds come first.
+      if (fights && !session.state.must) plan.aimAt(action.hex, unitOf({ action }));
       else session.act(action);
     };
     fill(count, `${found.options.length} of ${found.total}`, found.more && "; type to narrow the list");

@@ -6,15 +6,21 @@ import { agentTrouble, once } from "./widgets.js";
 export const mayEndPhase = (state) =>
   Boolean(state.options?.some(({ action }) => action.action === "end-phase"));
 
-export function showFrame(state, { turns, phases, sides }) {
+export function showFrame(state, { turns, phases, sides, hasScores }) {
   const outcome = state.winner === null ? "A draw" : sideDoes(sides[state.winner], "wins", "win");
   const stage = state.verdict ? outcome : sideTag(sides[state.phasing]);
-  fill(byId("moment"), html("b", {}, `Turn ${state.turn}`), ` of ${turns} · `, stage);
+  const conditions = state.conditions.map((words) => [" · ", html("b", { class: "condition" }, words)]);
+  fill(byId("moment"), html("b", {}, `Turn ${state.turn}`), ` of ${turns} · `, stage, conditions);
   const phase = (name) =>
     html("li", { "aria-current": name === state.phase && "step" }, capitalised(spaced(name)));
   fill(byId("phases"), !state.verdict && phases.map(phase));
   const score = (side, number) =>
-    html("span", { title: side.player || "A person" }, sideTag(side), ` ${state.scores[number] ?? "?"} VP`);
+    html(
+      "span",
+      { title: side.player || "A person" },
+      sideTag(side),
+      hasScores && ` ${state.scores[number] ?? "?"} VP`,
+    );
   fill(byId("scores"), sides.map(score));
   byId("undo").disabled = !state.mayUndo;
   byId("next").disabled = ![...state.units, ...state.arrivals].some(({ ready }) => ready);

@@ -69,7 +69,7 @@ shortcuts.bind(
   "Move whole stacks, or single units",
   atTable(() => plan.toggleTogether()),
 );
-shortcuts.bind(["Enter"], "Roll for the attack", () => plan.roll());
+shortcuts.bind(["Enter"], "Roll for the attack, or declare it", () => plan.giveAttack());
 shortcuts.bind(
   ["Escape"],
   "Cancel",
@@ -107,7 +107,7 @@ function showPlan() {
   showOrders(session, plan, sides);
   journal.scrollToEnd();
   // On a small screen the attack's panel takes room from the map.
-  if (plan.attack) board.reveal(plan.attack.hex);
+  if (plan.attack) board.reveal(plan.attack.hexes[0]);
   pointing.advise();
 }
 

@@ -1,7 +1,7 @@
 // The exact chances of a roll, as the server gives them.
 
 import { capitalised, html, reasonList } from "../shared/dom.js";
-import { refusal, warningList } from "./widgets.js";
+import { warningList } from "./widgets.js";
 
 const LONGEST_FRACTION = 13;
 
@@ -18,7 +18,6 @@ function outcomeTable(outcomes) {
 }
 
 export function oddsDetails(odds) {
-  if (odds.refused) return refusal(odds);
   return [
     html(
       "div",
@@ -29,6 +28,7 @@ export function oddsDetails(odds) {
     warningList(odds.warnings),
     outcomeTable(odds.outcomes),
     html("div", {}, odds.expected),
+    odds.notes?.map((note) => html("p", { class: "note" }, note)),
     odds.final.length > 0 &&
       html(
         "details",

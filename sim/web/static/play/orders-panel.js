@@ -8,14 +8,6 @@ import { actionButton, agentTrouble, placeName, refusal, tray } from "./widgets.
 
 const MOST_BUTTONS = 8;
 const SUPPLY = { full: "In full supply", limited: "In limited supply", none: "Out of supply" };
-const HINTS = {
-  production: "Choose what each ringed place builds.",
-  reinforcement: "Choose a unit, then a yellow hex.",
-  movement: "Click a unit to see where it can go.",
-  combat: "Click a ringed enemy to see the odds.",
-  exploitation: "Marked units may exploit, then move and attack.",
-  redeployment: "Marked units may redeploy.",
-};
 
 const hint = (words) => html("p", { class: "quiet" }, words);
 
@@ -34,18 +26,25 @@ function closedWay(way) {
   const why = html("div", { class: "why", hidden: !way.spent }, refusal(way));
   const attributes = {
     "aria-disabled": "true",
-    "data-closed": way.by,
+    "data-closed": wayKey(way),
     title: way.reasons.join("\n") || way.refused,
     click: () => (why.hidden = !why.hidden),
   };
   return [html("button", attributes, wayName(way)), why];
 }
 
+const wayKey = ({ by, exits }) => by ?? (exits ? "exit" : "");
+
 const wayName = ({ name, left }) => [name, left && html("small", {}, left)];
 
-const closedOrders = ({ closed }) =>
+const closedOrders = (closed) =>
   closed.map((order) =>
-    html("div", { class: "closed-order" }, html("button", { disabled: true }, order.words), refusal(order)),
+    html(
+      "div",
+      { class: "closed-order" },
+      order.words && html("button", { disabled: true }, order.words),
+      refusal(order),
+    ),
   );
 
 function unitPanel(plan) {
@@ -56,7 +55,7 @@ function unitPanel(plan) {
       "button",
       {
         "aria-pressed": String(each === way),
-        "data-way": each.by ?? "",
+        "data-way": wayKey(each),
         title: each.rule,
         click: () => plan.chooseWay(each),
       },
@@ -78,10 +77,11 @@ function unitPanel(plan) {
         hint(about.facts.join(" · ")),
         about.notes.map((note) => html("p", { class: "note" }, note)),
         reasonList(about.reasons),
+        about.idle && html("div", { class: "why" }, refusal(about.idle)),
       ],
     ),
     about &&
-      [...about.ways, ...about.closed].some(({ by }) => by) &&
+      [...about.ways, ...about.closed].some(wayKey) &&
       html("div", { class: "choices ways" }, about.ways.map(wayButton), about.closed.map(closedWay)),
     way && stack.filter(({ ready }) => ready).length > 1 && togetherSwitch(plan),
     way?.by && way.rule !== way.name && hint(way.rule),
@@ -106,8 +106,13 @@ function builderPanel(session, plan) {
 /** Buttons for the options that name no hex, and for the rest too if they are few. */
 function optionButtons(session, plan) {
   const all = plan.plainOptions;
-  const few = all.length <= MOST_BUTTONS && !session.state.arrivals.length;
-  const options = few ? all : all.filter(({ action }) => !action.hex);
+  const placing = all.filter((option) => plan.find(unitOf(option))?.at === "");
+  const few = all.length - placing.length <= MOST_BUTTONS;
+  const isShown = (option) =>
+    !option.action.hex ||
+    (!placing.includes(option) &&
+      (few || unitOf(option) === plan.unit?.id || option.action.action === "replace"));
+  const options = all.filter(isShown);
   const button = (option) => {
     const unit = plan.find(unitOf(option));
     const pays = session.state.debt?.pays[unit?.id];
@@ -124,6 +129,7 @@ function pendingPanel(state, plan, sides) {
   const many = plan.plainOptions.length > MOST_BUTTONS && plan.aimedOptions.length > 0;
   return [
     html("h2", {}, sideTag(sides[state.deciding]), ` must ${state.must}`),
+    state.circumstances && html("p", { id: "circumstances" }, state.circumstances),
     state.debt && html("p", { id: "debt" }, state.debt.words),
     many && [
       tray(
@@ -132,16 +138,37 @@ function pendingPanel(state, plan, sides) {
         () => false,
         (unit) => plan.select(unit),
       ),
-      hint(HINTS.reinforcement),
+      hint("Choose a unit, then a yellow hex."),
     ],
   ];
 }
 
 function phasePanel(state, plan) {
   const { length } = plan.ready;
-  if (!length && state.options.length === 1) return hint("Nothing more can be done in this phase.");
-  return hint([HINTS[state.phase], length > 0 && ` ${length} ${length === 1 ? "unit" : "units"} can act.`]);
+  if (!length && state.options.every(({ action }) => action.action === "end-phase"))
+    return hint("Nothing more can be done in this phase.");
+  return hint([state.hint, length > 0 && ` ${length} ${length === 1 ? "unit" : "units"} can act.`]);
 }
+
+/** The units off the map that may come on. */
+const waitingTray = ({ arrivals }, plan) =>
+  arrivals.length > 0 &&
+  tray(
+    arrivals,
+    () => false,
+    ({ ready }) => !ready,
+    (unit) => plan.select(unit),
+  );
+
+const declaredBattles = ({ declared }, plan) =>
+  declared.length > 0 && [
+    html("h3", {}, "Declared battles"),
+    html(
+      "div",
+      { id: "declared", class: "choices tall" },
+      declared.map((battle) => html("button", { click: () => plan.openAttack(battle) }, battle.words)),
+    ),
+  ];
 
 function content(session, plan, sides) {
   const { state } = session;
@@ -156,7 +183,18 @@ function content(session, plan, sides) {
   if (plan.builder) return builderPanel(session, plan);
   const buttons = optionButtons(session, plan);
   if (state.must) return [pendingPanel(state, plan, sides), buttons];
-  return [inspected, (!inspected || !plan.unit.at) && phasePanel(state, plan), buttons, closedOrders(state)];
+  const [owed, closed] = [false, true].map((named) =>
+    state.closed.filter(({ words }) => Boolean(words) === named),
+  );
+  return [
+    inspected,
+    !plan.unit?.at && phasePanel(state, plan),
+    plan.unit?.at !== "" && waitingTray(state, plan),
+    closedOrders(owed),
+    declaredBattles(state, plan),
+    buttons,
+    closedOrders(closed),
+  ];
 }
 
 export function showOrders(session, plan, sides) {

@@ -1,6 +1,7 @@
 // Drawing the position, the overlays and the player's plan on the board.
 
-import { area, arrow, clashes, pill, ring, thrust, trails } from "../shared/marks.js";
+import { area, arrow, clashes, pill, ring, strikes, trails } from "../shared/marks.js";
+import { unitOf } from "./plan.js";
 
 const BELOW_COUNTER = 25;
 
@@ -53,8 +54,8 @@ export function paintOverlays(board, state, sides, shown) {
 
 export function paintCounters(board, state, plan, paths) {
   const chosen = new Set(plan.attack?.units ?? [plan.unit?.id]);
-  const joiners = plan.attack && plan.attackersOf(plan.attack.hex);
-  const moving = !state.must && !state.agentIsDue && !state.verdict && state.phase === "movement";
+  const joiners = plan.attack?.able;
+  const moving = !state.must && !state.agentIsDue && !state.verdict && state.marching;
   const look = (unit) => {
     if (chosen.has(unit.id)) return "chosen";
     if (moving) return unit.side === state.deciding && !unit.ready ? "spent" : "";
@@ -73,8 +74,8 @@ export function paintPlan(board, state, plan, shown) {
   const { unit, about, way, attack } = plan;
   const goals = [...(way?.hexes ?? []), ...plan.aimedOptions.map(({ action }) => action.hex)];
   const marching = way
-    ? !way.by
-    : !goals.length && !state.must && (!unit?.ready || state.phase === "movement");
+    ? !way.by && !way.exits
+    : !goals.length && !state.must && (!unit?.ready || state.marching);
   const reach = marching ? (about?.reach ?? []) : [];
   const supply = shown.supply() ? about?.supply : null;
   board.draw(
@@ -88,9 +89,14 @@ export function paintPlan(board, state, plan, shown) {
         ),
     supply && arrow(hexes, supply.route, "supply-line"),
   );
-  const targets = plan.attacks.filter(
-    ({ action }) => !way || action.units?.includes(unit.id) || action.unit === unit.id,
-  );
+  const own = plan.attacks.filter((option) => unitOf(option) === unit?.id);
+  const targets = way || own.length ? own : plan.attacks;
+  const blows = ({ units, hexes: aims }) =>
+    strikes(
+      hexes,
+      units.map((id) => plan.find(id).at),
+      aims,
+    );
   const rings = (options, kind) =>
     [...new Set(options.map(({ action }) => action.hex))].map((hex) => ring(hexes, hex, kind));
   board.draw(
@@ -98,9 +104,10 @@ export function paintPlan(board, state, plan, shown) {
     plan.via.map((hex) => ring(hexes, hex, "found")),
     supply?.cut.map((hex) => ring(hexes, hex, "cut")),
     rings(targets, "target"),
+    state.owed.map((hex) => ring(hexes, hex, "owed")),
     rings(plan.builds, "builder"),
     plan.builder && ring(hexes, plan.builder, "found"),
-    attack && ring(hexes, attack.hex, "aimed"),
+    attack?.hexes.map((hex) => ring(hexes, hex, "aimed")),
   );
   board.draw(
     "plan",
@@ -108,6 +115,10 @@ export function paintPlan(board, state, plan, shown) {
       pill(hexes, hex, cost, "cost", board.counters.stack(hex).length ? BELOW_COUNTER : 0),
     ),
     way?.hopeless.map((hex) => pill(hexes, hex, "hopeless", "result", BELOW_COUNTER)),
-    attack?.units.map((id) => thrust(hexes, plan.find(id).at, attack.hex)),
+    state.declared.map((battle) => [
+      blows(battle),
+      pill(hexes, battle.hexes[0], "declared", "result", BELOW_COUNTER, 0.85),
+    ]),
+    attack && blows(attack),
   );
 }

@@ -3,13 +3,22 @@
 
 export const unitOf = ({ action }) => action.unit ?? action.units?.[0];
 
+const UNANSWERED = { odds: null, refusal: null, orders: [], column: null };
+const UNPLANNED = { title: "Attack on", defenders: [], table: null, ...UNANSWERED };
+const NO_CHANGES = { able: [], most: [], further: [], pickable: [], tables: [], columns: [] };
+
+const toggled = (items, some) => {
+  const others = items.filter((item) => !some.includes(item));
+  return some.every((item) => items.includes(item)) ? others : [...others, ...some];
+};
+
 export class Plan {
   unit = null;
   /** The server's account of the unit, once it has come. */
   about = null;
   way = null;
   via = [];
-  /** `{ hex, units, odds }` */
+  /** As the server describes it: `units`, `hexes`, `odds`, `orders`, and what may be changed. */
   attack = null;
   builder = null;
   /** Whether the rest of the stack is to follow the selected unit. */
@@ -71,6 +80,7 @@ export class Plan {
   moveTo(hex, way) {
     if (!way?.hexes.includes(hex)) return null;
     const unit = this.unit.id;
+    if (way.exits) return { action: { action: "exit", unit, hex }, words: `March ${unit} off the map here` };
     return way.by
       ? { action: { action: "special-move", unit, hex, by: way.by }, words: `${way.name}: send ${unit} here` }
       : { action: { action: "move", unit, hex, via: this.via }, words: `Move ${unit} here` };
@@ -113,7 +123,8 @@ export class Plan {
   /** Order an option. If it is a move, those of the stack that can make the same one may follow. */
   async carryOut(action) {
     const stack = this.together && this.way ? this.ready.filter(({ at }) => at === this.unit.at) : [];
-    const leadsThere = ({ by, hexes }) => by === (action.by ?? null) && hexes.includes(action.hex);
+    const leadsThere = ({ by, exits = false, hexes }) =>
+      by === (action.by ?? null) && exits === (action.action === "exit") && hexes.includes(action.hex);
     if (!(await this.#session.act(action))) return;
     for (const { id } of stack) {
       if (id === action.unit || !this.find(id)?.ready) continue;
@@ -128,46 +139,70 @@ export class Plan {
     this.#changed();
   }
 
-  /** With the selected unit if it can attack there, or else with all that can. */
-  aimAt(hex) {
-    const able = this.attackersOf(hex);
-    const units = able.includes(this.unit?.id)
-      ? [this.unit.id]
-      : able.slice(0, this.duelling ? 1 : undefined);
-    return this.openAttack(units, hex);
+  /** The server's proposal for a hex: with the selected unit if it can attack there, or else with all. */
+  aim(hex) {
+    return { hex, unit: this.attackersOf(hex).includes(this.unit?.id) ? this.unit.id : null };
   }
 
-  openAttack(units, hex) {
+  aimAt(hex, unit = this.aim(hex).unit) {
     this.forget();
-    return this.attackWith(units, hex);
+    return this.#plan({ ...UNPLANNED, ...NO_CHANGES, hexes: [hex], units: [] }, "aim", { hex, unit });
+  }
+
+  openAttack({ units, hexes, defenders }) {
+    this.forget();
+    this.attack = { ...UNPLANNED, ...NO_CHANGES };
+    return this.changeAttack({ units, hexes, defenders });
   }
 
   toggleAttackers(ids) {
-    const { units } = this.attack;
-    if (this.duelling) return this.attackWith([ids[(ids.indexOf(units[0]) + 1) % ids.length]]);
-    const others = units.filter((id) => !ids.includes(id));
-    return this.attackWith(ids.every((id) => units.includes(id)) ? others : [...others, ...ids]);
+    const { units, fixed } = this.attack;
+    if (fixed) return undefined;
+    const next = ids[(ids.indexOf(units[0]) + 1) % ids.length];
+    return this.changeAttack({ units: this.duelling ? [next] : toggled(units, ids), table: null });
   }
 
-  async attackWith(units, hex = this.attack.hex) {
-    const attack = { hex, units, odds: null };
+  /** Attackers that cannot take part against the new hexes drop out. */
+  async toggleHex(hex) {
+    await this.changeAttack({ hexes: toggled(this.attack.hexes, [hex]), table: null });
+    const { units = [], able } = this.attack ?? {};
+    const staying = units.filter((id) => able.includes(id));
+    if (staying.length < units.length) await this.changeAttack({ units: staying });
+  }
+
+  /** With none picked, the whole stack defends. */
+  toggleDefender(id) {
+    const { defenders, pickable } = this.attack;
+    const picked = toggled(defenders.length ? defenders : pickable, [id]);
+    return this.changeAttack({ defenders: picked.length < pickable.length ? picked : [], table: null });
+  }
+
+  changeAttack(changes) {
+    const attack = { ...this.attack, ...UNANSWERED, ...changes };
+    const { units, hexes: hex, defenders, column, table } = attack;
+    return this.#plan(attack, "odds", { units, hex, defenders, column, table });
+  }
+
+  async #plan(attack, question, body) {
     this.attack = attack;
     this.#changed();
-    if (!units.length) return;
-    attack.odds = await this.#session.ask("odds", { units, hex }, () => this.attack === attack);
-    if (attack.odds) this.#changed();
+    const answer = await this.#session.ask(question, body, () => this.attack === attack);
+    if (!answer) return;
+    Object.assign(attack, NO_CHANGES, answer);
+    this.#changed();
   }
 
-  roll() {
-    const { hex, units, odds } = this.attack ?? {};
-    if (odds && !odds.refused) this.#session.act({ action: "attack", units, hex });
+  /** Roll or declare; by default, whichever is usual. */
+  giveAttack(order = this.attack?.orders.at(-1)) {
+    if (order) this.#session.act(order.action);
   }
 
   /** After a change of position: keep a unit that can still act, or go on to whatever must be decided. */
   carryOver(samePhase) {
-    const kept = samePhase && this.find(this.unit?.id ?? this.attack?.units[0]);
-    const forced = this.#state.must || this.#state.arrivals.length;
-    const next = kept?.ready && !this.#state.must ? kept : forced && this.ready[0];
+    const { must, marching, arrivals } = this.#state;
+    const kept = samePhase && this.find(this.unit?.id ?? (marching && this.attack?.units[0]));
+    const forced = must ? this.ready[0] : arrivals.find(({ ready }) => ready);
+    const next = kept?.ready && !must ? kept : forced;
     const idle = this.builds.find(
       ({ action }) => !this.#state.building.some(({ hex }) => hex === action.hex),
     );

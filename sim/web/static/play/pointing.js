@@ -79,8 +79,9 @@ export class Pointing {
     const able = plan.attackersOf(hex);
     const hostile = unit && board.counters.stack(hex).some(({ side }) => side !== unit.side);
     if (able.length && (!unit || able.includes(unit.id)))
-      return plan.attack?.hex !== hex && this.#odds(hex, able, wanted);
-    if (hostile && unit.at && !way && !this.#session.state.fogged) return this.#odds(hex, [unit.id], wanted);
+      return !plan.attack?.hexes.includes(hex) && this.#odds("aim", plan.aim(hex), wanted);
+    if (hostile && unit.at && !way && !this.#session.state.fogged)
+      return this.#odds("odds", { units: [unit.id], hex }, wanted);
     if (!plan.about || hex === unit.at || this.#session.state.must) return null;
     const route = await this.#session.ask("route", { unit: unit.id, hex, by: way?.by, via }, wanted);
     if (!route) return null;
@@ -94,6 +95,7 @@ export class Pointing {
         {},
         html("b", {}, `${route.cost} MP`),
         way?.by && ` by ${way.name.toLowerCase()}`,
+        way?.exits && (way.hexes.includes(hex) ? ", and then off the map" : "; it cannot leave from there"),
       );
       const again =
         board.byTouch && way?.hexes.includes(hex) && html("div", { class: "again" }, "Tap again to go");
@@ -106,15 +108,14 @@ export class Pointing {
     ];
   }
 
-  async #odds(hex, able, wanted) {
-    const { unit, duelling } = this.#plan;
-    const units = unit ? [unit.id] : able.slice(0, duelling ? 1 : undefined);
-    const odds = await this.#session.ask("odds", { units, hex }, wanted);
-    if (!odds || odds.refused) return odds && refusal(odds);
-    const chances = odds.outcomes.map(({ name, percent }) => `${name} ${percent}`).join(" · ");
+  async #odds(question, body, wanted) {
+    const { odds, units, hexes, refusal: closed } = (await this.#session.ask(question, body, wanted)) ?? {};
+    const chances = odds?.outcomes.map(({ name, percent }) => `${name} ${percent}`).join(" · ");
+    const against = hexes?.length > 1 && ` against ${hexes.join(", ")}`;
     return [
-      html("div", {}, html("b", {}, odds.column ?? "Attack"), ` with ${units.join(", ")}`),
-      html("div", { class: "quiet" }, chances),
+      odds && html("div", {}, html("b", {}, odds.column ?? "Attack"), ` with ${units.join(", ")}`, against),
+      odds && html("div", { class: "quiet" }, chances),
+      closed && refusal(closed),
     ];
   }
 
@@ -122,13 +123,13 @@ export class Pointing {
     const plan = this.#plan;
     if (!hex) return plan.clear();
     const stack = this.#board.counters.stack(hex);
-    const joiners = plan.attack ? plan.attackersOf(plan.attack.hex) : [];
+    const joiners = plan.attack?.able ?? [];
     const here = stack.map(({ id }) => id).filter((id) => joiners.includes(id));
     if (here.length) return plan.toggleAttackers(here);
     const able = plan.attackersOf(hex);
     if (able.length && (!plan.way || able.includes(plan.unit.id))) return plan.aimAt(hex);
     if (plan.builds.some(({ action }) => action.hex === hex)) return plan.chooseBuilder(hex);
-    if (event.shiftKey && plan.way && !plan.way.by && plan.way.hexes.includes(hex))
+    if (event.shiftKey && plan.way && !plan.way.by && !plan.way.exits && plan.way.hexes.includes(hex))
       return plan.addWaypoint(hex);
     if (this.#board.byTouch) return this.#tap(hex, stack, again);
     // The second half of a double click was aimed at the position before the first.

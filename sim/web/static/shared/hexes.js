@@ -17,6 +17,8 @@ export class Hexes {
   constructor({ labels, centres, outline }) {
     this.labels = labels;
     this.corners = outline;
+    /** Centres nearer than this are those of neighbours. */
+    this.near = 2.3 * Math.hypot(...outline[0]);
     this.sides = outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
     this.#centres = new Map(labels.map((label, index) => [label, centres[index]]));
     for (const [label, centre] of this.#centres) {

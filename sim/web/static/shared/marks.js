@@ -37,12 +37,23 @@ export function arrow(hexes, labels, kind, { side, short = 19, late = 0 } = {}) 
 }
 
 /** A short, broad arrow across the hexside, to be drawn over the counters. */
-export function thrust(hexes, from, to) {
+function thrust(hexes, from, to) {
   if (from === to) return null;
   const [origin, [x, y]] = [hexes.centre(from), hexes.centre(to)];
   const [dx, dy] = heading(origin, [x, y]);
   const transform = `matrix(${dx} ${dy} ${-dy} ${dx} ${x} ${y})`;
   return svg("path", { class: "thrust", transform, d: "M-42-4h13v-6l14 10l-14 10v-6h-13z" });
+}
+
+/** From each origin, a thrust at each hex beside it; or, if there is none, a line of fire to the nearest. */
+export function strikes(hexes, origins, aims) {
+  const apart = (a, b) => Math.hypot(...hexes.centre(a).map((value, axis) => value - hexes.centre(b)[axis]));
+  return [...new Set(origins)].map((origin) => {
+    const beside = aims.filter((aim) => apart(origin, aim) < hexes.near);
+    if (beside.length) return beside.map((aim) => thrust(hexes, origin, aim));
+    const nearest = aims.toSorted((a, b) => apart(origin, a) - apart(origin, b))[0];
+    return arrow(hexes, [origin, nearest], "fire", { short: 14, late: 20 });
+  });
 }
 
 export function pill(hexes, label, words, kind, drop = 0, scale = 1) {
@@ -77,7 +88,7 @@ export function trails(hexes, entries, sides, kind = "") {
 export function clashes(hexes, entries, sides) {
   const fights = entries.filter((entry) => entry.from);
   return [
-    fights.map((fight) => fight.from.map((origin) => thrust(hexes, origin, fight.hex))),
+    fights.map((fight) => strikes(hexes, fight.from, fight.hexes ?? [fight.hex])),
     fights.map(({ hex, tag, winner }) =>
       svg("g", { style: sideStyle(sides[winner]) }, pill(hexes, hex, tag, "result", -25)),
     ),
