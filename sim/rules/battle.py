@@ -72,6 +72,7 @@ class Fate(NamedTuple):
     steps_each: int = 0
     match: str | None = None
     retreat: Effect | None = None
+    retreats_late: bool = False  # after the enemy has matched its loss, which may leave no enemy
 
 
 class Result(Record):
@@ -141,12 +142,16 @@ class Result(Record):
 
         def fate(role: str) -> Fate:
             effects = {id(act.effect): act.effect for act in self.acts("") if act.who == role}.values()
+            order = [
+                act.key for act in self.acts("") if act.key == ("retreat" if act.who == role else "match")
+            ]
             return Fate(
                 any(effect.eliminated for effect in effects),
                 sum(effect.steps for effect in effects if not effect.each),
                 sum(effect.steps for effect in effects if effect.each),
                 next((effect.match for effect in effects if effect.match), None),
                 next((effect for effect in effects if effect.retreat), None),
+                order == ["match", "retreat"],
             )
 
         return fate("attacker"), fate("defender")
@@ -193,7 +198,10 @@ class ResultsTable(DiceTable):
                 for result in self.results.values()
                 for own in ((0, 1) if counters else (role,))
                 if (retreat := result.fates[own].retreat)
-                for alone in [result.fates[1 - own].eliminated or bool(result.exchange)]
+                for alone in (
+                    result.fates[1 - own].eliminated or bool(result.exchange),
+                    *[True] * result.fates[own].retreats_late,
+                )
             }
             return list(found.values())
 

@@ -80,13 +80,21 @@ def least_losses(
     ]
     attacking, defending = exposed, list(zip(defenders, their_perils, strict=True))
     ours, theirs = _matched(ours, attacking, theirs, defending), _matched(theirs, defending, ours, attacking)
-    their_loss = _least_loss(defending, theirs, ours.fate.eliminated, True)
+    their_loss = _least_loss(defending, theirs, _is_gone(attacking, ours, theirs), True)
     wiped_out = their_loss >= sum(fighter.worth[0] for fighter in defenders) > 0
     emptied = wiped_out or theirs.fate.eliminated or bool(theirs.fate.retreat)
-    return _least_loss(attacking, ours, theirs.fate.eliminated, emptied), their_loss
+    return _least_loss(attacking, ours, _is_gone(defending, theirs, ours), emptied), their_loss
 
 
 _Force = list[tuple[Fighter, Peril]]
+
+
+def _is_gone(force: _Force, toll: Toll, enemy: Toll) -> bool:
+    """Whether a force is sure to be lost before its enemy retreats."""
+    if toll.fate.eliminated or not (enemy.fate.retreats_late and force):
+        return toll.fate.eliminated
+    last = min(fighter.worth[-2 if toll.fate.match == "steps" else 0] for fighter, _ in force)
+    return toll.owed > sum(toll.values) - last
 
 
 def _matched(toll: Toll, force: _Force, other: Toll, enemy: _Force) -> Toll:
