@@ -1,6 +1,6 @@
 """The journal's cards for battles, duels and attrition."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -71,6 +71,13 @@ class Battle:
             if each.side == side:
                 each.paid += strength
                 each.steps[unit] = steps and steps + each.steps.get(unit, 0)
+        self._rewrite()
+
+    def settle(self, waiting: Collection[str]) -> None:
+        """All is paid, except by the sides that are `waiting` for an assault to fail."""
+        for each in self.casualties:
+            if each.side not in waiting:
+                each.due = Fraction(0)
         self._rewrite()
 
     def _rewrite(self) -> None:

@@ -49,6 +49,7 @@ class _Party(NamedTuple):
     units: Sequence[int]
     toll: Toll
     perils: Sequence[Peril]
+    alone: bool = False  # its enemy is gone by the time that it retreats
 
 
 def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
@@ -68,8 +69,10 @@ def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
         theirs = _Party(
             "they", roles[1], state.profile[defenders[0]].side, defenders, their_toll, their_perils
         )
-        enemy = _doomed(state, theirs, our_toll, True)
-        own = _doomed(state, ours, their_toll, len(enemy) == len(defenders) or bool(their_toll.fate.retreat))
+        theirs = theirs._replace(alone=_is_gone(state, ours, theirs))
+        ours = ours._replace(alone=_is_gone(state, theirs, ours))
+        enemy = _doomed(state, theirs, True)
+        own = _doomed(state, ours, len(enemy) == len(defenders) or bool(their_toll.fate.retreat))
         clauses = [*_clauses(state, theirs, result, enemy), *_clauses(state, ours, result, own)]
         spared = not exposed and any(act.who == ours.role for act in result.acts(""))
         words = sentence("; ".join(clauses) or "no effect" + " on units that only fire" * spared)
@@ -98,7 +101,12 @@ def _owes_all(state: Position, party: _Party) -> bool:
     return toll.owed > sum(values) - min(values)
 
 
-def _doomed(state: Position, party: _Party, other: Toll, emptied: bool) -> dict[int, str]:
+def _is_gone(state: Position, party: _Party, enemy: _Party) -> bool:
+    is_matching = enemy.toll.fate.retreats_late and party.units
+    return party.toll.fate.eliminated or bool(is_matching and _owes_all(state, party))
+
+
+def _doomed(state: Position, party: _Party, emptied: bool) -> dict[int, str]:
     """Each unit that is sure to be lost, and why if the result does not say."""
     fate, units, found = party.toll.fate, party.units, {}
     left = {unit: max(state.hits_left(unit) - fate.steps_each, 0) for unit in units}
@@ -110,7 +118,7 @@ def _doomed(state: Position, party: _Party, other: Toll, emptied: bool) -> dict[
             found[unit] = ""
         elif peril.landing and not (emptied and peril.fits):
             found[unit] = " (no landing)"
-        elif _retreat_cost(fate, peril, other.fate.eliminated) + unavoidable >= left[unit]:
+        elif _retreat_cost(fate, peril, party.alone) + unavoidable >= left[unit]:
             found[unit] = " (no retreat)"
     return found
 
@@ -128,14 +136,14 @@ def _clauses(state: Position, party: _Party, result: Result, doomed: dict[int, s
         yield f"{who} lose {names}{next(iter(doomed.values()))}"
     others = [unit for unit in party.units if unit not in doomed]
     acts = [act for act in result.acts("") if act.who == party.role]
-    if deeds := [deed for act in acts if (deed := _deed(state, party, act, others, result))]:
+    if deeds := [deed for act in acts if (deed := _deed(state, party, act, others))]:
         subject = (
             "the rest" if doomed and not everyone and not (party.toll.owed or party.toll.fate.steps) else who
         )
         yield f"{subject} {with_and(deeds)}"
 
 
-def _deed(state: Position, party: _Party, act: Act, units: Sequence[int], result: Result) -> str:
+def _deed(state: Position, party: _Party, act: Act, units: Sequence[int]) -> str:
     """One act, as a verb in the plural; nothing if it would touch none of the units."""
     effect, toll = act.effect, party.toll
     touched = passing(state, effect.units, units)
@@ -148,7 +156,7 @@ def _deed(state: Position, party: _Party, act: Act, units: Sequence[int], result
     if act.key in ("exchange", "match"):
         return f"lose {effect.match or 'units'} worth at least {decimal(toll.owed)}" * bool(toll.owed)
     if act.key == "retreat":
-        return _retreat(state, party, effect, units, result)
+        return _retreat(state, party, effect, units)
     dice = state.scenario.rules.data.dice
     return {
         "steps": f"lose {counted(effect.steps, 'step')}{each}",
@@ -163,10 +171,9 @@ def _deed(state: Position, party: _Party, act: Act, units: Sequence[int], result
     }.get(act.key, "") + only
 
 
-def _retreat(state: Position, party: _Party, effect: Effect, units: Sequence[int], result: Result) -> str:
-    alone = result.fates[party.role == "attacker"].eliminated
+def _retreat(state: Position, party: _Party, effect: Effect, units: Sequence[int]) -> str:
     perils = dict(zip(party.units, party.perils, strict=True))
-    costly = [unit for unit in units if _retreat_cost(party.toll.fate, perils[unit], alone)]
+    costly = [unit for unit in units if _retreat_cost(party.toll.fate, perils[unit], party.alone)]
     words = f"retreat {counted(effect.retreat, 'hex')}"
     if effect.stand_fast is not None and passing(state, effect.stand_fast, units):
         return (

@@ -62,7 +62,16 @@ class Narrator:
         """Before the events of each decision."""
         self._faces, self._action = iter(rolls), action
         if action not in _AFTERMATH:
-            self.battle = None
+            self.settle()
+
+    def settle(self) -> None:
+        """The last battle has been carried out. An assault has a status until it lands or is lost."""
+        if self.battle:
+            fought = [
+                self._units.get(id, {}) for id, last in self._last_attack.items() if last is self.battle
+            ]
+            self.battle.settle({unit["side"] for unit in fought if unit.get("status")})
+        self.battle = None
 
     def follow(self, event: Json) -> None:
         """Keep up with an event that is not to be retold."""

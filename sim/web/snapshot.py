@@ -177,4 +177,6 @@ def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
                 narrator.follow(event)
             elif entry := narrator.retell(event, decision.side):
                 entries.append(entry)
+    if not position_of(seen).task:
+        narrator.settle()
     return entries
