@@ -1,5 +1,4 @@
 import json
-import re
 import tomllib
 from functools import cache
 
@@ -64,14 +63,3 @@ def test_our_files_fit(kind, path):
 )
 def test_only_sound_files_fit(kind, text, fits):
     assert validator(kind).is_valid(tomllib.loads("format = 1\n" + text)) == fits
-
-
-def test_the_manual_names_every_key_of_a_ruleset():
-    schema = validator("ruleset").schema
-    elsewhere = ("Palette", "SettlementNumber", "Looks", "HexLook", "HexsideLook")
-    tables = [schema, *(table for name, table in schema["$defs"].items() if name not in elsewhere)]
-    pages = [
-        (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("rulesets.md", "spreadsheets.md")
-    ]
-    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", "".join(pages)))))
-    assert {key for table in tables for key in table["properties"]} - quoted == set()

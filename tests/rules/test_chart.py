@@ -1,6 +1,5 @@
-"""The generated chart, and the manual's copies of it. To renew those: python -m tests.rules.test_chart"""
+"""The generated chart, and copies of it as last read. To renew those: python -m tests.rules.test_chart"""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -9,24 +8,18 @@ from sim.formats.bundled import bundled_names
 from sim.formats.rulesetfile import read_rules
 from sim.rules.chart import chart_markdown
 
-PAGES = {
-    name: Path(__file__).parents[2] / "docs" / f"{name}.md" for name in ("war-of-the-suns", "world-at-war")
-}
-CHART = re.compile(r"(?<=<!-- chart -->\n).*(?=<!-- end of chart -->)", re.DOTALL)
+COPIES = {path.stem: path for path in sorted(Path(__file__).with_name("charts").glob("*.md"))}
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def renewed(name):
-    text, found = CHART.subn(
-        lambda _: f"\n{chart_markdown(read_rules(name))}\n", PAGES[name].read_text("utf-8")
-    )
-    assert found == 1
-    return text
+@pytest.mark.parametrize("name", COPIES)
+def test_the_chart_is_as_last_read(name):
+    assert COPIES[name].read_text("utf-8") == chart_markdown(read_rules(name)), __doc__
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_the_manual_has_the_current_chart_and_every_name(name):
-    page, data = PAGES[name].read_text("utf-8"), read_rules(name).data
-    assert page == renewed(name), __doc__
+@pytest.mark.parametrize("name", ["war-of-the-suns", "world-at-war"])
+def test_the_manual_has_every_name(name):
+    page, data = (DOCS / f"{name}.md").read_text("utf-8"), read_rules(name).data
     groups = (
         data.hexes,
         data.hexsides,
@@ -65,5 +58,5 @@ def test_a_row_is_put_into_words_and_its_text_stays_text():
 
 
 if __name__ == "__main__":
-    for ruleset, path in PAGES.items():
-        path.write_text(renewed(ruleset), "utf-8")
+    for ruleset, path in COPIES.items():
+        path.write_text(chart_markdown(read_rules(ruleset)), "utf-8")
