@@ -94,6 +94,12 @@ def exactly(values: Any, dtype: Any) -> Array:
     return converted
 
 
+def aligned(length: int) -> NDArray[np.uint16]:
+    """An empty array that starts on a cache line, so that no vector in it straddles two."""
+    room = np.empty(length + 32, np.uint16)
+    return room[-room.ctypes.data % 64 // 2 :][:length]
+
+
 def _convert(argument: Any, wanted: Any) -> Any:
     if not isinstance(wanted, _numba.types.Array) or wanted.mutable:
         return argument
@@ -123,7 +129,11 @@ def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callab
 def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     dispatcher = _numba.njit(cache=True, **_OPTIONS)(function)
     try:
-        dispatcher.compile(signature)
+        # `compile` would first import all that numba can compile, which is a quarter of a short command.
+        if cached := dispatcher._cache._load_overload(signature, dispatcher.targetctx):
+            dispatcher.add_overload(cached)
+        else:
+            dispatcher.compile(signature)
     except _numba.core.errors.NumbaError:
         raise
     except Exception:  # Loading a damaged cache can raise anything.

@@ -12,14 +12,15 @@ from numba import types
 from sim.grid import Grid
 from sim.grid.geometry import Kind
 from sim.paths.buckets import CELL, TICKS
+from sim.paths.codes import CLOSED
 from sim.paths.compiling import Array, helper, whole
-from sim.paths.intrinsics import all_lanes, intrinsic
+from sim.paths.intrinsics import all_lanes, four_bytes, intrinsic
 
 _BYTE, _INT32, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _FOUR, _EIGHT = ir.VectorType(_INT32, 4), ir.VectorType(_INT32, 8)
 _EIGHT_COSTS = ir.VectorType(ir.IntType(16), 8)
 # Three runs of four cells hold a cell's neighbours. Each starts so many lines across, and cells along.
-_RUNS = ((-1, -1), (0, -1), (1, -2))
+RUNS = ((-1, -1), (0, -1), (1, -2))
 # For each byte, eight numbers that start with the places of its set bits.
 _PLACES = np.array([sorted(range(8), key=lambda d: ~bits >> d & 1) for bits in range(256)], np.uint8)
 
@@ -27,7 +28,7 @@ _PLACES = np.array([sorted(range(8), key=lambda d: ~bits >> d & 1) for bits in r
 def _offer_on(kind: Kind) -> Any:
     """`offer_gains` for one kind of grid, so that the order of its directions is compiled in."""
     grid = Grid(kind, 8, 8)
-    lanes = [(across, along + lane) for across, along in _RUNS for lane in range(4)]
+    lanes = [(across, along + lane) for across, along in RUNS for lane in range(4)]
     offsets = [across * grid.stride + along for across, along in lanes]
     picks = [offsets.index(offset) for offset in grid.offsets] + [0] * (8 - grid.directions)
 
@@ -44,14 +45,12 @@ def _offer_on(kind: Kind) -> Any:
             here, strides, now, dearest = (
                 all_lanes(builder, builder.trunc(number, _INT32), 8) for number in arguments[5:]
             )
-            shifts = (
-                builder.add(builder.mul(stride, _WORD(across)), _WORD(along)) for across, along in _RUNS
-            )
+            shifts = (builder.add(builder.mul(stride, _WORD(across)), _WORD(along)) for across, along in RUNS)
             runs = [builder.load(address(0, builder.add(cell, shift), _FOUR), align=4) for shift in shifts]
             row = address(1, builder.mul(cell, _WORD(grid.directions)), _EIGHT_COSTS)
             steps = builder.zext(builder.load(row, align=2), _EIGHT)
             gains = builder.and_(
-                builder.icmp_signed("<", steps, builder.sub(_picked(builder, runs, picks), now)),
+                builder.icmp_signed("<", steps, builder.sub(picked(builder, runs, picks), now)),
                 builder.icmp_signed("<=", steps, dearest),
             )
             bits = builder.zext(builder.bitcast(gains, _BYTE), _WORD)
@@ -60,7 +59,7 @@ def _offer_on(kind: Kind) -> Any:
             entered = builder.add(here, builder.add(builder.mul(strides, across), along))
             order = _places_of(context, builder, bits)
             for array, values in ((2, entered), (3, builder.add(steps, now))):
-                builder.store(_permuted(builder, values, order), address(array, end, _EIGHT), align=4)
+                builder.store(permuted(builder, values, order), address(array, end, _EIGHT), align=4)
             return builder.add(end, builder.ctpop(bits))
 
         return types.int64(labels, costs, cells, totals, *[types.int64] * 5), generate
@@ -68,7 +67,7 @@ def _offer_on(kind: Kind) -> Any:
     return intrinsic(typed)
 
 
-def _picked(builder: Any, runs: list[Any], picks: list[int]) -> Any:
+def picked(builder: Any, runs: list[Any], picks: list[int]) -> Any:
     """Eight lanes of three runs laid end to end."""
     in_order = _EIGHT(list(range(8)))
     halves = (builder.shuffle_vector(*pair, in_order) for pair in (runs[:2], runs[2:] * 2))
@@ -82,10 +81,10 @@ def _places_of(context: Any, builder: Any, bits: Any) -> Any:
     return builder.zext(builder.load(builder.gep(rows, [bits]), align=1), _EIGHT)
 
 
-def _permuted(builder: Any, values: Any, order: Any) -> Any:
+def permuted(builder: Any, values: Any, order: Any) -> Any:
     """LLVM makes one instruction of this, where the processor has one."""
-    result = _EIGHT(None)
-    for lane in map(_INT32, range(8)):
+    result = values.type(None)
+    for lane in map(_INT32, range(values.type.count)):
         value = builder.extract_element(values, builder.extract_element(order, lane))
         result = builder.insert_element(result, value, lane)
     return result
@@ -97,6 +96,23 @@ _on_flat, _on_pointy, _on_square = _offer_on("flat"), _offer_on("pointy"), _offe
 @helper
 def stride_of(offsets: Array) -> int:
     return whole(offsets[2] if len(offsets) == 6 else offsets[4])
+
+
+@helper
+def has_dear_step(steps: Array, allowance: int) -> bool:
+    dearest = 0
+    for cost in steps:
+        dearest = max(dearest, (cost + 1) & CLOSED)  # CLOSED wraps round to 0.
+    return dearest > allowance + 1
+
+
+@helper
+def flags_near(flags: Array, cell: int, stride: int) -> int:
+    """The flags of a block of twelve cells, which holds the cell and its neighbours on any grid."""
+    first = cell - 1
+    return whole(
+        four_bytes(flags, first - stride) | four_bytes(flags, first) | four_bytes(flags, first + stride)
+    )
 
 
 @helper

@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import extending, types
+from numba.core import cgutils
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 _BYTE, _INT32, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
@@ -113,6 +114,13 @@ def all_lanes(builder: Any, number: Any, lanes: int) -> Any:
     """A vector of copies of a number."""
     first = builder.insert_element(ir.VectorType(number.type, lanes)(None), number, _INT32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT32, lanes)(None))
+
+
+def llvm_call(builder: Any, name: str, one: Any, other: Any) -> Any:
+    """One of LLVM's own operations on two vectors."""
+    declare: Any = cgutils.get_or_insert_function
+    shape, kind = ir.FunctionType(one.type, [one.type, one.type]), f"v{one.type.count}{one.type.element}"
+    return builder.call(declare(builder.module, shape, f"llvm.{name}.{kind}"), [one, other])
 
 
 def address_in(context: Any, builder: Any, signature: Any, arguments: Any, pointee: Any) -> Any:

@@ -8,9 +8,8 @@ from typing import Any
 
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import extending, types
-from numba.core import cgutils
 
-from sim.paths.intrinsics import address_in, all_lanes, intrinsic
+from sim.paths.intrinsics import address_in, all_lanes, intrinsic, llvm_call
 
 LANES = 32
 FAR = 0xFFFF
@@ -68,12 +67,7 @@ def _operation(build: Callable[..., Any], result: Any = _lanes) -> Any:
 
 
 def _llvm(name: str) -> Callable[..., Any]:
-    def build(builder: Any, *both: Any) -> Any:
-        shape = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
-        declare: Any = cgutils.get_or_insert_function
-        return builder.call(declare(builder.module, shape, f"llvm.{name}.v{LANES}i16"), both)
-
-    return build
+    return lambda builder, one, other: llvm_call(builder, name, one, other)
 
 
 def _shuffled(first: int) -> Callable[..., Any]:

@@ -7,8 +7,7 @@ import numpy as np
 from sim.paths.buckets import CELL, FIRST_ENTRY, NEXT, abandon, file_entries, offer, take_bucket
 from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, UNREACHED, ZONE
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
-from sim.paths.gains import offer_gains, stride_of
-from sim.paths.intrinsics import four_bytes
+from sim.paths.gains import flags_near, has_dear_step, offer_gains, stride_of
 from sim.paths.scratch import ENDED, LABELS, ORDER, PATH, RANK, STOPS
 from sim.paths.tracing import NO_DRIFT_YET, drift, is_among_first, rank_cells
 
@@ -99,7 +98,7 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
     labels, order = cells[LABELS], cells[ORDER]
     stride, first_offset = stride_of(offsets), offsets[0]
     first_inside, inside = stride + 1, index(len(flags) - 2 * stride - 3)
-    overspender = start if move.minimum_move and _has_dear_step(costs[start], allowance) else -1
+    overspender = start if move.minimum_move and has_dear_step(costs[start], allowance) else -1
     filed = whole(FIRST_ENTRY)
     now = searched = stops = waiting = whole(0)
     end = offer(labels, queue, filed, start, now)
@@ -121,28 +120,11 @@ def _search(move: Move, goal: int, cells: Array, queue: Array) -> tuple[int, int
             searched += 1
             if index(cell - first_inside) >= inside:  # Only wrong costs lead this far into padding.
                 continue
-            if halts[index(cell)] | _flags_near(flags, cell, stride) or cell == overspender:
+            if halts[index(cell)] | flags_near(flags, cell, stride) or cell == overspender:
                 end, stops = _offer_by_rules(move, cell, now, cells, queue, end, stops)
             else:
                 end = offer_gains(labels, costs, queue, end, cell, stride, first_offset, now, dearest)
     return end, searched, stops
-
-
-@helper
-def _has_dear_step(steps: Array, allowance: int) -> bool:
-    dearest = 0
-    for cost in steps:
-        dearest = max(dearest, (cost + 1) & CLOSED)  # CLOSED wraps round to 0.
-    return dearest > allowance + 1
-
-
-@helper
-def _flags_near(flags: Array, cell: int, stride: int) -> int:
-    """The flags of a block of twelve cells, which holds the cell and its neighbours on any grid."""
-    first = cell - 1
-    return whole(
-        four_bytes(flags, first - stride) | four_bytes(flags, first) | four_bytes(flags, first + stride)
-    )
 
 
 @helper

@@ -10,11 +10,13 @@ from sim.grid import Grid
 from sim.paths.codes import CLOSED, START_DTYPE
 from sim.paths.compiling import Array
 from sim.paths.move_search import reach_batch, reach_goal
+from sim.paths.open_search import DIRECTIONS, reach_open
 from sim.paths.scratch import PATH, Scratch, scratch_for
 
 ReachRules = NewType("ReachRules", Array)
 Reach = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]
 _WORTH_HANDING_OVER = 10_000  # results, past which a new buffer is cheaper than a copy
+_LARGE_BATCH = 32  # movers
 
 
 def reach_rules(
@@ -56,7 +58,8 @@ def reach(
     an open first step that is too dear takes the whole allowance and ends the move.
 
     Mover i has the block `starts[i]:starts[i + 1]` of the other arrays, its own cell first. `ticks` is the
-    least cost of getting there, and `onward` the least that leaves it free to go on, or -1.
+    least cost of getting there, and `onward` the least that leaves it free to go on, or -1. Where
+    those two are equal throughout, they may be one array.
     """
     scratch = scratch_for(grid)
     if threads <= 1 or len(movers) < 2:
@@ -97,22 +100,40 @@ def reach_path(
 def _reach(
     scratch: Scratch, grid: Grid, costs: Array, halts: Array, overlays: Array, movers: Array, rules: Array
 ) -> Reach:
-    starts = np.zeros(len(movers) + 1, START_DTYPE)
-    done = 0
+    """A large batch goes to `reach_open`, and what that leaves, to `reach_batch` in growing shares."""
+    count, starts = len(movers), np.zeros(len(movers) + 1, START_DTYPE)
+    is_large = count >= _LARGE_BATCH and grid.directions == DIRECTIONS
+    done, share = 0, 1 if is_large else count
     while True:
         found = scratch.found
+        if is_large:
+            first, memory = done, scratch.open_ground(grid)
+            done = reach_open(costs, halts, overlays, grid.stride, movers, first, starts, found, *memory)
+            if first == 0 and done == count:
+                cells, ticks = _taken(scratch, starts[count], 2)
+                return starts, cells, ticks, ticks
+            found[2, starts[first] : starts[done]] = found[1, starts[first] : starts[done]]
+            share = 1 if done - first >= _LARGE_BATCH else 4 * share
+        last = min(done + share, count)
         done, end = reach_batch(
             costs, halts, overlays, rules, scratch.offsets, grid.size,
-            movers, done, starts, found, scratch.cells, scratch.queue,
+            movers[:last], done, starts, found, scratch.cells, scratch.queue,
         )  # fmt: skip
-        if done == len(movers):
-            if end > max(found.shape[1] // 2, _WORTH_HANDING_OVER):
-                fresh, scratch.found = found[:, :end], np.empty_like(found)
-            else:
-                fresh = found[:, :end].copy()
+        if done == count:
+            fresh = _taken(scratch, end, 3)
             return starts, fresh[0], fresh[1], fresh[2]
-        scratch.found = np.empty((3, 2 * found.shape[1]), np.int32)
-        scratch.found[:, :end] = found[:, :end]
+        if done < last:
+            scratch.found = np.empty((3, 2 * found.shape[1]), np.int32)
+            scratch.found[:, :end] = found[:, :end]
+
+
+def _taken(scratch: Scratch, end: int, rows: int) -> Array:
+    """The results so far, which no later search will touch."""
+    found = scratch.found
+    if end > max(found.shape[1] // 2, _WORTH_HANDING_OVER):
+        scratch.found = np.empty_like(found)
+        return found[:rows, :end]
+    return found[:rows, :end].copy()
 
 
 def _join(parts: list[Reach]) -> Reach:

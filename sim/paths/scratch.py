@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from sim.grid import Grid
 from sim.paths.buckets import new_queue
 from sim.paths.codes import UNREACHED
+from sim.paths.compiling import Array, aligned
+from sim.paths.open_search import open_ground
 
 # The rows of `Scratch.cells`. The first two are UNREACHED between searches; the rest need no clearing.
 LABELS = 0  # by cell: the least cost of being there, free to go on
@@ -16,12 +18,6 @@ STOPS = 2  # a list of the cells with an ENDED label
 ORDER = 3  # a list of the cells searched from, in order
 RANK = 4  # by cell: its place in ORDER, if ORDER has it there
 PATH = 5  # a list of the cells of a path, from its end back
-
-
-def aligned(length: int) -> NDArray[np.uint16]:
-    """An empty array that starts on a cache line, so that no vector in it straddles two."""
-    room = np.empty(length + 32, np.uint16)
-    return room[-room.ctypes.data % 64 // 2 :][:length]
 
 
 class Scratch:
@@ -34,6 +30,7 @@ class Scratch:
         self.queue = np.empty((3, 0), np.int32)
         self.found = np.empty((3, 4096), np.int32)
         self._stripes = np.empty(0, np.uint16)
+        self._open_ground: tuple[Array, Array] | None = None
         self._spare: Scratch | None = None
 
     def fit(self, grid: Grid) -> None:
@@ -43,7 +40,11 @@ class Scratch:
             self.queue = new_queue(grid.size)
             self.cells = cells
         self.offsets = np.array(grid.offsets, np.int64)
-        self.grid = grid
+        self.grid, self._open_ground = grid, None
+
+    def open_ground(self, grid: Grid) -> tuple[Array, Array]:
+        self._open_ground = self._open_ground or open_ground(grid)
+        return self._open_ground
 
     def stripes(self, length: int) -> NDArray[np.uint16]:
         """At least this much room for sweeps, which clear it themselves."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from sim.grid import Grid
 from sim.paths.codes import CLOSED
-from sim.paths.compiling import Array, index, kernel, reads, writes
+from sim.paths.compiling import Array, aligned, index, kernel, reads, writes
 from sim.paths.lanes import FAR, LANES
-from sim.paths.scratch import PATH, aligned, scratch_for
+from sim.paths.scratch import PATH, scratch_for
 from sim.paths.sweep_search import sweep_labels, sweep_route
 from sim.paths.sweeps import GAVE_UP
 

@@ -160,11 +160,13 @@ def test_a_bad_mover_is_refused_and_spoils_no_later_search(column, value):
     grid = Grid("flat", 3, 3)
     tables, good = open_ground(grid), [grid.cell(1, 1), 9, 0, 0, 0]
     bad = [*good[:column], value, *good[column + 1 :]]
-    with pytest.raises(IndexError):
-        reach(grid, *tables, [good, bad], NO_RULES)
+    for count in (1, 40):
+        with pytest.raises(IndexError):
+            reach(grid, *tables, [good] * count + [bad], NO_RULES)
     with pytest.raises(IndexError):
         reach_path(grid, *tables, tuple(bad), NO_RULES, good[0])
     assert len(reach(grid, *tables, [good], NO_RULES)[1]) == 9
+    assert len(reach(grid, *tables, [good] * 40, NO_RULES)[1]) == 9 * 40
 
 
 def test_bad_shapes_goals_and_rules_are_refused():
@@ -188,8 +190,9 @@ def test_steps_wrongly_open_into_padding_stay_inside_the_arrays(grid):
     costs, halts, overlays = open_ground(grid)
     costs[:] = 1
     mover = (grid.cell(0, 0), 99, 0, 0, 0)
-    cells = reach(grid, costs, halts, overlays, [mover], NO_RULES)[1]
-    assert cells.min() >= 0 and cells.max() < grid.size
+    for count in (40, 1):
+        cells = reach(grid, costs, halts, overlays, [mover] * count, NO_RULES)[1]
+        assert cells.min() >= 0 and cells.max() < grid.size
     for goal in (cells.min(), cells.max()):
         assert reach_path(grid, costs, halts, overlays, mover, NO_RULES, goal)[0][-1] == goal
 
@@ -216,3 +219,19 @@ def test_cells_come_in_the_order_that_seeded_games_depend_on(grid):
         allowance, rules = 4 * max(palette), reach_rules(False, False, False, 0, 0, 0)
         cells = reach(grid, costs[None], nothing, nothing, [[start, allowance, 0, 0, 0]], rules)[1]
         assert cells.tolist() == cells_in_order(grid, costs, start, allowance)
+
+
+@pytest.mark.parametrize("share", [0, 0.002, 0.05])
+@on_grids([Grid("flat", 70, 66), Grid("pointy", 20, 23, "odd"), Grid("square", 9, 8), Grid("flat", 1, 1)])
+def test_a_large_batch_lists_what_its_movers_do_singly(grid, share):
+    rng, rules = np.random.default_rng(5), reach_rules(True, True, True, 1, 2, 3)
+    for palette in [(1,), (2, 6, 6, 12, 30), (0, 1, 300, 65534)]:
+        costs = np.stack([random_costs(rng, grid, palette) for _ in range(2)])
+        halts, overlays = (np.stack([random_bits(rng, grid, 4, share * n) for n in (0, 1)]) for _ in range(2))
+        allowances = rng.choice([0, 1, 4, 40, 1023, 1024, -1], 70, p=[0.1, 0.3, 0.3, 0.21, 0.05, 0.02, 0.02])
+        movers = np.column_stack([random_cells(rng, grid, 70), allowances, rng.integers(2, size=(70, 3))])
+        for batch in (movers, movers[(allowances == 4) | (allowances == 1)] * [1, 1, 1, 1, 0]):
+            starts, *columns = reach(grid, costs, halts, overlays, batch, rules)
+            singly = [reach(grid, costs, halts, overlays, [mover], rules)[1:] for mover in batch]
+            assert np.diff(starts).tolist() == [len(cells) for cells, _, _ in singly]
+            assert np.array_equal(columns, np.concatenate(singly, axis=1))
