@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.grid import Grid
-from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, writes
-from sim.paths.intrinsics import equal_word, pack_word, unpack_word
+from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
+from sim.paths.intrinsics import equal_word, pack_word, prefetch, unpack_word
 from sim.paths.scratch import scratch_for
 
 CellSet = NDArray[np.uint64]
@@ -119,15 +119,43 @@ def _unpack_lines(cells: Array, starts: Array, by_line: Array) -> None:
 def _add_neighbours(
     offsets: Array, cells: Array, at: Array, classes: Array, chosen: int, masks: Array
 ) -> None:
+    mark_neighbours(offsets, cells, at, classes, chosen, masks)
+
+
+@helper
+def mark_neighbours(
+    offsets: Array, cells: Array, at: Array, classes: Array, chosen: int, masks: Array
+) -> None:
     if len(at) != len(classes) or len(masks) > 64 * len(cells):
         raise ValueError("at and classes, or the set and the directions, differ in length")
     margin = max(offsets[2], offsets[3])  # Every hex is at least this far inside the padding.
+    for cell in at:  # On a large map, each unit's mask is a miss in the cache.
+        prefetch(masks, whole(cell))
     for unit in range(len(at)):
         cell = at[unit]
         if classes[unit] == chosen and cell >= 0:
             if not margin <= cell < len(masks) - margin:
                 raise IndexError("a cell is out of range")
             mask = masks[index(cell)]
-            for direction in range(len(offsets)):
-                to = cell + offsets[direction]
-                cells[index(to >> 6)] |= index(mask >> direction & 1) << index(to & 63)
+            for direction in range(6):  # Constant bounds let the compiler unroll.
+                _add_if(cells, cell + offsets[direction], mask >> direction & 1)
+            if len(offsets) == 8:
+                for direction in range(6, 8):
+                    _add_if(cells, cell + offsets[direction], mask >> direction & 1)
+
+
+@helper
+def sort_by_holder(holders: Array, at: Array, owner: int, own: Array, others: Array) -> None:
+    """As `sort_by_owner`, where only cells in `at` have an owner."""
+    for word in range(len(own)):
+        own[word] = others[word] = 0
+    for cell in at:
+        if 0 <= cell < len(holders):
+            holder = holders[index(cell)]
+            _add_if(own, whole(cell), whole(holder == owner))
+            _add_if(others, whole(cell), whole(holder != owner and holder != _NOBODY))
+
+
+@helper
+def _add_if(cells: Array, cell: int, bit: int) -> None:
+    cells[index(cell >> 6)] |= index(bit) << index(cell & 63)

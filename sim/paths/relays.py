@@ -1,14 +1,14 @@
 """Spreading from sources through a relay of legs, in one call, from who controls and holds each cell."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.paths.bitboards import EXITS, REACHED, ROWS, clear, grow
-from sim.paths.cellsets import CellSet, sort_by_owner
-from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
+from sim.paths.cellsets import CellSet, mark_neighbours, sort_by_holder, sort_by_owner
+from sim.paths.compiling import Array, helper, index, kernel, reads, whole, writes
 from sim.paths.steps import StepSet
 
 Area = tuple[CellSet, CellSet]
@@ -22,7 +22,7 @@ ENEMY_UNITS, ENEMY_CONTROL, ZONES_BLOCK, ZONES_END, FRIENDS_CANCEL_ZONES, STOPS,
 _MINDS, _LIMIT, _BLOCKED, _DEAD_ENDS, _START, _THROUGH, _END = range(7)
 _NO_AREA = _SOURCES = 0
 # The rows of the working array, after those of a spread.
-_MINE, _THEIRS, _FRIENDS, _ENEMIES, _ORIGINS, _SHUT, _ENDING, _ROWS = range(ROWS, ROWS + 8)
+_MINE, _THEIRS, _FRIENDS, _ENEMIES, _ZONES, _ORIGINS, _SHUT, _ENDING, _ROWS = range(ROWS, ROWS + 9)
 _NO_STOPS = np.empty(0, np.int64)
 
 
@@ -41,9 +41,14 @@ class RelayLeg(NamedTuple):
 
 
 class Relay:
-    """Sources that another side controls give nothing. With `repeat`, legs run until none adds anything."""
+    """Sources that another side controls give nothing. With `repeat`, legs run until none adds anything.
 
-    def __init__(self, side: int, sources: Area, legs: Sequence[RelayLeg], repeat: bool) -> None:
+    `zones` has, for each class of unit whose zones the relay marks, the directions of `add_neighbours`.
+    """
+
+    def __init__(
+        self, side: int, sources: Area, legs: Sequence[RelayLeg], repeat: bool, zones: Mapping[int, Array]
+    ) -> None:
         areas, table = [sources], []
         for leg in legs:
             table.append([leg.minds, leg.steps.kernel_limit(leg.limit)])
@@ -51,34 +56,50 @@ class Relay:
                 table[-1].append(_NO_AREA if area is None else len(areas))
                 areas += [] if area is None else [area]
         first, steps = legs[0].steps, np.stack([leg.steps.boards for leg in legs])
-        self._tables = steps, first.sorted_offsets, np.array(table, np.int64), np.array(areas, np.uint64)
-        self._numbers = first.spare_words, side, int(repeat)
+        grid = first.grid
+        # Each array that a kernel is passed costs time, so the short ones are joined.
+        numbers = [first.spare_words, side, repeat, *grid.offsets, *first.sorted_offsets, *zones]
+        masks = np.array([*zones.values()], np.uint8).reshape(len(zones), grid.size)
+        self._tables = np.array(numbers, np.int64), steps, np.array(table, np.int64), np.array(areas), masks
         self._words, self._room = len(sources[0]), (_ROWS, steps.shape[2])
 
     def spread(
-        self, control: "array[int]", holder: "array[int]", zones: CellSet, stops: Sequence[int]
-    ) -> CellSet:
-        """The sources and all that they reach. `stops` are dead ends for the legs that mind them."""
-        boards, reached = np.empty(self._room, np.uint64), np.empty(self._words, np.uint64)
+        self, control: "array[int]", holder: "array[int]", at: "array[int]", classes: "array[int]",
+        other_zones: CellSet | None, stops: Sequence[int],
+    ) -> CellSet:  # fmt: skip
+        """The sources and all that they reach. `stops` are dead ends for the legs that mind them.
+
+        Units of `classes` stand `at` cells, and no other cell has a holder.
+        """
+        cells = np.zeros(self._words, np.uint64) if other_zones is None else other_zones.copy()
         _run(
-            *self._tables, *self._numbers, np.frombuffer(control, np.int8), np.frombuffer(holder, np.int8),
-            zones, np.array(stops, np.int64) if stops else _NO_STOPS, boards, reached,
+            *self._tables, np.frombuffer(control, np.int8), np.frombuffer(holder, np.int8),
+            np.frombuffer(at, np.int32), np.frombuffer(classes, np.int32),
+            np.array(stops, np.int64) if stops else _NO_STOPS, np.empty(self._room, np.uint64), cells,
         )  # fmt: skip
-        return reached
+        return cells
 
 
 @kernel(
-    reads(np.uint64, 3), reads(np.int64), reads(np.int64, 2), reads(np.uint64, 3), *[INTEGER] * 3,
-    *[reads(np.int8)] * 2, reads(np.uint64), reads(np.int64), writes(np.uint64, 2), writes(np.uint64),
+    reads(np.int64), reads(np.uint64, 3), reads(np.int64, 2), reads(np.uint64, 3), reads(np.uint8, 2),
+    *[reads(np.int8)] * 2, *[reads(np.int32)] * 2, reads(np.int64), writes(np.uint64, 2), writes(np.uint64),
 )  # fmt: skip
 def _run(
-    steps: Array, offsets: Array, legs: Array, areas: Array, spare: int, side: int, repeat: int,
-    control: Array, holder: Array, zones: Array, stops: Array, boards: Array, reached: Array,
+    numbers: Array, steps: Array, legs: Array, areas: Array, masks: Array,
+    control: Array, holder: Array, at: Array, classes: Array, stops: Array, boards: Array, reached: Array,
 ) -> None:  # fmt: skip
-    if len(zones) != len(reached):
-        raise ValueError("a set of cells does not fit the grid")
+    """`reached` comes with the other zones."""
+    if len(holder) != len(control) or len(reached) != areas.shape[2]:
+        raise ValueError("the holders or a set of cells do not fit the grid")
+    spare, side, repeat, directions = numbers[0], numbers[1], numbers[2], steps.shape[1]
+    compass, offsets = numbers[3 : 3 + directions], numbers[3 + directions : 3 + 2 * directions]
+    zones = boards[_ZONES, : len(reached)]
+    for word in range(len(reached)):
+        zones[word] = reached[word]
+    for row in range(len(masks)):
+        mark_neighbours(compass, zones, at, classes, numbers[3 + 2 * directions + row], masks[row])
     sort_by_owner(control, side, boards[_MINE, : len(reached)], boards[_THEIRS])
-    sort_by_owner(holder, side, boards[_FRIENDS, : len(reached)], boards[_ENEMIES])
+    sort_by_holder(holder, at, side, boards[_FRIENDS], boards[_ENEMIES])
     for word in range(len(reached)):
         reached[word] = _within(areas[_SOURCES], boards, word) & ~boards[_THEIRS, word]
     for word in range(len(reached)):

@@ -1,4 +1,6 @@
 import importlib.util
+import os
+import subprocess
 import sys
 
 import numba
@@ -15,6 +17,8 @@ from sim.paths.compiling import kernel, reads
 
 @kernel(reads(np.int32))
 def first(values):
+    if values[0] < 0:
+        raise IndexError("negative")
     return values[0]
 
 @kernel(reads(np.int32))
@@ -86,3 +90,17 @@ def test_other_arrays_are_converted_but_never_changed_in_value(start_afresh):
     for values in ([2**40], [0.5], [[1]]):
         with pytest.raises(ValueError, match=r"do not fit|dimensions"):
             last(values)
+
+
+def test_a_cached_kernel_runs_and_refuses_without_the_compiler_being_imported(start_afresh, tmp_path):
+    start_afresh()
+    program = (
+        "import sys, small_kernels\n"
+        "try: small_kernels.first([-1])\n"
+        "except IndexError as error: print(error)\n"
+        "print(small_kernels.last([1, 2]), 'numba.np.arraymath' in sys.modules)"
+    )
+    paths = os.pathsep.join([str(tmp_path), *sys.path])
+    environment = {**os.environ, "PYTHONPATH": paths, "NUMBA_CACHE_DIR": ""}
+    run = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("negative\n2 False\n", "")

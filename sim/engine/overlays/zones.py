@@ -55,6 +55,15 @@ def find_zones(state: Position, side: int) -> CellSet:
     return zones
 
 
+def fixed_zones(state: Position, side: int) -> dict[int, NDArray[np.uint8]] | None:
+    """For each class of enemy, `[cell]` bits for its zone's reach; None if control can change any."""
+    classes = enumerate(state.scenario.profiles.zone_classes)
+    steps = {number: _zone_steps(state, words) for number, (owner, words) in classes if owner != side}
+    if any(len(contested) for _, contested, *_ in steps.values()):
+        return None
+    return {number: reaches for number, (reaches, *_) in steps.items()}
+
+
 def _zone_steps(state: Position, words: Words) -> tuple[NDArray[Any], ...]:
     """`[cell]` bits for a zone's reach into hexes that its owner does not control; then the origins, bits
     and targets of the steps on which control changes that."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.engine.overlays.control import neutral_cells
 from sim.engine.overlays.straits import shut_straits
-from sim.engine.overlays.zones import find_zones
+from sim.engine.overlays.zones import find_zones, fixed_zones
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.supply.network import Area, LegPlan, network, supply_rules
@@ -21,28 +21,31 @@ _ZONE_EFFECTS = {"none": 0, "dead-end": relays.ZONES_END, "closed": relays.ZONES
 
 def relayed(state: Position, side: int, limited_too: bool) -> CellSet | None:
     """Where a unit of the side would have supply; None if its legs cannot be compiled."""
-    key = ("relay", side, limited_too, state.neutral)
-    relay, minds_straits = state.cached(TERRAIN, key, _compile, state, side, limited_too)
+    key = ("relay", side, limited_too, state.neutral, len(state.scenario.profiles.zone_classes))
+    relay, minds_straits, marks_zones = state.cached(TERRAIN, key, _compile, state, side, limited_too)
     if relay is None:
         return None
     stops = shut_straits(state, side) if minds_straits else ()
-    return relay.spread(state.control, state.holder, find_zones(state, side), stops)
+    zones = None if marks_zones else find_zones(state, side)
+    return relay.spread(state.control, state.holder, state.at, state.zone_class, zones, stops)
 
 
-def _compile(state: Position, side: int, limited_too: bool) -> tuple[Relay | None, bool]:
+def _compile(state: Position, side: int, limited_too: bool) -> tuple[Relay | None, bool, bool]:
     lines, nowhere = network(state, side), no_cells(len(state.control))
     avoided = {obstacle for plan in lines.legs for obstacle in plan.leg.avoid}
     is_plain = all(
         plan.leg.points is None and not (plan.leg.start_at or plan.leg.end_at) for plan in lines.legs
     )
     if not (lines.legs and is_plain and supply_rules(state).lost_with_control) or avoided - _KNOWN:
-        return None, False
+        return None, False, False
     listed = Area(lines.listed if limited_too else lines.unlimited, None)
     rows = [
         Area(nowhere, cells) for row, cells in lines.source_rows if limited_too or row.level == "unlimited"
     ]
     legs = [_leg(state, plan) for plan in lines.legs]
-    return Relay(side, _union([listed, *rows]), legs, supply_rules(state).repeat), "straits" in avoided
+    zones = fixed_zones(state, side) if "zones" in avoided else {}
+    relay = Relay(side, _union([listed, *rows]), legs, supply_rules(state).repeat, zones or {})
+    return relay, "straits" in avoided, zones is not None
 
 
 def _leg(state: Position, plan: LegPlan) -> RelayLeg:
