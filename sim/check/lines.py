@@ -123,14 +123,25 @@ def _route_breaks(board: Board, routes: list[str], crossings: list[str]) -> Iter
     for name in routes:
         line: nx.Graph[int] = nx.Graph(_sides(board, name))
         loose = {cell for cell, degree in line.degree if degree == 1}
+        exits = {end for end in loose if _leaves_map(board, next(iter(line[end])), end)}
         mended: nx.utils.UnionFind[int] = nx.utils.UnionFind()
         for way in _short_ways(board, line, loose):
+            if way[0] in exits and way[-1] not in loose - exits:
+                continue
             # One break is enough between two pieces, and between two ends of one piece.
             ends = (way[0], way[-1])
             parts = ends if pieces[way[0]] == pieces[way[-1]] else [-1 - pieces[cell] for cell in ends]
             if mended[parts[0]] != mended[parts[1]] and is_break(way, way[-1] in loose):
                 mended.union(*parts)
                 yield Break(name, ends, list(pairwise(way)))
+
+
+def _leaves_map(board: Board, before: int, end: int) -> bool:
+    """It stops on the edge, and was not running along it."""
+    grid = board.grid
+    came_from, stops_in = (board.has_neighbour[grid.position(cell)] for cell in (before, end))
+    heading = grid.direction_of[end - before]
+    return bool(not stops_in[heading] or (came_from.all() and not stops_in.all()))
 
 
 def _short_ways(board: Board, line: "nx.Graph[int]", loose: set[int]) -> list[list[int]]:
