@@ -6,21 +6,20 @@ The examples show which inks a line has. A hexside has the line if a path of the
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from sim.board.image import Floats
+from sim.tracing.joints import Joints, Mask
 from sim.tracing.ridges import Plane
 from sim.tracing.strips import Strips
 
-Mask = NDArray[np.bool_]
-
-_ROUNDS = 4
+_ROUNDS = 5
 _FAINT = 15  # a look that differs this little from its surroundings is as likely to be ground as line
 _SAME_INK = 13
 _WIDE, _NARROW = 5.5, 3  # how far a look stands for those like it, given few pixels and given many
 # On a scale from the usual hexside without the line, 0, to the usual one with it, 1:
 _WITHOUT, _THRESHOLD, _SURELY_WITH = 0.5, 0.55, 0.8
+_WORTH_FOLLOWING, _LEAD = 0.2, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +27,14 @@ class Line:
     """`margins` are above 0 where the line seems to be; about 0.5 is sure. `clearness` compares courses."""
 
     strips: Strips
+    joints: Joints
     examples: Mask
     margins: Floats
     paths: Plane
     clearness: float
 
 
-def learn_line(strips: Strips, examples: Mask, refused: Mask) -> Line:
+def learn_line(strips: Strips, joints: Joints, examples: Mask, refused: Mask) -> Line:
     def pooled(codes: Plane, width: float) -> Floats:
         shares: Floats = strips.palette.shares(codes.reshape(1, -1), width)[0]
         return shares
@@ -45,6 +45,7 @@ def learn_line(strips: Strips, examples: Mask, refused: Mask) -> Line:
     worth = np.quantile(np.log((own + 1e-3) / (usual + 1e-3)), 0.3, axis=0)
     contrast = np.linalg.norm(strips.palette.looks[:, 3:6], axis=1)
     worth += 2 * np.log(contrast / (contrast + _FAINT) + 0.02)
+    tangles, followed = np.zeros((2, len(examples)), bool)
     for learnt in range(_ROUNDS):
         scores, paths = strips.best_paths(worth)
         codes = strips.on(paths)
@@ -52,17 +53,28 @@ def learn_line(strips: Strips, examples: Mask, refused: Mask) -> Line:
         unlike = _shores(strips, ink, examples) if strips.course == "along" else _other_inks(ink, examples)
         barred = (refused | unlike) & ~examples
         levels = _levels(scores, examples, barred, trusting=learnt > 0)
-        taken = examples | ((levels > _SURELY_WITH) & ~barred & (learnt > 0))
-        left = ((levels < _WITHOUT) & ~examples) | barred
+        found = (levels > _THRESHOLD) & ~barred
+        tangles |= joints.tangled(found) & ~examples
+        found = examples | (found & ~tangles)
+        if learnt > 1:  # where a line seems to stop, it may only have entered ground that no example shows
+            leads = joints.leads(found | followed, np.where(refused | tangles, 0, levels))
+            followed |= (leads > _LEAD) & (levels > _WORTH_FOLLOWING)
+        barred &= ~followed
+        taken = examples | (found & (levels > _SURELY_WITH) & (learnt > 0))
+        # A road of an odd colour may be the same road on other ground, so it teaches nothing either way.
+        wrong = barred if strips.course == "along" else barred & refused
+        left = ((levels < _WITHOUT) | wrong | tangles) & ~examples & ~followed
         if not left.any():
             break
         inked = 0.3 * pooled(codes[examples], _WIDE) + 0.7 * pooled(codes[taken], _NARROW)
         bare = pooled(codes[left], _NARROW)
-        if refused.any():
-            bare = bare + min(0.3, 0.05 * refused.sum()) * pooled(codes[refused], _NARROW)
+        if followed.any():
+            inked = inked + min(0.3, 0.03 * followed.sum()) * pooled(codes[followed], _WIDE)
+        for mistaken in filter(np.any, (refused, tangles)):
+            bare = bare + min(0.3, 0.05 * mistaken.sum()) * pooled(codes[mistaken], _NARROW)
         worth = np.log((inked + 6e-4) / (bare + 2e-3)).clip(-2, 4)
     clearness = float(np.quantile(scores[examples], 0.25) - np.median(scores))
-    return Line(strips, examples, np.where(barred, -1, levels - _THRESHOLD), paths, clearness)
+    return Line(strips, joints, examples, np.where(barred, -1, levels - _THRESHOLD), paths, clearness)
 
 
 def _levels(scores: Floats, examples: Mask, barred: Mask, trusting: bool) -> Floats:
@@ -102,11 +114,11 @@ def told_apart(line: Line, rival: Line) -> Floats:
     if (
         line.strips is not rival.strips
         or not own.any()
-        or 2 * (line.margins[theirs] > 0).sum() <= theirs.sum()
+        or 3 * (line.margins[theirs] > 0).sum() <= theirs.sum()
     ):
         return line.margins
     disputed = (
-        (line.margins > 0) & (np.abs(line.paths - rival.paths).mean(axis=1) < 3) & (rival.margins > -0.2)
+        (line.margins > 0) & (np.abs(line.paths - rival.paths).mean(axis=1) < 5) & (rival.margins > -0.2)
     )
     used = disputed | own | theirs
     sections = _cross_sections(line, used)

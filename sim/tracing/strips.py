@@ -1,18 +1,15 @@
 """The picture round each hexside, cut into slices along the way that a line would run there."""
 
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
 from sim.board.board import Layer
 from sim.board.image import Floats
 from sim.tracing.artwork import Artwork
+from sim.tracing.joints import Course
 from sim.tracing.placing import steps
 from sim.tracing.ridges import Plane
-
-Course = Literal["along", "across"]
-"""A river runs along a hexside, and a road across it."""
 
 _HALF_LENGTH_AND_WIDTH = {"along": (0.21, 0.25), "across": (0.25, 0.3)}
 _SLICES = 12

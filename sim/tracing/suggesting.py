@@ -14,13 +14,12 @@ from sim.draw.scene import Scene
 from sim.draw.sheet import looks_of
 from sim.formats.images import Scan
 from sim.tracing.artwork import Artwork
+from sim.tracing.joints import Course, Joints
 from sim.tracing.lines import Line, learn_line, told_apart
 from sim.tracing.placing import Placement
-from sim.tracing.strips import Course, Strips
+from sim.tracing.strips import Strips
 from sim.tracing.terrain import hex_looks, suggest_terrain
 
-_JOINED = 0.1  # what a hexside gains for each end at which the line goes on, and loses for each loose end
-_CUTS_CORNER = 0.2
 _SURE_MARGIN = 0.25
 
 
@@ -68,7 +67,7 @@ class Suggester:
         for name in [name for name in lines if name not in settled]:
             line, given = lines[name], examples.hexsides[name]
             margins = np.min([line.margins, *(told_apart(line, rival) for rival in lines.values())], axis=0)
-            spread = self._joined(self._spread(np.where(line.examples, 1, margins), -1), line.strips.course)
+            spread = self._spread(line.joints.joined(np.where(line.examples, 1, margins)), -1)
             undecided = examples.has_neighbour & ~self._both(given | barred[name])
             found = (spread > 0) & undecided
             hexsides[name] = found if is_two_sided(name, examples) else found & self._facing(line, given)
@@ -85,7 +84,12 @@ class Suggester:
         )
         key = examples.tobytes() + barred.tobytes()
         if name not in self._lines or self._lines[name][0] != key:
-            tries = [learn_line(self._strips_for(course), examples, barred) for course in courses]
+            tries = [
+                learn_line(
+                    self._strips_for(course), Joints(self._board, self._sides, course), examples, barred
+                )
+                for course in courses
+            ]
             self._lines[name] = key, max(tries, key=lambda line: line.clearness)
         return self._lines[name][1]
 
@@ -102,21 +106,6 @@ class Suggester:
         half = np.zeros(self._board.has_neighbour.shape)
         half[..., : self._sides.shape[-1]][self._sides] = values
         return np.where(self._board.has_neighbour, half + sign * self._board.mirrored(half), padding)
-
-    def _joined(self, margins: Floats, course: Course) -> Floats:
-        """Lines seldom have a gap of one hexside, or a length of one."""
-        found, mirrored = margins > 0, self._board.mirrored
-        if course == "across":
-            goes_on = found.sum(axis=-1, keepdims=True) - found > 0
-            if self._board.grid.kind != "square":  # a road near a corner shows on the corner's third side too
-                others = np.minimum(np.roll(margins, -1, axis=-1), mirrored(np.roll(margins, 1, axis=-1)))
-                weakest = others > np.maximum(margins, 0)
-                margins = margins - _CUTS_CORNER * (weakest | mirrored(weakest))
-        elif self._board.grid.kind == "square":
-            return margins
-        else:  # at a side's clockwise end are this hex's next side, and the neighbour's previous one
-            goes_on = np.roll(found, -1, axis=-1) | mirrored(np.roll(found, 1, axis=-1))
-        return np.asarray(margins + _JOINED * (goes_on.astype(int) + mirrored(goes_on) - 1))
 
     def _facing(self, line: Line, given: Layer) -> Layer:
         """For each hexside, the one of its two hexes from which it looks as the examples do from theirs."""
