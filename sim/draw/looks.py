@@ -44,17 +44,41 @@ Colour = Annotated[str, AfterValidator(_colour)]
 class HexLook(Record):
     """A `shore` gives way to `wet` neighbours; a `channel` is a line to like and `wet` neighbours."""
 
-    like: Annotated[str, _key_of("looks", "hexes")] | None = None
-    shape: Literal["area", "shore", "channel"] = "area"
-    fill: Colour | None = None
-    outline: Colour | None = None
-    pattern: Annotated[str, _key_of("glyphs", "pattern")] | None = None
-    marker: Annotated[str, _key_of("glyphs", "marker")] | None = None
-    colour: Colour = "#3a332b"
-    size: float = Field(default=1, ge=0.2, le=3)
-    wet: bool = False
-    z: int = 10
-    legend: str = ""
+    like: Annotated[str, _key_of("looks", "hexes")] | None = Field(
+        None, description="A built-in look to start from."
+    )
+    shape: Literal["area", "shore", "channel"] = Field(
+        "area",
+        description='An "area", a "shore" that is part land and part water, or a "channel" that joins '
+        "like neighbours.",
+    )
+    fill: Colour | None = Field(default=None, description="The colour of the area.")
+    outline: Colour | None = Field(default=None, description="The colour of its edge.")
+    pattern: Annotated[str, _key_of("glyphs", "pattern")] | None = Field(
+        None,
+        description="One of dots, hatch, mesh, rings, crosses, dashes, chevrons, bricks, blades, ripples, "
+        "stones, humps, tufts, waves, close-waves, crowns, spires, fronds, low-peaks, peaks, "
+        "capped-peak, dotted-ring, bastion and dashed-ring.",
+    )
+    marker: Annotated[str, _key_of("glyphs", "marker")] | None = Field(
+        None,
+        description="One of disc, two-discs, target, skyline, ringed-star, star-anchor, star, house, "
+        "tower, works, anchor, runways, derrick, drop, span and burst.",
+    )
+    colour: Colour = Field(default="#3a332b", description="The ink of the pattern, marker or line.")
+    size: float = Field(
+        default=1,
+        ge=0.2,
+        le=3,
+        description="The scale, from 0.2 to 3, of the marker and the place's name, or of a channel's width.",
+    )
+    wet: bool = Field(
+        False, description="It counts as water, so shores give way to it and rivers run into it."
+    )
+    z: int = Field(
+        10, description="A higher number is drawn later. Of a hex's markers, the lowest takes the centre."
+    )
+    legend: str = Field(default="", description="Its words in the legend.")
 
 
 class HexsideLook(Record):
@@ -64,12 +88,26 @@ class HexsideLook(Record):
     """
 
     like: Annotated[str, _key_of("looks", "hexsides")] | None = None
-    course: Literal["along", "winding", "inside", "across"] = "along"
-    line: Literal["solid", "dashed", "dotted", "dash-dot", "ties", "crenels", "spikes", "none"] = "solid"
-    crossing: Annotated[str, _key_of("glyphs", "crossing")] | None = None
+    course: Literal["along", "winding", "inside", "across"] = Field(
+        "along",
+        description='The line runs "along" the hexside, "winding" along it, "inside" its owner\'s hex, or '
+        '"across" it. A winding feature whose hexsides form chains of hexes, and do not meet, '
+        "is drawn through those hexes.",
+    )
+    line: Literal["solid", "dashed", "dotted", "dash-dot", "ties", "crenels", "spikes", "none"] = Field(
+        "solid", description="One of solid, dashed, dotted, dash-dot, ties, crenels, spikes and none."
+    )
+    crossing: Annotated[str, _key_of("glyphs", "crossing")] | None = Field(
+        None, description="A sign on the hexside: arrow, brackets, gate or stepping."
+    )
     colour: Colour = "#3a332b"
-    casing: Colour | None = None
-    width: float = Field(default=2.5, ge=0.2, le=20)
+    casing: Colour | None = Field(default=None, description="A colour that borders the line.")
+    width: float = Field(
+        default=2.5,
+        ge=0.2,
+        le=20,
+        description="The line's width, from 0.2 to 20, where a hex is 60 across and a square 52.",
+    )
     wet: bool = False
     z: int = 10
     legend: str = ""

@@ -25,26 +25,37 @@ class Palette(Record):
 
     water: str | None = Field(None, description="The sea. Without it the whole map is land.")
     inland_water: str | None = Field(
-        None, description="Water that the sea does not reach; by default `water`."
+        None, description="Lakes. Without this there are fewer, and they are `water`."
     )
     heights: Names = Field([], description="High ground, from low to high.")
     wooded: str | None = Field(None, description="Moist ground.")
     wet: str | None = Field(None, description="The wettest of the low, flat ground.")
     arid: str | None = Field(None, description="The driest ground.")
     shore: str | None = Field(None, description="Stretches of low, open coast.")
-    settlements: Names = Field([], description="Settlements, from large to small.")
-    start: str | None = Field(None, description="The settlement where a side starts; by default the largest.")
+    settlements: Names = Field(
+        [],
+        description="Settlements, from large to small. Each kind is three times as common as the one before.",
+    )
+    start: str | None = Field(None, description="The settlement where a side starts, if not the largest.")
     harbour: str | None = Field(None, description="Added to settlements on the coast.")
-    settlement_number: SettlementNumber | None = Field(None, description="A number on every settlement.")
+    settlement_number: SettlementNumber | None = Field(
+        None,
+        description='A number on every settlement, as in `{ name = "production", least = 1, most = 8 }`. '
+        "The starts get the most.",
+    )
     watercourse_hexsides: Names = Field([], description="Watercourses along hexsides, from small to large.")
-    watercourse_hexes: str | None = Field(None, description="Watercourses that fill hexes.")
+    watercourse_hexes: str | None = Field(None, description="Instead, watercourses that fill hexes.")
     links: Names = Field(
         [],
-        description="Hexside features that join settlements: the first joins them all, and each later one "
-        "only the larger ones.",
+        description="Hexside features that join settlements. The first joins them all, the second the "
+        "largest fifth, and so on.",
     )
     links_avoid: Names = Field([], description="Hex features that links never enter, besides water.")
-    one_feature_a_hex: bool = Field(False, description="Whether a hex holds at most one feature.")
+    one_feature_a_hex: bool = Field(
+        False,
+        description="A watercourse or a settlement replaces the ground, and a harbour replaces any "
+        "settlement but a start.",
+    )
 
     @model_validator(mode="after")
     def _check_roles(self) -> "Palette":

@@ -62,11 +62,15 @@ class Source(Record):
 class Selection(Record):
     """Some of a GeoJSON source's features, picked by their properties."""
 
-    source: str | None = None
-    where: dict[str, Values] = {}
-    unless: dict[str, Values] = {}
-    at_least: dict[str, Finite] = {}
-    at_most: dict[str, Finite] = {}
+    source: str | None = Field(None, description="The name of one of the recipe's `sources`.")
+    where: dict[str, Values] = Field(
+        {}, description='Properties that a shape must have, as in `{ name = ["Don", "Volga"] }`.'
+    )
+    unless: dict[str, Values] = Field({}, description="Properties that rule a shape out.")
+    at_least: dict[str, Finite] = Field(
+        {}, description="The lowest values of properties, as in `{ pop_max = 500000 }`."
+    )
+    at_most: dict[str, Finite] = Field({}, description="The highest values of properties.")
 
     @model_validator(mode="after")
     def _filters_have_a_source(self) -> Self:
@@ -78,8 +82,10 @@ class Selection(Record):
 class Area(Selection):
     """The selected features and `polygons` together, cut down to `within`."""
 
-    polygons: list[Ring] = []
-    within: Ring | None = None
+    polygons: list[Ring] = Field(
+        [], description="For an area, rings of points that are added to the selection."
+    )
+    within: Ring | None = Field(None, description="For an area, one ring to which all the rest is cut.")
 
     @property
     def is_given(self) -> bool:
@@ -87,16 +93,30 @@ class Area(Selection):
 
 
 class Water(Area):
-    feature: Name
-    outside: bool = False
-    cover: Share = 0.5
-    coast: Name | None = None
-    coast_cover: Share = 0.05
-    hexside: Name | None = None
-    waterway: Name | None = None
-    isthmus: Name | None = None
-    land_at: list[Spot] = []
-    water_at: list[Spot] = []
+    feature: Name = Field(description="The feature that water hexes get.")
+    outside: bool = Field(False, description="The area is the land, and everything else is water.")
+    cover: Share = Field(0.5, description="The share of a hex that must be water.")
+    coast: Name | None = Field(
+        None, description="The feature for land hexes that touch this water or hold some of it."
+    )
+    coast_cover: Share = Field(0.05, description="The share of water that makes a hex coast.")
+    hexside: Name | None = Field(
+        None,
+        description="The feature for hexsides across which two land hexes' ground does not meet. A hex "
+        "with both shores of a strait counts as the larger.",
+    )
+    waterway: Name | None = Field(
+        None,
+        description="The feature for hexsides that water crosses between two coast hexes, where ships "
+        "would otherwise be stopped.",
+    )
+    isthmus: Name | None = Field(
+        None,
+        description="The feature for hexsides that ships would otherwise cross, although the two hexes' "
+        "waters do not meet.",
+    )
+    land_at: list[Spot] = Field([], description="Points whose hexes are land, whatever their cover.")
+    water_at: list[Spot] = Field([], description="Points whose hexes are water.")
 
     @model_validator(mode="after")
     def _channels_have_a_coast(self) -> Self:
@@ -108,30 +128,48 @@ class Water(Area):
 
 
 class Places(Selection):
-    features: Names = []
-    name_key: str = "name"
-    beside: str | None = None
-    at: dict[Name, Spot] = {}
+    features: Names = Field(
+        [], description="The features of each place's hex. With none, a place is only a name."
+    )
+    name_key: str = Field("name", description="The property that holds a shape's name.")
+    beside: str | None = Field(None, description="A water feature that the hex must touch.")
+    at: dict[Name, Spot] = Field(
+        {},
+        description="Names, each with its point or its name in the selection. Without this, every "
+        "selected shape becomes a place.",
+    )
 
 
 class Terrain(Area):
-    feature: Name | None = None
-    at: list[Spot] = []
-    cover: Share = 0.5
-    min_height: Finite | None = None
-    max_height: Finite | None = None
-    min_relief: Finite | None = None
-    max_relief: Finite | None = None
-    beside: str | None = None
-    spare_places: bool = False
-    overlay: bool = False
+    feature: Name | None = Field(
+        None, description="The feature that its hexes get. With none, they stay clear."
+    )
+    at: list[Spot] = Field(
+        [], description="Points whose hexes fit whatever their height. With no area, only these fit."
+    )
+    cover: Share = Field(0.5, description="The share of a hex's land that must be in the area.")
+    min_height: Finite | None = Field(None, description="The least mean height of its land, in metres.")
+    max_height: Finite | None = Field(None, description="The greatest mean height.")
+    min_relief: Finite | None = Field(
+        None,
+        description="The least relief, which is a hex's highest point less its lowest, averaged half and "
+        "half with its neighbours'. It tells a range from a plateau, and grows with hex size.",
+    )
+    max_relief: Finite | None = Field(None, description="The greatest relief.")
+    beside: str | None = Field(None, description="A water feature that the hex must touch.")
+    spare_places: bool = Field(False, description="Hexes with a place do not fit.")
+    overlay: bool = Field(False, description="The feature is added to whatever else the hex has.")
 
 
 class River(Selection):
-    feature: Name
-    name: str = ""
-    through: Line | None = None
-    each: str | None = None
+    feature: Name = Field(description="The feature of its hexsides.")
+    name: str = Field("", description="A note for the recipe's reader.")
+    through: Line | None = Field(
+        None, description="Points from source to mouth. With a selection, they extend it to the mouth."
+    )
+    each: str | None = Field(
+        None, description='A property, such as "name", each value of which makes a river of its own.'
+    )
 
     @model_validator(mode="after")
     def _has_a_course(self) -> Self:
@@ -143,10 +181,10 @@ class River(Selection):
 
 
 class Walls(Record):
-    feature: Name
-    lines: dict[str, Line]
-    gate: Name | None = None
-    gates: list[Spot] = []
+    feature: Name = Field(description="The feature of its hexsides.")
+    lines: dict[str, Line] = Field(description="Names, each with the points that a wall runs through.")
+    gate: Name | None = Field(None, description="The feature of a gate.")
+    gates: list[Spot] = Field([], description="Points whose nearest wall hexside becomes a gate.")
 
     @model_validator(mode="after")
     def _gates_have_a_feature(self) -> Self:
@@ -156,25 +194,35 @@ class Walls(Record):
 
 
 class Hexsides(Record):
-    features: Names
-    between: list[Annotated[list[Spot], Field(min_length=2, max_length=2)]] = []
-    around: list[Spot] = []
-    polygons: list[Ring] = []
-    one_sided: bool = False
+    features: Names = Field(description="The features to put on the hexsides.")
+    between: list[Annotated[list[Spot], Field(min_length=2, max_length=2)]] = Field(
+        [], description="Pairs of points, for the hexside between each pair."
+    )
+    around: list[Spot] = Field([], description="Points, for the hexsides around their hexes.")
+    polygons: list[Ring] = Field([], description="Rings of points, for the land hexsides inside them.")
+    one_sided: bool = Field(
+        False, description="The features belong to a pair's first hex, or to the hex surrounded."
+    )
 
 
 class Routes(Record):
-    feature: Name
-    lines: dict[str, Line]
-    costs: dict[str, Cost] = {}
-    never: Names = []
-    crossings: dict[str, Name] = {}
+    feature: Name = Field(description="The feature of its hexsides.")
+    lines: dict[str, Line] = Field(description="Names, each with the points that a route runs through.")
+    costs: dict[str, Cost] = Field({}, description="Features, each with what it adds to a step's cost of 1.")
+    never: Names = Field([], description="Features that a route never enters.")
+    crossings: dict[str, Name] = Field(
+        {},
+        description="Hexside features, each with the one added where a route crosses it, as in `{ creek = "
+        '"bridge" }`.',
+    )
 
 
 class Region(Area):
-    edge: Edge | None = None
-    bounded_by: Names = []
-    seed: Spot | None = None
+    edge: Edge | None = Field(None, description="Keep only the hexes along this edge of the map.")
+    bounded_by: Names = Field(
+        [], description="Keep only the hexes reached from `seed` without stepping on these lines of `routes`."
+    )
+    seed: Spot | None = Field(None, description="The point from which that is judged.")
 
     @model_validator(mode="after")
     def _bounds_have_a_seed(self) -> Self:
@@ -186,20 +234,40 @@ class Region(Area):
 class Regions(Record):
     """Regions that share no hex. Where their areas overlap, the first listed has the ground."""
 
-    areas: dict[Name, Region] = Field(min_length=1)
-    border: Name | None = None
-    fill: bool = False
-    water: bool = False
+    areas: dict[Name, Region] = Field(
+        min_length=1,
+        description="Names, each with its area, where `{}` is everywhere. Where areas overlap, the first "
+        "has the ground.",
+    )
+    border: Name | None = Field(None, description="The hexside feature for the regions' boundaries.")
+    fill: bool = Field(False, description="Unclaimed hexes go to the nearest region.")
+    water: bool = Field(False, description="Water hexes are included.")
 
 
 class Recipe(Record):
     format: Literal[1]
-    name: str = ""
-    data: str = "."
-    meta: dict[str, Any] = {}
-    window: Window
-    sources: dict[str, Source] = {}
-    elevation: Source | None = None
+    name: str = Field("", description="The map's title.")
+    data: str = Field(
+        ".", description="The folder of data files, from the recipe's own. `--data` overrides it."
+    )
+    meta: dict[str, Any] = Field(
+        {},
+        description="Anything to copy to the map's `meta`, which also gets `hex_km` and the sources' "
+        "`credits`.",
+    )
+    window: Window = Field(
+        description="The limits `west`, `east`, `south` and `north`, in degrees, and `hex_km` from centre "
+        "to centre. It takes `grid` and `shifted` as a map does."
+    )
+    sources: dict[str, Source] = Field(
+        {}, description="Names, each with a GeoJSON `file` in WGS 84 and its `credit`."
+    )
+    elevation: Source | None = Field(
+        None,
+        description="A `file` and its `credit`. It is a `.npy` array of metres with north first, beside a "
+        "`.json` of the same name that gives the first sample's `north_lat` and `west_lon`, "
+        "and `step_deg`.",
+    )
     water: list[Water] = []
     places: list[Places] = []
     terrain: list[Terrain] = []
