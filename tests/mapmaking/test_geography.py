@@ -44,7 +44,8 @@ at_least = {{ people = 1000 }}
 
 
 def land(board, water):
-    return ~np.any([board.terrain[name] for name in water if name in board.terrain], axis=0)
+    wet = [board.terrain[name] for name in water if name in board.terrain]
+    return ~np.any([np.zeros(board.grid.shape, bool), *wet], axis=0)
 
 
 def steps(board, closed):
@@ -250,6 +251,34 @@ def test_a_road_goes_round_a_lake(build):
     assert not board.hexsides["road"][board.terrain["lake"]].any()
 
 
+def test_a_road_is_bridged_where_it_crosses_a_river(build):
+    board = build("""
+        [[rivers]]
+        feature = "river"
+        source = "world"
+        where = { name = "Long" }
+        [[routes]]
+        feature = "road"
+        crossings = { river = "bridge" }
+        lines.north = [[0.6, 0.5], [0.6, 2.5]]
+    """)
+    assert board.hexsides["bridge"].any()
+    assert np.array_equal(board.hexsides["bridge"], board.hexsides["road"] & board.hexsides["river"])
+
+
+@pytest.mark.parametrize(("grid", "shifted"), LAYOUTS)
+def test_a_region_can_be_an_edge_of_the_map(build, grid, shifted):
+    regions = """
+        [[regions]]
+        areas.home = { edge = "west" }
+        areas.top = { edge = "north" }
+    """
+    board = build(regions, grid, shifted)
+    rows, columns = np.indices(board.grid.shape)
+    assert np.array_equal(board.regions["home"], columns == 0)
+    assert np.array_equal(board.regions["top"], (rows == 0) & (columns > 0) & ~board.terrain["sea"])
+
+
 def test_regions_borders_and_one_sided_hexsides(build):
     board = build("""
         [[hexsides]]
@@ -291,6 +320,7 @@ def test_every_wrong_name_is_reported_with_the_nearest(build):
         [[routes]]
         feature = "road"
         costs = { citty = 1 }
+        crossings = { moat = "bridge" }
         lines.a = ["Harbor", "Northbank"]
         lines.b = ["Northbank", [3.5, 0.6]]
         """,
@@ -302,6 +332,7 @@ def test_every_wrong_name_is_reported_with_the_nearest(build):
         "rivers[1].where.name": "'Long'",
         "rivers[1].where.knid": "'kind'",
         "routes[1].costs": "'city'",
+        "routes[1].crossings.moat": "'moat'",
         "routes[1].lines.a[1]": "'Harbour'",
         "routes[1].lines.b[2]": "cannot be reached",
     }

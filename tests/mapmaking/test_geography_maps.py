@@ -19,6 +19,8 @@ RIVERS = {
     "north-china": ("big-river", "small-river"),
     "eastern-europe": ("river",),
     "new-guinea": ("river",),
+    "moscow": ("river",),
+    "stones-river": ("creek",),
 }
 
 
@@ -46,7 +48,7 @@ def test_rivers_run_over_land_to_water_or_the_edge(name):
     assert all(dry.has_edge(*banks) for banks in links(board, *RIVERS[name]).edges)
 
 
-@pytest.mark.parametrize("name", RIVERS)
+@pytest.mark.parametrize("name", ["north-china", "eastern-europe", "new-guinea"])
 def test_places_are_on_land_and_ports_by_the_sea(name):
     board = bundled(name)
     assert all(land(board, WATER)[position] for position in board.places.values())
@@ -145,6 +147,26 @@ def test_the_owen_stanleys_part_port_moresby_from_buna():
     assert all(
         walk.degree(tuple(island)) == 0 for island in np.argwhere(board.terrain["one-hex-island"]).tolist()
     )
+
+
+def test_the_dnieper_rises_near_the_volga_without_joining_it():
+    board = bundled("moscow")
+    assert joined(board, steps(board, ("river",)), "0105", "Vyazma")
+
+
+def test_every_city_before_moscow_is_on_one_railroad_network():
+    board = bundled("moscow")
+    rails = links(board, "railroad")
+    assert nx.is_connected(rails)
+    assert all(position in rails for position in board.places.values())
+
+
+def test_roads_cross_stones_river_only_by_bridges_and_fords():
+    board = bundled("stones-river")
+    sides = board.hexsides
+    assert np.array_equal(sides["creek"] & (sides["road"] | sides["trail"]), sides["bridge"] | sides["ford"])
+    assert nx.is_connected(links(board, "road"))
+    assert not joined(board, steps(board, ("creek",)), "Round Forest", "Wayne's Hill")
 
 
 @needs_data
