@@ -5,6 +5,14 @@ import pytest
 import sim
 
 ROUNDS = 3
+EXCHANGES = {
+    "table": {
+        "columns": ["1:1"],
+        "faces": 2,
+        "rows": {"1": ["EX"], "2": ["EX"]},
+        "results": {"EX": {"exchange": "printed"}},
+    }
+}
 
 
 def label(column, row, size):
@@ -44,3 +52,23 @@ def test_loading_features(benchmark, count):
     benchmark.group = "loading features, each with a move row"
     reach = benchmark.pedantic(lambda: sim.load(document).reach("far"), rounds=ROUNDS, warmup_rounds=1)
     assert reach["0102"] == 2
+
+
+@pytest.mark.parametrize("count", [100, 1000])
+@pytest.mark.parametrize("strengths", [1, 7], ids=["like units", "seven strengths"])
+def test_exchange_odds(benchmark, strengths, count):
+    """The defender grows with the attackers, so ten times as much is owed by ten times as many."""
+    attack = [1 + number % strengths for number in range(count)]
+    attackers = [
+        {"id": f"red-{number}", "side": "red", "type": "foot", "at": "0101", "strength": strength}
+        for number, strength in enumerate(attack)
+    ]
+    owed = sum(attack) // 2
+    defender = {"id": "blue", "side": "blue", "type": "foot", "at": "0102", "strength": owed}
+    game = sim.load(scenario(EXCHANGES, 3, "0101", sides=["red", "blue"], units=[*attackers, defender]))
+    benchmark.group = f"the odds of an exchange, attackers' strengths: {strengths}"
+    ids = [unit["id"] for unit in attackers]
+    losses = benchmark.pedantic(
+        lambda: game.odds(ids, "0102").expected_losses, rounds=ROUNDS, warmup_rounds=1
+    )
+    assert losses == (owed, owed)

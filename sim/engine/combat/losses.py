@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
-from math import lcm
 from typing import NamedTuple
 
-from sim.core.numbers import simplest
 from sim.engine.cargo import all_aboard
+from sim.engine.combat.knapsack import Ways, cheapest_payment
 from sim.engine.combat.strengths import Engagement
 from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, tolls
 from sim.engine.facts import passing
@@ -112,7 +111,7 @@ def _least_loss(force: _Force, toll: Toll, alone: bool, may_land: bool) -> Exact
     if fate.eliminated:
         return everything
     certain: Exact = 0
-    ways: Counter[tuple[tuple[Exact, int, Exact], ...]] = Counter()  # what each unit can pay, at what loss
+    ways: Ways = Counter()
     for slot, (fighter, peril) in enumerate(force):
         worth, hits = (
             fighter.worth[fate.steps_each :] or (0,),
@@ -135,24 +134,5 @@ def _least_loss(force: _Force, toll: Toll, alone: bool, may_land: bool) -> Exact
             payments.append((toll.values[slot], 0, losses[hits] - losses[0]))
         ways[tuple(payments)] += 1
     steps = min(fate.steps, sum(max(len(fighter.worth) - 1 - fate.steps_each, 0) for fighter, _ in force))
-    least = _cheapest(ways, toll.owed, steps) if toll.owed or steps else 0
+    least = cheapest_payment(ways, toll.owed, steps) if toll.owed or steps else 0
     return everything if least is None else certain + least
-
-
-def _cheapest(ways: Counter[tuple[tuple[Exact, int, Exact], ...]], owed: Exact, steps: int) -> Exact | None:
-    """A knapsack on whole numbers. Like units that can pay in only one way go in bundles of 1, 2, 4..."""
-    parts = lcm(owed.denominator, *(n.denominator for each in ways for way in each for n in way))
-    least = {(int(owed * parts), steps): 0}  # by what is still owed
-    for each, count in ways.items():
-        bundle = 1
-        while count:
-            times = min(bundle, count) if len(each) == 1 else 1
-            count, bundle, before = count - times, bundle * 2, list(least.items())
-            for paid, lost, cost in [
-                (int(p * parts) * times, s * times, int(c * parts) * times) for p, s, c in each
-            ]:
-                for (still, steps_still), loss in before:
-                    key = (max(still - paid, 0), max(steps_still - lost, 0))
-                    if key not in least or loss + cost < least[key]:
-                        least[key] = loss + cost
-    return simplest(Fraction(least[0, 0], parts)) if (0, 0) in least else None
