@@ -20,7 +20,7 @@ from sim.cli.common import BAD_INPUT, print_refusal, say, tell
 from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtra, Problem
 
 INTERRUPTED = 130
-_OBJECTS_A_COLLECTION = 50_000
+_OBJECTS_A_COLLECTION = 500_000
 _FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "chart")
 
 

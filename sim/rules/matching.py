@@ -283,6 +283,9 @@ class Share(Record):
         return bool(counted) and part >= self.at_least * sum(strength for _, strength in counted)
 
 
+Match.model_rebuild()  # Once it is built, each record that holds tests reuses its schema.
+
+
 def matches(tests: Sequence[Match], situation: Situation) -> bool:
     """Whether any test holds. No tests at all means always."""
     return not tests or any_holds(tests, situation)

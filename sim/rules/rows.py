@@ -1,6 +1,7 @@
 """Chart rows: when a rule applies, what it does, and the name that explanations cite."""
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -118,7 +119,7 @@ class Modifier(Row):
             raise ValueError("`per` goes only with `add`")
         return self
 
-    @property
+    @cached_property
     def effect(self) -> Operation:
         return next(effect for effect in EFFECTS if getattr(self, effect) is not None)
 

@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from sim.cli.answers.words import figure, introduced, listed, place
 from sim.cli.common import cited, print_reasons, print_table, say, wrapped
 from sim.core.reasons import Reason
 from sim.core.words import counted
-from sim.draw import Scene
-from sim.draw.markup import numeral
-from sim.draw.scenes import scene_of
 from sim.engine import Step, Trip, why_not_stop
 from sim.game.game import View
 from sim.game.questions import position_of
 from sim.rules.wording import fee_text
+
+if TYPE_CHECKING:
+    from sim.draw import Scene
 
 _MOST_LISTED = 12
 _MOST_IN_A_TABLE = 24
@@ -127,7 +128,10 @@ def priced(step: Step) -> str:
     return "; ".join(cited(reason) for reason in step.reasons)
 
 
-def reach_scene(view: View, answer: ReachAnswer) -> Scene:
+def reach_scene(view: View, answer: ReachAnswer) -> "Scene":
+    from sim.draw.markup import numeral  # an answer with no picture comes sooner without these
+    from sim.draw.scenes import scene_of
+
     return scene_of(
         view,
         selected=[answer.unit],
