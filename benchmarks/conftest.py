@@ -6,6 +6,7 @@ from sim.bench.movement import DEFAULT_SIZES, MAIN_SIZE, maps_for
 
 def pytest_addoption(parser):
     parser.addoption("--map", action="append", help="a bundled map, a size or 'patchwork'; default: all five")
+    parser.addoption("--release", help="a checkout of the release, for test_release.py to measure against")
 
 
 def map_names(config):

@@ -64,7 +64,7 @@ def thread_gain(map_name: str, units: int, seconds: float) -> Iterator[Figure]:
     game = load(marching_scenario(map_name, units))
 
     def with_threads(threads: int) -> Trial:
-        return Trial(lambda _: game.reach_all(SIDES[0], threads=threads))
+        return Trial(lambda _: game.reach_all(SIDES[0], threads=threads), clock=time.perf_counter)
 
     times = best_times({threads: with_threads(threads) for threads in (1, 2)}, seconds)
     measure = f"speed of reach_all on two threads against one, {len(game.units):,} units on {map_name}²"

@@ -1,6 +1,7 @@
 """Timing rivals turn and turn about, so that a busy moment slows them all alike."""
 
 import gc
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from typing import Any
 
 _LEAST_ROUNDS, _MOST_ROUNDS = 3, 15
 _BURST_SECONDS = 0.02
+# The processor's time leaves out other programs, but Windows counts it only in sixtieths of a second.
+_WORKING_TIME = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 def _nothing() -> None:
@@ -22,13 +25,14 @@ class Trial:
     run: Callable[[Any], object]
     count: int = 1
     prepare: Callable[[], Any] = _nothing
+    clock: Callable[[], float] = _WORKING_TIME
 
     def seconds(self) -> float:
         """The time of a piece of work, in one run."""
         prepared = self.prepare()
-        began = time.perf_counter()
+        began = self.clock()
         self.run(prepared)
-        return (time.perf_counter() - began) / self.count
+        return (self.clock() - began) / self.count
 
 
 @contextmanager
