@@ -226,6 +226,7 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
     """`Battle.task` says how the battle is kept."""
 
     asks = "commit another unit to the open battle, resolve it or decline it"
+    waits = True  # committing a unit never rolls the dice
 
     def options(self, state: Position, task: Task) -> list[int]:
         battle = Battle.of(task.units, task.values)

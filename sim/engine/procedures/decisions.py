@@ -16,6 +16,7 @@ class Handler:
 
     of: ClassVar[dict[int, "Handler"]] = {}
     asks = ""  # what the side must choose, to finish "it must ..."
+    waits = False  # even for its one option
 
     def __init_subclass__(cls, due: Due) -> None:
         Handler.of[due] = cls()
@@ -49,7 +50,9 @@ def settle(referee: Referee, until: int = NONE) -> None:
     while task := state.task:
         state.changed(PROGRESS)
         handler = Handler.of[task.kind]
-        if len(options := pending_options(state) if handler.asks else ()) > 1 or task.kind == until:
+        if handler.waits or task.kind == until:
+            return
+        if len(options := pending_options(state) if handler.asks else ()) > 1:
             return
         state.pop()
         if options:
