@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from sim.engine.state.aspects import PROGRESS
+from sim.engine.state.aspects import PHASE
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -30,7 +30,7 @@ def note_engagements(state: State) -> None:
     """As combat begins. A unit stays engaged for as long as it stays in that hex."""
     for unit in chain(*state.forces) if state.engaged_at else ():
         state.engaged_at[unit] = state.at[unit] if _is_in_any_contact(state, unit) else NONE
-    state.changed(PROGRESS)
+    state.changed(PHASE)
 
 
 def _is_in_any_contact(state: Position, unit: int) -> bool:

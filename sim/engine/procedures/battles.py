@@ -24,7 +24,7 @@ from sim.engine.procedures.declarations import (
     is_declaring,
 )
 from sim.engine.procedures.fronts import offensive_refusal
-from sim.engine.procedures.obligations import can_be_completed, duties, leaves_a_duty
+from sim.engine.procedures.obligations import duties
 from sim.engine.procedures.overruns import why_not_overrun
 from sim.engine.procedures.referee import Deed, Referee
 from sim.engine.procedures.results import resolve
@@ -61,7 +61,8 @@ def _with_stackmates(state: Position, battle: Battle) -> Battle:
         mate
         for unit in close
         for mate in state.holders(state.at[unit])
-        if not (why_not_fight(state, mate) or why_not_close(state, mate, battle.cells[0]))
+        if mate not in battle.attackers
+        and not (why_not_fight(state, mate) or why_not_close(state, mate, battle.cells[0]))
     ]
     return battle._replace(attackers=tuple(dict.fromkeys([*battle.attackers, *mates])))
 
@@ -69,11 +70,8 @@ def _with_stackmates(state: Position, battle: Battle) -> Battle:
 def _why_not_whole(state: Position, battle: Battle) -> Code | None:
     if _with_stackmates(state, battle) != battle:
         return "split-stack"
-    return (
-        "leaves-a-duty"
-        if _is_compulsory(state) and leaves_a_duty(state, battle.attackers, battle.cells)
-        else None
-    )
+    fails = _is_compulsory(state) and duties(state).is_failed_by(battle.attackers, battle.cells)
+    return "leaves-a-duty" if fails else None
 
 
 def _why_not_roll(state: Position, battle: Battle) -> Code | None:
@@ -86,10 +84,15 @@ def _why_not_roll(state: Position, battle: Battle) -> Code | None:
 
 def _why_not_grow(state: Position, battle: Battle) -> Code | None:
     """For a battle that is still open."""
-    code = _why_not_hexes(state, battle)
-    return code or (
-        "leaves-a-duty" if _is_compulsory(state) and not can_be_completed(state, *battle[:2]) else None
-    )
+    if code := _why_not_hexes(state, battle):
+        return code
+    fails = _is_compulsory(state) and not duties(state).can_complete(battle.attackers, battle.cells)
+    return "leaves-a-duty" if fails else None
+
+
+def _targets(state: Position, unit: int) -> Sequence[int]:
+    """For a unit that may still fight. Under obligations they have been worked out already."""
+    return duties(state).targets.get(unit, ()) if _is_compulsory(state) else targets(state, unit)
 
 
 def why_not_end(state: Position) -> Code | None:
@@ -118,7 +121,7 @@ def battle_orders(state: Position, units: Sequence[int]) -> list[int]:
         order(Verb.COMMIT, unit, cell)
         for unit in (units if data.fire else near_the_enemy(state, units))
         if not why_not_fight(state, unit)
-        for cell in targets(state, unit)
+        for cell in _targets(state, unit)
         if not _why_not_grow(state, _with_stackmates(state, Battle((unit,), (cell,))))
     ]
 
@@ -257,6 +260,7 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
                 unit not in battle.attackers
                 and state.profile[unit].side == side
                 and not why_not_fight(state, unit)
+                and (not data.fire or any(each in battle.cells for each in _targets(state, unit)))
             ):
                 grown = battle._replace(attackers=(*battle.attackers, unit))
                 if not (
@@ -269,7 +273,7 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
             if data.combat.several_hexes
             else []
         )
-        for other in targets(state, close[0]) if close and not battle.defenders else ():
+        for other in _targets(state, close[0]) if close and not battle.defenders else ():
             grown = battle._replace(cells=(*battle.cells, other))
             if (
                 other not in battle.cells

@@ -7,114 +7,137 @@ several hexes, or several against one. So only a hex that no group touches needs
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
-from sim.engine.combat.attackers import fire_in_battle, targets, why_not_close
+from sim.engine.combat.attackers import targets, why_not_close
 from sim.engine.combat.battle import is_open_to_attack, why_not_fight
 from sim.engine.combat.engagement import is_engaged
-from sim.engine.state.aspects import ANYTHING
+from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.position import Position
 
 Group = tuple[int, ...]
 """Units that attack together, if at all."""
 
+Cells = frozenset[int]
 
-class Duties(NamedTuple):
-    """The groups that must attack and the hexes that each may; the hexes owed; and those who might help."""
 
-    groups: dict[Group, frozenset[int]]
-    owed: frozenset[int]
-    helpers: dict[Group, frozenset[int]]
-    several_hexes: bool
+class Duties:
+    """The `groups` that must attack and the hexes that each may; the hexes `owed`; and `helpers`, who may.
+
+    By unit, `targets` are the hexes that it may still attack, and `close` those at close quarters.
+    """
+
+    def __init__(self, state: Position) -> None:
+        combat, side = state.scenario.rules.data.combat, state.phasing
+        self.several_hexes = combat.several_hexes
+        self.targets: dict[int, list[int]] = {}
+        self.close: dict[int, Cells] = {}
+        bound: dict[Hashable, list[int]] = defaultdict(list)
+        free: dict[Hashable, list[int]] = defaultdict(list)
+        for unit in state.forces[side]:
+            if not why_not_fight(state, unit) and (
+                cells := [cell for cell in targets(state, unit) if is_open_to_attack(state, cell)]
+            ):
+                self.targets[unit] = cells
+                self.close[unit] = frozenset(cell for cell in cells if not why_not_close(state, unit, cell))
+                stacks = bound if self.close[unit] and is_engaged(state, unit) else free
+                stacks[state.at[unit] if combat.whole_stacks else (unit,)].append(unit)
+        self.groups = {tuple(stack): self.shared(stack) for stack in bound.values()}
+        self.helpers = {
+            tuple(stack): frozenset(cell for unit in stack for cell in self.targets[unit])
+            for stack in free.values()
+        }
+        enemies = (unit for other, force in enumerate(state.forces) if other != side for unit in force)
+        self.owed = frozenset(
+            state.at[unit] for unit in enemies if not state.has_defended[unit] and is_engaged(state, unit)
+        )
+        self._group_of = {unit: group for group in (*self.groups, *self.helpers) for unit in group}
+        self._touching = _by_cell(self.groups)
+        self._able = _by_cell(self.helpers if self.several_hexes else self.groups | self.helpers)
+        self._needy = self.owed.difference(self._touching) if self.several_hexes else self.owed
+        self._idle = {group for group, near in self.groups.items() if not near}
+        self._shortfall = self.shortfall()
+
+    def shared(self, units: Iterable[int]) -> Cells:
+        """The hexes that every one of some units may attack at close quarters."""
+        return frozenset.intersection(*[self.close[unit] for unit in units])
+
+    def _groups_of(self, units: Iterable[int]) -> set[Group]:
+        return {self._group_of[unit] for unit in units if unit in self._group_of}
+
+    def _stranded(self, cells: Cells) -> set[Group]:
+        """The groups with nothing to attack but these hexes."""
+        touching = {group for cell in cells for group in self._touching.get(cell, ())}
+        return {group for group in touching if self.groups[group] <= cells}
 
     def shortfall(self, units: Collection[int] = (), cells: Collection[int] = ()) -> int:
         """How many duties could not be met, once these units have attacked these hexes."""
-        groups, helpers = (
-            {g: near.difference(cells) for g, near in each.items() if not any(u in units for u in g)}
-            for each in (self.groups, self.helpers)
-        )
-        owed, idle = self.owed.difference(cells), sum(not near for near in groups.values())
-        if self.several_hexes:
-            owed = owed.difference(*groups.values())
-        return idle + len(owed) - _most_matched(owed, helpers if self.several_hexes else groups | helpers)
+        spent, needy = self._groups_of(units), set(self._needy)
+        for group in spent:
+            near = self.owed.intersection(self.groups.get(group, ()))
+            needy.update(cell for cell in near if spent.issuperset(self._touching[cell]))
+        needy.difference_update(cells)
+        idle = (self._idle | self._stranded(frozenset(cells))) - spent
+        return len(idle) + len(needy) - _most_matched(needy, self._able, spent)
 
     def can_meet_any(self, units: Collection[int] = (), cells: Collection[int] = ()) -> bool:
-        left = sum(not any(unit in units for unit in group) for group in self.groups) + len(
-            self.owed.difference(cells)
-        )
+        left = len(self.groups.keys() - self._groups_of(units)) + len(self.owed.difference(cells))
         return self.shortfall(units, cells) < left
 
+    def is_failed_by(self, units: Collection[int], cells: Collection[int]) -> bool:
+        """Whether fewer duties could be met after this battle than without it."""
+        return self.shortfall(units, cells) > self._shortfall
 
-def _most_matched(cells: Iterable[int], able: Mapping[Group, frozenset[int]]) -> int:
-    taken: dict[Group, int] = {}
+    def can_complete(self, units: Sequence[int], cells: Sequence[int]) -> bool:
+        """Whether more attackers and hexes could make this a battle that fails no duty.
 
-    def assign(cell: int, tried: set[Group]) -> bool:
-        for group, near in able.items():
-            if cell in near and group not in tried:
-                tried.add(group)
-                if group not in taken or assign(taken[group], tried):
-                    taken[group] = cell
-                    return True
+        Beyond those that would be left with nobody to attack, a further attacker helps only by leading the
+        battle into other hexes.
+        """
+        held = frozenset(cells)
+        close = [unit for unit in units if held <= self.close.get(unit, frozenset())]
+        beside = () if close else self._touching.get(cells[0], ())
+        for leader in ((), *(group for group in beside if held <= self.groups[group])):
+            may_spread = self.several_hexes and (close or leader)
+            others = sorted(self.shared((*close, *leader)) - held) if may_spread else []
+            for count in range(len(others) + 1):
+                for battle in map(held.union, combinations(others, count)):
+                    joining = [u for g in self._stranded(battle) if self.groups[g] == battle for u in g]
+                    if not self.is_failed_by({*units, *leader, *joining}, battle):
+                        return True
         return False
 
-    return sum(assign(cell, set()) for cell in cells)
+
+def _by_cell(groups: Mapping[Group, Cells]) -> dict[int, list[Group]]:
+    found: dict[int, list[Group]] = {}
+    for group, cells in groups.items():
+        for cell in cells:
+            found.setdefault(cell, []).append(group)
+    return found
+
+
+def _most_matched(cells: Iterable[int], able: Mapping[int, Sequence[Group]], spent: set[Group]) -> int:
+    """How many of the hexes can each have a group of its own. It searches in a loop, for fronts are long."""
+    taken: dict[Group, int] = {}
+
+    def assign(first: int) -> bool:
+        wanted_by, held_by, waiting = dict[Group, int](), dict[int, Group](), [first]
+        for cell in waiting:
+            for group in able.get(cell, ()):
+                if group in spent or group in wanted_by:
+                    continue
+                wanted_by[group] = cell
+                if group not in taken:
+                    while wanted_by[group] != first:
+                        taken[group], group = wanted_by[group], held_by[wanted_by[group]]
+                    taken[group] = first
+                    return True
+                held_by[taken[group]] = group
+                waiting.append(taken[group])
+        return False
+
+    return sum(map(assign, cells))
 
 
 def duties(state: Position) -> Duties:
-    return state.cached(ANYTHING, "duties", _duties, state)
-
-
-def _duties(state: Position) -> Duties:
-    combat, side = state.scenario.rules.data.combat, state.phasing
-    bound: dict[Hashable, dict[int, frozenset[int]]] = defaultdict(dict)
-    free: dict[Hashable, dict[int, frozenset[int]]] = defaultdict(dict)
-    for unit in state.forces[side]:
-        if not why_not_fight(state, unit) and (
-            cells := [c for c in targets(state, unit) if is_open_to_attack(state, c)]
-        ):
-            close = frozenset(cell for cell in cells if not why_not_close(state, unit, cell))
-            stack = state.at[unit] if combat.whole_stacks else (unit,)
-            is_bound = bool(close) and is_engaged(state, unit)
-            (bound if is_bound else free)[stack][unit] = close if is_bound else frozenset(cells)
-    enemies = (unit for other, force in enumerate(state.forces) if other != side for unit in force)
-    return Duties(
-        {tuple(stack): frozenset.intersection(*stack.values()) for stack in bound.values()},
-        frozenset(
-            state.at[unit] for unit in enemies if not state.has_defended[unit] and is_engaged(state, unit)
-        ),
-        {tuple(stack): frozenset.union(*stack.values()) for stack in free.values()},
-        combat.several_hexes,
-    )
-
-
-def leaves_a_duty(state: Position, units: Collection[int], cells: Collection[int]) -> bool:
-    return duties(state).shortfall(units, cells) > state.cached(
-        ANYTHING, "shortfall", duties(state).shortfall
-    )
-
-
-def can_be_completed(state: Position, units: Sequence[int], cells: Sequence[int]) -> bool:
-    """Whether more attackers and hexes could make this a battle that leaves no duty unmet.
-
-    Beyond those that would be left with nobody to attack, a further attacker helps only by leading the
-    battle into other hexes.
-    """
-    owing, held = duties(state), frozenset(cells)
-    close = [unit for unit in units if not fire_in_battle(state, unit, cells)]
-    leaders = [] if close else [group for group, near in owing.groups.items() if held <= near]
-    for leader in ((), *leaders):
-        reaches = [
-            [c for c in targets(state, u) if is_open_to_attack(state, c) and not why_not_close(state, u, c)]
-            for u in (*close, *leader)
-        ]
-        others = (
-            sorted(frozenset.intersection(*map(frozenset, reaches)) - held)
-            if reaches and owing.several_hexes
-            else []
-        )
-        for count in range(len(others) + 1):
-            for battle in map(held.union, combinations(others, count)):
-                stranded = [unit for group, near in owing.groups.items() if near == battle for unit in group]
-                if not leaves_a_duty(state, {*units, *leader, *stranded}, battle):
-                    return True
-    return False
+    """They outlast the building of a battle, which changes nothing else until some unit has fought."""
+    return state.cached(ANYTHING & ~PROGRESS, ("duties", state.has_fought.tobytes()), Duties, state)
