@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.engine.arrival import Way, why_not_enter, why_not_stop
 from sim.engine.codes import Code
 from sim.engine.facts import facts_of
-from sim.engine.stacking import fits_among
+from sim.engine.stacking import fits_among, has_room
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -114,9 +114,8 @@ def _ends(state: Position, unit: int, start: int, flight: Flight, squeezing: boo
     return reached
 
 
-def _exits(state: Position, unit: int, chain: Collection[int]) -> dict[int, Code | None]:
+def _exits(state: Position, unit: int, here: int, chain: Collection[int]) -> dict[int, Code | None]:
     """The hexes that a displaced unit could enter, each with no code or, if it is full, "no-room"."""
-    here = state.at[unit]
     near = [cell for _, cell in state.terrain.neighbours(here) if cell not in chain]
     codes = {cell: _why_not_step(state, unit, here, cell, Flight(here), False) for cell in near}
     return {cell: code for cell, code in codes.items() if code in (None, "no-room")}
@@ -128,23 +127,28 @@ def displaceable(state: Position, unit: int, cell: int) -> list[int]:
     return [other for other in others if fits_among(state, state.profile[unit], cell, set(others) - {other})]
 
 
-def _room_beyond(state: Position, unit: int, cell: int, chain: set[int]) -> set[int]:
-    """The hexes with room in which a chain of displacements from a full hex could end."""
+def _room_beyond(state: Position, unit: int, cell: int, chain: set[int], wanted: int = 1) -> set[int]:
+    """Hexes with room in which a chain of displacements from a hex could end, until as many as are `wanted`.
+
+    Where several are, other retreats may fill the nearer ones, and the chain then goes on through them.
+    """
     found, seen, waiting = set[int](), {*chain, cell}, [(unit, cell)]
-    for pusher, full in waiting:
-        for friend in displaceable(state, pusher, full):
-            for near, code in _exits(state, friend, seen).items():
-                if code:
-                    seen.add(near)
-                    waiting.append((friend, near))
-                else:
+    for pusher, here in waiting:
+        is_full = not has_room(state, state.profile[pusher], here)
+        for friend in displaceable(state, pusher, here) if is_full else [*state.holders(here), pusher]:
+            for near, code in _exits(state, friend, here, seen).items():
+                seen.add(near)
+                waiting.append((friend, near))
+                if not code:
                     found.add(near)
+        if len(found) >= wanted:
+            break
     return found
 
 
 def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> list[int]:
     """Where a displaced unit may go, never back into the `chain` of hexes so far."""
-    exits = _exits(state, friend, chain)
+    exits = _exits(state, friend, state.at[friend], chain)
     roomy = [cell for cell, code in exits.items() if not code]
     return roomy or [cell for cell in exits if _room_beyond(state, friend, cell, set(chain))]
 
@@ -160,7 +164,7 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
             ends[key] = (
                 {}
                 if profile[unit].assault
-                else _resting_places(state, unit, flight_of(state, unit, battle, hexes))
+                else _resting_places(state, unit, flight_of(state, unit, battle, hexes), len(units))
             )
     lodged: dict[int, list[int]] = defaultdict(list)
 
@@ -184,11 +188,11 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
     return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
 
 
-def _resting_places(state: Position, unit: int, flight: Flight) -> dict[int, int]:
-    """Where the retreat would take up room: at its end, or at the end of the displacements that follow it."""
+def _resting_places(state: Position, unit: int, flight: Flight, crowd: int) -> dict[int, int]:
+    """Where one of a `crowd` of retreats would take up room: at its end, or where its displacements end."""
     ends = _ends(state, unit, state.at[unit], flight, state.scenario.rules.data.retreats.displace)
     for cell, lost in list(ends.items()) if state.scenario.rules.data.retreats.displace else ():
-        ends = dict.fromkeys(_room_beyond(state, unit, cell, {state.at[unit]}), lost) | ends
+        ends = dict.fromkeys(_room_beyond(state, unit, cell, {state.at[unit]}, crowd), lost) | ends
     return ends
 
 
