@@ -229,7 +229,10 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
     """`Battle.task` says how the battle is kept."""
 
     asks = "commit another unit to the open battle, resolve it or decline it"
-    waits = True  # committing a unit never rolls the dice
+
+    def waits_for(self, option: int) -> bool:
+        """Committing a unit never rolls the dice."""
+        return option != Verb.DECLINE
 
     def options(self, state: Position, task: Task) -> list[int]:
         battle = Battle.of(task.units, task.values)

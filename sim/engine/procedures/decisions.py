@@ -16,13 +16,16 @@ class Handler:
 
     of: ClassVar[dict[int, "Handler"]] = {}
     asks = ""  # what the side must choose, to finish "it must ..."
-    waits = False  # even for its one option
 
     def __init_subclass__(cls, due: Due) -> None:
         Handler.of[due] = cls()
 
     def options(self, state: Position, task: Task) -> Sequence[int]:
         return ()
+
+    def waits_for(self, option: int) -> bool:
+        """Whether its side must give this order even when there is no other."""
+        return False
 
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         """Carry out an option. The task is already off the agenda, and puts back what remains of itself."""
@@ -50,9 +53,8 @@ def settle(referee: Referee, until: int = NONE) -> None:
     while task := state.task:
         state.changed(PROGRESS)
         handler = Handler.of[task.kind]
-        if handler.waits or task.kind == until:
-            return
-        if len(options := pending_options(state) if handler.asks else ()) > 1:
+        options = pending_options(state) if handler.asks else ()
+        if len(options) > 1 or task.kind == until or (options and handler.waits_for(options[0])):
             return
         state.pop()
         if options:
