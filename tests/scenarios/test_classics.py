@@ -45,8 +45,9 @@ def test_moscow_decides_the_game(control, winner):
 def test_typhoon_opens_with_declared_battles_and_bogs_down_for_two_turns():
     game = sim.load("moscow-1941")
     assert (game.side, game.phase) == ("german", "combat")
-    with pytest.raises(sim.IllegalAction, match="declared"):
-        game.apply(sim.Attack(("46-pz",), game.units["24-army"].at))
+    opening = game.copy()
+    opening.apply(sim.Commit("46-pz", game.units["24-army"].at))
+    assert sim.Declare() in opening.legal_actions()
     slow = {now.turn for now in standing_still(game) if len(now.reach("46-pz")) <= 7}
     assert slow == {3, 4}
 
