@@ -132,7 +132,10 @@ class Bans:
         self._index = RowIndex(self.rows)
 
     def allow(self, situation: Situation) -> bool:
-        return not any(row.applies(situation) for row in self._index.candidates(situation))
+        for row in self._index.candidates(situation):  # noqa: SIM110 (as in `Match.holds`)
+            if row.applies(situation):
+                return False
+        return True
 
     def refusals(self, situation: Situation) -> list[Reason]:
         return [row.refusal(self.purpose) for row in self.rows if row.applies(situation)]

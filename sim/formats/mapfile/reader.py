@@ -13,12 +13,12 @@ from sim.core.hints import unknown
 from sim.core.report import Report
 from sim.formats.bundled import relative_path
 from sim.formats.limits import check_layers, check_map_size
+from sim.formats.listed import Listed
 from sim.formats.mapfile.hexsides import HexsideReader, compass_point, direction_named
 from sim.formats.mapfile.image import image_from_table
 from sim.formats.mapfile.labels import labels_from_table
 from sim.formats.mapfile.pictures import Drawn, read_number_lines, read_picture
 from sim.formats.mapfile.schema import MapTable, Vocabulary, usable_part
-from sim.formats.sheets.map_lists import Listed, read_map_list
 from sim.grid import Grid
 from sim.grid.geometry import Position
 
@@ -93,6 +93,8 @@ class _Reader:
     def _listed(self, group: str) -> list[Listed]:
         given, report = getattr(self.keys, group), self.report.under(group)
         if isinstance(given, str):
+            from sim.formats.sheets.map_lists import read_map_list  # sheets are slow to import
+
             known = getattr(self.vocabulary, group, None)
             path = relative_path(given, self.folder)
             return read_map_list(group, path, report, self.board, known, self.encoding)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sim.board.board import Board
-from sim.core.report import Place, Report
+from sim.core.report import Report
+from sim.formats.listed import Listed
 from sim.formats.sheets.cells import Cell, CellError, folded, names_of, text_of
 from sim.formats.sheets.labels import check_lost_zeros, label_of, labels_of
 from sim.formats.sheets.sheet import Columns, read_sheet, records
@@ -26,18 +27,6 @@ _HEXSIDE_COLUMNS = Columns(
     }
 )
 _NAME_COLUMN = {"hexes": "feature", "hexsides": "feature", "regions": "region", "places": "place"}
-
-
-class Listed(NamedTuple):
-    """Hexes or hexsides given under one name, and where their faults go."""
-
-    name: str
-    items: list[Any]
-    report: Report
-    numbered: bool = False
-
-    def place(self, index: int) -> Place:
-        return (index,) if self.numbered else ()
 
 
 def read_map_list(
