@@ -85,9 +85,9 @@ def test_dust_halves_movement_silences_guns_and_stops_the_pursuit(weather, point
 
 
 @pytest.mark.parametrize(("weather", "points"), [(CLEAR, 6), (DUST, 3)])
-def test_dust_lingers_on_a_five(weather, points):
+def test_dust_lingers_on_a_four(weather, points):
     game = desert([unit("r1", "tanks", None, "0101")], weather=weather)
-    rolled_until(game, "movement", 2, face=5)
+    rolled_until(game, "movement", 2, face=4)
     assert game.allowance("r1").points == points
 
 
