@@ -25,7 +25,7 @@ def hint(state: Position) -> str:
     elif phase.marches:
         hints.append("Click a unit to see where it can go.")
         hints += ["Only some units may move in this phase."] * bool(phase.row.units)
-        hints += ["A ringed enemy may be overrun."] * bool(data.overrun)
+        hints += ["Some may overrun an enemy beside them, which is then ringed."] * bool(data.overrun)
     elif phase.rides:
         hints.append("Marked units may redeploy.")
     elif is_declaring(state):
@@ -33,16 +33,15 @@ def hint(state: Position) -> str:
         hints.append("Roll for each declared battle." if has_rolled(state) else before)
     elif phase.fights:
         hints.append("Click a ringed enemy to see the odds.")
-    return " ".join(hints)
+    return " ".join(hints + ["An orange ring must be attacked."] * bool(hexes_owed(state)))
 
 
 def hexes_owed(state: Position) -> list[str]:
-    """The hexes that must be attacked, and those of the units that must attack."""
+    """Those that must still be attacked."""
     is_bound = state.scenario.rules.data.combat.compulsory and state.phase.wears_down and not state.task
     if not (is_bound and why_not(state, Verb.END_PHASE) and duties(state).can_meet_any()):
         return []
-    owing = duties(state)
-    return sorted(map(state.label, {*owing.owed, *(state.at[unit] for unit in chain(*owing.groups))}))
+    return sorted(map(state.label, duties(state).owed))
 
 
 def declared(seen: Questions) -> list[Json]:

@@ -95,7 +95,7 @@ def _terms(scenario: Scenario) -> list[str]:
             f"{'Otherwise the' if terms else 'The'} most victory points (VP) after {length} win. A tie {tie}."
         )
     else:
-        terms.append("Anything else is a draw.")
+        terms.append("Anything else is a draw, whatever the points.")
     if victory.levels:
         levels = sorted(victory.levels.items(), key=lambda level: level[1])
         leads = ", ".join(f"{decimal(lead)} is {name}" for name, lead in levels)

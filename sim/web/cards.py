@@ -30,7 +30,8 @@ class Casualties:
         return max(self.due, self.paid)
 
     def __str__(self) -> str:
-        amount = f"{decimal(self.lost)} strength" if self.lost else "nothing"
+        amount = f"{'at least ' * (self.due > self.paid)}{decimal(self.lost)} strength"
+        amount = amount if self.lost or self.steps else "nothing"
         parts = [
             f"{'a step' if steps == 1 else counted(steps, 'step')} of {unit}" if steps else unit
             for unit, steps in self.steps.items()

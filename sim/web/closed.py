@@ -23,7 +23,7 @@ from sim.engine import (
 from sim.game.actions import END_PHASE, Action, Exit, Replace
 from sim.game.questions import Questions, position_of
 from sim.game.spelling import parse_action, refusal_of
-from sim.web.english import on_front
+from sim.web.english import on_front, readable
 from sim.web.figures import decimal
 from sim.web.pictures import Json
 
@@ -33,7 +33,7 @@ _COUNTED = {"units": "units", "strength": "factors"}
 
 
 def refusal_record(refusal: IllegalAction) -> Json:
-    return {"refused": refusal.message, "reasons": cited_once(refusal.reasons)}
+    return {"refused": readable(refusal.message), "reasons": cited_once(refusal.reasons)}
 
 
 def refusal_met(seen: Questions, action: Action) -> IllegalAction | None:
@@ -43,7 +43,7 @@ def refusal_met(seen: Questions, action: Action) -> IllegalAction | None:
 
 
 def cited_once(reasons: Iterable[Reason]) -> list[str]:
-    return list(dict.fromkeys(map(str, reasons)))
+    return list(dict.fromkeys(readable(str(reason)) for reason in reasons))
 
 
 def some_hexes(state: Position, cells: Sequence[int]) -> str:
@@ -108,7 +108,7 @@ def _closed_exit(seen: Questions, id: str) -> Iterator[Json]:
     ]
     nearest = min(edge, key=lambda cell: grid.distance(state.at[unit], cell), default=None)
     if nearest is not None and (refusal := refusal_met(seen, Exit(id, state.label(nearest)))):
-        yield EXIT_WAY | refusal_record(refusal) | {"spent": False}
+        yield EXIT_WAY | refusal_record(refusal) | {"spent": False, "hexes": list(map(state.label, edge))}
 
 
 def closed_orders(seen: Questions) -> list[Json]:
@@ -149,6 +149,6 @@ def _blocked_arrivals(state: Position) -> Iterator[Json]:
             ]
             yield {
                 "words": f"Bring on {state.units[unit].id}",
-                "refused": f"it waits, as it cannot enter at {some_hexes(state, list(codes))}",
+                "refused": f"It waits, as it cannot enter at {some_hexes(state, list(codes))}",
                 "reasons": cited_once(each for refusal in refusals for each in refusal.reasons)[:_MOST_HEXES],
             }

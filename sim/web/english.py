@@ -8,6 +8,8 @@ from sim.draw.markup import caption
 from sim.scenario.building import WHOLE_MAP
 
 _ROLE = re.compile(r"\b(?:the |(an?|one|each|every|all) )?(attacker|defender)(s?)\b", re.IGNORECASE)
+_PHASE = re.compile(r"\bthe [\w-]+ phase\b")
+_OPENING = re.compile(r"(an?|attrition|battles|it|name|no|not|the|there|this|too|unknown|what) ")
 _SOME_OF = {"a": "one", "an": "one", "every": "each"}
 _OTHER_ROLE = {"attacker": "defender", "defender": "attacker"}
 
@@ -17,10 +19,16 @@ def is_plural(side: str) -> bool:
     return side.endswith("s") and not side.endswith(("is", "us", "ss"))
 
 
+def agreeing(side: str, verb: str) -> str:
+    """A verb, which is given in the singular and may have more words after it, in the form for that side."""
+    first, space, rest = verb.partition(" ")
+    plural = "are" if first == "is" else first.removesuffix("s")
+    return plural + space + rest if is_plural(side) else verb
+
+
 def does(side: str, verb: str) -> str:
-    """A side and its verb, which is given in the singular: "Red takes", "Rebels take"."""
-    plural = "are" if verb == "is" else verb.removesuffix("s")
-    return f"{caption(side)} {plural if is_plural(side) else verb}"
+    """As in "Red takes" and "Rebels take"."""
+    return f"{caption(side)} {agreeing(side, verb)}"
 
 
 def possessive(side: str) -> str:
@@ -33,6 +41,12 @@ def with_and(names: Sequence[str]) -> str:
 
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+def readable(message: str) -> str:
+    """The engine's words, with a phase's name spaced out, and a capital unless they begin with an id."""
+    spaced = _PHASE.sub(lambda found: found[0].replace("-", " "), message)
+    return sentence(spaced) if _OPENING.match(spaced) else spaced
 
 
 def at_column(column: str) -> str:

@@ -15,7 +15,7 @@ from sim.engine import (
     over_limit,
     why_not,
 )
-from sim.game.actions import Commit
+from sim.game.actions import Attack, Commit, as_names
 from sim.game.questions import Questions, position_of
 from sim.web.english import with_and
 from sim.web.figures import decimal
@@ -43,11 +43,7 @@ def spent_by_attack(seen: Questions, battle: Battle) -> list[str]:
     ]
     if left_out and state.phase.fights and not (battle.defenders and data.combat.once == "unit"):
         found.append(f"A hex is attacked only once, so {with_and(left_out)} cannot attack it afterwards.")
-    return found + _idle_guns(seen, battle) + _end_of_declaring(seen, battle)
-
-
-def _commitments(seen: Questions) -> list[Commit]:
-    return [action for action in seen.legal_actions() if isinstance(action, Commit)]
+    return found + _idle_guns(seen, battle)
 
 
 def _idle_guns(seen: Questions, battle: Battle) -> list[str]:
@@ -58,25 +54,18 @@ def _idle_guns(seen: Questions, battle: Battle) -> list[str]:
     return [f"A stack fires only once, so {with_and(idle)} cannot fire afterwards."] * bool(idle)
 
 
-def _end_of_declaring(seen: Questions, battle: Battle) -> list[str]:
+def spent_by_first_roll(seen: Questions, attack: Attack) -> list[str]:
     state = position_of(seen)
-    if (
-        state.task
-        or not is_declaring(state)
-        or has_rolled(state)
-        or state.scenario.rules.data.combat.compulsory
-    ):
+    if state.task or not is_declaring(state) or has_rolled(state):
         return []
-    busy = state.ids(
-        [*battle.attackers, *(u for each in declared_battles(state).values() for u in each.attackers)]
-    )
-    hexes = set(map(state.label, battle.cells))
-    others = {
-        each.unit: None for each in _commitments(seen) if each.unit not in busy and each.hex not in hexes
+    busy = {
+        *attack.units,
+        *(id for each in declared_battles(state).values() for id in state.ids(each.attackers)),
     }
-    return [f"The first roll ends the declaring, so {with_and(list(others))} could no longer attack."] * bool(
-        others
-    )
+    hexes = as_names(attack.hex, "hex")
+    commits = [each for each in seen.legal_actions() if isinstance(each, Commit) and each.hex not in hexes]
+    others = with_and(list(dict.fromkeys(each.unit for each in commits if each.unit not in busy)))
+    return [f"The first roll ends the declaring, so {others} will not attack in this phase."] * bool(others)
 
 
 def _effect_on_attrition(state: Position, front: int, units: Sequence[int], cell: int) -> list[str]:

@@ -7,7 +7,7 @@ from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import ATTACKER_WINS
 from sim.web.cards import Battle, Faces, attrition_card, dice_card, duel_card
-from sim.web.english import condition_text, does, sentence, verdict_text, with_and
+from sim.web.english import condition_text, does, readable, sentence, verdict_text, with_and
 from sim.web.figures import decimal, number, points
 from sim.web.pictures import Json
 
@@ -107,7 +107,7 @@ class Narrator:
         told.setdefault("side", None if side is None else self._sides.index(side))
         told.setdefault("hex", event.get("hex"))
         told.setdefault("reasons", [str(reason) for reason in event.get("reasons", ())])
-        told["kind"] = event["event"]
+        told["kind"], told["text"] = event["event"], readable(told["text"])
         return told
 
     def _owner(self, unit: str) -> str | None:

@@ -40,7 +40,6 @@ _WORDS: dict[type[Action], str] = {
 _ANSWERS: dict[tuple[type[Action], int], str] = {
     (actions.Lose, Due.STANDS): "Stand fast with {unit}",
     (actions.Retreat, Due.DISPLACEMENT): "Displace {unit} to {hex}",
-    (actions.Resolve, Due.ROLL): "Roll the dice",
 }
 _DECLINING: dict[int, str] = {
     Due.OPEN_BATTLE: "Call off the attack; its units cannot attack again in this phase",
@@ -70,6 +69,9 @@ def in_words(seen: Questions, action: Action) -> str:
         return _DECLINING.get(task.kind, "Decline")
     if task and (type(action), task.kind) in _ANSWERS:
         return _ANSWERS[type(action), task.kind].format_map(parts)
+    if task and task.kind == Due.ROLL:
+        rules = position_of(seen).scenario.rules
+        return f"Roll for {rules.data.dice[rules.acts[task.note].effect.roll or ''].row}"
     if isinstance(action, actions.Resolve):
         tables = position_of(seen).scenario.rules.data.tables
         table = f" on the {tables[action.table].row}" if action.table else ""

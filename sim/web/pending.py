@@ -4,7 +4,8 @@ from sim.core.words import counted
 from sim.engine import Due, Position, pending_question
 from sim.game.actions import Action, Advance, Lose, Retreat
 from sim.game.questions import Questions, position_of
-from sim.web.english import is_plural, possessive, with_and
+from sim.web.english import is_plural, with_and
+from sim.web.figures import decimal
 from sim.web.rehearsal import rehearse
 
 
@@ -22,10 +23,8 @@ def circumstances(state: Position) -> str:
     names = with_and(state.ids(units))
     match task.kind:
         case Due.RETREATS:
-            owner = state.profile[units[0]].side
-            going = f"{names} must go back {counted(task.amount, 'hex')}."
-            steered = f"{possessive(state.scenario.sides[owner])} {going} You steer the enemy's retreat."
-            return going if owner == task.side else steered
+            steering = " You steer the enemy's retreat." * (state.profile[units[0]].side != task.side)
+            return f"{names} must go back {counted(task.amount, 'hex')}.{steering}"
         case Due.DISPLACEMENT:
             return f"{names} has retreated into a full hex, so another unit must leave it."
         case Due.STANDS:
@@ -63,5 +62,5 @@ def consequence(seen: Questions, choice: Action) -> str:
         if after[unit].at != choice.hex:
             notes.append(f"It goes on to {after[unit].at}")
     if isinstance(choice, Advance) and choice.hex in seen.objectives:
-        notes.append("It is an objective")
+        notes.append(f"The hex is worth {decimal(seen.objectives[choice.hex])} VP")
     return ". ".join(filter(None, notes))

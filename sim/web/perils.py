@@ -1,4 +1,4 @@
-"""The units that an order would lose, for the page to ask about first."""
+"""The units and the chances that an order would lose, for the page to ask about first."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,12 +19,13 @@ from sim.engine import (
     replacement_points,
     targets,
 )
-from sim.game.actions import Action, EndPhase, Exit, Lose, Move, Replace, SpecialMove
+from sim.game.actions import Action, Attack, EndPhase, Exit, Lose, Move, Replace, SpecialMove
 from sim.game.game import Game, last_decision
 from sim.game.questions import Questions, position_of
 from sim.web.endings import endings
-from sim.web.english import with_and
+from sim.web.english import readable, with_and
 from sim.web.figures import decimal, points
+from sim.web.forfeits import spent_by_first_roll
 from sim.web.rehearsal import own_losses, rehearse
 
 
@@ -49,6 +50,8 @@ def perils(seen: Questions, action: Action) -> list[str]:
         found.append(f"{hex_name(after, after.task.cell)} is overstacked: some of {stack} will be lost.")
     if isinstance(action, EndPhase):
         found += [*_steps_lost(seen, after, events), *_lost_after_dice(seen, game, events), *_unspent(seen)]
+    if isinstance(action, Attack):
+        found += spent_by_first_roll(seen, action)
     if isinstance(action, Exit):
         won = game.score[seen.side] - seen.score[seen.side]
         found.append(
@@ -61,7 +64,7 @@ def perils(seen: Questions, action: Action) -> list[str]:
         if _is_stranded(after, flier) and not _is_stranded(before, flier):
             left = points(game.units[action.unit].range_left or Fraction(0))
             found.append(f"{action.unit} will have range {left}, too little to reach any of your bases.")
-    return found
+    return list(map(readable, found))
 
 
 def _steps_lost(seen: Questions, after: Position, events: Sequence[Event]) -> list[str]:

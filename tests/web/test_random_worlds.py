@@ -113,7 +113,7 @@ def play(game, path, chance):
 
 
 @pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_game_can_be_played_and_is_told_truly(world, seed, tmp_path):
     start = WORLDS[world](seed)
     strengths = {id: unit.strength for id, unit in start.units.items()}

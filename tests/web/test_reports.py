@@ -102,7 +102,7 @@ def test_a_failed_landing_is_foreseen_and_counted(sit, watch):
     assert table.game.apply(sim.Attack(["first"], "0104"), [3])[0]["result"] == "NE"
     player.page.reload()
     player.settle()
-    assert "East loses 6 strength" in player.text(".fight")
+    assert "East loses at least 6 strength" in player.text(".fight")
     player.press("e")
     player.push("#go-ahead")
     assert "first" not in table.game.units
@@ -136,7 +136,7 @@ def test_a_loss_panel_says_what_is_owed_and_the_card_what_was_paid(sit, watch):
     assert player.text("#debt") == "Owed: 4 strength points. Paid: 0. To pay: 4."
     notes = player.page.locator("#orders small").all_text_contents()
     assert notes == ["Pays 5. It is eliminated", "Pays 2. It is eliminated, and then big must be lost too"]
-    assert "East loses 5 strength" in player.text(".fight")
+    assert "East loses at least 5 strength" in player.text(".fight")
     choose(player, sim.Lose("small"))
     assert player.text("dialog .warning").startswith("big will be lost")
     player.push("#go-ahead")

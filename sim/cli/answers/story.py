@@ -11,7 +11,7 @@ from sim.core.words import counted
 from sim.engine import ATTACKER_WINS, Event
 from sim.game.game import Game
 from sim.game.questions import position_of
-from sim.web.english import at_column, condition_text, meaning_text, with_and
+from sim.web.english import agreeing, at_column, condition_text, meaning_text, with_and
 
 _MOST_BATTLES_TOLD = 3
 _MOST_NAMED = 5
@@ -65,14 +65,20 @@ def turns_of(game: Game) -> list[Turn]:
                         f"{listed(event['units'], _MOST_NAMED)} may now enter: {event['cause']}"
                     )
                 case "points":
-                    turn.awards.append(f"{event['side']} scores {points(event['points'])}: {event['cause']}")
+                    turn.awards.append(
+                        _does(event["side"], f"scores {points(event['points'])}: {event['cause']}")
+                    )
                 case "war":
-                    turn.notes.append(f"{event['side']} declares war on {event['region']}")
+                    turn.notes.append(_does(event["side"], f"declares war on {event['region']}"))
                 case "out":
-                    turn.notes.append(f"{event['side']} is out of the game")
+                    turn.notes.append(_does(event["side"], "is out of the game"))
                 case "score":
                     turn.points = event["points"]
     return turns
+
+
+def _does(side: str, deed: str) -> str:
+    return f"{side} {agreeing(side, deed)}"
 
 
 def _side_of(game: Game, unit: str) -> str:
@@ -98,20 +104,24 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     for side in game.sides:
         for (whose, verb), units in turn.others.items():
             if whose == side:
-                yield f"{side} {verb} {listed(units, most)}"
+                yield _does(side, f"{verb} {listed(units, most)}")
         yield from _attacks(game, side, turn.battles[side], everything)
         if taken := turn.taken[side]:
-            yield f"{side} takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}"
-    yield from (f"{side} loses {listed(turn.lost[side], most)}" for side in game.sides if turn.lost[side])
+            yield _does(side, f"takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}")
+    yield from (
+        _does(side, f"loses {listed(turn.lost[side], most)}") for side in game.sides if turn.lost[side]
+    )
     yield from turn.awards
 
 
 def _attacks(game: Game, side: str, battles: list[Event], everything: bool) -> Iterator[str]:
     if everything or len(battles) <= _MOST_BATTLES_TOLD:
-        yield from (f"{side} {_battle(game, battle)}" for battle in battles)
+        yield from (_does(side, _battle(game, battle)) for battle in battles)
     else:
         results = Counter(_result(battle) for battle in battles).most_common()
-        yield f"{side} attacks {len(battles)} times: " + ", ".join(f"{n} {result}" for result, n in results)
+        yield _does(side, f"attacks {len(battles)} times: ") + ", ".join(
+            f"{n} {result}" for result, n in results
+        )
 
 
 def _battle(game: Game, event: Event) -> str:

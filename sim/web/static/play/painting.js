@@ -89,6 +89,7 @@ export function paintPlan(board, state, plan, shown) {
         ),
     supply && arrow(hexes, supply.route, "supply-line"),
   );
+  const exits = about && [...about.ways, ...about.closed].find((each) => each.exits);
   const own = plan.attacks.filter((option) => unitOf(option) === unit?.id);
   const targets = way || own.length ? own : plan.attacks;
   const blows = ({ units, hexes: aims }) =>
@@ -115,6 +116,7 @@ export function paintPlan(board, state, plan, shown) {
       pill(hexes, hex, cost, "cost", board.counters.stack(hex).length ? BELOW_COUNTER : 0),
     ),
     way?.hopeless.map((hex) => pill(hexes, hex, "hopeless", "result", BELOW_COUNTER)),
+    exits?.hexes.map((hex) => pill(hexes, hex, "exit", "cost", BELOW_COUNTER, 0.85)),
     state.declared.map((battle) => [
       blows(battle),
       pill(hexes, battle.hexes[0], "declared", "result", BELOW_COUNTER, 0.85),

@@ -1,6 +1,6 @@
 // Pieces that the panels share.
 
-import { capitalised, chit, html, openDialog, reasonList } from "../shared/dom.js";
+import { chit, html, openDialog, reasonList } from "../shared/dom.js";
 
 /** A listener that ignores the second half of a double click, which was aimed at the position before. */
 export const once = (run) => (event) => event.detail > 1 || run();
@@ -34,7 +34,7 @@ export const actionButton = (session, action, ...content) =>
 export const warningList = (warnings) => warnings?.map((words) => html("p", { class: "warning" }, words));
 
 export const refusal = ({ refused, reasons }) => [
-  html("div", { class: "closed" }, capitalised(refused)),
+  html("div", { class: "closed" }, refused),
   reasonList(reasons),
 ];
 
