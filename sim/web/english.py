@@ -7,10 +7,9 @@ from typing import Any
 from sim.draw.markup import caption
 from sim.scenario.building import WHOLE_MAP
 
-_ROLE = re.compile(r"\b(?:the |(an?|one|each|every|all) )?(attacker|defender)(s?)\b", re.IGNORECASE)
+_ROLE = re.compile(r"\b(attacker|defender)(s?)\b(['’]s?)?", re.IGNORECASE)
 _PHASE = re.compile(r"\bthe [\w-]+ phase\b")
 _OPENING = re.compile(r"(an?|attrition|battles|it|name|no|not|the|there|this|too|unknown|what) ")
-_SOME_OF = {"a": "one", "an": "one", "every": "each"}
 _OTHER_ROLE = {"attacker": "defender", "defender": "attacker"}
 
 
@@ -29,10 +28,6 @@ def agreeing(side: str, verb: str) -> str:
 def does(side: str, verb: str) -> str:
     """As in "Red takes" and "Rebels take"."""
     return f"{caption(side)} {agreeing(side, verb)}"
-
-
-def possessive(side: str) -> str:
-    return caption(side) + ("'" if side.endswith("s") else "'s")
 
 
 def with_and(names: Sequence[str]) -> str:
@@ -74,10 +69,10 @@ def meaning_text(battle: Mapping[str, Any], attacker: str, defender: str) -> str
     countering, spared, roles = battle["rounds"][-1]["counterattack"], battle.get("spared", ()), set()
 
     def named(found: re.Match[str]) -> str:
-        role = _OTHER_ROLE[found[2].lower()] if countering else found[2].lower()
+        role = _OTHER_ROLE[found[1].lower()] if countering else found[1].lower()
+        side = "" if role in roles else f" ({caption(attacker if role == 'attacker' else defender)})"
         roles.add(role)
-        whose, some = possessive(attacker if role == "attacker" else defender), (found[1] or "").lower()
-        return f"{_SOME_OF.get(some, some)} of {whose} {role}s" if some else f"{whose} {role}{found[3]}"
+        return f"{role}{found[2]}{found[3] or side}"
 
     text = _ROLE.sub(named, battle["meaning"])
     if not spared or (roles and "attacker" not in roles):

@@ -80,11 +80,11 @@ def test_compulsory_attacks_on_two_hexes_with_guns_at_a_lower_column(page, sit, 
     outcomes = page.locator(".fight .outcome").all_text_contents()
     assert outcomes == [
         "No effect, as units that only fire suffer no result",
-        "Blue's defenders are eliminated",
+        "The defenders (Blue) are eliminated",
     ]
     assert player.count("[data-unit=r1] [fill='#7a5230']") == player.count("#layer-clashes .fire") == 1
     print_story(game, True)
-    assert "red attacks 0302 by fire alone at 1:2: AE (no effect, as" in capsys.readouterr().out
+    assert "red attacks 0302 by fire alone at 1:2: AE, no effect, as" in capsys.readouterr().out
 
 
 def test_declared_battles_a_matched_exchange_and_a_steered_retreat(sit):

@@ -84,7 +84,7 @@ def test_a_counterattack_is_told_round_by_round(sit):
     rounds = player.page.locator(".fight .who").all_text_contents()
     assert rounds[0].startswith("East attacks at ")
     assert rounds[1:] == ["Allies counterattack at 1:3"]
-    assert player.text(".fight .outcome") == "Allies' defenders eliminated"
+    assert player.text(".fight .outcome") == "Defenders (Allies) eliminated"
     assert "East loses nothing" in player.text(".fight")
     assert player.text("#layer-clashes .pill").endswith("CA, then A")
 

@@ -140,7 +140,7 @@ def _battle(game: Game, event: Event) -> str:
         " by fire alone" if len(firing) == len(event["attackers"]) else " with supporting fire" * bool(firing)
     )
     table = f" on the {event['table']}" if "table" in event else ""
-    return f"{attack} {at_column(event['column'])}{table}: {_result(event)}" + f" ({meaning})" * bool(meaning)
+    return f"{attack} {at_column(event['column'])}{table}: {_result(event)}" + f", {meaning}" * bool(meaning)
 
 
 def _result(event: Event) -> str:

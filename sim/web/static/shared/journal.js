@@ -19,8 +19,12 @@ function die(roll) {
 
 function fightDetails({ forces, rolls, outcome }) {
   const force = ({ side, strength, units }) =>
-    html("div", { class: "force" }, html("span", {}, side), html("b", {}, strength), units);
-  return [forces.map(force), rolls.map(throwOf), outcome && html("div", { class: "outcome" }, outcome)];
+    html("div", { class: "force" }, html("span", {}, side), html("b", {}, strength), html("span", {}, units));
+  return [
+    html("div", { class: "forces" }, forces.map(force)),
+    rolls.map(throwOf),
+    outcome && html("div", { class: "outcome" }, outcome),
+  ];
 }
 
 const throwOf = ({ who, dice, text }) =>
