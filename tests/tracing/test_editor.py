@@ -12,6 +12,7 @@ from starlette.testclient import TestClient
 
 import sim
 from sim.board.image import project
+from sim.formats.bundled import bundled_names
 from sim.formats.mapfile import board_to_table, read_map
 from sim.tracing.editor import files
 from sim.tracing.editor.starting import Start
@@ -94,6 +95,12 @@ def test_suggestions_are_saved_and_stay_suggestions(taught):
     taught.edit("confirm")
     assert taught.feature("terrain", "water")["confirmed"] == sorted(water["confirmed"] + water["suggested"])
     assert Path("map.toml").read_text() == saved and reopened().feature("terrain", "water")["suggested"] == []
+
+
+def test_brushes_keep_their_numbers_after_a_restart(valley):
+    valley.edit("terrain", name="wood", hexes=np.argwhere(np.ones((3, 6))).tolist())
+    valley.edit("terrain", name="hut", hexes=[[3, 0]])
+    assert reopened().state["terrain"] == valley.state["terrain"]
 
 
 def test_a_change_by_hand_wins_over_a_suggestion(taught):
@@ -197,7 +204,7 @@ def test_names_of_ones_own_can_become_a_rulesets(valley):
     assert board.hexsides["railroad"].sum() == 2 and [*board.terrain] == ["swamp"]
 
 
-@pytest.mark.parametrize("rules", ["war-of-the-suns", "world-at-war", "empire-deluxe", "rules/own.toml"])
+@pytest.mark.parametrize("rules", [*bundled_names("ruleset"), "rules/own.toml"])
 def test_a_saved_scenario_plays(rules, hexsim):
     Path("rules").mkdir()
     Path("rules/own.toml").write_text('format = 1\nextends = "war-of-the-suns"')

@@ -31,10 +31,11 @@ _Marks = dict[str, list[int]]
 
 
 class _Version(Frozen):
-    """`unconfirmed` hexes have their `terrain` by suggestion, or have none."""
+    """`unconfirmed` hexes have their `terrain` by suggestion, or have none. `order` lists the brushes."""
 
     digest: str
     grid: str
+    order: list[str] = Field(default_factory=list)
     unconfirmed: list[int]
     terrain: _Marks
     hexsides: _Marks
@@ -143,6 +144,7 @@ def _version(work: Work, digest: str) -> _Version:
     return _Version(
         digest=digest,
         grid=repr(work.board.grid),
+        order=[*work.board.terrain, *work.board.hexsides],
         unconfirmed=np.flatnonzero(~work.confirmed).tolist(),
         terrain=marks(work.offered.terrain),
         hexsides=marks(work.offered.hexsides),
@@ -158,6 +160,9 @@ def _version(work: Work, digest: str) -> _Version:
 def _resumed(work: Work, board: Board, version: _Version, edited: bool) -> Work:
     def layer(marked: list[int], within: Layer) -> Layer:
         return np.asarray(np.isin(np.arange(within.size), marked).reshape(within.shape) & within)
+
+    def in_order(layers: Mapping[str, Layer]) -> dict[str, Layer]:
+        return {name: layers[name] for name in (*version.order, *layers) if name in layers}
 
     present, sides = board.present, board.has_neighbour
     guessed = {name: layer(marked, present) for name, marked in version.terrain.items()}
@@ -178,7 +183,7 @@ def _resumed(work: Work, board: Board, version: _Version, edited: bool) -> Work:
         hexsides[name] = hexsides[name] & ~offered[name]
     pieces = tuple(p for p in version.setup.pieces if board.grid.contains(*p.at) and present[p.at])
     return Work(
-        replace(board, terrain=terrain, hexsides=hexsides),
+        replace(board, terrain=in_order(terrain), hexsides=in_order(hexsides)),
         work.matrix,
         Suggestions(guessed, offered),
         refused,

@@ -33,6 +33,7 @@ export class Review {
       const { geometry } = this.#store;
       const [x, y] = geometry.toPicture(this.#asked.point);
       const reach = REACH * geometry.pitch;
+      byId("tooltip").hidden = true; // it would describe a hex that is no longer under the pointer
       this.#camera.closeUp({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach });
     }
     this.#changed();
