@@ -42,14 +42,14 @@ def match_nearby(greys: Greys, matrix: Floats) -> Match:
     samples, cells = _samples(32), np.array([10, 6])
     size = cells * samples
     onto = greys.onto(level) @ matrix @ _from_samples(samples, -cells // 2)
-    lines = ridges(warped(level, onto, (size[0], size[1]), border=cv2.BORDER_REPLICATE))
+    lines = ridges(warped(level, onto, (size[0], size[1]), border=cv2.BORDER_REPLICATE), greys.breadth)
     cell = lines.reshape(cells[1], samples[1], cells[0], samples[0]).mean(axis=(0, 2))
-    fit = _correlations(cell, _sides(32).sum(axis=0))
+    fit = _correlations(cell, _sides(32, greys.breadth).sum(axis=0))
     options = []
     for ink in (1, -1):
         y, x = np.unravel_index((ink * fit).argmax(), fit.shape)
         moved = matrix @ scaling(1, origin=np.array([x, y]) / samples * _CELL)
-        options.append(Match(moved, ink, _likeness(ink * np.roll(cell, (-y, -x), (0, 1)))))
+        options.append(Match(moved, ink, _likeness(ink * np.roll(cell, (-y, -x), (0, 1)), greys.breadth)))
     return max(options, key=lambda match: match.likeness)
 
 
@@ -59,7 +59,8 @@ class Aligner:
     def __init__(self, greys: Greys, pitch: float, ink: int) -> None:
         level = greys.at_pitch(pitch, _PITCH)
         self._size, self._onto, self._ink = greys.size, greys.onto(level), ink
-        self._lines = ink * ridges(level)
+        self._lines = ink * ridges(level, greys.breadth)
+        self._breadth = greys.breadth
         hexes = greys.size[0] * greys.size[1] / pitch**2
         self._across = 32 if hexes * 32**2 <= _MOST_SAMPLES else 16
 
@@ -79,7 +80,7 @@ class Aligner:
             if np.abs(project(np.linalg.inv(before) @ matrix, box) - box).max() < 0.005:
                 break
         _, blocks = self._blocks(matrix, math.inf)
-        return Match(matrix, self._ink, _likeness(blocks.mean(axis=0)))
+        return Match(matrix, self._ink, _likeness(blocks.mean(axis=0), self._breadth))
 
     def _box(self, matrix: Floats, reach: float) -> Floats:
         """The least and the greatest x and y of the picture in the plane."""
@@ -105,7 +106,7 @@ class Aligner:
 
     def _improved(self, matrix: Floats, reach: float) -> Floats:
         middles, blocks = self._blocks(matrix, reach)
-        shifts, peaks = _shifts(blocks, self._across)
+        shifts, peaks = _shifts(blocks, self._across, self._breadth)
         seen = peaks > _LEAST_PEAK
         if seen.sum() < 4:
             return matrix
@@ -151,10 +152,10 @@ def _fitted(points: Floats, pixels: Floats, weights: Floats, start: Floats, pers
     return normalised
 
 
-def _shifts(blocks: Plane, across: int) -> tuple[Floats, Floats]:
+def _shifts(blocks: Plane, across: int, breadth: float) -> tuple[Floats, Floats]:
     """How far each block's lines lie from the grid's, and how clearly they show."""
     samples = _samples(across)
-    fit = _correlations(blocks, _sides(across).sum(axis=0))
+    fit = _correlations(blocks, _sides(across, breadth).sum(axis=0))
     reach = round(_FARTHEST_SHIFT * across) + 1
     near = np.roll(fit, (reach, reach), (1, 2))[:, : 2 * reach + 1, : 2 * reach + 1]
     y, x = np.add(np.divmod(near[:, 1:-1, 1:-1].reshape(len(near), -1).argmax(axis=1), 2 * reach - 1), 1)
@@ -167,9 +168,9 @@ def _shifts(blocks: Plane, across: int) -> tuple[Floats, Floats]:
     return (np.column_stack(exact) - reach) / samples * _CELL, peak / (fit.std(axis=(1, 2)) + 1e-3)
 
 
-def _likeness(cell: Plane) -> float:
+def _likeness(cell: Plane, breadth: float) -> float:
     """By the faintest of the three ways that sides run, so that squares, bricks and stripes fail."""
-    sides = _sides(cell.shape[1])
+    sides = _sides(cell.shape[1], breadth)
     cell = (cell + np.roll(cell, np.array(cell.shape) // 2, (0, 1))) / 2 - cell.mean()
     weakest = (sides * cell).sum(axis=(1, 2)).min()
     return float(3 * weakest / (np.linalg.norm(sides.sum(axis=0)) * np.sqrt((cell**2 + _FAINTEST**2).sum())))
@@ -189,13 +190,13 @@ def _samples(across: int) -> Plane:
 
 
 @cache
-def _sides(across: int) -> Plane:
+def _sides(across: int, breadth: float) -> Plane:
     """`[way, y, x]`: a cell's lines, as `ridges` shows them."""
     samples = _samples(across)
     points = (np.stack(np.meshgrid(*map(np.arange, samples)), axis=-1) + 0.5) / samples * _CELL
     corners = outline("pointy")
     hexes = [np.array([x + y % 2 / 2, y / 2]) * _CELL for x in range(-1, 2) for y in range(-1, 4)]
-    width = max(0.025, 0.7 / across)
+    width = max(0.025 * breadth, 0.7 / across)
     ways = np.zeros((3, *points.shape[:2]))
     for way in range(3):
         along = corners[way + 1] - corners[way]

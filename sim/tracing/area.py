@@ -56,9 +56,9 @@ def _lines(greys: Greys, placement: Placement, ink: int, inside: Layer) -> tuple
     level = greys.at_pitch(placement.pitch, _PITCH)
     onto = greys.onto(level) @ placement.matrix
     pixel = 1 / (placement.pitch * greys.onto(level)[0, 0])
-    corners, lines = outline(placement.grid.kind), ink * ridges(level)
+    corners, lines = outline(placement.grid.kind), ink * ridges(level, greys.breadth)
     along = np.linspace(0.1, 0.9, 14)[:, None, None]
-    across = np.array([-2.2, -0.5, 0.5, 2.2, -0.16 / pixel, -0.25 / pixel])[:, None] * pixel
+    across = np.append(np.multiply([-2.2, -0.5, 0.5, 2.2], pixel * greys.breadth), [-0.16, -0.25])[:, None]
     strength, stray = np.zeros((2, *inside.shape, 6))
     for side, step in enumerate(steps(placement.grid)):
         offsets = corners[side] + along * (corners[(side + 1) % 6] - corners[side]) + across * step

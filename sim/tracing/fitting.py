@@ -11,13 +11,13 @@ from sim.grid.geometry import Kind
 from sim.tracing.aligning import Aligner, Match, match_nearby
 from sim.tracing.area import playing_area
 from sim.tracing.placing import Frame, Placement, pitch_at
-from sim.tracing.repeats import guesses
+from sim.tracing.repeats import Guess, guesses
 from sim.tracing.ridges import Greys
 
 _GUESSES_CHECKED = 60
 _MATCHES_SPREAD = 3
 _PROMISING, _ENOUGH, _CERTAIN = 0.12, 0.25, 0.4
-_CLEAN = 0.6
+_CLEAN, _CLEAN_IF_THICK = 0.6, 0.65
 _FEWEST_HEXES = 7
 _SWAP = affine((0, 1), (1, 0))  # a flat grid is a pointy one with x and y exchanged
 
@@ -28,8 +28,8 @@ class Fit:
     present: Layer
 
 
-def _best_match(greys: Greys, tile: int) -> Match | None:
-    nearby = [match_nearby(greys, guess.matrix) for guess in guesses(greys, tile)[:_GUESSES_CHECKED]]
+def _best_match(greys: Greys, repeats: list[Guess]) -> Match | None:
+    nearby = [match_nearby(greys, guess.matrix) for guess in repeats[:_GUESSES_CHECKED]]
     nearby.sort(key=lambda match: -match.likeness)
     best: Match | None = None
     for start in nearby[:_MATCHES_SPREAD]:
@@ -41,16 +41,27 @@ def _best_match(greys: Greys, tile: int) -> Match | None:
     return best
 
 
+def _likeliest(scan: Scan) -> tuple[Greys, Match | None]:
+    """Thin lines, unless thick ones, or edges between colours, make a plainly better honeycomb."""
+    greys = Greys(scan)
+    repeats = guesses(greys, 512)
+    # Large tiles show faint lines. Small ones suit a photograph, whose pitch changes across a large one.
+    best = _best_match(greys, repeats) or _best_match(greys, guesses(greys, 256))
+    if best is None or best.likeness < _CLEAN:
+        thick = _best_match(broad := greys.broadened(), repeats)
+        if thick and thick.likeness > _CLEAN_IF_THICK:  # when so blurred, a rough likeness comes by chance
+            greys, best = broad, thick
+    if best is None or best.likeness < _CLEAN:
+        edged = _best_match(edges := Greys(scan, edges=True), guesses(edges, 512))
+        bar = max(_CERTAIN, 1.3 * best.likeness if best else 0)
+        if edged and edged.ink > 0 and edged.likeness > bar:
+            greys, best = edges, edged
+    return greys, best
+
+
 def find_grid(scan: Scan) -> Fit | None:
     """None if the picture shows no hexes."""
-    greys = Greys(scan)
-    # Large tiles show faint lines. Small ones suit a photograph, whose pitch changes across a large one.
-    best = _best_match(greys, 512) or _best_match(greys, 256)
-    if best is None or best.likeness < _CLEAN:  # hexes may be told apart by colour alone, with no lines
-        edges = Greys(scan, edges=True)
-        other = _best_match(edges, 512)
-        if other and other.ink > 0 and other.likeness > max(_CERTAIN, 1.3 * best.likeness if best else 0):
-            greys, best = edges, other
+    greys, best = _likeliest(scan)
     if best is None:
         return None
     kind: Kind = "pointy" if abs(best.matrix[0, 0]) > abs(best.matrix[1, 0]) else "flat"

@@ -11,7 +11,7 @@ from sim.tracing.ridges import Greys, Plane, blurred, ridges, vertex
 
 _SHORTEST, _LONGEST = 11, 100  # pitches to look for at one size of the picture
 _PEAKS = 40
-_GUESSES_Atile = 3
+_GUESSES_EACH = 3
 _MOST_STRETCH = 1.3
 
 
@@ -92,7 +92,7 @@ def _lattices(repeats: Plane) -> Iterator[tuple[float, Floats, Floats]]:
     areas: list[float] = []
     for strength, a, b in sorted(strong, key=lambda option: abs(option[1]) + abs(option[2])):
         area = (a.conjugate() * b).imag
-        if len(areas) < _GUESSES_Atile and not any(abs(area / other - 1) < 0.03 for other in areas):
+        if len(areas) < _GUESSES_EACH and not any(abs(area / other - 1) < 0.03 for other in areas):
             areas.append(area)
             yield strength, np.array([a.real, a.imag]), np.array([b.real, b.imag])
 

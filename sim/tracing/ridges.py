@@ -1,6 +1,7 @@
 """A picture reduced to its thin lines, in which faint ones count as much as bold ones."""
 
 import math
+from copy import copy
 from typing import Any
 
 import cv2
@@ -20,10 +21,16 @@ class Greys:
     """A scan in grey, at each of several sizes. With `edges`, dark wherever one colour meets another."""
 
     def __init__(self, scan: Scan, edges: bool = False) -> None:
-        self.size, self.edges = scan.size, edges
+        self.size, self.edges, self.breadth = scan.size, edges, 1.0
         self.levels: list[Plane] = [_edges(scan) if edges else np.asarray(scan.pixels.convert("L"))]
         while min(self.levels[-1].shape) >= 200:
             self.levels.append(resized(self.levels[-1], 0.5))
+
+    def broadened(self) -> "Greys":
+        """The same picture, to be searched for lines as thick as the gaps between tiles."""
+        other = copy(self)
+        other.breadth = 2.2
+        return other
 
     def at_pitch(self, pitch: float, wanted: float) -> Plane:
         """Reduced until `pitch` pixels of the file are `wanted`, or as large as it is."""
@@ -50,10 +57,10 @@ def blurred(picture: Plane, sigma: float) -> Plane:
     return cv2.GaussianBlur(picture, (0, 0), sigma)
 
 
-def ridges(grey: Plane) -> Plane:
+def ridges(grey: Plane, breadth: float = 1) -> Plane:
     """Towards 1 on a dark line, and towards -1 on a light one."""
     values = grey.astype(np.float32)
-    darker = blurred(values, 1.8) - blurred(values, 0.6)
+    darker = blurred(values, 1.8 * breadth) - blurred(values, 0.6 * breadth)
     result: Plane = np.tanh(darker / (cv2.blur(np.abs(darker), (13, 13)) + _NOISE / 2))
     return result
 

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from sim.board.image import project, scaling
+from sim.board import Board
+from sim.board.image import MapImage, project, scaling
 from sim.formats.images import Scan, read_scan
 from sim.formats.mapfile import read_map
 from sim.grid import Grid
 from sim.tracing.fitting import find_grid, snapped
 from sim.tracing.placing import Frame, Placement, centres
 from tests.shared_data import DATA, needs_data
+from tests.tracing.painter import Sheet
 from tests.tracing.scans import bundled, compared, scanned, turned
 from tests.tracing.test_vassal import claiming, picture, zipped
 
@@ -45,6 +47,21 @@ def test_light_lines_and_a_missing_corner():
     scan, truth = scanned(board, noise=1)
     fit = find_grid(Scan(ImageOps.invert(scan.pixels), scan.size))
     assert compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)[1:] == (0, 0)
+
+
+@pytest.mark.parametrize("gap", [0.14, 0], ids=["thick lines", "no lines"])
+def test_a_map_of_tiles(gap):
+    sheet = Sheet(grid := Grid("flat", 20, 15), 50, random := np.random.default_rng(1))
+    colours = random.integers(4, size=grid.shape)
+    for number, colour in enumerate([(120, 170, 90), (215, 200, 140), (110, 150, 210), (170, 130, 100)]):
+        sheet.pixels[sheet.mask(colours == number) > 0] = colour
+    if gap:
+        sheet.stroke([[*corners, corners[0]] for corners in sheet.hexes.reshape(-1, 6, 2)], (20, 20, 20), gap)
+    scan, matrix = sheet.scanned()
+    truth = replace(Board.from_arrays({}, shape=grid.shape), image=MapImage(None, matrix))
+    fit = find_grid(scan)
+    worst, missed, extra = compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)
+    assert (worst < 0.03, missed, extra) == (True, 0, 0)
 
 
 def test_a_grid_that_is_nearly_right_snaps_to_the_lines():
