@@ -46,9 +46,15 @@ class Joints:
 
     def tangled(self, found: Mask) -> Mask:
         """Where what is found branches at every turn, as a texture does and no line."""
-        many = 3 if self._course == "across" else 2
+        many = 4 if self._course == "across" else 2
         knots = found & (self._degrees(found) >= many).all(axis=-1)
         return np.asarray(found & (self._degrees(knots).sum(axis=-1) >= many))
+
+    def stubs(self, found: Mask) -> Mask:
+        """Where what is found stops, short of the map's edge."""
+        return np.asarray(
+            found & ((self._degrees(found) == 0) & (self._onward >= 0).all(axis=-1)).any(axis=-1)
+        )
 
     def leads(self, found: Mask, levels: Floats) -> Floats:
         """For the best way on from each loose end, how much better it is than the next best; elsewhere 0."""

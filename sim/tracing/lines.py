@@ -19,7 +19,7 @@ _SAME_INK = 13
 _WIDE, _NARROW = 5.5, 3  # how far a look stands for those like it, given few pixels and given many
 # On a scale from the usual hexside without the line, 0, to the usual one with it, 1:
 _WITHOUT, _THRESHOLD, _SURELY_WITH = 0.5, 0.55, 0.8
-_WORTH_FOLLOWING, _LEAD = 0.2, 0.15
+_WORTH_FOLLOWING, _LEAD = 0.2, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +61,7 @@ def learn_line(strips: Strips, joints: Joints, examples: Mask, refused: Mask) ->
             followed |= (leads > _LEAD) & (levels > _WORTH_FOLLOWING)
         barred &= ~followed
         taken = examples | (found & (levels > _SURELY_WITH) & (learnt > 0))
-        # A road of an odd colour may be the same road on other ground, so it teaches nothing either way.
-        wrong = barred if strips.course == "along" else barred & refused
-        left = ((levels < _WITHOUT) | wrong | tangles) & ~examples & ~followed
+        left = ((levels < _WITHOUT) | barred | tangles) & ~examples & ~followed
         if not left.any():
             break
         inked = 0.3 * pooled(codes[examples], _WIDE) + 0.7 * pooled(codes[taken], _NARROW)

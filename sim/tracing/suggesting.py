@@ -67,7 +67,8 @@ class Suggester:
         for name in [name for name in lines if name not in settled]:
             line, given = lines[name], examples.hexsides[name]
             margins = np.min([line.margins, *(told_apart(line, rival) for rival in lines.values())], axis=0)
-            spread = self._spread(line.joints.joined(np.where(line.examples, 1, margins)), -1)
+            margins = line.joints.joined(np.where(line.examples, 1, margins))
+            spread = self._spread(np.where(line.joints.stubs(margins > 0), margins / 4, margins), -1)
             undecided = examples.has_neighbour & ~self._both(given | barred[name])
             found = (spread > 0) & undecided
             hexsides[name] = found if is_two_sided(name, examples) else found & self._facing(line, given)

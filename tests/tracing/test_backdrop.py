@@ -62,7 +62,7 @@ def test_the_picture_is_straightened_under_the_grid(hexsim):
 
 def test_each_way_of_drawing_uses_it(hexsim):
     hexsim("reach game.toml r --image reach.svg")
-    hexsim("run game.toml --html run.html --log art/game.jsonl")
+    hexsim("run game.toml --agent random --html run.html --log art/game.jsonl")
     hexsim("replay art/game.jsonl --html replay.html --image end.svg")
     for file in ("reach.svg", "run.html", "replay.html", "end.svg"):
         assert PICTURE in Path(file).read_text(), file
@@ -79,7 +79,7 @@ def test_each_way_of_drawing_uses_it(hexsim):
 )
 def test_everything_works_without_it(spoil, hexsim):
     spoil(Path("art/scan.png"))
-    assert "picture" not in hexsim("run game.toml --log game.jsonl").err
+    assert "picture" not in hexsim("run game.toml --agent random --log game.jsonl").err
     assert "without its picture" in hexsim("show game.toml --image map.svg").err
     assert "Verified" in hexsim("replay game.jsonl --html replay.html").out
     assert "Swamp" in Path("map.svg").read_text()

@@ -1,46 +1,18 @@
 """Filling in a map from five examples of each feature."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from sim.board import Board
-from sim.formats.images import read_scan
 from sim.formats.mapfile import read_map, write_map
 from sim.tracing.filling import filled_in
-from sim.tracing.opening import board_from_picture
 from sim.tracing.suggesting import Suggester
-from tests.shared_data import DATA, needs_data
+from tests.shared_data import needs_data
+from tests.tracing.painter import painted
 from tests.tracing.scans import bundled, scanned
-
-
-def five(layer, seed=0):
-    chosen = np.zeros(layer.size, bool)
-    chosen[np.random.default_rng(seed).choice(np.flatnonzero(layer), 5, replace=False)] = True
-    return chosen.reshape(layer.shape)
-
-
-def examples_of(truth, terrain, hexsides):
-    layers = {name: truth.terrain[name] for name in terrain}
-    layers["clear"] = truth.present & ~np.any(list(truth.terrain.values()), axis=0)
-    alone = sum(layer.astype(int) for layer in truth.terrain.values()) < 2
-    return replace(
-        truth,
-        terrain={name: five(layer & alone) for name, layer in layers.items()},
-        hexsides={name: five(truth.hexsides[name]) for name in hexsides},
-        two_sided=frozenset(),
-    )
-
-
-def share_right(found, truth):
-    return np.all([layer == truth.terrain[name] for name, layer in found.terrain.items()], axis=0).mean()
-
-
-def precision_and_recall(found, truth, name):
-    real, seen = truth.hexsides[name] | truth.mirrored(truth.hexsides[name]), found.hexsides[name]
-    return (real & seen).sum() / seen.sum(), (real & seen).sum() / real.sum()
+from tests.tracing.scoring import examples_of, five, precision_and_recall, share_right, waterloo
 
 
 def test_the_command_fills_in_a_busy_map(hexsim):
@@ -78,6 +50,16 @@ def test_a_feature_that_shares_hexes_and_one_that_faces_a_way():
     assert (real & seen).sum() > 0.8 * max(real.sum(), seen.sum())
 
 
+def test_a_river_is_followed_into_ground_that_no_example_shows():
+    scan, truth, _ = painted(19, busy=False, columns=18, rows=14, pitch=48)
+    wooded = truth.terrain["woods"][..., None] & truth.has_neighbour
+    hidden = truth.hexsides["river"] & (wooded | truth.mirrored(wooded))
+    examples = replace(truth, terrain={}, hexsides={"river": five(truth.hexsides["river"] & ~hidden)})
+    found = filled_in(examples, Suggester(scan, examples).suggest(examples, "clear"))
+    assert min(precision_and_recall(found, truth, "river")) > 0.95
+    assert found.hexsides["river"][hidden].mean() > 0.9
+
+
 def test_what_is_missing_is_named(hexsim):
     write_map(bundled("empire-duel"), "plain.toml")
     assert "no picture" in hexsim("map suggest plain.toml --out out.toml", exits=2).err
@@ -91,18 +73,8 @@ def test_what_is_missing_is_named(hexsim):
 
 @needs_data
 def test_a_published_map():
-    path, facts = DATA / "scans" / "waterloo.jpg", json.loads((DATA / "scans" / "truth.json").read_text())
-    scan, facts = read_scan(path), facts[path.name]
-    board = board_from_picture(path, scan)
-    terrain = {name: np.zeros(board.grid.shape, bool) for name in ("town", "stream")}
-    hexsides = {name: np.zeros_like(board.has_neighbour) for name in ("river", "road")}
-    for name, layer in terrain.items():
-        layer[tuple(np.transpose(facts[name])[::-1])] = True
-    for name, layer in hexsides.items():
-        for (column, row), other in facts[name]:
-            layer[row, column, board.grid.direction((row, column), other[::-1])] = True
-    truth = replace(board, terrain=terrain, hexsides=hexsides)
-    examples = examples_of(truth, terrain, hexsides)
+    scan, truth = waterloo()
+    examples = examples_of(truth, truth.terrain, truth.hexsides)
     found = filled_in(examples, Suggester(scan, examples).suggest(examples, "clear"))
     assert share_right(found, truth) > 0.93
     assert (
