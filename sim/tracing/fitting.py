@@ -47,7 +47,7 @@ def _likeliest(scan: Scan) -> tuple[Greys, Match | None]:
     repeats = guesses(greys, 512)
     # Large tiles show faint lines. Small ones suit a photograph, whose pitch changes across a large one.
     best = _best_match(greys, repeats) or _best_match(greys, guesses(greys, 256))
-    if best is None or best.likeness < _CLEAN:
+    if best is None or best.likeness < _CERTAIN:
         thick = _best_match(broad := greys.broadened(), repeats)
         if thick and thick.likeness > _CLEAN_IF_THICK:  # when so blurred, a rough likeness comes by chance
             greys, best = broad, thick
