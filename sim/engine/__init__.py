@@ -37,7 +37,8 @@ from sim.engine.combat.table import (
 from sim.engine.facts import facts_of, passing, step_kind, unit_facts
 from sim.engine.movement.allowance import cost_class, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
-from sim.engine.movement.listing import Orders, why_not_move
+from sim.engine.movement.lazy_orders import Orders
+from sim.engine.movement.listing import why_not_move
 from sim.engine.movement.offers import usable_moves
 from sim.engine.movement.reach import Ints, Search, destinations, search, where_they_may_stop
 from sim.engine.movement.retreats import retreat_cells

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.core.reasons import Reason
-from sim.engine.basing import bases, may_base
+from sim.engine.basing import may_base, open_bases
 from sim.engine.cargo import carrier_for
 from sim.engine.codes import Code
 from sim.engine.facts import facts_of, unit_facts
@@ -114,10 +114,10 @@ def may_stop_in(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray
     """`why_not_stop` for the ends of marches, less the plain stacking that `room_needed` leaves to the
     kernels."""
     profile, rules = state.profile[unit], state.scenario.rules
-    is_open = bases(state, profile.pool)[cells] if profile.pool else np.ones(len(cells), bool)
+    is_open = open_bases(state, unit)[cells] if profile.pool else np.ones(len(cells), bool)
     for row in rules.bans["stop"].rows:
         is_open &= ~hexes_where(state, profile.side, row, profile.words, unit)[cells]
-    if profile.pool or rules.stacking_varies:
+    if rules.stacking_varies and not profile.pool:
         is_open[is_open] = [not why_not_stop(state, unit, cell, "march") for cell in cells[is_open].tolist()]
     return is_open
 

@@ -6,7 +6,8 @@ from itertools import takewhile
 from sim.engine.codes import Refused, refuse_if
 from sim.engine.dice import Dice
 from sim.engine.fog.redaction import known_to
-from sim.engine.movement.listing import Orders, open_moves
+from sim.engine.movement.lazy_orders import Orders
+from sim.engine.movement.listing import open_moves
 from sim.engine.orders import Parts, Verb, parts_of
 from sim.engine.procedures.attrition import attrition_orders, plan_attrition
 from sim.engine.procedures.battles import battle_orders, plan_attack, plan_commitment, why_not_end
@@ -79,7 +80,7 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
     if not (phase.fights and why_not_end(state)):
         others.append(Verb.END_PHASE)
     if (phase.marches or phase.rides) and units:
-        return Orders(state, open_moves(state, only), _of_unit(others, only))
+        return Orders(state, *open_moves(state, only), _of_unit(others, only))
     return _of_unit(others, only)
 
 

@@ -10,7 +10,7 @@ from sim.engine.codes import Refused
 from sim.engine.combat.attackers import check_attackers
 from sim.engine.combat.battle import Battle
 from sim.engine.combat.table import choice_of, chosen, tables_for
-from sim.engine.movement.listing import Orders
+from sim.engine.movement.lazy_orders import Orders
 from sim.engine.orders import Verb, order, parts_of
 from sim.engine.play import legal
 from sim.engine.procedures.reinforcement import due

@@ -166,7 +166,7 @@ class Scenario:
         return Fraction(ticks, self.catalog.ticks_per_point)
 
     def ticks(self, points: Exact) -> int:
-        return int(points * self.catalog.ticks_per_point)
+        return points.numerator * self.catalog.ticks_per_point // points.denominator
 
     def changes_on(self, turn: int) -> list[Change]:
         return [change for change in self.changes if change.first <= turn <= change.last]

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from sim.board.board import Layer
+from sim.core.numbers import simplest
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
 from sim.engine.state.aspects import BOOKINGS
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
@@ -13,8 +14,8 @@ from sim.rules.facts import Exact
 from sim.rules.procedures import Counting, Quota, SpecialMove
 
 LEAVING, ARRIVING = 0, 1
-QuotaUse = dict[tuple[str, int, int], Exact]
-"""By a quota's name, LEAVING or ARRIVING, and the cell."""
+QuotaUse = dict[tuple[str, int], dict[int, Exact]]
+"""By a quota's name and LEAVING or ARRIVING, and then by cell."""
 
 
 def load_of(state: Position, unit: int, counts: Counting) -> Exact:
@@ -34,33 +35,35 @@ def quota_use(state: Position) -> QuotaUse:
         quotas, used = state.scenario.rules.quotas, QuotaUse()
         for slot in np.flatnonzero(np.frombuffer(state.quota_cell, np.int32) != NONE).tolist():
             quota = quotas[slot // 2 % len(quotas)][1]
-            key = (quota.id or quota.row, slot % 2, state.quota_cell[slot])
-            used[key] = used.get(key, 0) + state.scenario.in_strength(state.quota_load[slot])
+            use, cell = used.setdefault((quota.id or quota.row, slot % 2), {}), state.quota_cell[slot]
+            use[cell] = use.get(cell, 0) + state.scenario.in_strength(state.quota_load[slot])
         return used
 
     return state.cached(BOOKINGS, "quota use", add_up) if state.quota_cell else {}
 
 
-def quota_full(state: Position, unit: int, quota: Quota, end: int) -> Layer:
-    """`[cell]`: where the quota has no room for the unit to leave, or to arrive."""
-    applies = state.terrain.where(quota, state.profile[unit].words)
-    room, full = quota.limit - load_of(state, unit, quota.counts), np.zeros_like(applies)
-    for (name, which, cell), used in quota_use(state).items():
-        if (name, which) == (quota.id or quota.row, end) and used > room:
-            full[cell] = applies[cell]
-    return applies if room < 0 else full
+def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
+    """Where a quota, if it applies, has no room for this much more to leave, or to arrive."""
+    return state.cached(BOOKINGS, (id(quota), end, load), _full_cells, state, quota, end, load)
+
+
+def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
+    room, use = simplest(quota.limit) - load, quota_use(state).get((quota.id or quota.row, end), {})
+    return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
 
 
 def tight_bookings(state: Position, move: SpecialMove) -> Hashable:
     """All of the bookings that could keep some unit of the phasing side from making a move."""
     heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
     room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest[move.counts])
-    spare = {quota.id or quota.row: quota.limit - heaviest[quota.counts] for quota in move.quotas}
-    tight = (
-        [(key, used) for key, used in quota_use(state).items() if used > spare.get(key[0], used)]
-        if spare
-        else ()
-    )
+    tight = [
+        (name, end, cell, used)
+        for quota in move.quotas
+        for name, spare in [(quota.id or quota.row, simplest(quota.limit) - heaviest[quota.counts])]
+        for end in (LEAVING, ARRIVING)
+        for cell, used in quota_use(state).get((name, end), {}).items()
+        if used > spare
+    ]
     return room, *tight, move.assault_status and tuple(state.aims.items())
 
 

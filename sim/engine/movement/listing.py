@@ -1,50 +1,51 @@
 """The moves open to a side. Each stage is kept until something that it depends on changes."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import accumulate, pairwise
-from operator import mul, not_, or_
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim import paths
-from sim.engine.basing import bases
+from sim.engine.basing import base_aspects
 from sim.engine.codes import Code
 from sim.engine.facts import unit_facts
 from sim.engine.movement.bookings import tight_bookings
+from sim.engine.movement.lazy_orders import Marches, Rides
 from sim.engine.movement.offers import offer_aspects, special_offers, usable_moves
-from sim.engine.movement.reach import Ints, Search, search, where_they_may_stop
-from sim.engine.orders import ONE_CELL, Verb, order
+from sim.engine.movement.reach import Search, search, where_they_may_stop
+from sim.engine.movement.riders import Rider, likely_riders
+from sim.engine.orders import ONE_UNIT, Verb, order
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of
 from sim.engine.overlays.control import probes_of, test_aspects
 from sim.engine.overlays.flags import march_aspects
 from sim.engine.stacking import room_needed
-from sim.engine.state.aspects import ANYTHING, BASES, BOOKINGS, NEUTRALS, PHASE, ROOM, RULES
+from sim.engine.state.aspects import ANYTHING, BOOKINGS, NEUTRALS, PHASE, ROOM, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.rules.matching import matches
 from sim.rules.procedures import SpecialMove
+from sim.scenario.units import Profile
+
+_NO_MARCHES = Marches([], [], np.empty(0, np.int32), [], 0)
+_NO_RIDES = Rides([], [], 0)
 
 
-class Moves(NamedTuple):
-    """Block `i` is `cells[starts[i]:][:counts[i]]` for `units[i]`; `orders[i]` lacks only the cell."""
+class _Aspects(NamedTuple):
+    """What the movers and their searches depend on; where they may stop; and each special move's offers."""
 
-    units: list[int]
-    orders: list[int]
-    starts: list[int]
-    counts: list[int]
-    cells: Ints
+    searches: int
+    stops: int
+    special: list[tuple[int, SpecialMove, int]]  # with the move's number
 
 
 class _Movers(NamedTuple):
-    """The units that could move when the listing was begun, their marches, and what all that depends on."""
+    """The units that could move when the listing was begun, and how."""
 
     units: list[int]
     marches: Search | None
-    on: int
-    special: list[tuple[int, SpecialMove, int]]  # each move's number, and what its offers depend on
-    all_on: int
+    stops_on: int
+    special: list[tuple[int, SpecialMove, int, list[Rider]]]
+    special_on: int
 
 
 def why_not_move(state: Position, unit: int) -> Code | None:
@@ -56,128 +57,93 @@ def why_not_move(state: Position, unit: int) -> Code | None:
     return "not-its-phase" if tests and not matches(tests, unit_facts(state, unit)) else None
 
 
-def open_moves(state: Position, only: int = NONE) -> Moves:
+def open_moves(state: Position, only: int = NONE) -> tuple[Marches, Rides]:
     """The phasing side's, or `only` one unit's. They may include units that have since moved."""
-    if only != NONE:
-        return _admitted(state, _offers(state, _movers(state, [only], ANYTHING), only))
-    on = state.cached(PHASE | NEUTRALS, "listing aspects", _listing_aspects, state)
-    movers = state.cached(on, "movers", _movers, state, state.forces[state.phasing], on)
-    return state.cached(movers.all_on | ROOM, "moves", _whole_listing, state, movers)
+    aspects = state.cached(PHASE | NEUTRALS, "listing aspects", _listing_aspects, state)
+    if only == NONE:
+        movers = state.cached(
+            aspects.searches, "movers", _movers, state, state.forces[state.phasing], aspects
+        )
+    else:
+        movers = _movers(state, [only], aspects)
+    marches = state.cached(movers.stops_on | ROOM, ("marches", only), _marches, state, movers, only)
+    if not movers.special:
+        return marches, _NO_RIDES
+    return marches, state.cached(movers.special_on | ROOM, ("rides", only), _rides, state, movers, only)
 
 
-def _listing_aspects(state: Position) -> int:
-    rules, phase = state.scenario.rules, state.phase
+def _listing_aspects(state: Position) -> _Aspects:
+    profiles = frozenset(map(state.profile.__getitem__, state.forces[state.phasing]))
+    marching = march_aspects(state, state.phasing)
+    key = ("listing aspects", state.phasing, state.phase, profiles, marching)
+    return state.cached(TERRAIN, key, _aspects_for, state, profiles, marching)
+
+
+def _aspects_for(state: Position, profiles: frozenset[Profile], marching: int) -> _Aspects:
+    rules, phase, on = state.scenario.rules, state.phase, PHASE | marching
     mixes_fighting = phase.fights or rules.data.duel or rules.data.overrun
     is_probed = probes_of(state, phase.row.units) or rules.allowance.probes or rules.bans["stop"].probes
     if mixes_fighting or is_probed or rules.stacking_varies:
-        return ANYTHING
-    tested = [
-        test_aspects(state, row, state.profile[unit].words)
-        for row in rules.bans["stop"].rows
-        for unit in state.forces[state.phasing]
+        on = ANYTHING
+    stops = 0
+    for profile in profiles:
+        stops |= base_aspects(state, profile) if profile.pool else 0
+        for row in rules.bans["stop"].rows:
+            on |= test_aspects(state, row, profile.words)
+    special = [
+        (list(rules.special_moves).index(move.id), move, on | offer_aspects(state, move, profiles))
+        for move in usable_moves(state, state.phasing, phase.name)
     ]
-    return reduce(or_, tested, PHASE | march_aspects(state, state.phasing))
+    return _Aspects(on, on | stops, special)
 
 
-def _movers(state: Position, units: Sequence[int], on: int) -> _Movers:
-    rules, able = state.scenario.rules, [unit for unit in units if not why_not_move(state, unit)]
-    usable = state.cached(
-        RULES, (state.phasing, state.phase), usable_moves, state, state.phasing, state.phase.name
-    )
-    special = [(list(rules.special_moves).index(m.id), m, on | offer_aspects(state, m, able)) for m in usable]
-    all_on = reduce(or_, [aspects | BOOKINGS for _, _, aspects in special], on)
-    for pool in {state.profile[unit].pool for unit in able} - {None}:
-        all_on |= BASES | state.control_of(bases(state, pool))
-    return _Movers(
-        able, search(state, state.phasing, able) if state.phase.marches else None, on, special, all_on
-    )
+def _movers(state: Position, units: Sequence[int], aspects: _Aspects) -> _Movers:
+    able = [unit for unit in units if not why_not_move(state, unit)]
+    searches = able and (state.phase.marches or any(move.march for _, move, _ in aspects.special))
+    marches, special, special_on = search(state, state.phasing, able) if searches else None, [], BOOKINGS
+    for number, move, on in aspects.special if able else ():
+        if riders := likely_riders(state, move, able, marches):
+            special.append((number, move, on, riders))
+            special_on |= on
+    return _Movers(able, marches if state.phase.marches else None, aspects.stops, special, special_on)
 
 
-def _whole_listing(state: Position, movers: _Movers) -> Moves:
-    return _admitted(state, state.cached(movers.all_on, "offers", _offers, state, movers, NONE))
+def _marches(state: Position, movers: _Movers, only: int) -> Marches:
+    if not movers.marches:
+        return _NO_MARCHES
+    starts, cells, sizes, own = state.cached(movers.stops_on, ("stops", only), _stops, state, movers)
+    starts, cells = paths.admitted(starts, cells, sizes, state.load, state.terrain.stacking_limits, own)
+    firsts, by_unit = starts.tolist(), [0] * len(state.units)
+    for block, unit in enumerate(movers.units):
+        by_unit[unit] = firsts[block + 1] - firsts[block]
+    return Marches(movers.units, firsts, cells, by_unit, len(cells))
 
 
-def _offers(state: Position, movers: _Movers, only: int) -> tuple[Any, ...]:
-    """Each unit's marches as the kernel gave them, then the special moves, stacking aside."""
-    units = movers.units[:] if movers.marches else []
-    marches = (
-        where_they_may_stop(state, units, movers.marches)
-        if movers.marches
-        else search(state, state.phasing, [])
-    )
-    orders, parts = [order(Verb.MOVE, unit) for unit in units], [marches.cells]
-    sizes, own_cells = (
-        [room_needed(state, unit) for unit in units],
-        marches.cells[marches.starts[:-1]].tolist(),
-    )
-    for number, move, on in movers.special:
-        key = ("special offers", number, only, tight_bookings(state, move))
+def _stops(state: Position, movers: _Movers) -> tuple[Any, ...]:
+    """The marches, stacking aside, with the room that each unit needs and its own hex."""
+    assert movers.marches
+    starts, cells, _, _ = where_they_may_stop(state, movers.units, movers.marches)
+    sizes = np.array([room_needed(state, unit) for unit in movers.units], np.int32)
+    return starts, cells, sizes, cells.take(starts[:-1])
+
+
+def _rides(state: Position, movers: _Movers, only: int) -> Rides:
+    blocks, by_unit, roomy, has_moved = [], [0] * len(state.units), {0: EVERYWHERE}, state.has_moved
+    for number, move, on, riders in movers.special:
+        tight = state.cached(BOOKINGS, ("tight", number, state.phasing), tight_bookings, state, move)
+        verb = order(Verb.SPECIAL_MOVE, option=number) + ONE_UNIT
         for unit, cells, size in state.cached(
-            on, key, special_offers, state, move, movers.units, movers.marches
+            on, ("offers", number, only, tight), special_offers, state, move, riders
         ):
-            if not state.has_moved[unit]:
-                units.append(unit)
-                orders.append(order(Verb.SPECIAL_MOVE, unit, option=number))
-                parts.append(cells)
-                sizes.append(size)
-    starts = np.concatenate([marches.starts, list(accumulate(map(len, parts)))[1:]]).astype(
-        marches.starts.dtype
-    )
-    own_cells += [NONE] * (len(units) - len(own_cells))
-    return (
-        units,
-        orders,
-        starts,
-        np.concatenate(parts),
-        np.array(sizes, np.int32),
-        np.array(own_cells, np.int32),
-    )
+            if not has_moved[unit]:
+                if size not in roomy:
+                    roomy[size] = state.cached(ROOM, ("room", size), _with_room, state, size)
+                cells &= roomy[size]
+                count = cells.bit_count()
+                by_unit[unit] += count
+                blocks.append((unit, verb + unit * ONE_UNIT, count, cells))
+    return Rides(blocks, by_unit, sum(by_unit))
 
 
-def _admitted(state: Position, offers: tuple[Any, ...]) -> Moves:
-    units, orders, starts, cells, sizes, own_cells = offers
-    starts, cells = paths.admitted(starts, cells, sizes, state.load, state.terrain.stacking_limits, own_cells)
-    return Moves(units, orders, starts.tolist(), (starts[1:] - starts[:-1]).tolist(), cells)
-
-
-class Orders(Sequence[int]):
-    """Some moves, less those of units that have moved, and then `others`. Later play does not change it."""
-
-    __slots__ = ("_ends", "_moves", "moves", "others")
-
-    def __init__(self, state: Position, moves: Moves, others: Sequence[int]) -> None:
-        unmoved = map(not_, map(state.has_moved.__getitem__, moves.units))
-        self._moves, self._ends = moves, list(accumulate(map(mul, moves.counts, unmoved), initial=0))
-        self.moves, self.others = self._ends[-1], others
-
-    def __len__(self) -> int:
-        return self.moves + len(self.others)
-
-    def __getitem__(self, number: int) -> int:  # type: ignore[override]
-        if number >= self.moves:
-            return self.others[number - self.moves]
-        moves, block = self._moves, bisect_right(self._ends, number) - 1
-        cell: int = moves.cells.item(moves.starts[block] + number - self._ends[block])
-        return moves.orders[block] + (cell + 1) * ONE_CELL
-
-    def __iter__(self) -> Iterator[int]:
-        _, orders, starts, _, cells = self._moves
-        for block, (first, last) in enumerate(pairwise(self._ends)):
-            for cell in cells[starts[block] :][: last - first].tolist():
-                yield orders[block] + (cell + 1) * ONE_CELL
-        yield from self.others
-
-    def movers(self) -> set[int]:
-        return {
-            unit
-            for unit, (first, last) in zip(self._moves.units, pairwise(self._ends), strict=True)
-            if last > first
-        }
-
-    def of_unit(self, unit: int) -> Iterator[tuple[int, Ints]]:
-        """A unit's moves in blocks: an order that lacks only the cell, and the cells."""
-        (units, orders, starts, _, cells), ends, block = self._moves, self._ends, -1
-        for _ in range(units.count(unit)):
-            block = units.index(unit, block + 1)
-            if count := ends[block + 1] - ends[block]:
-                yield orders[block], cells[starts[block] : starts[block] + count]
+def _with_room(state: Position, size: int) -> Bits:
+    return bits_of(np.frombuffer(state.load, np.int32) + size <= state.terrain.stacking_limits)

@@ -4,12 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from sim.board.board import Layer
 from sim.core.reasons import Reason
 from sim.engine.codes import Code
 from sim.engine.combat.attackers import attack_refusals
 from sim.engine.movement.allowance import allowance_reasons, ticks_left
-from sim.engine.movement.bookings import capacity_used, load_of, quota_full
+from sim.engine.movement.bookings import capacity_used, full_cells, load_of
 from sim.engine.movement.special import Trip
 from sim.engine.overlays.flags import Flags
 from sim.engine.overlays.lines import line_words, mark_ends, trail
@@ -46,7 +45,8 @@ def special_move_reasons(trip: Trip, code: Code, goal: int) -> list[Reason]:
                 )
                 for quota in move.quotas
                 for end, (way, cell) in enumerate((("from", state.at[unit]), ("to", goal)))
-                if quota_full(state, unit, quota, end)[cell]
+                if state.terrain.where(quota, trip.profile.words)[cell]
+                and full_cells(state, quota, end, load_of(state, unit, quota.counts)) >> cell & 1
             ]
         case "no-start":
             where = (
@@ -56,9 +56,7 @@ def special_move_reasons(trip: Trip, code: Code, goal: int) -> list[Reason]:
             leaving = f", after a march that leaves {state.scenario.points(trip.fee)} MP" * move.march
             avoided = _why_ride_avoids(state, trip.side, move, state.at[unit])
             return avoided or [move.reason(f"it must start where {where.removesuffix(' ()')}{leaving}")]
-        case "no-line" if move.ride and (
-            obstacles := _why_no_ride(state, unit, move, trip.layer(trip.starts()), goal)
-        ):
+        case "no-line" if move.ride and (obstacles := _why_no_ride(state, unit, move, trip.starts(), goal)):
             return obstacles
         case "no-staging" if bans := _assault_bans(trip, goal):
             return bans
@@ -84,7 +82,7 @@ def _assault_bans(trip: Trip, target: int) -> list[Reason]:
     state, origins = trip.state, [target]
     if trip.assaulting.assault == "adjacent":
         reached = trip.spread(trip.starts())
-        origins = [cell for _, cell in state.terrain.neighbours(target) if reached[cell]]
+        origins = [cell for _, cell in state.terrain.neighbours(target) if reached >> cell & 1]
     return list(
         dict.fromkeys(
             ban for cell in origins for ban in attack_refusals(state, trip.assaulting, cell, target)
@@ -92,7 +90,7 @@ def _assault_bans(trip: Trip, target: int) -> list[Reason]:
     )
 
 
-def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: Layer, goal: int) -> list[Reason]:
+def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: list[int], goal: int) -> list[Reason]:
     """What stands on the shortest line that a ride could take if nothing barred it; none if there is none."""
     terrain, profile, ride = state.terrain, state.profile[unit], move.ride
     assert ride
@@ -100,7 +98,9 @@ def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: Layer, g
     flags: Flags = np.zeros(len(state.control), np.uint8)
     mark_ends(state, side, ride, words, flags)
     steps = terrain.step_set(None, words, ride.steps)
-    line = trail(terrain, steps, steps.hops(starts, flags, None), flags, goal)
+    seeds = np.zeros(len(flags), bool)
+    seeds[starts] = True
+    line = trail(terrain, steps, steps.hops(seeds, flags, None), flags, goal)
     reasons = []
     if ride.range and len(line) - 1 > int(most := profile.values[ride.range]):
         reasons.append(move.reason(f"it is {len(line) - 1} hexes away, and {ride.range} is {most}"))

@@ -1,0 +1,99 @@
+"""Where a transport's line leads, past what now stands in its way."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from sim.core.shelf import Shelf
+from sim.engine.overlays.bits import Bits, bits_of, bits_of_set, bits_where, set_of
+from sim.engine.overlays.control import test_aspects
+from sim.engine.overlays.flags import Flags, flagged
+from sim.engine.overlays.lines import as_flags, line_obstacles, line_words, trail
+from sim.engine.overlays.zones import movement_zones
+from sim.engine.state.aspects import CONTROL, TERRAIN
+from sim.engine.state.columns import NONE
+from sim.engine.state.position import Position
+from sim.paths import BLOCKED, StepSet
+from sim.rules.procedures import Ride
+from sim.rules.terrain import Terrain
+from sim.scenario.units import Profile
+
+_MOST_LINES = 32
+_MOST_BITS_A_LINE = 2**22
+
+
+class RideLine:
+    """The steps that a ride may take, the cells that it may not enter or may not leave, and its length."""
+
+    def __init__(self, steps: StepSet, blocked: Bits, dead_ends: Bits, hexes: int | None) -> None:
+        self.steps, self.blocked, self.dead_ends, self.hexes = steps, blocked, dead_ends, hexes
+        self.boarding = bits_of(steps.open_steps != 0) & ~blocked
+        self._size = size = steps.grid.size
+        self._obstacles = set_of(blocked, size), set_of(dead_ends, size)
+        self._floods = Shelf(most=max(_MOST_BITS_A_LINE // size, 16))
+
+    def spread(self, starts: Iterable[int]) -> Bits:
+        """Where a ride of at least one step leads."""
+        reached, floods, is_limited = 0, self._floods, self.hexes is not None
+        for start in starts:
+            if is_limited or not reached >> start & 1 or self.dead_ends >> start & 1:  # else it adds nothing
+                reached |= floods.get(start) or floods.answer(start, self._flood, start)
+        return reached
+
+    def _flood(self, start: int) -> Bits:
+        reached = self.steps.spread_set(set_of(1 << start, self._size), *self._obstacles, self.hexes)
+        return bits_of_set(reached) & (1 << self._size) - 1 ^ 1 << start
+
+    def path(self, terrain: Terrain, start: int, end: int) -> list[int]:
+        seeds = np.zeros(self._size, bool)
+        seeds[start] = True
+        return trail(terrain, self.steps, self.steps.hops(seeds, self._flags, self.hexes), self._flags, end)
+
+    @cached_property
+    def _flags(self) -> Flags:
+        return as_flags(self._size, *self._obstacles)
+
+    def without_exits(self, cell: int, directions: int) -> "RideLine":
+        open_steps = self.steps.open_steps.copy()
+        open_steps[cell] &= 0xFF ^ directions
+        return RideLine(StepSet(self.steps.grid, open_steps), self.blocked, self.dead_ends, self.hexes)
+
+
+def ride_steps(state: Position, profile: Profile, ride: Ride) -> StepSet:
+    """Units aside."""
+    return state.terrain.step_set(ride.bans, line_words(state, profile.side, ride, profile.words), ride.steps)
+
+
+def ride_aspects(state: Position, profile: Profile, ride: Ride) -> int:
+    """What `ride_line` depends on, besides what a march does."""
+    through = test_aspects(state, ride.through, line_words(state, profile.side, ride, profile.words))
+    return through | (CONTROL if "enemy-control" in ride.avoid or "uncontrolled" in ride.avoid else 0)
+
+
+def ride_line(state: Position, profile: Profile, ride: Ride) -> RideLine:
+    """A ride that enemy units stop also meets holdings, friends and zones as a march does."""
+    side, data, terrain = profile.side, state.scenario.rules.data, state.terrain
+    zones, steps = data.zones if profile.minds_zones else None, ride_steps(state, profile, ride)
+    cancel = zones is not None and zones.movement.friends_cancel
+    blocked, dead_ends = map(
+        bits_of_set, line_obstacles(state, side, ride.avoid, BLOCKED * profile.minds_zones, cancel)
+    )
+    dead_ends |= ~bits_where(state, side, ride.through, line_words(state, side, ride, profile.words), NONE)
+    if "enemy-units" in ride.avoid:
+        if data.holdings:
+            blocked |= bits_of(terrain.holdings & (state.controllers() != side))
+        if data.movement.friends_block:
+            dead_ends |= bits_of((state.holding_sides() == side) & ~terrain.holdings)
+        if zones and "zones" not in ride.avoid:
+            zoned, grid = movement_zones(state, side), terrain.grid
+            dead_ends |= bits_of(zoned) * zones.movement.stop
+            if not zones.movement.zone_to_zone:
+                closed = sum(
+                    flagged(zoned & grid.from_neighbour(zoned, d), 1 << d) for d in range(grid.directions)
+                )
+                steps = StepSet(grid, steps.open_steps & ~np.asarray(closed, np.uint8))
+    cells = (1 << terrain.grid.size) - 1
+    parts = steps, blocked & cells, dead_ends & cells, int(profile.values[ride.range]) if ride.range else None
+    # Equal lines are one, so that what has been worked out about one serves later turns and other games.
+    return state.cached(TERRAIN, "ride lines", Shelf, None, _MOST_LINES).answer(parts, RideLine, *parts)

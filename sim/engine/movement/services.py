@@ -1,0 +1,176 @@
+"""Where one special move now starts and ends, for the units that it treats alike."""
+
+from collections.abc import Sequence
+
+from sim.engine.arrival import is_choosy, may_stop_in, standable
+from sim.engine.basing import base_aspects, open_bases
+from sim.engine.combat.attackers import attack_refusals
+from sim.engine.movement.bookings import ARRIVING, LEAVING, full_cells, load_of
+from sim.engine.movement.riders import Kind, Rider
+from sim.engine.movement.rides import RideLine, ride_aspects, ride_line
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at, bits_of, bits_where, cells_in
+from sim.engine.overlays.control import of_others, test_aspects
+from sim.engine.overlays.flags import march_aspects, movement_overlays
+from sim.engine.overlays.straits import closed_exits
+from sim.engine.overlays.zones import movement_zones
+from sim.engine.state.aspects import TERRAIN
+from sim.engine.state.position import Position
+from sim.paths import BLOCKED
+from sim.rules.facts import Words
+from sim.rules.procedures import Quota, SpecialMove
+from sim.scenario.units import Profile
+
+
+def service_aspects(state: Position, move: SpecialMove, profile: Profile) -> int:
+    """What a `Service` depends on, besides what a march does."""
+
+    def find() -> int:
+        aspects = ride_aspects(state, profile, move.ride) if move.ride else 0
+        for tests in (move, move.start, move.end, move.either):
+            aspects |= test_aspects(state, tests, profile.words)
+        return aspects
+
+    return state.cached(TERRAIN, ("service aspects", move.id, profile), find)
+
+
+def service_of(state: Position, move: SpecialMove, kind: Kind) -> "Service":
+    marching = march_aspects(state, kind[0].side)
+    on = marching | service_aspects(state, move, kind[0])
+    return state.cached(on, ("service", move.id, kind), Service, state, move, kind, marching)
+
+
+class Service:
+    """It is shared between copies of a game, so its methods are given the position."""
+
+    def __init__(self, state: Position, move: SpecialMove, kind: Kind, marching: int) -> None:
+        (profile, unit), ride, data = kind, move.ride, state.scenario.rules.data
+        self.move, self.side, side, words = move, profile.side, profile.side, profile.words
+        self.users, self._starts, self.ends, self._either = [
+            bits_where(state, side, test, words, unit) for test in (move, move.start, move.end, move.either)
+        ]
+        self._quotas = [
+            (quota, applies)
+            for quota in move.quotas
+            if (applies := state.cached(TERRAIN, (id(quota), words), _applying, state, quota, words))
+        ]
+        self._held = 0 if move.target == "open" else bits_of(of_others(state.holding_sides(), side))
+        self._line, self._standable, self._stops = None, EVERYWHERE, EVERYWHERE * (move.target != "enemy")
+        self._leaving_fee = self._entering_fee = self._zoned = 0
+        self._minds_straits = bool(ride and "straits" in ride.avoid and data.straits)
+        if ride:
+            on = marching | ride_aspects(state, profile, ride)
+            line = self._line = state.cached(on, ("line", move.id, profile), ride_line, state, profile, ride)
+            self._starts &= line.boarding
+            if not profile.pool:
+                self._standable = state.cached(TERRAIN, ("may stand", words), _standable, state, words)
+            self._stops &= ~state.cached(marching, ("closed", side, profile.layer), _closed, state, profile)
+            if data.zones and profile.minds_zones and "enemy-units" in ride.avoid and not move.whole:
+                zones, ticks = data.zones.movement, state.scenario.ticks
+                if zones.leave or zones.enter:
+                    self._leaving_fee, self._entering_fee = ticks(zones.leave), ticks(zones.enter)
+                    self._zoned = bits_of(movement_zones(state, side))
+
+    def line_for(self, state: Position, unit: int) -> RideLine | None:
+        if self._minds_straits and self._line and (closed := closed_exits(state, unit)):
+            return self._line.without_exits(state.at[unit], closed)
+        return self._line
+
+    def over_quota(self, state: Position, unit: int, end: int) -> Bits:
+        full = 0
+        for quota, applies in self._quotas:
+            full |= applies & full_cells(state, quota, end, load_of(state, unit, quota.counts))
+        return full
+
+    def starts(self, state: Position, rider: Rider) -> list[int]:
+        open_cells = (
+            self._starts & ~self.over_quota(state, rider.unit, LEAVING) if self._quotas else self._starts
+        )
+        cells = [cell for cell in rider.spare if open_cells >> cell & 1]
+        return self._affording(rider, cells, 0) if self._leaving_fee else cells
+
+    def _affording(self, rider: Rider, starts: Sequence[int], more: int) -> list[int]:
+        """Those from which it can pay to leave any zone, and `more`."""
+        fee, zoned = self._leaving_fee, self._zoned
+        return [cell for cell in starts if rider.spare[cell] >= fee * (zoned >> cell & 1) + more]
+
+    def spread(self, state: Position, rider: Rider, starts: Sequence[int]) -> Bits:
+        """Where a ride of at least one step leads; with no ride, the starts."""
+        line = self.line_for(state, rider.unit) if self._minds_straits else self._line
+        return line.spread(starts) if line else bits_at(starts)
+
+    def ends_from(self, state: Position, rider: Rider, starts: Sequence[int]) -> Bits:
+        reached, either = self.spread(state, rider, starts), self._either
+        if either != EVERYWHERE and len(free := [cell for cell in starts if either >> cell & 1]) < len(
+            starts
+        ):
+            reached = reached & either | (self.spread(state, rider, free) if free else 0)
+        if self._entering_fee:
+            reached &= ~self._zoned | self.spread(
+                state, rider, self._affording(rider, starts, self._entering_fee)
+            )
+        reached &= self.ends
+        return reached & ~self.over_quota(state, rider.unit, ARRIVING) if self._quotas else reached
+
+    def destinations(self, state: Position, rider: Rider) -> tuple[Bits, Bits]:
+        """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
+        if not (starts := self.starts(state, rider)):
+            return 0, 0
+        unit, cells = rider.unit, self.ends_from(state, rider, starts) & self._standable
+        free, here = cells & self._stops, 1 << state.at[unit]
+        if free & here and (self._line or self.move.status in state.profile[unit].words):
+            free ^= here
+        if free and is_choosy(state, unit):
+            free &= here | _stoppable(state, unit, free)
+        if not (held := cells & self._held):
+            return free, 0
+        reached = self.spread(state, rider, starts) | bits_at(starts)
+        targets = cells_in(held).tolist()
+        return free, bits_at(
+            [cell for cell in targets if self.staging(state, unit, cell, reached) is not None]
+        )
+
+    def staging(self, state: Position, unit: int, target: int, reached: Bits) -> int | None:
+        """The hex from which a unit would assault a target, if it may."""
+        assaulting, choices = self.assaulting(state, unit), [target]
+        if self.is_overbooked(state, unit, target):
+            return None
+        if assaulting.assault == "adjacent" and (line := self.line_for(state, unit)):
+            reached &= ~(line.blocked | line.dead_ends | self._held)
+            choices = [
+                cell
+                for direction, cell in state.terrain.neighbours(target)
+                if reached >> cell & 1
+                and line.steps.open_steps.item(cell) >> state.terrain.grid.opposite(direction) & 1
+            ]
+            choices.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
+        return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
+
+    def assaulting(self, state: Position, unit: int) -> Profile:
+        return state.scenario.profiles.changed(
+            state.profile[unit], frozenset({self.move.assault_status or ""})
+        )
+
+    def is_overbooked(self, state: Position, unit: int, target: int) -> bool:
+        aimed = sum([state.profile[other].size for other, aim in state.aims.items() if aim == target])
+        return bool(aimed + self.assaulting(state, unit).size > state.terrain.stacking_limits.item(target))
+
+
+def _applying(state: Position, quota: Quota, words: Words) -> Bits:
+    return bits_of(state.terrain.where(quota, words))
+
+
+def _standable(state: Position, words: Words) -> Bits:
+    return bits_of(standable(state, words))
+
+
+def _closed(state: Position, profile: Profile) -> Bits:
+    return bits_of(movement_overlays(state, profile.side)[profile.layer] & BLOCKED != 0)
+
+
+def _stoppable(state: Position, unit: int, among: Bits) -> Bits:
+    profile = state.profile[unit]
+    if profile.pool and not state.scenario.rules.bans["stop"].rows:
+        key = ("base bits", profile, state.strength(unit))
+        return state.cached(base_aspects(state, profile), key, lambda: bits_of(open_bases(state, unit)))
+    cells = cells_in(among)
+    return bits_at(cells[may_stop_in(state, unit, cells)].tolist())
