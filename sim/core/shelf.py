@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 Found = TypeVar("Found")
-_MOST_KEPT = 30_000
+MOST_KEPT = 30_000
 
 
 class Shelf(dict[Hashable, Any]):
     """Answers that depend on the same things. They are shared, so they are never modified."""
 
-    def __init__(self, answers: Mapping[Hashable, Any] | None = None, most: int | None = _MOST_KEPT) -> None:
+    def __init__(self, answers: Mapping[Hashable, Any] | None = None, most: int | None = MOST_KEPT) -> None:
         super().__init__(answers or ())
         self._most = most
 

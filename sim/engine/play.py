@@ -1,7 +1,6 @@
 """Which orders are legal, why one is not, and carrying one out."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 
 from sim.engine.codes import Refused, refuse_if
 from sim.engine.dice import Dice
@@ -45,6 +44,7 @@ _PROCEDURES: dict[int, tuple[Callable[[Position, Parts], Deed], str]] = {  # wit
     Verb.EXIT: (plan_exit, "marches"),
 }
 _DUEL = (plan_duel, "declares")
+_BATTLES = (Verb.ATTACK, Verb.DECLARE)
 
 
 def legal(state: Position, only: int = NONE) -> Sequence[int]:
@@ -79,9 +79,11 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others += replacement_orders(state)
     if not (phase.fights and why_not_end(state)):
         others.append(Verb.END_PHASE)
+    listed = others if only == NONE else _of_unit(others, only)
     if (phase.marches or phase.rides) and units:
-        return Orders(state, *open_moves(state, only), _of_unit(others, only))
-    return _of_unit(others, only)
+        marches, rides = open_moves(state, only)
+        return Orders(state, marches, rides, listed)
+    return listed
 
 
 def _of_unit(orders: Sequence[int], only: int) -> Sequence[int]:
@@ -123,25 +125,26 @@ def _plan(state: Position, order: int, units: Sequence[int], cells: Sequence[int
     parts, task = parts_of(order, units, cells), state.task
     if state.knowledge:
         state = known_to(state, state.deciding)
-    if parts.verb == Verb.ATTACK and not units and parts.unit != NONE:
+    verb = parts.verb
+    if verb == Verb.ATTACK and not units and parts.unit != NONE:
         parts = parts._replace(units=(parts.unit,))
-    is_whole_battle = parts.verb in (Verb.ATTACK, Verb.DECLARE) and parts.cell != NONE
+    is_whole_battle = verb in _BATTLES and parts.cell != NONE
     if task and not (task.kind == Due.OPEN_BATTLE and is_whole_battle and task.cell in (parts.cell, *cells)):
         return _plan_answer(state, task, order, parts)
-    if parts.verb == Verb.END_PHASE:
+    if verb == Verb.END_PHASE:
         refuse_if(why_not_end(state) if state.phase.fights else None)
         return end_phase
-    procedure = (
-        _DUEL if parts.verb == Verb.ATTACK and state.scenario.rules.data.duel else _PROCEDURES.get(parts.verb)
-    )
-    if procedure is None or (parts.verb == Verb.DECLARE and not is_whole_battle):
-        raise Refused("nothing-pending", verb=parts.verb)
+    procedure = _DUEL if verb == Verb.ATTACK and state.scenario.rules.data.duel else _PROCEDURES.get(verb)
+    if procedure is None or (verb == Verb.DECLARE and not is_whole_battle):
+        raise Refused("nothing-pending", verb=verb)
     plan, allowed = procedure
     is_overrun = allowed == "fights" and state.phase.declares and state.scenario.rules.data.overrun
     if not (getattr(state.phase, allowed) or is_overrun):
-        raise Refused("wrong-phase", verb=parts.verb, allowed=allowed)
-    for unit in takewhile(NONE.__ne__, parts.units or (parts.unit,)):
-        if state.at[unit] == OFF_MAP and parts.verb not in (Verb.PLACE, Verb.REPLACE):
+        raise Refused("wrong-phase", verb=verb, allowed=allowed)
+    for unit in parts.units or (parts.unit,):
+        if unit == NONE:  # any after it are defenders
+            break
+        if state.at[unit] == OFF_MAP and verb not in (Verb.PLACE, Verb.REPLACE):
             raise Refused("off-the-map", unit)
         if state.profile[unit].side != state.phasing:
             raise Refused("not-own-unit", unit)

@@ -10,9 +10,7 @@ from sim.scenario.units import Profile
 def has_room(state: Position, profile: Profile, cell: int) -> bool:
     if state.scenario.rules.stacking_varies:
         return fits_among(state, profile, cell, state.holders(cell))
-    return not profile.size or bool(
-        state.load[cell] + profile.size <= state.terrain.stacking_limits.item(cell)
-    )
+    return not profile.size or state.load[cell] + profile.size <= state.terrain.limit_at[cell]
 
 
 def fits_among(state: Position, profile: Profile, cell: int, others: Collection[int]) -> bool:

@@ -20,6 +20,9 @@ from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due
 from sim.engine.wording.refusals import explain, explained
 from sim.game.actions import (
+    DECLINE,
+    END_PHASE,
+    RESOLVE,
     Action,
     Advance,
     Attack,
@@ -57,11 +60,18 @@ _OPTIONS: dict[int, tuple[str, str, Callable[[Scenario], Iterable[str]]]] = {  #
     Verb.DECLARE_WAR: ("region", "neutral region", lambda scenario: sorted(scenario.neutral)),
     Verb.BUILD: ("type", "unit type", lambda scenario: scenario.rules.data.types),
 }
+_BARE = {Verb.END_PHASE: END_PHASE, Verb.RESOLVE: RESOLVE, Verb.DECLINE: DECLINE}
 _EXAMPLES_SHOWN = 3
 
 
 def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
     verb, unit, cell, option, _, _ = parts_of(order)
+    if verb == Verb.MOVE:  # most actions are, and a frozen dataclass is slow to build
+        move = object.__new__(Move)
+        move.__dict__.update(unit=units[unit].id, hex=scenario.board.cell_labels[cell], via=())
+        return move
+    if order in _BARE:
+        return _BARE[order]
     if verb == Verb.RESOLVE and option != NONE:
         return _resolution(scenario, option)
     names: list[Any] = [] if unit == NONE else [units[unit].id]
@@ -104,11 +114,7 @@ def parse_hexes(state: Position, hexes: Any) -> list[int]:
 
 def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequence[int]]:
     """The order, with an attack's units and a move's waypoints. `state` is what the deciding side knows."""
-    verb = _VERBS.get(type(action)) or next(
-        (v for kind, v in _VERBS.items() if isinstance(action, kind)), None
-    )
-    if verb is None:
-        raise IllegalAction(f"{repr(action)[:60]} is not an action")
+    verb = _VERBS.get(type(action)) or _inherited_verb(action)
     named, option = action.__dict__, NONE
     if verb in _OPTIONS:
         key, noun, names = _OPTIONS[verb]
@@ -120,7 +126,7 @@ def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequ
     try:
         unit = _unit(state, named["unit"], verb) if "unit" in named else NONE
         units: Sequence[int] = [_unit(state, id, verb) for id in named["units"]] if "units" in named else ()
-        if isinstance(action, Attack) or (isinstance(action, Declare) and action.hex is not None):
+        if verb == Verb.ATTACK or (verb == Verb.DECLARE and action.hex is not None):
             cell, *cells = parse_hexes(state, action.hex)
             units = (
                 [*units, NONE, *(unit_number(state, id) for id in action.defenders)]
@@ -150,6 +156,13 @@ def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequ
     return order(verb, unit, cell, option), units, cells
 
 
+def _inherited_verb(action: object) -> int:
+    for kind, verb in _VERBS.items():
+        if isinstance(action, kind):
+            return verb
+    raise IllegalAction(f"{repr(action)[:60]} is not an action")
+
+
 def _unit(state: Position, id: str, verb: int) -> int:
     """One of the deciding side's own, wherever it is; or another on the map."""
     unit = state.index.get(id) if isinstance(id, str) else None
@@ -174,13 +187,14 @@ def refusal_of(state: Position, action: Action, refused: Refused) -> IllegalActi
 class LegalActions(Sequence[Action]):
     """Orders, spelt only when read. Later play does not change it."""
 
-    __slots__ = ("_scenario", "_units", "orders")
+    __slots__ = ("_count", "_scenario", "_units", "orders")
 
     def __init__(self, state: Position, orders: Sequence[int]) -> None:
         self._scenario, self._units, self.orders = state.scenario, state.units, orders
+        self._count = len(orders)
 
     def __len__(self) -> int:
-        return len(self.orders)
+        return self._count
 
     @overload
     def __getitem__(self, number: int) -> Action: ...
@@ -189,7 +203,7 @@ class LegalActions(Sequence[Action]):
     def __getitem__(self, number: int | slice) -> Action | list[Action]:
         if isinstance(number, slice):
             return [self[each] for each in range(len(self))[number]]
-        return spell(self._scenario, self._units, self.orders[range(len(self.orders))[number]])
+        return spell(self._scenario, self._units, self.orders[range(self._count)[number]])
 
     def __iter__(self) -> Iterator[Action]:
         return map(partial(spell, self._scenario, self._units), self.orders)
@@ -203,5 +217,7 @@ class LegalActions(Sequence[Action]):
 
 def actions_of(state: Position, orders: Sequence[int]) -> Sequence[Action]:
     """A tuple, unless there are moves, of which there may be very many."""
-    lazy = LegalActions(state, orders)
-    return lazy if isinstance(orders, Orders) else tuple(lazy)
+    if type(orders) is Orders:
+        return LegalActions(state, orders)
+    scenario, units = state.scenario, state.units
+    return tuple([spell(scenario, units, order) for order in orders])

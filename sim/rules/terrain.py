@@ -62,6 +62,11 @@ class Terrain:
     def step(self, words: Words, cell: int, direction: int, controlled: bool = False) -> Situation:
         return self.catalog.situation(words, self.step_kinds.item(cell, direction), controlled)
 
+    @cached_property
+    def limit_at(self) -> memoryview:
+        """`stacking_limits`, quicker to read a cell at a time."""
+        return self.stacking_limits.data
+
     def neighbours(self, cell: int) -> list[tuple[int, int]]:
         """Each direction that has a hex, with that hex."""
         found = self._neighbours.get(cell)

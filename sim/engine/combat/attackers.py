@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from sim.core.reasons import Reason
 from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.combat.engagement import is_engaged_with
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.facts import facts_of, step_kind
-from sim.engine.overlays.control import neutral_region, of_others
-from sim.engine.state.aspects import ANYTHING, RULES, TERRAIN
+from sim.engine.overlays.control import neutral_region
+from sim.engine.state.aspects import ANYTHING, RULES, enemies_of
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.rules.facts import GARRISON, Words
 from sim.rules.fighting import Fire
 from sim.rules.rows import Purpose, Row
+from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
 _GARRISON_WORDS = frozenset({GARRISON})
@@ -60,7 +59,7 @@ def attack_refusals(
         return [scenario.rules.data.neutrals.reason(effect)]
     bans, enemy = scenario.rules.bans[purpose], defending_words(state, target, profile.side)
 
-    def judge() -> list[Reason]:
+    def judge() -> "list[Reason]":
         return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
 
     if firing or bans.probes or not bans.rows:
@@ -78,27 +77,33 @@ def is_target(state: Position, cell: int, side: int) -> bool:
 
 
 def near_the_enemy(state: Position, units: Sequence[int]) -> Sequence[int]:
-    """Of some units of one side, those in or beside a hex that the enemy holds."""
+    """Of some units of one side, those in or beside a hex that has an enemy unit."""
     if not units:
         return units
-    nearby = state.cached(TERRAIN, "nearby", np.array, (0, *state.terrain.grid.offsets))
-    cells = np.array([state.at[unit] for unit in units])[:, None] + nearby
-    is_near = of_others(state.holding_sides().take(cells), state.profile[units[0]].side).any(axis=1)
-    return [units[slot] for slot in np.flatnonzero(is_near).tolist()]
+    side, at = state.profile[units[0]].side, state.at
+    near = state.cached(enemies_of(side), "near the enemy", _near_the_enemy, state, side)
+    return [unit for unit in units if at[unit] in near]
+
+
+def _near_the_enemy(state: Position, side: int) -> set[int]:
+    held = {state.at[unit] for owner, force in enumerate(state.forces) if owner != side for unit in force}
+    return held.union(*[map(offset.__add__, held) for offset in state.terrain.grid.offsets])
 
 
 def targets(state: Position, unit: int) -> list[int]:
     """The hexes that a unit may attack from where it stands, whoever's turn it is."""
     side, here = state.profile[unit].side, state.at[unit]
-    near = [here, *(cell for _, cell in state.terrain.neighbours(here))]
-    if rows := state.scenario.rules.data.fire:
+    near, data = [here, *[cell for _, cell in state.terrain.neighbours(here)]], state.scenario.rules.data
+    if rows := data.fire:
         farthest = max((row.hexes for row in rows if may_apply(state, row, state.profile[unit])), default=1)
         near += (
             sorted(cells_within(state, here, farthest).intersection(state.stacks).difference(near))
             if farthest > 1
             else ()
         )
-    return [cell for cell in near if is_target(state, cell, side) and not why_not_attack(state, unit, cell)]
+    holder, holdings = state.holder, state.terrain.holdings.data if data.holdings else None
+    occupied = [cell for cell in near if holder[cell] not in (NOBODY, side) or (holdings and holdings[cell])]
+    return [c for c in occupied if is_target(state, c, side) and not why_not_attack(state, unit, c)]
 
 
 def may_apply(state: Position, row: Row, profile: Profile) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.core.numbers import simplest
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
-from sim.engine.state.aspects import BOOKINGS
+from sim.engine.state.aspects import BOOKINGS, RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -32,11 +32,13 @@ def capacity_left(state: Position, side: int, capacity: str) -> Exact:
 
 def quota_use(state: Position) -> QuotaUse:
     def add_up() -> QuotaUse:
-        quotas, used = state.scenario.rules.quotas, QuotaUse()
-        for slot in np.flatnonzero(np.frombuffer(state.quota_cell, np.int32) != NONE).tolist():
-            quota = quotas[slot // 2 % len(quotas)][1]
-            use, cell = used.setdefault((quota.id or quota.row, slot % 2), {}), state.quota_cell[slot]
-            use[cell] = use.get(cell, 0) + state.scenario.in_strength(state.quota_load[slot])
+        quotas = state.scenario.rules.quotas
+        used: QuotaUse = {}
+        uses = [used.setdefault((q.id or q.row, end), {}) for _, q in quotas for end in (LEAVING, ARRIVING)]
+        cells, loads, in_strength = state.quota_cell, state.quota_load, state.scenario.in_strength
+        for slot in (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist():
+            use, cell = uses[slot % len(uses)], cells[slot]
+            use[cell] = use.get(cell, 0) + in_strength(loads[slot])
         return used
 
     return state.cached(BOOKINGS, "quota use", add_up) if state.quota_cell else {}
@@ -54,17 +56,24 @@ def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
 
 def tight_bookings(state: Position, move: SpecialMove) -> Hashable:
     """All of the bookings that could keep some unit of the phasing side from making a move."""
+    capacity, heaviest, spares, assaults = state.cached(RULES, ("margins", move.id), _margins, state, move)
+    room = capacity and min(capacity_left(state, state.phasing, capacity), heaviest)
+    use = quota_use(state) if spares else {}
+    tight = [(key, cell, used) for key, spare in spares for cell, used in use[key].items() if used > spare]
+    return room, *tight, assaults and tuple(state.aims.items())
+
+
+def _margins(
+    state: Position, move: SpecialMove
+) -> tuple[str | None, Exact, list[tuple[tuple[str, int], Exact]], str | None]:
+    """The heaviest load on its capacity, and the use of each quota that still leaves room for any unit."""
     heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
-    room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest[move.counts])
-    tight = [
-        (name, end, cell, used)
+    spares = [
+        ((quota.id or quota.row, end), simplest(quota.limit - heaviest[quota.counts]))
         for quota in move.quotas
-        for name, spare in [(quota.id or quota.row, simplest(quota.limit) - heaviest[quota.counts])]
         for end in (LEAVING, ARRIVING)
-        for cell, used in quota_use(state).get((name, end), {}).items()
-        if used > spare
     ]
-    return room, *tight, move.assault_status and tuple(state.aims.items())
+    return move.capacity, heaviest[move.counts], spares, move.assault_status
 
 
 def book(state: State, unit: int, move: SpecialMove, start: int = NONE, goal: int = NONE) -> None:

@@ -13,7 +13,6 @@ from sim.engine.movement.allowance import cost_class, full_allowance
 from sim.engine.overlays.flags import Flags, march_aspects, movement_overlays
 from sim.engine.overlays.straits import closed_exits
 from sim.engine.state.aspects import TERRAIN
-from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import BERTH
 from sim.paths.codes import CLOSED, ZONE
@@ -49,7 +48,8 @@ def _alike(state: Position, unit: int) -> Hashable:
 
 def may_have_own_costs(state: Position) -> bool:
     rules = state.scenario.rules
-    return bool(rules.move_probes or rules.bars_boarding or max(state.came_from, default=NONE) != NONE)
+    in_strait = state.came_from and state.came_from.tobytes().strip(b"\xff")  # any that is not NONE
+    return bool(rules.move_probes or rules.bars_boarding or in_strait)
 
 
 def own_costs(state: Position, unit: int) -> OwnCosts | None:

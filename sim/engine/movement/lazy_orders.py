@@ -9,8 +9,6 @@ from sim.engine.orders import ONE_CELL, ONE_UNIT, Verb
 from sim.engine.overlays.bits import Bits, cells_in
 from sim.engine.state.position import Position
 
-_MARCH = int(Verb.MOVE)
-
 
 class Marches(NamedTuple):
     """`units[i]` may march to `cells[starts[i]:starts[i + 1]]`. `by_unit` counts them for every unit."""
@@ -52,7 +50,7 @@ class Orders(Sequence[int]):
             if not moved[unit]:
                 if number < counts[unit]:
                     cell: int = cells.item(starts[block] + number)
-                    return _MARCH + (unit + 1) * ONE_UNIT + (cell + 1) * ONE_CELL
+                    return Verb.MOVE + (unit + 1) * ONE_UNIT + (cell + 1) * ONE_CELL
                 number -= counts[unit]
         for unit, order, count, bits in self._rides.blocks:
             if not moved[unit]:
@@ -81,7 +79,7 @@ class Orders(Sequence[int]):
         moved, (units, starts, cells, counts, _) = self._moved, self._marches
         for block, unit in enumerate(units):
             if (only is None or unit == only) and counts[unit] and not moved[unit]:
-                yield _MARCH + (unit + 1) * ONE_UNIT, cells[starts[block] : starts[block + 1]]
+                yield Verb.MOVE + (unit + 1) * ONE_UNIT, cells[starts[block] : starts[block + 1]]
         for unit, order, count, bits in self._rides.blocks:
             if (only is None or unit == only) and count and not moved[unit]:
                 yield order, cells_in(bits)

@@ -132,9 +132,8 @@ def _rides(state: Position, movers: _Movers, only: int) -> Rides:
     for number, move, on, riders in movers.special:
         tight = state.cached(BOOKINGS, ("tight", number, state.phasing), tight_bookings, state, move)
         verb = order(Verb.SPECIAL_MOVE, option=number) + ONE_UNIT
-        for unit, cells, size in state.cached(
-            on, ("offers", number, only, tight), special_offers, state, move, riders
-        ):
+        key = ("offers", number, only, tight)
+        for unit, cells, size in state.cached(on, key, special_offers, state, move, riders):
             if not has_moved[unit]:
                 if size not in roomy:
                     roomy[size] = state.cached(ROOM, ("room", size), _with_room, state, size)

@@ -38,7 +38,8 @@ def offer_aspects(state: Position, move: SpecialMove, profiles: Iterable[Profile
 
 
 def special_offers(state: Position, move: SpecialMove, riders: Sequence[Rider]) -> list[Offer]:
-    offers, services = list[Offer](), dict[Kind, Service]()
+    offers: list[Offer] = []
+    services: dict[Kind, Service] = {}
     room, has_moved = room_on(state, state.phasing, move), state.has_moved
     for rider in riders:
         unit = rider.unit

@@ -16,6 +16,7 @@ from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import BLOCKED, StepSet
 from sim.rules.procedures import Ride
+from sim.rules.rules import words_tested
 from sim.rules.terrain import Terrain
 from sim.scenario.units import Profile
 
@@ -30,6 +31,7 @@ class RideLine:
         self.steps, self.blocked, self.dead_ends, self.hexes = steps, blocked, dead_ends, hexes
         self.boarding = bits_of(steps.open_steps != 0) & ~blocked
         self._size = size = steps.grid.size
+        self._cells = (1 << size) - 1
         self._obstacles = set_of(blocked, size), set_of(dead_ends, size)
         self._floods = Shelf(most=max(_MOST_BITS_A_LINE // size, 16))
 
@@ -43,7 +45,7 @@ class RideLine:
 
     def _flood(self, start: int) -> Bits:
         reached = self.steps.spread_set(set_of(1 << start, self._size), *self._obstacles, self.hexes)
-        return bits_of_set(reached) & (1 << self._size) - 1 ^ 1 << start
+        return (bits_of_set(reached) & self._cells) ^ (1 << start)
 
     def path(self, terrain: Terrain, start: int, end: int) -> list[int]:
         seeds = np.zeros(self._size, bool)
@@ -71,7 +73,27 @@ def ride_aspects(state: Position, profile: Profile, ride: Ride) -> int:
     return through | (CONTROL if "enemy-control" in ride.avoid or "uncontrolled" in ride.avoid else 0)
 
 
-def ride_line(state: Position, profile: Profile, ride: Ride) -> RideLine:
+def ride_line(state: Position, profile: Profile, ride: Ride, marching: int) -> RideLine:
+    """`marching` is what a march depends on."""
+    on, first = state.cached(TERRAIN, ("line's terms", id(ride), profile), _line_terms, state, profile, ride)
+    return state.cached(on | marching, ("line", id(ride), first), _ride_line, state, first, ride)
+
+
+def _line_terms(state: Position, profile: Profile, ride: Ride) -> tuple[int, Profile]:
+    """The line's aspects, and the first profile that was found to have the same line."""
+    words = line_words(state, profile.side, ride, profile.words) & words_tested((), ride.through)
+    alike = (
+        "same line",
+        id(ride),
+        profile.side,
+        profile.minds_zones,
+        ride_steps(state, profile, ride),
+        words,
+    )
+    return ride_aspects(state, profile, ride), state.cached(TERRAIN, alike, lambda: profile)
+
+
+def _ride_line(state: Position, profile: Profile, ride: Ride) -> RideLine:
     """A ride that enemy units stop also meets holdings, friends and zones as a march does."""
     side, data, terrain = profile.side, state.scenario.rules.data, state.terrain
     zones, steps = data.zones if profile.minds_zones else None, ride_steps(state, profile, ride)

@@ -53,13 +53,14 @@ class Service:
             for quota in move.quotas
             if (applies := state.cached(TERRAIN, (id(quota), words), _applying, state, quota, words))
         ]
-        self._held = 0 if move.target == "open" else bits_of(of_others(state.holding_sides(), side))
+        self._held = (
+            0 if move.target == "open" else state.cached(marching, ("held", side), _held, state, side)
+        )
         self._line, self._standable, self._stops = None, EVERYWHERE, EVERYWHERE * (move.target != "enemy")
         self._leaving_fee = self._entering_fee = self._zoned = 0
         self._minds_straits = bool(ride and "straits" in ride.avoid and data.straits)
         if ride:
-            on = marching | ride_aspects(state, profile, ride)
-            line = self._line = state.cached(on, ("line", move.id, profile), ride_line, state, profile, ride)
+            line = self._line = ride_line(state, profile, ride, marching)
             self._starts &= line.boarding
             if not profile.pool:
                 self._standable = state.cached(TERRAIN, ("may stand", words), _standable, state, words)
@@ -161,6 +162,10 @@ def _applying(state: Position, quota: Quota, words: Words) -> Bits:
 
 def _standable(state: Position, words: Words) -> Bits:
     return bits_of(standable(state, words))
+
+
+def _held(state: Position, side: int) -> Bits:
+    return bits_of(of_others(state.holding_sides(), side))
 
 
 def _closed(state: Position, profile: Profile) -> Bits:

@@ -1,5 +1,8 @@
 """What stands in the way of a side's marches, as flags by cell for the kernels."""
 
+from array import array
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,14 +15,16 @@ from sim.engine.state.aspects import ANYTHING, PHASE, TERRAIN
 from sim.engine.state.columns import BUMPED
 from sim.engine.state.position import Position
 from sim.paths import BERTH, BLOCKED, DEAD_END
-from sim.paths.cellsets import CellSet, owned_by, owned_by_others, pack, unpack
+from sim.paths.cellsets import unpack
 from sim.paths.codes import ZONE
+from sim.scenario.scenario import NOBODY
 
 Flags = NDArray[np.uint8]
+_BYTES = [np.array(byte, np.uint8) for byte in range(256)]
 
 
 def flagged(cells: Layer, flag: int) -> Flags:
-    flags: Flags = cells.view(np.uint8) * np.uint8(flag)
+    flags: Flags = cells.view(np.uint8) * _BYTES[flag]
     return flags
 
 
@@ -44,28 +49,37 @@ def _march_aspects(state: Position, side: int) -> int:
 
 
 def _overlays(state: Position, side: int) -> Flags:
-    layers, size, neutral = state.scenario.profiles.layers, len(state.control), neutral_set(state, side)
-    overlays = np.empty((len(layers), size), np.uint8)
-    overlays[:] = _ground_flags(state, side, neutral)
-    for flags, passage in zip(overlays, layers, strict=True):
+    layers, size = state.scenario.profiles.layers, len(state.control)
+    neutral = flagged(unpack(neutral_set(state, side), size), BLOCKED) if state.neutral else None
+    ground = _ground_flags(state, side)
+    overlays = (ground if neutral is None else ground | neutral)[None].repeat(len(layers), axis=0)
+    for layer, passage in enumerate(layers):
         if passage.based:
-            flags[:] = flagged(unpack(neutral, size), BLOCKED)
-        if not passage.minds_zones:
-            flags &= 0xFF ^ ZONE
-        if passage.minds_straits:
-            flags[shut_straits(state, side)] |= DEAD_END
-        if passage.boards:
-            flags[boarding_cells(state, side, passage.boards)] |= BERTH
+            overlays[layer] = 0 if neutral is None else neutral
+        elif not passage.minds_zones and state.scenario.rules.data.zones:
+            overlays[layer] &= 0xFF ^ ZONE
+        for cell in shut_straits(state, side) if passage.minds_straits else ():
+            overlays[layer, cell] |= DEAD_END
+        for cell in boarding_cells(state, side, passage.boards) if passage.boards else ():
+            overlays[layer, cell] |= BERTH
     return overlays
 
 
-def _ground_flags(state: Position, side: int, neutral: CellSet) -> Flags:
-    data, closed = state.scenario.rules.data, owned_by_others(state.holder, side) | neutral
-    if data.holdings:
-        closed |= pack(state.terrain.holdings) & ~owned_by(state.control, side)
-    if data.movement.friends_block:
-        closed |= owned_by(state.holder, side) & ~pack(state.terrain.holdings)
+def _ground_flags(state: Position, side: int) -> Flags:
+    data, holder = state.scenario.rules.data, state.holder
+    flags = _blocked(holder, (NOBODY,) if data.movement.friends_block else (NOBODY, side))
+    if data.holdings:  # a side's own take any number of its units
+        in_holdings = _blocked(state.control, (side,)) | _blocked(holder, (NOBODY, side))
+        flags = np.where(state.terrain.holdings, in_holdings, flags)
     if state.barred and side == state.phasing:
-        closed |= owned_by(state.barred, BUMPED)
-    flags = flagged(unpack(closed, len(state.control)), BLOCKED)
+        flags = flags | flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
     return flags | flagged(movement_zones(state, side), ZONE) if data.zones else flags
+
+
+def _blocked(owners: "array[int]", but: tuple[int, ...]) -> Flags:
+    return np.frombuffer(owners.tobytes().translate(_blocking(but)), np.uint8)
+
+
+@cache
+def _blocking(but: tuple[int, ...]) -> bytes:
+    return bytes(0 if owner in [each % 256 for each in but] else BLOCKED for owner in range(256))

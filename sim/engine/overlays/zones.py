@@ -20,8 +20,12 @@ def zone_set(state: Position, side: int, friends_cancel: bool = False) -> CellSe
 
 def enemy_zones(state: Position, side: int, friends_cancel: bool = False) -> Layer:
     """`zone_set`, by cell."""
-    on, key = zone_aspects(state, side, friends_cancel), ("zones", side)
-    return state.cached(on, key, lambda: unpack(zone_set(state, side, friends_cancel), len(state.control)))
+    on = zone_aspects(state, side, friends_cancel)
+    return state.cached(on, ("zones", side), _unpacked_zones, state, side, friends_cancel)
+
+
+def _unpacked_zones(state: Position, side: int, friends_cancel: bool) -> Layer:
+    return unpack(zone_set(state, side, friends_cancel), len(state.control))
 
 
 def movement_zones(state: Position, side: int) -> Layer:

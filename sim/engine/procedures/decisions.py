@@ -8,7 +8,7 @@ from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.engine.state.tasks import Due, Task
+from sim.engine.state.tasks import Task
 
 
 class Handler:
@@ -17,7 +17,7 @@ class Handler:
     of: ClassVar[dict[int, "Handler"]] = {}
     asks = ""  # what the side must choose, to finish "it must ..."
 
-    def __init_subclass__(cls, due: Due) -> None:
+    def __init_subclass__(cls, due: int) -> None:
         Handler.of[due] = cls()
 
     def options(self, state: Position, task: Task) -> Sequence[int]:

@@ -27,22 +27,19 @@ def _fee(state: Position) -> int:
     return state.scenario.ticks(duel.cost)
 
 
-def _can_pay(state: Position, unit: int) -> bool:
-    return ticks_left(state, unit) >= _fee(state)
-
-
 def duel_orders(state: Position, units: Sequence[int]) -> list[int]:
+    fee = _fee(state)
     return [
         order(Verb.ATTACK, unit, cell)
         for unit in units
-        if _can_pay(state, unit)
+        if not state.has_moved[unit] and ticks_left(state, unit) >= fee
         for cell in targets(state, unit)
     ]
 
 
 def plan_duel(state: Position, attack: Parts) -> Deed:
     check_attackers(state, Battle.of(attack.units, ()).attackers, attack.cell, attack.cells)
-    if not _can_pay(state, attack.units[0]):
+    if ticks_left(state, attack.units[0]) < _fee(state):
         raise Refused("too-few-points", attack.units[0])
     engagement = Engagement(state, attack.units, attack.cell)  # as the side knows it, and as `odds` showed
     return lambda referee: _duel(referee, engagement)

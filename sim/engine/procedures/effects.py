@@ -25,7 +25,8 @@ _FOR_ITS_UNITS = 1  # in `amount`: the task names its units, and the act's `who`
 def script_tasks(
     state: Position, script: Hashable, side: int, units: Sequence[int] | None = None
 ) -> list[Task]:
-    return [act_task(state, act, side, units) for act in state.scenario.rules.scripts[script]]
+    acts = state.scenario.rules.scripts[script]
+    return [act_task(state, act, side, units) for act in acts] if acts else []
 
 
 def act_task(

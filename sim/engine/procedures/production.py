@@ -41,8 +41,8 @@ def buildable(state: Position, cell: int) -> dict[str, int]:
 
 def output(state: Position, cell: int) -> Exact:
     """The turns of work that a holding does each turn."""
-    facts = facts_of(state, cell)
-    return state.cached(RULES, ("output", facts.hex), state.scenario.rules.output.evaluate, facts).value
+    key = ("output", state.terrain.hex_kind_view[cell])
+    return state.cached(RULES, key, lambda: state.scenario.rules.output.evaluate(facts_of(state, cell)).value)
 
 
 def _why_not_build(state: Position, cell: int, type: str) -> Code | None:
@@ -103,16 +103,17 @@ def work(referee: Referee) -> None:
 def _work_on_order(referee: Referee, cell: int, type: str, done: Exact) -> None:
     """An order lapses if the holding can no longer build its type. A finished unit waits for room."""
     state = referee.state
-    counter = new_unit(state, state.phasing, type, batch=state.turn)
     needed, done = buildable(state, cell).get(type), done + output(state, cell)
-    if needed is not None and (
-        done < needed or not has_room(state, state.scenario.profiles.of(counter), cell)
-    ):
+    if needed is not None and done >= needed:
+        counter = new_unit(state, state.phasing, type, batch=state.turn)
+        if has_room(state, state.scenario.profiles.of(counter), cell):
+            set_work(state, cell, None)
+            enter(referee, state.recruit([counter]), cell, "built")
+            return
+    if needed is None:
+        set_work(state, cell, None)
+    else:
         set_work(state, cell, type, min(done, needed))
-        return
-    set_work(state, cell, None)
-    if needed is not None:
-        enter(referee, state.recruit([counter]), cell, "built")
 
 
 def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:

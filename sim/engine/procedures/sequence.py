@@ -14,7 +14,9 @@ from sim.engine.procedures.referee import Referee
 from sim.engine.procedures.reinforcement import due, placement_orders
 from sim.engine.procedures.replacements import replacement_orders
 from sim.engine.procedures.victory import end_game_turn
+from sim.engine.state.aspects import PROGRESS, RULES
 from sim.engine.state.columns import NONE
+from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
 
 _AT_SET_UP = 1
@@ -35,15 +37,24 @@ def begin_game(referee: Referee) -> None:
 
 def end_phase(referee: Referee, note: int = NONE) -> None:
     state = referee.state
-    state.push(
-        *script_tasks(state, ("end", state.phase.name), state.phasing),
-        Task(Due.NEXT_PHASE, state.phasing, note=note),
-    )
+    tasks = script_tasks(state, ("end", state.phase.name), state.phasing)
     if state.phase.exploits:
-        state.push(*(Task(Due.OVERSTACKING, state.phasing, cell) for cell, _ in breakthroughs(state)))
+        tasks[:0] = [Task(Due.OVERSTACKING, state.phasing, cell) for cell, _ in breakthroughs(state)]
     elif state.phase.fights:
         end_assaults(referee)
         strike_off_attackers(state)
+    _after(referee, tasks, Due.NEXT_PHASE, note)
+
+
+def _after(referee: Referee, tasks: list[Task], due: int, note: int) -> None:
+    """The next step of the sequence, which goes on the agenda only if it has to wait for some tasks."""
+    state = referee.state
+    step = Task(due, state.phasing, NONE, (), 0, note)
+    if tasks:
+        state.push(*tasks, step)
+    else:
+        state.changed(PROGRESS)
+        Handler.of[due].lapse(referee, step)
 
 
 class BeginPhase(Handler, due=Due.BEGIN_PHASE):
@@ -51,16 +62,17 @@ class BeginPhase(Handler, due=Due.BEGIN_PHASE):
 
     def lapse(self, referee: Referee, task: Task) -> None:
         state, phase, side = referee.state, referee.state.phase, referee.state.phasing
-        if state.is_out[side] or (phase.row.tests and not phase.row.applies(facts_of(state, NONE))):
+        row = phase.row
+        if state.is_out[side] or ((row.when or row.unless) and not row.applies(facts_of(state, NONE))):
             state.push(task._replace(kind=Due.NEXT_PHASE))
             return
         if phase.supplies and task.note != _AT_SET_UP:
             judge_supply(referee, side)
         if phase.builds and task.note != _AT_SET_UP:
             work(referee)
-        for unit in state.forces[side] if phase.row.fresh and phase.declares else ():
+        for unit in state.forces[side] if phase.declares and row.fresh else ():
             state.spent[unit] = 0
-        state.push(*script_tasks(state, ("start", phase.name), side), task._replace(kind=Due.OPEN_PHASE))
+        _after(referee, script_tasks(state, ("start", phase.name), side), Due.OPEN_PHASE, task.note)
 
 
 class OpenPhase(Handler, due=Due.OPEN_PHASE):
@@ -91,19 +103,22 @@ class OpenPhase(Handler, due=Due.OPEN_PHASE):
             end_phase(referee, task.note)
 
 
+def _statuses_ending(state: Position) -> frozenset[str]:
+    statuses = state.scenario.rules.data.statuses
+    return frozenset(name for name, status in statuses.items() if status.until == state.phase.name)
+
+
 class NextPhase(Handler, due=Due.NEXT_PHASE):
     def lapse(self, referee: Referee, task: Task) -> None:
         state, rules, side = referee.state, referee.state.scenario.rules, referee.state.phasing
-        ending = frozenset(
-            [name for name, status in rules.data.statuses.items() if status.until == state.phase.name]
-        )
+        ending = state.cached(RULES, ("ending", state.phase), _statuses_ending, state)
         for unit in state.forces[side] if ending and task.note != _AT_SET_UP else ():
             if not ending.isdisjoint(state.profile[unit].statuses):
                 set_statuses(referee, unit, lose=ending)
         state.clear("phase")
         if state.phase_number + 1 < len(rules.phases):
             state.set_phase(side, state.phase_number + 1)
-            state.push(task._replace(kind=Due.BEGIN_PHASE))
+            state.push(Task(Due.BEGIN_PHASE, side, NONE, (), 0, task.note))
             return
         isolate(referee)
         state.clear("turn")

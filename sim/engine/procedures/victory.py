@@ -40,7 +40,7 @@ def score_parts(state: Position, side: int) -> dict[str, Exact]:
         "bonus": victory.bonus[side],
         "points won on the way": state.scored[side]
         and simplest(Fraction(state.scored[side], state.scenario.point_parts)),
-        **_term_points(state, side, every_turn=False),
+        **(_term_points(state, side, every_turn=False) if victory.terms else {}),
     }
 
 

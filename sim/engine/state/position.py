@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.core.shelf import Found, Shelf
+from sim.core.shelf import MOST_KEPT, Found
 from sim.engine.state.aspects import AREAS, BOOKINGS, FIRST_AREA, PHASE
 from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, RELEASED, WAITING, Columns
 from sim.engine.state.tasks import Task
@@ -20,6 +20,8 @@ from sim.scenario.units import Profile, Unit
 
 if TYPE_CHECKING:
     from sim.engine.fog.sight import Knowledge
+
+_UNKNOWN: Any = object()
 
 
 class Position(Columns):
@@ -48,7 +50,7 @@ class Position(Columns):
     stacks: Mapping[int, tuple[int, ...]]
 
     _columns: tuple[str, ...]  # those in use
-    _shelves: dict[int, Shelf]
+    _shelves: dict[int, dict[Hashable, Any]]
     _stale: int
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -58,10 +60,13 @@ class Position(Columns):
         """`build(*arguments)`, which must depend only on `key` and the aspects `on`. Do not modify it."""
         if self._stale & on:
             self._sweep()
-        try:
-            found: Found = self._shelves[on][key]
-        except KeyError:
-            found = self._shelves.setdefault(on, Shelf()).answer(key, build, *arguments)
+        if (shelf := self._shelves.get(on)) is None:
+            shelf = self._shelves[on] = {}
+        found: Found = shelf.get(key, _UNKNOWN)
+        if found is _UNKNOWN:
+            if len(shelf) >= MOST_KEPT:
+                shelf.clear()
+            found = shelf[key] = build(*arguments)
         return found
 
     def control_of(self, area: Layer) -> int:
@@ -73,15 +78,17 @@ class Position(Columns):
         return aspects[id(area)][0]
 
     def _sweep(self) -> None:
-        stale = self._stale
-        kept = {on: shelf for on, shelf in self._shelves.items() if not on & stale}
-        self.__dict__.update(_shelves=kept, _stale=0)
+        stale, shelves = self._stale, self._shelves
+        for on in tuple(shelves):
+            if on & stale:
+                del shelves[on]
+        self.__dict__["_stale"] = 0
 
     def _fields(self) -> dict[str, Any]:
         """For a copy. It shares the answers so far, but not a phase's listing, which omits who has moved."""
         fields, stale = self.__dict__.copy(), self._stale
         shelves = self._shelves.items()
-        fields["_shelves"] = {on: Shelf(s) if on & PHASE else s for on, s in shelves if not on & stale}
+        fields["_shelves"] = {on: s.copy() if on & PHASE else s for on, s in shelves if not on & stale}
         fields["_stale"] = 0
         return fields
 

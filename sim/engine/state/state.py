@@ -26,7 +26,10 @@ from sim.scenario.scenario import NOBODY, Scenario
 from sim.scenario.units import Profile, Unit
 
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
-_LASTING = {span: [n for n, column in COLUMNS.items() if column.lasts == span] for span in ("phase", "turn")}
+_LASTING = {
+    span: [(name, array(c.typecode, [c.blank])) for name, c in COLUMNS.items() if c.lasts == span]
+    for span in ("phase", "turn")
+}
 
 
 class State(Position):
@@ -87,9 +90,10 @@ class State(Position):
 
     def clear(self, span: str) -> None:
         """Blank the columns that last a "phase" or a "turn"."""
-        for name in _LASTING[span]:
-            if column := getattr(self, name):
-                setattr(self, name, array(column.typecode, [COLUMNS[name].blank]) * len(column))
+        fields = self.__dict__
+        for name, blank in _LASTING[span]:
+            if column := fields[name]:
+                fields[name] = blank * len(column)
         self._stale |= PHASE | (BOOKINGS if span == "turn" else 0)
 
     def push(self, *tasks: Task) -> None:
@@ -171,10 +175,11 @@ class State(Position):
         )
 
     def set_control(self, cells: Iterable[int], side: int) -> None:
-        marks = self.terrain.areas[0]
+        marks, control, stale = self.terrain.areas[0].data, self.control, self._stale
         for cell in cells:
-            self.control[cell] = side
-            self._stale |= CONTROL | marks.item(cell)
+            control[cell] = side
+            stale |= CONTROL | marks[cell]
+        self._stale = stale
 
     def set_aim(self, unit: int, cell: int) -> None:
         if self.aim[unit] != cell:
@@ -193,7 +198,7 @@ class State(Position):
             if profile.holds and self.carrier[unit] == ASHORE:
                 load += profile.size
                 holder = profile.side if holder in (NOBODY, profile.side) else CONTESTED
-        roomy = self.terrain.stacking_limits.item(cell) - self.scenario.largest_size
+        roomy = self.terrain.limit_at[cell] - self.scenario.largest_size
         if load > roomy or self.load[cell] > roomy:
             self._stale |= ROOM
         self.load[cell], self.holder[cell] = load, holder

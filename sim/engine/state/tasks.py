@@ -1,34 +1,35 @@
 """Follow-ups: decisions and steps that are due before the phase goes on, as a stack of integers."""
 
 from array import array
-from enum import IntEnum, auto
 from typing import NamedTuple
 
 from sim.engine.state.columns import NONE
 
 
-class Due(IntEnum):
-    BEGIN_PHASE = auto()
-    OPEN_PHASE = auto()
-    NEXT_PHASE = auto()
-    NEXT_TURN = auto()
-    EFFECT = auto()
-    ROLL = auto()
-    OPEN_BATTLE = auto()
-    LOSSES = auto()
-    STEP_LOSSES = auto()
-    MATCHED_STEPS = auto()
-    STANDS = auto()
-    RETREATS = auto()
-    DISPLACEMENT = auto()
-    LANDINGS = auto()
-    ADVANCES = auto()
-    PURSUIT = auto()
-    OVERRUN = auto()
-    BREAKTHROUGH = auto()
-    OVERSTACKING = auto()
-    OCCUPATIONS = auto()
-    MOVE_IN = auto()
+class Due:
+    """The kinds of task."""
+
+    BEGIN_PHASE = 1
+    OPEN_PHASE = 2
+    NEXT_PHASE = 3
+    NEXT_TURN = 4
+    EFFECT = 5
+    ROLL = 6
+    OPEN_BATTLE = 7
+    LOSSES = 8
+    STEP_LOSSES = 9
+    MATCHED_STEPS = 10
+    STANDS = 11
+    RETREATS = 12
+    DISPLACEMENT = 13
+    LANDINGS = 14
+    ADVANCES = 15
+    PURSUIT = 16
+    OVERRUN = 17
+    BREAKTHROUGH = 18
+    OVERSTACKING = 19
+    OCCUPATIONS = 20
+    MOVE_IN = 21
 
 
 class Task(NamedTuple):
@@ -52,7 +53,7 @@ def top_task(agenda: "array[int]") -> Task | None:
     if not agenda:
         return None
     values, units, kind, side, cell, amount, note = agenda[-7:]
-    lists = tuple(agenda[-7 - units - values : -7])
+    lists = tuple(agenda[-7 - units - values : -7]) if units or values else ()
     return Task(kind, side, cell, lists[values:], amount, note, lists[:values])
 
 

@@ -15,10 +15,16 @@ from sim.rules.facts import Exact
 def work_in_hand(state: Position) -> dict[int, tuple[str, Exact]]:
     """For each busy holding, the type and the turns of work done."""
 
-    def read() -> dict[int, tuple[str, Exact]]:
-        types, parts = list(state.scenario.rules.data.types), state.scenario.work_parts
-        cells = np.flatnonzero(np.frombuffer(state.builds, np.int16) != NONE).tolist()
-        return {c: (types[state.builds[c]], simplest(Fraction(state.work_done[c], parts))) for c in cells}
+    def read() -> "dict[int, tuple[str, Exact]]":
+        types, parts, done = list(state.scenario.rules.data.types), state.scenario.work_parts, state.work_done
+        cells = (np.frombuffer(state.builds, np.int16) != NONE).nonzero()[0].tolist()
+        return {
+            cell: (
+                types[state.builds[cell]],
+                done[cell] if parts == 1 else simplest(Fraction(done[cell], parts)),
+            )
+            for cell in cells
+        }
 
     return state.cached(BOOKINGS, "work in hand", read) if state.builds else {}
 

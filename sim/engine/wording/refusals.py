@@ -10,7 +10,7 @@ from sim.engine.codes import Code, Refused
 from sim.engine.combat.attackers import assault_target, attack_refusals
 from sim.engine.movement.allowance import allowance_reasons
 from sim.engine.movement.special import Trip
-from sim.engine.orders import Verb
+from sim.engine.orders import verb_name
 from sim.engine.procedures.fronts import offensive_refusal
 from sim.engine.procedures.replacements import replacement_rows
 from sim.engine.state.lookup import absence, hex_name
@@ -152,7 +152,7 @@ class _Names:
             "aim": lambda: hex_name(state, assault_target(state, unit)),
             "is_there": lambda: "is seen there" if state.scenario.fog else "holds it",
             "building": lambda: work_in_hand(state)[cell][0],
-            "action": lambda: Verb(about["verb"]).name.title().replace("_", ""),
+            "action": lambda: verb_name(about["verb"]),
             "home": lambda: phase_allowing(state.scenario.rules.phases, about["allowed"]),
         }
 
