@@ -122,10 +122,10 @@ def may_stop_in(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray
     return is_open
 
 
-def is_choosy(state: Position, unit: int) -> bool:
-    """Whether `may_stop_in` could refuse the unit anything."""
+def is_choosy(state: Position, profile: Profile) -> bool:
+    """Whether `may_stop_in` could refuse such a unit anything."""
     rules = state.scenario.rules
-    return bool(state.profile[unit].pool or rules.stacking_varies or rules.bans["stop"].rows)
+    return bool(profile.pool or rules.stacking_varies or rules.bans["stop"].rows)
 
 
 def why_closed(state: Position, profile: Profile, cell: int) -> Code | None:

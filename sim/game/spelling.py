@@ -114,6 +114,13 @@ def parse_hexes(state: Position, hexes: Any) -> list[int]:
 
 def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequence[int]]:
     """The order, with an attack's units and a move's waypoints. `state` is what the deciding side knows."""
+    if type(action) is Move and not action.via:  # the commonest, when nothing is wrong with its names
+        try:
+            unit = state.index[action.unit]
+            if state.units[unit].side == state.phasing and state.viewer is None:
+                return order(Verb.MOVE, unit, state.scenario.board.cell(action.hex)), (), ()
+        except (KeyError, TypeError, InputError):
+            pass
     verb = _VERBS.get(type(action)) or _inherited_verb(action)
     named, option = action.__dict__, NONE
     if verb in _OPTIONS:

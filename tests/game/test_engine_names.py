@@ -1,5 +1,6 @@
 """Python under sim/ names no game, terrain or nation: those live in data files."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -37,11 +38,21 @@ def any_of(words):
     return re.compile(rf"\b(?:{spellings}|{NATIONS})\b")
 
 
+def code_of(path):
+    """Without docstrings and the manual's descriptions of keys, which may give examples."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    for node in ast.walk(tree):
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if is_docstring or (isinstance(node, ast.keyword) and node.arg == "description"):
+            node.value = ast.Constant("")
+    return ast.unparse(tree)
+
+
 def test_the_engine_names_no_game_terrain_or_nation():
     package, words, found = Path(sim.__file__).parent, set(words_of_the_games()) - ORDINARY, []
     in_procedures, elsewhere = any_of(words), any_of(words - GEOGRAPHY)
     for path in sorted(package.rglob("*.py")):
-        name, text = path.relative_to(package), path.read_text(encoding="utf-8").lower().replace("_", " ")
+        name, text = path.relative_to(package), code_of(path).lower().replace("_", " ")
         pattern = in_procedures if name.parts[0] in PROCEDURES else elsewhere
         found += [f"{name}: {word}" for word in pattern.findall(text)]
     assert not found, "; ".join(found)

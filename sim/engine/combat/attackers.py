@@ -14,11 +14,12 @@ from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.rules.facts import GARRISON, Words
 from sim.rules.fighting import Fire
+from sim.rules.matching import walk
 from sim.rules.rows import Purpose, Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
-_GARRISON_WORDS = frozenset({GARRISON})
+_GARRISON_WORDS, _NO_WORDS = frozenset({GARRISON}), Words()
 
 
 def is_enemy_holding(state: Position, cell: int, side: int) -> bool:
@@ -57,7 +58,9 @@ def attack_refusals(
     ):
         effect = f"{hex_name(state, target)} is in neutral {region}; no attack until war is declared"
         return [scenario.rules.data.neutrals.reason(effect)]
-    bans, enemy = scenario.rules.bans[purpose], defending_words(state, target, profile.side)
+    bans = scenario.rules.bans[purpose]
+    is_of_enemies = state.cached(RULES, ("tests the enemy", purpose), _tests_the_enemy, bans.rows)
+    enemy = defending_words(state, target, profile.side) if is_of_enemies else _NO_WORDS
 
     def judge() -> "list[Reason]":
         return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
@@ -70,6 +73,10 @@ def attack_refusals(
         (purpose, profile, kind, state.terrain.hex_kind_view[target], state.control[target], enemy),
         judge,
     )
+
+
+def _tests_the_enemy(rows: Sequence[Row]) -> bool:
+    return any(test.enemy for row in rows for test in walk(row.tests))
 
 
 def is_target(state: Position, cell: int, side: int) -> bool:

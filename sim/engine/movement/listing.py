@@ -101,8 +101,9 @@ def _movers(state: Position, units: Sequence[int], aspects: _Aspects) -> _Movers
     able = [unit for unit in units if not why_not_move(state, unit)]
     searches = able and (state.phase.marches or any(move.march for _, move, _ in aspects.special))
     marches, special, special_on = search(state, state.phasing, able) if searches else None, [], BOOKINGS
+    left: dict[int, int] = {}
     for number, move, on in aspects.special if able else ():
-        if riders := likely_riders(state, move, able, marches):
+        if riders := likely_riders(state, move, able, marches, left):
             special.append((number, move, on, riders))
             special_on |= on
     return _Movers(able, marches if state.phase.marches else None, aspects.stops, special, special_on)

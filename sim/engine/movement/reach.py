@@ -11,7 +11,7 @@ from sim import paths
 from sim.engine.arrival import is_choosy, may_stop_in
 from sim.engine.movement.allowance import Mover, mover, movers
 from sim.engine.movement.costs import kernel_arrays, may_have_own_costs, own_costs
-from sim.engine.overlays.flags import movement_overlays
+from sim.engine.overlays.flags import march_aspects, movement_overlays
 from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import RULES, TERRAIN
 from sim.engine.state.position import Position
@@ -59,19 +59,23 @@ def find_path(
     state: Position, unit: int, goal: int, moving: Mover | None = None
 ) -> tuple[list[int], int] | None:
     """The cheapest legal move to a cell, stacking and basing aside, and its ticks."""
-    moving, rules = (
-        moving or mover(state, unit),
-        state.cached(RULES, "reach rules", _kernel_rules, state.scenario),
+    moving, side = moving or mover(state, unit), state.profile[unit].side
+    # A new kind of unit may bring a new class of costs, or a new layer.
+    key = ("ground", side, len(state.scenario.profiles.known), moving[2])
+    grid, costs, halts, overlays, rules, may_differ = state.cached(
+        march_aspects(state, side), key, _ground, state, side
     )
-    if may_have_own_costs(state) and (own := own_costs(state, unit)):
+    if may_differ and may_have_own_costs(state) and (own := own_costs(state, unit)):
         costs, halts, overlays = (part[None] for part in own)
         moving = (*moving[:2], 0, 0, moving[4])
-    else:
-        (costs, halts), overlays = (
-            state.terrain.cost_arrays(),
-            movement_overlays(state, state.profile[unit].side),
-        )
-    return paths.reach_path(state.terrain.grid, costs, halts, overlays, moving, rules, goal)
+    return paths.reach_path(grid, costs, halts, overlays, moving, rules, goal)
+
+
+def _ground(state: Position, side: int) -> tuple[Any, ...]:
+    """What the kernels need for any of a side's marches, and whether a unit could have costs of its own."""
+    rules, terrain = state.cached(RULES, "reach rules", _kernel_rules, state.scenario), state.terrain
+    may_differ = bool(state.came_from) or may_have_own_costs(state)
+    return terrain.grid, *terrain.cost_arrays(), movement_overlays(state, side), rules, may_differ
 
 
 def destinations(state: Position, side: int, units: Sequence[int], threads: int = 1) -> Search:
@@ -97,7 +101,11 @@ def where_they_may_stop(state: Position, units: Sequence[int], found: Search) ->
     """Without the hexes that `may_stop_in` refuses."""
     rules = state.scenario.rules
     may_refuse = rules.data.basing or rules.stacking_varies or rules.bans["stop"].rows
-    choosy = [slot for slot, unit in enumerate(units) if is_choosy(state, unit)] if may_refuse else []
+    choosy = (
+        [slot for slot, unit in enumerate(units) if is_choosy(state, state.profile[unit])]
+        if may_refuse
+        else []
+    )
     if not choosy:
         return found
     starts, cells, ticks, onward = found

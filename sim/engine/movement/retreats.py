@@ -155,6 +155,8 @@ def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> 
 
 def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
     """The steps that each unit loses by retreating, if as much strength as can be finds room at the end."""
+    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in units):
+        return dict.fromkeys(units, 0)
     profile, at, ends = state.profile, state.at, dict[tuple[Profile, int], dict[int, int]]()
     vacated = {at[unit] for unit in units}
     if len(vacated) > 1:  # each may go where another has left
@@ -186,6 +188,20 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
         lodge(unit, set())
     losses = {unit: ends[profile[unit], at[unit]][cell] for cell, stack in lodged.items() for unit in stack}
     return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
+
+
+def _has_a_free_way(state: Position, unit: int, battle: int, crowd: Sequence[int]) -> bool:
+    """Whether a step that costs nothing leads to a hex with room for the whole crowd, as it usually does."""
+    rules, here = state.scenario.rules, state.at[unit]
+    if rules.data.retreats.tolls or rules.stacking_varies or state.profile[unit].assault:
+        return False
+    flight, size = flight_of(state, unit, battle, 1), sum([state.profile[other].size for other in crowd])
+    return any(
+        state.load[cell] + size <= state.terrain.limit_at[cell]
+        and not state.enemy_holds(cell, state.profile[unit].side)
+        and not _why_not_step(state, unit, here, cell, flight, False)
+        for _, cell in state.terrain.neighbours(here)
+    )
 
 
 def _resting_places(state: Position, unit: int, flight: Flight, crowd: int) -> dict[int, int]:

@@ -9,7 +9,6 @@ from sim.board.board import Layer
 from sim.engine.arrival import is_locked
 from sim.engine.codes import Code
 from sim.engine.movement.allowance import full_allowance, ticks_left
-from sim.engine.movement.bookings import load_of
 from sim.engine.movement.reach import Search
 from sim.engine.movement.rides import ride_steps
 from sim.engine.overlays.control import probes_of
@@ -37,54 +36,60 @@ class Rider(NamedTuple):
     spare: dict[int, int]
 
 
+class _Fare(NamedTuple):
+    """For the units with one profile and printed allowance. What is None differs among them."""
+
+    kind: Kind | None
+    fee: int | None
+    fault: Code | None
+    may_lock: bool
+    by_strength: bool
+
+
 class Terms:
     """What is fixed about one special move in a scenario."""
 
     def __init__(self, state: Position, move: SpecialMove) -> None:
-        self.move, self._scenario, bans = move, state.scenario, state.scenario.rules.bans
+        self._move, self._scenario, bans = move, state.scenario, state.scenario.rules.bans
         tests: list[Match] = [*move.tests, *move.start, *move.end, *move.either]
         rows, ride = [*move.quotas, *bans["move"].rows], move.ride
         if ride:
             tests += [*ride.steps, *ride.through]
             rows += bans[ride.bans].rows if ride.bans else []
         self._words, self._is_probed = words_tested(rows, tests), bool(probes_in(tests))
-        self._kinds: dict[Profile, Kind] = {}
-        self._firsts: dict[tuple[int, int, str | None, Words], Kind] = {}
-        self._fees: dict[int, int] = {}
+        self._kinds: dict[tuple[int, int, str | None, Words], Kind] = {}
+        self._known: dict[tuple[Profile, int], _Fare] = {}
 
-    def kind_of(self, profile: Profile, unit: int) -> Kind:
-        if self._is_probed:
-            return profile, unit
-        if (kind := self._kinds.get(profile)) is None:
-            alike = profile.side, profile.layer, profile.pool, profile.words & self._words
-            kind = self._kinds[profile] = self._firsts.setdefault(alike, (profile, NONE))
-        return kind
-
-    def rider(self, state: Position, unit: int, marched: dict[int, int] | None) -> Rider:
-        """`marched` has the ticks to each hex that it can go on from."""
-        move, profile = self.move, state.profile[unit]
-        fee = full_allowance(state, unit) if move.whole else self._fee(state.units[unit].move_ticks)
-        left, ride = ticks_left(state, unit) - fee, move.ride
-        fault: Code | None = None
-        if ride and ride.range and not profile.values[ride.range]:
-            fault = "no-range"
-        elif profile.assault:
-            fault = "assaulting"
-        elif ride and is_locked(state, unit):
+    def rider(self, state: Position, unit: int, left: int, marched: dict[int, int] | None) -> Rider:
+        """`left` is the unit's ticks, and `marched` the ticks to each hex that it can go on from."""
+        key = state.profile[unit], state.units[unit].move_ticks
+        kind, fee, fault, may_lock, by_strength = self._known.get(key) or self._learn(*key)
+        if fee is None:
+            fee = full_allowance(state, unit)
+            fault = fault or (None if fee else "fee")
+        left -= fee
+        if may_lock and fault in (None, "fee") and is_locked(state, unit):
             fault = "locked"
-        elif left < 0 or (move.whole and not fee):
-            fault = "fee"
         spare = (
             {state.at[unit]: left}
             if marched is None
             else {cell: left - ticks for cell, ticks in marched.items() if ticks <= left}
         )
-        return Rider(unit, self.kind_of(profile, unit), load_of(state, unit, move.counts), fee, fault, spare)
+        load, fault = state.strength(unit) if by_strength else 1, fault or ("fee" if left < 0 else None)
+        return Rider(unit, kind or (key[0], unit), load, fee, fault, spare)
 
-    def _fee(self, printed: int) -> int:
-        if printed not in self._fees:
-            self._fees[printed] = self._scenario.ticks(self.move.fee) + int(self.move.fee_share * printed)
-        return self._fees[printed]
+    def _learn(self, profile: Profile, printed: int) -> _Fare:
+        move, ride, zones = self._move, self._move.ride, self._scenario.rules.data.zones
+        alike = profile.side, profile.layer, profile.pool, profile.words & self._words
+        has_no_range = ride and ride.range and not profile.values[ride.range]
+        fare = self._known[profile, printed] = _Fare(
+            None if self._is_probed else self._kinds.setdefault(alike, (profile, NONE)),
+            None if move.whole else self._scenario.ticks(move.fee) + int(move.fee_share * printed),
+            "no-range" if has_no_range else "assaulting" if profile.assault else None,
+            bool(ride and zones and zones.movement.lock),
+            move.counts == "strength",
+        )
+        return fare
 
 
 def terms_of(state: Position, move: SpecialMove) -> Terms:
@@ -98,13 +103,16 @@ def lone_rider(state: Position, move: SpecialMove, unit: int, marches: Search | 
         near = _possible_starts(state, move, frozenset({state.profile[unit]})).take(marches.cells)
         near &= marches.onward >= 0
         marched = dict(zip(marches.cells[near].tolist(), marches.onward[near].tolist(), strict=True))
-    return terms_of(state, move).rider(state, unit, marched)
+    return terms_of(state, move).rider(state, unit, ticks_left(state, unit), marched)
 
 
 def likely_riders(
-    state: Position, move: SpecialMove, units: Sequence[int], marches: Search | None
+    state: Position, move: SpecialMove, units: Sequence[int], marches: Search | None, left: dict[int, int]
 ) -> list[Rider]:
-    """Less those that plainly cannot make the move, whoever comes to control a hex."""
+    """Less those that plainly cannot make the move, whoever comes to control a hex.
+
+    `left` keeps each unit's ticks from one move to the next.
+    """
     profile, at = state.profile, state.at
     profiles = frozenset([profile[unit] for unit in units])
     starts, terms = _possible_starts(state, move, profiles), terms_of(state, move)
@@ -124,7 +132,8 @@ def likely_riders(
     else:
         is_start = starts.data
         found = {unit: None for unit in units if is_start[at[unit]]}
-    riders = [terms.rider(state, unit, marched) for unit, marched in found.items() if profile[unit] in users]
+    left.update({unit: ticks_left(state, unit) for unit in found.keys() - left})
+    riders = [terms.rider(state, u, left[u], marched) for u, marched in found.items() if profile[u] in users]
     return [rider for rider in riders if rider.spare and not rider.fault]
 
 

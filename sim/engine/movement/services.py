@@ -58,6 +58,7 @@ class Service:
         )
         self._line, self._standable, self._stops = None, EVERYWHERE, EVERYWHERE * (move.target != "enemy")
         self._leaving_fee = self._entering_fee = self._zoned = 0
+        self._is_choosy = is_choosy(state, profile)
         self._minds_straits = bool(ride and "straits" in ride.avoid and data.straits)
         if ride:
             line = self._line = ride_line(state, profile, ride, marching)
@@ -120,7 +121,7 @@ class Service:
         free, here = cells & self._stops, 1 << state.at[unit]
         if free & here and (self._line or self.move.status in state.profile[unit].words):
             free ^= here
-        if free and is_choosy(state, unit):
+        if free and self._is_choosy:
             free &= here | _stoppable(state, unit, free)
         if not (held := cells & self._held):
             return free, 0

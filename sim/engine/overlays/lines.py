@@ -69,13 +69,15 @@ def trail(terrain: Terrain, steps: StepSet, hops: NDArray[np.int32], flags: Flag
     """The cells from a seed of `steps.hops` to `end`; none if it was not reached."""
     if hops[end] < 0:
         return []
-    here, cells, opposite = end, [end], terrain.grid.opposite
+    here, cells, grid = end, [end], terrain.grid
+    around = [(offset, 1 << grid.opposite(direction)) for direction, offset in enumerate(grid.offsets)]
     hop_at, open_steps, flag_at = hops.data, steps.open_steps.data, flags.data
     for hop in reversed(range(hop_at[end])):
-        for direction, before in terrain.neighbours(here):
+        for offset, back in around:
+            before = here + offset
             if (
                 hop_at[before] == hop
-                and open_steps[before] >> opposite(direction) & 1
+                and open_steps[before] & back
                 and not (hop and flag_at[before] & DEAD_END)
             ):
                 cells.append(here := before)

@@ -30,7 +30,8 @@ def _travel(referee: Referee, move: Parts, rule: SpecialMove, journey: Journey) 
     taking = journey.march[1:] + [
         cell
         for cell in ridden
-        if not (is_target(state, cell, state.phasing) or (assault and cell == journey.ride[-1]))
+        if state.control[cell] != state.phasing
+        and not (is_target(state, cell, state.phasing) or (assault and cell == journey.ride[-1]))
     ]
     march(referee, unit, journey.march + journey.ride[1:], rule.id, journey.ticks, taking)
     if state.at[unit] != OFF_MAP and (status := rule.assault_status if assault else rule.status):

@@ -33,10 +33,10 @@ def objectives(state: Position) -> dict[int, Exact]:
 
 def score_parts(state: Position, side: int) -> dict[str, Exact]:
     victory, control = state.scenario.victory, state.control
+    taken = sum(state.strength_lost) - state.strength_lost[side]
     return {
         "objectives": sum([points for cell, points in objectives(state).items() if control[cell] == side]),
-        "enemy losses": victory.losses
-        * state.scenario.in_strength(sum(state.strength_lost) - state.strength_lost[side]),
+        "enemy losses": taken and victory.losses * state.scenario.in_strength(taken),
         "bonus": victory.bonus[side],
         "points won on the way": state.scored[side]
         and simplest(Fraction(state.scored[side], state.scenario.point_parts)),
@@ -56,7 +56,7 @@ def _term_points(state: Position, side: int, every_turn: bool) -> dict[str, Exac
 
 
 def scores(state: Position) -> list[Exact]:
-    return [sum(score_parts(state, side).values()) for side in range(len(state.scenario.sides))]
+    return [sum(filter(None, score_parts(state, side).values())) for side in range(len(state.scenario.sides))]
 
 
 def end_game_turn(referee: Referee) -> None:
