@@ -187,23 +187,19 @@ class ResultsTable(DiceTable):
         return self
 
     @cached_property
-    def retreats(self) -> tuple[list[tuple[Effect, bool]], ...]:
-        """For the attacker and the defender: each retreat that it may face, and whether its enemy is gone
-        by then."""
+    def retreats(self) -> tuple[list[tuple[tuple[str, bool], Fate, Fate]], ...]:
+        """For the attacker and the defender: each result, on a counterattack or not, that makes it retreat,
+        with its own fate and its enemy's. Whoever survives an `exchange` has no enemy left."""
         counters = any(result.counterattack for result in self.results.values())
 
-        def faced(role: int) -> list[tuple[Effect, bool]]:
-            found = {
-                (retreat.retreat_kind, alone): (retreat, alone)
-                for result in self.results.values()
-                for own in ((0, 1) if counters else (role,))
-                if (retreat := result.fates[own].retreat)
-                for alone in (
-                    result.fates[1 - own].eliminated or bool(result.exchange),
-                    *[True] * result.fates[own].retreats_late,
-                )
-            }
-            return list(found.values())
+        def faced(role: int) -> list[tuple[tuple[str, bool], Fate, Fate]]:
+            return [
+                ((name, countering), own, Fate(eliminated=True) if result.exchange else enemy)
+                for name, result in self.results.items()
+                for countering in (False, True)[: 1 + counters]
+                for own, enemy in [result.fates[:: -1 if role ^ countering else 1]]
+                if own.retreat
+            ]
 
         return faced(0), faced(1)
 

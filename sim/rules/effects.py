@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -74,10 +73,6 @@ class Effect(Record):
     stand_fast: Matches | None = Field(
         None, description="A unit that passes this test may lose a step instead of retreating."
     )
-
-    @cached_property
-    def retreat_kind(self) -> tuple[int, str]:
-        return self.retreat, repr(self.stand_fast)
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

@@ -22,7 +22,7 @@ from sim.engine import (
     perils_of,
     tolls,
 )
-from sim.rules.battle import Fate, Result
+from sim.rules.battle import Result
 from sim.rules.effects import Act, Effect
 from sim.rules.matching import matches
 from sim.web.english import condition_text, sentence, with_and
@@ -49,7 +49,7 @@ class _Party(NamedTuple):
     units: Sequence[int]
     toll: Toll
     perils: Sequence[Peril]
-    alone: bool = False  # its enemy is gone by the time that it retreats
+    retreat_costs: dict[int, int]
 
 
 def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
@@ -65,12 +65,14 @@ def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
             toll._replace(owed=enemy_loss) if toll.fate.match else toll
             for toll, enemy_loss in zip(tolls(last, result)[::order], asked[::-1], strict=True)
         )
-        ours = _Party("you", roles[0], engagement.side, exposed, our_toll, our_perils)
+        costs = {
+            unit: peril.retreat_cost((name, last.countering))
+            for unit, peril in zip((*exposed, *defenders), our_perils + their_perils, strict=True)
+        }
+        ours = _Party("you", roles[0], engagement.side, exposed, our_toll, our_perils, costs)
         theirs = _Party(
-            "they", roles[1], state.profile[defenders[0]].side, defenders, their_toll, their_perils
+            "they", roles[1], state.profile[defenders[0]].side, defenders, their_toll, their_perils, costs
         )
-        theirs = theirs._replace(alone=_is_gone(state, ours, theirs))
-        ours = ours._replace(alone=_is_gone(state, theirs, ours))
         enemy = _doomed(state, theirs, True)
         own = _doomed(state, ours, len(enemy) == len(defenders) or bool(their_toll.fate.retreat))
         clauses = [*_clauses(state, theirs, result, enemy), *_clauses(state, ours, result, own)]
@@ -101,11 +103,6 @@ def _owes_all(state: Position, party: _Party) -> bool:
     return toll.owed > sum(values) - min(values)
 
 
-def _is_gone(state: Position, party: _Party, enemy: _Party) -> bool:
-    is_matching = enemy.toll.fate.retreats_late and party.units
-    return party.toll.fate.eliminated or bool(is_matching and _owes_all(state, party))
-
-
 def _doomed(state: Position, party: _Party, emptied: bool) -> dict[int, str]:
     """Each unit that is sure to be lost, and why if the result does not say."""
     fate, units, found = party.toll.fate, party.units, {}
@@ -118,13 +115,9 @@ def _doomed(state: Position, party: _Party, emptied: bool) -> dict[int, str]:
             found[unit] = ""
         elif peril.landing and not (emptied and peril.fits):
             found[unit] = " (no landing)"
-        elif _retreat_cost(fate, peril, party.alone) + unavoidable >= left[unit]:
+        elif party.retreat_costs[unit] + unavoidable >= left[unit]:
             found[unit] = " (no retreat)"
     return found
-
-
-def _retreat_cost(fate: Fate, peril: Peril, alone: bool) -> int:
-    return dict(peril.retreats).get((fate.retreat.retreat_kind, alone), 0) if fate.retreat else 0
 
 
 def _clauses(state: Position, party: _Party, result: Result, doomed: dict[int, str]) -> Iterator[str]:
@@ -172,8 +165,7 @@ def _deed(state: Position, party: _Party, act: Act, units: Sequence[int]) -> str
 
 
 def _retreat(state: Position, party: _Party, effect: Effect, units: Sequence[int]) -> str:
-    perils = dict(zip(party.units, party.perils, strict=True))
-    costly = [unit for unit in units if _retreat_cost(party.toll.fate, perils[unit], party.alone)]
+    costly = [unit for unit in units if party.retreat_costs[unit]]
     words = f"retreat {counted(effect.retreat, 'hex')}"
     if effect.stand_fast is not None and passing(state, effect.stand_fast, units):
         return (

@@ -1,27 +1,34 @@
 """The printed strength that a battle costs each side, if each owner loses as little as it can."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from sim.engine.cargo import all_aboard
 from sim.engine.combat.knapsack import Ways, cheapest_payment
 from sim.engine.combat.strengths import Engagement
-from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, tolls
+from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, tolls, worth_by_step
 from sim.engine.facts import passing
 from sim.engine.movement.retreats import OWN_HEX, retreat_losses, without
-from sim.rules.battle import ResultsTable
+from sim.engine.state.position import Position
+from sim.rules.battle import Fate, ResultsTable
 from sim.rules.facts import Exact
+
+Outcome = tuple[str, bool]
+"""A result's name, and whether it comes on a counterattack."""
 
 
 class Peril(NamedTuple):
     """What a unit stands to lose beyond the result itself."""
 
-    retreats: tuple[tuple[Hashable, int], ...] = ()  # the steps that each kind of retreat would cost it
+    retreats: tuple[tuple[Outcome, int], ...] = ()  # the steps that its retreat would cost it
     landing: bool = False  # it is lost unless the hex is emptied...
     fits: bool = True  # ...and has room for it
     cargo: Exact = 0
+
+    def retreat_cost(self, outcome: Outcome) -> int:
+        return dict(self.retreats).get(outcome, 0)
 
 
 Perils = tuple[tuple[Peril, ...], tuple[Peril, ...]]
@@ -30,23 +37,10 @@ _SAFE = Peril()
 
 def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
     """The attackers' and the defenders'."""
-    state, cell = engagement.state, engagement.cell
-    room, sides, found = (
-        state.terrain.stacking_limits.item(cell),
-        (engagement.attackers, engagement.defenders),
-        [],
-    )
-    for role, units in enumerate(sides):
-        costs: dict[int, list[tuple[Hashable, int]]] = defaultdict(list)
-        for effect, alone in table.retreats[role]:
-            field = without(state, engagement.exposed(sides[1 - role])) if alone else state
-            standing = () if effect.stand_fast is None else passing(state, effect.stand_fast, units)
-            for unit, steps in retreat_losses(
-                field, engagement.exposed(units), OWN_HEX if role else cell, effect.retreat
-            ).items():
-                costs[unit] += [((effect.retreat_kind, alone), 1 if unit in standing else steps)] * bool(
-                    steps
-                )
+    state, found = engagement.state, []
+    room = state.terrain.stacking_limits.item(engagement.cell)
+    for role, units in enumerate((engagement.attackers, engagement.defenders)):
+        costs = _retreat_costs(engagement, table, role)
         perils = []
         for unit in units:
             landing = bool(state.profile[unit].assault)
@@ -56,6 +50,46 @@ def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
             perils.append(Peril(tuple(costs[unit]), landing, fits, cargo))
         found.append(tuple(perils))
     return found[0], found[1]
+
+
+def _retreat_costs(
+    engagement: Engagement, table: ResultsTable, role: int
+) -> dict[int, list[tuple[Outcome, int]]]:
+    """By unit. Enemies that the same result has destroyed by then no longer stand in the way."""
+    state, sides = engagement.state, (engagement.exposed(engagement.attackers), engagement.defenders)
+    units, enemies, battle = sides[role], sides[1 - role], OWN_HEX if role else engagement.cell
+    known: dict[tuple[int, tuple[int, ...]], dict[int, int]] = {}
+
+    def losses(hexes: int, fallen: tuple[int, ...]) -> dict[int, int]:
+        if (hexes, fallen) not in known:
+            field = without(state, fallen) if fallen else state
+            known[hexes, fallen] = retreat_losses(field, units, battle, hexes)
+        return known[hexes, fallen]
+
+    costs = defaultdict(list)
+    for outcome, own, enemy in table.retreats[role]:
+        assert own.retreat
+        hexes, tests = own.retreat.retreat, own.retreat.stand_fast
+        found = losses(hexes, tuple(enemies) if enemy.eliminated else ())
+        if own.retreats_late and not enemy.eliminated and any(found.values()):
+            force = [(Fighter(0, 0, worth_by_step(state, unit)), _SAFE) for unit in units]
+            found = losses(hexes, _fallen(state, enemies, enemy, _loss_before_retreat(force, Toll(own))))
+        standing = () if tests is None else passing(state, tests, units)
+        for unit, steps in found.items():
+            costs[unit] += [(outcome, 1 if unit in standing else steps)] * bool(steps)
+    return costs
+
+
+def _fallen(state: Position, units: Sequence[int], fate: Fate, owed: Exact) -> tuple[int, ...]:
+    """Who is destroyed by the cheapest way to match a loss. Of equal ways, it takes the one with fewest."""
+    ways: dict[Exact, tuple[int, ...]] = {0: ()}
+    for unit in units:
+        full, *reduced, _ = worth_by_step(state, unit)
+        payments = [(full - left, ()) for left in reduced if fate.match == "steps"]
+        for paid, fallen in [way for way in ways.items() if way[0] < owed]:
+            for more, lost in (*payments, (full, (unit,))):
+                ways[paid + more] = min(ways.get(paid + more, fallen + lost), fallen + lost, key=len)
+    return ways[min(enough)] if (enough := [paid for paid in ways if paid >= owed]) else tuple(units)
 
 
 def expected_losses(table: ResultsTable, opening: Round, perils: Perils | None) -> tuple[Fraction, Fraction]:
@@ -79,33 +113,29 @@ def least_losses(
     ]
     attacking, defending = exposed, list(zip(defenders, their_perils, strict=True))
     ours, theirs = _matched(ours, attacking, theirs, defending), _matched(theirs, defending, ours, attacking)
-    their_loss = _least_loss(defending, theirs, _is_gone(attacking, ours, theirs), True)
+    their_loss = _least_loss(defending, theirs, (name, last.countering), True)
     wiped_out = their_loss >= sum(fighter.worth[0] for fighter in defenders) > 0
     emptied = wiped_out or theirs.fate.eliminated or bool(theirs.fate.retreat)
-    return _least_loss(attacking, ours, _is_gone(defending, theirs, ours), emptied), their_loss
+    return _least_loss(attacking, ours, (name, last.countering), emptied), their_loss
 
 
 _Force = list[tuple[Fighter, Peril]]
-
-
-def _is_gone(force: _Force, toll: Toll, enemy: Toll) -> bool:
-    """Whether a force is sure to be lost before its enemy retreats."""
-    if toll.fate.eliminated or not (enemy.fate.retreats_late and force):
-        return toll.fate.eliminated
-    last = min(fighter.worth[-2 if toll.fate.match == "steps" else 0] for fighter, _ in force)
-    return toll.owed > sum(toll.values) - last
 
 
 def _matched(toll: Toll, force: _Force, other: Toll, enemy: _Force) -> Toll:
     """With what `match` makes it owe: the enemy's loss before any retreat."""
     if not toll.fate.match:
         return toll
-    plain_toll = other._replace(fate=other.fate._replace(retreat=None, match=None))
-    owed = _least_loss([(fighter, _SAFE) for fighter, _ in enemy], plain_toll, False, True)
+    owed = _loss_before_retreat(enemy, other)
     return toll._replace(owed=owed, values=tuple(fighter.worth[0] for fighter, _ in force))
 
 
-def _least_loss(force: _Force, toll: Toll, alone: bool, may_land: bool) -> Exact:
+def _loss_before_retreat(force: _Force, toll: Toll) -> Exact:
+    unmatched = toll._replace(fate=toll.fate._replace(match=None))
+    return _least_loss([(fighter, _SAFE) for fighter, _ in force], unmatched, ("", False), True)
+
+
+def _least_loss(force: _Force, toll: Toll, outcome: Outcome, may_land: bool) -> Exact:
     """An exchange is paid in whole units, and steps by the others. A unit that is lost anyway pays first."""
     fate, everything = toll.fate, sum(fighter.worth[0] + peril.cargo for fighter, peril in force)
     if fate.eliminated:
@@ -117,8 +147,7 @@ def _least_loss(force: _Force, toll: Toll, alone: bool, may_land: bool) -> Exact
             fighter.worth[fate.steps_each :] or (0,),
             max(len(fighter.worth) - 1 - fate.steps_each, 0),
         )
-        later = dict(peril.retreats).get((fate.retreat.retreat_kind, alone), 0) if fate.retreat else 0
-        later = hits if peril.landing and not (may_land and peril.fits) else later
+        later = hits if peril.landing and not (may_land and peril.fits) else peril.retreat_cost(outcome)
         losses = [
             fighter.worth[0] - worth[min(lost + later, hits)] + peril.cargo * (lost + later >= hits)
             for lost in range(hits + 1)
