@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.engine.codes import Code, refuse_if
+from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.combat.attackers import (
     check_attackers,
     fire_in_battle,
@@ -318,6 +318,10 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
         battle = Battle.of(task.units, task.values)
         if choice.verb in (Verb.RESOLVE, Verb.DECLARE):
             _plan_close(state, battle, choice)
+        elif choice.verb == Verb.DECLINE:
+            raise Refused("battles-declared" if declared_battle(state, task.units[0]) else "no-calling-off")
+        elif choice.verb == Verb.COMMIT and choice.unit in battle.attackers and choice.cell in battle.cells:
+            raise Refused("committed-already", choice.unit)
         elif choice.verb == Verb.COMMIT and (
             choice.cell == task.cell or state.scenario.rules.data.combat.several_hexes
         ):

@@ -17,7 +17,7 @@ def battle_reasons(state: Position, refused: Refused) -> list[Reason]:
     match refused.code:
         case "cannot-fire":
             return _fire_reasons(state, refused.unit, refused.cell)
-        case "leaves-a-duty" | "duty-unmet" | "undeclared-duty":
+        case "leaves-a-duty" | "duty-unmet" | "undeclared-duty" | "no-calling-off":
             return [data.combat.reason(_duty_text(state, refused.code, about.get("battle")))]
         case "wrong-table":
             return [

@@ -60,6 +60,8 @@ _MESSAGES: dict[Code, str] = {
     "split-stack": "no attack on {hex} with only part of a stack",
     "leaves-a-duty": "no such attack on {hex}",
     "duty-unmet": "the phase cannot end yet",
+    "no-calling-off": "this battle cannot be called off",
+    "committed-already": "{id} is in this battle already",
     "undeclared-duty": "no battle can be rolled yet",
     "not-declared": "this attack on {hex} was not declared",
     "battles-declared": "the phase cannot end yet",
