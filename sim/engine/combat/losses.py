@@ -66,7 +66,7 @@ def _retreat_costs(
             known[hexes, fallen] = retreat_losses(field, units, battle, hexes)
         return known[hexes, fallen]
 
-    costs = defaultdict(list)
+    costs: dict[int, list[tuple[Outcome, int]]] = defaultdict(list)
     for outcome, own, enemy in table.retreats[role]:
         assert own.retreat
         hexes, tests = own.retreat.retreat, own.retreat.stand_fast
