@@ -53,7 +53,8 @@ export class Sheet {
   }
 
   colour(feature) {
-    if (!this.#picture) return feature.fill ?? (feature.name === "clear" ? this.#store.state.ground : feature.colour);
+    if (!this.#picture)
+      return feature.fill ?? (feature.name === "clear" ? this.#store.state.ground : feature.colour);
     if (!feature.course && feature.name === "clear") return "#555";
     const key = `${feature.course ? "side" : "hex"} ${feature.name}`;
     if (!this.#inks.has(key)) this.#inks.set(key, VIVID[this.#inks.size % VIVID.length]);
