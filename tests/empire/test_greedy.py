@@ -5,14 +5,14 @@ import random
 import pytest
 
 import sim
-from sim.agents.greedy.duel import DuelPlayer
+from sim.agents.greedy import GreedyAgent
 from tests.empire.fields import at, field, moving
 from tests.empire.worlds import load, played, random_world
 
 
 def play(game, turns, players=None):
     """Red is greedy and the others pass, unless `players` says otherwise. Returns every event."""
-    players, last = players or {"red": DuelPlayer()}, game.turn + turns
+    players, last = players or {"red": GreedyAgent()}, game.turn + turns
     while game.turn < last and not game.over:
         player = players.get(game.side)
         game.apply(player.act(game.observe(game.side)) if player else sim.EndPhase())
@@ -20,7 +20,7 @@ def play(game, turns, players=None):
 
 
 def first_action(game):
-    return DuelPlayer().act(moving(game).observe("red"))
+    return GreedyAgent().act(moving(game).observe("red"))
 
 
 def landings(game, side):
@@ -90,7 +90,7 @@ def test_it_loads_a_transport_and_invades(grid, fog):
 def test_it_builds_a_transport_only_where_one_is_of_use():
     def builds(picture):
         army = [f"r{number} infantry 1" for number in range(6)]
-        return DuelPlayer().act(field(picture, *army).observe("red")).type
+        return GreedyAgent().act(field(picture, *army).observe("red")).type
 
     assert [builds(picture) for picture in ("R~~C", "R~~ ..C")] == ["transport", "armor"]
 
@@ -108,7 +108,7 @@ def test_an_escort_keeps_near_a_loaded_transport():
 def test_it_plays_legally_from_any_position(seed):
     world = random_world(seed) | {"fog": seed % 2 == 0} | ({"level": "basic"} if seed == 4 else {})
     game = played(world, seed, 10 + 7 * seed)
-    player = DuelPlayer(seed, noise=seed % 3)
+    player = GreedyAgent(seed, noise=seed % 3)
     before = game.turn
     play(game, 3, dict.fromkeys(game.sides, player))
     assert game.turn == before + 3 or game.over
@@ -118,7 +118,7 @@ def test_one_player_may_be_shown_the_positions_of_several_games_in_turn():
     opening = load(random_world(0))
     games, player, dice = (
         [opening.copy(seed=seed) for seed in range(3)],
-        DuelPlayer(noise=1),
+        GreedyAgent(noise=1),
         random.Random(0),
     )
     for _ in range(90):
@@ -131,7 +131,7 @@ def test_one_player_may_be_shown_the_positions_of_several_games_in_turn():
 def test_a_seed_fixes_its_play_and_noise_varies_it():
     def digest(seed):
         game = sim.load("empire-duel", seed=1)
-        play(game, 8, {"red": DuelPlayer(seed, noise=2)})
+        play(game, 8, {"red": GreedyAgent(seed, noise=2)})
         return game.digest
 
     assert digest(1) == digest(1) != digest(2)
@@ -141,14 +141,14 @@ def test_a_seed_fixes_its_play_and_noise_varies_it():
 def test_it_beats_random_in_the_duel(side):
     game = sim.load("empire-duel")
     assert [
-        sim.run(game.copy(seed=seed), {"red": "random", "blue": "random", side: DuelPlayer()}).winner
+        sim.run(game.copy(seed=seed), {"red": "random", "blue": "random", side: GreedyAgent()}).winner
         for seed in range(2)
     ] == [side] * 2
 
 
 def test_two_greedy_players_both_land_across_the_sea_and_the_game_replays(tmp_path):
     game = sim.load("empire-islands", seed=1)
-    play(game, 26, {"red": DuelPlayer(0), "blue": DuelPlayer(1)})
+    play(game, 26, {"red": GreedyAgent(0), "blue": GreedyAgent(1)})
     assert landings(game, "red") and landings(game, "blue")
     assert not any(event.get("cause") == "out of range" for each in game.history for event in each.events)
     sim.write_log(game, tmp_path / "game.jsonl")

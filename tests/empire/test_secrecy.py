@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.agents.greedy.duel import DuelPlayer
+from sim.agents.greedy import GreedyAgent
 from sim.draw import svg_text
 from sim.draw.scenes import scene_of
 from sim.engine.fog.sight import sight_of
@@ -102,7 +102,7 @@ def assert_alike(games, worlds, seed):
         if game.side == "red" and own:
             answers["the game's previews"] = previews(game, own, hexes)
             legal = set(view.legal_actions())
-            answers["greedy"] = DuelPlayer(seed).act(view)
+            answers["greedy"] = GreedyAgent(seed).act(view)
             answers["refusals"] = [
                 asked(game.copy().apply, action)
                 for id in own + others

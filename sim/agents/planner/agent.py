@@ -3,12 +3,12 @@
 import random
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from importlib import import_module
 from typing import Any
 
 from sim.agents.planner import combat, staff
 from sim.agents.planner.answers import answer
 from sim.agents.planner.drafting import Drafting
+from sim.agents.planner.duel.player import Duellist
 from sim.agents.planner.plans import (
     Order,
     Planned,
@@ -62,14 +62,11 @@ class GreedyAgent:
         self.weights = weights or _FITTED
         if noise:
             self.weights = self.weights.varied(noise, random.Random(f"{seed}"))
-        self.depth = 0
+        self.depth = self.playouts = 0
         self._plan = _Plan()
 
     def act(self, view: View) -> Action:
         state = position_of(view)
-        if state.scenario.rules.data.duel:
-            action: Action = self._duellist.act(view)
-            return action
         if state.task:
             return answer(Stakes(state, state.deciding, self.weights))
         moment, phase = (state.scenario, state.turn, state.phasing, state.phase_number), state.phase
@@ -81,11 +78,12 @@ class GreedyAgent:
         if phase.exploits:
             return self._exploit(state) or _last_resort(state)
         moves = phase.marches or (phase.rides and usable_rides(state, state.phasing, phase.name))
+        duels = state.scenario.rules.data.duel
         return (
-            (phase.builds and staff.build(state))
+            (phase.builds and (self._duellist.build(state) if duels else staff.build(state)))
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
-            or (moves and self._move(state))
+            or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
             or (phase.fights and self._fight(state))
             or _last_resort(state)
         )
@@ -94,8 +92,8 @@ class GreedyAgent:
         return Stakes(state, state.phasing, self.weights)
 
     @cached_property
-    def _duellist(self) -> Any:
-        return import_module("sim.agents.greedy.duel").DuelPlayer(self.seed, self.noise)
+    def _duellist(self) -> Duellist:
+        return Duellist(self.seed, self.noise, self.playouts)
 
     def _keenness(self, state: Position, goal: int) -> float:
         """Seeded by the turn, so that a plan depends on the position and not on what was played before."""

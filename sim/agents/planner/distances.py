@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.planner.kernels.layout import FAR, Floats
+from sim.board.board import Layer
 from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
 from sim.paths import BLOCKED, UNREACHED
 from sim.paths.cellsets import unpack
@@ -14,14 +15,18 @@ from sim.paths.cellsets import unpack
 Cells = Sequence[int] | NDArray[np.integer[Any]]
 
 
-def _ticks(state: Position, side: int, costs: int, cells: Cells, reverse: bool) -> Ints:
-    flags = flagged(unpack(neutral_set(state, side), len(state.control)), BLOCKED) if state.neutral else None
+def _neutral(state: Position, side: int) -> Layer | None:
+    return unpack(neutral_set(state, side), len(state.control)) if state.neutral else None
+
+
+def _ticks(state: Position, closed: Layer | None, costs: int, cells: Cells, reverse: bool) -> Ints:
+    flags = None if closed is None else flagged(closed, BLOCKED)
     return state.terrain.cost_field(costs).ticks_from(np.array(cells, np.int32), flags, reverse)
 
 
 def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it."""
-    ticks = _ticks(state, state.profile[unit].side, cost_class(state, unit), cells, reverse)
+    ticks = _ticks(state, _neutral(state, state.profile[unit].side), cost_class(state, unit), cells, reverse)
     turns: Floats = np.minimum(ticks / max(state.units[unit].move_ticks, 1), FAR - 1)
     turns[ticks == UNREACHED] = FAR
     return turns
@@ -40,10 +45,13 @@ class _Fields:
         self.filled: set[int] = set()
 
 
-def goal_fields(state: Position, side: int, goals: list[int], classes: Iterable[int]) -> NDArray[np.float32]:
+def goal_fields(
+    state: Position, side: int, goals: list[int], classes: Iterable[int], closed: Layer | None = None
+) -> NDArray[np.float32]:
     """`[cost class, cell, goal]` ticks, filled for these classes. They are kept, as goals change little."""
-    closed = neutral_set(state, side).tobytes() if state.neutral else b""
-    kept, wanted = state.cached(TERRAIN, ("goal fields", closed), _Fields), set(classes)
+    closed = _neutral(state, side) if closed is None else closed
+    key = ("goal fields", None if closed is None else closed.tobytes())
+    kept, wanted = state.cached(TERRAIN, key, _Fields), set(classes)
     if kept.goals != goals or not wanted <= kept.filled:
         known = {
             (each, goal): kept.ticks[each, :, slot]
@@ -55,6 +63,6 @@ def goal_fields(state: Position, side: int, goals: list[int], classes: Iterable[
         for each in wanted:
             for slot, goal in enumerate(goals):
                 found = known.get((each, goal))
-                ticks[each, :, slot] = _ticks(state, side, each, [goal], True) if found is None else found
+                ticks[each, :, slot] = _ticks(state, closed, each, [goal], True) if found is None else found
         kept.goals, kept.ticks, kept.filled = goals, ticks, wanted
     return kept.ticks

@@ -2,6 +2,7 @@
 
 Each game sets the weights, each nudged up or down, against the opposite nudges, and the weights then take a
 small step toward the side that did better than that side usually does (simultaneous perturbation).
+Where the first scenario has duels, the takers' tactics are fitted on it instead.
 """
 
 import argparse
@@ -12,10 +13,13 @@ from itertools import cycle, islice
 import numpy as np
 
 from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.duel import fitting as duels
+from sim.agents.planner.duel.tactics import Tactics
 from sim.agents.planner.weights import NAMES, Weights
 from sim.agents.playing import run
 from sim.formats.scenariofile import load
 from sim.game.game import Game
+from sim.game.questions import position_of
 
 FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
 _NUDGE = 0.35  # in natural logarithms, as are the steps
@@ -58,10 +62,19 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     options = parser.parse_args()
     openings = {name: load(name) for name in options.scenarios}
-    steps = fitted([openings[name] for name in options.scenarios], options.games, Weights(), options.seed)
-    for played, weights in enumerate(steps, 1):
-        if played % 100 == 0 or played == options.games:
-            print(played, weights, flush=True)
+    opening = position_of(openings[options.scenarios[0]])
+    steps: Iterator[Weights | Tactics]
+    if opening.scenario.rules.data.duel:
+        steps, games = (
+            duels.fitted(opening, options.games // duels.ROUND, Tactics(), options.seed),
+            duels.ROUND,
+        )
+    else:
+        chosen = [openings[name] for name in options.scenarios]
+        steps, games = fitted(chosen, options.games, Weights(), options.seed), 1
+    for number, weights in enumerate(steps, 1):
+        if number % max(options.games // games // 10, 1) == 0:
+            print(number * games, weights, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Choosing the phase's battles together: which stacks, with which units, from where."""
 
-from sim.agents.planner.kernels.compiling import kernel, part, whole
+from sim.agents.planner.kernels.compiling import chance, kernel, part, whole
 from sim.agents.planner.kernels.layout import DRAFT, MOST_ATTACKERS, NONE, Draft, Records
-from sim.agents.planner.kernels.placing import chance, has_place, may_take, open_exits, replan
+from sim.agents.planner.kernels.placing import has_place, may_take, open_exits, replan
 from sim.paths.compiling import REAL, writes
 
 _PATIENCE = 3  # units added without gain, after which no more are tried

@@ -46,3 +46,10 @@ def kernel(*signature: Any) -> Callable[[Function], Function]:
 @cache
 def _checksum(folder: Path) -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+
+
+@part
+def chance(dice: Any) -> float:
+    """From 0 to 1, by a record's `seed`."""
+    dice.seed = dice.seed * 6364136223846793005 + 1442695040888963407
+    return real((dice.seed >> 40) & 0xFFFFFF) / 0x1000000

@@ -19,7 +19,7 @@ UNKNOWN, WANTED, KNOWN = range(3)  # in a term's `status`
 STARTS, ENDS, STOPS = 1, 2, 4  # what a cell is to a supply leg
 
 
-def _record(**kinds: str) -> np.dtype[Any]:
+def record(**kinds: str) -> np.dtype[Any]:
     """Each keyword is a type, as in `f4`, or `f4_8` for eight of them; its value names the fields."""
     fields: list[Any] = []
     for kind, names in kinds.items():
@@ -38,7 +38,7 @@ def _record(**kinds: str) -> np.dtype[Any]:
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
-CELL = _record(
+CELL = record(
     u8="near",
     f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
     "hardship support enemy_turns landing hint",
@@ -47,18 +47,18 @@ CELL = _record(
     u1="control exits neutral enemy_zone reachable open_arrive",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
-UNIT = _record(
+UNIT = record(
     f4="attack defense worth step speed pace_left",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike",
     u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
-OPTION = _record(f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat")
+OPTION = record(f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat")
 # An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
-STRIKE = _record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")
+STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")
 # An enemy stack, and our plan against it: `members` are strikes. `exits` has a bit for each way of retreat.
-BATTLE = _record(
+BATTLE = record(
     f4="worth step value taken destroyed rank",
     i4="cell first count unit units size",
     **{f"i4_{MOST_ATTACKERS}": "members"},
@@ -66,14 +66,14 @@ BATTLE = _record(
 )
 # The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
 # kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
-OUTCOME = _record(
+OUTCOME = record(
     f4="attacker_lost attacker_steps attacker_retreats defender_lost defender_steps defender_retreats "
     "attacker_hampered defender_hampered printed modified traded avenged"
 )
-TERM = _record(f4="attack defense", i2="shift die", u1="status")
-LEG = _record(i4="side hexes", u1="minds_units minds_control minds_zones")
-GOAL = _record(f8="pull need given slope landing keenness", i4="cell")
-RULES = _record(  # the weights come first
+TERM = record(f4="attack defense", i2="shift die", u1="status")
+LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones")
+GOAL = record(f8="pull need given slope landing keenness", i4="cell")
+RULES = record(  # the weights come first
     f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp wanted stacking",
@@ -117,23 +117,25 @@ class Lines(NamedTuple):
     sources: Records  # a side and a cell in each row
 
 
-def _array(dtype: Any, dimensions: int = 1) -> Any:
+def array_type(dtype: Any, dimensions: int = 1) -> Any:
     return _numba.typeof(np.zeros((1,) * dimensions, dtype))
 
 
-def _tuple(kind: Any, *members: Any) -> Any:
+def tuple_type(kind: Any, *members: Any) -> Any:
     return _numba.types.NamedTuple(members, kind)
 
 
-DRAFT = _tuple(Draft, *map(_array, (RULES, CELL, UNIT, OPTION, STRIKE, BATTLE)), _array(OUTCOME, 3))
-GROUND = _tuple(
-    Ground,
-    _array("u2", 3),
-    _array("u1", 2),
-    _array("i4", 2),
-    _array("u1", 2),
-    _array(TERM, 3),
-    _array("i4", 2),
+DRAFT = tuple_type(
+    Draft, *map(array_type, (RULES, CELL, UNIT, OPTION, STRIKE, BATTLE)), array_type(OUTCOME, 3)
 )
-LINES = _tuple(Lines, _array(LEG), _array("u1", 2), _array("u1", 3), _array("i4", 2))
-RULE_ROWS, CELLS, UNITS, GOALS, OUTCOMES = *map(_array, (RULES, CELL, UNIT, GOAL)), _array(OUTCOME, 3)
+GROUND = tuple_type(
+    Ground,
+    array_type("u2", 3),
+    array_type("u1", 2),
+    array_type("i4", 2),
+    array_type("u1", 2),
+    array_type(TERM, 3),
+    array_type("i4", 2),
+)
+LINES = tuple_type(Lines, array_type(LEG), array_type("u1", 2), array_type("u1", 3), array_type("i4", 2))
+RULE_ROWS, CELLS, UNITS, GOALS, OUTCOMES = *map(array_type, (RULES, CELL, UNIT, GOAL)), array_type(OUTCOME, 3)

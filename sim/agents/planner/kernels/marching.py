@@ -1,10 +1,9 @@
 """Giving each unit in turn the best of its options, with the others as they are."""
 
-from sim.agents.planner.kernels.compiling import kernel, whole
+from sim.agents.planner.kernels.compiling import chance, kernel, whole
 from sim.agents.planner.kernels.layout import DRAFT, NONE, Draft, Records
 from sim.agents.planner.kernels.placing import (
     battle_gain,
-    chance,
     fits,
     has_place,
     near_of,

@@ -9,13 +9,6 @@ _HALF_A_BLOCK = 0.4  # a zone that only slows the enemy, against one that stops 
 
 
 @part
-def chance(rules: Records) -> float:
-    """From 0 to 1."""
-    rules.seed = rules.seed * 6364136223846793005 + 1442695040888963407
-    return real((rules.seed >> 40) & 0xFFFFFF) / 0x1000000
-
-
-@part
 def stack_values(
     rules: Records, outcomes: Records, cell: Records, count: int, held: float, worth: float
 ) -> tuple[float, float]:

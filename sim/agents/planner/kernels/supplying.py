@@ -1,6 +1,6 @@
 """Both sides' supply under a plan, and moves that cut the enemy's or mend ours."""
 
-from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.compiling import chance, kernel, part, real, whole
 from sim.agents.planner.kernels.layout import (
     DRAFT,
     ENDS,
@@ -16,7 +16,7 @@ from sim.agents.planner.kernels.layout import (
     Lines,
     Records,
 )
-from sim.agents.planner.kernels.placing import chance, may_take, replan
+from sim.agents.planner.kernels.placing import may_take, replan
 from sim.paths.compiling import INTEGER, REAL, writes
 
 _ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach

@@ -1,24 +1,27 @@
 """One turn's orders, each worked out when its unit's time comes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from sim.agents.greedy.duel import shipping
-from sim.agents.greedy.duel.campaign import Campaign, guard_orders, reserve_orders, scouting_orders
-from sim.agents.greedy.duel.flying import flying_order
-from sim.agents.greedy.duel.outlook import Order, Outlook
-from sim.agents.greedy.duel.roles import Role
+from sim.agents.planner.duel import shipping
+from sim.agents.planner.duel.campaign import Campaign, guard_orders, reserve_orders, scouting_orders
+from sim.agents.planner.duel.flying import flying_order
+from sim.agents.planner.duel.outlook import Order, Outlook
+from sim.agents.planner.duel.roles import Role
 from sim.engine import ASHORE, OFF_MAP, Position, cargo_of
 
 
 class Plan:
     """`queue` has the units still to act, the next last. Takers board, ferries sail, and then cargo lands."""
 
-    def __init__(self, outlook: Outlook) -> None:
+    def __init__(self, outlook: Outlook, engaged: Mapping[int, int]) -> None:
+        """`engaged` are the takers that the land war has a use for, each with its aim."""
         self.outlook = outlook
         state = outlook.state
-        self._campaign = Campaign(outlook)
+        self._campaign = Campaign(outlook, engaged)
         takers, ferries = outlook.own(Role.TAKER), outlook.own(Role.FERRY)
-        ashore = [unit for unit in takers if state.carrier[unit] == ASHORE]
+        ashore = [unit for unit in takers if state.carrier[unit] == ASHORE and unit not in engaged]
         self._orders: dict[int, Order | None] = dict(self._campaign.assign(state, ashore))
         self._orders |= reserve_orders(outlook, self._without_orders(ashore))
         self._pickups: dict[int, shipping.Pickup] = {}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.greedy.duel.campaign import Campaign
-from sim.agents.greedy.duel.fighting import quarry
-from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
-from sim.agents.greedy.duel.roles import Role
+from sim.agents.planner.duel.campaign import Campaign
+from sim.agents.planner.duel.fighting import quarry
+from sim.agents.planner.duel.outlook import Order, Outlook, Turns
+from sim.agents.planner.duel.roles import Role
 from sim.engine import Position, cargo_of, places_free
 
 _VOYAGE_TURNS = 8  # a usual round trip, against which waiting for one more passenger is weighed

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sim.agents.greedy.duel import flying
-from sim.agents.greedy.duel.fighting import gain
-from sim.agents.greedy.duel.outlook import Order, Outlook, sights, unexplored
-from sim.agents.greedy.duel.roles import Role
+from sim.agents.planner.duel import flying
+from sim.agents.planner.duel.fighting import gain
+from sim.agents.planner.duel.outlook import Order, Outlook, sights, unexplored
+from sim.agents.planner.duel.roles import Role
 from sim.engine import Position, destinations, targets, ticks_left
 from sim.game.actions import Attack, Move
 from sim.scenario.scenario import NOBODY

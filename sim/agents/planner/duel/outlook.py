@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.agents.greedy.duel.roles import Role, role_of
+from sim.agents.planner.duel.roles import Role, role_of
 from sim.board.board import Layer
 from sim.engine import RULES, Position, cost_class, flagged, objectives
 from sim.paths import BLOCKED, UNREACHED

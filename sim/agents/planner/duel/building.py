@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from sim.agents.greedy.duel.outlook import Outlook
-from sim.agents.greedy.duel.roles import Role, price, role_of
+from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.board.board import Layer
 from sim.engine import buildable, output, work_in_hand
 from sim.paths import UNREACHED

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.agents.greedy.duel.fighting import quarry
-from sim.agents.greedy.duel.outlook import Order, Outlook, Turns
+from sim.agents.planner.duel.fighting import quarry
+from sim.agents.planner.duel.outlook import Order, Outlook, Turns
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden

@@ -1,13 +1,14 @@
 """Sharing out the takers among holdings to take, intruders to stop and country to explore."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.greedy.duel.fighting import threatens
-from sim.agents.greedy.duel.outlook import Gait, Order, Outlook, Turns
-from sim.agents.greedy.duel.roles import Role
+from sim.agents.planner.duel.fighting import threatens
+from sim.agents.planner.duel.outlook import Gait, Order, Outlook, Turns
+from sim.agents.planner.duel.roles import Role
 from sim.engine import Position, enterable
 from sim.scenario.scenario import NOBODY
 
@@ -29,13 +30,14 @@ class Aim(NamedTuple):
 
 
 class Campaign:
-    def __init__(self, outlook: Outlook) -> None:
+    def __init__(self, outlook: Outlook, engaged: Mapping[int, int]) -> None:
         self._outlook = outlook
         self._aims = aims = _aims(outlook)
         self._wanted = np.array([aim.wanted for aim in aims])
         self._delays = np.array([aim.delay for aim in aims]) + outlook.jitter(len(aims))
         self._scouting = np.array([aim.scouting for aim in aims])
-        self._sent = np.zeros(len(aims))
+        sent = Counter(engaged.values())
+        self._sent = np.array([float(sent[aim.cell]) for aim in aims])
         self._tables: dict[Gait, Turns] = {}
 
     def assign(self, state: Position, units: Sequence[int]) -> dict[int, Order]:

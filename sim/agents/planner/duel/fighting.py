@@ -1,7 +1,7 @@
 """Which attacks pay."""
 
-from sim.agents.greedy.duel.outlook import Outlook, Turns
-from sim.agents.greedy.duel.roles import Role, role_of, worth
+from sim.agents.planner.duel.outlook import Outlook, Turns
+from sim.agents.planner.duel.roles import Role, role_of, worth
 from sim.engine import Engagement, Position, attack_refusals, duel_of, win_chance
 from sim.scenario.scenario import NOBODY
 

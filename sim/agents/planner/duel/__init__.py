@@ -1,0 +1,1 @@
+"""The planner where units duel while moving: taking holdings, exploring, building and ferrying."""
