@@ -1,4 +1,4 @@
-"""The default agent. It plans a phase at a time, and learns the rules by asking the engine."""
+"""The planner's quick setting, which is the default agent."""
 
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.weights import Weights

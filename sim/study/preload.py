@@ -9,6 +9,7 @@ from sim.paths import warm_up
 
 import_module("pebble")
 import_module("sim.study.host")
+import_module("sim.agents.search")
 # The command itself says when kernels are being compiled, or why they cannot be.
 with redirect_stderr(io.StringIO()), suppress(InputError):
     warm_up()

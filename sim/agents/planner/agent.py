@@ -1,6 +1,7 @@
 """The agent: it keeps a plan for the phase, and drops it when the position is not the one it expects."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -19,7 +20,6 @@ from sim.agents.planner.plans import (
     movers_of,
     orders_of,
 )
-from sim.agents.planner.polishing import polish
 from sim.agents.planner.rides import Banned, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights, wobble
@@ -62,14 +62,15 @@ class GreedyAgent:
         self.weights = weights or _FITTED
         if noise:
             self.weights = self.weights.varied(noise, random.Random(f"{seed}"))
-        self.depth = self.playouts = 0
+        self.playouts = 0  # of the model, for each turn where units duel
+        self.is_thorough = False  # it looks for more battles after fighting those that it planned
         self._plan = _Plan()
 
     def act(self, view: View) -> Action:
         state = position_of(view)
         if state.task:
             return answer(Stakes(state, state.deciding, self.weights))
-        moment, phase = (state.scenario, state.turn, state.phasing, state.phase_number), state.phase
+        moment, phase = _moment_of(state), state.phase
         if moment != self._plan.moment:
             follows = moment[:3] == self._plan.moment[:3] and self._plan.places == state.at.tolist()
             self._plan = _Plan(
@@ -99,17 +100,29 @@ class GreedyAgent:
         """Seeded by the turn, so that a plan depends on the position and not on what was played before."""
         return wobble(self.noise, random.Random(f"{self.seed} {state.turn} {goal}")) if self.noise else 1.0
 
-    def _plan_moves(self, stakes: Stakes, units: list[int]) -> list[Order]:
-        vary, plan = partial(self._keenness, stakes.state), self._plan
-        drafting = drafted(stakes, units, fighters_now(stakes), self._improve, vary, plan.banned)
-        plan.intended = battles_of(drafting) if drafting.rules[0]["promise"] == 1 else None
-        return staff.rebase(stakes, drafting.cells) + staff.dig_in(stakes, units, orders_of(drafting))
+    def draft(
+        self, state: Position, units: list[int], improve: Callable[[Drafting], None], banned: Banned
+    ) -> Drafting:
+        stakes = self._stakes(state)
+        return drafted(stakes, units, fighters_now(stakes), improve, partial(self._keenness, state), banned)
 
-    def _improve(self, drafting: Drafting) -> None:
-        improve_moves(drafting)
-        if self.depth:
-            state = drafting.stakes.state
-            polish(drafting, self.depth, random.Random(f"{self.seed} {state.turn} {state.phasing}"))
+    def orders(self, drafting: Drafting) -> list[Order]:
+        stakes = drafting.stakes
+        return staff.rebase(stakes, drafting.cells) + staff.dig_in(
+            stakes, drafting.moving, orders_of(drafting)
+        )
+
+    def adopt(self, state: Position, orders: list[Order]) -> None:
+        """Make these the moves that are left in this phase."""
+        self._plan = _Plan(_moment_of(state), state.at.tolist(), orders[::-1])
+
+    def has_orders(self) -> bool:
+        return bool(self._plan.orders or self._plan.refused)
+
+    def _plan_moves(self, stakes: Stakes, units: list[int]) -> list[Order]:
+        drafting = self.draft(stakes.state, units, improve_moves, self._plan.banned)
+        self._plan.intended = battles_of(drafting) if drafting.rules[0]["promise"] == 1 else None
+        return self.orders(drafting)
 
     def _move(self, state: Position) -> Action | None:
         plan, places = self._plan, state.at.tolist()
@@ -145,7 +158,7 @@ class GreedyAgent:
         """Plan again once a battle has had to be dropped, or if the position is not the one expected."""
         plan, stakes = self._plan, self._stakes(state)
         if plan.fought == list(map(bool, state.has_fought)):
-            if not (plan.battles or plan.refused or self.depth):
+            if not (plan.battles or plan.refused or self.is_thorough):
                 return None
             if action := self._next_battle(stakes):
                 return action
@@ -185,6 +198,10 @@ class GreedyAgent:
 
 
 _FITTED = Weights()
+
+
+def _moment_of(state: Position) -> tuple[Any, ...]:
+    return state.scenario, state.turn, state.phasing, state.phase_number
 
 
 def _last_resort(state: Position) -> Action:

@@ -61,6 +61,8 @@ def _record(state: Position, unit: int) -> bytes:
     fire = [each for each in state.scenario.rules.data.fire if may_apply(state, each, profile)]
     row["range"] = max((each.hexes for each in fire), default=1)
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
+    legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
+    row["relay"] = any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
     row["goal"] = row["strike"] = NONE
     return record.tobytes()
 

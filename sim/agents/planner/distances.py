@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.board.board import Layer
 from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
-from sim.paths import BLOCKED, UNREACHED
+from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
 
 Cells = Sequence[int] | NDArray[np.integer[Any]]
@@ -38,6 +38,18 @@ def commonest(state: Position, units: Sequence[int]) -> int:
     return units[kinds.index(max(dict.fromkeys(kinds), key=kinds.count))]
 
 
+def _to_goal(state: Position, closed: Layer | None, costs: int, goal: int) -> Ints:
+    """Units that may not enter it make for the hexes around it."""
+    ticks, around = (
+        _ticks(state, closed, costs, [goal], True),
+        [cell for _, cell in state.terrain.neighbours(goal)],
+    )
+    is_barred = around and (ticks[around] == UNREACHED).all() and not state.scenario.rules.data.duel
+    leaves = state.terrain.cost_arrays()[0][costs, goal] != CLOSED
+    ways = [cell for direction, cell in state.terrain.neighbours(goal) if leaves[direction]]
+    return _ticks(state, closed, costs, [goal, *ways], True) if is_barred and ways else ticks
+
+
 class _Fields:
     def __init__(self) -> None:
         self.goals: list[int] = []
@@ -63,6 +75,6 @@ def goal_fields(
         for each in wanted:
             for slot, goal in enumerate(goals):
                 found = known.get((each, goal))
-                ticks[each, :, slot] = _ticks(state, closed, each, [goal], True) if found is None else found
+                ticks[each, :, slot] = _to_goal(state, closed, each, goal) if found is None else found
         kept.goals, kept.ticks, kept.filled = goals, ticks, wanted
     return kept.ticks

@@ -7,8 +7,9 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.counters import unit_records, unsupplied_shares, usual_counter
-from sim.agents.planner.distances import commonest, goal_fields, turns_from
+from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.firing import sights
+from sim.agents.planner.journeys import journey_fields
 from sim.agents.planner.kernels import layout
 from sim.agents.planner.kernels.goals import fix_scores, share_out
 from sim.agents.planner.kernels.layout import (
@@ -221,9 +222,10 @@ class Drafting:
     def _share_out(self, vary: Callable[[int], float]) -> list[float]:
         """Give each unit a goal. Returns the turns from each to its goal."""
         state, cells = self.stakes.state, self._chosen_goals()
+        self.goal_cells = cells
         self._goals = goals = np.zeros(len(cells), GOAL)
         goals["cell"], goals["keenness"] = cells, list(map(vary, cells))
-        self._fields = goal_fields(state, self.stakes.side, cells, self.units["costs"].tolist())
+        self._fields = journey_fields(self.stakes, cells, self.units["costs"].tolist())
         self._embarking, ends = rides.crossings(self.stakes)
         if len(ends):
             unit = self.units[self.slots[commonest(state, self.ours)]]

@@ -68,9 +68,7 @@ def landings(stakes: Stakes) -> Floats:
                 strength = sum(map(stakes.strength, [u for u in ready if state.at[u] in starts][:2])) + 1e-3
                 for cell, unit in starts.items():
                     profile = state.profile[unit]
-                    ends = state.cached(
-                        TERRAIN, ("landings", move.id, profile, cell), _ends, state, move, profile, cell
-                    )
+                    ends = ride_ends(state, move, profile, cell)
                     found[ends] = np.maximum(found[ends], strength)
     return found
 
@@ -79,8 +77,12 @@ def _is_start(state: Position, move: SpecialMove, unit: int) -> bool:
     return bool(state.terrain.where(move.start, state.profile[unit].words, True)[state.at[unit]])
 
 
-def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
+def ride_ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
     """Over terrain alone."""
+    return state.cached(TERRAIN, ("ride ends", move.id, profile, start), _ends, state, move, profile, start)
+
+
+def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
     terrain, ride = state.terrain, move.ride
     assert ride
     words, seeds = line_words(state, profile.side, ride, profile.words), np.zeros(len(state.control), bool)

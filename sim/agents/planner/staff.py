@@ -1,5 +1,7 @@
 """Decisions about the rear: where reinforcements enter, what is built, bases, and whom to declare war on."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.agents.planner.distances import commonest, turns_from
@@ -161,7 +163,7 @@ def rebase(stakes: Stakes, cells: Records) -> list[Order]:
     return orders
 
 
-def dig_in(stakes: Stakes, units: list[int], orders: list[Order]) -> list[Order]:
+def dig_in(stakes: Stakes, units: Sequence[int], orders: list[Order]) -> list[Order]:
     """The orders, with units taking up any status that would help them defend where they end."""
     state, marches = stakes.state, {order.unit: slot for slot, order in enumerate(orders)}
     for move in state.scenario.rules.data.special_move if stakes.enemies else ():

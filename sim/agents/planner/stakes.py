@@ -13,6 +13,7 @@ from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
+_RUMOUR = 0.15  # of a prize that may be there
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
 
@@ -55,6 +56,18 @@ class Stakes:
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
     @cached_property
+    def rumours(self) -> Floats | float:
+        """`[cell]`: points for well-spaced hexes that are unexplored, where a feature would score."""
+        state, each = self.state, self.state.scenario.victory.each
+        if not (state.knowledge and each and self.friends):
+            return 0.0
+        grid, unknown = state.terrain.grid, state.terrain.present & ~state.knowledge[self.side].explored
+        sight = max(state.units[unit].kind.sight for unit in self.friends)
+        lattice = (grid.axial % max(sight + 1, 2) == 0).all(axis=1)
+        marks = unknown & lattice if (unknown & lattice).any() else unknown
+        return marks * (_RUMOUR * float(max(each.values())))
+
+    @cached_property
     def prize(self) -> Floats:
         """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
         weights, shares = (
@@ -62,7 +75,7 @@ class Stakes:
             self.state.cached(TERRAIN, "source shares", _source_shares, self.state),
         )
         objectives = weights.objectives * self.future + 1 - self.future
-        victory = self.aims.points(self.turns_left) * (objectives / self.points_per_strength)
+        victory = (self.aims.points(self.turns_left) + self.rumours) * (objectives / self.points_per_strength)
         return victory + shares * (weights.sources * self.typical * self.future)
 
     @cached_property

@@ -29,9 +29,18 @@ def _legs(state: Position, traced: dict[int, int]) -> tuple[Records, Records, Re
     legs, steps = np.zeros(len(plans), LEG), np.zeros((len(plans), size), np.uint8)
     roles = np.zeros((len(plans), 2, size), np.uint8)
     for number, (role, plan) in enumerate(plans):
-        avoid, hexes = set(plan.leg.avoid), plan.leg.hexes
+        avoid, hexes = (
+            set(plan.leg.avoid),
+            plan.leg.hexes if plan.leg.points is None else int(plan.leg.points),
+        )
         minds = ({"enemy-units", "contact"}, {"enemy-control", "uncontrolled"}, {"zones", "contact"})
-        legs[number] = (role, NONE if hexes is None else hexes, *(bool(avoid & each) for each in minds))
+        legs[number] = (
+            role,
+            NONE if hexes is None else hexes,
+            *(bool(avoid & each) for each in minds),
+            bool(plan.leg.start_at),
+            bool(plan.leg.end_at),
+        )
         steps[number] = plan.steps.open_steps
         for controlled in (0, 1):
 

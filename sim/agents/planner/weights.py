@@ -12,7 +12,7 @@ class Weights:
 
     # What things are worth
     objectives: float = 0.7  # scales the worth of victory hexes
-    sources: float = 2.0  # all a side's supply sources, in typical units
+    sources: float = 0.9  # all a side's supply sources, in typical units
     body: float = 0.15  # a counter, whatever its strength, in typical units
     ground: float = 0.2  # driving the enemy out of any hex, in typical units
 
@@ -36,8 +36,8 @@ class Weights:
 
     # The front
     block: float = 0.1  # standing on the enemy's way to our prizes
-    spread: float = 0.02  # covering any hex that the enemy could march to, in typical units
-    line: float = 0.03  # having a friend beside one, up to two, in typical units
+    spread: float = 0.035  # covering any hex that the enemy could march to, in typical units
+    line: float = 0.05  # having a friend beside one, up to two, in typical units
     cover: float = 0.04  # a strength point's being doubled by terrain near the enemy
 
     # Supply

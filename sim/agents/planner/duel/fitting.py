@@ -14,7 +14,7 @@ from sim.agents.planner.kernels.layout import FAR
 from sim.engine import Position
 
 ROUND = 16  # games
-_NUDGE, _STEP = 0.35, 0.0035
+_NUDGE, _STEP = 0.5, 0.005
 _MAPS = 60
 
 

@@ -32,6 +32,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   count, held, worth  our units there, their defense and their worth; `room` is the stacking left
 #   zoned, beside       our zones over it, and our stacks next to it; `refuges` are those with room
 #   battle, near        the enemy stack there, and a bit for each one within two hexes
+#   relays              the units there, of either side, at which a leg of supply starts or ends
 #   strikers, target    our units that attack from it at close quarters, and the last one's battle
 #   arrive              the enemy strength that could march in
 #   threat, likely      all that could attack it, and what would; `open_` is with our line walked through
@@ -43,14 +44,14 @@ CELL = record(
     f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
     "hardship support enemy_turns landing hint",
     i4="room battle stamp trail target",
-    i2="count zoned beside refuges reserves strikers",
+    i2="count zoned beside refuges reserves strikers relays",
     u1="control exits neutral enemy_zone reachable open_arrive",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 UNIT = record(
     f4="attack defense worth step speed pace_left",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike",
-    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked",
+    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
@@ -71,7 +72,7 @@ OUTCOME = record(
     "attacker_hampered defender_hampered printed modified traded avenged"
 )
 TERM = record(f4="attack defense", i2="shift die", u1="status")
-LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones")
+LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 GOAL = record(f8="pull need given slope landing keenness", i4="cell")
 RULES = record(  # the weights come first
     f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise",

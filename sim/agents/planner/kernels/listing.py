@@ -59,6 +59,7 @@ def _list_battles(draft: Draft, ground: Ground) -> None:
             cells[unit.cell].battle = count
             count += 1
         battle = draft.battles[count - 1]
+        cells[unit.cell].relays += unit.relay
         battle.worth, battle.step = battle.worth + unit.worth, min(battle.step, unit.step)
         battle.size, battle.units = battle.size + unit.size, battle.units + 1
     for number in range(count):

@@ -108,6 +108,7 @@ def settle(draft: Draft, unit: Records, sign: int) -> None:
     cell.room -= sign * unit.size
     if option.afloat:
         return
+    cell.relays += sign * unit.relay
     cell.held = cell.held + sign * unit.defense if cell.count else 0
     cell.worth = cell.worth + sign * unit.worth if cell.count else 0
     cell.safe, cell.cornered = stack_values(

@@ -83,7 +83,8 @@ def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
                 here = supplied[slot]
                 role = roles[whole(cells[here].control == side), here]
                 if (
-                    role & STARTS
+                    (cells[here].relays or not leg.from_relay)
+                    and role & STARTS
                     and steps[here]
                     and (not hops[here] or not _obstacle(rules, battles, leg, cells[here], case))
                 ):
@@ -105,10 +106,10 @@ def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
                     role = roles[whole((OURS if cell.trail else cell.control) == side), there]
                     if hops[there] == NONE:
                         before[there] = origin
-                        if role & ENDS:
+                        if role & ENDS and (cell.relays or not leg.to_relay):
                             hops[there], supplied[count] = hops[origin] + 1, there
                             count += 1
-                    elif seeded and leg.hexes == NONE and role & STARTS:
+                    elif seeded and leg.hexes == NONE and role & STARTS and not leg.from_relay:
                         continue  # an earlier round went on from here
                     if obstacle == _OPEN and not role & STOPS and depth[there] != leg.hexes:
                         queue[tail] = there

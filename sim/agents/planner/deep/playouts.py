@@ -1,0 +1,128 @@
+"""Playing plans out in games sampled from a view, and counting the work."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.deep.judging import Judge
+from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.plans import Order
+from sim.engine import Position
+from sim.game.game import Game, View
+from sim.game.questions import position_of
+
+_MOVES = ("move", "special-move", "place")
+_BATTLE = 6  # decisions' worth of work
+_FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
+_HASTE = 0.05  # of the lead at the end of each turn played: sooner is better
+
+
+def planning_work(units: int) -> float:
+    """Work is counted in decisions. This is for drafting a phase's moves, with so many units in view."""
+    return 12 + units
+
+
+@dataclass(eq=False)
+class Candidate:
+    """This phase's orders, and the variant of the quick setting that plays on after them."""
+
+    orders: list[Order]
+    seed: int = 0
+    noise: float = 0.0
+    moved: Game | None = None  # after the orders
+    values: list[Floats] = field(default_factory=list)  # of the playouts so far; the nth has the nth dice
+    is_certain: bool = False  # no die is rolled in its playouts
+
+    def total(self, playouts: int) -> float:
+        return round(sum(float(value.sum()) for value in self.values[:playouts]), 6)
+
+
+class Playouts:
+    """For one decision. The nth playout of every plan has the same world and dice, so luck mostly cancels."""
+
+    def __init__(self, view: View, judge: Judge, seed: int) -> None:
+        self._view, self._start, self.judge, self._seed = view, position_of(view), judge, seed
+        self.work, self.turns = 0.0, 1
+        self._is_foggy = bool(self._start.scenario.fog)
+        self._planning = planning_work(sum(map(len, self._start.forces)))
+        self._moved: dict[Hashable, Position] = {}  # by the position before the moves
+
+    def play(self, candidate: Candidate) -> None:
+        """Add to its values one for the rest of this turn, and what follows until the side's next."""
+        number, start, sides = len(candidate.values), self._start, len(self._view.sides)
+        if candidate.is_certain:
+            candidate.values.append(candidate.values[0])
+            return
+        player, value = GreedyAgent(candidate.seed, candidate.noise), self.judge.nothing()
+        game = candidate.moved or self._carry_out(candidate, player, number)
+        candidate.is_certain, ply = not self._is_foggy, 0
+        while not game.over and ply < self.turns * sides:
+            # Each side's turn has its own dice, so that more battles in one do not shift the next's.
+            game = Game(position_of(game), (self._seed + number) * 4096 + ply, None)
+            game, rolled = self._play_turn(game, player, value)
+            candidate.is_certain &= not rolled
+            state = position_of(game)
+            ply = (state.turn - start.turn) * sides + state.phasing - start.phasing
+            if self.turns > 1:
+                value[-1] += (
+                    _HASTE * self.judge.lead(state) * (1 + max(self.turns * sides - ply, 0) * game.over)
+                )
+        self.work += self._planning / 4
+        candidate.values.append(value + self.judge.value(position_of(game)))
+
+    def _carry_out(self, candidate: Candidate, player: GreedyAgent, number: int) -> Game:
+        game = self._view.sample(self._seed + number)
+        player.adopt(position_of(game.observe(game.side)), candidate.orders)
+        while player.has_orders() and not game.over:
+            action = player.act(game.observe(game.side))
+            if not (player.has_orders() or action.kind in _MOVES):
+                break
+            game.apply(action)
+            self.work += 1
+        candidate.moved = None if self._is_foggy else game
+        return game
+
+    def _play_turn(self, game: Game, player: GreedyAgent, value: Floats) -> tuple[Game, bool]:
+        """Returns the game as the next side's turn begins, and whether dice were rolled. Luck comes off `value`."""
+        state, rolled = position_of(game), False
+        turn, phasing, side, phase = state.turn, game.phasing_side, self._view.observer, None
+        is_first = (state.turn, state.phasing) == (self._start.turn, self._start.phasing)
+        other = GreedyAgent()
+        if is_first:
+            player.adopt(position_of(game.observe(game.side)), [])
+        elif phasing != side and state.phase.marches and not (self._is_foggy or state.task):
+            game = self._after_moving(game)
+            if not state.scenario.rules.data.overrun:
+                other.adopt(position_of(game), [])
+        while not game.over and (game.turn, game.phasing_side) == (turn, phasing):
+            action = (player if game.side == side else other).act(game.observe(game.side))
+            self.work += _FOG if self._is_foggy else 1
+            if action.kind == "move" and phase != (phase := game.phase):
+                self.work += self._planning
+            for event in game.apply(action):
+                if event["event"] == "battle":
+                    lost, killed, to_lose, to_kill = map(_number, (*event["losses"], *event["expected"]))
+                    luck = (killed - to_kill - lost + to_lose) * (1 if phasing == side else -1)
+                    value[self.judge.sectors[state.scenario.board.cell(event["hex"])]] -= (
+                        luck * self.judge.strength_worth
+                    )
+                    self.work += _BATTLE
+            rolled = rolled or bool(game.history[-1].rolls)
+        return game, rolled
+
+    def _after_moving(self, game: Game) -> Game:
+        """The other side's first moves, which are the same whenever the position is."""
+        key = position_of(game).fingerprint()
+        if key not in self._moved:
+            moved, other = game.copy(), GreedyAgent()
+            while (action := other.act(moved.observe(moved.side))).kind in _MOVES:
+                moved.apply(action)
+                self.work += 1
+            self._moved[key] = position_of(moved)
+            self.work += self._planning
+        return Game(self._moved[key], game.seed, None)
+
+
+def _number(plain: int | str) -> float:
+    return float(Fraction(plain))

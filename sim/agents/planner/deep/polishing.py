@@ -1,0 +1,79 @@
+"""Shaking up a few neighbours' orders at a time, and keeping what the draft itself scores better."""
+
+import random
+
+import numpy as np
+
+from sim.agents.planner.drafting import Drafting
+from sim.agents.planner.kernels.attacking import plan_attacks
+from sim.agents.planner.kernels.layout import MOST_ATTACKERS
+from sim.agents.planner.kernels.listing import plan_value
+from sim.agents.planner.kernels.marching import sweep
+from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
+from sim.agents.planner.plans import Order, orders_of
+
+_MOST_SHAKEN = 6  # units
+_TRACES = 12
+
+
+class Polisher:
+    def __init__(self, drafting: Drafting, dice: random.Random) -> None:
+        self._drafting, self._dice, draft = drafting, dice, drafting.draft
+        self._slots = np.array([drafting.slots[unit] for unit in drafting.moving], np.int64)
+        self._parts = [
+            part.view(np.uint8) for part in (draft.cells, draft.units, draft.options, draft.battles)
+        ]
+        self._parts.append(draft.rules["capacity"])
+        draft.rules["seed"] = int(dice.random() * 2**48)
+        self._best, self._kept = self._value(), [part.copy() for part in self._parts]
+
+    def polish(self, tries: int) -> None:
+        for _ in range(tries):
+            if self._shake(1.0) and (value := self._value()) > self._best:
+                self._best = value
+                _copy(self._parts, self._kept)
+            else:
+                _copy(self._kept, self._parts)
+
+    def runners_up(self, tries: int) -> list[list[Order]]:
+        """Plans a shake away from the best, in order of their scores."""
+        found = []
+        for _ in range(tries):
+            if self._shake(2.0):
+                found.append((-self._value(), len(found), orders_of(self._drafting)))
+            _copy(self._kept, self._parts)
+        return [orders for _, _, orders in sorted(found)]
+
+    def _shake(self, vigour: float) -> bool:
+        """Returns whether any unit changed its place."""
+        drafting, dice = self._drafting, self._dice
+        draft, notes = drafting.draft, np.empty(4 * MOST_ATTACKERS, np.int64)
+        units = draft.units
+        places = units["cell"][self._slots]
+        distances = drafting.stakes.state.terrain.grid.distances(
+            places.item(int(dice.random() * len(places))), places
+        )
+        near = self._slots[distances.argsort(kind="stable")[: 1 + int(dice.random() * _MOST_SHAKEN)]]
+        shaken = np.array(sorted(near.tolist(), key=lambda _: dice.random()), np.int64)
+        units["pinned"][shaken] = False
+        way, before = dice.random(), units["option"].tobytes()
+        sweep(draft, shaken, vigour * dice.random() * (2 if way < 0.5 else 0.3))
+        if way < 0.3:
+            sweep(draft, shaken[::-1].copy(), 0.0)
+        plan_attacks(draft, 0.5, notes)
+        if way > 0.8:
+            cut_and_mend(
+                draft, drafting.ground, drafting.lines, _TRACES, 2.0, notes, np.empty(MOST_ATTACKERS)
+            )
+        return bool(units["option"].tobytes() != before)
+
+    def _value(self) -> float:
+        drafting = self._drafting
+        supply_value(drafting.draft, drafting.ground, drafting.lines)
+        drafting.look_again()
+        return supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
+
+
+def _copy(sources: list[np.ndarray], targets: list[np.ndarray]) -> None:
+    for source, target in zip(sources, targets, strict=True):
+        target[:] = source
