@@ -15,6 +15,7 @@ from sim.core.words import counted
 from sim.draw import Scene, svg_text
 from sim.study import tables
 from sim.study.batch import Batch
+from sim.study.fairness import finding
 from sim.study.tallies import Tally
 
 _MOST_OBJECTIVES = 100
@@ -60,8 +61,8 @@ def write_report(batch: Batch, path: Path) -> None:
 def _sections(batch: Batch) -> Iterator[str]:
     outcome, tally = batch.findings[0].outcome, batch.findings[0].tally
     yield f"<h1>{escape(batch.scenario)}</h1>"
+    yield _paragraph(finding(batch), "lead")
     yield _paragraph(f"A balance study of {tables.batch_heading(batch)}. {tables.INTERVALS}", "note")
-    yield _paragraph(tables.balance(outcome), "lead")
     yield from (_paragraph(line, "trouble") for line in tables.batch_troubles(batch))
     yield _table(tables.sides_table(batch))
     yield _paragraph(tables.course(outcome))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from sim.core.words import counted
 from sim.study.batch import Batch
 from sim.study.faults import Fault
-from sim.study.statistics import wilson
 from sim.study.suite import SuiteResult
 from sim.study.tallies import Objective, Outcome
 from sim.study.tournament import Standing, Tournament
@@ -29,18 +28,6 @@ def batch_heading(batch: Batch) -> str:
     games = counted(batch.findings[0].outcome.games, "game")
     each = f" of each of {len(batch.findings)} variants" if len(batch.findings) > 1 else ""
     return f"{games}{each}, from seed {batch.seed}"
-
-
-def balance(outcome: Outcome) -> str:
-    """In a sentence, whether the games tell the sides' chances apart."""
-    first, *others = sorted(outcome.wins, key=lambda side: -outcome.wins[side])
-    if not others:
-        return f"{first} won {counted(outcome.wins[first], 'game')}."
-    most, next_most, fewest = (outcome.wins[side] for side in (first, others[0], others[-1]))
-    for rival, wins in ((" and ".join(others), next_most), (others[-1], fewest)):
-        if (wilson(most, most + wins).low or 0) > 0.5:
-            return f"With these agents, {first} wins more often than {rival}."
-    return "These games are too few or too close to show that a side is favoured."
 
 
 def sides_table(batch: Batch) -> Table:

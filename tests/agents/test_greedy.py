@@ -158,3 +158,36 @@ def test_the_forecast_for_two_units_is_the_exact_mean(rules, attack, defense):
     tables = rules_record(state.scenario), outcome_table(state.scenario)
     ahead = forecast_for(*tables, attack, attack, attack, float(opening.defense), defense, defense, 0, 0)
     assert ahead[:2] == pytest.approx(tuple(map(float, expected_losses(results_table(state), opening, None))))
+
+
+def test_explores_for_objectives_that_fog_hides():
+    ruleset = {
+        "format": 1, "name": "scouts", "phases": ["movement"], "hexes": {"goal": {}},
+        "types": {"foot": {"strength": 1, "move": 3}},
+        "conditions": {"mist": {"default": True}}, "fog": {"condition": "mist"},
+    }  # fmt: skip
+    game = position(
+        ruleset, (3, 14), [unit("r1", "foot", None, "0201")], hexes={"goal": ["0213"]}, sides=["red"],
+        victory={"each": {"goal": 1}}, turns=12,
+    )  # fmt: skip
+    assert sim.run(game, "greedy").game.score["red"] == 1
+
+
+def test_marches_away_from_its_goal_to_catch_a_train():
+    ride = {
+        "id": "rail",
+        "row": "Rail",
+        "whole": True,
+        "start": {"hex": "station"},
+        "end": {"hex": "station"},
+    }
+    ruleset = {
+        "format": 1, "name": "trains", "phases": ["movement"], "hexes": {"station": {}},
+        "hexsides": {"railroad": {}}, "types": {"foot": {"strength": 1, "move": 2}},
+        "move": [{"row": "Any hex", "add": 1}], "special_move": [ride | {"ride": {"steps": {"across": "railroad"}}}],
+    }  # fmt: skip
+    game = position(
+        ruleset, (1, 30), [unit("r1", "foot", None, "0105")], hexes={"station": ["0101", "0129"]},
+        hexsides={"railroad": chain(1, 29)}, sides=["red"], victory={"objectives": {"0130": 1}},
+    )  # fmt: skip
+    assert sim.run(game, "greedy").game.score["red"] == 1

@@ -9,6 +9,7 @@ import pytest
 
 import sim
 from sim.agents.greedy import GreedyAgent, Weights
+from sim.agents.planner.fitting import fitted
 from sim.agents.registry import make_agent
 from sim.agents.simple import RandomAgent
 from tests.agents.playing import play
@@ -121,3 +122,10 @@ def test_noise_and_seed_decide_the_game():
 def test_bad_settings_are_refused(spec):
     with pytest.raises(sim.InputError, match=r"noise|weights"):
         make_agent(spec)
+
+
+def test_fitting_moves_the_weights_and_repeats_with_its_seed():
+    def last(seed):
+        return [*fitted([sim.load("river-crossing")], 8, Weights(), seed)][-1]
+
+    assert Weights() != last(1) == last(1)

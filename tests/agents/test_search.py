@@ -1,13 +1,22 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 import sim
+from sim.agents.planner.deep.judging import Judge
+from sim.agents.planner.deep.playouts import Candidate
+from sim.agents.planner.deep.racing import race, recombined
+from sim.agents.planner.plans import Order
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.weights import Weights
 from sim.agents.search import SearchAgent
-from sim.agents.search import agent as searching
-from sim.agents.search.judge import Judge
-from sim.agents.search.plans import Plan
-from sim.agents.search.racing import race
+from sim.agents.simple import RandomAgent
 from sim.game.questions import position_of
+from tests.agents.playing import play
+from tests.kit.worlds import civil_war, east_front, mixed
 from tests.positions import position, unit
+from tests.thorough import how_many
 
 SMALL = 230
 
@@ -38,18 +47,13 @@ def test_it_plays_a_turn_of_each_ruleset(scenario):
     assert first_turn(sim.load(scenario), SearchAgent(budget=SMALL))[-1] == sim.EndPhase()
 
 
-def test_its_search_depends_on_its_seed_and_not_on_the_real_dice(monkeypatch):
-    chosen, best_plan = [], searching.best_plan
+def test_its_moves_depend_on_its_seed_and_not_on_the_real_dice():
+    def moves(seed, dice):
+        actions = first_turn(sim.load("river-crossing", seed=dice), SearchAgent(seed, SMALL))
+        return actions[: actions.index(sim.EndPhase())]
 
-    def noted(*arguments):
-        plan = best_plan(*arguments)
-        chosen.append((plan.orders, plan.values))
-        return plan
-
-    monkeypatch.setattr(searching, "best_plan", noted)
-    for seed, dice in [(1, 1), (1, 2), (2, 1)]:
-        SearchAgent(seed, SMALL).act(sim.load("river-crossing", seed=dice).observe("japan"))
-    assert chosen[0] == chosen[1] != chosen[2]
+    assert moves(1, 1) == moves(1, 2)
+    assert any(moves(1, 1) != moves(seed, 1) for seed in (2, 3, 4))
 
 
 def test_nothing_hidden_by_fog_changes_its_choices():
@@ -61,25 +65,33 @@ def test_nothing_hidden_by_fog_changes_its_choices():
     assert choices("0901") == choices("0703")
 
 
-def test_with_no_budget_it_is_greedy():
-    game = sim.load("river-crossing", seed=1)
-    assert (
-        first_turn(game.copy(), SearchAgent(budget=0))[:5] == first_turn(game, sim.make_agent("greedy"))[:5]
-    )
+@pytest.mark.parametrize("scenario", ["river-crossing", "empire-duel"])
+def test_with_no_budget_it_is_greedy(scenario):
+    game = sim.load(scenario, seed=1)
+    assert sim.run(game.copy(), "search,budget=0").digest == sim.run(game, "greedy").digest
 
 
-def test_it_keeps_near_its_budget(monkeypatch):
-    work, best_plan = [], searching.best_plan
+def test_it_keeps_near_its_budget():
+    def work(budget):
+        agent = SearchAgent(budget=budget)
+        agent.act(sim.load("river-crossing").observe("japan"))
+        return agent.work / budget
 
-    def counted(simulator, *arguments):
-        plan = best_plan(simulator, *arguments)
-        work.append(simulator.work)
-        return plan
+    assert work(200) == pytest.approx(work(600), rel=0.4)
 
-    monkeypatch.setattr(searching, "best_plan", counted)
-    first_turn(skirmish(), SearchAgent(budget=400))
-    assert len(work) == 1
-    assert 200 < work[0] < 600
+
+def test_it_finds_a_shorter_tour_than_nearest_first():
+    """The nearer objective lies toward the far pair, so going there first means coming all the way back."""
+    units, goals = [unit("r1", "infantry", "4-1", "0104")], ["0101", "0106", "0110", "0111"]
+    victory = {"objectives": dict.fromkeys(goals, 1), "sudden": {"red": 4}}
+    game = position("blue-and-gray", (1, 11), units, turns=13, victory=victory, sides=["red"])
+    assert sim.run(game, "search").game.score["red"] == 4
+
+
+@pytest.mark.parametrize("world", [civil_war, east_front, mixed])
+def test_it_plays_the_general_mechanisms_legally(world):
+    for seed in range(how_many(2, 30)):
+        play(world(seed), SearchAgent(seed, 40), RandomAgent(seed))
 
 
 def test_it_plans_afresh_when_the_position_is_not_the_one_it_expected():
@@ -103,22 +115,37 @@ def test_the_judge_prefers_being_nearer_an_objective_and_having_more_strength():
         units = [unit("r1", "infantry", factors, at), unit("b1", "infantry", "4-2", "0109")]
         return position_of(position("war-of-the-suns", (1, 9), units, victory={"objectives": {"0105": 5}}))
 
-    value = Judge(state("4-2", "0101"), 0).value
-    assert value(state("4-2", "0101")) == pytest.approx(0)
-    assert 0 < value(state("4-2", "0103")) < value(state("6-2", "0103"))
+    start = state("4-2", "0101")
+    judge = Judge(
+        Stakes(start, 0, Weights()), [start.scenario.board.cell("0105")], np.zeros(len(start.control), int)
+    )
+    even, nearer, stronger = (
+        judge.value(state(*each)).sum() for each in [("4-2", "0101"), ("4-2", "0103"), ("6-2", "0103")]
+    )
+    assert even == pytest.approx(0, abs=1e-5)
+    assert 0 < nearer < stronger
 
 
 def test_a_race_finds_the_best_plan_through_shared_luck_and_spends_most_on_it():
     class Dice:
-        work, judge = 0, Judge(position_of(sim.load("river-crossing")), 0)
+        work, judge = 0, SimpleNamespace(strength_worth=1)
 
-        def play_out(self, plan):
+        def play(self, plan):
             self.work += 1
-            plan.values.append(plan.seed + 100 * (-1) ** len(plan.values))
+            plan.values.append(np.array([plan.seed + 100 * (-1) ** len(plan.values)]))
 
-    plans = [Plan(seed) for seed in (3, 1, 8, 2, 5, 0, 4)]
+    plans = [Candidate([], seed) for seed in (3, 1, 8, 2, 5, 0, 4)]
     assert race(Dice(), plans, 60) is plans[2]
     assert len(plans[2].values) > 3 * len(plans[5].values)
+
+
+def test_recombining_takes_each_sector_from_the_plan_that_did_best_there():
+    def plan(cell, *values):
+        return Candidate([Order(unit, cell) for unit in range(3)], values=[np.array([*values, 0.0])])
+
+    plans = [plan(10, 5, 5, 5), plan(20, 9, 0, 0), plan(30, 6, 0, 7)]
+    best = recombined(plans[0], plans, {0: 0, 1: 1, 2: 2})[0]
+    assert sorted(best.orders) == [Order(0, 20), Order(1, 10), Order(2, 30)]
 
 
 @pytest.mark.parametrize("budget", ["-1", "lots", "1.5"])

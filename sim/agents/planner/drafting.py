@@ -108,7 +108,7 @@ class Drafting:
 
     def _rules(self) -> Records:
         stakes, state, weights = self.stakes, self.stakes.state, self.stakes.weights
-        record = state.cached(RULES, "rules record", rules_record, state.scenario).copy()
+        record = _copied(state.cached(RULES, "rules record", rules_record, state.scenario))
         record.view(np.uint8)[: 8 * len(NAMES)].view(float)[:] = weights.values
         rules = record[0]
         rules["typical"], rules["future"], rules["turns_left"] = (
@@ -191,6 +191,19 @@ class Drafting:
                 parts = {unit: marches.part(slice(*bounds[n : n + 2])) for n, unit in enumerate(self.moving)}
                 needs = {unit: lags[self.slots[unit]] for unit in self.moving}
                 offered = rides.ride_options(self.stakes, needs, parts, self.slots, self.banned)
+        self._listing, self._blank = (
+            (spans, offered),
+            list(map(_copied, (self.rules, self.cells, self.units))),
+        )
+        self._fill()
+
+    def start_again(self) -> None:
+        """With what has since been learnt of the rules."""
+        self.rules, self.cells, self.units = map(_copied, self._blank)
+        self._fill()
+
+    def _fill(self) -> None:
+        state, marches, (spans, offered) = self.stakes.state, self.marches, self._listing
         count = int(np.maximum(spans[:, 1] - spans[:, 0], 1).sum()) + len(offered[0])
         stacks = sorted(set(self.units["cell"][len(self.ours) :].tolist()))
         ranges = sights(state, stacks if self.units["range"][: len(self.ours)].max(initial=0) > 1 else ())
@@ -252,6 +265,11 @@ class Drafting:
             )
         chosen: list[int] = cells.tolist()
         return chosen
+
+
+def _copied(records: Records) -> Records:
+    """numpy would copy them field by field."""
+    return records.view(np.uint8).copy().view(records.dtype)
 
 
 def _exits(state: Position, costs: int) -> Records:

@@ -13,8 +13,10 @@ from itertools import cycle, islice
 import numpy as np
 
 from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.deep.playouts import luck_of
 from sim.agents.planner.duel import fitting as duels
 from sim.agents.planner.duel.tactics import Tactics
+from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import NAMES, Weights
 from sim.agents.playing import run
 from sim.formats.scenariofile import load
@@ -22,8 +24,8 @@ from sim.game.game import Game
 from sim.game.questions import position_of
 
 FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
-_NUDGE = 0.35  # in natural logarithms, as are the steps
-_STEP = 0.012
+_NUDGE = 0.5  # in natural logarithms, as are the steps
+_STEP = 0.014
 _SETTLING = 6  # games of a scenario that only show what is usual
 _MEMORY = 150  # games of a scenario
 
@@ -38,7 +40,8 @@ def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIR
         result = run(opening.copy(seed + number), players)
         if result.forfeit:
             raise result.forfeit.error
-        usual, lead = leads[opening.name][-_MEMORY:], _lead(result.game)
+        worth = Stakes(position_of(opening), 0, start).points_per_strength
+        usual, lead = leads[opening.name][-_MEMORY:], _lead(result.game) - worth * _luck(result.game)
         leads[opening.name].append(lead)
         if len(usual) >= _SETTLING and np.std(usual):
             logs += _STEP * np.sign(nudges) * np.clip((lead - np.mean(usual)) / np.std(usual), -2, 2)
@@ -49,6 +52,14 @@ def _lead(game: Game) -> float:
     """The first side's, in points, with a point more for winning."""
     first, second = game.sides
     return float(game.score[first] - game.score[second]) + (game.winner == first) - (game.winner == second)
+
+
+def _luck(game: Game) -> float:
+    """The first side's, in strength points."""
+    battles = [
+        (each.side, event) for each in game.history for event in each.events if event["event"] == "battle"
+    ]
+    return sum(luck_of(event) * (1 if side == game.sides[0] else -1) for side, event in battles)
 
 
 def _weights(logs: np.ndarray) -> Weights:

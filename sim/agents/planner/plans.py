@@ -53,14 +53,15 @@ def drafted(
     vary: Callable[[int], float] = lambda goal: 1.0, banned: Banned | None = None,
 ) -> Drafting:  # fmt: skip
     """Made again until the kernels want no more of the rules, so that it never depends on what was known."""
+    drafting = Drafting(stakes, moving, fighting, banned or set())
+    drafting.draw_up(vary)
     while True:
-        drafting = Drafting(stakes, moving, fighting, banned or set())
-        drafting.draw_up(vary)
         if not drafting.rules[0]["wanted"]:
             improve(drafting)
         if not drafting.rules[0]["wanted"]:
             return drafting
         fill_wanted(stakes.state)
+        drafting.start_again()
 
 
 def improve_moves(drafting: Drafting) -> None:

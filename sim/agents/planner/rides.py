@@ -10,6 +10,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import fighters_of
 from sim.board.board import Layer
 from sim.engine import (
+    ANYTHING,
     RULES,
     TERRAIN,
     Ints,
@@ -138,7 +139,8 @@ def ride_options(
                 continue
             key = (state.at[unit], profile, state.units[unit].move_ticks)
             if key not in found:
-                found[key] = Trip(state, unit, move, marches[unit] if move.march else None).destinations()
+                trip = Trip(state, unit, move, marches[unit] if move.march else None)
+                found[key] = state.cached(ANYTHING, ("trip", unit, move.id, len(banned)), trip.destinations)
             for afloat, (cells, status) in enumerate(
                 zip(found[key], (move.status, move.assault_status), strict=True)
             ):

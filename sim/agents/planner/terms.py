@@ -45,7 +45,7 @@ class Fighters:
 
 
 def fighters_of(state: Position) -> Fighters:
-    return state.cached(TERRAIN, "fighters", Fighters, state.scenario.rules)
+    return state.cached(RULES, "fighters", Fighters, state.scenario.rules)
 
 
 def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
@@ -72,13 +72,12 @@ def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> 
 
 def term_table(state: Position) -> Records:
     """`[attacker, defender, kind of step]`, for the fighters numbered so far. Kernels ask for them."""
-    kept: list[Records] = state.cached(TERRAIN, "terms", list)
-    count = len(fighters_of(state).examples)
-    if not kept or len(kept[0]) < count:
-        table = np.zeros((count + 2, count + 2, int(state.terrain.step_kinds.max()) + 1), TERM)
-        for known in kept:
-            table[: len(known), : len(known)] = known
-        kept[:] = [table]
+    kept: list[Records] = state.cached(RULES, "terms", lambda: [np.zeros((0, 0, 0), TERM)])
+    count, known = len(fighters_of(state).examples), kept[0]
+    kinds = state.cached(TERRAIN, "kinds of step", lambda: int(state.terrain.step_kinds.max()) + 1)
+    if len(known) < count or known.shape[2] < kinds:
+        kept[0] = np.zeros((count + 2, count + 2, max(kinds, known.shape[2])), TERM)
+        kept[0][: len(known), : len(known), : known.shape[2]] = known
     return kept[0]
 
 

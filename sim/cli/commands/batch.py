@@ -68,10 +68,11 @@ def batch(
 
 def _print(result: "Batch") -> None:
     from sim.study import tables
+    from sim.study.fairness import finding
 
     outcome = result.findings[0].outcome
     common.say(f"{result.scenario}: {tables.batch_heading(result)}; {result.seconds:.1f} s of play")
-    common.say(common.wrapped(f"{tables.balance(outcome)} {tables.INTERVALS}"))
+    common.say(common.wrapped(f"{finding(result)} {tables.INTERVALS}"))
     studying.print_tables([tables.sides_table(result)])
     common.say(common.wrapped(tables.course(outcome), "  "))
     if outcome.objectives:

@@ -16,7 +16,7 @@ _VICTORY = 0.3  # winning, as a share of all the objectives
 
 
 class Judge:
-    """For positions about a turn on from the stakes'. A value has an entry for each sector, and one for the rest.
+    """For positions about a turn on from now. A value has an entry for each sector, and one for the rest.
 
     `sectors` numbers the cells. A unit counts in the sector where it now stands, wherever it goes.
     """

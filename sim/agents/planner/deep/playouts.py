@@ -8,7 +8,7 @@ from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
-from sim.engine import Position
+from sim.engine import Event, Position
 from sim.game.game import Game, View
 from sim.game.questions import position_of
 
@@ -84,7 +84,7 @@ class Playouts:
         return game
 
     def _play_turn(self, game: Game, player: GreedyAgent, value: Floats) -> tuple[Game, bool]:
-        """Returns the game as the next side's turn begins, and whether dice were rolled. Luck comes off `value`."""
+        """Returns the game after it, and whether dice were rolled. Their luck comes off `value`."""
         state, rolled = position_of(game), False
         turn, phasing, side, phase = state.turn, game.phasing_side, self._view.observer, None
         is_first = (state.turn, state.phasing) == (self._start.turn, self._start.phasing)
@@ -102,8 +102,7 @@ class Playouts:
                 self.work += self._planning
             for event in game.apply(action):
                 if event["event"] == "battle":
-                    lost, killed, to_lose, to_kill = map(_number, (*event["losses"], *event["expected"]))
-                    luck = (killed - to_kill - lost + to_lose) * (1 if phasing == side else -1)
+                    luck = luck_of(event) * (1 if phasing == side else -1)
                     value[self.judge.sectors[state.scenario.board.cell(event["hex"])]] -= (
                         luck * self.judge.strength_worth
                     )
@@ -124,5 +123,9 @@ class Playouts:
         return Game(self._moved[key], game.seed, None)
 
 
-def _number(plain: int | str) -> float:
-    return float(Fraction(plain))
+def luck_of(battle: Event) -> float:
+    """The strength that the attacker gained beyond its mean. Its own mean is 0, so it is only noise."""
+    lost, killed, to_lose, to_kill = (
+        float(Fraction(each)) for each in (*battle["losses"], *battle["expected"])
+    )
+    return killed - to_kill - lost + to_lose

@@ -12,7 +12,7 @@ _INCUMBENCY = 0.3  # strength points by which a plan's playouts must, in all, be
 
 
 def race(playouts: Playouts, plans: Sequence[Candidate], until: float) -> Candidate:
-    """Until that much work has been done. After each heat the worse half drops out, but never the first plan."""
+    """Until that much work has been done. Each heat drops the worse half, but never the first plan."""
     incumbent, rivals, played = plans[0], list(plans[1:]), 0
     if not rivals:
         return incumbent
@@ -39,7 +39,7 @@ def distinct(plans: Iterable[Candidate]) -> list[Candidate]:
 
 
 def recombined(best: Candidate, others: Sequence[Candidate], sectors: Mapping[int, int]) -> list[Candidate]:
-    """The best plan, with each sector's units given the orders that did better there: all, and then one by one.
+    """The best plan, with sectors given the orders that did better there: all together, and then one by one.
 
     `sectors` has each unit's.
     """
