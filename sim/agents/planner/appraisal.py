@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.tables import hampered_by
 from sim.engine import (
     NONE,
+    RULES,
     Engagement,
     Refused,
     battle_choices,
@@ -15,6 +17,7 @@ from sim.engine import (
 )
 
 _REPULSE = 0.1  # of the attackers' strength: the price of their being thrown back
+_HAMPERED = 0.25  # and of any unit's: the price of a status from a result
 _MOST_CHOICES = 4
 IMPOSSIBLE = -1e6
 
@@ -45,7 +48,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         weights.capture * max(map(stakes.prize.item, engagement.cells))
         + weights.ground * stakes.typical * stakes.future
     )
-    value = 0.0
+    value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
     for last, name, chance in last_rolls(table, opening):
         ours, theirs = map(float, least_losses(table, last, name, perils))
         attacker, defender = table.results[name].fates[:: -1 if last.countering else 1]
@@ -55,5 +58,11 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         gain = (
             theirs - weights.caution * ours + prize * is_taken - _REPULSE * exposed * bool(attacker.retreat)
         )
+        hampered = state.cached(
+            RULES, ("hampered", opening.table, name), hampered_by, state.scenario, table.results[name]
+        )
+        gain += _HAMPERED * (
+            ("defender" in hampered) * max(defending - theirs, 0) - ("attacker" in hampered) * exposed
+        )
         value += float(chance) * gain
-    return round(value, 6)
+    return round(value - 1e-3 * len(engagement.attackers), 6)

@@ -25,7 +25,7 @@ from sim.game.questions import position_of
 
 FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
 _NUDGE = 0.5  # in natural logarithms, as are the steps
-_STEP = 0.014
+_STEP = 0.01
 _SETTLING = 6  # games of a scenario that only show what is usual
 _MEMORY = 150  # games of a scenario
 

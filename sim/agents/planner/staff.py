@@ -31,6 +31,7 @@ from sim.game.spelling import actions_of
 from sim.rules.procedures import SpecialMove
 
 _USE = 0.5  # of its strength, or of a prize that it guards: what a unit is worth for staying
+_CHIEF = 0.4  # of the greatest prize
 _WORTH_A_WAR = 0.25  # typical units
 
 
@@ -46,7 +47,7 @@ def placement(stakes: Stakes) -> Action | None:
 
 
 def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
-    """As near the enemy as may be without being in its reach, and by preference in an empty prize."""
+    """Near the enemy but out of its reach, near the chief prizes, and by preference in an empty one."""
     state = stakes.state
     if not stakes.enemies:
         wanted = np.flatnonzero((stakes.prize > 0) & (stakes.control != stakes.side))
@@ -56,6 +57,11 @@ def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
     turns = turns_from(state, [state.at[u] for u in stakes.enemies], commonest(state, stakes.enemies))[cells]
     empty = np.array([state.load[cell] == 0 for cell in cells])
     value: Floats = stakes.prize[cells] * empty / stakes.typical / (1 + turns * turns) - np.abs(turns - 0.5)
+    if stakes.friends and stakes.prize.any():
+        chief = np.flatnonzero(stakes.prize >= _CHIEF * stakes.prize.max())
+        value -= np.minimum(
+            turns_from(state, chief, commonest(state, stakes.friends), reverse=True)[cells], 4
+        )
     return value
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
 from sim.engine import BELOW, Fighter, Round, last_rolls
-from sim.rules.battle import ResultsTable
-from sim.rules.matching import walk
+from sim.rules.battle import Result, ResultsTable
+from sim.rules.facts import HexFacts, Situation
+from sim.rules.matching import matches, walk
 from sim.scenario.scenario import Scenario
 
 
@@ -74,12 +75,20 @@ def outcome_table(scenario: Scenario) -> Records:
             printed = (1, back) if table.by_ratio else (0, back)
             strikers, struck = ((Fighter(n, n, (n, 0)),) for n in printed)
             rolled = column + BELOW if column or table.below in table.results else 0
-            for name, chance in _chances(table, Round(strikers, struck, rolled, pips[slot])).items():
+            for name, chance in _chances(
+                scenario, table, Round(strikers, struck, rolled, pips[slot])
+            ).items():
                 outcomes[name][slot, column, counter] = chance
     return outcomes
 
 
-def _chances(table: ResultsTable, opening: Round) -> Counter[str]:
+def hampered_by(scenario: Scenario, result: Result) -> set[str | None]:
+    """The sides of a battle to which a result gives a status, under the scenario's own conditions."""
+    facts = Situation(frozenset(), HexFacts(conditions=dict(scenario.conditions)))
+    return {act.who for act in result.acts("") if act.key == "status" and matches(act.effect.when, facts)}
+
+
+def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> Counter[str]:
     found: Counter[str] = Counter()
     for last, name, chance in last_rolls(table, opening):
         result = table.results[name]
@@ -87,7 +96,7 @@ def _chances(table: ResultsTable, opening: Round) -> Counter[str]:
         shares: dict[str, int] = (
             {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
         )
-        hampered = {act.who for act in result.acts("") if act.key == "status" and not act.effect.when}
+        hampered = hampered_by(scenario, result)
         for role, fate in zip(("attacker", "defender"), fates, strict=True):
             shares[f"{role}_lost"], shares[f"{role}_retreats"] = fate.eliminated, fate.retreat is not None
             shares[f"{role}_steps"], shares[f"{role}_hampered"] = (

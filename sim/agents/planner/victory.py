@@ -46,10 +46,15 @@ def aims_of(state: Position, side: int) -> Aims:
     return state.cached(TERRAIN, ("aims", side), _aims, state, side)
 
 
+def points_decide(state: Position) -> bool:
+    victory = state.scenario.victory
+    return bool(victory.by_points or victory.sudden or not victory.wins)
+
+
 def _countings(state: Position) -> Iterator[Counting]:
     """A way to win outright counts for more than all the objectives."""
     victory, sides = state.scenario.victory, state.scenario.sides
-    for term in victory.terms:
+    for term in victory.terms if points_decide(state) else ():
         for side in map(sides.index, (term.side or sides) if term.for_each else ()):
             assert term.for_each
             yield Counting(side, term.for_each, float(term.points), term.every_turn)
@@ -57,7 +62,11 @@ def _countings(state: Position) -> Iterator[Counting]:
     ways: list[tuple[Row, Sequence[str], float, bool]] = [
         (win, [win.side], 2 * stake, False) for win in victory.wins
     ]
-    ways += [(term, term.side or sides, float(term.points), term.every_turn) for term in victory.terms]
+    ways += [
+        (term, term.side or sides, float(term.points), term.every_turn)
+        for term in victory.terms
+        if points_decide(state)
+    ]
     for row, names, worth, every_turn in ways:
         for tally in (test.count for test in walk(row.tests) if test.count):
             points = worth / max(float(tally.at_least), 1) if tally.at_least else -worth
@@ -71,7 +80,8 @@ def countings(state: Position) -> list[Counting]:
 def _aims(state: Position, side: int) -> Aims:
     scenario, size = state.scenario, len(state.control)
     points, posts, losses = np.zeros((2, size)), np.zeros((2, size), bool), float(scenario.victory.losses)
-    for cell, value in objectives(state).items():
+    losses *= points_decide(state)
+    for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
     for owner, counted, worth, every_turn in countings(state):
         found, area = np.zeros(size), area_of(scenario.board, counted.at)

@@ -5,7 +5,8 @@ import numpy as np
 from sim.agents.planner.distances import goal_fields
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.engine import OFF_MAP, Position, cost_class, levels, scores
+from sim.agents.planner.victory import points_decide
+from sim.engine import OFF_MAP, Position, cost_class, levels, objectives, scores
 from sim.scenario.scenario import NOBODY
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
@@ -28,6 +29,9 @@ class Judge:
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
+        self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
+            state
+        )
         self._sought = stakes.aims.ours[goals]
         armies = [sum(_might(state, unit) for unit in force) for force in state.forces if force]
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
@@ -55,7 +59,7 @@ class Judge:
 
     def lead(self, state: Position) -> float:
         points = scores(state)
-        return float(points.pop(self.side) - max(points, default=0))
+        return float(points.pop(self.side) - max(points, default=0)) * points_decide(state)
 
     def value(self, state: Position) -> Floats:
         future, units = self._future(state), [unit for force in state.forces for unit in force]
@@ -78,7 +82,7 @@ class Judge:
         value = np.bincount(self.sectors[homes], worths, self._size).astype(float)
         value += np.bincount(self.sectors[self._goals], self._points * shares, self._size)
         value[-1] = self.lead(state) - float(
-            (self._points * held).sum() + self._losses * (signs * mights).sum()
+            (self._paid * held).sum() + self._losses * (signs * mights).sum()
         )
         if state.verdict and state.winner is not None:
             early = self._future(self._start) * (state.turn < state.scenario.turns)
