@@ -64,12 +64,12 @@ def fair_settings(wins: Mapping[str, Mapping[str, int]]) -> str:
         return f"With these agents no setting is fair, with 95% confidence; the nearest is {uneven[0]}."
     clauses = []
     if fair:
-        bound = f"with 95% confidence that no side takes more than {max(edge.high for edge in fair):.0%} of the wins"
+        most = max(edge.high for edge in fair)
+        bound = f"with 95% confidence that no side takes more than {most:.0%} of the wins"
         clauses.append(f"the game is fair {_settings(fair)}, {bound}")
     if unsure:
-        clauses.append(
-            f"{'it' if fair else 'the game'} may be fair {_settings(unsure)}, but the games are too few to be sure"
-        )
+        subject = "it" if fair else "the game"
+        clauses.append(f"{subject} may be fair {_settings(unsure)}, but the games are too few to be sure")
     if uneven:
         clauses.append(f"it favours a side {_settings(uneven)}")
     return f"With these agents {'; '.join(clauses)}."

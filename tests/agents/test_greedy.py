@@ -184,7 +184,8 @@ def test_marches_away_from_its_goal_to_catch_a_train():
     ruleset = {
         "format": 1, "name": "trains", "phases": ["movement"], "hexes": {"station": {}},
         "hexsides": {"railroad": {}}, "types": {"foot": {"strength": 1, "move": 2}},
-        "move": [{"row": "Any hex", "add": 1}], "special_move": [ride | {"ride": {"steps": {"across": "railroad"}}}],
+        "move": [{"row": "Any hex", "add": 1}],
+        "special_move": [ride | {"ride": {"steps": {"across": "railroad"}}}],
     }  # fmt: skip
     game = position(
         ruleset, (1, 30), [unit("r1", "foot", None, "0105")], hexes={"station": ["0101", "0129"]},

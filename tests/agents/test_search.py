@@ -82,10 +82,10 @@ def test_it_keeps_near_its_budget():
 
 def test_it_finds_a_shorter_tour_than_nearest_first():
     """The nearer objective lies toward the far pair, so going there first means coming all the way back."""
-    units, goals = [unit("r1", "infantry", "4-1", "0104")], ["0101", "0106", "0110", "0111"]
-    victory = {"objectives": dict.fromkeys(goals, 1), "sudden": {"red": 4}}
-    game = position("blue-and-gray", (1, 11), units, turns=13, victory=victory, sides=["red"])
-    assert sim.run(game, "search").game.score["red"] == 4
+    units, goals = [unit("r1", "infantry", "4-1", "0103")], ["0101", "0104", "0105", "0106"]
+    victory = {"objectives": dict.fromkeys(goals, 1)}
+    game = position("blue-and-gray", (1, 6), units, turns=7, victory=victory, sides=["red"])
+    assert [sim.run(game.copy(), agent).game.score["red"] for agent in ("greedy", "search")] == [3, 4]
 
 
 @pytest.mark.parametrize("world", [civil_war, east_front, mixed])

@@ -65,7 +65,7 @@ class Stakes:
         sight = max(state.units[unit].kind.sight for unit in self.friends)
         lattice = (grid.axial % max(sight + 1, 2) == 0).all(axis=1)
         marks = unknown & lattice if (unknown & lattice).any() else unknown
-        return marks * (_RUMOUR * float(max(each.values())))
+        return np.where(marks, _RUMOUR * float(max(each.values())), 0.0)
 
     @cached_property
     def prize(self) -> Floats:

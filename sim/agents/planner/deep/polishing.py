@@ -37,7 +37,7 @@ class Polisher:
 
     def runners_up(self, tries: int) -> list[list[Order]]:
         """Plans a shake away from the best, in order of their scores."""
-        found = []
+        found: list[tuple[float, int, list[Order]]] = []
         for _ in range(tries):
             if self._shake(2.0):
                 found.append((-self._value(), len(found), orders_of(self._drafting)))

@@ -42,6 +42,7 @@ class Tactics(NamedTuple):
     duel: float = 0.7
     duel_odds: float = 2.38  # for the mean gain, in units
     duel_defending: float = -0.78  # it is beside a holding of ours
+    duel_saving: float = 2.5  # and we are not, so could not take it back
     duel_clearing: float = 0.86  # or beside another's
     duel_sortie: float = 0.86  # we are in a holding
     duel_numbers: float = 0.38  # for each more friend than enemies around the two

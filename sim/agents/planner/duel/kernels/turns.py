@@ -175,6 +175,7 @@ def _choose(model: Model, tactics: Records, taker: Records) -> tuple[int, float]
                 gain += tactics.duel_numbers * (count[side] - count[1 - side])
             if square.borders != NONE and model.holdings[square.borders].owner == side:
                 gain += tactics.duel_defending + tactics.duel_late * late
+                gain += tactics.duel_saving * (squares[here].borders != square.borders)
             elif square.borders != NONE:
                 gain += tactics.duel_clearing
         else:
