@@ -2,9 +2,8 @@
 
 import random
 
-from sim.game.actions import END_PHASE, Action
+from sim.game.actions import END_PHASE, Action, Decline, Resolve
 from sim.game.game import View
-from sim.game.questions import position_of
 
 
 class RandomAgent:
@@ -19,7 +18,10 @@ class RandomAgent:
 
 
 class PassiveAgent:
-    """Ends every phase at once, and takes the last option of any decision that it cannot avoid."""
+    """Ends every phase as soon as it may, and takes the last option of any decision that it cannot avoid."""
 
     def act(self, view: View) -> Action:
-        return view.legal_actions()[-1] if position_of(view).task else END_PHASE
+        actions = view.legal_actions()
+        return next(
+            (action for action in (END_PHASE, Decline(), Resolve()) if action in actions), actions[-1]
+        )

@@ -8,6 +8,7 @@ import sim
 from sim.cli import main
 from sim.formats.bundled import locate
 from tests.kit.worlds import SALT_ROAD
+from tests.positions import position, unit
 
 
 def written(name):
@@ -38,7 +39,7 @@ def test_the_check_is_clean(name, capsys):
 )
 def test_moscow_decides_the_game(control, winner):
     scenario = written("moscow-1941") | {"control": control}
-    scenario["units"] = [unit for unit in scenario["units"] if unit["id"] in ("46-pz", "24-army")]
+    scenario["units"] = [kept for kept in scenario["units"] if kept["id"] in ("46-pz", "24-army")]
     assert sim.run(sim.load(scenario), ["passive", "passive"]).winner == winner
 
 
@@ -68,7 +69,17 @@ def test_stones_river_has_one_night_and_is_lost_by_a_confederate_who_never_attac
 
 def test_the_nashville_pike_scores_for_every_turn_that_the_confederates_hold_it():
     scenario = written("stones-river-1862") | {"control": {"confederate": ["Nashville Pike"]}}
-    scenario["units"] = [unit for unit in scenario["units"] if unit["id"] in ("rains", "hazen")]
+    scenario["units"] = [kept for kept in scenario["units"] if kept["id"] in ("rains", "hazen")]
     game = sim.load(scenario)
     by_turn = {now.turn: now.score["confederate"] for now in standing_still(game)}
     assert [by_turn[turn] - by_turn[1] for turn in (2, 3)] == [2, 4]
+
+
+def test_the_passive_agent_makes_the_attacks_that_it_must():
+    units = [unit("r1", "infantry", "4-6", "0101"), unit("b1", "infantry", "4-6", "0102")]
+    result = sim.run(position("blue-and-gray", (1, 4), units), ["passive", "passive"])
+    assert not result.forfeit
+    assert [decision.action for decision in result.game.history[1:3]] == [
+        sim.Commit("r1", "0102"),
+        sim.Resolve(),
+    ]
