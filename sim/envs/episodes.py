@@ -13,12 +13,13 @@ from sim.agents.playing import DICE_SEEDS, play_decision
 from sim.agents.registry import Agent
 from sim.core.errors import InputError
 from sim.core.hints import unknown
-from sim.envs.picks import Picker, Picks
+from sim.envs.picker import Picker
+from sim.envs.picks import Picks
 from sim.envs.planes import Observation, Planes, lead
 from sim.envs.rendering import RENDERERS
 from sim.envs.setups import Setups, scenario_of
 from sim.game.game import Game, View
-from sim.game.questions import position_of
+from sim.game.questions import glance_at
 from sim.study.suite2.players import best_of
 
 METADATA = {"render_modes": list(RENDERERS), "render_fps": 4}
@@ -69,7 +70,7 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         """The picks made so far are made again, when next needed."""
-        return {**self.__dict__, "_planes": {}, "_views": {}, "_picker": None}
+        return {**self.__dict__, "_planes": {}, "_views": {}, "_drawn": set(), "_picker": None}
 
     def given_game(self, options: object) -> Game | None:
         """The game that `reset`'s options ask for, if any."""
@@ -105,6 +106,7 @@ class Episodes:
         self._picker: Picker | None = None
         self._picked: list[int] = []
         self._views: dict[str, View] = {}
+        self._drawn: set[str] = set()  # the sides whose planes are up to date
 
     @property
     def over(self) -> bool:
@@ -137,11 +139,14 @@ class Episodes:
         return mask
 
     def observe(self, side: str) -> Observation:
-        view, planes = self._view(side), self._planes.get(side)
-        if planes is None or planes.scenario is not position_of(view).scenario:
-            layout = self._setups.layout
-            planes = self._planes[side] = Planes(layout, scenario_of(self.game), view.sides.index(side))
-        observation = planes.of(view, self._current() if self._decides(side) else None)
+        picker, planes = self._current() if self._decides(side) else None, self._planes.get(side)
+        if planes is None or side not in self._drawn:
+            if planes is None or planes.scenario is not scenario_of(self.game):
+                number = self.game.sides.index(side)
+                planes = self._planes[side] = Planes(self._setups.layout, scenario_of(self.game), number)
+            planes.draw(self._view(side))
+            self._drawn.add(side)
+        observation = planes.observation(picker)
         observation["action_mask"] = self.mask(side)
         return observation
 
@@ -170,7 +175,7 @@ class Episodes:
         elif game.winner is not None:
             earned = 1.0 if side == game.winner else -1.0
         if self._shaping:
-            earned += self._shaping * lead(position_of(self._view(side)), game.sides.index(side))
+            earned += self._shaping * lead(glance_at(self._view(side)), game.sides.index(side))
         return earned
 
     def _decides(self, side: str) -> bool:

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from sim.core.errors import InputError
 from sim.envs.layout import PLANES, Layout, check_observation
-from sim.envs.picks import Picker
+from sim.envs.picker import Picker
 from sim.envs.planes import Observation, Planes
 from sim.game.actions import Action
 from sim.game.game import View
-from sim.game.questions import position_of
+from sim.game.questions import glance_at
 
 
 class PolicyAgent:
@@ -46,9 +46,10 @@ class PolicyAgent:
             raise InputError.of(f"{view.observer} has no decision to make")
         if view.observer not in self._planes:
             self._planes[view.observer] = Planes(layout, layout.scenario, view.sides.index(view.observer))
-        picker = Picker(layout.picks, view)
+        picker, planes = Picker(layout.picks, view), self._planes[view.observer]
+        planes.draw(view)
         while True:
-            seen = self._planes[view.observer].of(view, picker) | {"action_mask": picker.mask()}
+            seen = planes.observation(picker) | {"action_mask": picker.mask()}
             number = layout.picks.number(self.policy(seen))
             if number not in picker:
                 raise InputError.of(
@@ -58,7 +59,7 @@ class PolicyAgent:
                 return action
 
     def _layout_for(self, view: View) -> Layout:
-        scenario = position_of(view).scenario
+        scenario = glance_at(view).scenario
         if self._layout is None or self._layout.scenario is not scenario:
             self._layout = layout = Layout(scenario, self._observation)
             self._planes = {}

@@ -260,3 +260,8 @@ def position_of(source: Questions) -> Position:
     if source._position is None:
         source._position = source._state.frozen()
     return source._position
+
+
+def glance_at(source: Questions) -> Position:
+    """As `position_of`, without the copy: it is good only until the next action."""
+    return source._state

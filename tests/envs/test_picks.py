@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.envs.picks import Picker, Picks, _verb
+from sim.envs.picker import Picker
+from sim.envs.picks import Picks, verb_of
 from sim.game.questions import position_of
 from tests.kit.worlds import civil_war, east_front, mixed
 from tests.positions import position, unit
@@ -87,7 +88,7 @@ def open_verbs(game):
     chance, verbs = random.Random(1), set()
     while not game.over:
         legal = check(game)
-        verbs.update(map(_verb, legal))
+        verbs.update(map(verb_of, legal))
         rare = [action for action in legal if action.kind not in ("move", "exit", "end-phase", "decline")]
         game.apply(chance.choice(rare if rare and chance.random() < 0.8 else legal))
     return verbs

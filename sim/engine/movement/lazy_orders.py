@@ -1,7 +1,9 @@
 """Thousands of moves as a sequence of orders, none of which is made until it is asked for."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import compress
+from operator import or_
 from typing import NamedTuple
 
 from sim.engine.movement.reach import Ints
@@ -61,7 +63,7 @@ class Orders(Sequence[int]):
         raise IndexError(number)
 
     def __iter__(self) -> Iterator[int]:
-        for order, cells in self._blocks(None):
+        for order, cells in self._blocks():
             for cell in cells.tolist():
                 yield order + (cell + 1) * ONE_CELL
         yield from self.others
@@ -71,15 +73,27 @@ class Orders(Sequence[int]):
         listed = {*compress(units, self._marches.by_unit), *compress(units, self._rides.by_unit)}
         return listed.difference(compress(units, self._moved))
 
-    def of_unit(self, unit: int) -> Iterator[tuple[int, Ints]]:
-        """A unit's moves in blocks: an order that lacks only the cell, and the cells."""
-        return self._blocks(unit)
+    def ways_of(self, unit: int) -> set[int]:
+        """A unit's kinds of move, each as an order that lacks only the cell."""
+        if self._moved[unit]:
+            return set()
+        marches = self._marches.by_unit and self._marches.by_unit[unit]
+        ways = {order for rider, order, count, _ in self._rides.blocks if rider == unit and count}
+        return ways | {Verb.MOVE + (unit + 1) * ONE_UNIT} if marches else ways
 
-    def _blocks(self, only: int | None) -> Iterator[tuple[int, Ints]]:
+    def ends_of(self, unit: int, way: int) -> Ints:
+        """The cells that complete one of `ways_of(unit)`."""
+        if way == Verb.MOVE + (unit + 1) * ONE_UNIT:
+            units, starts, cells, _, _ = self._marches
+            block = units.index(unit)
+            return cells[starts[block] : starts[block + 1]]
+        return cells_in(reduce(or_, [bits for _, order, _, bits in self._rides.blocks if order == way]))
+
+    def _blocks(self) -> Iterator[tuple[int, Ints]]:
         moved, (units, starts, cells, counts, _) = self._moved, self._marches
         for block, unit in enumerate(units):
-            if (only is None or unit == only) and counts[unit] and not moved[unit]:
+            if counts[unit] and not moved[unit]:
                 yield Verb.MOVE + (unit + 1) * ONE_UNIT, cells[starts[block] : starts[block + 1]]
         for unit, order, count, bits in self._rides.blocks:
-            if (only is None or unit == only) and count and not moved[unit]:
+            if count and not moved[unit]:
                 yield order, cells_in(bits)
