@@ -24,30 +24,41 @@ import sim
 from sim.cli import main as hexsim
 from sim.envs import PolicyAgent, SoloEnv
 
-SCENARIO, WIDTH, GAMES_AT_ONCE = "river-crossing", 24, 16
+SCENARIO, WIDTH, GAMES_AT_ONCE = "river-crossing", 16, 16
+TEMPERATURE = 0.5  # a trained policy keeps closer to its best pick than it did while exploring
+FELT = ("objective", "own:control", "own:strength", "enemy:defense", "selected:hex")
 
 
 class Network(BaseFeaturesExtractor):
-    """A score for each pick, and then the position's value. The same convolutions score every hex."""
+    """A score for each pick, and then the position's value. The same convolutions score every hex.
 
-    def __init__(self, space, static_planes, picks):
-        super().__init__(space, picks + 1)
+    They see only a few hexes, so each hex is also told how near objectives and units are.
+    """
+
+    def __init__(self, space):
+        env = SoloEnv(SCENARIO, opponent="passive", observation="compact")
         planes, rows, columns = space["observation"].shape
-        self.register_buffer("static", torch.tensor(static_planes / 255, dtype=torch.float32)[None])
-        self.ground = nn.Conv2d(len(static_planes), WIDTH, 1)
-        self.units = nn.Conv2d(planes, WIDTH, 1)
+        hexes, verbs = env.action_names[: rows * columns], env.action_names[rows * columns :]
+        super().__init__(space, len(env.action_names) + 1)
+        apart = torch.tensor([[env.game.board.distance(a, b) for a in hexes] for b in hexes])
+        self.register_buffer("nearness", torch.exp(-apart / 3), persistent=False)
+        self.register_buffer("static", torch.tensor(env.static_planes / 255, dtype=torch.float32)[None])
+        self.felt = [env.plane_names.index(name) for name in FELT]
+        self.ground = nn.Conv2d(len(env.static_names), WIDTH, 1)
+        self.units = nn.Conv2d(planes + len(FELT), WIDTH, 1)
         self.moment = nn.Linear(space["vector"].shape[0], 2 * WIDTH)
-        self.steps = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, 3, padding=gap, dilation=gap) for gap in (1, 2, 4))
+        self.steps = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, size, padding="same") for size in (3, 1))
         self.hexes = nn.Conv2d(WIDTH, 1, 1)
-        self.summary = nn.Sequential(
-            nn.Linear(4 * WIDTH, 64), nn.ReLU(), nn.Linear(64, picks - rows * columns + 1)
-        )
+        self.summary = nn.Sequential(nn.Linear(4 * WIDTH, 64), nn.ReLU(), nn.Linear(64, len(verbs) + 1))
 
     def forward(self, observation):
-        moment = self.moment(observation["vector"])
+        planes, moment = observation["observation"] / 255, self.moment(observation["vector"])
+        objective, control, *others = planes[:, self.felt].flatten(2).unbind(1)
+        felt = torch.stack([4 * objective * (1 - control), objective * control, *others], 1) @ self.nearness
+        planes = torch.cat([planes, felt.unflatten(2, planes.shape[2:])], 1)
+        planes = 4 * planes.contiguous(memory_format=torch.channels_last)
         scale, shift = moment[..., None, None].chunk(2, 1)
-        planes = observation["observation"].contiguous(memory_format=torch.channels_last)
-        seen = torch.relu((self.units(planes / 32) + self.ground(self.static)) * (1 + scale) + shift)
+        seen = torch.relu((self.units(planes) + self.ground(self.static)) * (1 + scale) + shift)
         for step in self.steps:
             seen = seen + torch.relu(step(seen))
         whole = torch.cat([seen.mean((2, 3)), seen.amax((2, 3)), moment], 1)
@@ -90,7 +101,7 @@ class Trained(PolicyAgent):
         super().__init__(self.pick, observation="compact")
         torch.set_num_threads(1)
         env = SoloEnv(SCENARIO, opponent="passive", observation="compact")
-        self.network = Network(learner_space(env), env.static_planes, len(env.action_names))
+        self.network = Network(learner_space(env))
         self.network.load_state_dict(torch.load(weights, weights_only=True))
         self.chance = np.random.default_rng(seed)
 
@@ -98,14 +109,21 @@ class Trained(PolicyAgent):
     def pick(self, observation):
         scores = self.network({key: torch.tensor(part)[None] for key, part in as_floats(observation).items()})
         picks = np.flatnonzero(observation["action_mask"])
-        return picks[np.argmax(scores[0].numpy()[picks] + self.chance.gumbel(size=len(picks)))]
+        return picks[np.argmax(scores[0].numpy()[picks] + TEMPERATURE * self.chance.gumbel(size=len(picks)))]
 
 
 class Progress(BaseCallback):
+    """Reports on the attacker, which has more to learn."""
+
+    def __init__(self, attacker):
+        super().__init__()
+        self.attacker, self.won = attacker, []
+
     def _on_step(self):
+        self.won += [info["winner"] == self.attacker for info in self.locals["infos"][1:] if "winner" in info]
         if self.num_timesteps % (GAMES_AT_ONCE * 512) == 0:
-            reward = np.mean([game["r"] for game in self.model.ep_info_buffer])
-            print(f"{self.num_timesteps} steps: mean reward {reward:.2f}", flush=True)
+            print(f"{self.num_timesteps} steps: won {sum(self.won)} of the last {len(self.won)}", flush=True)
+            self.won = []
         return True
 
 
@@ -115,25 +133,22 @@ def training_env(side):
 
 
 def train(steps, seed):
-    env = SoloEnv(SCENARIO, opponent="passive", observation="compact")
-    attacker, defender = env.game.sides
-    sides = [attacker, attacker, attacker, defender] * (GAMES_AT_ONCE // 4)  # the attacker has more to learn
-    network = {"static_planes": env.static_planes, "picks": len(env.action_names)}
+    attacker, defender = sim.load(SCENARIO).sides
+    sides = [defender] + [attacker] * (GAMES_AT_ONCE - 1)
     model = MaskablePPO(
         Policy,
         VecMonitor(DummyVecEnv([partial(training_env, side) for side in sides])),
-        learning_rate=lambda left: 2e-3 * (0.1 + 0.9 * left),
+        learning_rate=lambda left: 4e-3 * (0.1 + 0.9 * left),
         n_steps=min(128, max(steps // GAMES_AT_ONCE, 16)),
         batch_size=256,
         n_epochs=3,
-        gamma=0.98,
+        gamma=0.995,
         gae_lambda=0.9,
         ent_coef=0.003,
-        policy_kwargs={"features_extractor_kwargs": network},
         seed=seed,
         device="cpu",
     )
-    return model.learn(steps, Progress()).policy.features_extractor
+    return model.learn(steps, Progress(attacker)).policy.features_extractor
 
 
 def wins(weights, side, opponent, trials):

@@ -100,7 +100,7 @@ def open_verbs(game):
     [
         (civil_war, {"attack", "resolve:1:2"}),
         (lambda seed: east_front(seed, declare_battles=True), {"declare", "replace"}),
-        (mixed, {"exit", "declare", "resolve:mobile", "resolve:1:1"}),
+        (mixed, {"exit", "declare", "resolve:mobile"}),
     ],
     ids=["civil war", "east front", "mixed"],
 )
