@@ -147,7 +147,7 @@ class Episodes:
             planes.draw(self._view(side))
             self._drawn.add(side)
         observation = planes.observation(picker)
-        observation["action_mask"] = self.mask(side)
+        observation["action_mask"] = picker.mask() if picker else self.mask(side)
         return observation
 
     def collect(self, side: str) -> float:

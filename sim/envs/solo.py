@@ -85,8 +85,9 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
         return seat(self.game, {ENEMY: ENEMY_AGENT} if best_of(scenario_of(self.game)) else DEFAULT_AGENT)
 
     def _let_others_play(self) -> None:
-        while not self._episodes.over and (side := self.game.side) != self.side:
-            self._episodes.let_decide(self._seated[side])
+        episodes = self._episodes
+        while (side := episodes.game.side) != self.side and not episodes.over:
+            episodes.let_decide(self._seated[side])
 
     def _outlook(self) -> tuple[Observation, dict[str, Any]]:
         observation = self._episodes.observe(self.side)
