@@ -33,7 +33,7 @@ class Stacks:
 
     def of_unit(self, state: Position, unit: int) -> NDArray[np.float64]:
         condition = _condition(state, unit)
-        return self._known.answer(condition, lambda: squashed(self._facts(state, condition)))
+        return self._known.answer(condition, lambda: np.asarray(squashed(self._facts(state, condition))))
 
     def of_hex(self, state: Position, cell: int) -> NDArray[Any]:
         stack = tuple([_condition(state, unit) for unit in state.stacks.get(cell, ())])
