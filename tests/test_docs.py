@@ -8,6 +8,11 @@ from pathlib import Path
 import pytest
 
 from sim.cli import main
+from sim.draw import Looks
+from sim.formats.foreign.legend import LegendFile
+from sim.formats.mapfile import MapTable
+from sim.formats.rulesetfile.schema import Parts
+from sim.mapmaking.geography.recipe import Recipe
 from sim.rules.schema import Ruleset
 from sim.scenario.schema import ScenarioTable, UnitTable
 from tests.reference import keys_of, models_in, with_tables
@@ -15,7 +20,8 @@ from tests.reference import keys_of, models_in, with_tables
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-SAVED = re.compile(r"# file: (\S+)\n")
+SAVED = re.compile(r"# (file|add to): (\S+)\n")
+FILES = (Ruleset, Parts, Looks, ScenarioTable, UnitTable, MapTable, Recipe, LegendFile)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 
 
@@ -41,8 +47,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
     namespace = {"__name__": "example"}
     for kind, text in examples(page):
         if saved := SAVED.match(text):
-            Path(saved[1]).parent.mkdir(parents=True, exist_ok=True)
-            Path(saved[1]).write_text(text[saved.end() :], encoding="utf-8")
+            Path(saved[2]).parent.mkdir(parents=True, exist_ok=True)
+            with Path(saved[2]).open("w" if saved[1] == "file" else "a", encoding="utf-8") as file:
+                file.write(text[saved.end() :])
         elif kind == "python":
             exec(compile(text, page.name, "exec"), namespace)
         else:
@@ -71,7 +78,7 @@ def test_tables_of_keys_match_the_models():
 def test_the_manual_names_every_key():
     text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
     spans = re.findall(r"`([^`\n]+)`", BLOCK.sub("", text)) + [code for _, code in BLOCK.findall(text)]
-    named, models = set(re.findall(r"\w+", " ".join(spans))), [Ruleset, ScenarioTable, UnitTable]
+    named, models = set(re.findall(r"\w+", " ".join(spans))), list(FILES)
     for model in models:
         inner = {each for field in model.model_fields.values() for each in models_in(field.annotation)}
         models += inner.difference(models)

@@ -14,7 +14,10 @@ SCENARIO = EXAMPLE / "eschau.toml"
 
 def test_the_manual_ends_with_the_example_s_files():
     page = (EXAMPLE.parents[1] / "docs" / "own-game.md").read_text(encoding="utf-8")
-    saved = dict(re.findall(r"^# file: (\S+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL))
+    saved = {}
+    steps = page.partition("## Checking a file")[0]
+    for name, text in re.findall(r"^# (?:file|add to): (\S+)\n(.*?)^```$", steps, re.MULTILINE | re.DOTALL):
+        saved[name] = f"{saved[name]}\n{text}" if name in saved else text
     assert saved == {path.name: path.read_text(encoding="utf-8") for path in EXAMPLE.iterdir()}
 
 

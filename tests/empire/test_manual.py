@@ -5,7 +5,7 @@ from pathlib import Path
 from sim.formats.rulesetfile import read_rules
 from tests.empire.fields import RULES
 
-PAGE = Path(__file__).parents[2] / "docs" / f"{RULES}.md"
+PAGE = Path(__file__).parents[2] / "docs" / "games.md"
 
 
 def test_the_table_of_units_is_current():

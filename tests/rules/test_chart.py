@@ -9,7 +9,7 @@ from sim.formats.rulesetfile import read_rules
 from sim.rules.chart import chart_markdown
 
 COPIES = {path.stem: path for path in sorted(Path(__file__).with_name("charts").glob("*.md"))}
-DOCS = Path(__file__).parents[2] / "docs"
+PAGE = Path(__file__).parents[2] / "docs" / "games.md"
 
 
 @pytest.mark.parametrize("name", COPIES)
@@ -19,7 +19,7 @@ def test_the_chart_is_as_last_read(name):
 
 @pytest.mark.parametrize("name", ["war-of-the-suns", "world-at-war"])
 def test_the_manual_has_every_name(name):
-    page, data = (DOCS / f"{name}.md").read_text("utf-8"), read_rules(name).data
+    page, data = PAGE.read_text("utf-8"), read_rules(name).data
     groups = (
         data.hexes,
         data.hexsides,
