@@ -60,11 +60,11 @@ def _declared(seen: Questions, attack: Attack) -> Json:
 
 
 def conditions(seen: Questions) -> list[str]:
-    """Those that change in the course of the game, such as the weather. A switch that is off is left out."""
+    """Those that change in the course of the game, such as the weather. One that is off or 0 is left out."""
     scenario = position_of(seen).scenario
     changing = {*scenario.rules.settable, *chain(*(change.conditions for change in scenario.changes))}
     return [
         caption(name) if value is True else caption(condition_text(name, value, ": "))
         for name, value in seen.conditions.items()
-        if name in changing and value is not False
+        if name in changing and value
     ]

@@ -23,7 +23,7 @@ from sim.engine import (
 from sim.game.actions import END_PHASE, Action, Exit, Replace
 from sim.game.questions import Questions, position_of
 from sim.game.spelling import parse_action, refusal_of
-from sim.web.english import on_front, readable
+from sim.web.english import means, on_front, readable
 from sim.web.figures import decimal
 from sim.web.pictures import Json
 
@@ -60,7 +60,13 @@ def way_record(state: Position, by: str | None) -> Json:
         whole = state.scenario.profiles.side_values[state.phasing][rule.capacity]
         spare = capacity_left(state, state.phasing, rule.capacity)
         left = f"{decimal(spare)} of {whole} {_COUNTED[rule.counts]} left"
-    return {"by": by, "name": caption(by or "march"), "rule": rule.row if rule else "", "left": left}
+    return {
+        "by": by,
+        "name": caption(by or "march"),
+        "means": means(by or ""),
+        "rule": rule.row if rule else "",
+        "left": left,
+    }
 
 
 def closed_ways(seen: Questions, id: str) -> list[Json]:
@@ -80,7 +86,7 @@ def closed_ways(seen: Questions, id: str) -> list[Json]:
             continue
         staying = order(Verb.SPECIAL_MOVE, unit, here, list(rules.special_moves).index(move.id))
         refused = why_not(state, staying)
-        refusal = IllegalAction(f"{id} has nowhere to go by {move.id.replace('-', ' ')}")
+        refusal = IllegalAction(f"{id} has nowhere to go by {means(move.id)}")
         if refused and refused.code != "there-already":
             given = explain(state, refused)
             refusal = (

@@ -48,6 +48,11 @@ def at_column(column: str) -> str:
     return column if column.startswith("below") else f"at {column}"
 
 
+def means(by: str) -> str:
+    """A special move's id, to follow "by": "rail", but "amphibious move"."""
+    return by.replace("-", " ") + " move" * by.endswith(("ous", "borne", "ic", "tal", "val"))
+
+
 def on_front(words: str, front: str) -> str:
     return words if front == WHOLE_MAP else f"{words}: {caption(front)}"
 

@@ -7,7 +7,7 @@ from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import ATTACKER_WINS
 from sim.web.cards import Battle, Faces, attrition_card, dice_card, duel_card
-from sim.web.english import condition_text, does, readable, sentence, verdict_text, with_and
+from sim.web.english import condition_text, does, means, readable, sentence, verdict_text, with_and
 from sim.web.figures import decimal, number, points
 from sim.web.pictures import Json
 
@@ -130,7 +130,7 @@ class Narrator:
 
     def _tell_move(self, event: Json) -> Json:
         by, goal = event["by"], event["hexes"][-1]
-        how = [] if by in _VERBS else [f"by {by.replace('-', ' ')}"]
+        how = [] if by in _VERBS else [f"by {means(by)}"]
         how += [f"{points(number(event['cost']))} MP"] if event.get("cost") else []
         how += [f"carrying {', '.join(event['carrying'])}"] if "carrying" in event else []
         displaced = by == "retreat" and self.battle and event["unit"] not in self.battle.units

@@ -11,7 +11,7 @@ from sim.engine import Due, Position, Task, buildable, new_unit, output
 from sim.game import actions
 from sim.game.actions import Action
 from sim.game.questions import Questions, position_of
-from sim.web.english import on_front
+from sim.web.english import means, on_front
 from sim.web.forecasts import forecast
 from sim.web.pending import consequence
 from sim.web.pictures import Json, face
@@ -63,7 +63,8 @@ def in_words(seen: Questions, action: Action) -> str:
         key: ", ".join(value) if isinstance(value, tuple) else value for key, value in vars(action).items()
     }
     parts |= {key: caption(parts[key]) for key in parts.keys() & {"region"}}
-    parts |= {key: parts[key].replace("-", " ") for key in parts.keys() & {"by", "type"}}
+    parts |= {key: parts[key].replace("-", " ") for key in parts.keys() & {"type"}}
+    parts |= {key: means(parts[key]) for key in parts.keys() & {"by"}}
     task = position_of(seen).task
     if task and isinstance(action, actions.Decline):
         return _DECLINING.get(task.kind, "Decline")

@@ -21,11 +21,17 @@ def rehearse(seen: Questions, action: Action) -> tuple[Game, Sequence[Event]]:
     return game, events[:certain]
 
 
+def _in_brief(cause: str) -> str:
+    """A row's name needs its reason. A cause in plain words, which may have many, does not."""
+    head, _, why = cause.partition(": ")
+    return f"{head} ({why})" if why and head[0].isupper() else head
+
+
 def own_losses(seen: Questions, events: Sequence[Event]) -> dict[str, str]:
     """The deciding side's units that are eliminated, each with the cause."""
     units = seen.units
     return {
-        event["unit"]: event["cause"].partition(": ")[0]
+        event["unit"]: _in_brief(event["cause"])
         for event in events
         if event["event"] == "eliminated"
         and event["unit"] in units

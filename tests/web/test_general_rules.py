@@ -253,3 +253,23 @@ def test_the_briefing_gives_levels_terms_and_wins():
         "Red wins after 5 turns: it has lasted.",
         "Anything else is a draw, whatever the points.",
     ]
+
+
+def test_the_story_tells_a_loss_before_the_rebuilding(capsys):
+    units = [
+        unit("r1", "infantry", "12-4", "0202", reduced=6),
+        unit("b1", "infantry", "2-4", "0302", reduced=1),
+    ]
+    home = {"blue": {"unlimited": ["0505"]}}
+    game = position("battle-for-moscow", (5, 5), units, supply=home, side={"blue": {"replacements": 1}})
+    play_until(game, "combat")
+    game.apply(sim.Attack(["r1"], "0302"), [6])
+    game.apply(sim.Decline())
+    play_until(game, "replacement", "blue")
+    game.apply(sim.Replace("b1", "0505"))
+    print_story(game, False)
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "  - red attacks 0302 at 6:1: DE, the defender (Blue) is eliminated",
+        "  - blue loses b1",
+        "  - blue rebuilds b1",
+    ]

@@ -21,7 +21,7 @@ _MOST_NAMED = 5
 class Turn:
     """`battles` are by the side that attacked. `taken` (objectives) and `lost` (units) are by side too.
 
-    `others` are units, by their side and what it did with them.
+    `others` are units, by their side and what it did with them; `returned` were lost, and then rebuilt.
     """
 
     number: int
@@ -30,6 +30,7 @@ class Turn:
     taken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+    returned: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     awards: list[str] = field(default_factory=list)
     points: dict[str, int | str] = field(default_factory=dict)
 
@@ -53,7 +54,10 @@ def turns_of(game: Game) -> list[Turn]:
                 case "exited":
                     turn.others[_side_of(game, event["unit"]), "leaves the map with"].append(event["unit"])
                 case "placed" if event["cause"] == "replacement":
-                    turn.others[event["unit"]["side"], "rebuilds"].append(event["unit"]["id"])
+                    side, id = event["unit"]["side"], event["unit"]["id"]
+                    (turn.returned[side] if id in turn.lost[side] else turn.others[side, "rebuilds"]).append(
+                        id
+                    )
                 case "damage" if event["cause"] == "replacement":
                     turn.others[_side_of(game, event["unit"]), "restores a step to"].append(event["unit"])
                 case "condition":
@@ -111,6 +115,7 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     yield from (
         _does(side, f"loses {listed(turn.lost[side], most)}") for side in game.sides if turn.lost[side]
     )
+    yield from (_does(side, f"rebuilds {listed(ids, most)}") for side, ids in turn.returned.items())
     yield from turn.awards
 
 

@@ -94,7 +94,7 @@ export class Pointing {
         "div",
         {},
         html("b", {}, `${route.cost} MP`),
-        way?.by && ` by ${way.name.toLowerCase()}`,
+        way?.by && ` by ${way.means}`,
         way?.exits && (way.hexes.includes(hex) ? ", and then off the map" : "; it cannot leave from there"),
       );
       const again =
