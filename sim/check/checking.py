@@ -13,6 +13,7 @@ from sim.check.access import check_access
 from sim.check.idle import check_idle_rules, check_map_against_rules
 from sim.check.kinds import Kind, find_file, kind_of, model_of
 from sim.check.lines import check_lines
+from sim.check.settings import check_idle_settings
 from sim.check.tables import check_tables
 from sim.core.errors import InputError, InputWarning, Problem
 from sim.core.report import Report
@@ -101,6 +102,7 @@ def _check_ruleset(
     if rules and len(report.problems) == faults_before:
         check_tables(rules, about)
         check_idle_rules(rules, about)
+        check_idle_settings(rules, about)
     return _Ruleset(rules, about, _looks(document or {}, about))
 
 

@@ -21,7 +21,7 @@ from sim.core.errors import IllegalAction, InputError, InputWarning, MissingExtr
 
 INTERRUPTED = 130
 _OBJECTS_A_COLLECTION = 500_000
-_FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "chart")
+_FIRST_IN_HELP = ("list", "run", "replay", "show", "reach", "route", "supply", "odds", "sight", "chart")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -124,6 +124,7 @@ def _keys_at(model: type[BaseModel], location: Place) -> set[str]:
 def _step_into(annotation: Any, key: str | int) -> Iterator[Any]:
     for option in _options(annotation):
         if _is_record(option):
+            option.model_rebuild()  # until it is built, a record that holds its own kind has only the name
             fields = option.model_fields.items()
             yield from (field.annotation for name, field in fields if (field.alias or name) == key)
         elif typing.get_origin(option) in (list, dict):

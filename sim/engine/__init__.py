@@ -18,7 +18,7 @@ from sim.engine.combat.battle import Battle, is_open_to_attack, why_not_fight
 from sim.engine.combat.duel import duel_of, win_chance
 from sim.engine.combat.engagement import is_engaged
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
-from sim.engine.combat.losses import Peril, least_losses, perils_of
+from sim.engine.combat.losses import Peril, is_culled, least_losses, perils_of
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS, odds
 from sim.engine.combat.strengths import Engagement
 from sim.engine.combat.table import (
@@ -88,7 +88,7 @@ __all__ = [
     "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record",
     "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
     "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
-    "hex_name", "hexes_where", "holdings_of", "is_declaring", "is_engaged", "is_in_sight",
+    "hex_name", "hexes_where", "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight",
     "is_open_to_attack", "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words",
     "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set",
     "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "opening_round", "opening_state",

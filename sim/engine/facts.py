@@ -19,6 +19,7 @@ Answer = Layer | bool
 """For each cell, or for all alike."""
 ANSWERS: dict[str, Callable[[Position, Any, int, int], Answer]] = {}
 """By a probe's key: from its value, the side and the unit. `probes.py` fills it, since answers need facts."""
+_ABOUT_THE_UNIT = frozenset({"engaged", "near", "stacked_with", "this_turn", "traces"})
 
 
 def step_kind(state: Position, origin: int, cell: int) -> int:
@@ -46,11 +47,14 @@ def facts_of(
     A step against an `enemy` is an attack, in which the unit stays at `origin`; fire crosses no hexside.
     """
     hex = state.terrain.facts(cell) if cell != NONE else state.cached(PHASE, "everywhere", _everywhere, state)
-    left, crossing, profile = NOWHERE, _NO_CROSSING, who if isinstance(who, Profile) else None
+    left, crossing, bearing, profile = NOWHERE, _NO_CROSSING, None, who if isinstance(who, Profile) else None
     if origin != NONE:
         kind, catalog = NO_STEP if firing else step_kind(state, origin, cell), state.scenario.catalog
         left = state.terrain.facts(origin)
         crossing = catalog.crossings[catalog.steps[kind][1]] if kind else Crossing(within=origin == cell)
+        if kind and enemy is not None:
+            grid = state.terrain.grid
+            bearing = grid.direction_of[cell - origin] * 360 // grid.directions
     side = profile.side if profile else state.phasing if side == NONE else side
     words = who.words if isinstance(who, Profile) else who | state.scenario.profiles.side_words[side]
     probe = partial(_probe, state, side, unit, origin, cell, origin != NONE and enemy is not None)
@@ -60,7 +64,17 @@ def facts_of(
     )
     values = state.scenario.profiles.side_values[side]
     return Situation(
-        words, hex, left, crossing, controlled, enemy or frozenset(), values, attackers, isolated, probe
+        words,
+        hex,
+        left,
+        crossing,
+        controlled,
+        enemy or frozenset(),
+        values,
+        attackers,
+        isolated,
+        probe,
+        bearing,
     )
 
 
@@ -84,7 +98,7 @@ def passing(state: Position, tests: Sequence[Match], units: Iterable[int]) -> li
 
 
 def answer(state: Position, probe: Probe, side: int, unit: int) -> Answer:
-    key = (probe.word, side, unit if probe.key in ("engaged", "near", "stacked_with", "traces") else NONE)
+    key = (probe.word, side, unit if probe.key in _ABOUT_THE_UNIT else NONE)
     return state.cached(ANYTHING, key, ANSWERS[probe.key], state, probe.value, side, unit)
 
 

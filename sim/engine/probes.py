@@ -14,13 +14,13 @@ from sim.engine.overlays.control import hexes_where
 from sim.engine.overlays.lines import line_obstacles
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.state.aspects import ANYTHING, RULES
-from sim.engine.state.columns import EXITED, IN_PLAY, LOST, NONE
+from sim.engine.state.columns import DEEDS, EXITED, IN_PLAY, LOST, NONE
 from sim.engine.state.position import Position
 from sim.engine.supply.tracing import supplied_set
 from sim.paths import DEAD_END
 from sim.paths.cellsets import pack, unpack
 from sim.rules.facts import Exact
-from sim.rules.matching import Bounds, Counted, Match, Near, Others, Tally, Traces
+from sim.rules.matching import Counted, Match, Near, Others, Tally, Traces, is_turn
 
 
 def _others(state: Position, others: Others, side: int, unit: int) -> list[int]:
@@ -89,13 +89,17 @@ def count_of(state: Position, counted: Counted, side: int) -> Exact:
         for u, each in enumerate(state.fate)
         if each == fate and (state.units[u].side != side) == counted.enemy
     ]
+    if fate == LOST:  # not those that began so
+        units = [unit for unit in units if state.left_from[unit]]
     if counted.at:
         units = [unit for unit in units if area[state.at[unit] if fate == IN_PLAY else state.left_from[unit]]]
     units = passing(state, counted.units or [], units)
     if counted.counts == "strength":
         return sum(state.units[unit].strength if fate == LOST else state.strength(unit) for unit in units)
-    steps = (state.units[unit].kind.hits if fate == LOST else state.hits_left(unit) for unit in units)
-    return sum(steps) if counted.counts == "steps" else len(units)
+    if counted.counts == "units":
+        return len(units)
+    steps = state.hits_left if counted.counts == "steps" else state.damage.__getitem__
+    return sum(state.units[unit].kind.hits if fate == LOST else steps(unit) for unit in units)
 
 
 def area_of(board: Board, names: Sequence[str]) -> Layer:
@@ -112,13 +116,13 @@ def _tally(state: Position, tally: Tally, side: int, unit: int) -> bool:
     return tally.at_least <= count_of(state, tally, side) <= (inf if tally.at_most is None else tally.at_most)
 
 
-def _turn(state: Position, turns: Bounds | list[int], side: int, unit: int) -> bool:
-    return turns.contain(state.turn, None) if isinstance(turns, Bounds) else state.turn in turns
-
-
 def _source(state: Position, level: str, side: int, unit: int) -> Answer:
     sources = state.scenario.sources[side]
     return sources is not None and (sources.unlimited if level == "unlimited" else sources.limited)
+
+
+def _this_turn(state: Position, deeds: list[str], side: int, unit: int) -> bool:
+    return unit != NONE and any(state.deeds[unit] & DEEDS[deed] for deed in deeds)
 
 
 def _in_zone(state: Position, wanted: bool, side: int, unit: int) -> Layer:
@@ -126,7 +130,7 @@ def _in_zone(state: Position, wanted: bool, side: int, unit: int) -> Layer:
 
 
 ANSWERS.update(
-    turn=_turn,
+    turn=lambda state, turns, side, unit: is_turn(turns, state.turn),
     phase=lambda state, names, side, unit: state.phase.name in names,
     in_zone=_in_zone,
     from_zone=_in_zone,
@@ -134,6 +138,7 @@ ANSWERS.update(
     in_supply=lambda state, wanted, side, unit: (
         unpack(supplied_set(state, side), len(state.control)) == wanted
     ),
+    this_turn=_this_turn,
     source=_source,
     stacked_with=_stacked_with,
     near=_near,

@@ -13,7 +13,7 @@ from sim.engine.procedures.changes import carry
 from sim.engine.procedures.logistics import judge_supply
 from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import ANYTHING, PROGRESS
-from sim.engine.state.columns import NONE, OFF_MAP
+from sim.engine.state.columns import DEEDS, NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Words
@@ -39,6 +39,8 @@ def suppose(
         (at or {}).items(), key=lambda place: -len(all_aboard(position, place[0]))
     ):  # carriers first
         state.has_moved[unit] = state.spent[unit] = 0
+        if state.deeds:
+            state.deeds[unit] &= ~DEEDS["moved"]
         state.set_aim(unit, NONE)
         if cell != state.at[unit]:
             carry(state, unit, cell)

@@ -90,7 +90,7 @@ def _tallies(state: Position) -> Iterator[tuple[list[str], Exact]]:
 def _rarer_parts(state: Position) -> Iterator[tuple[str, object]]:
     """Each is left out while it is empty, so that adding one changes no stored digest."""
     ids = state.ids(range(len(state.units)))
-    for name in ("has_defended", "was_replaced"):
+    for name in ("has_defended", "was_replaced", "deeds"):
         yield name, {id: value for id, value in zip(ids, getattr(state, name), strict=False) if value}
     yield (
         "engaged",

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import dropwhile, pairwise, product
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -20,6 +20,7 @@ from sim.rules.vocabulary import Count, Positive
 _RATIO = re.compile(r"(\d{1,6}(?:\.\d{1,3})?):(\d{1,6}(?:\.\d{1,3})?)")
 _WHOLE = re.compile(r"[+-]?\d{1,6}")
 _PARTS = re.compile(r"\s*(?:,|\.\.|\bto\b|(?<=\d)[-–](?=\+?\d))\s*")
+_BY_UNIT = ("eliminated", "retreat")
 _ATTRITION_RESULT = re.compile(r"-|(\d{1,3})(?:/(\d{1,3}))?")
 
 
@@ -73,6 +74,11 @@ class Fate(NamedTuple):
     match: str | None = None
     retreat: Effect | None = None
     retreats_late: bool = False  # after the enemy has matched its loss, which may leave no enemy
+    culls: tuple[Effect, ...] = ()  # each eliminates the units that pass its test, before all else
+
+
+def _is_cull(act: Act) -> bool:
+    return act.key == "eliminated" and bool(act.effect.units)
 
 
 class Result(Record):
@@ -108,11 +114,17 @@ class Result(Record):
         for act in self.acts(""):
             if act.who not in ("attacker", "defender"):
                 raise ValueError('each of a result\'s `effects` needs who = "attacker" or "defender"')
-            if act.key in LOSSES and (act.effect.units or act.effect.when):
-                raise ValueError(
-                    f"in a result, `{act.key}` cannot depend on `units` or `when`; use a second table"
-                )
+            if act.key in LOSSES and (act.effect.when or (act.effect.units and act.key not in _BY_UNIT)):
+                key = "when" if act.effect.when else "units"
+                raise ValueError(f"in a result, `{act.key}` cannot depend on `{key}`; use a further table")
         for role in ("attacker", "defender"):
+            if any(effect.who not in (None, role) for effect in getattr(self, role)):
+                raise ValueError(
+                    f"the effects under `{role}` are the {role}'s; for another order, use `effects`"
+                )
+            acts = [act for act in self.acts("") if act.who == role]
+            if any(_is_cull(act) for act in dropwhile(_is_cull, acts)):
+                raise ValueError(f"eliminating some `units` must come before the {role}'s other effects")
             keys = [
                 act.key
                 for act in self.acts("")
@@ -146,12 +158,13 @@ class Result(Record):
                 act.key for act in self.acts("") if act.key == ("retreat" if act.who == role else "match")
             ]
             return Fate(
-                any(effect.eliminated for effect in effects),
+                any(effect.eliminated and not effect.units for effect in effects),
                 sum(effect.steps for effect in effects if not effect.each),
                 sum(effect.steps for effect in effects if effect.each),
                 next((effect.match for effect in effects if effect.match), None),
                 next((effect for effect in effects if effect.retreat), None),
                 order == ["match", "retreat"],
+                tuple(effect for effect in effects if effect.eliminated and effect.units),
             )
 
         return fate("attacker"), fate("defender")
@@ -182,7 +195,9 @@ class ResultsTable(DiceTable):
             ):
                 raise ValueError(f"column {column!r}: write all as ratios (3:1) or all as differences (+2)")
         if any(max(low) >= min(high) for low, high in pairwise(self.spans)):
-            raise ValueError("columns should run from the worst odds to the best")
+            dashed = all(re.fullmatch(r"\d+[-–]\d+", column) for column in self.columns)
+            advice = "; write odds with a colon, as 2:1, since 2-1 is read as a range" * dashed
+            raise ValueError(f"columns should run from the worst odds to the best{advice}")
         self._check_width(len(self.columns))
         return self
 
@@ -202,6 +217,10 @@ class ResultsTable(DiceTable):
             ]
 
         return faced(0), faced(1)
+
+    @cached_property
+    def culls(self) -> list[Effect]:
+        return [cull for result in self.results.values() for fate in result.fates for cull in fate.culls]
 
     @cached_property
     def spans(self) -> list[list[Fraction]]:
@@ -230,7 +249,7 @@ class ResultsTable(DiceTable):
 
 
 class OtherTable(ResultsTable):
-    """A further results table. It has the main table's `results`, unless it gives its own."""
+    """A further results table. It adds to the main table's `results`, and by default has its `rows`."""
 
     when: Matches = Field(
         default_factory=list,

@@ -8,10 +8,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from sim.core.report import Place
-from sim.rules.battle import Advantage, DiceTable, Result
+from sim.core.words import counted
+from sim.rules.battle import Advantage, DiceTable, OtherTable, Result
 from sim.rules.calculation import Calculation, groups_of
 from sim.rules.effects import Effect
+from sim.rules.fighting import Fire, Rounding
+from sim.rules.forces import Replacement
 from sim.rules.matching import Match
+from sim.rules.phases import Phase
 from sim.rules.procedures import Leg, Line, Quota, Reprieve, SpecialMove, SupplySource, Zones
 from sim.rules.rows import Ban, BasingLimit, Cited, Modifier, Row
 from sim.rules.rules import Rules
@@ -107,13 +111,25 @@ def _line(rules: Rules, place: Place, record: Cited) -> tuple[str, ...]:
     effect, note = _effect(rules, place, record), record.note
     if effect and note:
         effect = f"{effect}. {note}" if note[0].isupper() else f"{effect} ({note})"
-    return record.row, where, effect or note, exceptions, record.source
+    if isinstance(record, OtherTable):
+        where = (tests_text(record.when) or "always") + ", if the attacker chooses it" * record.chosen
+    name = (
+        f"Phase: {record.name}"
+        if isinstance(record, Phase) and "row" not in record.model_fields_set
+        else record.row
+    )
+    return name, where, effect or note, exceptions, record.source
 
 
 def _effect(rules: Rules, place: Place, record: Cited) -> str:
     match record:
         case Modifier():
-            nested = {"advances": rules.advance_hexes, "attrition": rules.attrition_hexes, "dice": rules.die}
+            nested = {
+                "advances": rules.advance_hexes,
+                "attrition": rules.attrition_hexes,
+                "dice": rules.die,
+                "replacements": rules.replacement_points,
+            }
             section: Calculation = nested.get(str(place[0])) or getattr(rules, str(place[0]))
             per = f" for each turn {record.per}" if record.per else ""
             return section.effect_text(record) + per + (f" ({record.group})" if record.group else "")
@@ -123,19 +139,37 @@ def _effect(rules: Rules, place: Place, record: Cited) -> str:
             held = listed(record.holds or [record.pool])
             return f"bases {record.limit} factor{'s' * (record.limit != 1)} of {held}"
         case Quota():
-            counted = "units" if record.counts == "units" else "factors"
-            return f"{record.limit} {counted} a turn may arrive, and as many leave"
+            measure = "units" if record.counts == "units" else "factors"
+            return f"{record.limit} {measure} a turn may arrive, and as many leave"
         case SpecialMove():
             return "; ".join(_special_move_parts(record))
         case Leg():
             length = "any distance" if record.hexes is None else f"up to {record.hexes} hexes"
             length = length if record.points is None else f"up to {record.points} MP"
             posts = [
-                f"{verb} at a {listed(units)} unit"
+                f"{verb} at a unit that is {listed(units)}"
                 for verb, units in (("starts", record.start_at), ("ends", record.end_at))
                 if units
             ]
-            return "; ".join([length, *posts, *_ends(record), *_line_parts(record)])
+            zones = rules.data.zones
+            ignores_zones = not zones or zones.supply.effect == "none"
+            avoid = [name for name in record.avoid if not (name == "zones" and ignores_zones)]
+            return "; ".join(
+                [length, *posts, *_ends(record), *_line_parts(record.model_copy(update={"avoid": avoid}))]
+            )
+        case Rounding():
+            way = "to the nearest" if record.way == "nearest" else record.way
+            what = "the total" if record.each == "total" else f"each {record.each}'s"
+            return f"{what} {place[1]} is rounded {way}" + f", but not below {record.minimum}" * bool(
+                record.minimum
+            )
+        case Replacement():
+            verb = "regains a step" if place[1] == "restore" else "comes back"
+            return f"the unit {verb}, for {counted(record.cost, 'point')}"
+        case Fire():
+            parts = [f"fires {record.least} to {record.hexes} hexes"]
+            parts += ["needs a line of sight"] * record.needs_sight + ["suffers results"] * record.suffers
+            return "; ".join(parts)
         case SupplySource():
             return (
                 f"{record.level} source" + " for the side that controls it at set-up" * record.held_at_start

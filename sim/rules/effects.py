@@ -28,7 +28,10 @@ ACTS = (
 )
 """The keys that do something, in the order in which they do it."""
 LOSSES = ("eliminated", "steps", "match", "retreat", "leave")
-_ROLLS = re.compile(r"(-?\d{1,4})(?:\s*(?:-|\.\.)\s*(-?\d{1,4}))?")
+_ROLLS = re.compile(
+    r"(-?\d{1,4})(?:\s*(?:-|–|\.\.|to)\s*(-?\d{1,4})|((?:\s*,\s*-?\d{1,4})+)|(\+| or more)|( or less))?"
+)
+_BEYOND_ANY_ROLL = 10**5
 
 
 class Effect(Record):
@@ -74,10 +77,18 @@ class Effect(Record):
         None, description="A unit that passes this test may lose a step instead of retreating."
     )
 
+    @cached_property
+    def units_key(self) -> str:
+        return repr(self.units)
+
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.stand_fast is not None and not self.retreat:
             raise ValueError("`stand_fast` goes only with `retreat`")
+        if both := set(self.status) & set(self.clear):
+            raise ValueError(f"{min(both)!r} is in both `status` and `clear`")
+        if self.eliminated and (self.restore or self.status or self.leave):
+            raise ValueError("nothing more can happen to units that are `eliminated`")
         if self.each and not (self.steps or self.score or self.roll):
             raise ValueError("`each` goes only with `steps`, `score` or `roll`")
         return self
@@ -111,7 +122,8 @@ class EventTable(Cited):
     faces: int = Field(6, ge=2, le=100, description="The faces of each die.")
     modifiers: list[Modifier] = Field(default_factory=list, description="Rows that add to the roll.")
     rows: dict[str, Effects] = Field(
-        min_length=1, description='The effects for each roll, or for a range such as "1-3".'
+        min_length=1,
+        description='The effects for each roll, or for a range such as "1-3", "1,2", "6+" or "1 or less".',
     )
 
     @model_validator(mode="after")
@@ -119,15 +131,15 @@ class EventTable(Cited):
         for text in self.rows:
             if not _ROLLS.fullmatch(text) or not _span(text):
                 raise ValueError(f'{text!r} should be a roll or a range of rolls, such as "4" or "1-3"')
-        for low, high in pairwise(sorted(map(_span, self.rows), key=min)):
+        for low, high in pairwise(sorted(map(_span, self.rows), key=lambda span: span.start)):
             if high.start != low.stop:
                 raise ValueError(
                     f"no row for a roll of {low.stop}"
                     if high.start > low.stop
                     else f"roll {high.start} is given twice"
                 )
-        rolls = [roll for text in self.rows for roll in _span(text)]
-        if missing := [roll for roll in (self.dice, self.dice * self.faces) if roll not in rolls]:
+        ends = () if self.modifiers else (self.dice, self.dice * self.faces)
+        if missing := [roll for roll in ends if not any(roll in _span(text) for text in self.rows)]:
             raise ValueError(f"no row for a roll of {missing[0]}; write `= []` where nothing happens")
         return self
 
@@ -138,4 +150,12 @@ class EventTable(Cited):
 def _span(text: str) -> range:
     found = _ROLLS.fullmatch(text)
     assert found
-    return range(int(found[1]), int(found[2] or found[1]) + 1)
+    first, last, listed, and_more, and_less = found.groups()
+    if listed:
+        rolls = [int(roll) for roll in text.split(",")]
+        span = range(rolls[0], rolls[-1] + 1)
+        return span if list(span) == rolls else range(0)
+    return range(
+        -_BEYOND_ANY_ROLL if and_less else int(first),
+        _BEYOND_ANY_ROLL if and_more else int(last or first) + 1,
+    )

@@ -75,3 +75,4 @@ class Situation(NamedTuple):
     attackers: Sequence[tuple["Situation", Exact]] = ()  # each with its printed strength
     isolated: int = 0
     probe: Callable[["Probe"], bool] | None = None  # answers tests on the position, if there is one
+    bearing: int | None = None  # of an attack from a neighbouring hex, in degrees

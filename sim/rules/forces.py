@@ -5,7 +5,7 @@ from fractions import Fraction
 from pydantic import Field
 
 from sim.core.schema import Amount, Names
-from sim.rules.rows import Cited, Row
+from sim.rules.rows import Cited, Modifier, Row
 from sim.rules.vocabulary import Count, Hits, Positive
 
 
@@ -18,6 +18,9 @@ class Replacements(Cited):
 
     row: str = "Replacements"
     points: str = Field(description="The side value that gives the points for each turn.")
+    schedule: list[Modifier] = Field(
+        default_factory=list, description="Rows that change a turn's points, by the turn or the side."
+    )
     saved: bool = Field(False, description="Unspent points are kept for later turns.")
     restore: list[Replacement] = Field(
         default_factory=list,

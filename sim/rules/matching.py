@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -58,6 +59,10 @@ Turns = Annotated[
 ]
 
 
+Deed = Literal["moved", "attacked", "arrived"]
+Deeds = Annotated[list[Deed], BeforeValidator(as_list, json_schema_input_type=Deed | list[Deed])]
+
+
 class Match(Record):
     """A test whose every key must hold. A list of names means any one of them."""
 
@@ -108,6 +113,10 @@ class Match(Record):
     engaged: bool | None = Field(
         None, description="The unit and an enemy were in each other's zones as combat began."
     )
+    this_turn: Deeds | None = Field(
+        None,
+        description='In its side\'s present turn the unit has "moved", "attacked" or "arrived" on the map.',
+    )
     in_supply: bool | None = Field(None, description="Supply, traced now, reaches the hex.")
     source: Literal["unlimited", "limited"] | None = Field(
         None, description='The scenario lists the hex as an "unlimited" or a "limited" source of supply.'
@@ -124,6 +133,16 @@ class Match(Record):
         None,
         description="Of the printed strength of the attackers `among` one test, the part `that` passes "
         "another is `at_least` this fraction.",
+    )
+    attacking_units: Bounds | None = Field(
+        None, description="The number of attackers is within these bounds."
+    )
+    attacking_hexes: Bounds | None = Field(
+        None, description="The number of neighbouring hexes from which they attack is within these bounds."
+    )
+    concentric: bool | None = Field(
+        None,
+        description="They attack from opposite hexes, or from three with a hex between each and the next.",
     )
     every: "Matches | None" = Field(None, alias="all", description="Every test in this list holds.")
     negated: "Matches | None" = Field(None, alias="not", description="None of these tests holds.")
@@ -178,7 +197,7 @@ Matches = Annotated[list[Match], BeforeValidator(as_list, json_schema_input_type
 Obstacle = Literal["enemy-units", "enemy-control", "uncontrolled", "zones", "contact", "straits"]
 ON_THE_POSITION = frozenset({
     "range", "turn", "phase", "in_zone", "from_zone", "engaged", "in_supply", "source", "stacked_with",
-    "near", "traces", "count",
+    "near", "traces", "count", "this_turn",
 })  # fmt: skip
 
 
@@ -237,8 +256,8 @@ class Counted(Record):
     that_are: Literal["on-map", "eliminated", "exited"] = Field(
         "on-map", description='Count units that are "on-map", "eliminated" or "exited".'
     )
-    counts: Literal["units", "strength", "steps"] = Field(
-        "units", description='Count "units", their "strength" or their "steps".'
+    counts: Literal["units", "strength", "steps", "steps-lost"] = Field(
+        "units", description='Count "units", their "strength", their "steps" or their "steps-lost".'
     )
 
     @model_validator(mode="after")
@@ -260,6 +279,10 @@ class Tally(Counted):
     @classmethod
     def _at_most_allows_none(cls, given: object) -> object:
         return {"at_least": 0} | given if isinstance(given, dict) and "at_most" in given else given
+
+
+def is_turn(turns: Bounds | list[int], turn: int) -> bool:
+    return turns.contain(turn, None) if isinstance(turns, Bounds) else turn in turns
 
 
 def probes_in(tests: Iterable[Match]) -> tuple[Probe, ...]:
@@ -333,9 +356,21 @@ _OTHER_CHECKS: dict[str, Callable[[Any, Situation], bool]] = {
     "any_attacker": lambda tests, case: any(matches(tests, step) for step, _ in case.attackers),
     "all_attackers": lambda tests, case: all(matches(tests, step) for step, _ in case.attackers),
     "attacker_share": lambda share, case: share.reached(case),
+    "attacking_units": lambda bounds, case: bounds.contain(len(case.attackers), None),
+    "attacking_hexes": lambda bounds, case: bounds.contain(len(_bearings(case)), None),
+    "concentric": lambda wanted, case: _surround(_bearings(case)) == wanted,
     "all": lambda tests, case: all(test.holds(case) for test in tests),
     "not": lambda tests, case: not any_holds(tests, case),
 }
+
+
+def _bearings(case: Situation) -> list[int]:
+    return sorted({step.bearing for step, _ in case.attackers if step.bearing is not None})
+
+
+def _surround(bearings: Sequence[int]) -> bool:
+    """Whether no gap between them is more than half the circle."""
+    return len(bearings) > 1 and all(b - a <= 180 for a, b in pairwise([*bearings, bearings[0] + 360]))
 
 
 def _is(actual: Value, expected: Bounds | Value, situation: Situation) -> bool:

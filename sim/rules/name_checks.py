@@ -19,8 +19,14 @@ AROUND = ON_THE_POSITION - {"range", "from_zone"}
 PLACED = HELD | AROUND
 MOVING = STEP | AROUND | {"from_zone"}
 ATTACKER = STEP | AROUND | {"within", "enemy", "controlled", "range"}
-OVER_ATTACKERS = frozenset({"any_attacker", "all_attackers", "attacker_share"})
+OVER_ATTACKERS = frozenset(
+    {"any_attacker", "all_attackers", "attacker_share", "attacking_units", "attacking_hexes", "concentric"}
+)
 BATTLE = GROUND | OVER_ATTACKERS | POSITION | {"enemy"}
+_ADVICE = {
+    "side switch": " To single out a side, declare a switch such as `side_values.invader = false`, and turn "
+    "it on under [side.NAME] in the scenario.",
+}
 
 
 class NameChecker:
@@ -48,7 +54,7 @@ class NameChecker:
     def names(self, kind: str, names: Iterable[str | None] | None, *place: str | int) -> None:
         for name in names or ():
             if name is not None and name not in self.known[kind]:
-                self.report.error(unknown(kind, name, self.known[kind]), *place)
+                self.report.error(unknown(kind, name, self.known[kind]) + _ADVICE.get(kind, ""), *place)
 
     def rows(self, rows: Iterable[Row], allowed: frozenset[str], *place: str | int) -> None:
         for position, row in enumerate(rows):
@@ -74,7 +80,7 @@ class NameChecker:
     def counted(self, counted: Counted, *place: str | int) -> None:
         off_map = frozenset({"unit", "side", "all", "not"})
         self.tests(counted.units or [], PLACED if counted.that_are == "on-map" else off_map, *place, "units")
-        self.tests(counted.hexes or [], PLACED - {"unit", "engaged"}, *place, "hexes")
+        self.tests(counted.hexes or [], PLACED - {"unit", "engaged", "this_turn"}, *place, "hexes")
 
     def _test_value(self, key: str, value: Any, allowed: frozenset[str], *place: str | int) -> None:
         kinds = {
@@ -94,11 +100,19 @@ class NameChecker:
         elif key == "near":
             self.tests(value.of, PLACED, *place, "of")
         elif key == "traces":
-            self.tests(value.to or [], PLACED - {"unit", "engaged"}, *place, "to")
+            self.tests(value.to or [], PLACED - {"unit", "engaged", "this_turn"}, *place, "to")
             self.tests(value.to_unit.of if value.to_unit else [], PLACED, *place, "to_unit", "of")
             self.tests(value.steps, STEP, *place, "steps")
         elif key == "count":
             self.counted(value, *place)
+        if key == "turn" and not isinstance(value, Bounds) and min(value, default=0) < 1:
+            self.report.error("turns are numbered from 1", *place)
+        if (
+            key not in ("number", "condition")
+            and (most := getattr(value, "at_most", None)) is not None
+            and (value.at_least or 0) > most
+        ):
+            self.report.error(f"nothing is at least {value.at_least} and at most {most}", *place)
         if self.data.fog and key in ON_THE_POSITION - {"turn", "phase", "range"}:
             self.report.error("fog cannot be combined with this test, which would reveal units", *place)
         for name, expected in value.items() if isinstance(value, dict) else ():

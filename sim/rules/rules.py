@@ -44,6 +44,8 @@ class Rules:
             purpose: Bans(data.ban, purpose) for purpose in typing.get_args(Purpose)
         }
         self.advance_hexes = Calculation(data.advances.hexes, Total(), "advance {}", 1, 0)
+        schedule = data.replacements.schedule if data.replacements else []
+        self.replacement_points = Calculation(schedule, Total(), "points {}", 0, 0)
         self.dice_modifiers = {
             name: Calculation(table.modifiers, Total(), "die {}", 0, None)
             for name, table in data.dice.items()
@@ -104,11 +106,12 @@ class Rules:
     @cached_property
     def tracks_engagement(self) -> bool:
         combat = self.data.combat
-        return (
-            combat.compulsory
-            or combat.engaged_only
-            or any(probe.key == "engaged" for probe in probes_in(tests_in(self.data)))
-        )
+        return combat.compulsory or combat.engaged_only or "engaged" in self.probed_keys
+
+    @cached_property
+    def probed_keys(self) -> frozenset[str]:
+        """The kinds of test on the position that the rules make."""
+        return frozenset(probe.key for probe in probes_in(tests_in(self.data)))
 
     @cached_property
     def hex_features(self) -> frozenset[str]:

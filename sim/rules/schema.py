@@ -38,6 +38,7 @@ from sim.rules.vocabulary import (
 
 Section = Literal["move", "allowance", "stacking", "attack", "defense", "shift", "die", "output"]
 _DEFAULT_PHASES: list[Any] = ["supply", "reinforcement", "movement", "combat"]
+_GRID = ("columns", "rows", "dice", "faces", "below", "shifts_below")
 
 
 def _one_point_a_step() -> list[Modifier]:
@@ -199,9 +200,26 @@ class Ruleset(Record):
         )
         if not (isinstance(main, dict) and isinstance(others, dict)):
             return given
-        shared = {"results": main.get("results", {})}
+
+        def completed(name: str, own: dict[str, Any]) -> dict[str, Any]:
+            shared = {key: main[key] for key in _GRID if key in main and "rows" not in own}
+            results = [table.get("results", {}) for table in (main, own)]
+            merged = (
+                results[0] | results[1] if all(isinstance(each, dict) for each in results) else results[1]
+            )
+            return {"row": name} | shared | own | {"results": merged}
+
         return given | {
-            "tables": {k: {"row": k} | shared | v if isinstance(v, dict) else v for k, v in others.items()}
+            "tables": {k: completed(k, v) if isinstance(v, dict) else v for k, v in others.items()}
+        }
+
+    @field_validator("dice", mode="before")
+    @classmethod
+    def _dice_are_named_by_key(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {
+            name: {"row": name} | table if isinstance(table, dict) else table for name, table in given.items()
         }
 
     @field_validator("totals")

@@ -1,6 +1,7 @@
 """Checking a ruleset's phases and effects, and that each section has the others that it needs."""
 
 from sim.core.hints import unknown
+from sim.rules.battle import Result
 from sim.rules.effects import ACTS, Effect, acts_of
 from sim.rules.facts import LIMITED_SUPPLY, UNSUPPLIED
 from sim.rules.name_checks import PLACED, POSITION, NameChecker
@@ -34,16 +35,34 @@ class SequenceChecker(NameChecker):
             (("table",), data.table),
             *((("tables", name), each) for name, each in data.tables.items()),
         ):
-            is_inherited = len(place) > 1 and data.table and results and results.results == data.table.results
-            for name, result in results.results.items() if results and not is_inherited else ():
-                for key in ("attacker", "defender", "effects"):
-                    self._effects(getattr(result, key), *place, "results", name, key)
+            inherited = data.table.results if data.table and len(place) > 1 else {}
+            for name, result in results.results.items() if results else ():
+                if result != inherited.get(name):
+                    self._result(result, *place, "results", name)
+
+    def _result(self, result: Result, *place: str) -> None:
+        for key in ("attacker", "defender", "effects"):
+            self._effects(getattr(result, key), *place, key)
+        acts, fates = result.acts(""), result.fates
+        for number, act in enumerate(acts):
+            retreats = any(later.key == "retreat" and later.who == act.who for later in acts[number:])
+            for name in act.effect.status if act.key == "status" and retreats else ():
+                if name in self.data.statuses and not self.data.statuses[name].until:
+                    cause = f"{name!r} lasts only until the unit moves, so the retreat would end it"
+                    self.report.error(f'{cause}; give the status an `until`, such as "{CLEARED}"', *place)
+        for own, other in (fates, fates[::-1]):
+            if own.match and not (
+                other.eliminated or other.steps or other.steps_each or other.culls or other.retreat
+            ):
+                self.report.error("`match` needs the other side to lose something in this result", *place)
 
     def _phases(self) -> None:
         data, names = self.data, list(self.known["phase"])
         if len(set(names)) != len(names) or not any(phase.declares for phase in self.rules.phases):
+            twice = next((name for name in names if names.count(name) > 1), None)
+            advice = f"; give the second {twice} phase a `name` of its own, with `does`" if twice else ""
             self.report.error(
-                "should name movement, or a phase that does `move`, and no phase twice", "phases"
+                f"should name movement, or a phase that does `move`, and no phase twice{advice}", "phases"
             )
         self.rows(data.phases, POSITION, "phases")
         for position, phase in enumerate(data.phases):

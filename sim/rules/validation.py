@@ -5,9 +5,11 @@ from typing import Any
 
 from sim.core.hints import unknown
 from sim.core.report import Report
+from sim.core.words import counted
 from sim.rules.battle import OtherTable, ResultsTable
 from sim.rules.calculation import groups_of
 from sim.rules.facts import ENGINE_WORDS
+from sim.rules.matching import walk
 from sim.rules.name_checks import (
     AROUND,
     ATTACKER,
@@ -73,6 +75,12 @@ class _Checker(NameChecker):
                 self.report.error(cause, "conditions", name, "default")
         for name, type in data.types.items():
             self.names("unit type", type.carries, "types", name, "carries")
+            for key, factors in (("reduced", type.reduced), ("reduced_defense", type.reduced_defense)):
+                if factors and len(factors) >= max(type.hits, 2):
+                    cause = (
+                        f"gives {len(factors)} reduced sides, but the type has {counted(type.hits, 'step')}"
+                    )
+                    self.report.error(cause, "types", name, key)
         lasting = {word for name in data.types for word in self.rules.type_words(name)} | set(data.traits)
         for word in sorted((lasting & set(data.statuses)) | (ENGINE_WORDS & (lasting | set(data.statuses)))):
             self.report.error(f"{word!r} already names a passing state of a unit", "types")
@@ -119,7 +127,7 @@ class _Checker(NameChecker):
             elif groups[group] not in (*_COMBINES[row.effect], "highest", "lowest"):
                 report.error(f"`{row.effect}` cannot be combined by {groups[group]}", row.effect)
             elif (
-                place[0] in ("shift", "die", "stacking", "dice", "advances")
+                place[0] in ("shift", "die", "stacking", "dice", "advances", "replacements")
                 and row.amount().denominator != 1
                 and not row.multiply
             ):
@@ -169,6 +177,12 @@ class _Checker(NameChecker):
         self.names("unit word", supply.needed_by, "supply", "needed_by")
         self.rows(supply.sources, UNIT, "supply", "sources")
         self.rows(supply.dead_ends, HELD, "supply", "dead_ends")
+        for position, source in enumerate(supply.sources):
+            if any(test.unit for test in walk(source.tests)):
+                cause = (
+                    "a source is a hex, and no unit is tested; for supply from a unit, give a leg `start_at`"
+                )
+                self.report.warn(cause, "supply", "sources", position)
         for position, leg in enumerate(supply.legs):
             self._line(leg, "supply", "legs", position)
             self.names("unit word", [*leg.start_at, *leg.end_at], "supply", "legs", position)
@@ -276,5 +290,7 @@ class _Checker(NameChecker):
             self.names("unit word", cap.units, "stacking_cap", position, "units")
         if data.replacements:
             self.names("side number", [data.replacements.points], "replacements", "points")
+            by_turn = frozenset({"turn", "side", "all", "not"})
+            self._modifiers(data.replacements.schedule, Total(), by_turn, "replacements", "schedule")
             self.rows(data.replacements.restore, PLACED, "replacements", "restore")
             self.rows(data.replacements.rebuild, PLACED, "replacements", "rebuild")

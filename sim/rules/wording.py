@@ -28,11 +28,19 @@ _CLAUSES = {  # each key's clause, and its denial
     "in_zone": ("the hex is in an enemy zone", "the hex is in no enemy zone"),
     "from_zone": ("the hex left is in an enemy zone", "the hex left is in no enemy zone"),
     "engaged": ("the unit is engaged", "the unit is not engaged"),
+    "this_turn": ("the unit has {} this turn", "the unit has not {} this turn"),
+    "concentric": ("the attack is concentric", "the attack is not concentric"),
     "in_supply": ("the hex is in supply", "the hex is out of supply"),
     "source": ("the hex is one of its side's {} sources", "the hex is none of its side's {} sources"),
     "stacked_with": ("it is stacked with a friend for which {}", "it is stacked with no friend for which {}"),
     "any_attacker": ("for some attacker {}", "for no attacker {}"),
     "all_attackers": ("for every attacker {}", "not for every attacker {}"),
+}
+_MEASURES = {
+    "units": "number",
+    "strength": "strength",
+    "steps": "number of steps",
+    "steps-lost": "lost steps",
 }
 
 
@@ -69,6 +77,8 @@ def _clause(key: str, value: Any, denied: bool = False) -> str:
     if key == "attacker_share":
         among = f" where {tests_text(value.among)}" if value.among else ""
         return f"for at least {value.at_least} of the attacking strength{among}, {tests_text(value.that)}"
+    if key in ("attacking_units", "attacking_hexes"):
+        return _comparison(f"the number of {key.replace('_', ' ')}", value)
     if key in ("turn", "range"):
         return _comparison(f"the {key}", value if isinstance(value, Bounds) else listed(value))
     if key == "near":
@@ -114,7 +124,7 @@ def counted_text(counted: Counted) -> str:
     what = "hexes" if counted.units is None else f"{'enemy' if counted.enemy else 'friendly'} units"
     fate = "" if counted.that_are == "on-map" else f" {counted.that_are}"
     where = f" among {listed(counted.at, 'and')}" if counted.at else ""
-    measure = {"units": "number", "strength": "strength", "steps": "number of steps"}[counted.counts]
+    measure = _MEASURES[counted.counts]
     return f"{measure} of {what}{fate}{where}" + (f" where ({tests_text(tests)})" if tests else "")
 
 
@@ -131,7 +141,7 @@ def effect_text(effect: Effect) -> str:
         "leave": "leave the map",
         "enter": "reinforcements become due",
         "set": " and ".join(_comparison(name, value) for name, value in effect.set.items()),
-        "score": f"{effect.score:+} points{each}",
+        "score": f"{effect.score:+} point{'s' * (abs(effect.score) != 1)}{each}",
         "roll": f"roll on {effect.roll}{each}",
     }
     text = ", then ".join(text for key, text in parts.items() if getattr(effect, key))

@@ -13,6 +13,7 @@ from sim.core.report import Report
 from sim.core.schema import parse
 from sim.rules.catalog import Catalog
 from sim.rules.facts import Value
+from sim.rules.matching import is_turn
 from sim.rules.name_checks import POSITION, NameChecker
 from sim.rules.rules import Rules, tests_in
 from sim.rules.survey import fitted
@@ -34,6 +35,7 @@ def build_scenario(
     unit_report: Report,
 ) -> Scenario:
     """`source["units"]` is a list, whose faults go to `unit_report`. Raises if any fault is known."""
+    rules = _with_regions(rules, table, board)
     reader = _Reader(table, rules, fitted(board, rules), report)
     rows = [parse(UnitTable, row, unit_report.under(number)) for number, row in enumerate(source["units"])]
     catalog = Catalog(rules, rules.ticks_per_point(row.move for row in rows if row and row.move))
@@ -68,6 +70,17 @@ def build_scenario(
         deployments=tuple(deployment for _, deployment in forces),
         **parts,
     )
+
+
+def _with_regions(rules: Rules, table: ScenarioTable, board: Board) -> Rules:
+    """A victory test may name any region of the map, though the ruleset has not declared it."""
+    named = {
+        name for test in tests_in(table.victory) for name in (*(test.region or ()), *(test.from_region or ()))
+    }
+    if not (more := sorted(named.intersection(board.regions).difference(rules.data.regions))):
+        return rules
+    regions = {"regions": [*rules.data.regions, *more]}
+    return Rules(rules.data.model_copy(update=regions), {**rules.document, **regions})
 
 
 def _known(kind: str, name: str, known: Collection[str], report: Report, *place: str | int) -> bool:
@@ -273,19 +286,34 @@ class _Reader:
         names.known["side"] = self.table.sides
         names.rows(table.terms, POSITION, "terms")
         names.rows(table.wins, POSITION, "wins")
+        if len(set(table.levels.values())) < len(table.levels):
+            self.report.error("two levels need the same lead", "victory", "levels")
+        if table.otherwise == "draw" and not (table.wins or table.sudden):
+            self.report.error("every game would be drawn, since there are no `wins`", "victory", "otherwise")
         for number, win in enumerate(table.wins):
             names.names("side", [win.side], "wins", number, "side")
         for number, term in enumerate(table.terms):
             names.names("side", term.side, "terms", number, "side")
             if term.for_each:
                 names.counted(term.for_each, "terms", number, "for_each")
-        for place, holder in (("victory", table), ("rules", self.data)):
-            counts = [test.count for test in tests_in(holder) if test.count]
-            for counted in [
-                *counts,
-                *(term.for_each for term in table.terms if term.for_each and holder is table),
-            ]:
-                self.area(counted.at, self.report.under(place))
+        for key, rows in (("terms", table.terms), ("wins", table.wins)):
+            for number, row in enumerate(rows):
+                report = self.report.under("victory", key, number)
+                self._check_counted(row, "", report)
+                for test in tests_in(row):
+                    if test.turn is not None and not any(
+                        is_turn(test.turn, n + 1) for n in range(self.table.turns)
+                    ):
+                        report.warn(f"tests for a turn that never comes: the last is {self.table.turns}")
+        self._check_counted(self.data, "the ruleset's ", self.report.under("rules"))
+
+    def _check_counted(self, holder: object, whose: str, report: Report) -> None:
+        counts = [getattr(holder, "for_each", None), *(test.count for test in tests_in(holder))]
+        for name in [name for counted in counts if counted for name in counted.at]:
+            if name not in self.board.regions and not self.board.find(name):
+                hint = nearest(name, [*self.board.regions, *self.board.places])
+                cause = f"{whose}`at` names {name!r}, which is no hex, place or region of this map"
+                report.error(cause + (f"; did you mean {hint!r}?" if hint else ""))
 
     def victory(self) -> Victory:
         table, report = self.table.victory, self.report.under("victory")

@@ -1,9 +1,10 @@
 """The scenario file."""
 
+import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from sim.core.schema import Amount, Encoding, Names, Number, Record
 from sim.rules.matching import Counted, Scalar
@@ -12,6 +13,15 @@ from sim.rules.vocabulary import Count, Factors, Positive
 
 MAX_SIDES = 4
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+def _colour(text: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", text):
+        raise ValueError(f'should be # and six hexadecimal digits, such as "#3366cc", but is {text[:40]!r}')
+    return text
+
+
+Colour = Annotated[str, AfterValidator(_colour)]
 
 
 class UnitTable(Record):
@@ -166,7 +176,7 @@ class ScenarioTable(Record):
         default_factory=Opening,
         description="The `side` and `phase` with which the first turn begins, if not the first of each.",
     )
-    colours: dict[str, Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]] = Field(
+    colours: dict[str, Colour] = Field(
         default_factory=dict, description='Each side\'s colour, such as "#3366cc".'
     )
     conditions: dict[str, Scalar] = Field(

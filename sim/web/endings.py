@@ -15,6 +15,7 @@ from sim.engine import (
     Toll,
     cargo_of,
     facts_of,
+    is_culled,
     last_rolls,
     least_losses,
     opening_round,
@@ -111,7 +112,7 @@ def _doomed(state: Position, party: _Party, emptied: bool) -> dict[int, str]:
         return dict.fromkeys(units, "")
     for unit, peril in zip(units, party.perils, strict=True):
         unavoidable = max(fate.steps - sum(left.values()) + left[unit], 0)
-        if not left[unit]:
+        if not left[unit] or is_culled(peril, fate):
             found[unit] = ""
         elif peril.landing and not (emptied and peril.fits):
             found[unit] = " (no landing)"

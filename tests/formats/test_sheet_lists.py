@@ -122,6 +122,16 @@ def test_doubtful_cells_are_refused(tmp_path, heading, value, message):
         one_cell(tmp_path, heading, value)
 
 
+@pytest.mark.parametrize(
+    ("heading", "value", "expected"),
+    [("reduced", "6/4/2", [6, 4, 2]), ("reduced", "6, 4", [6, 4]), ("reduced", "3,5", "7/2"),
+     ("formation", "II Corps", "II Corps"), ("eliminated", "Yes", True), ("eliminated", True, True),
+     ("eliminated", "no", False)],
+)  # fmt: skip
+def test_steps_formations_and_the_eliminated(tmp_path, heading, value, expected):
+    assert one_cell(tmp_path, heading, value) == expected
+
+
 def test_a_unit_may_be_at_a_region(tmp_path):
     assert one_cell(tmp_path, "at", "West Edge", board(regions={"west-edge": ["0101"]})) == "west-edge"
 

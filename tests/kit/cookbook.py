@@ -30,8 +30,9 @@ def counter(text):
 class Kitchen:
     """One recipe, saved in a folder. Red is the invader, and the map is 7 x 7 unless it is given a size."""
 
-    def __init__(self, name, folder):
-        blocks = RECIPES[name]
+    def __init__(self, name, folder, rules="", set_up=""):
+        """With no recipe's `name`, it has the `rules` and the scenario's `set_up` that are given."""
+        blocks = RECIPES[name] if name else [rules, f"{_FOR_THE_SCENARIO}\n{set_up}"]
         self.folder = folder
         self.rules = "".join(block for block in blocks if not block.startswith(_FOR_THE_SCENARIO))
         self.set_up = "".join(block for block in blocks if block.startswith(_FOR_THE_SCENARIO))

@@ -27,6 +27,7 @@ class OddsAnswer:
     """`outcomes` is the first roll and `final` the last. Losses are printed strength, or in a duel damage."""
 
     hex: str
+    hexes: Sequence[str]
     attackers: Sequence[str]
     defenders: Sequence[str]
     attack: Fraction
@@ -40,19 +41,29 @@ class OddsAnswer:
     expected_losses: Mapping[str, Fraction]
 
 
-def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
-    odds, state = view.odds(units, hex), position_of(view)
-    table = state.scenario.rules.data.table
+def odds_answer(
+    view: View,
+    units: Sequence[str],
+    hexes: Sequence[str],
+    column: str | None = None,
+    table_name: str | None = None,
+    picked: Sequence[str] = (),
+) -> OddsAnswer:
+    odds, state = view.odds(units, hexes, column, table_name, picked), position_of(view)
+    data = state.scenario.rules.data
+    table = data.tables.get(odds.table or "", data.table)
     losses = [Loss(*pair, chance) for pair, chance in sorted(odds.losses.items())]
-    defenders = state.defenders(state.scenario.board.cell(hex), view.sides.index(view.observer))
+    side = view.sides.index(view.observer)
+    defenders = [unit for hex in hexes for unit in state.defenders(state.scenario.board.cell(hex), side)]
     damage = (
         sum((pair[role] * chance for pair, chance in odds.losses.items()), Fraction(0)) for role in (0, 1)
     )
     expected = odds.expected_losses if table else tuple(damage)
     return OddsAnswer(
-        hex=hex,
+        hex=hexes[0],
+        hexes=hexes,
         attackers=units,
-        defenders=[state.units[unit].id for unit in defenders],
+        defenders=picked or state.ids(defenders),
         attack=odds.attack,
         defense=odds.defense,
         column=odds.column,
@@ -67,8 +78,9 @@ def odds_answer(view: View, units: Sequence[str], hex: str) -> OddsAnswer:
 
 def print_odds(view: View, answer: OddsAnswer) -> None:
     defenders = f"{listed(answer.defenders)} in " if answer.defenders else ""
+    hexes = listed([place(view, hex) for hex in answer.hexes])
     column = f", column {answer.column}" if answer.column else ""
-    say(wrapped(f"{listed(answer.attackers)} against {defenders}{place(view, answer.hex)}"))
+    say(wrapped(f"{listed(answer.attackers)} against {defenders}{hexes}"))
     say(f"Attack {figure(answer.attack)}, defense {figure(answer.defense)}{column}")
     print_reasons(answer.reasons)
     say()

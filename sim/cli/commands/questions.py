@@ -1,10 +1,10 @@
-"""`reach`, `route`, `supply` and `odds`: questions about a position, answered with their reasons."""
+"""`reach`, `route`, `supply`, `odds` and `sight`: questions about a position, answered with their reasons."""
 
 from typing import Annotated
 
 import typer
 
-from sim.cli.common import BAD_INPUT, JsonOption, print_json, print_refusal
+from sim.cli.common import BAD_INPUT, JsonOption, print_json, print_reasons, print_refusal, say, wrapped
 from sim.cli.pictures import CropOption, ImageOption, WidthOption, picture_of
 from sim.core.errors import IllegalAction, InputError
 
@@ -21,7 +21,7 @@ MoveOption = Annotated[
 
 
 def register(app: typer.Typer) -> None:
-    for command in (reach, route, supply, odds):
+    for command in (reach, route, supply, odds, sight):
         app.command(command.__name__)(command)
 
 
@@ -124,6 +124,18 @@ def odds(
     hex: HexArgument,
     units: Annotated[list[str], typer.Argument(metavar="UNIT...", help="The attackers' ids.")],
     move: MoveOption = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option("--also", metavar="HEX", help="Another hex in the battle; may be repeated."),
+    ] = None,
+    defender: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--defender", metavar="UNIT", help="Attack only this part of the stack; may be repeated."
+        ),
+    ] = None,
+    column: Annotated[str | None, typer.Option("--column", metavar="ODDS", help="A lower column.")] = None,
+    table: Annotated[str | None, typer.Option("--table", metavar="NAME", help="Another table.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """The exact chances of an attack on a hex, and why."""
@@ -132,8 +144,31 @@ def odds(
 
     game = open_game(scenario, move)
     view, *_ = (view_of_unit(game, scenario, unit) for unit in units)
-    answer = odds_answer(view, units, hex_label(view, scenario, hex))
+    hexes = [hex_label(view, scenario, each) for each in (hex, *(also or ()))]
+    answer = odds_answer(view, units, hexes, column, table, defender or ())
     if as_json:
         print_json(answer)
     else:
         print_odds(view, answer)
+
+
+def sight(
+    scenario: PositionArgument,
+    start: Annotated[str, typer.Argument(metavar="FROM", help="A label or a place name.")],
+    end: Annotated[str, typer.Argument(metavar="TO", help="Likewise.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Whether one hex can be seen from another, and what blocks the line."""
+    from sim.cli.answers.words import listed, place
+    from sim.cli.sources import hex_label, open_game
+
+    game = open_game(scenario)
+    view = game.observe(game.side)
+    ends = [hex_label(view, scenario, each) for each in (start, end)]
+    line = view.line_of_sight(*ends)
+    if as_json:
+        return print_json(line)
+    through = f", by way of {listed(line.hexes)}," if line.hexes else ""
+    verdict = "clear" if line.clear else "blocked"
+    say(wrapped(f"The line from {place(view, ends[0])} to {place(view, ends[1])}{through} is {verdict}."))
+    return print_reasons(line.reasons)

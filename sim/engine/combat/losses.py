@@ -13,6 +13,7 @@ from sim.engine.facts import passing
 from sim.engine.movement.retreats import OWN_HEX, retreat_losses, without
 from sim.engine.state.position import Position
 from sim.rules.battle import Fate, ResultsTable
+from sim.rules.effects import Effect
 from sim.rules.facts import Exact
 
 Outcome = tuple[str, bool]
@@ -26,6 +27,7 @@ class Peril(NamedTuple):
     landing: bool = False  # it is lost unless the hex is emptied...
     fits: bool = True  # ...and has room for it
     cargo: Exact = 0
+    culled: frozenset[str] = frozenset()  # the tests of the culls that would eliminate it
 
     def retreat_cost(self, outcome: Outcome) -> int:
         return dict(self.retreats).get(outcome, 0)
@@ -47,7 +49,8 @@ def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
             fits = not landing or state.profile[unit].size <= room
             room -= state.profile[unit].size * (landing and fits)
             cargo = sum([state.strength(other) for other in all_aboard(state, unit) if other not in units])
-            perils.append(Peril(tuple(costs[unit]), landing, fits, cargo))
+            culled = frozenset([cull.units_key for cull in table.culls if passing(state, cull.units, [unit])])
+            perils.append(Peril(tuple(costs[unit]), landing, fits, cargo, culled))
         found.append(tuple(perils))
     return found[0], found[1]
 
@@ -58,22 +61,22 @@ def _retreat_costs(
     """By unit. Enemies that the same result has destroyed by then no longer stand in the way."""
     state, sides = engagement.state, (engagement.exposed(engagement.attackers), engagement.defenders)
     units, enemies, battle = sides[role], sides[1 - role], OWN_HEX if role else engagement.cell
-    known: dict[tuple[int, tuple[int, ...]], dict[int, int]] = {}
+    known: dict[tuple[int, str, tuple[int, ...]], dict[int, int]] = {}
 
-    def losses(hexes: int, fallen: tuple[int, ...]) -> dict[int, int]:
-        if (hexes, fallen) not in known:
-            field = without(state, fallen) if fallen else state
-            known[hexes, fallen] = retreat_losses(field, units, battle, hexes)
-        return known[hexes, fallen]
+    def losses(retreat: Effect, fallen: tuple[int, ...]) -> dict[int, int]:
+        if (key := (retreat.retreat, retreat.units_key, fallen)) not in known:
+            field, going = without(state, fallen) if fallen else state, passing(state, retreat.units, units)
+            known[key] = retreat_losses(field, going, battle, retreat.retreat)
+        return known[key]
 
     costs: dict[int, list[tuple[Outcome, int]]] = defaultdict(list)
     for outcome, own, enemy in table.retreats[role]:
         assert own.retreat
-        hexes, tests = own.retreat.retreat, own.retreat.stand_fast
-        found = losses(hexes, tuple(enemies) if enemy.eliminated else ())
+        retreat, tests = own.retreat, own.retreat.stand_fast
+        found = losses(retreat, tuple(enemies) if enemy.eliminated else ())
         if own.retreats_late and not enemy.eliminated and any(found.values()):
             force = [(Fighter(0, 0, worth_by_step(state, unit)), _SAFE) for unit in units]
-            found = losses(hexes, _fallen(state, enemies, enemy, _loss_before_retreat(force, Toll(own))))
+            found = losses(retreat, _fallen(state, enemies, enemy, _loss_before_retreat(force, Toll(own))))
         standing = () if tests is None else passing(state, tests, units)
         for unit, steps in found.items():
             costs[unit] += [(outcome, 1 if unit in standing else steps)] * bool(steps)
@@ -90,6 +93,15 @@ def _fallen(state: Position, units: Sequence[int], fate: Fate, owed: Exact) -> t
             for more, lost in (*payments, (full, (unit,))):
                 ways[paid + more] = min(ways.get(paid + more, fallen + lost), fallen + lost, key=len)
     return ways[min(enough)] if (enough := [paid for paid in ways if paid >= owed]) else tuple(units)
+
+
+def is_culled(peril: Peril, fate: Fate) -> bool:
+    return bool(peril.culled) and any(cull.units_key in peril.culled for cull in fate.culls)
+
+
+def retreats_aside(perils: Perils) -> Perils:
+    ours, theirs = (tuple([Peril(culled=peril.culled) for peril in side]) for side in perils)
+    return ours, theirs
 
 
 def expected_losses(table: ResultsTable, opening: Round, perils: Perils | None) -> tuple[Fraction, Fraction]:
@@ -132,7 +144,9 @@ def _matched(toll: Toll, force: _Force, other: Toll, enemy: _Force) -> Toll:
 
 def _loss_before_retreat(force: _Force, toll: Toll) -> Exact:
     unmatched = toll._replace(fate=toll.fate._replace(match=None))
-    return _least_loss([(fighter, _SAFE) for fighter, _ in force], unmatched, ("", False), True)
+    return _least_loss(
+        [(fighter, Peril(culled=p.culled)) for fighter, p in force], unmatched, ("", False), True
+    )
 
 
 def _least_loss(force: _Force, toll: Toll, outcome: Outcome, may_land: bool) -> Exact:
@@ -142,7 +156,11 @@ def _least_loss(force: _Force, toll: Toll, outcome: Outcome, may_land: bool) -> 
         return everything
     certain: Exact = 0
     ways: Ways = Counter()
+    steps_left = 0
     for slot, (fighter, peril) in enumerate(force):
+        if is_culled(peril, fate):
+            certain += fighter.worth[0] + peril.cargo
+            continue
         worth, hits = (
             fighter.worth[fate.steps_each :] or (0,),
             max(len(fighter.worth) - 1 - fate.steps_each, 0),
@@ -162,6 +180,7 @@ def _least_loss(force: _Force, toll: Toll, outcome: Outcome, may_land: bool) -> 
         if toll.owed and fate.match != "steps" and hits:
             payments.append((toll.values[slot], 0, losses[hits] - losses[0]))
         ways[tuple(payments)] += 1
-    steps = min(fate.steps, sum(max(len(fighter.worth) - 1 - fate.steps_each, 0) for fighter, _ in force))
+        steps_left += hits
+    steps = min(fate.steps, steps_left)
     least = cheapest_payment(ways, toll.owed, steps) if toll.owed or steps else 0
     return everything if least is None else certain + least

@@ -10,7 +10,7 @@ from sim.engine.combat import table as tables
 from sim.engine.combat.attackers import check_attackers
 from sim.engine.combat.battle import Battle
 from sim.engine.combat.duel import damage_chances, duel_of, expected_duel_losses, win_chance
-from sim.engine.combat.losses import expected_losses, least_losses, perils_of
+from sim.engine.combat.losses import expected_losses, least_losses, perils_of, retreats_aside
 from sim.engine.combat.strengths import Engagement
 from sim.engine.movement.steps import absence_reasons
 from sim.engine.state.columns import NONE
@@ -36,6 +36,7 @@ class Odds:
     losses: Mapping[tuple[Fraction, Fraction], Fraction]
     reasons: tuple[Reason, ...]
     expected_losses: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))
+    table: str | None = None  # its name under `[tables]`, unless it is the main one
 
 
 def odds(state: Position, battle: Battle, choice: int = NONE) -> Odds:
@@ -65,19 +66,21 @@ def _table_odds(engagement: Engagement, choice: int, reasons: tuple[Reason, ...]
                 f"the shift changes nothing, {'for' if opening.column == tables.BELOW else 'as'} {idle}"
             ),
         )
+    perils = perils_of(engagement, table)
     final: dict[str, Fraction] = defaultdict(Fraction)
     losses: dict[tuple[Fraction, Fraction], Fraction] = defaultdict(Fraction)
     for last, name, chance in tables.last_rolls(table, opening):
         final[f"{name} on the counterattack" if last.countering else name] += chance
-        ours, theirs = least_losses(table, last, name)
+        ours, theirs = least_losses(table, last, name, retreats_aside(perils))
         losses[Fraction(ours), Fraction(theirs)] += chance
     column = tables.heading(table, opening.column)
     where = column if opening.column == tables.BELOW else f"fought at {column}"
     reasons += (table.reason(f"{opening.attack} against {opening.defense} is {where}"),)
     outcomes = tables.chances(table, opening.column, opening.die)
     strengths = Fraction(opening.attack), Fraction(opening.defense)
-    expected = expected_losses(table, opening, perils_of(engagement, table))
-    return Odds(*strengths, column, outcomes, dict(final), dict(losses), reasons, expected)
+    expected = expected_losses(table, opening, perils)
+    name_of_table = [None, *engagement.state.scenario.rules.data.tables][opening.table]
+    return Odds(*strengths, column, outcomes, dict(final), dict(losses), reasons, expected, name_of_table)
 
 
 def _duel_odds(engagement: Engagement, reasons: tuple[Reason, ...]) -> Odds:

@@ -253,7 +253,6 @@ def _total(
 def _kinds_of_test(rules: Rules) -> tuple[bool, bool]:
     """Whether any combat row weighs the attackers, and whether any tests the position."""
     sections = (rules.attack, rules.defense, rules.shift, rules.die)
-    weighs = any(
-        test.attacker_share for section in sections for row in section.rows for test in walk(row.tests)
-    )
-    return weighs, any(section.probes for section in sections)
+    tests = [test for section in sections for row in section.rows for test in walk(row.tests)]
+    is_by_side = any(test.attacking_hexes or test.concentric is not None for test in tests)
+    return any(test.attacker_share for test in tests), is_by_side or any(s.probes for s in sections)

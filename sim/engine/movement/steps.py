@@ -94,6 +94,11 @@ class Walker:
             return Price(self.allowance, True)
         return None
 
+    def full_price(self, here: int, there: int) -> Price | None:
+        """Terrain and zones, whatever the unit has left."""
+        price = self.terrain_price(here, there)
+        return price and self._with_zones(price, here, there, None)
+
     def _with_zones(self, price: Price, here: int, there: int, reasons: list[Reason] | None) -> Price:
         zones = self.scenario.rules.data.zones
         if zones is None:

@@ -47,6 +47,8 @@ def relocate(
     state = referee.state
     scenario, counter, end = state.scenario, state.units[unit], path[-1]
     labels = scenario.board.cell_labels
+    if state.deeds and (cost is not None or by == "overrun"):
+        state.note_deed(unit, "moved")
     event: Event = {"event": "move", "unit": counter.id, "hexes": [labels[cell] for cell in path], "by": by}
     if cost is not None:
         event["cost"] = state.cached(RULES, ("cost", cost), _cost_text, scenario, cost)
@@ -129,6 +131,7 @@ def enter(referee: Referee, unit: int, cell: int, cause: str) -> None:
     """Bring a unit onto the map."""
     state, counter = referee.state, referee.state.units[unit]
     state.fate[unit] = IN_PLAY
+    state.note_deed(unit, "arrived")
     state.put(unit, cell)
     event = {"event": "placed", "unit": counter_record(state, unit), "hex": state.label(cell), "cause": cause}
     referee.tell(event, counter.side)

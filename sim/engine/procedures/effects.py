@@ -49,11 +49,18 @@ class Acting(Handler, due=Due.EFFECT):
     def lapse(self, referee: Referee, task: Task) -> None:
         state, act = referee.state, referee.state.scenario.rules.acts[task.note]
         effect, sides = act.effect, range(len(state.forces))
-        if effect.when and not matches(effect.when, facts_of(state, NONE, side=task.side)):
-            return
         whose = {"enemy": [side for side in sides if side != task.side], "all": sides}.get(
             act.who or "", [task.side]
         )
+        if effect.when:  # an effect for all is put to each side in turn
+            whose = [
+                side
+                for side in whose
+                if matches(effect.when, facts_of(state, NONE, side=side if act.who == "all" else task.side))
+            ]
+            if not whose:
+                return
+            task = task._replace(side=whose[0]) if act.who == "all" and task.side not in whose else task
         if act.key == "enter":
             units = [unit for unit in state.waiting if state.units[unit].side in whose]
         elif task.amount == _FOR_ITS_UNITS and effect.who not in ("own", "enemy", "all"):

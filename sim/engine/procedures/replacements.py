@@ -4,26 +4,39 @@ import numpy as np
 
 from sim.engine.arrival import why_not_stop
 from sim.engine.codes import Code, refuse_if
-from sim.engine.facts import unit_facts
+from sim.engine.facts import facts_of, unit_facts
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.overlays.control import hexes_where
 from sim.engine.procedures.changes import enter, hurt
 from sim.engine.procedures.referee import Deed, Referee
-from sim.engine.state.columns import IN_PLAY, LOST
+from sim.engine.state.aspects import RULES
+from sim.engine.state.columns import IN_PLAY, LOST, NONE
 from sim.engine.state.position import Position
 from sim.rules.forces import Replacement
+from sim.rules.matching import is_turn
 
 
 def replacement_points(state: Position) -> int:
     """What the phasing side has left."""
     rules = state.scenario.rules.data.replacements
     assert rules
-    each_turn = int(state.scenario.profiles.side_values[state.phasing][rules.points])
-    return (
-        each_turn * state.turn - state.replaced_ever[state.phasing]
-        if rules.saved
-        else each_turn - state.replaced_now[0]
-    )
+    if rules.saved:
+        return (
+            sum(_points_on(state, turn + 1) for turn in range(state.turn))
+            - state.replaced_ever[state.phasing]
+        )
+    return _points_on(state, state.turn) - state.replaced_now[0]
+
+
+def _points_on(state: Position, turn: int) -> int:
+    def find() -> int:
+        rules = state.scenario.rules
+        assert rules.data.replacements
+        facts = facts_of(state, NONE)._replace(probe=lambda probe: is_turn(probe.value, turn))
+        given = int(facts.side[rules.data.replacements.points])
+        return int(rules.replacement_points.evaluate(facts, given).value)
+
+    return state.cached(RULES, ("replacement points", state.phasing, turn), find)
 
 
 def replacement_rows(state: Position, unit: int) -> list[Replacement]:

@@ -44,6 +44,8 @@ def _note_fought(state: State, engagement: Engagement) -> None:
         state.has_fought[unit] = (
             ATTACKED if unit in engagement.attackers or not is_engaged(state, unit) else 0
         )
+    for unit in engagement.attackers:
+        state.note_deed(unit, "attacked")
     for unit in engagement.defenders if state.has_defended else ():
         state.has_defended[unit] = ATTACKED
     for cell in engagement.cells:

@@ -14,6 +14,7 @@ CONTESTED = 127  # in `holder`: a set-up has put two sides in the hex
 ALL_SPENT = 2**30
 IN_PLAY, WAITING, RELEASED, LOST, EXITED = range(5)  # in `fate`; a released reinforcement is due at once
 ATTACKED, IN_ATTRITION, DECLARED, DISPLACED = range(1, 5)  # in `has_fought` and `has_defended`
+DEEDS = {"moved": 1, "attacked": 2, "arrived": 4}  # bits in `deeds`
 NO_ENTRY, BUMPED = 1, 2  # in `barred`
 NEAR_BREAKTHROUGHS = 25  # the hexes within two steps of a unit, on any grid
 
@@ -56,6 +57,7 @@ class Columns:
     profile_number = _column("unit", "i")
     zone_class = _column("unit", "i")
     damage = _column("unit", "i")
+    deeds = _column("unit", "b", 0, "turn", _if(lambda rules: "this_turn" in rules.probed_keys))
     load = _column("cell", "i")  # stacking points
     holder = _column("cell", "b", NOBODY)
     control = _column("cell", "b", NOBODY)

@@ -17,7 +17,7 @@ from sim.engine.state.aspects import (
     TERRAIN,
     units_of,
 )
-from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, OFF_MAP, blank_columns
+from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, DEEDS, OFF_MAP, blank_columns
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Task, drop_task, push_task, top_task
 from sim.rules.facts import CRIPPLED, DAMAGED, Words
@@ -180,6 +180,11 @@ class State(Position):
             control[cell] = side
             stale |= CONTROL | marks[cell]
         self._stale = stale
+
+    def note_deed(self, unit: int, deed: str) -> None:
+        if self.deeds:
+            self.deeds[unit] |= DEEDS[deed]
+            self._stale |= PROGRESS
 
     def set_aim(self, unit: int, cell: int) -> None:
         if self.aim[unit] != cell:

@@ -1,6 +1,7 @@
 """An order of battle: a row for each unit."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from sim.core.report import Report
 from sim.formats.limits import MAX_UNITS
 from sim.formats.sheets.cells import Cell, CellError, Shown, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import check_lost_zeros, label_of
-from sim.formats.sheets.numbers import factor_of, refuse_day_serial, whole_number_of
+from sim.formats.sheets.numbers import factor_of, parse_number, refuse_day_serial, whole_number_of
 from sim.formats.sheets.rows import Row
 from sim.formats.sheets.sheet import Columns, Sheet, read_sheet, records
 
@@ -32,11 +33,16 @@ _COLUMNS = Columns(
         "isolated": (),
         "damage": (),
         "arrives": (),
+        "formation": (),
+        "eliminated": (),
     }
 )
 _REQUIRED = ("id", "side", "type")
 _FACTORS = ("strength", "move", "defense", "reduced", "reduced_defense")
 _COUNTS = ("isolated", "damage", "arrives")
+_ANSWERS = dict.fromkeys(("yes", "y", "x", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
 
 
 def read_units(
@@ -109,6 +115,12 @@ def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) ->
         return None
     if key == "move":  # a strength may be counted in men
         refuse_day_serial(cell.value)
+    if key.startswith("reduced") and re.search(r"[,;] |\d *[/;] *\d+ *[/;]", str(cell.value)):
+        return [plain(parse_number(part)) for part in re.split(r" *(?:[/;]|, ) *", str(cell.value).strip())]
+    if key == "eliminated":
+        if (answer := _ANSWERS.get(text_of(cell.value).casefold())) is None:
+            raise CellError(f"should be yes or no, but is {cell.value!r}")
+        return answer
     if key in _FACTORS:
         return plain(factor_of(cell))
     if key in _COUNTS:
