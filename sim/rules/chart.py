@@ -15,7 +15,6 @@ from sim.rules.effects import Effect
 from sim.rules.fighting import Fire, Rounding
 from sim.rules.forces import Replacement
 from sim.rules.matching import Match
-from sim.rules.phases import Phase
 from sim.rules.procedures import Leg, Line, Quota, Reprieve, SpecialMove, SupplySource, Zones
 from sim.rules.rows import Ban, BasingLimit, Cited, Modifier, Row
 from sim.rules.rules import Rules
@@ -113,12 +112,7 @@ def _line(rules: Rules, place: Place, record: Cited) -> tuple[str, ...]:
         effect = f"{effect}. {note}" if note[0].isupper() else f"{effect} ({note})"
     if isinstance(record, OtherTable):
         where = (tests_text(record.when) or "always") + ", if the attacker chooses it" * record.chosen
-    name = (
-        f"Phase: {record.name}"
-        if isinstance(record, Phase) and "row" not in record.model_fields_set
-        else record.row
-    )
-    return name, where, effect or note, exceptions, record.source
+    return record.row, where, effect or note, exceptions, record.source
 
 
 def _effect(rules: Rules, place: Place, record: Cited) -> str:
