@@ -75,6 +75,7 @@ def greedy_contest(course: Course) -> Contest:
     """As in a batch, the games share what `greedy` has worked out from the rules and the terrain alone."""
     name = SETTINGS["large_scenario"]
     fresh = _fresh_games(name)
+    play_through(next(fresh), "greedy")  # Its kernels may have to be compiled.
     ours = Trial(
         lambda games: [play_through(game, "greedy") for game in games],
         _GAMES,
