@@ -84,16 +84,19 @@ def is_target(state: Position, cell: int, side: int) -> bool:
 
 
 def near_the_enemy(state: Position, units: Sequence[int]) -> Sequence[int]:
-    """Of some units of one side, those in or beside a hex that has an enemy unit."""
+    """Of some units of one side, those in or beside a hex with an enemy unit, or another's holding."""
     if not units:
         return units
     side, at = state.profile[units[0]].side, state.at
-    near = state.cached(enemies_of(side), "near the enemy", _near_the_enemy, state, side)
+    holdings = state.control_of(state.terrain.holdings) if state.scenario.rules.data.holdings else 0
+    near = state.cached(enemies_of(side) | holdings, ("near the enemy", side), _near_the_enemy, state, side)
     return [unit for unit in units if at[unit] in near]
 
 
 def _near_the_enemy(state: Position, side: int) -> set[int]:
     held = {state.at[unit] for owner, force in enumerate(state.forces) if owner != side for unit in force}
+    if state.scenario.rules.data.holdings:
+        held.update((state.terrain.holdings & (state.controllers() != side)).nonzero()[0].tolist())
     return held.union(*[map(offset.__add__, held) for offset in state.terrain.grid.offsets])
 
 

@@ -25,7 +25,7 @@ class Price(NamedTuple):
     ends_move: bool
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Walker:
     """The prices that a unit pays. It holds nothing that later play changes."""
 

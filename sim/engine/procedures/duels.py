@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sim.core.numbers import plain
 from sim.engine.codes import Refused
-from sim.engine.combat.attackers import check_attackers, targets
+from sim.engine.combat.attackers import check_attackers, near_the_enemy, targets
 from sim.engine.combat.battle import Battle
 from sim.engine.combat.duel import Duel, duel_of, win_chance
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS
@@ -31,7 +31,7 @@ def duel_orders(state: Position, units: Sequence[int]) -> list[int]:
     fee = _fee(state)
     return [
         order(Verb.ATTACK, unit, cell)
-        for unit in units
+        for unit in near_the_enemy(state, units)
         if not state.has_moved[unit] and ticks_left(state, unit) >= fee
         for cell in targets(state, unit)
     ]

@@ -12,8 +12,9 @@ from sim.engine.procedures.changes import enter, hurt
 from sim.engine.procedures.referee import Deed, Referee
 from sim.engine.stacking import has_room
 from sim.engine.state.aspects import RULES, TERRAIN
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.engine.state.works import set_work, work_in_hand
+from sim.engine.state.works import set_work, work_at, work_in_hand
 from sim.rules.facts import Exact
 from sim.scenario.units import Unit
 
@@ -70,8 +71,8 @@ def build_orders(state: Position) -> list[int]:
 
 def has_idle_holding(state: Position) -> bool:
     return any(
-        cell not in work_in_hand(state) and buildable(state, cell)
-        for cell in holdings_of(state, state.phasing)
+        state.builds[cell] == NONE and buildable(state, cell)
+        for cell in (holdings_of(state, state.phasing) if state.builds else ())
     )
 
 
@@ -92,12 +93,12 @@ def work(referee: Referee) -> None:
     state, holdings = referee.state, referee.state.scenario.rules.data.holdings
     if holdings is None:
         return
-    building = work_in_hand(state)
     for cell in holdings_of(state, state.phasing):
         for unit in state.stacks.get(cell, ()):
-            hurt(referee, unit, -min(holdings.repairs, state.damage[unit]), "repair")
-        if cell in building:
-            _work_on_order(referee, cell, *building[cell])
+            if state.damage[unit]:
+                hurt(referee, unit, -min(holdings.repairs, state.damage[unit]), "repair")
+        if state.builds and state.builds[cell] != NONE:
+            _work_on_order(referee, cell, *work_at(state, cell))
 
 
 def _work_on_order(referee: Referee, cell: int, type: str, done: Exact) -> None:
