@@ -96,6 +96,16 @@ def test_stacking_by_side_and_type(cook):
     assert "0101" in game.reach("rh")
 
 
+def test_entering_the_map(cook):
+    game = cook(("ri 0101", {"arrives": 1}), ("ri2 0403", {"arrives": 1}), "bi 0404")
+    assert options(game, Place) == {("ri", "0101")}
+    game.apply(Place("ri", "0101"))
+    play_until(game, "movement")
+    assert game.allowance("ri").points == 3
+    play_until(game, "movement", turn=2)
+    assert game.allowance("ri").points == 4
+
+
 def test_leaving_the_map(cook):
     game = cook("ri 0504", "ri2 0404", "bi 0701", regions={"east-edge": column(1, 7, 7)})
     assert {unit for unit, _ in options(game, Exit)} == {"ri"}
@@ -236,6 +246,14 @@ def test_divisional_integrity(cook):
     assert column_with("ri3 0401", "1st") == column_with("ri3 0402", "2nd") == "1:1"
 
 
+def test_concentric_attacks(cook):
+    def column_with(second, **parts):
+        return cook("ri 0403", f"ri2 {second}", "bi 0404", **parts).odds(["ri", "ri2"], "0404").column
+
+    assert column_with("0405") == "3:1"
+    assert column_with("0505") == column_with("0405", hexes={"town": ["0404"]}) == "2:1"
+
+
 def test_tests_on_the_stack(cook):
     town = {"town": ["0404"]}
     assert cook("ri 0403", "ba 0404", hexes=town).odds(["ri"], "0404").defense == 3
@@ -331,6 +349,19 @@ def test_disruption(cook, pursued):
     assert not options(in_combat(game, "blue"), sim.Commit)
     game.apply(EndPhase())
     assert ("disrupted" in game.units["bi"].status) == pursued
+
+
+def test_results_that_pick_their_units(cook):
+    for defender, ends in (("bi 0102", {"bi": "0103"}), (("bi 0102", ELITE), {"bi": "0102"})):
+        game = in_combat(cook("ra 0101", defender, "bg 0102", size=CORRIDOR))
+        fight(game, Attack(["ra"], "0102"), "DR")
+        assert {id: unit.at for id, unit in game.units.items() if unit.side == "blue"} == ends
+
+
+def test_morale_checks(cook):
+    game = in_combat(cook("ra 0101", "bi 0102", ("bi2 0102", ELITE), size=CORRIDOR))
+    game.apply(Attack(["ra"], "0102"), rolls=[1, 2, 2])
+    assert [game.units[unit].at for unit in ("bi", "bi2")] == ["0103", "0102"]
 
 
 def test_counters_with_many_steps(cook):
