@@ -120,7 +120,7 @@ def war(stakes: Stakes) -> Action | None:
             gain = _prospects(stakes, suppose(state, at_war=[region]), places, unit) - _prospects(
                 stakes, state, places, unit
             )
-            if gain > _WORTH_A_WAR * stakes.typical:
+            if gain > _WORTH_A_WAR * stakes.typical * stakes.urgency:
                 return DeclareWar(region)
     return None
 

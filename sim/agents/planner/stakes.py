@@ -68,14 +68,22 @@ class Stakes:
         return np.where(marks, _RUMOUR * float(max(each.values())), 0.0)
 
     @cached_property
+    def urgency(self) -> float:
+        """The share of its points that holding a hex is worth now, while there is time to take it back."""
+        victory = self.state.scenario.victory
+        waiting = 0.0 if victory.sudden or any(win.sudden for win in victory.wins) else self.future
+        return self.weights.objectives * waiting + 1 - waiting
+
+    @cached_property
     def prize(self) -> Floats:
         """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
         weights, shares = (
             self.weights,
             self.state.cached(TERRAIN, "source shares", _source_shares, self.state),
         )
-        objectives = weights.objectives * self.future + 1 - self.future
-        victory = (self.aims.points(self.turns_left) + self.rumours) * (objectives / self.points_per_strength)
+        victory = (self.aims.points(self.turns_left) + self.rumours) * (
+            self.urgency / self.points_per_strength
+        )
         return victory + shares * (weights.sources * self.typical * self.future)
 
     @cached_property

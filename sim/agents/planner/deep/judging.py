@@ -10,7 +10,7 @@ from sim.engine import OFF_MAP, Position, cost_class, levels, objectives, scores
 from sim.scenario.scenario import NOBODY
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
-_STRENGTH = 1.7  # a whole army is worth this many times all the objectives
+_STRENGTH = 2.6  # a whole army is worth this many times all the objectives
 _INFLUENCE = 0.8  # how much of an objective goes to whoever is stronger near it, and not to its holder
 _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, if that can kill it or not
 _VICTORY = 0.3  # winning, as a share of all the objectives
