@@ -135,6 +135,10 @@ class Drafting:
             return record
         for pool, name in enumerate(state.scenario.rules.capacities[: layout.MOST_POOLS]):
             rules["capacity"][pool] = capacity_left(state, stakes.side, name)
+        if rules["attrition"]:  # contact wears down the weaker side faster
+            worths = self.units["worth"].tolist()
+            ratio = sum(worths[: len(self.ours)]) / (sum(worths[len(self.ours) :]) or 1.0)
+            rules["contact"] *= min(max(4 * (ratio - 0.85), -2.0), 1.0)
         ours, theirs = (self._usual(units) for units in (self.ours, self.enemies or self.ours))
         rules["our_fighter"], rules["their_fighter"] = map(fighters_of(state).number, (ours, theirs))
         pace, attack = unsupplied_shares(state, ours)

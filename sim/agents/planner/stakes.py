@@ -1,6 +1,7 @@
 """What holding each hex is worth, in strength points."""
 
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
+_BASED = 0.4  # of a based unit's strength: what its base is worth
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
@@ -76,7 +78,7 @@ class Stakes:
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes, and supply sources while there is time for them to matter."""
+        """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them to matter."""
         weights, shares = (
             self.weights,
             self.state.cached(TERRAIN, "source shares", _source_shares, self.state),
@@ -84,7 +86,11 @@ class Stakes:
         victory = (self.aims.points(self.turns_left) + self.rumours) * (
             self.urgency / self.points_per_strength
         )
-        return victory + shares * (weights.sources * self.typical * self.future)
+        prize: Floats = victory + shares * (weights.sources * self.typical * self.future)
+        for unit in chain(*self.state.forces) if self.state.scenario.rules.data.basing else ():
+            if self.state.profile[unit].pool and self.state.profile[unit].side == self.side:
+                prize[self.state.at[unit]] += _BASED * self.strength(unit) * self.future
+        return prize
 
     @cached_property
     def control(self) -> Records:
