@@ -78,7 +78,7 @@ class Stakes:
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them to matter."""
+        """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them."""
         weights, shares = (
             self.weights,
             self.state.cached(TERRAIN, "source shares", _source_shares, self.state),

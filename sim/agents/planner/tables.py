@@ -1,6 +1,6 @@
 """A ruleset's settings and its results table, as the kernels read them."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -88,17 +88,20 @@ def hampered_by(scenario: Scenario, result: Result) -> set[str | None]:
     return {act.who for act in result.acts("") if act.key == "status" and matches(act.effect.when, facts)}
 
 
-def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> Counter[str]:
-    found: Counter[str] = Counter()
+def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[str, float]:
+    found: dict[str, float] = defaultdict(float)
     for last, name, chance in last_rolls(table, opening):
         result = table.results[name]
         fates = result.fates[::-1] if last.countering else result.fates
-        shares: dict[str, int] = (
+        shares: dict[str, float] = (
             {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
         )
         hampered = hampered_by(scenario, result)
         for role, fate in zip(("attacker", "defender"), fates, strict=True):
-            shares[f"{role}_lost"], shares[f"{role}_retreats"] = fate.eliminated, fate.retreat is not None
+            shares[f"{role}_lost"], shares[f"{role}_retreats"] = (
+                fate.eliminated or bool(fate.culls) / 3,
+                fate.retreat is not None,
+            )
             shares[f"{role}_steps"], shares[f"{role}_hampered"] = (
                 fate.steps + 2 * fate.steps_each,
                 role in hampered,
@@ -107,5 +110,6 @@ def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> Counter
             shares["avenged" if fates[1].eliminated else "traded"] = 1
         if fates[1].match:
             shares["defender_steps"] += 1
-        found.update({name: chance * share for name, share in shares.items()})
+        for field, share in shares.items():
+            found[field] += float(chance) * share
     return found

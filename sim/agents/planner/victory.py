@@ -1,6 +1,7 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class Counting(NamedTuple):
     counted: Counted
     points: float
     every_turn: bool = False
+    enough: float = inf  # things that count; with more to choose from, each matters less
 
 
 class Aims(NamedTuple):
@@ -70,7 +72,8 @@ def _countings(state: Position) -> Iterator[Counting]:
     for row, names, worth, every_turn in ways:
         for tally in (test.count for test in walk(row.tests) if test.count):
             points = worth / max(float(tally.at_least), 1) if tally.at_least else -worth
-            yield from (Counting(sides.index(name), tally, points, every_turn) for name in names)
+            enough = max(float(tally.at_least), 1)
+            yield from (Counting(sides.index(name), tally, points, every_turn, enough) for name in names)
 
 
 def countings(state: Position) -> list[Counting]:
@@ -83,13 +86,14 @@ def _aims(state: Position, side: int) -> Aims:
     losses *= points_decide(state)
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
-    for owner, counted, worth, every_turn in countings(state):
+    for owner, counted, worth, every_turn, enough in countings(state):
         found, area = np.zeros(size), area_of(scenario.board, counted.at)
         counters = [unit for unit in scenario.units if (unit.side != owner) == counted.enemy]
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
-            found[_won_by_control(state, owner, counted) & area] = abs(worth)
+            hexes = _won_by_control(state, owner, counted) & area
+            found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
         elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
         elif (worth > 0) != counted.enemy:
@@ -131,7 +135,7 @@ def _exits(state: Position, side: int) -> Layer:
 def exit_points(state: Position, unit: int, cell: int) -> float:
     """What a unit's leaving the map from a hex would add to its side's lead."""
     side, total = state.profile[unit].side, 0.0
-    for owner, counted, points, _ in countings(state):
+    for owner, counted, points, _, _ in countings(state):
         if counted.that_are == "exited" and (owner != side) == counted.enemy:
             area = state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
             if area[cell] and passing(state, counted.units or [], [unit]):
