@@ -58,6 +58,8 @@ def tints(sheet: Sheet) -> list[Tint]:
                     held, f"Controlled by {caption(side)}", colour, 0.06, colour, 5, 0.42, open_to_water=True
                 )
             )
+    exits = known & sheet.layer(scene.exits)
+    found.append(Tint(exits, "Exit from the map", "#1f8a4c", 0.16, "#14663a", 2.4, dashes="2 5"))
     found += _heat(sheet)
     if scene.supplied is not None:
         supplied = known & np.asarray(scene.supplied, bool)

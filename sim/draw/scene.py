@@ -53,6 +53,7 @@ class Scene:
     looks: Mapping[str, Any] = field(default_factory=dict)
     plain: bool = False
     colours: Mapping[str, str] = field(default_factory=dict)  # of any sides that have their own
+    exits: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         layers = {"control": self.control, "explored": self.explored, "supplied": self.supplied}

@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.draw.markup import caption, numeral
 from sim.draw.scene import Counter, Scene
-from sim.engine import ASHORE, Position, counter_record, judged_level
+from sim.engine import ASHORE, Position, counter_record, judged_level, open_exits
 from sim.game.game import View
 from sim.game.questions import Questions, position_of
 
@@ -23,6 +23,7 @@ def scene_of(source: Questions, *, selected: Collection[str] = (), **overlays: A
         "counters": tuple(_counters(state, selected)),
         "control": source.control,
         "objectives": dict.fromkeys(_named_objectives(source), ""),
+        "exits": tuple(map(state.label, open_exits(state))),
         "explored": source.explored if isinstance(source, View) and state.knowledge else None,
         "looks": state.scenario.rules.data.looks,
     }

@@ -56,7 +56,7 @@ from sim.engine.procedures.battles import battle_orders, check_battle
 from sim.engine.procedures.changes import counter_record
 from sim.engine.procedures.decisions import pending_question
 from sim.engine.procedures.declarations import declared_battles, has_rolled, is_declaring
-from sim.engine.procedures.exits import exit_cells
+from sim.engine.procedures.exits import exit_cells, open_exits
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through
 from sim.engine.procedures.fronts import front_name, offensive_refusal, over_limit
 from sim.engine.procedures.logistics import judged_level
@@ -91,8 +91,8 @@ __all__ = [
     "hex_name", "hexes_where", "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight",
     "is_open_to_attack", "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words",
     "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set",
-    "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "opening_round", "opening_state",
-    "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",
+    "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "open_exits", "opening_round",
+    "opening_state", "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",
     "placement_orders", "places_free", "plan_move", "replacement_orders", "replacement_points",
     "retreat_cells", "review", "roll_modifier", "route", "scores", "search", "sources", "step", "step_kind",
     "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number",

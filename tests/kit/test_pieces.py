@@ -12,6 +12,8 @@ import pytest
 import sim
 from sim import Attack, EndPhase, Move, Place, Replace
 from sim.check.checking import check_file
+from sim.draw import svg_text
+from sim.draw.scenes import scene_of
 from tests.kit.cookbook import Kitchen, fight
 from tests.positions import play_until
 
@@ -220,3 +222,10 @@ def test_settings_that_do_nothing_draw_a_warning(under, rules, words):
     findings = check_file(str(under(rules).write()))
     assert not findings.errors
     assert any(words in warning.cause and warning.line for warning in findings.warnings), findings.warnings
+
+
+def test_a_picture_marks_the_exits_on_the_edge(under):
+    cook = under('exit = [{ row = "North road", when = { hex = "town", side = "invader" } }]')
+    game = cook("ri 0103", "bi 0707", hexes={"town": ["0401", "0404"]})
+    assert scene_of(game).exits == ("0401",)
+    assert "Exit from the map" in svg_text(scene_of(game))

@@ -20,15 +20,32 @@ from sim.engine.state.aspects import PHASE
 from sim.engine.state.position import Position
 
 
+def _is_edge(state: Position, cell: int) -> bool:
+    return (
+        bool(state.terrain.present[cell])
+        and len(state.terrain.neighbours(cell)) < state.terrain.grid.directions
+    )
+
+
 def _exit_ticks(state: Position, unit: int, cell: int) -> int | None:
     """The cost of the step off the map, where there is one."""
-    is_edge = len(state.terrain.neighbours(cell)) < state.terrain.grid.directions
+    is_edge = _is_edge(state, cell)
     rows = [
         row
         for row in state.scenario.rules.data.exit
         if is_edge and row.applies(unit_facts(state, unit, cell))
     ]
     return min((state.scenario.ticks(row.cost) for row in rows), default=None)
+
+
+def open_exits(state: Position) -> list[int]:
+    """The edge hexes from which some unit on the map could leave it, if it were there."""
+    found: set[int] = set()
+    for row in state.scenario.rules.data.exit:
+        for profile, unit in {state.profile[unit]: unit for force in state.forces for unit in force}.items():
+            cells = hexes_where(state, profile.side, row, profile.words, unit).nonzero()[0].tolist()
+            found.update(cell for cell in cells if _is_edge(state, cell))
+    return sorted(found)
 
 
 def exit_cells(state: Position, unit: int) -> list[int]:
