@@ -173,7 +173,7 @@ def _reasons(state: Position, refused: Refused) -> Sequence[Reason]:
         case "not-its-phase":
             return [state.phase.row.reason(f"it is for units where {tests_text(state.phase.row.units)}")]
         case "no-replacement-there":
-            return [row.reason(row_text(row)) for row in replacement_rows(state, unit)]
+            return [row.reason(row.note or row_text(row)) for row in replacement_rows(state, unit)]
         case "no-exit":
             return [row.reason(f"from the map's edge, {row_text(row)}") for row in data.exit]
         case "one-at-a-time" if data.duel:
