@@ -19,7 +19,8 @@ def hint(state: Position) -> str:
     if phase.places and due(state):
         hints.append("To bring on a unit, choose it here, then a yellow hex.")
     if phase.replaces and (left := replacement_points(state)) > 0:
-        hints.append(f"You have {counted(left, 'replacement point')} to restore or rebuild units.")
+        hints.append(f"You have {counted(left, 'replacement point')}.")
+        hints.append("Restore a step, or choose a lost unit here and then a yellow hex.")
     if phase.exploits:
         hints.append("Marked units may exploit, then move and attack.")
     elif phase.marches:

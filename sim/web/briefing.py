@@ -70,8 +70,10 @@ def _rules(scenario: Scenario) -> Iterator[str]:
         yield f"The {data.retreats.steered_by} chooses the way of a retreat."
     for side, values in zip(scenario.sides, scenario.profiles.side_values, strict=True):
         if data.replacements and (points := int(values[data.replacements.points])):
+            varying = " (more or fewer on some turns)" * bool(data.replacements.schedule)
             kept = "may be saved" if data.replacements.saved else "cannot be saved"
-            yield f"{does(side, 'gets')} {counted(points, 'replacement point')} a turn, which {kept}."
+            given = counted(points, "replacement point")
+            yield f"{does(side, 'gets')} {given} a turn{varying}, which {kept}."
     for exit in data.exit:
         yield f"{exit.row}: a unit may leave from the map's edge, {row_text(exit)}."
 

@@ -1,5 +1,6 @@
 """What cannot be done now, with the engine's reasons."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from sim.core.errors import IllegalAction
@@ -23,7 +24,7 @@ from sim.engine import (
 from sim.game.actions import END_PHASE, Action, Exit, Replace
 from sim.game.questions import Questions, position_of
 from sim.game.spelling import parse_action, refusal_of
-from sim.web.english import means, on_front, readable
+from sim.web.english import means, on_front, readable, with_and
 from sim.web.figures import decimal
 from sim.web.pictures import Json
 
@@ -128,12 +129,15 @@ def closed_orders(seen: Questions) -> list[Json]:
 
 
 def _closed_replacements(seen: Questions) -> Iterator[Json]:
-    """For each reduced unit that cannot be restored, while there are points to spend."""
+    """While there are points to spend, the reduced units that cannot be restored, grouped by the reason."""
     state = position_of(seen)
+    barred: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for unit in state.forces[state.phasing] if state.phase.replaces and replacement_points(state) > 0 else ():
         id = state.units[unit].id
         if state.damage[unit] and (refusal := refusal_met(seen, Replace(id, state.label(state.at[unit])))):
-            yield {"words": f"Restore a step to {id}"} | refusal_record(refusal)
+            barred[tuple(cited_once(refusal.reasons) or [refusal.message.replace(id, "It", 1)])].append(id)
+    for reasons, ids in barred.items():
+        yield {"words": f"Restore a step to {with_and(ids)}", "refused": "Not now", "reasons": list(reasons)}
 
 
 def _closed_attrition(state: Position) -> Iterator[Json]:

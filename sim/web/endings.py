@@ -150,7 +150,7 @@ def _deed(state: Position, party: _Party, act: Act, units: Sequence[int]) -> str
     if act.key in ("exchange", "match"):
         return f"lose {effect.match or 'units'} worth at least {decimal(toll.owed)}" * bool(toll.owed)
     if act.key == "retreat":
-        return _retreat(state, party, effect, units)
+        return _retreat(state, party, effect, touched) + only
     dice = state.scenario.rules.data.dice
     return {
         "steps": f"lose {counted(effect.steps, 'step')}{each}",

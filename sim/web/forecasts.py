@@ -73,8 +73,11 @@ def about_attack(seen: Questions, attack: Attack, in_earnest: bool = True) -> Js
 
 def _notes(engagement: Engagement, choice: int, in_earnest: bool) -> Iterator[str]:
     state, rules = engagement.state, engagement.state.scenario.rules
+    table = rules.tables[opening_round(engagement, choice).table]
     if len(rules.tables) > 1:
-        yield f"On the {rules.tables[opening_round(engagement, choice).table].row}."
+        yield f"On the {table.row}."
+    if any(act.key == "roll" for result in table.results.values() for act in result.acts("")):
+        yield "The expected losses leave out any further roll that a result calls for."
     if spared := [unit for unit, fire in engagement.firing.items() if not fire.suffers]:
         yield f"Firing from a distance, and spared the result: {with_and(state.ids(spared))}."
     if in_earnest and rules.data.overrun and state.phase.declares:

@@ -8,6 +8,7 @@ import sim
 from sim.cli.answers.story import print_story
 from sim.web.briefing import briefing
 from sim.web.debts import debt
+from sim.web.forecasts import about_attack
 from sim.web.perils import perils
 from tests.kit.worlds import SALT_ROAD
 from tests.positions import column, play_until, position, unit
@@ -149,6 +150,8 @@ def test_replacements_are_spent_or_their_loss_is_asked_about(sit):
     player.press("e")
     assert player.text("dialog .warning") == "1 replacement point will be lost, as none is saved."
     player.push("#go-back")
+    assert player.text(".closed-order button") == "Restore a step to r2"
+    assert "already had a replacement" in player.text(".closed-order")
     choose(player, sim.Replace("r1", "0202"))
     assert table.game.units["r1"].strength == 8
     player.press("e")
@@ -273,3 +276,16 @@ def test_the_story_tells_a_loss_before_the_rebuilding(capsys):
         "  - blue loses b1",
         "  - blue rebuilds b1",
     ]
+
+
+def test_a_result_that_touches_only_some_units_names_them():
+    effects = [{"units": {"unit": "gun"}, "eliminated": True}, {"units": {"unit": "horse"}, "retreat": 1}]
+    table = {"columns": ["1:3"], "rows": {"1": ["R"]}, "results": {"R": {"defender": effects}}}
+    rules = {"types": {"foot": {}, "horse": {}, "gun": {}}, "table": table}
+    units = [
+        unit("r1", "foot", None, "0101"),
+        *(unit(f"b-{type}", type, None, "0102") for type in rules["types"]),
+    ]
+    play_until(game := position(rules, (1, 3), units), "combat")
+    (outcome,) = about_attack(game, sim.Attack(["r1"], "0102"))["outcomes"]
+    assert outcome["meaning"] == "They lose b-gun; the rest retreat 1 hex (b-horse only)"

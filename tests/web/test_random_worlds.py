@@ -14,6 +14,7 @@ from sim.web import advice, attacks, snapshot
 from sim.web.perils import perils
 from sim.web.replay_page import replay_record
 from tests.kit import worlds
+from tests.thorough import how_many
 from tests.web.driving import table_for
 
 WORLDS = {
@@ -113,7 +114,7 @@ def play(game, path, chance):
 
 
 @pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(how_many(1, 30)))
 def test_a_game_can_be_played_and_is_told_truly(world, seed, tmp_path):
     start = WORLDS[world](seed)
     strengths = {id: unit.strength for id, unit in start.units.items()}

@@ -21,7 +21,7 @@ _MOST_NAMED = 5
 class Turn:
     """`battles` are by the side that attacked. `taken` (objectives) and `lost` (units) are by side too.
 
-    `others` are units, by their side and what it did with them; `returned` were lost, and then rebuilt.
+    `others` are units, by their side and what it did with them; the `late` ones followed its losses.
     """
 
     number: int
@@ -30,7 +30,7 @@ class Turn:
     taken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    returned: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    late: set[tuple[str, str]] = field(default_factory=set)
     awards: list[str] = field(default_factory=list)
     points: dict[str, int | str] = field(default_factory=dict)
 
@@ -54,10 +54,9 @@ def turns_of(game: Game) -> list[Turn]:
                 case "exited":
                     turn.others[_side_of(game, event["unit"]), "leaves the map with"].append(event["unit"])
                 case "placed" if event["cause"] == "replacement":
-                    side, id = event["unit"]["side"], event["unit"]["id"]
-                    (turn.returned[side] if id in turn.lost[side] else turn.others[side, "rebuilds"]).append(
-                        id
-                    )
+                    turn.others[event["unit"]["side"], "rebuilds"].append(event["unit"]["id"])
+                    if event["unit"]["id"] in turn.lost[event["unit"]["side"]]:
+                        turn.late.add((event["unit"]["side"], "rebuilds"))
                 case "damage" if event["cause"] == "replacement":
                     turn.others[_side_of(game, event["unit"]), "restores a step to"].append(event["unit"])
                 case "condition":
@@ -96,7 +95,7 @@ def print_story(game: Game, everything: bool) -> None:
         lines = [*turn.notes, *_deeds(game, turn, everything)]
         if lines:
             score = ", ".join(f"{side} {points(total)}" for side, total in turn.points.items())
-            scored = any(map(Fraction, turn.points.values()))
+            scored = position_of(game).scenario.victory.by_points and any(map(Fraction, turn.points.values()))
             say(f"\nTurn {turn.number}" + (f" (ends {score})" if scored else ""))
         for line in lines:
             say(wrapped(line, "  - "))
@@ -107,7 +106,7 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     most = None if everything else _MOST_NAMED
     for side in game.sides:
         for (whose, verb), units in turn.others.items():
-            if whose == side:
+            if whose == side and (side, verb) not in turn.late:
                 yield _does(side, f"{verb} {listed(units, most)}")
         yield from _attacks(game, side, turn.battles[side], everything)
         if taken := turn.taken[side]:
@@ -115,7 +114,9 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     yield from (
         _does(side, f"loses {listed(turn.lost[side], most)}") for side in game.sides if turn.lost[side]
     )
-    yield from (_does(side, f"rebuilds {listed(ids, most)}") for side, ids in turn.returned.items())
+    yield from (
+        _does(side, f"{verb} {listed(turn.others[side, verb], most)}") for side, verb in sorted(turn.late)
+    )
     yield from turn.awards
 
 
