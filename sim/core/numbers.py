@@ -5,16 +5,19 @@ from fractions import Fraction
 
 LARGEST = 10**9
 _NUMBER = re.compile(r"[+-]?(\d{1,12}(/\d{1,9}|\.\d{0,17})?|\.\d{1,17})")
+_MIXED = re.compile(r"(\d{1,9}) (\d{1,9}/[1-9]\d{0,8})")
 
 
 def exact(value: object) -> Fraction:
-    """An integer, a decimal or a text such as "1/3", exactly as written."""
+    """An integer, a decimal or a text such as "1/3" or "1 2/3", exactly as written."""
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         number = Fraction(value)
     elif isinstance(value, float | str) and _NUMBER.fullmatch(text := str(value).strip()):
         if re.search(r"/0+$", text):
             raise ValueError(f"{value!r} divides by zero")
         number = Fraction(text)
+    elif isinstance(value, str) and (mixed := _MIXED.fullmatch(value.strip())):
+        number = int(mixed[1]) + Fraction(mixed[2])
     else:
         raise ValueError(f'should be a number such as 2, 0.5 or "1/3", but is {repr(value)[:60]}')
     if abs(number) > LARGEST:

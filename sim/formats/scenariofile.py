@@ -14,6 +14,7 @@ from sim.core.schema import parse
 from sim.engine import Position, opening_state, review
 from sim.formats.bundled import bundled_names, locate, relative_path
 from sim.formats.documents import plain_copy
+from sim.formats.factors import warn_of_pairs
 from sim.formats.limits import check_unit_count
 from sim.formats.mapfile import Vocabulary, board_from_table, board_to_table, read_map
 from sim.formats.rulesetfile import read_rules
@@ -46,6 +47,9 @@ def read_opening(source: Source, report: Report | None = None) -> Position:
         return _bundled(source)
     path = locate("scenario", source)
     document, report = read_toml(path, report)
+    warn_of_pairs(document.get("units"), report.under("units"))
+    if isinstance(rules := document.get("rules"), dict):
+        warn_of_pairs(rules.get("types"), report.under("rules", "types"))
     return _build({"name": path.stem, **document}, report, path.parent)
 
 

@@ -14,6 +14,7 @@ from sim.core.report import Report
 from sim.core.schema import parse
 from sim.formats.bundled import bundled_names, locate, relative_path
 from sim.formats.documents import plain_copy
+from sim.formats.factors import warn_of_pairs
 from sim.formats.rulesetfile.merging import Merger, ids_in, table_at, without
 from sim.formats.rulesetfile.schema import ChartTable, Parts
 from sim.formats.toml import FORMAT, check_format, read_toml
@@ -75,6 +76,7 @@ class _Reader:
                 own, about = read_toml(path, report, self.encoding)
                 _check_depth(path.resolve(), open)
                 own.setdefault("name", path.stem)
+                warn_of_pairs(own.get("types"), about.under("types"))
                 report, folder, open = about, path.parent, (*open, path.resolve())
             else:
                 raise InputError.of(

@@ -31,15 +31,21 @@ def delimited_rows(text: str, file: str, likeness: Callable[[Row], int]) -> Iter
     parting = re.compile(re.escape(delimiter) + ("" if is_spaced else "(?! )"))
     for line, values in _records(text, delimiter, file):
         check_count(len(values), MAX_SHEET_COLUMNS, "columns", file)
-        _check_swallowed_rows(values, parting, file, line)
+        _check_swallowed_rows(values, delimiter, parting, file, line)
         yield from filled_rows([(line, values)])
 
 
-def _check_swallowed_rows(values: list[str], parting: re.Pattern[str], file: str, line: int) -> None:
+def _check_swallowed_rows(
+    values: list[str], delimiter: str, parting: re.Pattern[str], file: str, line: int
+) -> None:
     """Two stray quotes, such as ditto marks, make one cell of all between them. Unlike a note of several
-    lines, that cell has a row's worth of delimiters, spaced as the file's are."""
-    for value in values:
-        if "\n" in value and len(parting.findall(value)) >= max(1, min(len(values) - 1, _FEWEST_IN_A_ROW)):
+    lines, that cell has a row's worth of delimiters, spaced as the file's are; or, however spaced,
+    it repeats another cell of its row, as rows do and sentences do not."""
+    fewest = max(1, min(len(values) - 1, _FEWEST_IN_A_ROW))
+    for value in filter(lambda value: "\n" in value, values):
+        pieces = [piece.strip() for piece in value.partition("\n")[2].split(delimiter)]
+        is_like_rows = len(pieces) > fewest and not set(filter(None, pieces)).isdisjoint(values)
+        if is_like_rows or len(parting.findall(value)) >= fewest:
             last = line + "".join(values).count("\n")
             cause = f'a quote (") opens a cell that runs on to line {last}, and seems to swallow whole rows'
             raise InputError.of(f"{cause}; close the quote, or put the cell on one line", file, "", line)

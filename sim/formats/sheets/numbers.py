@@ -7,6 +7,7 @@ import unicodedata
 from fractions import Fraction
 
 from sim.core.numbers import exact
+from sim.formats.factors import as_one_number
 from sim.formats.sheets.cells import AS_TEXT, Cell, CellError, Shown, Value, text_of, tidy
 
 _SIGNS = str.maketrans("−–—⁄∕", "---//")
@@ -96,10 +97,7 @@ def check_rounding(cell: Cell) -> None:
 
 def factor_of(cell: Cell) -> Fraction:
     """A number on a counter, where `5/3` is more often its two sides than a fraction."""
-    pair = _PAIR.fullmatch(plain_signs(str(cell.value)).replace(" / ", "/"))
-    if pair and int(pair[1]) >= int(pair[2]) > 0:
-        whole, part = divmod(Fraction(int(pair[1]), int(pair[2])), 1)
-        fraction = f"{whole} {part}" if part else whole
+    if fraction := as_one_number(plain_signs(str(cell.value)).replace(" / ", "/")):
         raise CellError(
             f"{str(cell.value)!r} could be two values, such as full and reduced strength, or a fraction; "
             f"give each value its own column, or write {fraction}"

@@ -9,6 +9,7 @@ from sim.board.board import Board
 from sim.core.numbers import plain
 from sim.core.origins import Origins
 from sim.core.report import Report
+from sim.formats.factors import FACTORS
 from sim.formats.limits import MAX_UNITS
 from sim.formats.sheets.cells import Cell, CellError, Shown, match_name, names_of, slug, text_of
 from sim.formats.sheets.labels import check_lost_zeros, label_of
@@ -38,7 +39,6 @@ _COLUMNS = Columns(
     }
 )
 _REQUIRED = ("id", "side", "type")
-_FACTORS = ("strength", "move", "defense", "reduced", "reduced_defense")
 _COUNTS = ("isolated", "damage", "arrives")
 _ANSWERS = dict.fromkeys(("yes", "y", "x", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
@@ -121,7 +121,7 @@ def _value(key: str, cell: Cell, board: Board | None, known: Collection[str]) ->
         if (answer := _ANSWERS.get(text_of(cell.value).casefold())) is None:
             raise CellError(f"should be yes or no, but is {cell.value!r}")
         return answer
-    if key in _FACTORS:
+    if key in FACTORS:
         return plain(factor_of(cell))
     if key in _COUNTS:
         return whole_number_of(cell.value)

@@ -27,6 +27,8 @@ def as_shown(number: float, text: str) -> Value:
         is_exact = float(f"{plain[1]}.{plain[2] or 0}") == number
         has_last_zero = text.endswith("0") and not number.is_integer()
         says_more = bool(re.match(r"0\d", text)) or (has_last_zero if is_exact else not plain[2])
+    elif pair := re.fullmatch(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})", text):  # a fraction is only rounded
+        says_more = abs(int(pair[1]) - number * int(pair[2])) > 0.5
     else:
         says_more = text in ("-", "−") or not _ONLY_A_NUMBER.fullmatch(text)
     return Shown(text, number) if says_more else number
