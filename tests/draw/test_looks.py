@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.core.report import Report
 from sim.draw import Counter, Scene, map_svg, parse_looks, side_colours, svg_text
 from sim.draw.artwork import artwork
-from sim.draw.looks import HexLook, HexsideLook, channels, resolve
+from sim.draw.looks import HexLook, HexsideLook, _relative, channels, resolve
 from sim.formats.mapfile import read_map
 
 ROOT = Path(__file__).parents[2]
@@ -26,8 +26,8 @@ DICHROMATS = [
 @pytest.mark.parametrize("path", sorted((ROOT / "maps").glob("*.toml")), ids=lambda path: path.stem)
 def test_bundled_maps_have_a_look_for_every_feature(path):
     board = read_map(path)
-    assert set(board.terrain) <= set(artwork("looks")["hexes"])
-    assert set(board.hexsides) <= set(artwork("looks")["hexsides"])
+    assert [name for name in board.terrain if not _relative(name, "hexes")] == []
+    assert [name for name in board.hexsides if not _relative(name, "hexsides")] == []
     assert len(svg_text(Scene(board))) < 1_000_000
 
 
