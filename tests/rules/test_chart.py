@@ -17,7 +17,7 @@ def test_the_chart_is_as_last_read(name):
     assert COPIES[name].read_text("utf-8") == chart_markdown(read_rules(name)), __doc__
 
 
-@pytest.mark.parametrize("name", ["war-of-the-suns", "world-at-war"])
+@pytest.mark.parametrize("name", ["war-of-the-suns", "world-at-war", "battle-for-moscow", "blue-and-gray"])
 def test_the_manual_has_every_name(name):
     page, data = PAGE.read_text("utf-8"), read_rules(name).data
     groups = (

@@ -64,11 +64,18 @@ class AxisTable(Record):
     """How the columns, or the rows, are counted."""
 
     style: Style = Field(
-        default="numbers", description="After Z, letters go on AA, AB and doubled-letters AA, BB."
+        default="numbers",
+        description='Count in "numbers", in "letters" that go on from Z to AA and AB, or in '
+        '"doubled-letters" that go on to AA and BB.',
     )
-    start: _Start | None = Field(default=None, description="The number or letter in the top left hex.")
+    start: _Start | None = Field(
+        default=None,
+        description="The number or letter in the top left hex. By default the lowest is 1, or A.",
+    )
     descending: bool = Field(default=False, description="Count down from the left, or from the top.")
-    width: Width | None = Field(default=None, description="Pad these numbers with zeros to this many digits.")
+    width: Width | None = Field(
+        default=None, description="Pad this part alone with zeros to this many digits."
+    )
     skip: str = Field(default="", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
     signed: bool = Field(default=False, description="The count may go on below 0, or A, as -1, or -B.")
 
@@ -77,21 +84,35 @@ class LabelsTable(Record):
     """The labels printed in the hexes. The default is column then row, from 0101."""
 
     first: Literal["column", "row"] = Field(
-        default="column", description="Which part of a label comes first."
+        default="column", description='Whether the "column" or the "row" comes first.'
     )
-    separator: str = Field(default="", max_length=3, description="What stands between the two parts.")
-    width: Width | None = Field(default=None, description="Pad numbers with zeros to this many digits.")
+    separator: str = Field(
+        default="", max_length=3, description="Up to three characters that stand between the two parts."
+    )
+    width: Width | None = Field(
+        default=None,
+        description="Pad numbers with zeros to this many digits. By default they are padded only where "
+        "two run together.",
+    )
     slant: Slant | None = Field(
-        default=None, description="The way that equal numbers run, if they run diagonally."
+        default=None,
+        description='The way in which equal numbers run, if that is diagonally: "NE" or "SE" for flat '
+        'hexes, and "SE" or "SW" for pointy ones.',
     )
     stagger: int = Field(
         default=0,
         ge=-9,
         le=9,
-        description="Added to the row in the 2nd, 4th... columns (pointy: the reverse).",
+        description="A number added to the row in every second column or, on other grids, to the column "
+        "in every second row.",
     )
-    prefix: str = Field(default="", max_length=MAX_AFFIX, description="What stands before every label.")
-    suffix: str = Field(default="", max_length=MAX_AFFIX, description="What stands after every label.")
+    prefix: str = Field(
+        default="",
+        max_length=MAX_AFFIX,
+        description="Text before every label, such as the W of W0101. You may leave it out when you type "
+        "one.",
+    )
+    suffix: str = Field(default="", max_length=MAX_AFFIX, description="Text after every label.")
     column: AxisTable = Field(default_factory=AxisTable, description="How columns are counted.")
     row: AxisTable = Field(default_factory=AxisTable, description="How rows are counted.")
 
@@ -132,11 +153,16 @@ class ImageTable(Record):
     """The map's picture, and where the grid lies on it, in pixels from the top left."""
 
     file: str = Field(default="", description="A PNG, JPEG, GIF or WebP, relative to this file.")
-    origin: _Pair = Field(description="x and y of the top left hex's centre.")
-    across: _Pair = Field(description="The step in x and y from one column to the next.")
+    origin: _Pair = Field(description="The x and y of the top left hex's centre.")
+    across: _Pair = Field(
+        description="The step in x and y from one column to the next, apart from the shift of alternate "
+        "lines."
+    )
     down: _Pair = Field(description="The step in x and y from one row to the next.")
     perspective: _Pair = Field(
-        default=[0, 0], description="How much farther from a camera each column, and each row, lies."
+        default=[0, 0],
+        description="In a photograph, how much farther from the camera each column and each row lies, as "
+        "a share of the first hex's distance.",
     )
 
 
@@ -147,34 +173,47 @@ class MapTable(Record):
         default=1, description="The version of the file format. A map file must give it."
     )
     name: str = Field(default="", description="The map's title.")
-    grid: Kind = Field(default="flat", description="Flat-topped hexes, pointy-topped hexes, or squares.")
+    grid: Kind = Field(
+        default="flat",
+        description='The map has "flat" or "pointy" hexes, or is a "square" grid with eight neighbours.',
+    )
     shifted: Shifted = Field(
         default="even",
-        description="even: the 2nd, 4th... columns sit lower (pointy: those rows sit to the right).",
+        description='Whether the "even" or the "odd" columns sit lower. With pointy hexes, those rows sit '
+        "to the right.",
     )
-    columns: int = Field(ge=1, description="Hexes from left to right.")
-    rows: int = Field(ge=1, description="Hexes from top to bottom.")
+    columns: int = Field(ge=1, description="The number of hexes from left to right.")
+    rows: int = Field(ge=1, description="The number from top to bottom.")
     labels: LabelsTable = Field(default_factory=LabelsTable, description="The labels printed in the hexes.")
     absent: Hexes = Field(default=[], description="Hexes that are not part of the map.")
     places: _Places = Field(
-        default={}, description="Names for hexes, usable wherever a label is; or a spreadsheet."
+        default={}, description="Names for hexes. A name works wherever a label does, in any letter case."
     )
-    hexes: _HexLists = Field(default={}, description="Each feature's hexes; or a spreadsheet of them.")
+    hexes: _HexLists = Field(
+        default={},
+        description="Features, each with its hexes. A hex may have several, and with none it is open ground.",
+    )
     hexsides: _SideLists = Field(
         default={},
-        description='Each feature\'s hexsides, as "a-b-c", ["a", "b"] or "a:NE,SE"; or a spreadsheet.',
+        description="Features, each with its hexsides.",
     )
-    two_sided: Names = Field(default=[], description="Hexside features to mark on both of their hexes.")
-    regions: _HexLists = Field(default={}, description="Each region's hexes; or a spreadsheet of them.")
+    two_sided: Names = Field(
+        default=[],
+        description="Hexside features to mark on both of their hexes, for a map that is read without a "
+        "ruleset.",
+    )
+    regions: _HexLists = Field(default={}, description="Names, each with its hexes.")
     numbers: dict[str, _Numbers] = Field(
-        default={}, description="Whole numbers on hexes: label = number, or a line of numbers for each row."
+        default={},
+        description="Whole numbers on hexes, given by label or as a line for each row. Any other hex has 0.",
     )
     pictures: list[Picture] = Field(
         default=[], description="The map drawn in text. Pictures and lists add up."
     )
     image: ImageTable | None = Field(default=None, description="The picture that the map was traced from.")
     encoding: Encoding | None = Field(
-        default=None, description="The encoding of spreadsheets that are not UTF-8."
+        default=None,
+        description="The encoding of its spreadsheets, if that is neither UTF-8 nor the scenario's.",
     )
     meta: dict[str, Any] = Field(default={}, description="Anything else, such as credits.")
 
