@@ -58,7 +58,8 @@ def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "" if ", if not " in field.description else " Required."  # the reader may fill it in
     value = to_jsonable_python(field.get_default(call_default_factory=True), fallback=str)
-    if value in (None, False, "", "0", [], {}, [0, 0]) or "{" in (text := json.dumps(value, ensure_ascii=False)):
+    text = json.dumps(value, ensure_ascii=False)
+    if value in (None, False, "", "0", [], {}, [0, 0]) or "{" in text:
         return ""
     return f" Default `{value if str(value).isdigit() else text}`."
 
