@@ -87,7 +87,8 @@ def build_app(table: Table) -> Starlette:
         desk.question("briefing", _Post, lambda post: briefing(table.seen())),
         desk.question("unit", _Unit, lambda post: _about_unit(table, post.unit)),
         desk.question("route", _Way, lambda post: _about_route(table, post)),
-        desk.question("odds", _Attack, lambda post: _about_plan(table, post.action())),
+        desk.question("odds", _Attack, lambda post: _about_odds(table, post.action())),
+        desk.question("plan", _Attack, lambda post: _about_plan(table, post.action())),
         desk.question("aim", _Aim, lambda post: _about_plan(table, _proposal(table, post))),
         desk.question("perils", _Act, lambda post: _perils(table, Action.from_json(post.action))),
         desk.question("actions", _Search, lambda post: _legal_actions(table, post.search)),
@@ -182,6 +183,12 @@ def _proposal(table: Table, aim: _Aim) -> Attack:
 
 def _about_plan(table: Table, attack: Attack) -> Json:
     return about_plan(table.seen(), attack, acting=not table.agent_is_due)
+
+
+def _about_odds(table: Table, attack: Attack) -> Json:
+    plan = _about_plan(table, attack)
+    answer: Json = plan["refusal"] or plan["odds"]
+    return answer
 
 
 def _perils(table: Table, action: Action) -> Json:

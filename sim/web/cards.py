@@ -58,6 +58,7 @@ class Battle:
         self.card: Json = {
             "text": f"{does(attacker, 'attacks')} {place}" + " in an overrun" * event.get("overrun", False),
             "odds": event["column"],
+            "result": event["result"],
             "forces": _forces(event, attacker, defender),
             "rolls": [
                 _round(each, defender if each["counterattack"] else attacker, faces) for each in rounds
@@ -95,6 +96,7 @@ def duel_card(event: Json, attacker: str, defender: str | None, place: str) -> J
         "odds": chance,
         "forces": _forces(event, attacker, defender),
         "rolls": [],
+        "result": "Won" if event["result"] == ATTACKER_WINS else "Lost",
         "outcome": outcome,
         "tag": outcome,
         "lines": [
@@ -125,13 +127,13 @@ def throw(roll: Json, result: str, faces: Faces) -> Json:
         dice.append(face)
     dice = dice if sum(dice) == total else [total]
     sums = f"{modifier:+} " * bool(modifier) + f"= {total + modifier} " * bool(modifier or len(dice) > 1)
-    return {"dice": dice, "text": f"{sums}→ {result}"}
+    return {"roll": total, "dice": dice, "text": f"{sums}→ {result}"}
 
 
 def _force(side: str | None, strength: object, units: list[str]) -> Json:
     return {
         "side": caption(side or "neutral"),
-        "strength": decimal(number(strength)),
+        "strength": round(float(number(strength)), 2),
         "units": ", ".join(units) or "the garrison",
     }
 
@@ -148,5 +150,5 @@ def _round(roll: Json, striker: str, faces: Faces) -> Json:
     verb = "counterattacks" if roll["counterattack"] else "attacks"
     who = f"{does(striker, verb)} {at_column(roll['column'])}"
     if roll["roll"] is None:
-        return {"who": who, "dice": [], "text": f"No roll → {roll['result']}"}
+        return {"who": who, "roll": None, "dice": [], "text": f"No roll → {roll['result']}"}
     return {"who": who, **throw(roll, roll["result"], faces)}

@@ -118,7 +118,8 @@ def _details(seen: Questions, action: Action) -> Json:
     counter = counter_of(record | factors | {"damage": 0, "status": []}, action.hex)
     return {
         "face": face(counter, seen.sides, state.scenario.colours),
-        "work": build_time(state, cell, action.type),
+        "work": buildable(state, cell)[action.type],
+        "time": build_time(state, cell, action.type),
     }
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import sim
 from sim.game.actions import Action
+from sim.game.questions import position_of
 from sim.web import options, snapshot
 from sim.web.app import LARGEST_BODY, build_app
 from sim.web.briefing import briefing
@@ -100,7 +101,7 @@ async def test_bad_requests_change_nothing(tab):
     for status, asked in cases:
         answer = await asked
         assert (answer.status_code, bool(answer.json()["error"])) == (status, True)
-    assert (await tab.post("odds", units=[], hex="0502")).json()["refusal"]
+    assert (await tab.post("odds", units=[], hex="0502")).json()["refused"]
     assert (await tab.post("route", unit="lead", hex="0101", by="magic")).json()["refused"]
     assert tab.table.game.decisions == 0
 
@@ -131,7 +132,7 @@ async def _all_that_east_is_told(scenario, path):
             told.append(await tab.post("unit", unit=unit))
             for hex in ("1203", "Farport", "0602"):
                 told.append(await tab.post("route", unit=unit, hex=hex))
-                told.append(await tab.post("odds", units=[unit], hex=hex))
+                told.append(await tab.post("plan", units=[unit], hex=hex))
                 told.append(await tab.post("aim", unit=unit, hex=hex))
                 told.append(await tab.post("act", action={"action": "move", "unit": unit, "hex": hex}))
 
@@ -168,6 +169,7 @@ async def test_behind_the_curtain_nothing_is_answered(tmp_path):
         "unit": {"unit": "tank"},
         "route": {"unit": "tank", "hex": "0402"},
         "odds": {"units": ["tank"], "hex": "0602"},
+        "plan": {"units": ["tank"], "hex": "0602"},
         "aim": {"hex": "0602"},
         "actions": {"search": ""},
         "act": {"action": END},
@@ -287,3 +289,19 @@ async def test_the_page_is_offered_exactly_the_legal_actions(tmp_path, scenario)
 
 def test_every_kind_of_action_has_words():
     assert set(options._WORDS) == set(Action.__subclasses__())
+
+
+async def test_odds_and_battles_keep_their_released_keys(tmp_path):
+    tab = Tab("river-crossing", tmp_path / "game.jsonl")
+    for action in ({"action": "move", "unit": "5-div", "hex": "0603"}, END):
+        await tab.post("act", action=action)
+    while not position_of(tab.table.game).phase.fights:
+        await tab.post("act", action=END)
+    attack = {"units": ["5-div"], "hex": "0703"}
+    odds = (await tab.post("odds", **attack)).json()
+    assert odds["column"] == tab.table.game.odds(["5-div"], "0703").column
+    assert odds.keys() >= {"forces", "outcomes", "final", "expected", "reasons"}
+    entries = (await tab.post("act", action={"action": "attack", **attack})).json()["entries"]
+    card = next(entry for entry in entries if "forces" in entry)
+    assert card["result"] in {outcome["name"] for outcome in odds["outcomes"]}
+    assert card["rolls"][0]["roll"] in range(1, 7) and card["forces"][0]["strength"] > 0

@@ -95,7 +95,7 @@ function builderPanel(session, plan) {
   const { state } = session;
   const options = plan.builds.filter(({ action }) => action.hex === plan.builder);
   const inHand = state.building.find(({ hex }) => hex === plan.builder);
-  const button = ({ action, face, work }) => actionButton(session, action, chit(face), work);
+  const button = ({ action, face, time }) => actionButton(session, action, chit(face), time);
   return [
     html("h2", {}, `Build in ${placeName(state, plan.builder)}`),
     hint(inHand ? `In hand: ${inHand.words}. A change loses that work.` : "It is idle."),

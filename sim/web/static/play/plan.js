@@ -180,7 +180,7 @@ export class Plan {
   changeAttack(changes) {
     const attack = { ...this.attack, ...UNANSWERED, ...changes };
     const { units, hexes: hex, defenders, column, table } = attack;
-    return this.#plan(attack, "odds", { units, hex, defenders, column, table });
+    return this.#plan(attack, "plan", { units, hex, defenders, column, table });
   }
 
   async #plan(attack, question, body) {

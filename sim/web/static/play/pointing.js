@@ -81,7 +81,7 @@ export class Pointing {
     if (able.length && (!unit || able.includes(unit.id)))
       return !plan.attack?.hexes.includes(hex) && this.#odds("aim", plan.aim(hex), wanted);
     if (hostile && unit.at && !way && !this.#session.state.fogged)
-      return this.#odds("odds", { units: [unit.id], hex }, wanted);
+      return this.#odds("plan", { units: [unit.id], hex }, wanted);
     if (!plan.about || hex === unit.at || this.#session.state.must) return null;
     const route = await this.#session.ask("route", { unit: unit.id, hex, by: way?.by, via }, wanted);
     if (!route) return null;
