@@ -77,7 +77,10 @@ def hex_labels(sheet: Sheet) -> str:
         return ""
     rise = {"flat": 21, "pointy": 20, "square": 18.5}[sheet.board.grid.kind]
     labels = (text(sheet.board.label(*at), x, y - rise) for at, (x, y) in sheet.layout.hexes(sheet.known))
-    return group("".join(labels), font_size=7, fill="#4a4335", fill_opacity=0.7, text_anchor="middle")
+    # A picture often has its own labels in the same place, and the two together could not be read.
+    halo = {"stroke": "#f4efe0", "stroke_width": 4, "stroke_linejoin": "round", "paint_order": "stroke"}
+    ink = halo if sheet.backdrop else {"fill_opacity": 0.7}
+    return group("".join(labels), font_size=7, fill="#4a4335", **ink, text_anchor="middle")
 
 
 def _covers(sheet: Sheet) -> dict[str, Layer]:

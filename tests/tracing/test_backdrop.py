@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 import sim
 from sim.draw import geometry
+from sim.formats.foreign import import_map
 from sim.formats.mapfile import read_map
 from sim.web import snapshot
 from sim.web.seating import resumed_game
@@ -83,3 +84,15 @@ def test_everything_works_without_it(spoil, hexsim):
     assert "without its picture" in hexsim("show game.toml --image map.svg").err
     assert "Verified" in hexsim("replay game.jsonl --html replay.html").out
     assert "Swamp" in Path("map.svg").read_text()
+
+
+@pytest.mark.parametrize(("flag", "covers"), [("", True), ("--plain", False)])
+def test_labels_cover_those_that_the_picture_may_have(hexsim, flag, covers):
+    hexsim(f"show map.toml {flag} --image map.svg")
+    labels = re.search("(<g [^>]*>)<text[^>]*>0101<", Path("map.svg").read_text())[1]
+    assert ('paint-order="stroke"' in labels) == covers
+
+
+def test_importing_a_picture_points_to_tracing():
+    with pytest.raises(sim.InputError, match="hexsim map trace"):
+        import_map("art/scan.png")

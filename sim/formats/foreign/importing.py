@@ -10,6 +10,7 @@ from sim.formats.foreign import movingai, wesnoth
 from sim.formats.foreign.legend import apply_legend, draft_legend, keep_names
 from sim.formats.foreign.source import Source
 from sim.formats.foreign.tiled.reading import read_tiled
+from sim.formats.images import SUFFIXES
 from sim.formats.text import read_text
 
 
@@ -29,6 +30,10 @@ def import_map(path: str | os.PathLike[str], legend: str | os.PathLike[str] | No
 
 
 def _read_source(path: Path) -> Source:
+    if path.suffix.lower() in (*SUFFIXES.values(), ".jpeg"):
+        raise InputError.of(
+            "this is a picture, so it is traced, not imported; run `hexsim map trace` on it", path
+        )
     text = read_text(path)
     opening = text.lstrip()[:1000]
     if opening.startswith(("<", "{")):
