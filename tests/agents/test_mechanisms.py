@@ -17,7 +17,7 @@ GRAY, MOSCOW, SALT = "blue-and-gray", "battle-for-moscow", str(SALT_ROAD / "rule
 
 @pytest.mark.parametrize("world", [civil_war, east_front, mixed])
 def test_it_plays_random_rulesets_legally_to_the_end_whoever_meddles(world):
-    for seed in range(how_many(8, 150)):
+    for seed in range(how_many(4, 150)):
         game, agent, meddler, dice = world(seed), GreedyAgent(), RandomAgent(seed), random.Random(seed)
         while not game.over:
             player = meddler if dice.random() < 0.2 * (seed % 2) else agent

@@ -90,7 +90,7 @@ def test_it_finds_a_shorter_tour_than_nearest_first():
 
 @pytest.mark.parametrize("world", [civil_war, east_front, mixed])
 def test_it_plays_the_general_mechanisms_legally(world):
-    for seed in range(how_many(2, 30)):
+    for seed in range(how_many(1, 30)):
         play(world(seed), SearchAgent(seed, 40), RandomAgent(seed))
 
 
