@@ -9,18 +9,18 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import sim.envs
-from sim.envs.setups import scenario_of
-from sim.formats.scenariofile import whole_document
-from tests.kit.worlds import SALT_ROAD, civil_war, east_front
+from tests.kit.worlds import SALT_ROAD
 
-pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+BUNDLED = [
+    "river-crossing",
+    "new-guinea-1942",
+    "empire-duel",
+    "empire-islands",
+    "moscow-1941",
+    "stones-river-1862",
+]
 SCENARIOS = {
-    **{
-        name: partial(str, name)
-        for name in ("river-crossing", "new-guinea-1942", "empire-duel", "empire-islands")
-    },
-    "blue-and-gray": lambda: whole_document(scenario_of(civil_war(1))),
-    "battle-for-moscow": lambda: whole_document(scenario_of(east_front(1))),
+    **{name: partial(str, name) for name in BUNDLED},
     "salt-road": lambda: SALT_ROAD / "raid.toml",
     "varied set-ups": lambda: sim.envs.varied_setups("river-crossing", 2),
     "suite tasks": lambda: sim.envs.suite_tasks(0, count=1),

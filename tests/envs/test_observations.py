@@ -15,6 +15,7 @@ from tests.envs.playing import RACE, any_pick, same
 from tests.kit.worlds import mixed
 from tests.positions import position, scenario, unit
 from tests.thorough import how_many
+from tests.web.driving import table_for
 
 RELEASED_NAMES = {
     "river-crossing": "0fbb8cc0ca21",
@@ -192,3 +193,13 @@ def test_a_policy_plays_in_a_tournament(capsys):
     out, err = capsys.readouterr()
     assert "Hasty" in out
     assert "forfeit" not in err
+
+
+def test_a_policy_takes_a_seat_at_the_browsers_table(tmp_path):
+    warnings = []
+    table = table_for(
+        sim.load(RACE), tmp_path / "game.jsonl", warnings.append, red="tests.envs.playing:Hasty"
+    )
+    while table.agent_is_due:
+        table.let_agents_play()
+    assert (table.game.side, table.game.units["r1"].at, warnings) == ("blue", "0102", [])
