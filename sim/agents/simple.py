@@ -2,8 +2,10 @@
 
 import random
 
+from sim.engine import Verb, why_not
 from sim.game.actions import END_PHASE, Action, Decline, Resolve
 from sim.game.game import View
+from sim.game.questions import glance_at
 
 
 class RandomAgent:
@@ -21,7 +23,8 @@ class PassiveAgent:
     """Ends every phase as soon as it may, and takes the last option of any decision that it cannot avoid."""
 
     def act(self, view: View) -> Action:
+        state = glance_at(view)
+        if not (state.task or why_not(state, Verb.END_PHASE)):  # without listing thousands of moves
+            return END_PHASE
         actions = view.legal_actions()
-        return next(
-            (action for action in (END_PHASE, Decline(), Resolve()) if action in actions), actions[-1]
-        )
+        return next((action for action in (Decline(), Resolve()) if action in actions), actions[-1])
