@@ -1,12 +1,24 @@
+import subprocess
+import sys
+
 import pytest
+
+# The planner's kernels are registered after the searches', so it skips those.
+_COMPILE_PLANNER = """
+from sim.paths import compiling
+compiling._loaders.clear()
+import sim.agents.search
+compiling.warm_up()
+"""
 
 
 def pytest_configure(config):
-    """Compile the kernels once, before the workers start and would each do it."""
+    """Compile the kernels once, on two cores, before the workers start and would each do it."""
     if not hasattr(config, "workerinput"):
         from sim import paths
 
-        paths.warm_up()
+        with subprocess.Popen([sys.executable, "-c", _COMPILE_PLANNER], cwd=config.rootpath):
+            paths.warm_up()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -41,6 +41,10 @@ class Duellist:
         self._moment: tuple[object, ...] = ()
         self._begin()
 
+    def __getstate__(self) -> dict[str, object]:
+        """A plan holds a position, so a copy makes its own."""
+        return self.__dict__ | {"_plan": None}
+
     def _begin(self) -> None:
         self._steps: list[Step] | None = None  # last first; None if they must be planned
         self._done: set[int] = set()
