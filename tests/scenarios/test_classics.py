@@ -16,10 +16,11 @@ def written(name):
 
 
 def standing_still(game):
-    """Yields the game at each phase, while nobody does anything."""
+    """Yields the game at each decision, while nobody does more than the rules compel."""
+    idler = sim.make_agent("passive")
     while not game.over:
         yield game
-        game.apply(sim.EndPhase())
+        game.apply(idler.act(game.observe(game.side)))
 
 
 @pytest.mark.parametrize("name", ["moscow-1941", "stones-river-1862", str(SALT_ROAD / "raid.toml")])
@@ -60,7 +61,7 @@ def test_a_train_runs_from_vyazma_to_the_mozhaisk_line():
     assert game.reach("32-army")[game.board.label(*game.board.index("Mozhaisk"))] == 3
 
 
-def test_stones_river_has_one_night_and_is_lost_by_a_confederate_who_never_attacks():
+def test_stones_river_has_one_night_and_is_lost_by_a_confederate_who_never_advances():
     game = sim.load("stones-river-1862")
     fought = {now.turn for now in standing_still(game) if now.phase == "combat"}
     assert set(range(1, game.turns + 1)) - fought == {6}
