@@ -13,6 +13,7 @@ from sim.agents.playing import DICE_SEEDS, play_decision
 from sim.agents.registry import Agent
 from sim.core.errors import InputError
 from sim.core.hints import unknown
+from sim.engine import Position
 from sim.envs.picker import Picker
 from sim.envs.picks import Picks
 from sim.envs.planes import Observation, Planes, lead
@@ -70,7 +71,7 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         """The picks made so far are made again, when next needed."""
-        return {**self.__dict__, "_planes": {}, "_views": {}, "_drawn": set(), "_picker": None}
+        return {**self.__dict__, "_planes": {}, "_known": {}, "_drawn": set(), "_picker": None}
 
     def given_game(self, options: object) -> Game | None:
         """The game that `reset`'s options ask for, if any."""
@@ -94,7 +95,10 @@ class Episodes:
     def restart(self, generator: np.random.Generator, game: Game | None) -> None:
         """The seed is long enough to vary the built-in agents as well as the dice."""
         seed, games = int(generator.integers(DICE_SEEDS**2)), self._setups.games
-        self._begin((game or games[generator.integers(len(games))]).copy(seed))
+        if game is None:
+            game = games[generator.integers(len(games))]
+            game.legal_actions()  # once, for all its copies
+        self._begin(game.copy(seed))
 
     def _begin(self, game: Game) -> None:
         self.game = game
@@ -105,53 +109,56 @@ class Episodes:
     def _next_decision(self) -> None:
         self._picker: Picker | None = None
         self._picked: list[int] = []
-        self._views: dict[str, View] = {}
+        self._known: dict[str, Position] = {}
         self._drawn: set[str] = set()  # the sides whose planes are up to date
-
-    @property
-    def over(self) -> bool:
-        return self.game.over or self._forfeit is not None
+        self.over = self.game.over or self._forfeit is not None
+        self.deciding = None if self.over else self.game.side
 
     def pick(self, action: Any) -> None:
         """Make the deciding side's pick. A masked one forfeits the game."""
-        number, picker = self._picks.number(action), self._current()
-        if number not in picker:
+        number, picker = self._picks.number(action), self._picker or self._current()
+        if not picker.mask[number]:
             side = self.game.side
             self._forfeit = (side, f"{side} forfeits by picking {self._picks.names[number]}, which is masked")
         elif completed := picker.pick(number):
-            self._next_decision()
             self.game.apply(completed)
         else:
             self._picked.append(number)
+            return
+        self._next_decision()
 
     def let_decide(self, agent: Agent) -> None:
         """An agent makes the deciding side's whole decision, or forfeits the game."""
-        self._next_decision()
         if forfeit := play_decision(self.game, agent):
             self._forfeit = (forfeit.side, f"{forfeit.side} forfeits: {forfeit.reason}")
+        self._next_decision()
 
     def mask(self, side: str) -> NDArray[np.int8]:
         """Once the game is over one pick stays open, as a softmax over none is not a number."""
-        if self._decides(side):
-            return self._current().mask()
+        if side == self.deciding:
+            return self._current().mask.copy()
         mask = np.zeros(len(self._picks.names), np.int8)
         mask[self._picks.verbs["end-phase"]] = self.over
         return mask
 
     def observe(self, side: str) -> Observation:
-        picker, planes = self._current() if self._decides(side) else None, self._planes.get(side)
+        picker = (self._picker or self._current()) if side == self.deciding else None
+        planes = self._planes.get(side)
         if planes is None or side not in self._drawn:
-            if planes is None or planes.scenario is not scenario_of(self.game):
+            state = self._position(side)
+            if planes is None or planes.scenario is not state.scenario:
                 number = self.game.sides.index(side)
-                planes = self._planes[side] = Planes(self._setups.layout, scenario_of(self.game), number)
-            planes.draw(self._view(side))
+                planes = self._planes[side] = Planes(self._setups.layout, state.scenario, number)
+            planes.draw(state)
             self._drawn.add(side)
         observation = planes.observation(picker)
-        observation["action_mask"] = picker.mask() if picker else self.mask(side)
+        observation["action_mask"] = picker.mask.copy() if picker else self.mask(side)
         return observation
 
     def collect(self, side: str) -> float:
         """The reward that a side has earned since it last collected."""
+        if not (self.over or self._shaping):
+            return 0.0
         before, self._paid[side] = self._paid[side], self._earned(side)
         return self._paid[side] - before
 
@@ -165,7 +172,7 @@ class Episodes:
         return {"winner": game.winner, "verdict": game.verdict, **score}
 
     def render(self, side: str) -> Any:
-        return RENDERERS[self._render_mode](self._view(side)) if self._render_mode else None
+        return RENDERERS[self._render_mode](self.game.observe(side)) if self._render_mode else None
 
     def _earned(self, side: str) -> float:
         """The lead is the one that the side knows of, so that no reward tells what fog hides."""
@@ -175,20 +182,18 @@ class Episodes:
         elif game.winner is not None:
             earned = 1.0 if side == game.winner else -1.0
         if self._shaping:
-            earned += self._shaping * lead(glance_at(self._view(side)), game.sides.index(side))
+            earned += self._shaping * lead(self._position(side), game.sides.index(side))
         return earned
 
-    def _decides(self, side: str) -> bool:
-        return not self.over and side == self.game.side
-
-    def _view(self, side: str) -> View:
-        if side not in self._views:
-            self._views[side] = self.game.observe(side)
-        return self._views[side]
+    def _position(self, side: str) -> Position:
+        """What a side knows, until the next action."""
+        if side not in self._known:
+            self._known[side] = glance_at(self.game.observe(side))
+        return self._known[side]
 
     def _current(self) -> Picker:
         if self._picker is None:
-            self._picker = Picker(self._picks, self._view(self.game.side))
+            self._picker = Picker(self._picks, self._position(self.game.side))
             for number in self._picked:
                 self._picker.pick(number)
         return self._picker

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from sim.core.errors import InputError
+from sim.engine import Position
 from sim.game import actions
 from sim.game.actions import Action
+from sim.game.spelling import spell
 from sim.scenario.scenario import Scenario
 
 NEXT_UNIT, REINFORCEMENT = "next-unit", "reinforcement"
+NO_VERB = -1
 _VERBS = ("end-phase", "resolve", "decline", NEXT_UNIT, REINFORCEMENT, "lose", "attack", "exploit")
 
 
@@ -64,10 +67,6 @@ def verb_of(action: Action) -> str | None:
     return action.kind
 
 
-def actor_of(action: Action) -> str | None:
-    return action.units[0] if isinstance(action, actions.Attack) else getattr(action, "unit", None)
-
-
 class Picks:
     """A scenario's list. The hex at `[row, column]` is pick `row * columns + column`."""
 
@@ -98,6 +97,14 @@ class Picks:
         self.of_cell = np.zeros(board.grid.size, np.intp)
         self.of_cell[self.cells] = range(len(labels))
         self.by_cell: list[int] = self.of_cell.tolist()
+        self._by_kind: dict[int | None, int] = {}
+
+    def verb_for(self, state: Position, order: int, kind: int | None) -> int:
+        """The pick for an order's verb, or `NO_VERB`. Give its `kind` if that alone decides it."""
+        if kind is None or kind not in self._by_kind:
+            verb = verb_of(spell(state.scenario, state.units, order))
+            self._by_kind[kind] = NO_VERB if verb is None else self.verbs[verb]
+        return self._by_kind[kind]
 
     def number(self, pick: Any) -> int:
         try:

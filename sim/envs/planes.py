@@ -22,9 +22,9 @@ from sim.engine import (
 )
 from sim.envs.layout import Layout, ground_layers, squashed
 from sim.envs.picker import Picker
-from sim.envs.stacks import Stacks, Watch
+from sim.envs.stacks import Stacks
+from sim.envs.watch import Watch
 from sim.game.game import View
-from sim.game.questions import glance_at
 from sim.scenario.scenario import NOBODY, Scenario
 
 Observation = dict[str, Any]
@@ -40,6 +40,7 @@ class Planes:
     """One side's. The values depend on the view alone, but only what differs from the last is redrawn."""
 
     _state: Position
+    _lead: float
     _watch: Watch
     _stacks: Stacks
 
@@ -53,21 +54,27 @@ class Planes:
         self._full = layout.dtype(layout.encoded(1.0)).item()
         self._planes = np.zeros(layout.shape, layout.dtype)
         self._by_pick = self._planes.reshape(len(index), -1)
+        self._own_control, self._enemy_control = (
+            self._by_pick[index[f"{whose}:control"]].data for whose in ("own", "enemy")
+        )
+        self._selected = index["selected:hex"] * len(layout.picks.hexes)
         self._values = np.zeros(len(layout.fills), np.float32)
         self._marks: list[tuple[int, int]] = []
         self._board: Board | None = None
         self._units: object = None
         self._terrain: object = None
         self._zones: object = None
+        self._supply: bytes | None = None
+        self._moment: object = None
+        self._objectives: object = None
+        self._prizes: set[int] = set()
 
     def observation(self, picker: Picker | None) -> Observation:
         """New arrays for the view last drawn, without the mask. `picker` is the side's decision in hand."""
         planes, values = self._planes.copy(), self._values.copy()
         if picker:
             if picker.hex is not None:
-                planes.put(
-                    self._index["selected:hex"] * len(self._layout.picks.hexes) + picker.hex, self._full
-                )
+                planes.flat[self._selected + picker.hex] = self._full
             if picker.verb:
                 values[self._slot[f"verb:{picker.verb}"]] = 1
             if picker.unit is not None:
@@ -77,52 +84,65 @@ class Planes:
         planes[self._filled] = values[:, None, None]
         return {"observation": planes}
 
-    def draw(self, view: View) -> None:
-        """It holds until the next action."""
-        state = self._state = glance_at(view)
+    def draw(self, state: Position) -> None:
+        """`state` is what the side knows."""
+        self._state, side, pick_of = state, self._side, self._layout.picks.by_cell
         if state.units is not self._units:
-            self._stacks = Stacks(self._layout, self.scenario, self._side)
-        if state.units is not self._units or state.terrain is not self._terrain:
-            self._draw_afresh(view, state)
-        watch, pick_of, side = self._watch, self._layout.picks.by_cell, self._side
-        taken = watch.changed_cells(state)
+            self._draw_afresh(state)
+        if is_new_ground := state.terrain is not self._terrain:
+            self._draw_ground(state)
+        taken, stacks, is_tallied = self._watch.changes(state, is_new_ground)
         for cell in taken:
-            holder = state.control[cell]
-            self._by_pick[self._index["own:control"], pick_of[cell]] = self._full * (holder == side)
-            self._by_pick[self._index["enemy:control"], pick_of[cell]] = self._full * (
-                holder not in (side, NOBODY)
-            )
-        for cell in watch.changed_stacks(state):
+            holder, pick = state.control[cell], pick_of[cell]
+            self._own_control[pick] = self._full * (holder == side)
+            self._enemy_control[pick] = self._full * (holder != side and holder != NOBODY)
+        for cell in stacks:
             self._by_pick[self._stacks.span, pick_of[cell]] = self._stacks.of_hex(state, cell)
-        if watch.differs("supply", supplied_set(state, side).tobytes()) or state.knowledge:
+        supply = supplied_set(state, side).tobytes()
+        if supply != self._supply or state.knowledge:
+            self._supply, view = supply, View(state, side)
             self._flag("own:supply", view.supply_map(view.observer) & view.explored)
         if (zones := enemy_zones(state, side)) is not self._zones:
             self._zones = zones
-            self._flag("enemy:zone", view.zones(view.observer))
-        self._draw_marks(state)
-        self._draw_values(view, state, not objectives(state).keys().isdisjoint(taken))
+            self._flag("enemy:zone", state.terrain.grid.by_position(zones))
+        if self._marks or state.task or state.builds or state.declared_in:
+            self._draw_marks(state)
+        has_scored = is_tallied or is_new_ground or not self._prizes.isdisjoint(taken)
+        if has_scored or state.scenario.victory.terms:
+            self._lead, self._moment = lead(state, side), None
+        moment = (state.turn, state.phasing, state.phase_number)
+        if moment != self._moment or state.set_by or state.replaced_now:
+            self._moment = moment
+            self._draw_values(state)
 
     def _flag(self, name: str, layer: NDArray[np.bool_]) -> None:
         plane = self._planes[self._index[name]]
         plane[:] = layer
         plane *= self._full
 
-    def _draw_afresh(self, view: View, state: Position) -> None:
-        layout, index = self._layout, self._index
-        self._units, self._terrain, self._watch = state.units, state.terrain, Watch(state)
+    def _draw_afresh(self, state: Position) -> None:
+        self._units, self._terrain, self._watch = state.units, None, Watch(state)
+        self._stacks = Stacks(self._layout, self.scenario, self._side)
+        control = View(state, self._side).control
+        self._flag("own:control", control == self._side)
+        self._flag("enemy:control", (control != self._side) & (control != NOBODY))
+        self._planes[self._stacks.span] = 0
+        for cell in state.stacks:
+            pick = self._layout.picks.by_cell[cell]
+            self._by_pick[self._stacks.span, pick] = self._stacks.of_hex(state, cell)
+
+    def _draw_ground(self, state: Position) -> None:
+        layout, index, view = self._layout, self._index, View(state, self._side)
+        self._terrain, self._supply = state.terrain, None
         if view.board is not self._board:
             self._board = view.board
             layers = dict(ground_layers(view.board), explored=view.explored)
             for name in index.keys() & {*layout.ground, "explored"}:
                 self._planes[index[name]] = layout.encoded(layers.get(name, 0))
-        self._planes[index["objective"]] = self._planes[self._stacks.span] = 0
-        for cell, points in objectives(state).items():
-            self._put("objective", cell, float(points) / self._points)
-        control = view.control
-        self._flag("own:control", control == self._side)
-        self._flag("enemy:control", (control != self._side) & (control != NOBODY))
-        for cell in state.stacks:
-            self._by_pick[self._stacks.span, layout.picks.by_cell[cell]] = self._stacks.of_hex(state, cell)
+        if (prizes := objectives(state)) != self._objectives:
+            self._objectives, self._prizes, self._planes[index["objective"]] = prizes, set(prizes), 0
+            for cell, points in prizes.items():
+                self._put("objective", cell, float(points) / self._points)
 
     def _put(self, name: str, cell: int, amount: float) -> tuple[int, int]:
         place = self._index[name], self._layout.picks.by_cell[cell]
@@ -150,15 +170,8 @@ class Planes:
             for cell in {*battle.cells, *(state.at[unit] for unit in battle.attackers)}:
                 self._marks.append(self._put("battle:declared", cell, 1))
 
-    def _draw_values(self, view: View, state: Position, has_objective_fallen: bool) -> None:
-        side, scenario, watch = self._side, state.scenario, self._watch
-        tallies = state.strength_lost.tobytes() + state.scored.tobytes()
-        has_scored = watch.differs("points", tallies) or has_objective_fallen or scenario.victory.terms
-        moment = (state.turn, state.phasing, state.phase_number, state.fate.tobytes())
-        if has_scored:
-            self._lead = lead(state, side)
-        if not (watch.differs("moment", moment) or has_scored or state.set_by or state.replaced_now):
-            return
+    def _draw_values(self, state: Position) -> None:
+        side, scenario = self._side, state.scenario
         is_phasing = state.phasing == side
         values = {
             f"phase:{state.phase.name}": 1,
@@ -171,7 +184,7 @@ class Planes:
         if state.replaced_now and is_phasing:
             values["replacements"] = squashed(max(replacement_points(state), 0))
         for slot, (name, value) in self._layout.settings.items():
-            values[slot] = view.conditions[name] == value
+            values[slot] = View(state, side).conditions[name] == value
         self._values[:] = 0
         for name, amount in values.items():
             self._values[self._slot[name]] = amount

@@ -11,7 +11,8 @@ from sim.envs.picker import Picker
 from sim.envs.planes import Observation, Planes
 from sim.game.actions import Action
 from sim.game.game import View
-from sim.game.questions import glance_at
+from sim.game.questions import position_of
+from sim.scenario.scenario import Scenario
 
 
 class PolicyAgent:
@@ -41,25 +42,25 @@ class PolicyAgent:
         return {**self.__dict__, "_layout": None, "_planes": {}}
 
     def act(self, view: View) -> Action:
-        layout = self._layout_for(view)
+        state = position_of(view)
+        layout = self._layout_for(state.scenario)
         if view.over or view.side != view.observer:
             raise InputError.of(f"{view.observer} has no decision to make")
         if view.observer not in self._planes:
             self._planes[view.observer] = Planes(layout, layout.scenario, view.sides.index(view.observer))
-        picker, planes = Picker(layout.picks, view), self._planes[view.observer]
-        planes.draw(view)
+        picker, planes = Picker(layout.picks, state), self._planes[view.observer]
+        planes.draw(state)
         while True:
-            seen = planes.observation(picker) | {"action_mask": picker.mask()}
+            seen = planes.observation(picker) | {"action_mask": picker.mask.copy()}
             number = layout.picks.number(self.policy(seen))
-            if number not in picker:
+            if not picker.mask[number]:
                 raise InputError.of(
                     f"the policy picked {number} ({layout.picks.names[number]}), which is masked"
                 )
             if action := picker.pick(number):
                 return action
 
-    def _layout_for(self, view: View) -> Layout:
-        scenario = glance_at(view).scenario
+    def _layout_for(self, scenario: Scenario) -> Layout:
         if self._layout is None or self._layout.scenario is not scenario:
             self._layout = layout = Layout(scenario, self._observation)
             self._planes = {}

@@ -67,7 +67,8 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         if not episodes.over:  # an opponent that moves first may have ended it already
             episodes.pick(action)
-            self._let_others_play()
+            if episodes.deciding != self.side:
+                self._let_others_play()
         observation, info = self._outlook()
         return observation, episodes.collect(self.side), episodes.over, False, info
 
@@ -86,7 +87,7 @@ class SoloEnv(Named, gymnasium.Env[Observation, np.int64]):
 
     def _let_others_play(self) -> None:
         episodes = self._episodes
-        while (side := episodes.game.side) != self.side and not episodes.over:
+        while (side := episodes.deciding) and side != self.side:
             episodes.let_decide(self._seated[side])
 
     def _outlook(self) -> tuple[Observation, dict[str, Any]]:

@@ -1,6 +1,5 @@
-"""What the planes say of units, and which hexes have changed since they were drawn."""
+"""What the planes say of units."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from sim.envs.picks import buildable_types
 from sim.rules.facts import UNSUPPLIED
 from sim.scenario.scenario import Scenario
 
-_UNIT_COLUMNS = ("at", "profile_number", "damage", "spent", "has_moved", "has_fought", "flown")
+UNIT_COLUMNS = ("at", "profile_number", "damage", "spent", "has_moved", "has_fought", "flown")
 """With the terrain, all that a unit's facts depend on, unless its allowance tests the position."""
 Condition = tuple[int, int, int, float, bool, int]
 """A unit, its profile and damage, the share of its move spent, whether it has fought, and its flight."""
@@ -31,13 +30,16 @@ class Stacks:
         self._public = sum(f"enemy:{fact}" in layout.names for fact in layout.facts)
         self.span = slice(layout.names.index("own:units"), layout.names.index("enemy:units") + self._public)
 
-    def of_unit(self, state: Position, unit: int) -> NDArray[np.float64]:
+    def of_unit(self, state: Position, unit: int) -> NDArray[np.float32]:
         condition = _condition(state, unit)
-        return self._known.answer(condition, lambda: np.asarray(squashed(self._facts(state, condition))))
+        return self._known.answer(condition, self._alone, state, condition)
 
     def of_hex(self, state: Position, cell: int) -> NDArray[Any]:
         stack = tuple([_condition(state, unit) for unit in state.stacks.get(cell, ())])
         return self._known.answer(stack, self._column, state, stack)
+
+    def _alone(self, state: Position, condition: Condition) -> NDArray[np.float32]:
+        return np.asarray(squashed(self._facts(state, condition)), np.float32)
 
     def _column(self, state: Position, stack: tuple[Condition, ...]) -> NDArray[Any]:
         totals = np.zeros(self.span.stop - self.span.start)
@@ -79,48 +81,3 @@ def _condition(state: Position, unit: int) -> Condition:
     moved = spent and 1 - left / (left + spent)
     fought = bool(state.has_fought[unit])
     return unit, state.profile_number[unit], state.damage[unit], moved, fought, state.flown[unit]
-
-
-class Watch:
-    """Each question is answered against the position for which it was last asked."""
-
-    def __init__(self, state: Position) -> None:
-        self._last: dict[str, Any] = {
-            name: getattr(state, name).tobytes() for name in (*_UNIT_COLUMNS, "control")
-        }
-
-    def differs(self, name: str, value: object) -> bool:
-        before, self._last[name] = self._last.get(name), value
-        return before != value
-
-    def changed_cells(self, state: Position) -> list[int]:
-        """Those whose control has changed."""
-        before, now = self._last["control"], state.control.tobytes()
-        self._last["control"] = now
-        return (
-            []
-            if before == now
-            else (np.frombuffer(before, np.int8) != state.controllers()).nonzero()[0].tolist()
-        )
-
-    def changed_stacks(self, state: Position) -> set[int]:
-        last, units = self._last, set[int]()
-        were_at = memoryview(last["at"]).cast("i")
-        for name in _UNIT_COLUMNS:
-            column = getattr(state, name)
-            if (now := column.tobytes()) != last[name]:
-                units.update(_unlike(last[name], now, 8 * column.itemsize))
-                last[name] = now
-        if state.scenario.rules.allowance.probes:
-            units.update(
-                unit for unit, spent in enumerate(state.spent) if spent and not state.has_moved[unit]
-            )
-        return {at[unit] for unit in units for at in (were_at, state.at)} - {OFF_MAP}
-
-
-def _unlike(before: bytes, now: bytes, bits: int) -> Iterator[int]:
-    """The entries, each of so many bits, that differ. For a few in a short column, numpy is slower."""
-    rest = int.from_bytes(before, "little") ^ int.from_bytes(now, "little")
-    while rest:
-        yield (entry := (rest.bit_length() - 1) // bits)
-        rest &= (1 << entry * bits) - 1

@@ -15,7 +15,7 @@ from tests.thorough import how_many
 
 def spelt(picker):
     """Every action that some run of unmasked picks ends in, once for each such run."""
-    picks, before = np.flatnonzero(picker.mask()).tolist(), dict(vars(picker))
+    picks, before = np.flatnonzero(picker.mask).tolist(), dict(vars(picker))
     assert picks
     for pick in picks:
         vars(picker).update(before)
@@ -26,7 +26,7 @@ def spelt(picker):
 def check(game):
     view = game.observe(game.side)
     legal = list(view.legal_actions())
-    assert Counter(spelt(Picker(Picks(position_of(game).scenario), view))) == Counter(legal)
+    assert Counter(spelt(Picker(Picks(position_of(game).scenario), position_of(view)))) == Counter(legal)
     return legal
 
 
