@@ -179,8 +179,9 @@ class ResultsTable(DiceTable):
     )
     below: str | None = Field(
         None,
-        description="The result of an attack below the first column, or that column's heading to fight on "
-        "it. Otherwise such an attack is forbidden.",
+        description='What happens below the first column. Name a result, such as "AE", to make it '
+        "automatic, or give the first column's heading to fight on that. With no `below`, "
+        "such an attack is forbidden.",
     )
     shifts_below: bool = Field(False, description="A shift may take an attack below the first column.")
     results: dict[str, Result] = Field(description="What each result does.")
@@ -291,12 +292,14 @@ class Attrition(DiceTable):
     bonus_every: Positive = Field(10, description="It gains 1 more for each further amount of this much.")
     advantages: list[Advantage] = Field(
         default_factory=list,
-        description="Rows that add to the roll the `difference` between the two sides in a side value.",
+        description="Rows that each name a side value, such as training, as their `difference`. The "
+        "attacker's value less the defender's is added to the roll.",
     )
     hexes: list[Modifier] = Field(
         default_factory=list,
-        description="Rows that change the number of hexes won. A hex may be taken while fewer than its "
-        "own number have been.",
+        description="Rows that change the number of hexes won, by terrain or conditions. A hex may be "
+        "taken only while the number already taken is below the number that the rows give for "
+        "it.",
     )
     offensive_limit: Amount | None = Field(
         None,

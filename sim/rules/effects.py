@@ -48,7 +48,9 @@ class Effect(Record):
     )
     units: Matches = Field(default_factory=list, description="It affects only the units that pass this test.")
     when: Matches = Field(
-        default_factory=list, description="It happens only if this test of the position holds."
+        default_factory=list,
+        description="It happens only if this test holds, which may ask about the turn, the phase, the "
+        "side, conditions or a `count`.",
     )
     eliminated: bool = Field(False, description="The units are lost.")
     steps: int = Field(

@@ -22,22 +22,26 @@ class Combat(Cited):
     row: str = "Combat"
     once: Literal["hex", "unit"] = Field(
         "hex",
-        description='Each "hex", or each "unit", is attacked only once a phase. In the second case, a '
-        "unit that has retreated into another battle adds no strength.",
+        description='Whether each "hex" or each "unit" may be attacked only once in a phase. With "unit", '
+        "one that has retreated into another battle adds no strength to it.",
     )
     compulsory: bool = Field(
         False, description="Every engaged unit must attack, and every engaged enemy be attacked."
     )
     engaged_only: bool = Field(
-        False, description="Except by fire, a unit attacks only those that it is engaged with."
+        False,
+        description="A unit may attack only enemies with which it is engaged, unless it fires at range.",
     )
     whole_stacks: bool = Field(
-        False, description="Units in one hex attack together, and fire in one battle at most."
+        False,
+        description="The units in one hex must attack together. Those that fire at range may fire in only "
+        "one battle.",
     )
     several_hexes: bool = Field(
         False,
-        description="One battle may take in several hexes, if every attacker touches them all or fires at "
-        "one. The shift and modifiers that are best for the defender count.",
+        description="One battle may take in several hexes, if every attacker is next to them all or fires "
+        "at one of them. The shift and the die modifier that are best for the defender are "
+        "used.",
     )
     part_of_stack: bool = Field(False, description="The attacker may pick which units in a hex defend.")
     lower_column: bool = Field(False, description="The attacker may choose a lower column before rolling.")
@@ -152,10 +156,13 @@ class AdvanceRules(Cited):
         default=["attacker"],
         description='Who may advance: the "attacker", the "defender", both, or `[]` for neither.',
     )
-    units: Matches = Field(default_factory=list, description="A test for the units that may.")
-    most: Positive | None = Field(None, description="How many units may, if not all that fit.")
+    units: Matches = Field(
+        default_factory=list,
+        description="A test for the units that may advance, judged in the hex from which they fought.",
+    )
+    most: Positive | None = Field(None, description="The most units that may advance, if not all that fit.")
     hexes: list[Modifier] = Field(
         default_factory=list,
-        description="Rows that change how far a unit may go, which is otherwise one hex.",
+        description="Rows that let a unit advance further than one hex.",
     )
     zones_stop: bool = Field(True, description="Beyond the emptied hex, an enemy zone stops the advance.")

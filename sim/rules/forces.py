@@ -19,7 +19,9 @@ class Replacements(Cited):
     row: str = "Replacements"
     points: str = Field(description="The side value that gives the points for each turn.")
     schedule: list[Modifier] = Field(
-        default_factory=list, description="Rows that change a turn's points, by the turn or the side."
+        default_factory=list,
+        description="Rows that `add` to a turn's points, `multiply` them or `set` them. They may test the "
+        "`turn` and the `side`.",
     )
     saved: bool = Field(False, description="Unspent points are kept for later turns.")
     restore: list[Replacement] = Field(
@@ -28,7 +30,8 @@ class Replacements(Cited):
     )
     rebuild: list[Replacement] = Field(
         default_factory=list,
-        description="Such rows for the eliminated units that may come back, and for where.",
+        description="Rows that say which eliminated units may come back, and in which hexes, each with a "
+        "`cost` too.",
     )
     steps: Hits = Field(1, description="The most steps with which a unit comes back.")
 

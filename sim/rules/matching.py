@@ -73,7 +73,9 @@ class Match(Record):
     )
     side: Names | None = Field(None, description="This switch of `side_values` is on for the unit's side.")
     enemy: Names | None = Field(
-        None, description='Some opposing unit has this type, tag, trait or status. A holding is a "garrison".'
+        None,
+        description="At least one opposing unit in the battle has this type, tag, trait or status. A city "
+        'that defends itself is a "garrison".',
     )
     hex: Names | None = Field(None, description="The hex entered, attacked or held has this feature.")
     region: Names | None = Field(None, description="That hex is in this region.")
@@ -81,7 +83,9 @@ class Match(Record):
         None, description="That hex's numbers are within bounds, as in `{ level = { at_least = 2 } }`."
     )
     condition: dict[str, Expected] | None = Field(
-        None, description='Conditions there have these values or bounds, as in `{ weather = "mud" }`.'
+        None,
+        description='Conditions have these values or bounds, as in `{ weather = "mud" }`. A `local` one '
+        "is judged in the hex that the rule is about.",
     )
     controlled: bool | None = Field(None, description="The unit's side controls that hex.")
     origin: Names | None = Field(
@@ -92,13 +96,17 @@ class Match(Record):
     into: Names | None = Field(
         None, description="The hexside has this one-sided feature, which belongs to the hex entered."
     )
-    out_of: Names | None = Field(None, description="Likewise, but it belongs to the hex left.")
+    out_of: Names | None = Field(
+        None, description="The hexside has this one-sided feature, which belongs to the hex left."
+    )
     uphill: str | None = Field(
         None, description="This number is higher in the hex entered than in the hex left."
     )
     downhill: str | None = Field(None, description="This number is lower in the hex entered.")
     diagonal: bool | None = Field(None, description="The step is across a square's corner.")
-    within: bool | None = Field(None, description="The attacker is inside the hex that it attacks.")
+    within: bool | None = Field(
+        None, description="The attacker is inside the hex that it attacks, as after an airdrop."
+    )
     range: Bounds | None = Field(
         None, description="The distance from the attacker to its target is within these bounds."
     )
@@ -119,30 +127,35 @@ class Match(Record):
     )
     in_supply: bool | None = Field(None, description="Supply, traced now, reaches the hex.")
     source: Literal["unlimited", "limited"] | None = Field(
-        None, description='The scenario lists the hex as an "unlimited" or a "limited" source of supply.'
+        None,
+        description='The scenario lists the hex as a source of supply of this kind, "unlimited" or '
+        '"limited".',
     )
     stacked_with: "Matches | None" = Field(
         None, description="Another friendly unit in the hex passes this test."
     )
     near: "Near | None" = Field(None, description="Certain other units are nearby.")
     traces: "Traces | None" = Field(None, description="A line can be traced to a certain hex or unit.")
-    count: "Tally | None" = Field(None, description="There are so many of certain units or hexes.")
+    count: "Tally | None" = Field(None, description="The number of certain units or hexes is within bounds.")
     any_attacker: "Matches | None" = Field(None, description="At least one attacker passes this test.")
     all_attackers: "Matches | None" = Field(None, description="Every attacker passes this test.")
     attacker_share: "Share | None" = Field(
         None,
-        description="Of the printed strength of the attackers `among` one test, the part `that` passes "
-        "another is `at_least` this fraction.",
+        description='Enough of the attackers pass a test. `{ among = { unit = "landing" }, that = { unit '
+        '= "marine" }, at_least = "1/2" }` holds if marines have half the printed strength of '
+        "the landing units.",
     )
     attacking_units: Bounds | None = Field(
         None, description="The number of attackers is within these bounds."
     )
     attacking_hexes: Bounds | None = Field(
-        None, description="The number of neighbouring hexes from which they attack is within these bounds."
+        None,
+        description="The number of neighbouring hexes from which the attack comes is within these bounds.",
     )
     concentric: bool | None = Field(
         None,
-        description="They attack from opposite hexes, or from three with a hex between each and the next.",
+        description="The attack comes from two opposite hexes, or from three that are evenly spaced round "
+        "the defender.",
     )
     every: "Matches | None" = Field(None, alias="all", description="Every test in this list holds.")
     negated: "Matches | None" = Field(None, alias="not", description="None of these tests holds.")
@@ -205,7 +218,7 @@ class Others(Record):
     """Units other than the one that is being tested."""
 
     of: Matches = Field(default_factory=list, description="A test that the other units must pass.")
-    enemy: bool = Field(False, description="Look for enemy units, not friends.")
+    enemy: bool = Field(False, description="It looks for enemy units, not friends.")
     same_formation: bool = Field(False, description="They must belong to the unit's own `formation`.")
 
 
@@ -234,9 +247,13 @@ class Traces(Record):
         description="What it may not pass, as for a supply line. The hex that it starts from is exempt.",
     )
     friends_cancel: bool = Field(False, description="A friendly unit cancels an enemy zone.")
-    steps: Matches = Field(default_factory=list, description="A test for each step, taken from the far end.")
+    steps: Matches = Field(
+        default_factory=list,
+        description="A test that each step must pass. The line is followed from its far end towards the "
+        "unit, as supply is.",
+    )
     bans: Literal["move", "supply"] | None = Field(
-        None, description='It obeys the bans on "move" or on "supply".'
+        None, description='The bans that the line obeys, which are those on "move" or those on "supply".'
     )
 
     @model_validator(mode="after")
@@ -257,7 +274,9 @@ class Counted(Record):
         "on-map", description='Count units that are "on-map", "eliminated" or "exited".'
     )
     counts: Literal["units", "strength", "steps", "steps-lost"] = Field(
-        "units", description='Count "units", their "strength", their "steps" or their "steps-lost".'
+        "units",
+        description='Count the "units" themselves, their "strength", the "steps" that they have, or the '
+        'steps that they have lost, as "steps-lost".',
     )
 
     @model_validator(mode="after")

@@ -41,8 +41,8 @@ class Phase(Row):
         list[Activity], BeforeValidator(as_list, json_schema_input_type=Activity | list[Activity])
     ] = Field(
         default_factory=list,
-        description='Any of "supply", "produce", "reinforce" and "replace", and at most one of "move", '
-        '"fight", "exploit" and "redeploy".',
+        description='What happens in it: any of "supply", "produce", "reinforce" and "replace", and at '
+        'most one of "move", "fight", "exploit" and "redeploy".',
     )
     units: Matches = Field(
         default_factory=list, description="A test for the units that may move or attack in it."

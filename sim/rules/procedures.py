@@ -19,7 +19,9 @@ class Movement(Cited):
     row: str = "Movement"
     in_parts: bool = Field(False, description="A unit may move again with the MP it has left.")
     friends_block: bool = Field(
-        False, description="A friendly unit closes its hex, unless that is a holding."
+        False,
+        description="No unit may enter a hex that has a friendly unit in it, except a holding such as a "
+        "city.",
     )
     takes_control: Names | None = Field(
         None, description="The units that take control of the hexes that they enter, if not all do."
@@ -40,8 +42,8 @@ class ZoneMovement(Record):
 class ZoneSupply(Record):
     effect: Literal["none", "dead-end", "closed"] = Field(
         "none",
-        description='A zone has "none" on supply, is a "dead-end" that supply enters but cannot leave, or '
-        'is "closed".',
+        description='What an enemy zone does to a supply line: "none", "closed" to block it, or '
+        '"dead-end" to let it in but not out.',
     )
     friends_cancel: bool = Field(False, description="A friendly unit cancels the zone for supply.")
 
@@ -95,7 +97,9 @@ class Line(Record):
 
 
 class Ride(Line):
-    bans: Purpose | None = Field(None, description='It obeys the bans on this purpose, such as "redeploy".')
+    bans: Purpose | None = Field(
+        None, description='The bans that it obeys, such as those that bar "redeploy".'
+    )
     range: str | None = Field(None, description="The side value that limits its length in hexes.")
     takes_control: bool = Field(False, description="The unit takes the hexes that it rides through.")
 
@@ -120,21 +124,27 @@ class SpecialMove(Row):
     end: Matches = Field(default_factory=list, description="A test for the ending hex.")
     either: Matches = Field(default_factory=list, description="A test that one of those two hexes must pass.")
     ride: Ride | None = Field(
-        None, description="The way that it travels. Without one, the unit only takes up `status`."
+        None,
+        description="Where the unit may travel. With no `ride`, it stays where it is and takes the "
+        "`status`, as in digging in.",
     )
     target: Literal["open", "enemy", "any"] = Field(
-        "open", description='The end must be "open", must be held by the "enemy", or may be "any".'
+        "open",
+        description='Whether the ending hex must be "open", must be held by the "enemy", or may be "any" '
+        "hex.",
     )
     assault_status: str | None = Field(
         None, description="The status that the unit takes if the enemy holds the end."
     )
     status: str | None = Field(None, description="The status that the unit takes otherwise.")
-    capacity: str | None = Field(None, description="The side value that limits its use each turn.")
+    capacity: str | None = Field(
+        None, description="The name of the side value that says how much may use it in a turn."
+    )
     counts: Counting = Field("units", description='Whether that limit counts "units" or "strength".')
     quotas: list[Quota] = Field(
         default_factory=list,
-        description="Rows that each put a `limit` on a turn's arrivals at a hex, and on its departures. "
-        "They have `counts` too.",
+        description="Rows that each put a `limit` on how many may arrive at one hex in a turn, and on how "
+        "many may leave it. Each has its own `counts`.",
     )
 
 
@@ -153,10 +163,13 @@ class Leg(Cited, Line):
         None, description="Instead, its greatest cost in MP to the unit type given by `as`."
     )
     start_at: Names = Field(
-        default_factory=list, description="It starts only where such a friendly unit stands."
+        default_factory=list,
+        description="It starts only from friendly units of this type, tag or trait that supply has "
+        "already reached.",
     )
     end_at: Names = Field(
-        default_factory=list, description="It supplies only hexes where such a friendly unit stands."
+        default_factory=list,
+        description="It supplies only the hexes of friendly units of this type, tag or trait.",
     )
     start: Matches = Field(default_factory=list, description="A test for the hexes from which it starts.")
     end: Matches = Field(
@@ -214,17 +227,18 @@ class Supply(Cited):
     )
     sources: list[SupplySource] = Field(
         default_factory=list,
-        description="Rows for further hexes that supply whoever controls them, each with a `level` of "
-        '"unlimited" or "limited". With `held_at_start = true`, a captured one gives nothing.',
+        description="Rows that make further hexes, such as capitals, sources for whoever controls them. "
+        'Each has a `level` of "unlimited" or "limited". With `held_at_start = true`, a hex '
+        "supplies only the side that began the game with it.",
     )
     dead_ends: list[Row] = Field(
         default_factory=list, description="Rows for hexes that supply enters but cannot leave."
     )
     isolation: Isolation | None = Field(
         None,
-        description="If this section is there, a unit that is unsupplied at both the start and the end of "
-        "its turn is lost. Its `spared` rows let units survive some `turns` or, without that "
-        "key, any number.",
+        description="With this section, a unit that is unsupplied at both the start and the end of its "
+        "turn is isolated, and is lost. A unit that passes one of the `spared` rows survives "
+        "that row's number of `turns`, or for ever if it gives none.",
     )
 
 

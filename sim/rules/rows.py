@@ -108,7 +108,9 @@ class Modifier(Row):
     group: str | None = Field(None, description="The group in which the row is combined with others.")
     otherwise: bool = Field(False, description="The row counts only if no other row of its group does.")
     per: Literal["isolated"] | None = Field(
-        None, description='With "isolated", an attack or defense row adds once for each turn of isolation.'
+        None,
+        description='With `per = "isolated"`, an attack or defense row adds its number once for each turn '
+        "that the unit has been isolated.",
     )
 
     @model_validator(mode="after")
@@ -149,7 +151,9 @@ class Total(Record):
 class BasingLimit(Row):
     """How many factors may be based in a hex. Of the rows that apply, the most generous counts."""
 
-    pool: str = Field(description="The tag of the units whose strength is counted together.")
+    pool: str = Field(
+        description="The tag of the units that need a base, and whose strength counts against this limit."
+    )
     holds: Names = Field(
         default_factory=list, description="If given, only these units of the pool may be based there."
     )

@@ -75,17 +75,23 @@ class Ruleset(Record):
     )
     hexsides: dict[str, HexsideFeature] = Field(
         default_factory=dict,
-        description="The features of hexsides, each with any `tags`. With `one_sided = true`, it belongs "
-        "to the hex that a map names first, as a slope does.",
+        description="The features of hexsides, each with any `tags`. One that has `one_sided = true`, "
+        "such as a slope, belongs to the hex that the map names first.",
     )
-    regions: Names = Field(default_factory=list, description="The regions of the map that tests name.")
-    numbers: Names = Field(default_factory=list, description="Numbers that a map may put on hexes.")
+    regions: Names = Field(
+        default_factory=list, description="The names of the map's regions that this ruleset's tests use."
+    )
+    numbers: Names = Field(
+        default_factory=list,
+        description="The names of numbers that a map may put on hexes, such as a height.",
+    )
     derived: dict[str, Derived] = Field(
         default_factory=dict, description="Features that are worked out from others on the map."
     )
     absent: list[Absence] = Field(
         default_factory=list,
-        description="Rows whose `features` count for nothing where they apply, as for a frozen swamp.",
+        description="Rows that each cancel some `features` while their test holds, as when a frozen swamp "
+        "counts as clear.",
     )
     types: dict[str, UnitType] = Field(min_length=1, description="The types of unit.")
     traits: Names = Field(
@@ -130,25 +136,29 @@ class Ruleset(Record):
     die: list[Modifier] = Field(default_factory=list, description="The number added to a battle's roll.")
     output: list[Modifier] = Field(
         default_factory=list,
-        description="The turns of work that a holding does in one turn, starting from 1.",
+        description="How fast a city builds, as the turns of work that it does in one turn, starting from 1.",
     )
     ban: list[Ban] = Field(default_factory=list, description="Rows that forbid something.")
     oddity: list[Row] = Field(
         default_factory=list,
-        description="Rows for hexes or steps that no map should have, which draw a warning.",
+        description="Rows that describe a mistake in a map, such as a port far from the sea, so that "
+        "hexsim warns of it.",
     )
 
     movement: Movement = Field(default_factory=Movement)
-    minimum_move: Cited | None = Field(None, description="A unit that has not moved can always go one hex.")
+    minimum_move: Cited | None = Field(
+        None, description="With this row, a unit that has not moved can always go one hex, whatever it costs."
+    )
     neutrals: Cited | None = Field(
-        None, description="The scenario's neutral regions are closed until war is declared."
+        None,
+        description="With this section, the scenario's `neutral` regions are closed until war is declared.",
     )
     zones: Zones | None = None
     straits: Straits | None = Field(
         None,
-        description="Ships, or other `units`, pass between hexes joined `across` these hexsides only "
-        "while their side controls both. One that stops in a shut strait can leave only the "
-        "way it came.",
+        description="A strait is two hexes joined by a hexside that is listed in `across`. The listed "
+        "`units`, such as ships, pass it only while their side controls both hexes. One that "
+        "stops in a shut strait can leave only the way that it came.",
     )
     basing: Basing | None = None
     special_move: list[SpecialMove] = Field(default_factory=list)
@@ -165,8 +175,8 @@ class Ruleset(Record):
     advances: AdvanceRules = Field(default_factory=AdvanceRules)
     reinforcements: Row | None = Field(
         None,
-        description="One row for where reinforcements may enter. Without it, they need a hex that the "
-        "enemy does not control.",
+        description="A row whose test says where reinforcements may enter. Without it, they need a hex "
+        "that the enemy does not control.",
     )
     replacements: Replacements | None = None
     exit: list[ExitRule] = Field(
@@ -180,7 +190,8 @@ class Ruleset(Record):
     holdings: Holdings | None = None
     cargo: Cargo | None = Field(
         None,
-        description="Units may board the types that carry them, for a `cost` in MP that is 1 by default.",
+        description="With this section, units may board the types that carry them, for a `cost` in MP "
+        "that is 1 by default.",
     )
     production: Production | None = Field(
         None,

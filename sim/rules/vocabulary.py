@@ -70,7 +70,9 @@ class Derived(Record):
     """A name for hexes or steps, worked out from the features on the map."""
 
     next_to: Names | None = Field(None, description="Hexes beside a hex that has one of these features.")
-    owning: Names | None = Field(None, description="Hexes that own a hexside with one of these features.")
+    owning: Names | None = Field(
+        None, description="Hexes to which one of these one-sided hexside features belongs."
+    )
     alongside: Names | None = Field(
         None,
         description="Steps that run beside these hexsides without crossing them, as along a river bank.",
@@ -117,9 +119,11 @@ class UnitType(Record):
         None, description="Its defense after those losses, if that differs from `reduced`."
     )
     move: Amount = Field(Fraction(1), description="Its movement allowance, in MP.")
-    size: Count = Field(1, description="The stacking points that it takes up.")
+    size: Count = Field(1, description="How much of a hex's stacking limit it takes up, in stacking points.")
     hits: Hits = Field(
-        1, description="Its steps, or hits in a duel. Each `reduced` strength adds one to the default."
+        1,
+        description="How many steps it has, or how many hits it can take in a duel. Each `reduced` "
+        "strength adds one to the default.",
     )
     damage: Hits = Field(1, description="The damage that each of its hits does in a duel.")
     sight: Sight = Field(1, description="How many hexes it sees under fog.")
@@ -146,12 +150,13 @@ class Status(Record):
 
     until: str | None = Field(
         None,
-        description='The phase of its side\'s turn with which it ends, or "cleared" if only an effect ends '
-        "it. Otherwise it ends when the unit moves.",
+        description='The status ends when this phase of the unit\'s own side does. Write "cleared" if only '
+        "an effect can end it. With no `until`, it ends when the unit moves.",
     )
     assault: Literal["adjacent", "within"] | None = Field(
         None,
-        description='The unit holds no hex, attacks from "adjacent" to its target or "within" it, and is '
-        "lost unless it takes the target.",
+        description="The status marks a landing from the sea or the air. The unit controls no hex, and is "
+        'lost unless it takes its target, which it attacks from an "adjacent" hex or from '
+        '"within".',
     )
     note: str = ""

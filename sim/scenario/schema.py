@@ -117,14 +117,15 @@ class VictoryTable(Record):
     )
     losses: Amount = Field(
         Fraction(0),
-        description="The points for each point of printed strength that the other sides have had eliminated.",
+        description="The points that a side scores for each point of printed strength that its enemies "
+        "have had eliminated.",
     )
     bonus: dict[str, Number] = Field(
         default_factory=dict, description="The points with which each side starts."
     )
     sudden: dict[str, Amount] = Field(
         default_factory=dict,
-        description="The points with which each side wins outright at the end of any turn.",
+        description="For each side, the score with which it wins outright at the end of any turn.",
     )
     ties: str | None = Field(None, description="The side that wins a tie, which is otherwise a draw.")
     terms: list[Term] = Field(
@@ -132,8 +133,9 @@ class VictoryTable(Record):
     )
     wins: list[Win] = Field(
         default_factory=list,
-        description="Rows by which a `side` wins whatever the points. The first that holds after the last "
-        "turn decides or, with `sudden = true`, after any turn.",
+        description="Rows that each name a `side` that wins, whatever the points, if their test holds "
+        "after the last turn. The first that holds decides. One with `sudden = true` is "
+        "tested after every turn.",
     )
     otherwise: Literal["points", "draw"] = Field(
         "points", description='If none of `wins` holds, the game goes by "points" or is a "draw".'
@@ -164,7 +166,7 @@ class ScenarioTable(Record):
         description="The ruleset: a bundled name, a path from this file's folder, or the ruleset itself "
         "as a table."
     )
-    map: Any = Field(description="The map, given in the same ways.")
+    map: Any = Field(description="The map, which may likewise be a bundled name, a path or a table.")
     units: Any = Field(default_factory=list, description="A list of units, or the path of a spreadsheet.")
     sides: list[Name] = Field(
         min_length=1,
@@ -174,7 +176,8 @@ class ScenarioTable(Record):
     turns: Positive = Field(description="The number of turns.")
     opens: Opening = Field(
         default_factory=Opening,
-        description="The `side` and `phase` with which the first turn begins, if not the first of each.",
+        description="The `side` and the `phase` with which the game begins, if it begins part of the way "
+        "through the first turn.",
     )
     colours: dict[str, Colour] = Field(
         default_factory=dict, description='Each side\'s colour, such as "#3366cc".'
@@ -187,13 +190,14 @@ class ScenarioTable(Record):
     )
     control: dict[str, Names] = Field(
         default_factory=dict,
-        description="The hexes or regions that each side controls at first. A single hex overrides a "
-        "region, and a unit overrides both.",
+        description="The hexes or regions that each side controls at first. A hex that is listed by "
+        "itself overrides its region, and a hex with a unit in it belongs to that unit's "
+        "side.",
     )
     supply: dict[str, SourcesTable] = Field(
         default_factory=dict,
-        description="For each side, its `unlimited` and `limited` sources. A side that has no entry is "
-        "always in full supply.",
+        description="For each side, the hexes that are its `unlimited` and `limited` sources of supply. A "
+        "side that has no entry is always in full supply.",
     )
     neutral: Names = Field(
         default_factory=list,

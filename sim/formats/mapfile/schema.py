@@ -77,7 +77,7 @@ class AxisTable(Record):
         default=None, description="Pad this part alone with zeros to this many digits."
     )
     skip: str = Field(default="", pattern="^[A-Za-z]{0,13}$", description='Letters left out, such as "IO".')
-    signed: bool = Field(default=False, description="The count may go on below 0, or A, as -1, or -B.")
+    signed: bool = Field(default=False, description="The count may go on below 0 as -1, or below A as -B.")
 
 
 class LabelsTable(Record):
@@ -103,8 +103,9 @@ class LabelsTable(Record):
         default=0,
         ge=-9,
         le=9,
-        description="A number added to the row in every second column or, on other grids, to the column "
-        "in every second row.",
+        description="A number added to the row's number in every second column, for maps whose numbering "
+        "zigzags. On other grids than flat hexes, it is added to the column's number in every "
+        "second row.",
     )
     prefix: str = Field(
         default="",
@@ -183,7 +184,7 @@ class MapTable(Record):
         "to the right.",
     )
     columns: int = Field(ge=1, description="The number of hexes from left to right.")
-    rows: int = Field(ge=1, description="The number from top to bottom.")
+    rows: int = Field(ge=1, description="The number of hexes from top to bottom.")
     labels: LabelsTable = Field(default_factory=LabelsTable, description="The labels printed in the hexes.")
     absent: Hexes = Field(default=[], description="Hexes that are not part of the map.")
     places: _Places = Field(
@@ -199,8 +200,8 @@ class MapTable(Record):
     )
     two_sided: Names = Field(
         default=[],
-        description="Hexside features to mark on both of their hexes, for a map that is read without a "
-        "ruleset.",
+        description="Hexside features, such as a hedge, that belong to both of their hexes equally. This "
+        "matters only when the map is read without a ruleset.",
     )
     regions: _HexLists = Field(default={}, description="Names, each with its hexes.")
     numbers: dict[str, _Numbers] = Field(

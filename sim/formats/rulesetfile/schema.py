@@ -31,7 +31,8 @@ class ChartTable(Record):
         description="Whether a hexside affects a battle if `all` the attackers cross it, or if `any` does.",
     )
     written: Names = Field(
-        default_factory=list, description="The marks, or first words, of footnotes that need no more rules."
+        default_factory=list,
+        description="The footnotes whose rules you have written, each given by its mark or its first words.",
     )
 
 

@@ -102,8 +102,8 @@ class Water(Area):
     coast_cover: Share = Field(0.05, description="The share of water that makes a hex coast.")
     hexside: Name | None = Field(
         None,
-        description="The feature for hexsides across which two land hexes' ground does not meet. A hex "
-        "with both shores of a strait counts as the larger.",
+        description="The feature for a hexside where this water separates two land hexes. A hex that has "
+        "both shores of a strait counts as the larger shore.",
     )
     waterway: Name | None = Field(
         None,
@@ -220,9 +220,11 @@ class Routes(Record):
 class Region(Area):
     edge: Edge | None = Field(None, description="Keep only the hexes along this edge of the map.")
     bounded_by: Names = Field(
-        [], description="Keep only the hexes reached from `seed` without stepping on these lines of `routes`."
+        [],
+        description="Names of `lines` in `routes` that bound the region. It keeps only the hexes that can "
+        "be reached from `seed` without stepping on them.",
     )
-    seed: Spot | None = Field(None, description="The point from which that is judged.")
+    seed: Spot | None = Field(None, description="A point inside the region, for `bounded_by`.")
 
     @model_validator(mode="after")
     def _bounds_have_a_seed(self) -> Self:
