@@ -26,6 +26,12 @@ class Record(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """Without its cached properties, which may hold functions that cannot be pickled."""
+        return super().__getstate__() | {
+            "__dict__": {name: vars(self)[name] for name in type(self).model_fields}
+        }
+
 
 def as_list(value: object) -> list[Any]:
     """Let a file give one item where a list is expected."""

@@ -101,6 +101,16 @@ def test_a_copy_goes_on_from_the_same_pick(duplicate, name, opponent):
     assert solo.game is not twin.game
 
 
+def test_a_task_pickles_once_its_victory_terms_have_been_judged():
+    solo, chance = SoloEnv(suite_tasks(5, kinds="supply", count=1), shaping=1), random.Random(1)
+    seen, over = solo.reset(seed=1)[0], False
+    twin = pickle.loads(pickle.dumps(solo))
+    while not over:
+        seen, reward, over, _, _ = solo.step(pick := any_pick(seen, chance))
+        assert twin.step(pick)[1] == reward
+    assert twin.game.verdict == solo.game.verdict
+
+
 def test_a_pettingzoo_environment_pickles_with_its_game():
     world = env(RACE)
     world.reset(seed=1)
