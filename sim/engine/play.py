@@ -23,7 +23,7 @@ from sim.engine.procedures.replacements import plan_replacement, replacement_ord
 from sim.engine.procedures.riding import plan_special_move
 from sim.engine.procedures.sequence import end_phase
 from sim.engine.procedures.victory import strike_out_sides
-from sim.engine.state.aspects import PROGRESS
+from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -95,7 +95,10 @@ def why_not(
 ) -> Refused | None:
     """The refusal that `step` would raise, whose `code` says why."""
     try:
-        _plan(state, order, units, cells)
+        if isinstance(state, State):
+            _plan(state, order, units, cells)
+        else:  # kept for `step`, since whoever asks is usually about to give the order
+            state.cached(ANYTHING, (order, *units, None, *cells), _plan, state, order, units, cells)
     except Refused as refused:
         return refused
     return None
@@ -105,8 +108,11 @@ def step(
     state: State, order: int, dice: Dice, units: Sequence[int] = (), cells: Sequence[int] = ()
 ) -> list[Event]:
     """Carry out an order, or raise `Refused` and change nothing. `Parts` explains the rest."""
-    referee = Referee(state, dice)
-    _plan(state, order, units, cells)(referee)
+    referee, deed = Referee(state, dice), None
+    if state.twin:
+        state.part_from_twin()
+        deed = state.known(ANYTHING, (order, *units, None, *cells))
+    (deed or _plan(state, order, units, cells))(referee)
     state.changed(PROGRESS)
     if state.task:
         settle(referee)

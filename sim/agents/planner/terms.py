@@ -83,6 +83,7 @@ def term_table(state: Position) -> Records:
 
 def fill_wanted(state: Position) -> None:
     table, examples = term_table(state), fighters_of(state).examples
-    for attacker, defender, kind in np.argwhere(table["status"] == WANTED).tolist():
+    wanted = np.flatnonzero(table.ravel()["status"] == WANTED)
+    for attacker, defender, kind in np.transpose(np.unravel_index(wanted, table.shape)).tolist():
         terms = step_terms(state, examples[attacker], examples[defender], kind)
         table[attacker, defender, kind] = (*terms, KNOWN)

@@ -52,6 +52,7 @@ class Position(Columns):
     _columns: tuple[str, ...]  # those in use
     _shelves: dict[int, dict[Hashable, Any]]
     _stale: int
+    twin: "Position | None"  # of a state: its frozen copy, until play moves on
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a position is read-only")
@@ -69,6 +70,10 @@ class Position(Columns):
             found = shelf[key] = build(*arguments)
         return found
 
+    def known(self, on: int, key: Hashable) -> Any:
+        """What `cached` has kept, or None."""
+        return None if self._stale & on or on not in self._shelves else self._shelves[on].get(key)
+
     def control_of(self, area: Layer) -> int:
         """The aspect for who controls some cells. `area` must last as long as the terrain."""
         marks, aspects = self.terrain.areas
@@ -82,14 +87,14 @@ class Position(Columns):
         for on in tuple(shelves):
             if on & stale:
                 del shelves[on]
-        self.__dict__["_stale"] = 0
+        self._stale, self.twin = 0, None  # only a state is ever stale
 
     def _fields(self) -> dict[str, Any]:
         """For a copy. It shares the answers so far, but not a phase's listing, which omits who has moved."""
         fields, stale = self.__dict__.copy(), self._stale
         shelves = self._shelves.items()
         fields["_shelves"] = {on: s.copy() if on & PHASE else s for on, s in shelves if not on & stale}
-        fields["_stale"] = 0
+        fields["_stale"], fields["twin"] = 0, None
         return fields
 
     def frozen(self) -> "Position":

@@ -38,6 +38,7 @@ class State(Position):
     profile: list[Profile]
     forces: list[tuple[int, ...]]
     stacks: dict[int, tuple[int, ...]]
+    _last_frozen: dict[str, memoryview]
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
     def __init__(self, scenario: Scenario) -> None:
@@ -46,7 +47,8 @@ class State(Position):
         self.__dict__.update(columns)
         self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
-        self.task = self.winner = self.viewer = None
+        self.task = self.winner = self.viewer = self.twin = None
+        self._last_frozen = {}
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
@@ -68,20 +70,35 @@ class State(Position):
         return state
 
     def frozen(self) -> Position:
-        position, fields = Position.__new__(Position), self._fields()
-        for name in self._columns:
-            fields[name] = memoryview(fields[name].tobytes()).cast(fields[name].typecode)
-        stacks = MappingProxyType(self.stacks.copy())
-        position.__dict__.update(
-            fields, profile=tuple(self.profile), forces=tuple(self.forces), stacks=stacks
-        )
-        return position
+        if self._stale:
+            self._sweep()
+        if self.twin is None:
+            fields, before = self._fields(), self._last_frozen
+            columns = {  # most are as they were
+                name: last
+                if (last := before.get(name)) is not None and last.obj == fields[name].tobytes()
+                else memoryview(fields[name].tobytes()).cast(fields[name].typecode)
+                for name in self._columns
+            }
+            fields.update(columns, profile=tuple(self.profile), forces=tuple(self.forces))
+            fields["stacks"] = MappingProxyType(self.stacks.copy())
+            self.twin, self._last_frozen = Position.__new__(Position), columns
+            object.__setattr__(self.twin, "__dict__", fields)
+        return self.twin
+
+    def part_from_twin(self) -> None:
+        """Before playing on, take over what was worked out on the frozen copy."""
+        if self.twin is not None and not self._stale:
+            for on, shelf in self.twin._shelves.items():
+                if on & PHASE or on not in self._shelves:
+                    self._shelves[on] = shelf.copy() if on & PHASE else shelf
+        self.twin = None
 
     def changed(self, aspects: int) -> None:
         self._stale |= aspects
 
     def set_terrain(self, terrain: Terrain) -> None:
-        self.terrain, self._stale = terrain, 0
+        self.terrain, self._stale, self.twin = terrain, 0, None
         self._shelves = {RULES: self.scenario.shelf, TERRAIN: terrain.shelf}
 
     def set_phase(self, side: int, number: int) -> None:
