@@ -67,7 +67,7 @@ from sim.engine.procedures.reinforcement import due, placement_orders
 from sim.engine.procedures.replacements import replacement_orders, replacement_points
 from sim.engine.procedures.setup import opening_state, review
 from sim.engine.procedures.victory import objectives, scores
-from sim.engine.state.aspects import ANYTHING, RULES, TERRAIN
+from sim.engine.state.aspects import ANYTHING, PHASE, RULES, TERRAIN
 from sim.engine.state.columns import ASHORE, NONE, OFF_MAP
 from sim.engine.state.lookup import cell_number, hex_name, unit_number
 from sim.engine.state.position import Position
@@ -80,10 +80,10 @@ from sim.engine.supposing import after, emptied, suppose, unopposed
 from sim.engine.wording.refusals import explain, explained
 
 __all__ = [
-    "ANYTHING", "ASHORE", "ATTACKER_WINS", "BELOW", "DEFENDER_WINS", "NONE", "OFF_MAP", "RULES", "TERRAIN",
-    "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Orders", "Peril", "Position", "Refused",
-    "Round", "Route", "Search", "Step", "SupplyCut", "Task", "Toll", "Trip", "Verb", "after", "area_of",
-    "assault_target", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
+    "ANYTHING", "ASHORE", "ATTACKER_WINS", "BELOW", "DEFENDER_WINS", "NONE", "OFF_MAP", "PHASE", "RULES",
+    "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Orders", "Peril", "Position",
+    "Refused", "Round", "Route", "Search", "Step", "SupplyCut", "Task", "Toll", "Trip", "Verb", "after",
+    "area_of", "assault_target", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
     "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of",
     "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record",
     "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",

@@ -30,6 +30,13 @@ def step_kind(state: Position, origin: int, cell: int) -> int:
     )
 
 
+def battleground(state: Position, origin: int, cell: int) -> int:
+    """As `Catalog.battlegrounds`; or, for an attack that makes no step, a negative number for the hex."""
+    direction = state.terrain.grid.direction_of.get(cell - origin)
+    found = 0 if direction is None or origin < 0 else state.terrain.battlegrounds.item(origin, direction)
+    return found or ~state.terrain.hex_kind_view[cell]
+
+
 def facts_of(
     state: Position,
     cell: int,

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from sim.core.errors import InputError
 from sim.paths import CLOSED
 from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
+from sim.rules.matching import ground_tested
+from sim.rules.rows import Purpose
 from sim.rules.rules import Rules, words_tested
 
 NO_STEP = 0
+_HOSTILE: tuple[Purpose, ...] = ("attack", "attrition", "occupy")
 _HALTS = 1 << 16
 Step = tuple[int, int, int]
 """The kinds of the hex left, the hexside and the hex entered."""
@@ -29,6 +32,17 @@ class Catalog:
         self.cost_classes: list[tuple[Words, int]] = []
         self.has_whole_steps = any(row.whole for row in rules.move.rows)
         self._movement_words = words_tested([*rules.move.rows, *rules.bans["move"].rows])
+        self.battle_steps = [NO_STEP]  # one step kind for each kind of battleground
+        combat = (
+            rules.attack,
+            rules.defense,
+            rules.shift,
+            rules.die,
+            *[rules.bans[each] for each in _HOSTILE],
+        )
+        self._seen_in_battle = ground_tested(
+            [test for part in combat for row in part.rows for test in row.tests]
+        )
         self._numbers: dict[Hashable, int] = {}
         self._tables: dict[Hashable, NDArray[Any]] = {}
 
@@ -65,6 +79,15 @@ class Catalog:
 
     def by_hex(self, key: Hashable, judge: Callable[[HexFacts], Any], dtype: Any) -> NDArray[Any]:
         return self._table(("hex", key), len(self.hexes), lambda kind: judge(self.hexes[kind]), dtype)
+
+    def battlegrounds(self) -> NDArray[np.int32]:
+        """For each step kind, a number that it shares with all that no combat row tells apart from it."""
+
+        def number(kind: int) -> int:
+            seen = self._seen_in_battle(self.situation(frozenset(), kind))
+            return self._number(("battleground", seen), self.battle_steps, kind)
+
+        return self.by_step("battleground", number, np.int32, NO_STEP)
 
     def step_costs(self, cost_class: int) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
         """For each step kind, its ticks and whether it ends the move."""

@@ -67,6 +67,11 @@ class Terrain:
         """`stacking_limits`, quicker to read a cell at a time."""
         return self.stacking_limits.data
 
+    @cached_property
+    def battlegrounds(self) -> NDArray[np.int32]:
+        """`[cell, direction]`, as `Catalog.battlegrounds`."""
+        return self.catalog.battlegrounds()[self.step_kinds]
+
     def neighbours(self, cell: int) -> list[tuple[int, int]]:
         """Each direction that has a hex, with that hex."""
         found = self._neighbours.get(cell)

@@ -191,10 +191,8 @@ class Drafting:
         if self.surveyed:
             lags = self._share_out(vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
-                bounds = marches.starts.tolist()
-                parts = {unit: marches.part(slice(*bounds[n : n + 2])) for n, unit in enumerate(self.moving)}
                 needs = {unit: lags[self.slots[unit]] for unit in self.moving}
-                offered = rides.ride_options(self.stakes, needs, parts, self.slots, self.banned)
+                offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
         self._listing, self._blank = (
             (spans, offered),
             list(map(_copied, (self.rules, self.cells, self.units))),
@@ -219,12 +217,12 @@ class Drafting:
         )  # fmt: skip
         classes = len(state.scenario.profiles.zone_classes)
         self.ground = Ground(
-            *state.terrain.cost_arrays(), state.terrain.step_kinds,
+            *state.terrain.cost_arrays(), state.terrain.battlegrounds,
             state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state), term_table(state),
             np.zeros((6, len(self.cells)), np.int32),
         )  # fmt: skip
         list_options(self.draft, self.ground, spans, *marches[1:], *offered, ranges)
-        if self.surveyed:
+        if self.surveyed and not self.rules[0]["wanted"]:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
             survey(self.draft, self.ground, 0)

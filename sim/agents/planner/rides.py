@@ -1,6 +1,7 @@
 """Where special moves could carry either side's units."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -114,11 +115,15 @@ def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
 
 
 def ride_options(
-    stakes: Stakes, lags: dict[int, float], marches: dict[int, Search], slots: dict[int, int], banned: Banned
+    stakes: Stakes, lags: dict[int, float], marches: Search, slots: dict[int, int], banned: Banned
 ) -> tuple[Records, Floats]:
-    """The rides of the units that are furthest from their goals, as `list_options` takes them."""
+    """The rides of the units that are furthest from their goals, as `list_options` takes them.
+
+    `marches` has the units in the order of `lags`.
+    """
     state, rules = stakes.state, stakes.state.scenario.rules
     blocks: list[Records] = []
+    spans = dict(zip(lags, pairwise(marches.starts.tolist()), strict=True))
     by_need = sorted(lags, key=lambda unit: -stakes.strength(unit) * min(lags[unit], 4))
     for move in usable_rides(state, stakes.side, state.phase.name):
         by, pool = (
@@ -129,17 +134,16 @@ def ride_options(
         least = _WALKING_DISTANCE * state.phase.marches * (not move.assault_status)
         units = [unit for unit in by_need if lags[unit] >= least and (unit, move.id) not in banned]
         wanted, found = min(room + _SPARE_RIDERS, _MOST_RIDERS), dict[object, tuple[Ints, Ints]]()
-        for unit in _ready_for(state, move, units):
+        for unit in _ready_for(state, move, units) if room > 0 else ():
             load, profile = 1 if move.counts == "units" else stakes.strength(unit), state.profile[unit]
-            if (
-                wanted <= 0
-                or load > room
-                or (move.march and not _can_start(state, move, unit, marches[unit]))
-            ):
+            if wanted <= 0:
+                break
+            own = marches.part(slice(*spans[unit])) if move.march and load <= room else None
+            if load > room or (own and not _can_start(state, move, unit, own)):
                 continue
             key = (state.at[unit], profile, state.units[unit].move_ticks)
             if key not in found:
-                trip = Trip(state, unit, move, marches[unit] if move.march else None)
+                trip = Trip(state, unit, move, own)
                 found[key] = state.cached(ANYTHING, ("trip", unit, move.id, len(banned)), trip.destinations)
             for afloat, (cells, status) in enumerate(
                 zip(found[key], (move.status, move.assault_status), strict=True)

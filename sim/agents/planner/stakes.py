@@ -1,7 +1,6 @@
 """What holding each hex is worth, in strength points."""
 
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
-from sim.engine import RULES, TERRAIN, Position, emptied, sources, supplied_set
+from sim.engine import ANYTHING, PHASE, RULES, TERRAIN, Position, emptied, sources, supplied_set
 from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
@@ -79,18 +78,20 @@ class Stakes:
     @cached_property
     def prize(self) -> Floats:
         """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them."""
-        weights, shares = (
-            self.weights,
-            self.state.cached(TERRAIN, "source shares", _source_shares, self.state),
-        )
-        victory = (self.aims.points(self.turns_left) + self.rumours) * (
-            self.urgency / self.points_per_strength
-        )
-        prize: Floats = victory + shares * (weights.sources * self.typical * self.future)
-        for unit in chain(*self.state.forces) if self.state.scenario.rules.data.basing else ():
-            if self.state.profile[unit].pool and self.state.profile[unit].side == self.side:
-                prize[self.state.at[unit]] += _BASED * self.strength(unit) * self.future
+        state, weights = self.state, self.weights
+        key = ("prize", self.side, weights.objectives, weights.sources)
+        prize = state.cached(ANYTHING if state.knowledge else PHASE, key, self._fixed_prizes).copy()
+        for unit in state.forces[self.side] if state.scenario.rules.data.basing else ():
+            if state.profile[unit].pool:
+                prize[state.at[unit]] += _BASED * self.strength(unit) * self.future
         return prize
+
+    def _fixed_prizes(self) -> Floats:
+        shares = self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
+        points = self.aims.points(self.turns_left) + self.rumours
+        victory = points * (self.urgency / self.points_per_strength)
+        prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
+        return prizes
 
     @cached_property
     def control(self) -> Records:

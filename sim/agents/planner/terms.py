@@ -49,9 +49,13 @@ def fighters_of(state: Position) -> Fighters:
 
 
 def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
-    return state.cached(
-        RULES, ("step terms", attacker, defender, kind), _judge, state, attacker, defender, kind
-    )
+    """For a kind of step."""
+    return _terms_on(state, attacker, defender, state.scenario.catalog.battlegrounds().item(kind))
+
+
+def _terms_on(state: Position, attacker: Profile, defender: Profile, ground: int) -> StepTerms:
+    kind = state.scenario.catalog.battle_steps[ground]
+    return state.cached(RULES, ("terms", attacker, defender, kind), _judge, state, attacker, defender, kind)
 
 
 def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
@@ -71,10 +75,10 @@ def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> 
 
 
 def term_table(state: Position) -> Records:
-    """`[attacker, defender, kind of step]`, for the fighters numbered so far. Kernels ask for them."""
+    """`[attacker, defender, battleground]`, for the fighters numbered so far. Kernels ask for them."""
     kept: list[Records] = state.cached(RULES, "terms", lambda: [np.zeros((0, 0, 0), TERM)])
     count, known = len(fighters_of(state).examples), kept[0]
-    kinds = state.cached(TERRAIN, "kinds of step", lambda: int(state.terrain.step_kinds.max()) + 1)
+    kinds = state.cached(TERRAIN, "battlegrounds", lambda: int(state.terrain.battlegrounds.max()) + 1)
     if len(known) < count or known.shape[2] < kinds:
         kept[0] = np.zeros((count + 2, count + 2, max(kinds, known.shape[2])), TERM)
         kept[0][: len(known), : len(known), : known.shape[2]] = known
@@ -85,5 +89,5 @@ def fill_wanted(state: Position) -> None:
     table, examples = term_table(state), fighters_of(state).examples
     wanted = np.flatnonzero(table.ravel()["status"] == WANTED)
     for attacker, defender, kind in np.transpose(np.unravel_index(wanted, table.shape)).tolist():
-        terms = step_terms(state, examples[attacker], examples[defender], kind)
+        terms = _terms_on(state, examples[attacker], examples[defender], kind)
         table[attacker, defender, kind] = (*terms, KNOWN)

@@ -6,7 +6,7 @@ from sim.core.reasons import Reason
 from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.combat.engagement import is_engaged_with
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
-from sim.engine.facts import facts_of, step_kind
+from sim.engine.facts import battleground, facts_of
 from sim.engine.overlays.control import neutral_region
 from sim.engine.state.aspects import ANYTHING, RULES, enemies_of
 from sim.engine.state.columns import NONE
@@ -67,12 +67,8 @@ def attack_refusals(
 
     if firing or bans.probes or not bans.rows:
         return judge() if bans.rows else []
-    kind = step_kind(state, origin, target)
-    return state.cached(
-        RULES,
-        (purpose, profile, kind, state.terrain.hex_kind_view[target], state.control[target], enemy),
-        judge,
-    )
+    ground = battleground(state, origin, target)
+    return state.cached(RULES, (purpose, profile, ground, state.control[target], enemy), judge)
 
 
 def _tests_the_enemy(rows: Sequence[Row]) -> bool:

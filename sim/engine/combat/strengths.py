@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.engine.combat.attackers import defending_words, fire_in_battle, is_enemy_holding, words_of
-from sim.engine.facts import facts_of, step_kind
+from sim.engine.facts import battleground, facts_of
 from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import ATTACKED
 from sim.engine.state.position import Position
@@ -60,16 +60,16 @@ class Engagement:
         self._key = None
         if not (probed or more or self.firing):
             attacking = [
-                (profile[u], state.isolated[u], step_kind(state, origin, cell), weighed and state.strength(u))
+                (
+                    profile[u],
+                    state.isolated[u],
+                    battleground(state, origin, cell),
+                    weighed and state.strength(u),
+                )
                 for u, origin in zip(attackers, self.origins, strict=True)
             ]
             defending = [(profile[unit], state.isolated[unit]) for unit in self.defenders]
-            self._key = (
-                tuple(attacking),
-                tuple(defending),
-                state.terrain.hex_kind_view[cell],
-                state.control[cell],
-            )
+            self._key = tuple(attacking), tuple(defending), state.control[cell]
         self.modifiers = (
             state.cached(RULES, ("modifiers", self._key), self._judge, None)
             if self._key
