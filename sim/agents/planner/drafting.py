@@ -8,6 +8,7 @@ import numpy as np
 from sim.agents.planner import rides
 from sim.agents.planner.counters import unit_records, unsupplied_shares, usual_counter
 from sim.agents.planner.distances import commonest, turns_from
+from sim.agents.planner.entries import keep_entries_open
 from sim.agents.planner.firing import sights
 from sim.agents.planner.journeys import journey_fields
 from sim.agents.planner.kernels import layout
@@ -179,6 +180,8 @@ class Drafting:
             enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self.surveyed else nowhere,
             enemy_turns, landings,
         )  # fmt: skip
+        if self.surveyed:
+            keep_entries_open(stakes, cells)
         return cells
 
     def draw_up(self, vary: Callable[[int], float]) -> None:

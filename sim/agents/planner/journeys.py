@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.agents.planner.distances import commonest, goal_fields, turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
-from sim.agents.planner.rides import ride_ends, usable_rides
+from sim.agents.planner.rides import ride_ends, share_carried, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cost_class, hexes_where
 from sim.rules.procedures import SpecialMove
@@ -48,8 +48,4 @@ def _turns_to(state: Position, cells: list[int], unit: int) -> Records:
 def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
     if move.assault_status or not stakes.friends or (move.ride and move.ride.range):
         return False
-    army = len(stakes.friends) if move.counts == "units" else sum(map(stakes.strength, stakes.friends))
-    return (
-        not move.capacity
-        or float(stakes.state.profile[stakes.friends[0]].values[move.capacity]) >= _AMPLE * army
-    )
+    return share_carried(stakes, move) >= _AMPLE

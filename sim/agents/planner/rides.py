@@ -31,6 +31,7 @@ from sim.scenario.units import Profile
 Banned = set[tuple[int, int | str]]
 """A unit, with a cell or a special move that it was refused in this phase."""
 _WALKING_DISTANCE = 1.0  # turns
+_LONGEST_WAIT = 1.5  # turns, for a place on a ship
 _SPARE_RIDERS = 1  # units offered a kind of ride, besides as many as it can carry
 _MOST_RIDERS = 5
 
@@ -100,7 +101,7 @@ def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> I
 
 
 def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
-    """Turns from each cell to one where a ride over water starts, and the cells where those may end."""
+    """Turns from each cell to the end of a ride over water, and the cells where those may end."""
     state, side, size = stakes.state, stakes.side, len(stakes.state.control)
     moves = [move for move in usable_rides(state, side) if move.start and move.ride and not move.ride.range]
     if not moves:
@@ -111,7 +112,17 @@ def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
         ends |= hexes_where(state, side, move.end, state.profile[unit].words)
     cells = np.flatnonzero(starts & (state.controllers() == side))
     turns = turns_from(state, cells, unit, reverse=True) if len(cells) else np.full(size, FAR)
-    return turns, np.flatnonzero(ends).astype(np.int32)
+    lift = sum(share_carried(stakes, move) for move in moves)
+    waiting = min(stakes.weights.queueing / (lift + 1e-9), _LONGEST_WAIT)
+    return turns + (1 + waiting), np.flatnonzero(ends).astype(np.int32)
+
+
+def share_carried(stakes: Stakes, move: SpecialMove) -> float:
+    """The share of the army for which a move has the capacity in one turn."""
+    if not move.capacity:
+        return 1.0
+    army = len(stakes.friends) if move.counts == "units" else sum(map(stakes.strength, stakes.friends))
+    return float(stakes.state.scenario.profiles.side_values[stakes.side][move.capacity]) / (army or 1)
 
 
 def ride_options(

@@ -36,9 +36,9 @@ _WORTH_A_WAR = 0.25  # typical units
 
 
 def placement(stakes: Stakes) -> Action | None:
-    """Bring on the next reinforcement."""
+    """Bring on the strongest reinforcement, in case there is no room for them all."""
     state = stakes.state
-    options = [parts_of(each) for each in placement_orders(state)]
+    options = sorted(map(parts_of, placement_orders(state)), key=lambda each: -state.strength(each.unit))
     cells = [each.cell for each in options if each.unit == options[0].unit]
     if not cells:
         return None

@@ -53,6 +53,7 @@ class Weights:
     defense: float = 0.78  # the pull of our own prizes, against the enemy's
     superiority: float = 2.65  # the strength wanted for each point that defends a goal
     forward: float = 0.55  # turns that a defender may stand in front of its goal
+    queueing: float = 0.2  # turns spent waiting for ships that could carry the whole army at once
     fare: float = 0.0672  # what a ride must gain over marching, in typical units
 
     @cached_property

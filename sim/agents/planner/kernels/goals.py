@@ -18,7 +18,6 @@ from sim.agents.planner.kernels.layout import (
 from sim.paths.compiling import reads, writes
 
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
-_CROSSING = 2.5  # turns that a ride over water is thought to take
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _UNREACHED = 1e9
 
@@ -29,7 +28,7 @@ def _turns(fields: Records, embarking: Records, goals: Records, unit: Records, h
     ticks = fields[unit.costs, here, goal]
     if ticks < _UNREACHED:
         return real(min(ticks * unit.speed, FAR - 1))
-    return real(min(embarking[here] + _CROSSING + goals[goal].landing, FAR)) if unit.first != NONE else FAR
+    return real(min(embarking[here] + goals[goal].landing, FAR)) if unit.first != NONE else FAR
 
 
 @part
@@ -132,7 +131,7 @@ def _delay(
     """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
     to_enemy = real(cells[here].enemy_turns)
     if unit.goal == NONE:
-        return min(to_enemy, embarking[here] + _CROSSING) if to_enemy >= FAR else to_enemy
+        return min(to_enemy, embarking[here]) if to_enemy >= FAR else to_enemy
     turns, goal = _turns(fields, embarking, goals, unit, here, whole(unit.goal)), cells[goals[unit.goal].cell]
     if goal.control != OURS or goal.enemy_turns >= FAR:
         return turns
