@@ -56,10 +56,10 @@ def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) ->
     if zones is None or not profile.minds_zones or way == "advance":
         return None
     if way == "retreat":
-        closed_zone = (
-            zones.retreat.closed and enemy_zones(state, profile.side, zones.retreat.friends_cancel)[cell]
+        is_open = not zones.retreat.closed or (
+            zones.retreat.friends_cancel and state.holder[cell] == profile.side
         )
-        return "in-zone" if closed_zone else None
+        return None if is_open or not enemy_zones(state, profile.side).item(cell) else "in-zone"
     if first and is_locked(state, unit):
         return "locked"
     zoned = movement_zones(state, profile.side)

@@ -128,10 +128,15 @@ def step(
 def _plan(state: Position, order: int, units: Sequence[int], cells: Sequence[int]) -> Deed:
     if state.verdict:
         raise Refused("game-over")
-    parts, task = parts_of(order, units, cells), state.task
+    task = state.task
+    if order == Verb.END_PHASE and not (task or state.phase.fights):
+        return end_phase
+    parts = parts_of(order, units, cells)
     if state.knowledge:
         state = known_to(state, state.deciding)
     verb = parts.verb
+    if verb == Verb.MOVE and not task and state.phase.marches and parts.unit in state.forces[state.phasing]:
+        return plan_march(state, parts)  # the commonest order, which would pass all the checks below
     if verb == Verb.ATTACK and not units and parts.unit != NONE:
         parts = parts._replace(units=(parts.unit,))
     is_whole_battle = verb in _BATTLES and parts.cell != NONE

@@ -113,8 +113,8 @@ class Game(Questions):
         if given and thrown:
             thrown = GivenRolls(thrown)
             thrown.given = min(len(given), len(thrown))
-        self._state, self._rolled, self._position = state, dice.rolled, None
-        self._history = (self._history, Decision(name, action, thrown, events, self._seed))
+        self._state, self._rolled = state, dice.rolled
+        self._history = (self._history, tuple.__new__(Decision, (name, action, thrown, events, self._seed)))
         self._decisions += 1
         if state.knowledge:
             return [_as_told(event) for event in events if name in event.get("seen_by", (name,))]
@@ -151,11 +151,11 @@ class Game(Questions):
 
     def observe(self, side: str) -> "View":
         """What a side knows now."""
-        number = side_number(self._state, side)
-        view = View(known_to(self._state, number), number)
-        if view._state is self._state:
-            view._position = self._position
-            self._views.append(ref(view))
+        state, number = self._state, side_number(self._state, side)
+        if state.knowledge and state.viewer is None:
+            return View(known_to(state, number), number)
+        view = View(state, number)
+        self._views.append(ref(view))
         return view
 
     def suppose(self, at: Mapping[str, str]) -> "View":
@@ -168,7 +168,7 @@ class Game(Questions):
         """A view shares the live state until play moves on; only one that is still held needs a copy."""
         for link in self._views:
             if view := link():
-                view._state = view._position or position_of(self)
+                view._state = position_of(self)
         self._views.clear()
 
 

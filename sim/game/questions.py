@@ -60,7 +60,6 @@ class Questions:
     """Under fog, a question about a unit is answered from what the unit's own side knows."""
 
     _state: Position
-    _position: Position | None = None
 
     @property
     def name(self) -> str:
@@ -74,7 +73,8 @@ class Questions:
     @property
     def side(self) -> str:
         """The side that decides now."""
-        return self._state.scenario.sides[self._state.deciding]
+        state = self._state
+        return state.scenario.sides[state.task.side if state.task else state.phasing]
 
     @property
     def phasing_side(self) -> str:
@@ -257,9 +257,7 @@ class Questions:
 
 def position_of(source: Questions) -> Position:
     """The read-only arrays, for hexsim's own packages. Later play does not change them."""
-    if source._position is None:
-        source._position = source._state.frozen()
-    return source._position
+    return source._state.frozen()
 
 
 def glance_at(source: Questions) -> Position:

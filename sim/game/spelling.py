@@ -65,13 +65,13 @@ _EXAMPLES_SHOWN = 3
 
 
 def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
+    if order in _BARE:
+        return _BARE[order]
     verb, unit, cell, option, _, _ = parts_of(order)
     if verb == Verb.MOVE:  # most actions are, and a frozen dataclass is slow to build
         move = object.__new__(Move)
         move.__dict__.update(unit=units[unit].id, hex=scenario.board.cell_labels[cell], via=())
         return move
-    if order in _BARE:
-        return _BARE[order]
     if verb == Verb.RESOLVE and option != NONE:
         return _resolution(scenario, option)
     names: list[Any] = [] if unit == NONE else [units[unit].id]
@@ -121,6 +121,8 @@ def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequ
                 return order(Verb.MOVE, unit, state.scenario.board.cell(action.hex)), (), ()
         except (KeyError, TypeError, InputError):
             pass
+    if type(action) is EndPhase:
+        return Verb.END_PHASE, (), ()
     verb = _VERBS.get(type(action)) or _inherited_verb(action)
     named, option = action.__dict__, NONE
     if verb in _OPTIONS:

@@ -89,7 +89,7 @@ class Terrain:
             costs[:known], halts[:known] = self._costs, self._halts
             for cost_class in range(known, needed):
                 ticks, halting = self.catalog.step_costs(cost_class)
-                costs[cost_class] = ticks[self.step_kinds]
+                costs[cost_class] = ticks.take(self.step_kinds)
                 if halting.any():
                     halts[cost_class] = self._direction_bits(halting)
             self._costs, self._halts = costs, halts
@@ -188,7 +188,9 @@ class Terrain:
     def veiled(self, explored: Layer, conditions: Mapping[str, Value]) -> "Terrain":
         """This terrain as known to a side: an unexplored hex has no features, not even open ground."""
         blank, entering, blind, targets = self.shelf.answer("veil", lambda: self._veils(conditions))
-        steps = np.where(explored[targets], np.where(explored[:, None], self.step_kinds, entering), blind)
+        steps = np.where(
+            explored.take(targets), np.where(explored[:, None], self.step_kinds, entering), blind
+        )
         return Terrain(self.board, self.catalog, np.where(explored, self.hex_kinds, blank), steps)
 
     def _veils(self, conditions: Mapping[str, Value]) -> tuple[np.int32, Kinds, Kinds, NDArray[np.intp]]:
@@ -213,7 +215,7 @@ class Terrain:
 
     def _direction_bits(self, by_step_kind: NDArray[np.bool_]) -> NDArray[np.uint8]:
         weights = (1 << np.arange(self.grid.directions)).astype(np.uint8)
-        bits: NDArray[np.uint8] = by_step_kind.view(np.uint8)[self.step_kinds] @ weights
+        bits: NDArray[np.uint8] = by_step_kind.view(np.uint8).take(self.step_kinds) @ weights
         return bits
 
 

@@ -84,16 +84,31 @@ def near_the_enemy(state: Position, units: Sequence[int]) -> Sequence[int]:
     if not units:
         return units
     side, at = state.profile[units[0]].side, state.at
-    holdings = state.control_of(state.terrain.holdings) if state.scenario.rules.data.holdings else 0
-    near = state.cached(enemies_of(side) | holdings, ("near the enemy", side), _near_the_enemy, state, side)
-    return [unit for unit in units if at[unit] in near]
-
-
-def _near_the_enemy(state: Position, side: int) -> set[int]:
-    held = {state.at[unit] for owner, force in enumerate(state.forces) if owner != side for unit in force}
+    held = state.cached(enemies_of(side), ("enemy cells", side), _enemy_cells, state, side)
     if state.scenario.rules.data.holdings:
-        held.update((state.terrain.holdings & (state.controllers() != side)).nonzero()[0].tolist())
-    return held.union(*[map(offset.__add__, held) for offset in state.terrain.grid.offsets])
+        on = state.control_of(state.terrain.holdings)
+        held = held | state.cached(on, ("foreign holdings", side), _foreign_holdings, state, side)
+    around = state.cached(RULES, "around", _Around, state.terrain.grid.offsets)
+    return [unit for unit in units if not held.isdisjoint(around[at[unit]])]
+
+
+def _enemy_cells(state: Position, side: int) -> set[int]:
+    at = state.at
+    return {at[unit] for owner, force in enumerate(state.forces) if owner != side for unit in force}
+
+
+def _foreign_holdings(state: Position, side: int) -> set[int]:
+    return set((state.terrain.holdings & (state.controllers() != side)).nonzero()[0].tolist())
+
+
+class _Around(dict[int, tuple[int, ...]]):
+    """Each cell with its neighbours."""
+
+    def __init__(self, offsets: Sequence[int]) -> None:
+        self._offsets = (0, *offsets)
+
+    def __missing__(self, cell: int) -> tuple[int, ...]:
+        return self.setdefault(cell, tuple([cell + offset for offset in self._offsets]))
 
 
 def targets(state: Position, unit: int) -> list[int]:

@@ -58,6 +58,7 @@ class Engagement:
         }
         weighed, probed = state.cached(RULES, "combat tests", _kinds_of_test, rules)
         self._key = None
+        self._totals: tuple[Exact, Exact] | None = None
         if not (probed or more or self.firing):
             attacking = [
                 (
@@ -109,9 +110,12 @@ class Engagement:
 
     def totals(self, reasons: list[Reason] | None = None) -> tuple[Exact, Exact]:
         """The attack and the defense, with what is added and rounded."""
+        if self._totals:  # kept only where there is nothing to cite
+            return self._totals
         data, attack, defense = self.state.scenario.rules.data, self.attack_values(), self.defense_values()
         if not (data.attack_bonus or data.defense_bonus or data.rounding):
-            return sum(attack), sum(defense)
+            self._totals = sum(attack), sum(defense)
+            return self._totals
         attacking = [
             facts._replace(attackers=steps) for steps in [self._steps(self.cell)] for facts, _ in steps
         ]

@@ -134,7 +134,7 @@ def _guess_holdings(state: State, side: int, enemy: int, unseen: NDArray[np.bool
         free = state.terrain.holdings & unseen & (state.controllers() == NOBODY)
         first_one = not holdings_of(state, enemy)  # else it may be out of the game already
         if (cell := lots.cell(free & unexplored, free & first_one)) is not None:
-            state.control[cell] = enemy
+            state.set_control([cell], enemy)
 
 
 def _guess_production(state: State, side: int, enemy: int, lots: _Lots) -> None:

@@ -48,10 +48,10 @@ class Orders(Sequence[int]):
         if number >= self.moves:
             return self.others[number - self.moves]
         moved, (units, starts, cells, counts, _) = self._moved, self._marches
-        for block, unit in enumerate(units):
+        for unit in units:
             if not moved[unit]:
                 if number < counts[unit]:
-                    cell: int = cells.item(starts[block] + number)
+                    cell: int = cells.item(starts[units.index(unit)] + number)
                     return Verb.MOVE + (unit + 1) * ONE_UNIT + (cell + 1) * ONE_CELL
                 number -= counts[unit]
         for unit, order, count, bits in self._rides.blocks:

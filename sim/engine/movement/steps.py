@@ -63,8 +63,11 @@ class Walker:
     ) -> Price | None:
         """A `lasting` price leaves out the rows that test the position."""
         direction, own = self.terrain.grid.direction_of[there - here], None if lasting else self.own
-        costs, halts = own[:2] if own else (part[self.cost_class] for part in self.terrain.cost_arrays())
-        ticks = costs.item(here, direction)
+        if own:
+            ticks, halts = own.ticks.item(here, direction), own.halts.item(here)
+        else:
+            costs, halting = self.terrain.cost_arrays()
+            ticks, halts = costs.item(self.cost_class, here, direction), halting.item(self.cost_class, here)
         if ticks == CLOSED:
             return None
         if reasons is not None:
@@ -72,7 +75,7 @@ class Walker:
             rules, situation = self.terrain.rules, self.terrain.step(words, here, direction)
             rules.move.evaluate(situation, reasons=reasons)
             reasons += rules.bans["move"].waivers(situation) + absence_reasons(self.terrain, there)
-        return Price(ticks, bool(halts.item(here) >> direction & 1))
+        return Price(ticks, bool(halts >> direction & 1))
 
     def price(
         self, here: int, there: int, spent: int, first: bool, reasons: list[Reason] | None = None
@@ -86,9 +89,9 @@ class Walker:
             price = self.terrain_price(here, there, reasons)
         if price is None:
             return None
-        ticks, ends_move = self._with_zones(price, here, there, reasons)
-        if spent + ticks <= self.allowance:
-            return Price(ticks, ends_move or bool(entered & DEAD_END))
+        price = self._with_zones(price, here, there, reasons) if data.zones else price
+        if spent + price.ticks <= self.allowance:
+            return Price(price.ticks, True) if entered & DEAD_END else price
         if first and self.at_least_one_hex and self.allowance and data.minimum_move:
             _cite(reasons, data.minimum_move.reason("one hex takes the whole allowance"))
             return Price(self.allowance, True)
@@ -114,11 +117,13 @@ class Walker:
         return Price(ticks, ends_move)
 
 
-def walk_along(state: Position, unit: int, path: Sequence[int]) -> list[Price]:
-    """The price of each step, as far along the path as the unit can get."""
+def walk_along(state: Position, unit: int, path: Sequence[int], is_open: bool = False) -> list[Price]:
+    """The price of each step, as far as the unit can get. It may enter each hex if the path `is_open`."""
     walker, prices, spent = Walker.of(state, unit), list[Price](), 0
     for here, there in pairwise(path):
-        if (prices and prices[-1].ends_move) or why_not_enter(state, unit, here, there, "march"):
+        if prices and prices[-1].ends_move:
+            break
+        if not is_open and why_not_enter(state, unit, here, there, "march"):
             break
         if (price := walker.price(here, there, spent, not prices)) is None:
             break

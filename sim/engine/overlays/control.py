@@ -57,10 +57,13 @@ def test_aspects(state: Position, test: Row | Sequence[Match], words: Words) -> 
 
 
 def holdings_of(state: Position, side: int) -> list[int]:
-    cells: list[int] = state.cached(
-        TERRAIN, "holdings", lambda: np.flatnonzero(state.terrain.holdings).tolist()
-    )
-    return [cell for cell in cells if state.control[cell] == side]
+    """Do not modify it."""
+    return state.cached(state.control_of(state.terrain.holdings), ("holdings", side), _holdings, state, side)
+
+
+def _holdings(state: Position, side: int) -> list[int]:
+    cells: list[int] = (state.terrain.holdings & (state.controllers() == side)).nonzero()[0].tolist()
+    return cells
 
 
 def neutral_region(state: Position, cell: int, side: int) -> str | None:

@@ -49,7 +49,7 @@ def relocate(
     labels = scenario.board.cell_labels
     if state.deeds and (cost is not None or by == "overrun"):
         state.note_deed(unit, "moved")
-    event: Event = {"event": "move", "unit": counter.id, "hexes": [labels[cell] for cell in path], "by": by}
+    event: Event = {"event": "move", "unit": counter.id, "hexes": [*map(labels.__getitem__, path)], "by": by}
     if cost is not None:
         event["cost"] = state.cached(RULES, ("cost", cost), _cost_text, scenario, cost)
     if scenario.rules.data.cargo:
@@ -95,13 +95,14 @@ def take_hexes(referee: Referee, side: int, cells: Iterable[int]) -> None:
     taken = [cell for cell in dict.fromkeys(cells) if control[cell] != side]
     if not taken:
         return
-    sights = [sight_of(state, other) for other in range(len(state.knowledge))] if scenario.fog else []
+    sights = [sight_of(state, other) for other in range(len(state.knowledge))] if state.knowledge else ()
     state.set_control(taken, side)
-    label = scenario.board.cell_labels.__getitem__
-    for seen, audience in _witnesses(state, side, taken, sights) if sights else [(taken, [side])]:
-        referee.tell(
-            {"event": "control", "side": scenario.sides[side], "hexes": [*map(label, seen)]}, *audience
-        )
+    name, label = scenario.sides[side], scenario.board.cell_labels.__getitem__
+    if sights:
+        for seen, audience in _witnesses(state, side, taken, sights):
+            referee.tell({"event": "control", "side": name, "hexes": [*map(label, seen)]}, *audience)
+    else:
+        referee.events.append({"event": "control", "side": name, "hexes": [*map(label, taken)]})
     if scenario.rules.data.basing:
         for unit in [unit for cell in taken for unit in state.stacks.get(cell, ())]:
             if state.profile[unit].pool and state.profile[unit].side != side:
@@ -109,7 +110,7 @@ def take_hexes(referee: Referee, side: int, cells: Iterable[int]) -> None:
 
 
 def _witnesses(
-    state: State, side: int, taken: list[int], sights: list[Layer]
+    state: State, side: int, taken: list[int], sights: Sequence[Layer]
 ) -> list[tuple[list[int], list[int]]]:
     """Each side learns only of the hexes that it saw change hands: those hexes, and who saw them."""
     audiences = {tuple(taken): [side]}

@@ -31,8 +31,8 @@ def duel_orders(state: Position, units: Sequence[int]) -> list[int]:
     fee = _fee(state)
     return [
         order(Verb.ATTACK, unit, cell)
-        for unit in near_the_enemy(state, units)
-        if not state.has_moved[unit] and ticks_left(state, unit) >= fee
+        for unit in near_the_enemy(state, [unit for unit in units if not state.has_moved[unit]])
+        if ticks_left(state, unit) >= fee
         for cell in targets(state, unit)
     ]
 

@@ -34,7 +34,7 @@ def march(
 def _walk(referee: Referee, unit: int, path: list[int]) -> None:
     """Follow a path that was planned on what the side knew, as far as the truth allows."""
     state, fog = referee.state, referee.state.scenario.rules.data.fog
-    prices = walk_along(state, unit, path)
+    prices = walk_along(state, unit, path, is_open=not state.knowledge)
     ticks, ends_move = sum(price.ticks for price in prices), bool(prices) and prices[-1].ends_move
     if prices:
         relocate(referee, unit, path[: len(prices) + 1], "move", ticks)

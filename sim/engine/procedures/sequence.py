@@ -1,5 +1,7 @@
 """The order of phases, sides and turns. A task's `note` says whether this is still the set-up."""
 
+from functools import cache
+
 from sim.engine.combat.engagement import note_engagements
 from sim.engine.facts import facts_of
 from sim.engine.fog.redaction import known_to
@@ -20,6 +22,7 @@ from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
 
 _AT_SET_UP = 1
+_MOST_NESTED = 12  # phases
 
 
 def begin_game(referee: Referee) -> None:
@@ -46,10 +49,15 @@ def end_phase(referee: Referee, note: int = NONE) -> None:
     _after(referee, tasks, Due.NEXT_PHASE, note)
 
 
+@cache
+def _step(due: int, side: int, note: int) -> Task:
+    return Task(due, side, note=note)
+
+
 def _after(referee: Referee, tasks: list[Task], due: int, note: int) -> None:
     """The next step of the sequence, which goes on the agenda only if it has to wait for some tasks."""
     state = referee.state
-    step = Task(due, state.phasing, NONE, (), 0, note)
+    step = _step(due, state.phasing, note)
     if tasks:
         state.push(*tasks, step)
     else:
@@ -103,6 +111,14 @@ class OpenPhase(Handler, due=Due.OPEN_PHASE):
             end_phase(referee, task.note)
 
 
+def _begin_next(referee: Referee, note: int) -> None:
+    """Now and then by way of the agenda, so that a long run of empty phases does not nest without end."""
+    if referee.state.phase_number % _MOST_NESTED == _MOST_NESTED - 1:
+        referee.state.push(_step(Due.BEGIN_PHASE, referee.state.phasing, note))
+    else:
+        _after(referee, [], Due.BEGIN_PHASE, note)
+
+
 def _statuses_ending(state: Position) -> frozenset[str]:
     statuses = state.scenario.rules.data.statuses
     return frozenset(name for name, status in statuses.items() if status.until == state.phase.name)
@@ -118,15 +134,15 @@ class NextPhase(Handler, due=Due.NEXT_PHASE):
         state.clear("phase")
         if state.phase_number + 1 < len(rules.phases):
             state.set_phase(side, state.phase_number + 1)
-            state.push(Task(Due.BEGIN_PHASE, side, NONE, (), 0, task.note))
+            _begin_next(referee, task.note)
             return
         isolate(referee)
         state.clear("turn")
         if side + 1 < len(state.forces):
             state.set_phase(side + 1, 0)
-            state.push(Task(Due.BEGIN_PHASE, side + 1))
+            _begin_next(referee, NONE)
         else:
-            state.push(*script_tasks(state, "turn end", side), Task(Due.NEXT_TURN, side))
+            state.push(*script_tasks(state, "turn end", side), _step(Due.NEXT_TURN, side, NONE))
 
 
 class NextTurn(Handler, due=Due.NEXT_TURN):
@@ -141,4 +157,4 @@ class NextTurn(Handler, due=Due.NEXT_TURN):
         if (terrain := scenario.terrain_on(state.turn, state.settings)) is not state.terrain:
             state.set_terrain(terrain)
         state.set_phase(0, 0)
-        state.push(*script_tasks(state, "turn start", 0), Task(Due.BEGIN_PHASE, 0))
+        _after(referee, script_tasks(state, "turn start", 0), Due.BEGIN_PHASE, NONE)

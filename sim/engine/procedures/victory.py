@@ -66,7 +66,8 @@ def end_game_turn(referee: Referee) -> None:
             if won:
                 score(referee, side, won, cause)
     points = scores(state)
-    strengths = [sum(map(state.strength, force)) for force in state.forces]
+    units, damage = state.units, state.damage
+    strengths = [sum([units[unit].strengths[damage[unit]] for unit in force]) for force in state.forces]
     referee.tell({
         "event": "score", "turn": state.turn,
         "points": dict(zip(scenario.sides, map(plain, points), strict=True)),
@@ -124,6 +125,8 @@ def _score_text(state: Position, side: int) -> str:
 def strike_out_sides(referee: Referee) -> None:
     """Where the scenario says so, a side with no units, reinforcements or holdings is out."""
     state, sides = referee.state, referee.state.scenario.sides
+    if all(state.forces) and not any(state.is_out):
+        return
     for side, force in enumerate(state.forces):
         if force or state.is_out[side] or holdings_of(state, side):
             continue

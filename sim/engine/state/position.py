@@ -113,7 +113,10 @@ class Position(Columns):
     @property
     def waiting(self) -> list[int]:
         """The reinforcements."""
-        return [unit for unit, fate in enumerate(self.fate) if fate in (WAITING, RELEASED)]
+        fates = self.fate.tobytes()
+        if WAITING not in fates and RELEASED not in fates:
+            return []
+        return [unit for unit, fate in enumerate(fates) if fate in (WAITING, RELEASED)]
 
     @property
     def aims(self) -> dict[int, int]:

@@ -26,10 +26,6 @@ from sim.scenario.scenario import NOBODY, Scenario
 from sim.scenario.units import Profile, Unit
 
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
-_LASTING = {
-    span: [(name, array(c.typecode, [c.blank])) for name, c in COLUMNS.items() if c.lasts == span]
-    for span in ("phase", "turn")
-}
 
 
 class State(Position):
@@ -49,6 +45,11 @@ class State(Position):
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
         self._last_frozen = {}
+        used = {name: column for name, column in COLUMNS.items() if name in self._columns}
+        self._lasting = {
+            span: [(name, array(c.typecode, [c.blank])) for name, c in used.items() if c.lasts == span]
+            for span in ("phase", "turn")
+        }
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
@@ -108,9 +109,8 @@ class State(Position):
     def clear(self, span: str) -> None:
         """Blank the columns that last a "phase" or a "turn"."""
         fields = self.__dict__
-        for name, blank in _LASTING[span]:
-            if column := fields[name]:
-                fields[name] = blank * len(column)
+        for name, blank in self._lasting[span]:
+            fields[name] = blank * len(fields[name])
         self._stale |= PHASE | (BOOKINGS if span == "turn" else 0)
 
     def push(self, *tasks: Task) -> None:

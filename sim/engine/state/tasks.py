@@ -54,7 +54,7 @@ def top_task(agenda: "array[int]") -> Task | None:
         return None
     values, units, kind, side, cell, amount, note = agenda[-7:]
     lists = tuple(agenda[-7 - units - values : -7]) if units or values else ()
-    return Task(kind, side, cell, lists[values:], amount, note, lists[:values])
+    return tuple.__new__(Task, (kind, side, cell, lists[values:], amount, note, lists[:values]))
 
 
 def drop_task(agenda: "array[int]") -> None:
