@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.paths import CLOSED
 from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
 from sim.rules.matching import ground_tested
-from sim.rules.rows import Purpose
+from sim.rules.rows import Purpose, Row
 from sim.rules.rules import Rules, words_tested
 
 NO_STEP = 0
@@ -33,16 +33,9 @@ class Catalog:
         self.has_whole_steps = any(row.whole for row in rules.move.rows)
         self._movement_words = words_tested([*rules.move.rows, *rules.bans["move"].rows])
         self.battle_steps = [NO_STEP]  # one step kind for each kind of battleground
-        combat = (
-            rules.attack,
-            rules.defense,
-            rules.shift,
-            rules.die,
-            *[rules.bans[each] for each in _HOSTILE],
-        )
-        self._seen_in_battle = ground_tested(
-            [test for part in combat for row in part.rows for test in row.tests]
-        )
+        rows: list[Row] = [*rules.attack.rows, *rules.defense.rows, *rules.shift.rows, *rules.die.rows]
+        rows += [row for purpose in _HOSTILE for row in rules.bans[purpose].rows]
+        self._seen_in_battle = ground_tested([test for row in rows for test in row.tests])
         self._numbers: dict[Hashable, int] = {}
         self._tables: dict[Hashable, NDArray[Any]] = {}
 

@@ -25,7 +25,8 @@ from sim.game.questions import position_of
 
 FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
 _NUDGE = 0.5  # in natural logarithms, as are the steps
-_STEP = 0.01
+_STEP = 0.007
+_AVERAGED = 0.4  # of the games: the answer is the mean of the weights over about that many
 _SETTLING = 6  # games of a scenario that only show what is usual
 _MEMORY = 150  # games of a scenario
 
@@ -33,6 +34,7 @@ _MEMORY = 150  # games of a scenario
 def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIRST_SEED) -> Iterator[Weights]:
     """The weights after each game. The scenarios, which must have two sides, take turns."""
     dice, logs = random.Random(seed), np.log(np.maximum(start.values, 1e-6))
+    mean = logs.copy()
     leads: dict[str, list[float]] = {opening.name: [] for opening in openings}
     for number, opening in enumerate(islice(cycle(openings), games)):
         nudges = np.array([_NUDGE if dice.random() < 0.5 else -_NUDGE for _ in NAMES])
@@ -45,7 +47,8 @@ def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIR
         leads[opening.name].append(lead)
         if len(usual) >= _SETTLING and np.std(usual):
             logs += _STEP * np.sign(nudges) * np.clip((lead - np.mean(usual)) / np.std(usual), -2, 2)
-        yield _weights(logs)
+        mean += (logs - mean) / max(_AVERAGED * (number + 1) / 2, 1)
+        yield _weights(mean)
 
 
 def _lead(game: Game) -> float:

@@ -4,11 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.kernels.layout import Floats, Records
+from sim.agents.planner.terms import step_terms
 from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
-from sim.engine import ANYTHING, PHASE, RULES, TERRAIN, Position, emptied, sources, supplied_set
+from sim.engine import ANYTHING, PHASE, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
 from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
@@ -79,7 +81,7 @@ class Stakes:
     def prize(self) -> Floats:
         """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them."""
         state, weights = self.state, self.weights
-        key = ("prize", self.side, weights.objectives, weights.sources)
+        key = ("prize", self.side, weights.objectives, weights.strongpoints, weights.sources)
         prize = state.cached(ANYTHING if state.knowledge else PHASE, key, self._fixed_prizes).copy()
         for unit in state.forces[self.side] if state.scenario.rules.data.basing else ():
             if state.profile[unit].pool:
@@ -89,7 +91,9 @@ class Stakes:
     def _fixed_prizes(self) -> Floats:
         shares = self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
         points = self.aims.points(self.turns_left) + self.rumours
-        victory = points * (self.urgency / self.points_per_strength)
+        lasting = self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
+        urgency = self.urgency + (1 - self.urgency) * np.minimum(self.weights.strongpoints * lasting, 1.0)
+        victory = points * urgency / self.points_per_strength
         prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
         return prizes
 
@@ -114,6 +118,19 @@ class Stakes:
 def _typical(scenario: Scenario) -> float:
     strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
     return float(sum(strengths) / max(len(strengths), 1)) or 1.0
+
+
+def _lasting(state: Position, side: int) -> Floats:
+    """`[cell]`: for an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
+    lasting = np.zeros(len(state.control))
+    ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
+    if ours and theirs and state.scenario.rules.data.table:
+        profiles = state.scenario.profiles.of(theirs), state.scenario.profiles.of(ours)
+        for cell in aims_of(state, side).points(1).nonzero()[0].tolist():
+            steps = [step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
+            cover = min((step_terms(state, *profiles, step).cover for step in steps), default=1.0)
+            lasting[cell] = max(1 - 1 / cover, 0.0)
+    return lasting
 
 
 def _source_shares(state: Position) -> Floats:

@@ -12,6 +12,7 @@ class Weights:
 
     # What things are worth
     objectives: float = 0.188  # scales the worth of victory hexes
+    strongpoints: float = 0.3  # how much of the rest goes to one that would be hard to take back
     sources: float = 0.891  # all a side's supply sources, in typical units
     body: float = 0.202  # a counter, whatever its strength, in typical units
     ground: float = 0.217  # driving the enemy out of any hex, in typical units
@@ -32,6 +33,7 @@ class Weights:
     dilution: float = 0.321  # how much each further target divides an enemy's attention
     support: float = 0.472  # how much our strength near a hex deters an attack on it
     trap: float = 1.02  # how likely it is to close a retreat that it could close
+    surprise: float = 0.5  # the share of the force that it could land at a hex that it would
     raid: float = 0.24  # the odds that it takes an empty prize which is behind our line, or two turns off
 
     # The front

@@ -158,7 +158,7 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
             continue
         room = _study(rules, cells, ground, here) if cell.threat > 0 else 0.0
         threat = max(min(cell.threat, room), cell.landing)
-        likely = max(min(cell.likely, room), cell.landing / 2)
+        likely = max(min(cell.likely, room), cell.landing * min(rules.surprise, 1.0))
         if not cell.prize:
             likely *= threat / (threat + rules.support * cell.support + 1e-9)
         if not blocked:
