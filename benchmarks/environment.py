@@ -1,63 +1,87 @@
-"""Steps a CPU second of `SoloEnv` against `passive`, beside those of another checkout, in turns.
+"""Steps a CPU second of `SoloEnv` against `passive`, beside those of another checkout.
 
-python benchmarks/environment.py [--against FOLDER] [--scenario NAME] [--seconds N] [--rounds N]
+python benchmarks/environment.py [--against FOLDER] [--scenario NAME] [--seconds N]
+
+Each entrant has its own process. They play in short turns, so that a busy machine slows all alike.
 """
 
 import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
+TURN = 0.1  # seconds
+WARMING_GAMES = 2
 
-def measure(scenario, observation, seconds):
-    """Any open pick, by lot. The time includes drawing it, and resets; the first game is not timed."""
+
+def serve(scenario, observation):
+    """For each line read, play a turn of picks drawn by lot from the mask. Resets are timed too."""
     from sim.envs import SoloEnv
 
     settings = {"observation": observation} if observation == "compact" else {}
     env, chance = SoloEnv(scenario, opponent="passive", **settings), np.random.default_rng(0)
-    seen, start, done = env.reset(seed=0)[0], None, 0
-    while start is None or done % 100 or time.process_time() < start + seconds:
-        picks = np.flatnonzero(seen["action_mask"])
-        seen, _, over, _, _ = env.step(picks[chance.integers(len(picks))])
-        done += start is not None
-        if over:
-            seen, start = env.reset()[0], start or time.process_time()
-    return done / (time.process_time() - start), sum(part.nbytes for part in seen.values())
+    seen, games = env.reset(seed=0)[0], 0
+    for _ in sys.stdin:
+        steps, drawing, is_warm = 0, 0, games >= WARMING_GAMES
+        cpu, start = time.process_time(), time.perf_counter()
+        while (now := time.perf_counter()) < start + TURN or games < WARMING_GAMES:
+            picks = np.flatnonzero(seen["action_mask"])
+            pick = picks[chance.integers(len(picks))]
+            drawing += time.perf_counter() - now
+            seen, _, over, _, _ = env.step(pick)
+            steps += 1
+            if over:
+                seen, games = env.reset()[0], games + 1
+        cpu, size = time.process_time() - cpu, sum(part.nbytes for part in seen.values())
+        timed = [steps, cpu, cpu * (1 - drawing / (now - start))]
+        print(json.dumps([timed if is_warm else [0, 0, 0], size]), flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--against", type=Path, help="another checkout, whose default observations are timed")
     parser.add_argument("--scenario", default="north-china-1937")
-    parser.add_argument("--seconds", type=float, default=4, help="of CPU, for each run")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", help=argparse.SUPPRESS)
+    parser.add_argument("--seconds", type=float, default=10, help="for each entrant")
+    parser.add_argument("--serve", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.only:
-        print(json.dumps(measure(options.scenario, options.only, options.seconds)))
+    if options.serve:
+        serve(options.scenario, options.serve)
         return
 
     here = Path(__file__).resolve().parents[1]
     entrants = [(options.against, "planes")] * bool(options.against) + [(here, "planes"), (here, "compact")]
-    command = [sys.executable, __file__, f"--scenario={options.scenario}", f"--seconds={options.seconds}"]
-    results = {entrant: [] for entrant in entrants}
-    for folder, observation in entrants * options.rounds:
-        output = subprocess.check_output(
-            [*command, f"--only={observation}"], env=os.environ | {"PYTHONPATH": folder}
+    totals, sizes = np.zeros((len(entrants), 3)), [0] * len(entrants)
+    with ExitStack() as running:
+        workers = [running.enter_context(started(options.scenario, *entrant)) for entrant in entrants]
+        for _ in range(2 + int(options.seconds / TURN)):
+            for number, worker in enumerate(workers):
+                print(file=worker.stdin, flush=True)
+                timed, sizes[number] = json.loads(worker.stdout.readline() or sys.exit("an entrant failed"))
+                totals[number] += timed
+    speeds = totals[:, :1] / totals[:, 1:]
+    for (folder, observation), speed, ratio, size in zip(
+        entrants, speeds, speeds / speeds[0], sizes, strict=True
+    ):
+        print(
+            f"{folder} {observation}: {speed[0]:,.0f} steps a second ({ratio[0]:.1f}×); "
+            f"{speed[1]:,.0f} ({ratio[1]:.1f}×) without drawing the picks; {size:,} bytes"
         )
-        results[folder, observation].append(json.loads(output))
-    medians = {
-        entrant: [*map(statistics.median, zip(*runs, strict=True))] for entrant, runs in results.items()
-    }
-    for (folder, observation), (speed, size) in medians.items():
-        ratio = speed / medians[entrants[0]][0]
-        print(f"{folder} {observation}: {speed:,.0f} steps a second ({ratio:.1f}×), {size:,.0f} bytes")
+
+
+def started(scenario, folder, observation):
+    return subprocess.Popen(
+        [sys.executable, __file__, f"--scenario={scenario}", f"--serve={observation}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(folder)},
+    )
 
 
 if __name__ == "__main__":

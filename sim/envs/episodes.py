@@ -71,7 +71,7 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         """The picks made so far are made again, when next needed."""
-        return {**self.__dict__, "_planes": {}, "_known": {}, "_drawn": set(), "_picker": None}
+        return {**self.__dict__, "_planes": {}, "_drawn": set(), "_picker": None}
 
     def given_game(self, options: object) -> Game | None:
         """The game that `reset`'s options ask for, if any."""
@@ -109,7 +109,6 @@ class Episodes:
     def _next_decision(self) -> None:
         self._picker: Picker | None = None
         self._picked: list[int] = []
-        self._known: dict[str, Position] = {}
         self._drawn: set[str] = set()  # the sides whose planes are up to date
         self.over = self.game.over or self._forfeit is not None
         self.deciding = None if self.over else self.game.side
@@ -187,9 +186,8 @@ class Episodes:
 
     def _position(self, side: str) -> Position:
         """What a side knows, until the next action."""
-        if side not in self._known:
-            self._known[side] = glance_at(self.game.observe(side))
-        return self._known[side]
+        state = glance_at(self.game)
+        return glance_at(self.game.observe(side)) if state.knowledge else state
 
     def _current(self) -> Picker:
         if self._picker is None:

@@ -1,20 +1,21 @@
 """One decision, spelt pick by pick."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine import NONE, OFF_MAP, Orders, Position, Verb, legal, order, parts_of
-from sim.envs.picks import NEXT_UNIT, NO_VERB, REINFORCEMENT, Picks
+from sim.engine import NONE, OFF_MAP, Orders, Position, legal, order
+from sim.envs.picks import NEXT_UNIT, REINFORCEMENT, Picks
 from sim.game.actions import Action
 from sim.game.spelling import spell
 
-Choices = dict[int, "int | Callable[[Picker, int], None]"]
-"""Open picks, each with the order that it completes, or what to do with it to offer those that follow."""
+Choices = dict[int, int | tuple[Any, ...]]
+"""Open picks, each with the order that it completes, or the method and arguments that offer more."""
 Deed = tuple[int, int, int]
-"""An order, the pick for its verb, and its cell."""
+"""An order, with the picks for its verb and its hex."""
+_ANY_CELL = order(0, cell=0)
 
 
 class Picker:
@@ -25,7 +26,7 @@ class Picker:
     """
 
     def __init__(self, picks: Picks, state: Position) -> None:
-        self._picks, self._state = picks, state
+        self._picks, self._state, self._spellings = picks, state, picks.spellings(state)
         self.unit: int | None = None
         self.hex: int | None = None  # the pick for the selected unit's or holding's hex
         self.verb: str | None = None  # one that awaits its hex
@@ -53,7 +54,7 @@ class Picker:
             outcome = self._way + order(0, NONE, self._picks.cells.item(pick))
         if isinstance(outcome, int):
             return spell(self._state.scenario, self._state.units, outcome)
-        outcome(self, pick)
+        outcome[0](self, pick, *outcome[1:])
         return None
 
     def _offer(self, choices: Choices, way: int = 0) -> None:
@@ -69,14 +70,13 @@ class Picker:
         """Files orders under their unit or holding, and returns those that have neither."""
         self._deeds: dict[int, list[Deed]] = {}
         self._builds: dict[int, Choices] = {}
-        picks, choices = self._picks, Choices()
+        choices: Choices = {}
         for each in orders:
-            kind, unit, cell, option, _, _ = parts_of(each)
-            verb = picks.verb_for(self._state, each, kind if option == NONE else None)
+            unit, verb, hex = self._spellings.answer(each, self._picks.spelling, self._state, each)
             if unit != NONE:
-                self._deeds.setdefault(unit, []).append((each, verb, cell))
-            elif kind == Verb.BUILD:
-                self._builds.setdefault(picks.by_cell[cell], {})[verb] = each
+                self._deeds.setdefault(unit, []).append((each, verb, hex))
+            elif hex != NONE:
+                self._builds.setdefault(hex, {})[verb] = each
             else:
                 choices[verb] = each
         return choices
@@ -100,21 +100,21 @@ class Picker:
         self.unit = unit
         choices: Choices = dict(self._builds.get(self.hex, ()))  # type: ignore[arg-type]
         for way in () if self._moves is None else self._moves.ways_of(unit):
-            if (option := parts_of(way).option) == NONE:
+            _, verb, _ = self._spellings.answer(way, picks.spelling, self._state, way + _ANY_CELL)
+            if verb == NONE:
                 march = way
             else:
-                ride = f"by:{self._state.scenario.rules.data.special_move[option].id}"
-                choices[picks.verbs[ride]] = partial(Picker._aim, targets={}, way=way)
+                choices[verb] = Picker._aim, {}, way
         aimed: dict[int, Choices] = {}
-        for each, verb, cell in self._deeds.get(unit, ()):
-            if cell == NONE:
+        for each, verb, hex in self._deeds.get(unit, ()):
+            if hex == NONE:
                 choices[verb] = each
             else:
-                (choices if verb == NO_VERB else aimed.setdefault(verb, {}))[picks.by_cell[cell]] = each
+                (choices if verb == NONE else aimed.setdefault(verb, {}))[hex] = each
         for verb, targets in aimed.items():
-            choices[verb] = partial(Picker._aim, targets=targets)
+            choices[verb] = Picker._aim, targets
         if len(stack) > 1:
-            choices[picks.verbs[NEXT_UNIT]] = partial(Picker._select, stack=stack[1:])
+            choices[picks.verbs[NEXT_UNIT]] = Picker._select, stack[1:]
         self._offer(choices, march)
         if not march and len(choices) == 1:
             self.pick(next(iter(choices)))

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from sim.core.errors import InputError
-from sim.engine import Position
+from sim.core.shelf import Shelf
+from sim.engine import NONE, RULES, Position, parts_of
 from sim.game import actions
 from sim.game.actions import Action
 from sim.game.spelling import spell
 from sim.scenario.scenario import Scenario
 
 NEXT_UNIT, REINFORCEMENT = "next-unit", "reinforcement"
-NO_VERB = -1
 _VERBS = ("end-phase", "resolve", "decline", NEXT_UNIT, REINFORCEMENT, "lose", "attack", "exploit")
 
 
@@ -97,14 +97,17 @@ class Picks:
         self.of_cell = np.zeros(board.grid.size, np.intp)
         self.of_cell[self.cells] = range(len(labels))
         self.by_cell: list[int] = self.of_cell.tolist()
-        self._by_kind: dict[int | None, int] = {}
+        self._key = f"spellings with {self.verbs}"
 
-    def verb_for(self, state: Position, order: int, kind: int | None) -> int:
-        """The pick for an order's verb, or `NO_VERB`. Give its `kind` if that alone decides it."""
-        if kind is None or kind not in self._by_kind:
-            verb = verb_of(spell(state.scenario, state.units, order))
-            self._by_kind[kind] = NO_VERB if verb is None else self.verbs[verb]
-        return self._by_kind[kind]
+    def spellings(self, state: Position) -> Shelf:
+        """Where to keep what `spelling` says of a scenario's orders."""
+        return state.cached(RULES, self._key, Shelf)
+
+    def spelling(self, state: Position, order: int) -> tuple[int, int, int]:
+        """An order's unit, and the picks for its verb and its hex. Any of them may be `NONE`."""
+        parts, verb = parts_of(order), verb_of(spell(state.scenario, state.units, order))
+        hex = NONE if parts.cell == NONE else self.by_cell[parts.cell]
+        return parts.unit, NONE if verb is None else self.verbs[verb], hex
 
     def number(self, pick: Any) -> int:
         try:

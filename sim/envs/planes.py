@@ -25,6 +25,7 @@ from sim.envs.picker import Picker
 from sim.envs.stacks import Stacks
 from sim.envs.watch import Watch
 from sim.game.game import View
+from sim.paths.cellsets import unpack_by_position
 from sim.scenario.scenario import NOBODY, Scenario
 
 Observation = dict[str, Any]
@@ -41,6 +42,7 @@ class Planes:
 
     _state: Position
     _lead: float
+    _explored: NDArray[np.bool_]
     _watch: Watch
     _stacks: Stacks
 
@@ -98,10 +100,10 @@ class Planes:
             self._enemy_control[pick] = self._full * (holder != side and holder != NOBODY)
         for cell in stacks:
             self._by_pick[self._stacks.span, pick_of[cell]] = self._stacks.of_hex(state, cell)
-        supply = supplied_set(state, side).tobytes()
-        if supply != self._supply or state.knowledge:
-            self._supply, view = supply, View(state, side)
-            self._flag("own:supply", view.supply_map(view.observer) & view.explored)
+        supplied = supplied_set(state, side)
+        if (supply := supplied.tobytes()) != self._supply:
+            self._supply = supply
+            self._flag("own:supply", unpack_by_position(state.terrain.grid, supplied) & self._explored)
         if (zones := enemy_zones(state, side)) is not self._zones:
             self._zones = zones
             self._flag("enemy:zone", state.terrain.grid.by_position(zones))
@@ -116,9 +118,7 @@ class Planes:
             self._draw_values(state)
 
     def _flag(self, name: str, layer: NDArray[np.bool_]) -> None:
-        plane = self._planes[self._index[name]]
-        plane[:] = layer
-        plane *= self._full
+        np.multiply(layer, self._layout.dtype(self._full), out=self._planes[self._index[name]])
 
     def _draw_afresh(self, state: Position) -> None:
         self._units, self._terrain, self._watch = state.units, None, Watch(state)
@@ -135,10 +135,13 @@ class Planes:
         layout, index, view = self._layout, self._index, View(state, self._side)
         self._terrain, self._supply = state.terrain, None
         if view.board is not self._board:
-            self._board = view.board
-            layers = dict(ground_layers(view.board), explored=view.explored)
+            self._board, self._explored = view.board, view.explored
+            layers = dict(ground_layers(view.board), explored=self._explored)
             for name in index.keys() & {*layout.ground, "explored"}:
-                self._planes[index[name]] = layout.encoded(layers.get(name, 0))
+                if (layer := np.asarray(layers.get(name, False))).dtype == bool:
+                    self._flag(name, layer)
+                else:
+                    self._planes[index[name]] = layout.encoded(layer)
         if (prizes := objectives(state)) != self._objectives:
             self._objectives, self._prizes, self._planes[index["objective"]] = prizes, set(prizes), 0
             for cell, points in prizes.items():

@@ -11,7 +11,7 @@ from sim.envs.layout import Layout
 from sim.formats.scenariofile import Source, read_opening, whole_document
 from sim.game.actions import as_names
 from sim.game.game import Game
-from sim.game.questions import glance_at
+from sim.game.questions import position_of
 from sim.scenario.scenario import NOBODY, Scenario
 from sim.study.suite2 import catalog
 from sim.study.suite2.catalog import TASKS_EACH
@@ -38,7 +38,7 @@ class Setups:
 
 
 def scenario_of(game: Game) -> Scenario:
-    return glance_at(game).scenario
+    return position_of(game).scenario
 
 
 def check_count(name: str, value: object, least: int) -> int:

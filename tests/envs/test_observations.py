@@ -88,7 +88,9 @@ def test_the_static_planes_give_away_nothing_that_fog_hides():
 
 
 @pytest.mark.parametrize("observation", ["planes", "compact"])
-@pytest.mark.parametrize("name", ["river-crossing", "new-guinea-1942", "empire-duel", "empire-islands"])
+@pytest.mark.parametrize(
+    "name", ["river-crossing", "new-guinea-1942", "empire-duel", "empire-islands", FLOODED]
+)
 def test_redrawing_what_changed_is_the_same_as_a_new_agent_drawing_it_all(name, observation):
     world, chance = env(name, observation=observation), random.Random(2)
 
