@@ -192,3 +192,13 @@ def test_marches_away_from_its_goal_to_catch_a_train():
         hexsides={"railroad": chain(1, 29)}, sides=["red"], victory={"objectives": {"0130": 1}},
     )  # fmt: skip
     assert sim.run(game, "greedy").game.score["red"] == 1
+
+
+def test_it_clears_a_full_entry_hex_for_the_reinforcement_that_is_due():
+    game = sim.load("new-guinea-1942")
+    agents = {"japan": sim.make_agent("passive"), "allies": sim.make_agent("greedy")}
+    while game.turn < 6:
+        game.apply(agents[game.side].act(game.observe(game.side)))
+    assert {"18-bde", "25-bde", "126-rgt", "1-marine", "128-rgt"} <= {
+        event["unit"]["id"] for each in game.history for event in each.events if event["event"] == "placed"
+    }

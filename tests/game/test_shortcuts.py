@@ -1,0 +1,55 @@
+"""The engine's shortcuts give what the long way gives."""
+
+import random
+
+import pytest
+
+import sim
+from sim.engine import why_not
+from sim.game.questions import position_of
+from sim.game.spelling import parse_action
+from sim.rules.catalog import NO_STEP
+from tests.game.playing import skirmish
+from tests.kit.worlds import SALT_ROAD
+from tests.thorough import how_many
+
+
+@pytest.mark.parametrize("seed", range(how_many(6, 200)))
+def test_an_order_that_was_checked_on_a_frozen_position_plays_as_one_that_was_not(seed):
+    plain, checked, dice = skirmish(seed), skirmish(seed), random.Random(seed)
+    while not plain.over:
+        action, position = dice.choice(plain.legal_actions()), position_of(checked)
+        before = position.fingerprint()
+        assert why_not(position, *parse_action(position, action)) is None
+        assert checked.apply(action) == plain.apply(action)
+        assert list(checked.legal_actions()) == list(plain.legal_actions())
+        assert position.fingerprint() == before
+    assert checked.digest == plain.digest
+
+
+@pytest.mark.parametrize(
+    "name", ["north-china-1937", "barbarossa-1941", "moscow-1941", SALT_ROAD / "raid.toml"]
+)
+def test_steps_that_share_a_battleground_are_alike_to_every_combat_row(name):
+    state = position_of(sim.load(name))
+    catalog, rules = state.scenario.catalog, state.scenario.rules
+    parts = (
+        rules.attack,
+        rules.defense,
+        rules.shift,
+        rules.die,
+        rules.bans["attack"],
+        rules.bans["attrition"],
+    )
+
+    def verdicts(profile, kind):
+        step = catalog.situation(profile.words, kind)._replace(side=profile.values)
+        step = step._replace(attackers=[(step, 1)])
+        return [row.applies(step) for part in parts for row in part.rows]
+
+    grounds, dice = catalog.battlegrounds().tolist(), random.Random(1)
+    assert len(set(grounds)) < len(grounds)
+    for kind, ground in enumerate(grounds):
+        if kind != NO_STEP:
+            profile = dice.choice(state.profile)
+            assert verdicts(profile, kind) == verdicts(profile, catalog.battle_steps[ground])
