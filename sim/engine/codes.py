@@ -24,7 +24,7 @@ Code = Literal[
     "odds-too-low", "too-few-points",
     "not-engaged", "cannot-fire", "one-hex", "whole-stack", "not-a-defender", "split-stack", "leaves-a-duty",
     "duty-unmet", "undeclared-duty", "not-declared", "battles-declared", "no-declaring", "wrong-table",
-    "wrong-column", "was-displaced", "no-overrun", "overrun-apart", "overrun-too-dear",
+    "wrong-column", "was-displaced", "no-advance", "no-overrun", "overrun-apart", "overrun-too-dear",
     "no-calling-off", "committed-already",
     # replacements and exits
     "replaced-already", "nothing-to-replace", "no-replacement-there", "no-replacements-left", "no-exit",

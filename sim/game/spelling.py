@@ -102,6 +102,8 @@ def parse_choice(state: Position, battle: Battle | None, column: object, table: 
             check_attackers(state, battle.attackers, battle.cells[0], battle.cells[1:], battle.defenders)
         number = tables_for(battle.engagement(state))[0] or NONE
     columns = rules.tables[max(number, 0)].columns if rules.tables else []
+    if isinstance(column, str) and column not in columns and column.replace("-", ":") in columns:
+        column = column.replace("-", ":")  # as many charts print odds
     if column not in columns:
         raise IllegalAction(unknown("column", column, columns))
     return choice_of(number, columns.index(column))

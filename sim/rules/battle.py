@@ -11,7 +11,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from sim.core.schema import Amount, Names, Record
-from sim.rules.effects import LOSSES, Act, Effect, Effects, acts_of
+from sim.rules.effects import LOSSES, Act, Effect, Effects, acts_of, rolls_named
 from sim.rules.facts import Exact
 from sim.rules.matching import Matches
 from sim.rules.rows import Cited, Modifier, Row
@@ -24,11 +24,14 @@ _BY_UNIT = ("eliminated", "retreat")
 _ATTRITION_RESULT = re.compile(r"-|(\d{1,3})(?:/(\d{1,3}))?")
 
 
-def _rolls_are_numbers(rows: dict[str, list[str]]) -> dict[str, list[str]]:
-    for roll in rows:
-        if not _WHOLE.fullmatch(roll):
-            raise ValueError(f"{roll!r} should be a die roll, such as 1")
-    rolls = sorted(map(int, rows))
+def _by_single_rolls(given: dict[str, list[str]]) -> dict[str, list[str]]:
+    pairs = []
+    for text, entries in given.items():
+        named = [text] if _WHOLE.fullmatch(text) else list(map(str, rolls_named(text)))
+        if not named:
+            raise ValueError(f"{text!r} should be a die roll, such as 1, or a run of them, such as 2-3")
+        pairs += [(roll, entries) for roll in named]
+    rows, rolls = dict(pairs), sorted(int(roll) for roll, _ in pairs)
     for low, high in pairwise(rolls):
         if high != low + 1:
             raise ValueError(
@@ -42,8 +45,9 @@ class DiceTable(Cited):
 
     dice: int = Field(1, ge=1, le=3, description="How many dice are summed, up to three.")
     faces: int = Field(6, ge=2, le=100, description="The faces of each die, numbered from 1.")
-    rows: Annotated[dict[str, list[str]], Field(min_length=1), AfterValidator(_rolls_are_numbers)] = Field(
-        description="For each roll, the entry in each column. A roll beyond them uses the nearest row."
+    rows: Annotated[dict[str, list[str]], Field(min_length=1), AfterValidator(_by_single_rolls)] = Field(
+        description='For each roll, or a run of them such as "2-3", the entry in each column. A roll beyond '
+        "them uses the nearest row."
     )
 
     def entry(self, roll: int, column: int) -> str:

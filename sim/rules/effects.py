@@ -150,6 +150,14 @@ class EventTable(Cited):
         return min(self.rows, key=lambda text: max(_span(text).start - roll, roll - _span(text)[-1]))
 
 
+def rolls_named(text: str) -> range:
+    """Those of a row's heading, of which an open end adds none; or none, if it is no heading."""
+    span = _span(text) if _ROLLS.fullmatch(text) else range(0)
+    if span.start == -_BEYOND_ANY_ROLL:
+        return span[-1:]
+    return span[:1] if span.stop == _BEYOND_ANY_ROLL else span
+
+
 def _span(text: str) -> range:
     found = _ROLLS.fullmatch(text)
     assert found

@@ -163,6 +163,6 @@ class AdvanceRules(Cited):
     most: Positive | None = Field(None, description="The most units that may advance, if not all that fit.")
     hexes: list[Modifier] = Field(
         default_factory=list,
-        description="Rows that let a unit advance further than one hex.",
+        description="Rows that change the one hex that a unit may advance. With 0 it may not advance at all.",
     )
     zones_stop: bool = Field(True, description="Beyond the emptied hex, an enemy zone stops the advance.")

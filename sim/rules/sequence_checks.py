@@ -118,7 +118,7 @@ class SequenceChecker(NameChecker):
                 self.report.error("works only in a result", *place, "match" if effect.match else "who")
             if not (in_result or in_roll or acts_of([effect], "")):
                 self.report.error(f"does nothing; give it one of {', '.join(ACTS)}", *place)
-            if self.data.fog:
+            if self.data.fog and not (in_result or in_roll):  # their tables are refused whole
                 self.report.error("fog cannot be combined with effects, which would reveal units", *place)
 
     def _tables_rolled_from(self, name: str) -> set[str]:

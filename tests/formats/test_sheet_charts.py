@@ -47,6 +47,12 @@ def test_differentials_runs_of_rolls_and_results_that_look_like_odds(tmp_path):
     assert table == {"columns": ["-2", "0", "+3"], "rows": {"1": first, "2": first, "3": ["-", "1", "2"]}}
 
 
+def test_a_heading_may_list_several_differentials_or_rolls(tmp_path):
+    table = results(tmp_path, 'Die,"0,+1","+2, +3",+4 to +6\n"1,2",AE,EX,DR\n3,EX,DR,DE\n')
+    assert table["columns"] == ["0,+1", "+2,+3", "+4,+6"]
+    assert list(table["rows"]) == ["1", "2", "3"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

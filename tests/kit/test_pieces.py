@@ -14,7 +14,7 @@ from sim import Attack, EndPhase, Move, Place, Replace
 from sim.check.checking import check_file
 from sim.draw import svg_text
 from sim.draw.scenes import scene_of
-from tests.kit.cookbook import Kitchen, fight
+from tests.kit.cookbook import Kitchen, fight, options
 from tests.positions import play_until
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
@@ -44,8 +44,31 @@ def test_an_overrun_stops_in_another_enemys_zone(under):
 def test_only_other_enemies_zones_hold_back_an_overrun(under, setting):
     cook = under(f"overrun = {{}}\nzones.movement.{setting}")
     cook("ra 0403", "bh 0404").apply(Attack(["ra"], "0404"))
-    with pytest.raises(sim.IllegalAction):
+    with pytest.raises(sim.IllegalAction, match="zone" if "leave" not in setting else "MP"):
         cook("ra 0403", "bh 0404", "bi 0504").apply(Attack(["ra"], "0404"))
+
+
+def test_an_advance_of_no_hexes_is_not_offered(under):
+    rules = 'advances.hexes = [{ row = "Tanks stay", when = { unit = "armor" }, set = 0 }]'
+    game = in_combat(under(rules)("ra 0403", "ri 0405", "bh 0404"))
+    fight(game, Attack(["ra", "ri"], "0404"), "DE")
+    assert options(game, sim.Advance) == {("ri", "0404")}
+    with pytest.raises(sim.IllegalAction, match=r"ra may not advance into 0404.*Tanks stay"):
+        game.apply(sim.Advance("ra", "0404"))
+
+
+def test_a_results_table_may_give_one_row_for_several_rolls(under):
+    rows = '{ "1 or less" = ["DE"], "2,3" = ["DR"], "4-5" = ["DE"], "6+" = ["AE"] }'
+    rules = f'[tables.all]\ncolumns = ["1:9"]\nrows = {rows}'
+    odds = in_combat(under(rules)("ri 0403", "bi 0404")).odds(["ri"], "0404")
+    assert odds.outcomes == {"DE": Fraction(1, 2), "DR": Fraction(1, 3), "AE": Fraction(1, 6)}
+    with pytest.raises(sim.InputError, match="roll 3 is given twice"):
+        under(rules.replace("4-5", "3-5"))("ri 0403", "bi 0404")
+
+
+def test_a_column_may_be_asked_for_with_a_dash(under):
+    game = in_combat(under("combat.lower_column = true")("ra 0403", "bh 0404"))
+    assert game.odds(["ra"], "0404", column="1-1").column == "1:1"
 
 
 @pytest.mark.parametrize("invader", ["red", "blue"])

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from sim.core.reasons import Reason
 from sim.engine.arrival import why_not_enter, why_not_stop
-from sim.engine.codes import Code, refuse_if
+from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.facts import passing, step_kind, unit_facts
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.overlays.zones import movement_zones
@@ -27,6 +28,12 @@ def advances_task(state: Position, side: int, units: Sequence[int], cells: Seque
     return Task(
         Due.ADVANCES, side, cells[0], tuple(units), most, values=(*cells, *[state.at[u] for u in units])
     )
+
+
+def _length(state: Position, unit: int, cell: int, reasons: list[Reason] | None = None) -> int:
+    """How many hexes a unit may advance, beginning with this one."""
+    rows = state.scenario.rules.advance_hexes
+    return int(rows.evaluate(unit_facts(state, unit, cell), reasons=reasons).value) if rows.rows else 1
 
 
 def _advance(referee: Referee, side: int, choice: Parts, hexes: int, passed: tuple[int, ...]) -> None:
@@ -61,21 +68,22 @@ class Advances(Handler, due=Due.ADVANCES):
             order(Verb.ADVANCE, u, cell)
             for u in able
             for cell in cells
-            if not why_not_advance(state, u, cell)
+            if not why_not_advance(state, u, cell) and _length(state, u, cell)
         ]
         return [*orders, Verb.DECLINE]
 
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         if choice.verb == Verb.ADVANCE:
-            state, rows = referee.state, referee.state.scenario.rules.advance_hexes
-            state.push(task._replace(amount=task.amount - 1))
-            hexes = int(rows.evaluate(unit_facts(state, choice.unit, choice.cell)).value) if rows.rows else 1
-            _advance(referee, task.side, choice, hexes, ())
+            referee.state.push(task._replace(amount=task.amount - 1))
+            _advance(referee, task.side, choice, _length(referee.state, choice.unit, choice.cell), ())
 
     def check(self, state: Position, task: Task, choice: Parts) -> None:
         unit, cell = choice.unit, choice.cell
         if choice.verb == Verb.ADVANCE and unit in task.units and step_kind(state, state.at[unit], cell):
             refuse_if(why_not_advance(state, unit, cell), unit, cell, way="advance")
+            reasons: list[Reason] = []
+            if task.kind == Due.ADVANCES and not _length(state, unit, cell, reasons):
+                raise Refused("no-advance", unit, cell, reasons=reasons)
 
 
 class Pursuit(Advances, due=Due.PURSUIT):

@@ -24,7 +24,7 @@ def unspent(state: Position, unit: int) -> int:
     return ticks_left(state, unit) if state.unspent[unit] == NONE else state.unspent[unit]
 
 
-def _cleared(state: Position, cell: int) -> Position:
+def cleared(state: Position, cell: int) -> Position:
     """As things would stand with the hex emptied, so that only other enemies' zones count."""
     if not state.scenario.rules.data.zones:
         return state
@@ -33,7 +33,7 @@ def _cleared(state: Position, cell: int) -> Position:
 
 def _price(state: Position, unit: int, cell: int) -> int | None:
     """The fee, and the step into the emptied hex as a march would pay for it."""
-    rule, field, here = state.scenario.rules.data.overrun, _cleared(state, cell), state.at[unit]
+    rule, field, here = state.scenario.rules.data.overrun, cleared(state, cell), state.at[unit]
     if rule is None or why_not_enter(field, unit, here, cell, "march") not in (None, "enemy-held"):
         return None
     price = Walker.of(field, unit).full_price(here, cell)

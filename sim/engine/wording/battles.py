@@ -3,12 +3,15 @@
 from itertools import chain
 
 from sim.core.reasons import Reason
+from sim.engine.arrival import why_not_enter
 from sim.engine.codes import Code, Refused
 from sim.engine.combat.attackers import attack_refusals, fire_faults, may_apply
 from sim.engine.combat.battle import Battle
 from sim.engine.combat.line_of_sight import sight_line, sight_reasons
 from sim.engine.procedures.obligations import duties
+from sim.engine.procedures.overruns import cleared
 from sim.engine.state.position import Position
+from sim.engine.wording.arrival import arrival_reasons
 from sim.rules.wording import listed, row_text, tests_text
 
 
@@ -28,11 +31,13 @@ def battle_reasons(state: Position, refused: Refused) -> list[Reason]:
             ]
         case "no-overrun" | "overrun-apart" | "overrun-too-dear" if data.overrun:
             effects = {
-                "no-overrun": f"only by units that could enter the hex, {row_text(data.overrun)}",
+                "no-overrun": "only by units that could enter the hex"
+                + f", {row_text(data.overrun)}" * bool(data.overrun.tests),
                 "overrun-apart": "the attackers stand together, beside the one hex",
                 "overrun-too-dear": f"each attacker needs {data.overrun.cost} MP, and the cost of entering",
             }
-            return [data.overrun.reason(effects[refused.code])]
+            barriers = _barriers(state, about.get("battle")) if refused.code == "no-overrun" else []
+            return [data.overrun.reason(effects[refused.code]), *barriers]
     effect = {
         "not-engaged": "a unit attacks only those that it is engaged with",
         "one-hex": "fire alone takes one hex" if data.combat.several_hexes else "a battle is for one hex",
@@ -47,6 +52,18 @@ def battle_reasons(state: Position, refused: Refused) -> list[Reason]:
         else "no other column may be chosen",
     }.get(refused.code)
     return [data.combat.reason(effect)] if effect else []
+
+
+def _barriers(state: Position, battle: Battle | None) -> list[Reason]:
+    """What would keep an overrun's units out of the hex, even once it was empty."""
+    if battle is None:
+        return []
+    cell, found = battle.cells[0], []
+    field = cleared(state, cell)
+    for unit in battle.attackers:
+        if (code := why_not_enter(field, unit, state.at[unit], cell, "march")) and code != "enemy-held":
+            found += arrival_reasons(field, code, unit, state.at[unit], cell, "march")
+    return list(dict.fromkeys(found))
 
 
 def _fire_reasons(state: Position, unit: int, cell: int) -> list[Reason]:

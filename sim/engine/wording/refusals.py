@@ -68,6 +68,7 @@ _MESSAGES: dict[Code, str] = {
     "no-declaring": "battles are not declared in this game",
     "wrong-table": "this attack on {hex} cannot use that table",
     "wrong-column": "this attack on {hex} is at {best}",
+    "no-advance": "{id} may not advance into {hex}",
     "no-overrun": "no overrun of {hex}",
     "overrun-apart": "no overrun of {hex}",
     "overrun-too-dear": "no overrun of {hex}",

@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from fractions import Fraction
+from itertools import pairwise
 
 from sim.core.numbers import exact
 from sim.formats.factors import as_one_number
@@ -30,6 +31,7 @@ _OPEN_END = re.compile(
     r"^(?:[≤≥]|[<>]=)\s*|(?<=\d)\s*(?:[-+]|\(?(?:or|and) (?:less|more|lower|higher|worse|better)\)?)$"
 )
 _RATIO = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(?:[-:/]|to) ?(\d{1,4}(?:[.,]\d{1,2})?)")
+_SIGNED_RUN = re.compile(r"(?:[-+]\d{1,6}|0)(?: ?(?:,|to) ?(?:[-+]\d{1,6}|0))+")
 _MINUTES_AND_SECONDS = re.compile(r"(?=0\d|\d+:0\d|\d\d:\d\d)(\d\d?):(\d\d)[.,](\d)0*")
 _HALF_DAY = r"[ap]\.? ?m\.?|上午|下午|午前|午後|오전|오후"
 _CLOCK = re.compile(rf"({_HALF_DAY})? ?(\d\d?):(\d\d)(?::00)? ?({_HALF_DAY})?")
@@ -153,7 +155,16 @@ def odds_of(value: Value) -> str:
     if differential := re.fullmatch(r"([-+±]?) ?(\d{1,6})(?:[.,]0{1,2})?", text):
         number = int(differential[2]) * (-1 if differential[1] == "-" else 1)
         return f"{number:+d}" if number else "0"
+    if (run := _SIGNED_RUN.fullmatch(text)) and (ends := _run_of(run[0])):
+        return ",".join(f"{number:+d}" if number else "0" for number in ends)
     raise CellError(f"{str(value)[:40]!r} is neither odds such as 3:1 nor one differential such as +2")
+
+
+def _run_of(text: str) -> list[int]:
+    """The numbers of "2,3" or "+4 to +6"; none if they do not run upward without a gap."""
+    numbers = [int(number) for number in re.findall(r"[-+]?\d+", text)]
+    is_run = all(low + 1 == high or ("to" in text and low < high) for low, high in pairwise(numbers))
+    return numbers if is_run else []
 
 
 def rolls_of(value: Value) -> range:
@@ -161,6 +172,8 @@ def rolls_of(value: Value) -> range:
     _refuse_date(value)
     text = _OPEN_END.sub("", plain_signs(text_of(value)).lower())
     text = str(Fraction(text)) if _EXPONENT.fullmatch(text) else text
+    if re.fullmatch(r"-?\d{1,3}(, ?-?\d{1,3})+", text) and (run := _run_of(text)):
+        return range(run[0], run[-1] + 1)
     match = re.fullmatch(r"([-+]?\d{1,3})(?:[.,]0{1,2}| ?(?:-|to) ?([-+]?\d{1,3}))?", text)
     if not match or not (rolls := range(int(match[1]), int(match[2] or match[1]) + 1)):
         raise CellError(f"{str(value)[:40]!r} is not a die roll such as 3, or 2-4")

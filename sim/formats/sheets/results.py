@@ -101,7 +101,9 @@ def _columns(sheet: Sheet, die: int) -> dict[str, int]:
     if columns and all(re.fullmatch(r"[1-9]\d*", str(header.at(index))) for index in columns.values()):
         last = header.at(max(columns.values()))
         report.warn(f"the headings are read as differentials; type '+{last} if they are, or {last}:1 if not")
-    return dict(sorted(columns.items(), key=lambda column: Fraction(column[0].replace(":", "/"))))
+    return dict(
+        sorted(columns.items(), key=lambda column: Fraction(column[0].split(",")[0].replace(":", "/")))
+    )
 
 
 def _is_on_its_side(sheet: Sheet, die: int) -> bool:
