@@ -261,5 +261,8 @@ def position_of(source: Questions) -> Position:
 
 
 def glance_at(source: Questions) -> Position:
-    """As `position_of`, without the copy: it is good only until the next action."""
+    """As `position_of`, without the copy, which would cost a learning environment a tenth of its speed.
+
+    It is the live state: never write to it, and do not keep it past the next action.
+    """
     return source._state
