@@ -53,3 +53,14 @@ def test_steps_that_share_a_battleground_are_alike_to_every_combat_row(name):
         if kind != NO_STEP:
             profile = dice.choice(state.profile)
             assert verdicts(profile, kind) == verdicts(profile, catalog.battle_steps[ground])
+
+
+@pytest.mark.parametrize("agent", ["greedy", "random"])
+@pytest.mark.parametrize("name", ["river-crossing", "new-guinea-1942", "empire-duel"])
+def test_dropping_kept_answers_changes_no_game(monkeypatch, name, agent):
+    """As happens thousands of games into a batch."""
+    with monkeypatch.context() as patch:
+        patch.setattr("sim.engine.state.position.MOST_KEPT", 40)
+        forgetful = sim.run(sim.load(name, 987), agent)
+    usual = sim.run(sim.load(name, 987), agent)
+    assert (forgetful.forfeit, forgetful.game.history) == (None, usual.game.history)

@@ -1,6 +1,7 @@
 """What the ground does to a battle, read from the rules once for each kind of step and of fighter."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from sim.agents.planner.kernels.layout import KNOWN, TERM, WANTED, Records
 from sim.engine import RULES, TERRAIN, Position
 from sim.rules.facts import Situation
 from sim.rules.rules import Rules, words_tested
+from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile
 
 _COLUMN = 1.4  # about what a column's shift does to the odds
@@ -36,6 +38,7 @@ class Fighters:
         self._tested = words_tested([row for part in parts for row in part.rows])
         self._numbers: dict[object, int] = {}
         self.examples: list[Profile] = []
+        self.terms = np.zeros((0, 0, 0), TERM)
 
     def number(self, profile: Profile) -> int:
         number = self._numbers.setdefault((profile.side, profile.words & self._tested), len(self.examples))
@@ -44,8 +47,13 @@ class Fighters:
         return number
 
 
+# Not among a position's cached answers: those may be dropped, and other answers hold these numbers.
+_FIGHTERS = WeakKeyDictionary[Scenario, Fighters]()
+
+
 def fighters_of(state: Position) -> Fighters:
-    return state.cached(RULES, "fighters", Fighters, state.scenario.rules)
+    scenario = state.scenario
+    return _FIGHTERS.get(scenario) or _FIGHTERS.setdefault(scenario, Fighters(scenario.rules))
 
 
 def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
@@ -76,13 +84,13 @@ def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> 
 
 def term_table(state: Position) -> Records:
     """`[attacker, defender, battleground]`, for the fighters numbered so far. Kernels ask for them."""
-    kept: list[Records] = state.cached(RULES, "terms", lambda: [np.zeros((0, 0, 0), TERM)])
-    count, known = len(fighters_of(state).examples), kept[0]
+    fighters = fighters_of(state)
+    count, known = len(fighters.examples), fighters.terms
     kinds = state.cached(TERRAIN, "battlegrounds", lambda: int(state.terrain.battlegrounds.max()) + 1)
     if len(known) < count or known.shape[2] < kinds:
-        kept[0] = np.zeros((count + 2, count + 2, max(kinds, known.shape[2])), TERM)
-        kept[0][: len(known), : len(known), : known.shape[2]] = known
-    return kept[0]
+        fighters.terms = np.zeros((count + 2, count + 2, max(kinds, known.shape[2])), TERM)
+        fighters.terms[: len(known), : len(known), : known.shape[2]] = known
+    return fighters.terms
 
 
 def fill_wanted(state: Position) -> None:
