@@ -45,7 +45,7 @@ def make_agent(spec: str, seed: int = 0) -> Agent:
     """From a name or `module:Class`, then any `,key=value` parameters. A class that takes `seed` gets it."""
     name, *settings = (part.strip() for part in spec.split(","))
     factory, parameters = _factory(name), _parameters(spec, settings)
-    declared = _declared(factory)
+    declared = (_declared_once if name in _BUILT_IN else _declared)(factory)
     if "seed" in declared:
         parameters.setdefault("seed", seed)
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values()):
@@ -112,6 +112,9 @@ def _declared(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
         return dict(inspect.signature(factory).parameters)
     except ValueError:  # compiled classes may publish no signature
         return {"any": inspect.Parameter("any", inspect.Parameter.VAR_KEYWORD)}
+
+
+_declared_once = cache(_declared)
 
 
 def _parameters(spec: str, settings: list[str]) -> dict[str, Any]:

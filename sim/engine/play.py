@@ -69,7 +69,7 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others += exit_orders(state, units)
     if phase.fights or (phase.declares and data.overrun):
         others += battle_orders(state, units)
-    if phase.wears_down and only == NONE:
+    if state.rolled_attrition and phase.wears_down and only == NONE:
         others += attrition_orders(state)
     if phase.places:
         others += placement_orders(state)

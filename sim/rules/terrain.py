@@ -53,6 +53,11 @@ class Terrain:
         return np.zeros(self.grid.size, np.uint32), {}
 
     @cached_property
+    def area_marks(self) -> memoryview:
+        """Those bits, quicker to read a cell at a time."""
+        return self.areas[0].data
+
+    @cached_property
     def present(self) -> Layer:
         return self.grid.by_cell(self.board.present)
 

@@ -14,7 +14,6 @@ from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.rules.facts import GARRISON, Words
 from sim.rules.fighting import Fire
-from sim.rules.matching import walk
 from sim.rules.rows import Purpose, Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -59,8 +58,7 @@ def attack_refusals(
         effect = f"{hex_name(state, target)} is in neutral {region}; no attack until war is declared"
         return [scenario.rules.data.neutrals.reason(effect)]
     bans = scenario.rules.bans[purpose]
-    is_of_enemies = state.cached(RULES, ("tests the enemy", purpose), _tests_the_enemy, bans.rows)
-    enemy = defending_words(state, target, profile.side) if is_of_enemies else _NO_WORDS
+    enemy = defending_words(state, target, profile.side) if bans.tests_the_enemy else _NO_WORDS
 
     def judge() -> "list[Reason]":
         return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
@@ -69,10 +67,6 @@ def attack_refusals(
         return judge() if bans.rows else []
     ground = battleground(state, origin, target)
     return state.cached(RULES, (purpose, profile, ground, state.control[target], enemy), judge)
-
-
-def _tests_the_enemy(rows: Sequence[Row]) -> bool:
-    return any(test.enemy for row in rows for test in walk(row.tests))
 
 
 def is_target(state: Position, cell: int, side: int) -> bool:

@@ -48,6 +48,9 @@ def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
             landing = bool(state.profile[unit].assault)
             fits = not landing or state.profile[unit].size <= room
             room -= state.profile[unit].size * (landing and fits)
+            if not (landing or table.culls or unit in costs or state.units[unit].kind.capacity):
+                perils.append(_SAFE)
+                continue
             cargo = sum([state.strength(other) for other in all_aboard(state, unit) if other not in units])
             culled = frozenset([cull.units_key for cull in table.culls if passing(state, cull.units, [unit])])
             perils.append(Peril(tuple(costs[unit]), landing, fits, cargo, culled))
@@ -79,7 +82,8 @@ def _retreat_costs(
             found = losses(retreat, _fallen(state, enemies, enemy, _loss_before_retreat(force, Toll(own))))
         standing = () if tests is None else passing(state, tests, units)
         for unit, steps in found.items():
-            costs[unit] += [(outcome, 1 if unit in standing else steps)] * bool(steps)
+            if steps:
+                costs[unit].append((outcome, 1 if unit in standing else steps))
     return costs
 
 

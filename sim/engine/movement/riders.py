@@ -1,6 +1,7 @@
 """What each unit brings to a special move. None of it changes until the unit or the enemy moves."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ from sim.scenario.units import Profile
 
 Kind = tuple[Profile, int]
 """A profile that stands for all that a move treats alike; and the unit, if the move tests the position."""
+Marched = Sequence[tuple[int, int]]
+"""Hexes that a unit can march to, each with the ticks spent if it can go on from there, and otherwise -1."""
 
 
 class Rider(NamedTuple):
@@ -60,8 +63,8 @@ class Terms:
         self._kinds: dict[tuple[int, int, str | None, Words], Kind] = {}
         self._known: dict[tuple[Profile, int], _Fare] = {}
 
-    def rider(self, state: Position, unit: int, left: int, marched: dict[int, int] | None) -> Rider:
-        """`left` is the unit's ticks, and `marched` the ticks to each hex that it can go on from."""
+    def rider(self, state: Position, unit: int, left: int, marched: Marched | None) -> Rider:
+        """`left` is the unit's ticks."""
         key = state.profile[unit], state.units[unit].move_ticks
         kind, fee, fault, may_lock, by_strength = self._known.get(key) or self._learn(*key)
         if fee is None:
@@ -73,10 +76,10 @@ class Terms:
         spare = (
             {state.at[unit]: left}
             if marched is None
-            else {cell: left - ticks for cell, ticks in marched.items() if ticks <= left}
+            else {cell: left - ticks for cell, ticks in marched if 0 <= ticks <= left}
         )
         load, fault = state.strength(unit) if by_strength else 1, fault or ("fee" if left < 0 else None)
-        return Rider(unit, kind or (key[0], unit), load, fee, fault, spare)
+        return tuple.__new__(Rider, (unit, kind or (key[0], unit), load, fee, fault, spare))
 
     def _learn(self, profile: Profile, printed: int) -> _Fare:
         move, ride, zones = self._move, self._move.ride, self._scenario.rules.data.zones
@@ -101,8 +104,7 @@ def lone_rider(state: Position, move: SpecialMove, unit: int, marches: Search | 
     marched = None
     if marches and move.march:
         near = _possible_starts(state, move, frozenset({state.profile[unit]})).take(marches.cells)
-        near &= marches.onward >= 0
-        marched = dict(zip(marches.cells[near].tolist(), marches.onward[near].tolist(), strict=True))
+        marched = list(zip(marches.cells[near].tolist(), marches.onward[near].tolist(), strict=True))
     return terms_of(state, move).rider(state, unit, ticks_left(state, unit), marched)
 
 
@@ -119,16 +121,18 @@ def likely_riders(
     users = state.cached(TERRAIN, ("users", move.id, profiles), _possible_users, state, move, profiles)
     if not users:
         return []
-    found: dict[int, dict[int, int] | None]
+    found: dict[int, Marched | None]
     if marches and move.march:
-        entries = (starts.take(marches.cells) & (marches.onward >= 0)).nonzero()[0]
+        entries = starts.take(marches.cells).nonzero()[0]
         if not len(entries):
             return []
-        slots, ways = marches.starts.searchsorted(entries, "right").tolist(), dict[int, dict[int, int]]()
-        cells, onward = marches.cells.take(entries).tolist(), marches.onward.take(entries).tolist()
-        for slot, cell, ticks in zip(slots, cells, onward, strict=True):
-            ways.setdefault(slot, {})[cell] = ticks
-        found = {units[slot - 1]: marched for slot, marched in ways.items()}
+        ways = list(
+            zip(marches.cells.take(entries).tolist(), marches.onward.take(entries).tolist(), strict=True)
+        )
+        spans = pairwise(entries.searchsorted(marches.starts).tolist())
+        found = {
+            unit: ways[first:last] for unit, (first, last) in zip(units, spans, strict=True) if first < last
+        }
     else:
         is_start = starts.data
         found = {unit: None for unit in units if is_start[at[unit]]}

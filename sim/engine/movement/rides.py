@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sim.core.shelf import Shelf
-from sim.engine.overlays.bits import Bits, bits_of, bits_of_set, bits_where, set_of
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of, bits_of_set, bits_where, set_of
 from sim.engine.overlays.control import test_aspects
 from sim.engine.overlays.flags import Flags, flagged
 from sim.engine.overlays.lines import as_flags, line_obstacles, line_words, trail
@@ -35,11 +35,12 @@ class RideLine:
         self._obstacles = set_of(blocked, size), set_of(dead_ends, size)
         self._floods = Shelf(most=max(_MOST_BITS_A_LINE // size, 16))
 
-    def spread(self, starts: Iterable[int]) -> Bits:
-        """Where a ride of at least one step leads."""
+    def spread(self, starts: Iterable[int], among: Bits = EVERYWHERE) -> Bits:
+        """Where a ride of at least one step leads, from those of `starts` that are `among` some cells."""
         reached, floods, is_limited = 0, self._floods, self.hexes is not None
         for start in starts:
-            if is_limited or not reached >> start & 1 or self.dead_ends >> start & 1:  # else it adds nothing
+            bit = 1 << start
+            if among & bit and (is_limited or not reached & bit or self.dead_ends & bit):  # else no gain
                 reached |= floods.get(start) or floods.answer(start, self._flood, start)
         return reached
 

@@ -71,6 +71,9 @@ class Service:
                 if zones.leave or zones.enter:
                     self._leaving_fee, self._entering_fee = ticks(zones.leave), ticks(zones.enter)
                     self._zoned = bits_of(movement_zones(state, side))
+        has_terms = self._quotas or self._leaving_fee or self._entering_fee or self._either != EVERYWHERE
+        is_plain = not (has_terms or self._held or self._is_choosy or self._minds_straits)
+        self._plain_ends = self.ends & self._standable & self._stops if is_plain else None
 
     def line_for(self, state: Position, unit: int) -> RideLine | None:
         if self._minds_straits and self._line and (closed := closed_exits(state, unit)):
@@ -115,6 +118,10 @@ class Service:
 
     def destinations(self, state: Position, rider: Rider) -> tuple[Bits, Bits]:
         """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
+        if self._plain_ends is not None and self._line:  # most rides have none of the terms below
+            reached = self._line.spread(rider.spare, self._starts) & self._plain_ends
+            here = 1 << state.at[rider.unit]
+            return reached ^ here if reached & here else reached, 0
         if not (starts := self.starts(state, rider)):
             return 0, 0
         unit, cells = rider.unit, self.ends_from(state, rider, starts) & self._standable

@@ -162,8 +162,8 @@ def _joined(state: Position, battle: Battle, commit: Parts) -> Battle:
     else:
         battle = battle._replace(defenders=(*battle.defenders, unit))
     _check_parts(state, battle)
-    battle = _with_stackmates(state, battle)
-    _check_parts(state, battle)
+    if (whole := _with_stackmates(state, battle)) is not battle:
+        _check_parts(state, battle := whole)
     refuse_if(_why_not_grow(state, battle), battle.attackers[0], commit.cell, battle=battle)
     return battle
 

@@ -10,7 +10,7 @@ BASES = 32  # where based units are
 BOOKINGS = 64  # capacity, quotas, assaults, breakthroughs and production
 PROGRESS = 128  # any order at all
 ANYTHING = 2**32 - 1 - TERRAIN
-_FIRST_SIDE, _ALL_SIDES = 256, 0xF00
+_FIRST_SIDE, ALL_SIDES = 256, 0xF00
 FIRST_AREA, AREAS = 1 << 12, 20
 
 
@@ -20,4 +20,4 @@ def units_of(side: int) -> int:
 
 
 def enemies_of(side: int) -> int:
-    return _ALL_SIDES & ~(_FIRST_SIDE << side)
+    return ALL_SIDES & ~(_FIRST_SIDE << side)

@@ -192,7 +192,7 @@ class State(Position):
         )
 
     def set_control(self, cells: Iterable[int], side: int) -> None:
-        marks, control, stale = self.terrain.areas[0].data, self.control, self._stale
+        marks, control, stale = self.terrain.area_marks, self.control, self._stale
         for cell in cells:
             control[cell] = side
             stale |= CONTROL | marks[cell]

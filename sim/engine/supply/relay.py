@@ -7,7 +7,7 @@ import numpy as np
 from sim.engine.overlays.control import neutral_cells
 from sim.engine.overlays.straits import shut_straits
 from sim.engine.overlays.zones import find_zones, fixed_zones
-from sim.engine.state.aspects import TERRAIN
+from sim.engine.state.aspects import ALL_SIDES, CONTROL, NEUTRALS, TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.supply.network import Area, LegPlan, network, supply_rules
 from sim.paths import relays
@@ -15,12 +15,17 @@ from sim.paths.cellsets import CellSet, no_cells
 from sim.paths.relays import Relay, RelayLeg
 
 _MINDS = {"enemy-units": relays.ENEMY_UNITS, "enemy-control": relays.ENEMY_CONTROL, "straits": relays.STOPS}
+_DEPENDS_ON = CONTROL | NEUTRALS | ALL_SIDES
 _KNOWN = {*_MINDS, "zones", "uncontrolled"}
 _ZONE_EFFECTS = {"none": 0, "dead-end": relays.ZONES_END, "closed": relays.ZONES_BLOCK}
 
 
 def relayed(state: Position, side: int, limited_too: bool) -> CellSet | None:
-    """Where a unit of the side would have supply; None if its legs cannot be compiled."""
+    """Where a unit of the side would have supply; None if its legs cannot be compiled. Do not modify it."""
+    return state.cached(_DEPENDS_ON, ("relayed", side, limited_too), _relayed, state, side, limited_too)
+
+
+def _relayed(state: Position, side: int, limited_too: bool) -> CellSet | None:
     key = ("relay", side, limited_too, state.neutral, len(state.scenario.profiles.zone_classes))
     relay, minds_straits, marks_zones = state.cached(TERRAIN, key, _compile, state, side, limited_too)
     if relay is None:
