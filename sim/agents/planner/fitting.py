@@ -2,7 +2,7 @@
 
 Each game sets the weights, each nudged up or down, against the opposite nudges, and the weights then take a
 small step toward the side that did better than that side usually does (simultaneous perturbation).
-Where the first scenario has duels, the takers' tactics are fitted on it instead.
+Where the scenarios have duels, the network in `duel` is fitted on them instead, and its file is replaced.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import numpy as np
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep.playouts import luck_of
 from sim.agents.planner.duel import fitting as duels
-from sim.agents.planner.duel.tactics import Tactics
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import NAMES, Weights
 from sim.agents.playing import run
@@ -76,19 +75,19 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     options = parser.parse_args()
     openings = {name: load(name) for name in options.scenarios}
-    opening = position_of(openings[options.scenarios[0]])
-    steps: Iterator[Weights | Tactics]
-    if opening.scenario.rules.data.duel:
-        steps, games = (
-            duels.fitted(opening, options.games // duels.ROUND, Tactics(), options.seed),
-            duels.ROUND,
-        )
-    else:
-        chosen = [openings[name] for name in options.scenarios]
-        steps, games = fitted(chosen, options.games, Weights(), options.seed), 1
-    for number, weights in enumerate(steps, 1):
-        if number % max(options.games // games // 10, 1) == 0:
-            print(number * games, weights, flush=True)
+    chosen = [openings[name] for name in options.scenarios]
+    states = list(map(position_of, chosen))
+    if all(state.scenario.rules.data.duel for state in states):
+        rounds = max(options.games // duels.ROUND, 1)
+        for number, network in enumerate(duels.fitted(states, rounds, options.seed), 1):
+            if number == rounds:
+                duels.save(network)
+            if number % max(rounds // 10, 1) == 0:
+                print(number * duels.ROUND, "games", flush=True)
+        return
+    for number, weights in enumerate(fitted(chosen, options.games, Weights(), options.seed), 1):
+        if number % max(options.games // 10, 1) == 0:
+            print(number, weights, flush=True)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from sim.game.game import View
 
 DEFAULT_BUDGET = 1000
 _WORK = 3.5  # decisions' worth, for each unit of the budget
-_DUEL_PLAYOUTS = 2  # for each unit of the budget
+_DUEL_PLAYOUTS = 3  # for each unit of the budget
 _NOISES = (0.6, 1.2, 0.9, 1.5)
 _POLISHING, _FIRST_RACE = 0.15, 0.65  # the shares of the work done by the end of each
 _SHAKES_A_DRAFT = 10  # that take as long as drafting does

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.outlook import Jitter, Outlook
 from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.board.board import Layer
-from sim.engine import buildable, output, work_in_hand
+from sim.engine import Position, buildable, output, work_in_hand
 from sim.paths import UNREACHED
 
 _TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
@@ -17,27 +17,28 @@ _TAKERS_A_HOLDING = 2
 _TAKERS_A_FERRY = 3
 
 
-def choose_type(outlook: Outlook, cell: int) -> str:
+def choose_type(state: Position, cell: int, jitter: Jitter) -> str:
     """The most needed role that there is time to use; within it, the type least invested in."""
-    state = outlook.state
+    rate, turns_left = max(float(output(state, cell)), 1e-9), state.scenario.turns - state.turn + 1
+    turns = {type: work / rate for type, work in buildable(state, cell).items()}
+    quickest = min(turns, key=turns.__getitem__)
+    timely = [type for type in turns if turns[type] + _TURNS_OF_USE[role_of(state, type)] < turns_left]
+    if timely in ([], [quickest]):
+        return quickest
+    outlook, works = Outlook(state, jitter), work_in_hand(state)
     types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
-    types.update(work_in_hand(state)[own][0] for own in outlook.holdings if own in work_in_hand(state))
-    turns = {
-        type: work / max(float(output(state, cell)), 1e-9) for type, work in buildable(state, cell).items()
-    }
-    roles = Counter(role_of(state, type) for type in types.elements())
-    for role in _needs(outlook, roles):
-        timely = [
+    types.update(works[own][0] for own in outlook.holdings if own in works)
+    for role in _needs(outlook, Counter(role_of(state, type) for type in types.elements())):
+        fit = [
             type
-            for type in turns
+            for type in timely
             if role_of(state, type) is role
-            and turns[type] + _TURNS_OF_USE[role] < outlook.turns_left
             and (role is not Role.FERRY or _leads_overseas(outlook, cell, type))
         ]
-        if timely:
-            whims = dict(zip(timely, outlook.jitter(len(timely)), strict=True))
-            return min(timely, key=lambda type: (types[type] + 1 + whims[type]) * price(state, type) ** 2)
-    return min(turns, key=turns.__getitem__)
+        if fit:
+            whims = dict(zip(fit, jitter(len(fit)), strict=True))
+            return min(fit, key=lambda type: (types[type] + 1 + whims[type]) * price(state, type) ** 2)
+    return quickest
 
 
 def _needs(outlook: Outlook, roles: Counter[Role]) -> list[Role]:

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.planner.duel.building import choose_type
-from sim.agents.planner.duel.kernels.layout import FREE
-from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
+from sim.agents.planner.duel.modelling import LandWar, Step, holding_cells, takers_of
+from sim.agents.planner.duel.mustering import muster
 from sim.agents.planner.duel.outlook import Outlook
 from sim.agents.planner.duel.plan import Plan
-from sim.agents.planner.duel.searching import search_orders
+from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.steering import best_attack, best_move
-from sim.agents.planner.duel.tactics import Tactics
+from sim.agents.planner.duel.tactics import decide, fitted_weights, mind_of
+from sim.agents.planner.kernels.layout import NONE
 from sim.engine import (
     OFF_MAP,
     Position,
@@ -22,22 +23,20 @@ from sim.engine import (
     order,
     ticks_left,
     why_not,
-    work_in_hand,
 )
 from sim.game.actions import Action, Attack, Build, Move
 
 _TIE_BREAK = 1e-4
-_USUAL_SIZE = 300  # takers times holdings; a larger war gets fewer playouts
+_HEAT = 0.5  # for each unit of noise
+_MOST_STEPS = 8  # that a taker is supposed to make in a turn
 
 
 class Duellist:
-    """`noise` blurs its judgement by up to that many turns. `playouts` are for each turn."""
+    """`noise` blurs its judgement. `playouts` are for each turn."""
 
     def __init__(self, seed: int, noise: float, playouts: int = 0) -> None:
         self._random = random.Random(seed)
-        self._noise, self._playouts, self.tactics = noise + _TIE_BREAK, playouts, Tactics()
-        if noise:
-            self.tactics = Tactics(*(each + noise * (self._random.random() - 0.5) for each in self.tactics))
+        self._noise, self._heat, self._playouts = noise + _TIE_BREAK, _HEAT * noise, playouts
         self._moment: tuple[object, ...] = ()
         self._begin()
 
@@ -49,7 +48,6 @@ class Duellist:
         self._steps: list[Step] | None = None  # last first; None if they must be planned
         self._done: set[int] = set()
         self._aims: dict[int, int] = {}
-        self._orders: dict[int, int] | None = None
         self._plan: Plan | None = None
         self._last: tuple[int, list[int]] | None = None  # who acted, and what all had spent before
 
@@ -57,10 +55,9 @@ class Duellist:
         return np.array([self._random.random() * self._noise for _ in range(count)])
 
     def build(self, state: Position) -> Action | None:
-        works = work_in_hand(state)
-        for cell in holdings_of(state, state.phasing):
-            if cell not in works and buildable(state, cell):
-                return Build(state.label(cell), choose_type(Outlook(state, self._jitter), cell))
+        for cell in holdings_of(state, state.phasing) if state.builds else ():
+            if state.builds[cell] == NONE and buildable(state, cell):
+                return Build(state.label(cell), choose_type(state, cell, self._jitter))
         return None
 
     def move(self, state: Position) -> Action | None:
@@ -87,15 +84,14 @@ class Duellist:
             if self._steps is None:
                 self._steps = self._plan_steps(state)[::-1]
                 continue
-            unit, cells, attacks = self._steps.pop()
-            id, labels = state.units[unit].id, tuple(map(state.label, cells))
+            unit, cell, attacks = self._steps.pop()
+            id, label = state.units[unit].id, state.label(cell)
             if attacks:
                 self._steps = None
-                action: Action = Attack((id,), labels[0])
-                refusal = why_not(state, order(Verb.ATTACK, cell=cells[0]), (unit,))
+                action: Action = Attack((id,), label)
+                refusal = why_not(state, order(Verb.ATTACK, cell=cell), (unit,))
             else:
-                action = Move(id, labels[-1], labels[:-1])
-                refusal = why_not(state, order(Verb.MOVE, unit, cells[-1]), (), cells[:-1])
+                action, refusal = Move(id, label), why_not(state, order(Verb.MOVE, unit, cell))
             if not refusal:
                 self._last = unit, state.spent.tolist()
                 return action
@@ -104,37 +100,23 @@ class Duellist:
 
     def _plan_steps(self, state: Position) -> list[Step]:
         units = takers_of(state) if state.scenario.rules.data.holdings else []
-        if not (
-            any(state.units[unit].side == state.phasing for unit in units) and state.terrain.holdings.any()
-        ):
+        own = [unit for unit in units if state.units[unit].side == state.phasing]
+        if not any(not state.has_moved[unit] and ticks_left(state, unit) for unit in own):
             return []
-        seed = int(self._random.random() * 2**48)
-        war = LandWar(state, units, self._done, seed)
-        if self._playouts:
-            self._give_orders(war, seed)
-        steps = war.steps(self.tactics)
-        self._aims = war.aims() | dict.fromkeys(
-            [u for u, given in (self._orders or {}).items() if given != FREE], OFF_MAP
-        )
-        return steps
-
-    def _give_orders(self, war: LandWar, seed: int) -> None:
-        """Search as the turn begins, and keep to what was found."""
-        takers, grid = war.model.takers, war.state.terrain.grid
-        enemies = takers["cell"][1:][takers["side"][1:] == 1]
-        distances = [
-            grid.distances(cell, enemies).min() if len(enemies) else 99
-            for cell in takers["cell"][1:].tolist()
-        ]
-        playouts = self._playouts // max(len(takers) * len(war.cells) // _USUAL_SIZE, 1)
-        if self._orders is not None:
-            takers["order"][1:] = [self._orders.get(unit, FREE) for unit in war.units]
-        else:
-            search_orders(war.model, self.tactics, np.array([99, *distances]), playouts, seed)
-            self._orders = dict(zip(war.units, takers["order"][1:].tolist(), strict=True))
+        if len(holdings_of(state, state.phasing)) == len(holding_cells(state)):
+            self._aims = {}
+            return []
+        war, seed = LandWar(state, units), int(self._random.random() * 2**48)
+        model, aims = war.model, muster(war.model)
+        self._aims = {units[number - 1]: war.cells[slot] for number, slot in aims.items()}
+        idle = [at for at, unit in enumerate(units, 1) if at not in aims or unit in self._done]
+        model.takers["left"][idle], model.war["heat"] = 0, self._heat
+        if self._playouts and aims:
+            return war.steps(searched(model, self._playouts // len(aims), seed))
+        return war.steps(decide(model, mind_of(fitted_weights()), _MOST_STEPS * len(units), seed))
 
     def _other_move(self, state: Position) -> Action | None:
-        if all(unit in self._aims for unit in state.forces[state.phasing]):
+        if all(unit in self._aims or not ticks_left(state, unit) for unit in state.forces[state.phasing]):
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
             self._plan = Plan(Outlook(state, self._jitter), self._aims)

@@ -1,77 +1,83 @@
-"""The deep setting: find better orders for the takers by playing the model out.
+"""The deep setting: each taker's likely options race, by playing the model on with the same dice for all."""
 
-Every playout gives each taker its best order so far, or now and then another, so that one playout tells
-something about all of them.
-"""
+import math
 
 import numpy as np
 
-from sim.agents.planner.duel.kernels.layout import FREE, HOLD, STEP, Model
-from sim.agents.planner.duel.kernels.playouts import play_out
-from sim.agents.planner.duel.modelling import tactics_record
-from sim.agents.planner.duel.tactics import Tactics
-from sim.agents.planner.kernels.layout import FAR, Floats, Records
+from sim.agents.planner.duel.kernels.layout import ATTACKED, Model
+from sim.agents.planner.duel.tactics import decide, fitted_weights, mind_of, playouts
+from sim.agents.planner.kernels.layout import FAR, NONE, Floats
 
-PLIES = 24
-ROUNDS = 4
-_AIMS = 4  # the nearest holdings are a taker's choices
-_NEAR = 2  # steps from an enemy or a holding, within which each first step is a choice too
-_TRYING = 0.35  # the share of playouts in which a taker tries another order
-DOUBT = 1.0  # standard errors by which an order must beat the one that it replaces
-_RECRUITS = 3  # for each holding
-_NO_LOG = np.empty((0, 3), np.int32)
+_PLIES = 10
+_THEATRE = 12  # holdings: the most that the network was fitted to judge together
+_USUAL_CROWD = 20  # takers; a larger war gets fewer playouts
+_BATCH = 24  # playouts of each option between looks at the race
+_SHORTFALL = 10.0  # an option that the network scores so far under its best is not tried
+_TRUST = 0.001  # in worth: what a point of the network's score is supposed to mean before any playout
+_DOUBT = 0.01  # and how far out that may be
+_HOPE = 1.5  # standard errors by which an option may trail and stay in the race
 
 
-def leads(model: Model, tactics: Records, orders: Records, plies: int, seed: int) -> Floats:
-    """Side 0's lead after a playout with each row of orders."""
-    room = len(model.takers) + _RECRUITS * len(model.holdings)
-    copy = model._replace(
-        war=model.war.copy(), holdings=model.holdings.copy(),
-        takers=np.zeros(room, model.takers.dtype), queue=np.empty(room, np.int32),
-    )  # fmt: skip
-    copy.war["seed"], found = seed, np.empty(len(orders))
-    play_out(model, copy, tactics, orders, plies, _NO_LOG, found)
-    return found
+def searched(model: Model, budget: int, seed: int) -> list[list[int]]:
+    """As `decide`, with about `budget` playouts for each decision."""
+    mind, dice, log = mind_of(fitted_weights(), 2), np.random.RandomState(seed % 2**32), list[list[int]]()
+    while not log or log[-1][2] != ATTACKED:
+        trial = model._replace(war=model.war.copy(), takers=model.takers.copy())
+        if not decide(trial, mind, 1):
+            break
+        question = mind.questions[1]
+        scores = question["scores"][: question["options"]].tolist()
+        priors = {
+            way: _TRUST * (score - max(scores))
+            for way, score in zip(question["ways"].tolist(), scores, strict=False)
+            if score > max(scores) - _SHORTFALL
+        }
+        theatre = _theatre(model, question["taker"]) if len(priors) > 1 else None
+        if theatre is not None:
+            way = _winner(theatre, priors, budget, dice)
+            model.war["first"], model.war["first_way"] = question["taker"], way
+        log += decide(model, mind, 1)
+    return log
 
 
-def _choices(model: Model, number: int, is_close: bool) -> list[int]:
-    taker = model.takers[number]
-    turns = model.fields[taker["costs"], taker["cell"]] * taker["speed"]
-    aims = [aim for aim in turns.argsort(kind="stable")[:_AIMS].tolist() if turns[aim] < FAR]
-    steps = [HOLD, *(STEP - direction for direction in range(model.war["directions"][0]))] if is_close else []
-    return [FREE, *aims, *steps]
+def _theatre(model: Model, number: int) -> Model | None:
+    """The part of the war around a taker, which acts first in it. None if the enemy holds nothing there."""
+    takers, war = model.takers.copy(), model.war.copy()
+    turns = model.fields[takers["costs"], takers["cell"]] * takers["speed"][:, None]
+    slots = np.sort(turns[number].argsort(kind="stable")[:_THEATRE])
+    slots = slots[turns[number, slots] < FAR]
+    if 1 not in model.holdings["owner"][slots]:
+        return None
+    is_elsewhere = turns[:, slots].min(axis=1) > np.minimum(turns.min(axis=1), FAR)
+    is_elsewhere[number], war["first"], war["veiled"] = False, number, False
+    takers["cell"][is_elsewhere] = NONE
+    fields = np.ascontiguousarray(model.fields[:, :, slots])
+    return model._replace(war=war, takers=takers, holdings=model.holdings[slots], fields=fields)
 
 
-def search_orders(model: Model, tactics: Tactics, distances: Records, playouts: int, seed: int) -> None:
-    """Set the `order` of side 0's takers. `distances` are the steps from each to the nearest enemy."""
-    takers, both, dice = model.takers, tactics_record(tactics, tactics), np.random.RandomState(seed % 2**32)
-    movers = np.flatnonzero((takers["left"] > 0) & (takers["side"] == 0) & (takers["cell"] >= 0)).tolist()
-    choices = {number: _choices(model, number, distances[number] <= _NEAR) for number in movers}
-    choices = {number: each for number, each in choices.items() if len(each) > 1}
-    count, tried, gains = playouts // ROUNDS, [], []
-    for _ in range(ROUNDS if choices and count > 1 else 0):
-        orders = np.tile(takers["order"], (count, 1))
-        for number, each in choices.items():
-            trying = dice.random_sample(count) < _TRYING
-            orders[trying, number] = dice.choice(each, int(trying.sum()))
-        found = leads(model, both, orders, PLIES, int(dice.randint(2**31 - 1)))
-        tried.append(orders)
-        gains.append((found - found.mean()).round(6))
-        orders, found = np.concatenate(tried), np.concatenate(gains)
-        for number, each in choices.items():
-            takers["order"][number], choices[number] = _best(each, orders[:, number], found)
+def _winner(model: Model, priors: dict[int, float], budget: int, dice: np.random.RandomState) -> int:
+    """The best direction for the first taker."""
+    mind, found = mind_of(fitted_weights()), {way: np.empty(0) for way in priors}
+    leader = max(priors, key=priors.__getitem__)
+    budget = budget * _USUAL_CROWD // max(int((model.takers["cell"] != NONE).sum()), _USUAL_CROWD)
+    while len(found) > 1 and budget >= _BATCH * len(found):
+        seeds, budget = dice.randint(2**62, size=_BATCH, dtype=np.int64), budget - _BATCH * len(found)
+        for way in found:
+            model.war["first_way"] = way
+            worth, luck = playouts(model, mind, seeds, _PLIES).T
+            found[way] = np.append(found[way], worth - luck)
+        beliefs = {way: _belief(found[way] - found[leader], priors[way] - priors[leader]) for way in found}
+        leader = max(beliefs, key=lambda way: beliefs[way][0])
+        for way in [way for way in found if way != leader]:
+            gain, error = _belief(found[way] - found[leader], priors[way] - priors[leader])
+            if gain + _HOPE * error <= 0:
+                del found[way]
+    return leader
 
 
-def _best(choices: list[int], tried: Records, gains: Floats) -> tuple[int, list[int]]:
-    """The order to keep, and the better half of the choices."""
-    slots = tried - tried.min()
-    counts, totals = np.bincount(slots), np.bincount(slots, gains)
-    spread, least = round(float(gains.std()), 6), int(tried.min())
-    means, bounds = {}, {}
-    for choice in choices:
-        count = counts[choice - least] if 0 <= choice - least < len(counts) else 0
-        means[choice] = totals[choice - least] / count if count else 0.0
-        bounds[choice] = means[choice] - (choice != FREE) * DOUBT * spread / max(count, 0.01) ** 0.5
-    ranked = sorted(choices[1:], key=lambda choice: -means[choice])
-    kept = [FREE, *ranked[: max(2, (len(ranked) + 1) * 3 // 5)]]
-    return max(kept, key=bounds.__getitem__), kept
+def _belief(gains: Floats, prior: float) -> tuple[float, float]:
+    """The mean and standard error of what an option gains over another. The sums are exact everywhere."""
+    mean = math.fsum(gains) / len(gains)
+    variance = math.fsum((gains - mean) * (gains - mean)) / len(gains) / len(gains)
+    weight = _DOUBT * _DOUBT / (_DOUBT * _DOUBT + variance)
+    return prior + weight * (mean - prior), math.sqrt(weight * variance)
