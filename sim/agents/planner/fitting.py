@@ -26,6 +26,13 @@ FIRST_SEED = 1_000_000  # figures that are reported come from lower seeds
 _NUDGE = 0.5  # in natural logarithms, as are the steps
 _STEP = 0.007
 _AVERAGED = 0.4  # of the games: the answer is the mean of the weights over about that many
+# Two players that neglect the same thing never punish each other for it. Left free, self-play gives up
+# garrisons and objectives to raid the enemy's rear, and such a player does worse against anyone else.
+_LEAST = {
+    "objectives": 0.15, "strongpoints": 0.25, "raid": 0.15, "defense": 0.5, "surprise": 0.4, "supply": 0.28,
+    "exposure": 0.11, "line": 0.035, "garrison": 0.28,
+}  # fmt: skip
+_MOST = {"sources": 1.3, "cut": 2.5, "ground": 0.6}
 _SETTLING = 6  # games of a scenario that only show what is usual
 _MEMORY = 150  # games of a scenario
 
@@ -34,6 +41,7 @@ def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIR
     """The weights after each game. The scenarios, which must have two sides, take turns."""
     dice, logs = random.Random(seed), np.log(np.maximum(start.values, 1e-6))
     mean = logs.copy()
+    limits = np.log([[_LEAST.get(name, 1e-6) for name in NAMES], [_MOST.get(name, 1e6) for name in NAMES]])
     leads: dict[str, list[float]] = {opening.name: [] for opening in openings}
     for number, opening in enumerate(islice(cycle(openings), games)):
         nudges = np.array([_NUDGE if dice.random() < 0.5 else -_NUDGE for _ in NAMES])
@@ -46,6 +54,7 @@ def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIR
         leads[opening.name].append(lead)
         if len(usual) >= _SETTLING and np.std(usual):
             logs += _STEP * np.sign(nudges) * np.clip((lead - np.mean(usual)) / np.std(usual), -2, 2)
+            logs = logs.clip(*limits)
         mean += (logs - mean) / max(_AVERAGED * (number + 1) / 2, 1)
         yield _weights(mean)
 

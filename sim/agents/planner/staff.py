@@ -32,6 +32,7 @@ from sim.rules.procedures import SpecialMove
 
 _USE = 0.5  # of its strength, or of a prize that it guards: what a unit is worth for staying
 _CHIEF = 0.4  # of the greatest prize
+_WORTH_A_MOVE = 0.2  # the fall in peril for which a based unit changes its base
 _WORTH_A_WAR = 0.25  # typical units
 
 
@@ -149,10 +150,7 @@ def rebase(stakes: Stakes, cells: Records) -> list[Order]:
     """Based units leave a base that may be overrun, for the most forward one that is safe."""
     state, orders = stakes.state, list[Order]()
     based = [u for u in state.forces[stakes.side] if state.profile[u].pool and not why_not_move(state, u)]
-    arrive, guards = cells["arrive"], cells["count"]
-    units = [
-        u for u in based if arrive[state.at[u]] or (guards[state.at[u]] and cells["threat"][state.at[u]])
-    ]
+    units = [unit for unit in based if _peril(cells[state.at[unit]]) > _WORTH_A_MOVE]
     if not (units and state.phase.marches):
         return orders
     found = destinations(state, stakes.side, units)
@@ -161,12 +159,18 @@ def rebase(stakes: Stakes, cells: Records) -> list[Order]:
         bases = np.array(
             [base for base in bases.tolist() if all(base != order.cell for order in orders)] or bases
         )
-        peril = (
-            2 * (arrive[bases] > 0) + (cells["open_threat"][bases] > 0) + 0.001 * cells["enemy_turns"][bases]
-        )
-        if (cell := bases.item(peril.argmin())) != state.at[unit]:
-            orders.append(Order(unit, cell))
+        perils = _peril(cells[bases])
+        best = (perils + 0.001 * cells["enemy_turns"][bases]).argmin()
+        if perils[best] < _peril(cells[state.at[unit]]) - _WORTH_A_MOVE:
+            orders.append(Order(unit, bases.item(best)))
     return orders
+
+
+def _peril(cells: Records) -> Floats:
+    """From 0 to 1: how easily the enemy could take each of these cells next turn."""
+    threat = np.maximum(cells["threat"], cells["arrive"])
+    peril: Floats = threat / (threat + cells["held"] * cells["cover"] + 1e-9)
+    return peril
 
 
 def dig_in(stakes: Stakes, units: Sequence[int], orders: list[Order]) -> list[Order]:
