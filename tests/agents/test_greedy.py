@@ -202,3 +202,9 @@ def test_it_clears_a_full_entry_hex_for_the_reinforcement_that_is_due():
     assert {"18-bde", "25-bde", "126-rgt", "1-marine", "128-rgt"} <= {
         event["unit"]["id"] for each in game.history for event in each.events if event["event"] == "placed"
     }
+
+
+def test_a_garrison_stays_after_the_last_move_of_the_game():
+    game = sim.run(sim.load("barbarossa-1941", 1), {"axis": "passive"}).game
+    moscow = game.board.label(*game.board.index("Moscow"))
+    assert any(unit.at == moscow for unit in game.units.values())

@@ -156,7 +156,7 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records
                         0.2 * rules.block * goal.prize * _nearness(goal.enemy_turns / 2) / (detour * detour)
                     )
             cell.lane = lane
-    pace = rules.pace * min(rules.turns_left + 0.1, 1.0)
+    pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
     for slot in range(len(options)):
         option = options[slot]
         unit, here = draft.units[option.unit], whole(option.cell)

@@ -17,6 +17,7 @@ from sim.paths.compiling import INTEGER
 
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
+_LAST_RAID = 0.05  # there is none after the last move, but a garrison should not wander off for nothing
 _HALTED = -1
 
 
@@ -171,11 +172,12 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         cell.likely = trust * likely + (1 - trust) * cell.open_likely
         if cell.arrive > 0 or cell.landing > 0 or (cell.count and threat > 0):
             cell.raid = _OPEN_RAID
-        else:
-            cell.raid = (
-                min(rules.raid * (1.0 if cell.open_arrive else 0.3 * (cell.enemy_turns <= 2.25)), _OPEN_RAID)
-                * rules.replies
+        elif rules.replies:
+            cell.raid = min(
+                rules.raid * (1.0 if cell.open_arrive else 0.3 * (cell.enemy_turns <= 2.25)), _OPEN_RAID
             )
+        else:
+            cell.raid = _LAST_RAID * (cell.enemy_turns <= 2.25)
         cell.safe, cell.cornered = stack_values(
             rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
         )
