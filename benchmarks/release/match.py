@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--speed", action="store_true", help="time each greedy against itself instead")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     folder = options.release.resolve()
     release = Release(folder)
     for name in options.scenarios:
