@@ -86,12 +86,17 @@ def _term(term: Term) -> str:
     return f"{sentence(term.row)}: {decimal(term.points)} VP{whose}{each}."
 
 
+def _proviso(row: str) -> str:
+    """A row in lower case is a clause, and one with a capital is a title."""
+    return f" if {row}" if row[:1].islower() else f": {row}"
+
+
 def _terms(scenario: Scenario) -> list[str]:
     victory, sides = scenario.victory, list(map(caption, scenario.sides))
     tie = "is a draw" if victory.ties is None else f"goes to {sides[victory.ties]}"
     length = counted(scenario.turns, "turn")
     moments = {True: "at the end of any turn", False: f"after {length}"}
-    terms = [f"{does(win.side, 'wins')} {moments[win.sudden]}: {win.row}." for win in victory.wins]
+    terms = [f"{does(win.side, 'wins')} {moments[win.sudden]}{_proviso(win.row)}." for win in victory.wins]
     if victory.by_points:
         terms.append(
             f"{'Otherwise the' if terms else 'The'} most victory points (VP) after {length} win. A tie {tie}."

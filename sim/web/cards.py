@@ -8,7 +8,7 @@ from sim.core.words import counted, percent
 from sim.draw.markup import caption
 from sim.engine import ATTACKER_WINS
 from sim.web.english import at_column, does, meaning_text, on_front, sentence, with_and
-from sim.web.figures import decimal, number, toll
+from sim.web.figures import decimal, number, quantity, toll
 from sim.web.pictures import Json
 
 Faces = Iterator[int]
@@ -109,7 +109,7 @@ def duel_card(event: Json, attacker: str, defender: str | None, place: str) -> J
 def attrition_card(event: Json, attacker: str, faces: Faces) -> Json:
     return {
         "text": on_front("Attrition", event["front"]),
-        "odds": f"{event['factors']} factors",
+        "odds": quantity(number(event["factors"]), "factor"),
         "forces": [_force(attacker, event["factors"], event["attackers"])],
         "rolls": [throw(event, toll(event["counters"], event["hexes"]), faces)],
     }

@@ -25,12 +25,12 @@ from sim.game.actions import END_PHASE, Action, Exit, Replace
 from sim.game.questions import Questions, position_of
 from sim.game.spelling import parse_action, refusal_of
 from sim.web.english import means, on_front, readable, with_and
-from sim.web.figures import decimal
+from sim.web.figures import decimal, quantity
 from sim.web.pictures import Json
 
 EXIT_WAY: Json = {"by": None, "exits": True, "name": "Leave the map", "rule": "", "left": ""}
 _MOST_HEXES = 3
-_COUNTED = {"units": "units", "strength": "factors"}
+_COUNTED = {"units": "unit", "strength": "factor"}
 
 
 def refusal_record(refusal: IllegalAction) -> Json:
@@ -58,9 +58,9 @@ def way_record(state: Position, by: str | None) -> Json:
     """A way of moving, with what is left of the phasing side's capacity for it."""
     rule, left = state.scenario.rules.special_moves[by] if by else None, ""
     if rule and rule.capacity:
-        whole = state.scenario.profiles.side_values[state.phasing][rule.capacity]
+        whole = int(state.scenario.profiles.side_values[state.phasing][rule.capacity])
         spare = capacity_left(state, state.phasing, rule.capacity)
-        left = f"{decimal(spare)} of {whole} {_COUNTED[rule.counts]} left"
+        left = f"{decimal(spare)} of {quantity(whole, _COUNTED[rule.counts])} left"
     return {
         "by": by,
         "name": caption(by or "march"),

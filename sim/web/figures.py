@@ -18,6 +18,11 @@ def decimal(amount: Fraction | int) -> str:
     return f"{float(amount):.2f}".rstrip("0").rstrip(".")
 
 
+def quantity(amount: Fraction | int, noun: str) -> str:
+    """As in "1 factor" and "1.5 factors"."""
+    return f"{decimal(amount)} {noun}{'s' * (amount != 1)}"
+
+
 def points(amount: Fraction) -> str:
     """Movement points as a player counts them: 2⅓, not 7/3."""
     whole, part = divmod(amount, 1)

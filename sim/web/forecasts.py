@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from sim.core.numbers import plain
 from sim.core.reasons import Reason
 from sim.core.words import counted, percent
 from sim.engine import (
@@ -24,7 +23,7 @@ from sim.game.spelling import parse_choice, parse_hexes
 from sim.web.closed import cited_once
 from sim.web.endings import duel_meanings, meanings_of
 from sim.web.english import with_and
-from sim.web.figures import decimal, points, toll
+from sim.web.figures import decimal, points, quantity, toll
 from sim.web.forfeits import spent_by_attack, spent_by_attrition
 from sim.web.pictures import Json
 
@@ -102,7 +101,7 @@ def _about_attrition(state: Position, front: str) -> Json:
     counters, hexes = (sum(result[part] * chance for result, chance in chances.items()) for part in (0, 1))
     return {
         "forces": f"{counted(len(touching.units), 'unit')} in contact",
-        "column": f"{plain(factors)} factors",
+        "column": quantity(factors, "factor"),
         "outcomes": _outcomes({toll(*result): chance for result, chance in chances.items()}, {}),
         "final": [],
         "expected": f"Expected enemy losses: counters {decimal(counters)}, hexes {decimal(hexes)}",

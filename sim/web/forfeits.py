@@ -18,7 +18,7 @@ from sim.engine import (
 from sim.game.actions import Attack, Commit, as_names
 from sim.game.questions import Questions, position_of
 from sim.web.english import with_and
-from sim.web.figures import decimal
+from sim.web.figures import quantity
 
 
 def spent_by_attack(seen: Questions, battle: Battle) -> list[str]:
@@ -76,8 +76,8 @@ def _effect_on_attrition(state: Position, front: int, units: Sequence[int], cell
     others = [unit for unit in touching if unit not in units]
     if not others:
         return [f"This attack gives up attrition on {name}, as no other unit is in contact."]
-    factors = decimal(sum(map(state.strength, others)))
-    return [f"It leaves at most {factors} factors for attrition on {name}."] * (len(others) < len(touching))
+    factors = quantity(sum(map(state.strength, others)), "factor")
+    return [f"It leaves at most {factors} for attrition on {name}."] * (len(others) < len(touching))
 
 
 def spent_by_attrition(state: Position, front: int) -> list[str]:

@@ -42,7 +42,8 @@ def perils(seen: Questions, action: Action) -> list[str]:
         lost.pop(action.unit, None)
     by_cause = defaultdict(list)
     for unit, cause in lost.items():
-        by_cause[cause].append(unit)
+        is_idle = isinstance(action, EndPhase) and _has_yet_to_assault(seen, unit)
+        by_cause["it did not make its attack" if is_idle else cause].append(unit)
     found = [f"{with_and(units)} will be lost: {_cause(cause, units)}." for cause, units in by_cause.items()]
     before, after = position_of(seen), position_of(game)
     if isinstance(action, EndPhase) and after.task and after.task.kind == Due.OVERSTACKING:
@@ -65,6 +66,12 @@ def perils(seen: Questions, action: Action) -> list[str]:
             left = points(game.units[action.unit].range_left or Fraction(0))
             found.append(f"{action.unit} will have range {left}, too little to reach any of your bases.")
     return list(map(readable, found))
+
+
+def _has_yet_to_assault(seen: Questions, id: str) -> bool:
+    state = position_of(seen)
+    unit = state.index[id]
+    return bool(state.profile[unit].assault and not state.has_fought[unit] and targets(state, unit))
 
 
 def _steps_lost(seen: Questions, after: Position, events: Sequence[Event]) -> list[str]:

@@ -253,7 +253,7 @@ def test_the_briefing_gives_levels_terms_and_wins():
     wins = [{"row": "it has lasted", "side": "red"}]
     game = position("blue-and-gray", (2, 2), [], victory={"wins": wins, "otherwise": "draw"})
     assert briefing(game)["terms"] == [
-        "Red wins after 5 turns: it has lasted.",
+        "Red wins after 5 turns if it has lasted.",
         "Anything else is a draw, whatever the points.",
     ]
 

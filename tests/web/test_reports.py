@@ -95,7 +95,7 @@ def test_a_failed_landing_is_foreseen_and_counted(sit, watch):
     player.click("0104")
     assert "NE You lose first (no landing)" in player.text(".outcomes")
     player.press("e")
-    assert player.text("dialog .warning") == "first will be lost: its assault did not take the hex."
+    assert player.text("dialog .warning") == "first will be lost: it did not make its attack."
     player.push("#go-back")
     assert table.game.phase == "combat"
 
@@ -104,6 +104,7 @@ def test_a_failed_landing_is_foreseen_and_counted(sit, watch):
     player.settle()
     assert "East loses at least 6 strength" in player.text(".fight")
     player.press("e")
+    assert player.text("dialog .warning") == "first will be lost: its assault did not take the hex."
     player.push("#go-ahead")
     assert "first" not in table.game.units
     player = watch(table.game)
@@ -116,14 +117,14 @@ def test_a_hopeless_landing_is_marked_and_a_spent_capacity_stays_in_sight(sit):
     player, table = sit(in_phase(beach(40, "war-of-the-suns"), "movement"))
     player.select("first")
     player.push("[data-way=amphibious]")
-    assert "1 of 1 units left" in player.text("[data-way=amphibious]")
+    assert "1 of 1 unit left" in player.text("[data-way=amphibious]")
     assert player.text("#layer-plan .result") == "hopeless"
     assert "Hopeless" in player.point("0104")
     player.click("0104")
     assert table.game.units["first"].at == "0101"
     player.push("#go-ahead")
     player.select("second")
-    assert "0 of 1 units left" in player.text("[data-closed=amphibious][aria-disabled=true]")
+    assert "0 of 1 unit left" in player.text("[data-closed=amphibious][aria-disabled=true]")
     with pytest.raises(sim.IllegalAction) as refusal:
         table.game.copy().apply(sim.SpecialMove("second", "0104", "amphibious"))
     assert str(refusal.value.reasons[0]) in player.page.inner_text("#orders")
@@ -292,6 +293,11 @@ def test_both_pages_work_by_touch_on_a_small_screen(width, height, page, sit, wa
     assert page.locator("#viewport").bounding_box()["height"] > 200
     page.tap("#roll")
     player.settle()
+    assert player.text("#result").endswith(player.text(".fight .outcome"))
+    assert player.in_sight("#result, #tools button")
+    while sim.EndPhase() not in table.game.legal_actions():
+        choose(player, table.game.legal_actions()[0])
+    assert player.in_sight("#end, .fight .headline")
 
     player = watch(table.game)
     page.tap("#next-fight")

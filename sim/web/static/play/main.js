@@ -164,6 +164,8 @@ session.onChange = (before) => {
   );
   plan.carryOver(["turn", "phasing", "phase"].every((key) => before?.[key] === state[key]));
   aimCamera(state, before, fresh);
+  // On a small screen the last answer may have been far down the panel.
+  if (before?.must !== state.must) byId("side").scrollTop = 0;
 };
 
 document.title = `${setting.name} · hexsim`;

@@ -1,6 +1,7 @@
 // The panel that says what is to be decided, and offers what the map cannot.
 
 import { byId, capitalised, chit, fill, html, reasonList, sideDoes, sideTag } from "../shared/dom.js";
+import { freshFight } from "../shared/journal.js";
 import { attackPanel } from "./attack-panel.js";
 import { oddsDetails } from "./odds.js";
 import { unitOf } from "./plan.js";
@@ -127,7 +128,9 @@ function optionButtons(session, plan) {
 
 function pendingPanel(state, plan, sides) {
   const many = plan.plainOptions.length > MOST_BUTTONS && plan.aimedOptions.length > 0;
+  const fight = freshFight(state.entries);
   return [
+    fight?.outcome && html("p", { id: "result" }, html("b", {}, fight.tag), ` · ${fight.outcome}`),
     html("h2", {}, sideTag(sides[state.deciding]), ` must ${state.must}`),
     state.circumstances && html("p", { id: "circumstances" }, state.circumstances),
     state.debt && html("p", { id: "debt" }, state.debt.words),

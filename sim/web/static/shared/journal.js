@@ -3,7 +3,7 @@
 import { byId, html, reasonList, sideStyle } from "./dom.js";
 
 const MOST_REASONS = 6;
-const AFTERMATH = 3;
+const AFTERMATH = ["eliminated", "damage", "status", "supply", "control", "points", "occupation", "breakthrough"];
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 function die(roll) {
@@ -40,9 +40,19 @@ function foldedReasons(reasons) {
   );
 }
 
+const isAftermath = ({ kind, style }) =>
+  AFTERMATH.includes(kind) || ["retreat", "advance", "attrition"].includes(style);
+
+/** The last fight, if nothing but its own losses and moves has happened since. */
+export function freshFight(entries) {
+  const last = entries.findLast((entry) => !isAftermath(entry));
+  return last?.forces ? last : null;
+}
+
 export class Journal {
   #list = byId("journal");
   #shown = new Map();
+  #hasFreshFight = false;
   #board;
   #sides;
 
@@ -63,13 +73,14 @@ export class Journal {
       next = row;
     }
     this.#shown = rows;
+    this.#hasFreshFight = Boolean(freshFight(entries));
   }
 
   /** In a short list, a fight that has just happened is shown from its top. */
   scrollToEnd() {
     const list = this.#list;
     list.scrollTop = list.scrollHeight;
-    const fight = [...list.children].slice(-AFTERMATH).findLast((row) => row.matches(".fight"));
+    const fight = this.#hasFreshFight && [...list.children].findLast((row) => row.matches(".fight"));
     const above = fight ? list.getBoundingClientRect().top - fight.getBoundingClientRect().top : 0;
     if (above > 0) list.scrollTop -= above;
   }
