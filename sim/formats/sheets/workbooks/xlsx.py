@@ -8,6 +8,7 @@ import io
 import posixpath
 import re
 import zipfile
+from inspect import signature
 from typing import Any
 
 from sim.core.extras import require_extra
@@ -64,7 +65,10 @@ def _values(packed: io.BytesIO, file: str, wanted: str | None) -> dict[str, Page
             for sheet in book.sheets_metadata
             if sheet.typ == calamine.SheetTypeEnum.WorkSheet
         }
-        sheets: list[Any] = [book.get_sheet_by_name(name) for name in chosen(is_visible, wanted, file)]
+        # From 0.12 the library wants to be asked for merged cells, and before that cannot be.
+        get: Any = book.get_sheet_by_name
+        asking = {"load_merged_cells": True} if "load_merged_cells" in signature(get).parameters else {}
+        sheets = [get(name, **asking) for name in chosen(is_visible, wanted, file)]
         return {
             sheet.name: Page(sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or [])
             for sheet in sheets
