@@ -208,3 +208,12 @@ def test_a_garrison_stays_after_the_last_move_of_the_game():
     game = sim.run(sim.load("barbarossa-1941", 1), {"axis": "passive"}).game
     moscow = game.board.label(*game.board.index("Moscow"))
     assert any(unit.at == moscow for unit in game.units.values())
+
+
+@pytest.mark.parametrize("columns", [10, 16])
+def test_it_leaves_its_supply_behind_to_reach_an_objective_when_no_enemy_is_near(columns):
+    game = position(
+        "war-of-the-suns", (columns, 2), [unit("r1", "infantry", "4-3", "0101")], turns=14,
+        victory={"objectives": {f"{columns}01": 1}}, supply={"red": {"unlimited": ["0101"]}},
+    )  # fmt: skip
+    assert sim.run(game).winner == "red"

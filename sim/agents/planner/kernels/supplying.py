@@ -23,6 +23,7 @@ _ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best
 _OPEN, _DEAD_END, _BLOCKED = range(3)
 _LIKELY = 0.6  # the chance from which a battle counts as won
 _PINCERS, _TRIED = 3, 3  # moves that may go to one cut, and options tried for each
+_OUT_OF_HARM, _SLOWED = 4.0, 0.1  # turns from the enemy; and the share of the price of supply that is left
 _WATCHED = 10  # hexes of a line, from its unit
 
 
@@ -139,6 +140,12 @@ def _lay_trails(draft: Draft, sign: int) -> None:
 
 
 @part
+def _starving(rules: Records, cell: Records) -> float:
+    """Far from the enemy, a want of supply that cannot kill only slows a unit, and should not halt it."""
+    return real(rules.starving * (_SLOWED if cell.enemy_turns >= _OUT_OF_HARM and not rules.fatal else 1.0))
+
+
+@part
 def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
     """The value of the enemy's units that the plan leaves unsupplied; or, as a loss, of ours."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
@@ -162,12 +169,9 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
                 * (1 - battle.destroyed)
             )
         elif not draft.options[unit.option].afloat and hops[draft.options[unit.option].cell] == NONE:
-            doom = 1.0 if rules.fatal and unit.unsupplied else rules.starving
-            value -= (
-                unit.needs_supply
-                * unit.worth
-                * max(doom - cells[draft.options[unit.option].cell].hardship, 0.0)
-            )
+            cell = cells[draft.options[unit.option].cell]
+            doom = 1.0 if rules.fatal and unit.unsupplied else _starving(rules, cell)
+            value -= unit.needs_supply * unit.worth * max(doom - cell.hardship, 0.0)
     return value
 
 
@@ -182,9 +186,9 @@ def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
         _trace(draft, ground, lines, case)
         for here in range(len(cells)):
             if case == _HOPED:
-                cells[here].hardship = rules.starving * (hops[here] == NONE)
+                cells[here].hardship = _starving(rules, cells[here]) * (hops[here] == NONE)
             elif hops[here] == NONE and not cells[here].hardship:
-                cells[here].hardship = rules.starving * min(rules.exposure, 1.0)
+                cells[here].hardship = _starving(rules, cells[here]) * min(rules.exposure, 1.0)
     _lay_trails(draft, -1)
 
 
