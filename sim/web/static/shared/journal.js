@@ -3,7 +3,16 @@
 import { byId, html, reasonList, sideStyle } from "./dom.js";
 
 const MOST_REASONS = 6;
-const AFTERMATH = ["eliminated", "damage", "status", "supply", "control", "points", "occupation", "breakthrough"];
+const AFTERMATH = [
+  "eliminated",
+  "damage",
+  "status",
+  "supply",
+  "control",
+  "points",
+  "occupation",
+  "breakthrough",
+];
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 function die(roll) {
