@@ -31,7 +31,9 @@ class Catalog:
         self.steps: list[Step] = [(0, 0, 0)]  # the first stands for NO_STEP
         self.cost_classes: list[tuple[Words, int]] = []
         self.has_whole_steps = any(row.whole for row in rules.move.rows)
-        self._movement_words = words_tested([*rules.move.rows, *rules.bans["move"].rows])
+        moving: list[Row] = [*rules.move.rows, *rules.bans["move"].rows]
+        self._movement_words = words_tested(moving)
+        self._seen_on_march = ground_tested([test for row in moving for test in row.tests])
         self.battle_steps = [NO_STEP]  # one step kind for each kind of battleground
         rows: list[Row] = [*rules.attack.rows, *rules.defense.rows, *rules.shift.rows, *rules.die.rows]
         rows += [row for purpose in _HOSTILE for row in rules.bans[purpose].rows]
@@ -84,10 +86,20 @@ class Catalog:
 
     def step_costs(self, cost_class: int) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
         """For each step kind, its ticks and whether it ends the move."""
-        packed = self.by_step(
-            ("cost", cost_class), lambda kind: self._cost(cost_class, kind), np.uint32, CLOSED
-        )
+        known: dict[int, int] = {}
+
+        def alike(first: int) -> int:
+            return known.get(first) or known.setdefault(first, self._cost(cost_class, first))
+
+        firsts = self.by_step("first alike on the march", self._first_alike, np.int32, NO_STEP)
+        packed = self.by_step(("cost", cost_class), lambda kind: alike(firsts.item(kind)), np.uint32, CLOSED)
         return packed.astype(np.uint16), packed >= _HALTS
+
+    def _first_alike(self, kind: int) -> int:
+        """The first kind of step that no movement row tells apart from this one."""
+        return self._numbers.setdefault(
+            ("march", self._seen_on_march(self.situation(frozenset(), kind))), kind
+        )
 
     def _cost(self, cost_class: int, step_kind: int) -> int:
         words, allowance = self.cost_classes[cost_class]
