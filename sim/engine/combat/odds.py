@@ -90,8 +90,9 @@ def _duel_odds(engagement: Engagement, reasons: tuple[Reason, ...]) -> Odds:
     if engagement.garrison and data.holdings:
         reasons += (data.holdings.reason(f"defends itself at {data.holdings.defense}, whatever it holds"),)
     effect = (
-        f"each round the attacker hits with chance {duel.hit_chance}, for {attacker.damage} of the "
-        f"defender's {defender.hits}; otherwise it takes {defender.damage} of its {attacker.hits}"
+        f"each round the attacker hits with chance {duel.hit_chance} for {attacker.damage} damage, and "
+        f"otherwise takes {defender.damage}; it is lost at {attacker.hits} damage, and the defender at "
+        f"{defender.hits}"
     )
     outcomes = {ATTACKER_WINS: win_chance(duel), DEFENDER_WINS: 1 - win_chance(duel)}
     losses = {(Fraction(taken), Fraction(dealt)): chance for (taken, dealt), chance in damage_chances(duel)}

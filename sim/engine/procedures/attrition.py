@@ -83,7 +83,8 @@ def attrition_result(
     grounds = {state.terrain.hex_kind_view[cell]: cell for cell in touching.cells}.values()
     most = max(hexes_allowed(state, cell, hexes, None if reasons is None else rows) for cell in grounds)
     if reasons is not None:
-        effect = f"{factors} factors and a modified roll of {roll} give {counters}/{hexes} (counters/hexes)"
+        strength = f"{factors} factor{'s' * (factors != 1)}"
+        effect = f"{strength} and a modified roll of {roll} give {counters}/{hexes} (counters/hexes)"
         reasons += [rules.reason(effect), *dict.fromkeys(rows)]
     return counters, most
 
