@@ -73,8 +73,7 @@ class Questions:
     @property
     def side(self) -> str:
         """The side that decides now."""
-        state = self._state
-        return state.scenario.sides[state.task.side if state.task else state.phasing]
+        return self._state.scenario.sides[self._state.deciding]
 
     @property
     def phasing_side(self) -> str:

@@ -1,6 +1,7 @@
 """The distinct kinds of hex, hexside and step met in a scenario, each judged by the rules only once."""
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sim.core.errors import InputError
 from sim.paths import CLOSED
 from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
-from sim.rules.matching import ground_tested
+from sim.rules.ground import ground_tested
 from sim.rules.rows import Purpose, Row
 from sim.rules.rules import Rules, words_tested
 
@@ -86,11 +87,7 @@ class Catalog:
 
     def step_costs(self, cost_class: int) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
         """For each step kind, its ticks and whether it ends the move."""
-        known: dict[int, int] = {}
-
-        def alike(first: int) -> int:
-            return known.get(first) or known.setdefault(first, self._cost(cost_class, first))
-
+        alike = cache(partial(self._cost, cost_class))
         firsts = self.by_step("first alike on the march", self._first_alike, np.int32, NO_STEP)
         packed = self.by_step(("cost", cost_class), lambda kind: alike(firsts.item(kind)), np.uint32, CLOSED)
         return packed.astype(np.uint16), packed >= _HALTS

@@ -1,7 +1,6 @@
 """The closed vocabulary in which a row says when it applies."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
@@ -382,24 +381,6 @@ _OTHER_CHECKS: dict[str, Callable[[Any, Situation], bool]] = {
     "all": lambda tests, case: all(test.holds(case) for test in tests),
     "not": lambda tests, case: not any_holds(tests, case),
 }
-
-
-def ground_tested(tests: Sequence[Match]) -> Callable[[Situation], Hashable]:
-    """A function that gives all that these tests can see of a step's two hexes and its hexside."""
-    names: dict[str, set[str]] = defaultdict(set)
-    for test in walk(tests):
-        for key, value in test.given():
-            if key in (*NAME_SETS, "number", "condition", "uphill", "downhill"):
-                names[key].update([value] if isinstance(value, str) else value)
-    sets = [(NAME_SETS[key], names[key]) for key in NAME_SETS]
-    slopes = names["uphill"] | names["downhill"]
-    return lambda case: (
-        *[present(case) & tested for present, tested in sets if tested],
-        *[case.hex.numbers.get(name, 0) for name in names["number"] | slopes],
-        *[case.origin.numbers.get(name, 0) for name in slopes],
-        *[case.hex.conditions.get(name) for name in names["condition"]],
-        case.crossing.diagonal,
-    )
 
 
 def _bearings(case: Situation) -> list[int]:

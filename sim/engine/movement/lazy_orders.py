@@ -78,7 +78,7 @@ class Orders(Sequence[int]):
         if self._moved[unit]:
             return set()
         marches = self._marches.by_unit and self._marches.by_unit[unit]
-        ways = {block[1] for block in self._rides.blocks if block[0] == unit and block[2]}
+        ways = {order for rider, order, count, _ in self._rides.blocks if rider == unit and count}
         return ways | {Verb.MOVE + (unit + 1) * ONE_UNIT} if marches else ways
 
     def ends_of(self, unit: int, way: int) -> Ints:

@@ -66,8 +66,7 @@ def end_game_turn(referee: Referee) -> None:
             if won:
                 score(referee, side, won, cause)
     points = scores(state)
-    units, damage = state.units, state.damage
-    strengths = [sum([units[unit].strengths[damage[unit]] for unit in force]) for force in state.forces]
+    strengths = [sum(map(state.strength, force)) for force in state.forces]
     referee.tell({
         "event": "score", "turn": state.turn,
         "points": dict(zip(scenario.sides, map(plain, points), strict=True)),
