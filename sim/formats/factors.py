@@ -1,7 +1,7 @@
 """Numbers on counters, where `5/3` is more often two values than a fraction."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ _PAIR = re.compile(r"\+?(\d{1,9})/(\d{1,9})")
 
 
 def as_one_number(text: str) -> str | None:
-    """The plain way to write `text`, if it could be two values; None if it could not."""
+    """The plain way to write `text`, if it is more likely two values; None if it is not."""
     pair = _PAIR.fullmatch(text.strip())
     if not pair or not (first := int(pair[1])) or not (second := int(pair[2])):
         return None
@@ -20,7 +20,18 @@ def as_one_number(text: str) -> str | None:
     if number.denominator == second and _is_usual_fraction(number):
         return None
     whole, part = divmod(number, 1)
-    return str(number) if not part or _is_usual_fraction(number) else f"{whole} {part}"
+    return f"{whole} {part}" if part else str(number)
+
+
+def doubt_of_strength(text: str, keys: Collection[str]) -> str | None:
+    """A warning for a strength such as `2/3`, unless the counter's other `keys` give its defense."""
+    pair = _PAIR.fullmatch(text.strip())
+    if not pair or "defense" in keys or as_one_number(text) or not 0 < int(pair[1]) < int(pair[2]):
+        return None
+    return (
+        f"{text!r} was read as a fraction; if it is attack {pair[1]} and defense {pair[2]}, "
+        f'give `defense` separately, and otherwise write "0 {pair[1]}/{pair[2]}"'
+    )
 
 
 def _is_usual_fraction(number: Fraction) -> bool:
@@ -30,20 +41,24 @@ def _is_usual_fraction(number: Fraction) -> bool:
 
 def warn_of_pairs(counters: object, report: Report) -> None:
     """`counters` is a scenario's units or a ruleset's types, as typed. Such files have always opened."""
-    for place, value in _factors(counters):
-        if isinstance(value, str) and (number := as_one_number(value)):
+    for place, value, counter in _factors(counters):
+        if not isinstance(value, str):
+            continue
+        if number := as_one_number(value):
             report.warn(
                 f"{value!r} was read as the one number {number}; if it is two values, such as full and "
                 f'reduced strength, give each its own key, and otherwise write "{number}"',
                 *place,
             )
+        elif place[-1] == "strength" and (doubt := doubt_of_strength(value, counter)):
+            report.warn(doubt, *place)
 
 
-def _factors(counters: object) -> Iterator[tuple[Place, Any]]:
+def _factors(counters: object) -> Iterator[tuple[Place, Any, Mapping[str, Any]]]:
     named = counters.items() if isinstance(counters, Mapping) else ()
     for name, counter in enumerate(counters) if isinstance(counters, list) else named:
         for key in FACTORS if isinstance(counter, Mapping) else ():
             if isinstance(value := counter.get(key), list):
-                yield from (((name, key, number), step) for number, step in enumerate(value))
+                yield from (((name, key, number), step, counter) for number, step in enumerate(value))
             else:
-                yield (name, key), value
+                yield (name, key), value, counter

@@ -42,7 +42,7 @@ def load(folder, where, factor):
     [
         ("strength", '"6/3"', "2"),
         ("move", '"5/3"', "1 2/3"),
-        ("defense", '"2/4"', "1/2"),
+        ("defense", '"2/4"', "0 1/2"),
         ("reduced", '["1/1"]', "1"),
     ],
 )
@@ -53,13 +53,18 @@ def test_a_pair_opens_as_a_fraction_with_a_warning(tmp_path, where, place, key, 
 
 
 @pytest.mark.parametrize(
-    ("value", "meant"), [('"1 2/3"', "5/3"), ('"2/3"', "2/3"), ('"0 3/5"', "3/5"), ("1.5", "3/2")]
+    ("value", "meant"), [('"1 2/3"', "5/3"), ('"0 2/3"', "2/3"), ('"0 3/5"', "3/5"), ("1.5", "3/2")]
 )
 def test_a_plain_number_and_its_log_open_without_a_warning(tmp_path, value, meant):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         sim.write_log(load(tmp_path, "unit", f"strength = {value}"), tmp_path / "game.jsonl")
         assert sim.replay(tmp_path / "game.jsonl").units["a"].strength == Fraction(meant)
+
+
+def test_a_strength_that_could_be_attack_and_defense_opens_with_a_warning(tmp_path):
+    with pytest.warns(sim.InputWarning, match="if it is attack 2 and defense 3"):
+        assert load(tmp_path, "unit", 'strength = "2/3"').units["a"].strength == Fraction(2, 3)
 
 
 @pytest.mark.parametrize(("number", "code"), [(63, '0"/"0'), (6, '0"/3"')])

@@ -183,6 +183,22 @@ def test_what_a_spreadsheet_may_have_changed_gets_a_warning(tmp_path, row, messa
 
 
 @pytest.mark.parametrize(
+    ("rows", "doubted"),
+    [
+        ("Stream,hexside,+1,+1,-\nRiver,hexside,1,1,-", ["crossing 'River'"]),
+        ("Stream,hexside,+1,+1,-\nRoad,hexside,1,1,-\nRiver,hexside,1 MP,P,-", []),
+        ("Road,hexside,1,+1,-", ["crossing 'Road'"]),
+        ("Hill,hex,1,+2,-", ["entering 'Hill'"]),
+        ("Woods,hex,+1,+1,-\nHill,hex,1,1,-\nMarsh,hex,+2,+2,-", ["entering 'Hill'"]),
+        ("Woods,hex,2,3,-\nHill,hex,+1,+1,-\nTown,hex,1,1,+1", []),
+    ],
+)
+def test_a_bare_cost_among_additions_may_have_lost_its_sign(tmp_path, recwarn, rows, doubted):
+    read(read_terrain_chart, tmp_path, f"Terrain,Kind,Foot,Horse,Stacking\nClear,hex,1,1,2\n{rows}")
+    assert [str(each.message).split("cost of ")[1].split(";")[0] for each in recwarn] == doubted
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("Woods,2,3\nClear,1,1", "no header"),

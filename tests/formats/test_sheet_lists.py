@@ -227,6 +227,27 @@ def test_rows_that_are_passed_over_get_a_warning(tmp_path, text, message):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        ("a,2/3,", "attack 2 and defense 3"),
+        ("a,2/3,4\nb,0 2/3,\nc,½,", None),
+        ("a,46176,\nb,4,", "number for a date"),
+        ("a,46176,\nb,12000,", None),
+        ("1.0,1,\n2.0,1,", "if you meant 1,"),
+        ("1.0,1,\n1.1,1,", None),
+        ("1.00E+05,1,", "such as 1E5"),
+        ("5-Jan,1,", "such as 1/5"),
+        ("1/5/2026,1,", "such as 1/5"),
+        ("1-mar,1,\n2/1/506,1,\n3-Arm,1,", None),
+    ],
+)
+def test_a_cell_that_may_not_be_what_was_typed_gets_one_warning(tmp_path, recwarn, rows, doubt):
+    lines = [f"red,foot,{row}" for row in rows.splitlines()]
+    read(read_units, tmp_path, "\n".join(["side,type,id,strength,defense", *lines]), None)
+    assert [doubt in str(each.message) for each in recwarn] == [True] * bool(doubt)
+
+
 def test_comments_and_notes_of_several_lines_are_no_rows(tmp_path):
     text = 'id,side,type,notes\n# Red, first wave\n1,red,x,"holds, if it can,\nthen, at dusk, falls back"\n'
     assert [unit["id"] for unit in units(tmp_path, text)] == ["1"]

@@ -132,9 +132,13 @@ def day_and_month(value: Value) -> tuple[int, int] | None:
     return None
 
 
+def is_day_serial(value: Value) -> bool:
+    return bool(re.fullmatch("[0-9]{5}", str(value))) and int(str(value)) in _DAY_SERIALS
+
+
 def refuse_day_serial(value: Value) -> None:
     """Where no true number is so large: a date whose column was then formatted as text or as numbers."""
-    if re.fullmatch("[0-9]{5}", str(value)) and int(str(value)) in _DAY_SERIALS:
+    if is_day_serial(value):
         raise CellError(f"{value} is a spreadsheet's number for a date, as 1/2 or 3-1 becomes; {AS_TEXT}")
 
 

@@ -26,6 +26,9 @@ _FOOTNOTE = re.compile(rf"({MARK}|(?:[A-Za-z]|\d\d?)[.)](?= ))[ :=]*(.+)")
 _BATTLE = re.compile(r"\b(attack|defen|combat|shift|drm|die\b)")
 _OWN_TOPIC = re.compile(rf"{_BATTLE.pattern}|\b(stack|zo[cn]|supply|retreat|mov|mp)")
 _SAYS_HEXSIDE = re.compile(r"\bhex-?sides?\b")
+_NO_COST = re.compile(rf"{_BATTLE.pattern}|\bstack")
+_ROUTE = re.compile(r"road|rail|track|path|(high|cause)way|pike|street|bridge|ford|ferry")
+_OPEN_GROUND = ("clear", "open")
 _NAMED_HEADER = 1000
 
 
@@ -233,28 +236,55 @@ class _Reader:
                 self._report(line).warn(f"the mark {mark!r} has no footnote")
 
     def _check_lost_signs(self) -> None:
-        """Spreadsheets turn +1 into 1, which on a hexside would replace the hex's cost instead of adding."""
-        cells = [cell for row in self._rows.values() for cell in row.cells.values()]
+        """Spreadsheets turn +1 into 1, which would replace a cost instead of adding to it."""
+        rows = list(self._rows.values())
         # To a spreadsheet `+1 DRM` and `+1*` are text, so their signs vouch for nothing.
-        has_signs = any(re.fullmatch(r"\+\d+", cell.text) for cell in cells)
+        has_signs = any(re.fullmatch(r"\+\d+", cell.text) for row in rows for cell in row.cells.values())
         written = {row.line: row for row in self._sheet.rows}
-        for row in list(self._rows.values()):
+        odd = self._bare_among_additions()
+        for row in rows:
             for index, column in self._columns.items():
                 cell, is_text = row.cells[column.heading], type(written[row.line].at(index)) is str
-                is_whole = cell.kind == "cost" and cell.amount and re.fullmatch(r"\d+([.,]0+)?", cell.text)
-                if is_whole and not (is_text and has_signs):
-                    self._doubt_sign(row, int(cell.amount))
+                is_odd = (row.slug, column.heading) in odd
+                is_vouched_for = is_text and has_signs and _ROUTE.search(row.slug)
+                if is_odd or (_is_bare(cell) and not is_vouched_for):
+                    self._doubt_sign(row, int(cell.amount), is_odd)
                     break
 
-    def _doubt_sign(self, row: ChartRow, cost: int) -> None:
+    def _bare_among_additions(self) -> set[tuple[str, str]]:
+        """The rows and headings of whole costs whose neighbours add to the cost instead."""
+        headings = [column.heading for column in self._columns.values() if not _NO_COST.search(column.slug)]
+        odd = {
+            (row.slug, heading)
+            for row in self._rows.values()
+            if any(row.cells[heading].kind == "add" for heading in headings)
+            for heading in headings
+            if _is_bare(row.cells[heading])
+        }
+        hexes = [row for row in self._rows.values() if row.where == "hex" and not _ROUTE.search(row.slug)]
+        for heading in headings:
+            costed = [row for row in hexes if row.cells[heading].kind == "cost"]
+            additions = sum(row.cells[heading].kind == "add" for row in hexes)
+            # Where terrain is priced by additions, only open ground has a cost of its own.
+            if len(costed) == 2 <= additions:
+                other = costed[costed[1].slug not in _OPEN_GROUND]
+                odd |= {(other.slug, heading)} if _is_bare(other.cells[heading]) else set()
+        return odd
+
+    def _doubt_sign(self, row: ChartRow, cost: int, is_odd: bool) -> None:
+        step = "entering" if is_odd and row.where == "hex" else "crossing"
         warning = (
-            f"{cost} is read as the whole cost of crossing {row.name!r}; "
+            f"{cost} is read as the whole cost of {step} {row.name!r}; "
             f"if the spreadsheet dropped a plus sign, type '+{cost}; if not, {cost} MP"
         )
-        if row.where == "hexside":
+        if is_odd or row.where == "hexside":
             self._report(row.line).warn(warning)
         else:
             self._rows[row.slug] = replace(row, sign_warning=warning)
+
+
+def _is_bare(cell: Effect) -> bool:
+    return cell.kind == "cost" and bool(cell.amount and re.fullmatch(r"\d+([.,]0+)?", cell.text))
 
 
 def _is_sentence(text: str, is_alone: bool) -> bool:

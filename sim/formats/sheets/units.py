@@ -12,6 +12,7 @@ from sim.core.report import Report
 from sim.formats.factors import FACTORS
 from sim.formats.limits import MAX_UNITS
 from sim.formats.sheets.cells import Cell, CellError, Shown, match_name, names_of, slug, text_of
+from sim.formats.sheets.doubts import warn_of_doubts
 from sim.formats.sheets.labels import check_lost_zeros, label_of
 from sim.formats.sheets.numbers import factor_of, parse_number, refuse_day_serial, whole_number_of
 from sim.formats.sheets.rows import Row
@@ -63,12 +64,15 @@ def read_units(
     if sheet and (columns := _columns(sheet)):
         if board and "at" in columns:
             check_lost_zeros(sheet, [columns["at"]], board)
+        read = []
         for row, cells in records(sheet, columns):
             if _is_total(row, cells) or _is_caption(sheet, row):
                 continue
             if unit := _unit(cells, board, known or {}):
                 units.append(unit)
                 origins.record_whole(unit, sheet.at(row))
+                read.append(cells)
+        warn_of_doubts(read)
     return units, origins.report_on(units, report.about(str(path)))
 
 
