@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from sim.core.errors import InputError
 from sim.core.hints import unknown
@@ -28,6 +28,10 @@ def locate(kind: BundledKind, value: str | os.PathLike[str], folder: Path | None
             f"{unknown(kind, value, names)} For a file of your own, give its path and suffix."
         )
     return _folder(kind) / f"{value}.toml"
+
+
+def is_bundled(path: str | os.PathLike[str]) -> bool:
+    return any(Path(path).parent == _folder(kind) for kind in get_args(BundledKind))
 
 
 def relative_path(value: str, folder: Path | None) -> Path:

@@ -11,6 +11,7 @@ import tomli_w
 
 from sim.core.errors import InputError
 from sim.core.report import Place, Report
+from sim.formats.bundled import is_bundled
 from sim.formats.limits import MAX_NESTING
 from sim.formats.text import decode, read_bytes
 from sim.formats.toml_lines import LineFinder, line_nested_too_deep
@@ -41,9 +42,7 @@ def read_toml(
     path: str | os.PathLike[str], report: Report | None = None, encoding: str | None = None
 ) -> tuple[dict[str, Any], Report]:
     """The document, and a report that knows its lines. A file that cannot be parsed raises."""
-    file, data = str(path), read_bytes(path)
-    own_encoding = _OWN_ENCODING.search(data)
-    text = decode(data, file, own_encoding[1].decode() if own_encoding else encoding)
+    file, text = str(path), _own_text(path) if is_bundled(path) else _users_text(path, encoding)
     text = unicodedata.normalize("NFC", text)  # so that an accented name is the same however it was typed
     if line := line_nested_too_deep(text):
         raise InputError.of(_TOO_DEEP, file, "", line)
@@ -58,6 +57,20 @@ def read_toml(
         cause = _TOO_DEEP if len(place) > MAX_NESTING else "holds a number with too many digits"
         raise InputError.of(cause, file, "", find_line(place))
     return document, (report or Report()).about(file, find_line)
+
+
+def _own_text(path: str | os.PathLike[str]) -> str:
+    """Bundled files are UTF-8, so a command that reads no others need not import the decoding library."""
+    try:
+        return read_bytes(path).decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise InputError.of("is among hexsim's own files, which must be saved as UTF-8", path) from None
+
+
+def _users_text(path: str | os.PathLike[str], encoding: str | None) -> str:
+    data = read_bytes(path)
+    own_encoding = _OWN_ENCODING.search(data)
+    return decode(data, str(path), own_encoding[1].decode() if own_encoding else encoding)
 
 
 def toml_text(document: Mapping[str, Any]) -> str:

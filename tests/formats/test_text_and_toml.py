@@ -87,6 +87,14 @@ def test_another_tools_map_is_sent_to_the_importer(saved, text):
         read_toml(saved(text))
 
 
+def test_a_bundled_file_is_read_as_a_copy_of_it_would_be(saved):
+    for kind in ("scenario", "map", "ruleset"):
+        own = bundled.locate(kind, bundled.bundled_names(kind)[0])
+        copy = saved(own.read_bytes())
+        assert bundled.is_bundled(own) and not bundled.is_bundled(copy)
+        assert read_toml(own)[0] == read_toml(copy)[0]
+
+
 def test_accents_are_composed(saved):
     assert read_toml(saved('name = "Lo\u0302"'))[0] == {"name": "Lô"}
 
