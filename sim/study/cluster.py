@@ -38,10 +38,10 @@ class Pace:
 
 
 class ClusterExecutor:
-    def __init__(self, plan: Plan, address: str, notify: Notify) -> None:
+    def __init__(self, plan: Plan, address: str, notify: Notify, time_limit: float | None = None) -> None:
         require_extra("cluster", "--scheduler", "distributed")
         self._parcel: remote.Parcel = (version("hexsim"), plan.to_json(), plan.sources)
-        self._address, self._notify = address, notify
+        self._address, self._notify, self._limit = address, notify, time_limit
         self._client: Any = None
         self._threads: dict[str, int] = {}  # by worker
         self._polled = 0.0
@@ -88,6 +88,9 @@ class ClusterExecutor:
 
     def close(self) -> None:
         if self._client is not None:
+            if self._limit:
+                with suppress(Exception):  # if the cluster is cut off, the next study there tidies up
+                    self._client.run(remote.dismiss, on_error="ignore")
             self._client.close()
 
     def _deal(self, games: Iterator[int], pace: Pace) -> bool:
@@ -108,7 +111,7 @@ class ClusterExecutor:
     def _submit(self, games: list[int]) -> None:
         if self._client.status != "running":
             raise self._lost()
-        future = self._client.submit(remote.play, self._sent, games, pure=False)
+        future = self._client.submit(remote.play, self._sent, games, self._limit, pure=False)
         self._running[future] = games
         future.add_done_callback(self._done.put)
 

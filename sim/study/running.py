@@ -62,10 +62,6 @@ def carry_out(
         execution.notify("warning: --workers has no effect on a cluster, which uses all that it has")
     if execution.time_limit is not None and not execution.time_limit > 0:
         raise InputError.of("should be a number of seconds above 0", place="--time-limit")
-    if execution.time_limit and execution.scheduler is not None:
-        raise InputError.of(
-            "a cluster's workers cannot be stopped from here; leave out --scheduler", place="--time-limit"
-        )
     _check_agents(plan.agents)
     with closing(Ledger(plan, games, execution.out, objectives)) as ledger:
         ledger.resume()
@@ -91,7 +87,7 @@ def _play(plan: Plan, games: int, ledger: Ledger, execution: Execution) -> float
 
 def _executor(plan: Plan, games: int, execution: Execution) -> Executor:
     if execution.scheduler is not None:
-        return ClusterExecutor(plan, execution.scheduler, execution.notify)
+        return ClusterExecutor(plan, execution.scheduler, execution.notify, execution.time_limit)
     warm_up()  # or every worker would compile the kernels for itself
     workers = min(execution.workers or cores(), games)
     return LocalExecutor(plan.to_json(), workers, execution.notify, execution.time_limit)

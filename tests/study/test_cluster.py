@@ -20,7 +20,7 @@ from tests.study.scenarios import agent_seed, skirmish
 distributed = pytest.importorskip("distributed")
 
 AGENT = """
-import os, pathlib
+import os, pathlib, time
 from sim.agents.simple import RandomAgent
 from .helper import FATAL
 
@@ -30,6 +30,15 @@ class Agent(RandomAgent):
         if seed == FATAL and os.path.exists(fuse):
             os.remove(fuse)
             os._exit(1)
+
+class Hangs(RandomAgent):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.hangs = seed == FATAL
+
+    def act(self, view):
+        time.sleep(1000 * self.hangs)
+        return super().act(view)
 """
 
 
@@ -85,6 +94,13 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(
     assert hexsim.json(*batch, "--scheduler", scheduler, "--out", there) == summary
     assert "died or left" in hexsim.err
     assert here.read_bytes() == there.read_bytes()
+
+    timed = ("--agent", "shipped.agent:Hangs", "--time-limit", 1, "--out", tmp_path / "timed.jsonl")
+    hexsim("batch", scenario, "--games", 24, "--scheduler", scheduler, *timed)
+    rows = [json.loads(line) for line in (tmp_path / "timed.jsonl").read_text().splitlines()]
+    assert [(row["game"], row["reason"]) for row in rows if row["reason"] or row["error"]] == [
+        (20, "its agent took more than 1 s over a decision")
+    ]
 
     (tmp_path / "shipped" / "helper.py").write_text("raise OSError('no weights')\n")
     assert "not the same agents or their code" in hexsim.refused(*batch, "--out", here)

@@ -111,7 +111,7 @@ def test_an_agent_that_hangs_forfeits_and_changes_no_other_game(hexsim, scenario
     assert [row["digest"] for row in timed] == [row["digest"] for row in free]
 
 
-@pytest.mark.parametrize("more", [[0], ["nan"], [1, "--scheduler", "tcp://127.0.0.1:8650"]])
+@pytest.mark.parametrize("more", [[0], ["nan"]])
 def test_a_time_limit_that_cannot_be_kept_is_refused(hexsim, scenario, more):
     assert "--time-limit" in hexsim.refused("batch", scenario, "--time-limit", *more)
 
