@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.board import Board
 from sim.check.access import check_access
+from sim.check.arrivals import check_arrivals
 from sim.check.idle import check_idle_rules, check_map_against_rules
 from sim.check.kinds import Kind, find_file, kind_of, model_of
 from sim.check.lines import check_lines
@@ -152,7 +153,9 @@ def _check_scenario(path: Path, document: Mapping[str, Any], report: Report) -> 
         return
     _check_board(state.scenario.source["map"], ruleset, on_map, table, folder)
     check_map_against_rules(state.scenario, ruleset.report, on_map)
-    check_access(state, report, _on_units(document, state.scenario.board, report, path.parent, encoding))
+    on_units = _on_units(document, state.scenario.board, report, path.parent, encoding)
+    check_access(state, report, on_units)
+    check_arrivals(state, on_units)
 
 
 def _on_units(

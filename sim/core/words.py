@@ -1,4 +1,4 @@
-"""Numbers in sentences."""
+"""Numbers and sides in sentences."""
 
 from fractions import Fraction
 
@@ -15,3 +15,15 @@ def percent(chance: Fraction, decimals: int = 1) -> str:
         f"{1:.{decimals}%}": f">{1 - least:.{decimals}%}",
     }
     return near_ends.get(text, text) if 0 < chance < 1 else text
+
+
+def is_plural(side: str) -> bool:
+    """As "allies" is, and "axis" is not."""
+    return side.endswith("s") and not side.endswith(("is", "us", "ss"))
+
+
+def agreeing(side: str, verb: str) -> str:
+    """A verb, which is given in the singular and may have more words after it, in the form for that side."""
+    first, space, rest = verb.partition(" ")
+    plural = "are" if first == "is" else first.removesuffix("s")
+    return plural + space + rest if is_plural(side) else verb

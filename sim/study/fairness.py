@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sim.core.words import counted
+from sim.core.words import agreeing, counted
+from sim.draw.markup import caption
 from sim.study.batch import Batch
 from sim.study.statistics import wilson
 from sim.study.variants import AS_WRITTEN
@@ -33,7 +34,8 @@ class _Edge(NamedTuple):
         return self.low > 0.5 and self.high > _NEGLIGIBLE
 
     def __str__(self) -> str:
-        return f"{self.setting} ({self.side} {self.share:.0%}, {100 * self.low:.0f} to {100 * self.high:.0f})"
+        interval = f"{100 * self.low:.0f} to {100 * self.high:.0f}"
+        return f"{self.setting} ({caption(self.side)} {self.share:.0%}, {interval})"
 
 
 def finding(batch: Batch) -> str:
@@ -46,11 +48,11 @@ def favoured_side(wins: Mapping[str, int]) -> str:
     """Whether the games tell the sides' chances apart."""
     first, *others = sorted(wins, key=lambda side: -wins[side])
     if not others:
-        return f"{first} won {counted(wins[first], 'game')}."
+        return f"{caption(first)} won {counted(wins[first], 'game')}."
     most, next_most, fewest = (wins[side] for side in (first, others[0], others[-1]))
-    for rival, won in ((" and ".join(others), next_most), (others[-1], fewest)):
+    for rival, won in ((" and ".join(map(caption, others)), next_most), (caption(others[-1]), fewest)):
         if (wilson(most, most + won).low or 0) > 0.5:
-            return f"With these agents, {first} wins more often than {rival}."
+            return f"With these agents, {caption(first)} {agreeing(first, 'wins')} more often than {rival}."
     return "These games are too few or too close to show that a side is favoured."
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sim.check.arrivals import never_enters
 from sim.core.words import counted
 from sim.draw.markup import caption
 from sim.engine import Position
@@ -48,7 +49,9 @@ def _arrivals(state: Position) -> list[Json]:
     for unit in state.waiting:
         counter, entry = state.units[unit], state.scenario.deployments[unit]
         if state.viewer in (None, counter.side):
-            groups[entry.arrives or 1, counter.side, entry.cells].append(counter.id)
+            groups[entry.arrives or 1, counter.side, entry.cells].append(
+                counter.id + " (which cannot arrive)" * never_enters(state, unit)
+            )
     return [
         {"turn": turn, "side": side, "words": f"{', '.join(units)}, at {some_hexes(state, cells)}"}
         for (turn, side, cells), units in sorted(groups.items())

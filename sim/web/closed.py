@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from sim.check.arrivals import is_shut_out, is_too_late
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
 from sim.draw.markup import caption
@@ -157,8 +158,16 @@ def _blocked_arrivals(state: Position) -> Iterator[Json]:
             refusals = [
                 explain(state, Refused(code, unit, cell, way="place")) for cell, code in codes.items() if code
             ]
+            if is_shut_out(state, unit):
+                fate = "It will never arrive, as it may not"
+            else:
+                fate = (
+                    "It misses the game, as it could not"
+                    if is_too_late(state, unit)
+                    else "It waits, as it cannot"
+                )
             yield {
                 "words": f"Bring on {state.units[unit].id}",
-                "refused": f"It waits, as it cannot enter at {some_hexes(state, list(codes))}",
+                "refused": f"{fate} enter at {some_hexes(state, list(codes))}",
                 "reasons": cited_once(each for refusal in refusals for each in refusal.reasons)[:_MOST_HEXES],
             }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sim.core.words import agreeing
 from sim.draw.markup import caption
 from sim.scenario.building import WHOLE_MAP
 
@@ -11,18 +12,6 @@ _ROLE = re.compile(r"\b(attacker|defender)(s?)\b(['’]s?)?", re.IGNORECASE)
 _PHASE = re.compile(r"\bthe [\w-]+ phase\b")
 _OPENING = re.compile(r"(an?|attrition|battles|it|name|no|not|the|there|this|too|unknown|what) ")
 _OTHER_ROLE = {"attacker": "defender", "defender": "attacker"}
-
-
-def is_plural(side: str) -> bool:
-    """As "allies" is, and "axis" is not."""
-    return side.endswith("s") and not side.endswith(("is", "us", "ss"))
-
-
-def agreeing(side: str, verb: str) -> str:
-    """A verb, which is given in the singular and may have more words after it, in the form for that side."""
-    first, space, rest = verb.partition(" ")
-    plural = "are" if first == "is" else first.removesuffix("s")
-    return plural + space + rest if is_plural(side) else verb
 
 
 def does(side: str, verb: str) -> str:

@@ -1,10 +1,10 @@
 """A decision that must be made before the phase goes on, and what each answer to it would do."""
 
-from sim.core.words import counted
+from sim.core.words import counted, is_plural
 from sim.engine import Due, Position, pending_question
 from sim.game.actions import Action, Advance, Lose, Retreat
 from sim.game.questions import Questions, position_of
-from sim.web.english import is_plural, with_and
+from sim.web.english import with_and
 from sim.web.figures import decimal
 from sim.web.rehearsal import rehearse
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from sim.check.arrivals import is_too_late
 from sim.core.errors import IllegalAction
 from sim.core.words import counted, percent
 from sim.engine import (
@@ -16,6 +17,8 @@ from sim.engine import (
     boarding_cells,
     hex_name,
     holdings_of,
+    parts_of,
+    placement_orders,
     replacement_points,
     targets,
 )
@@ -26,6 +29,7 @@ from sim.web.endings import endings
 from sim.web.english import readable, with_and
 from sim.web.figures import decimal, points
 from sim.web.forfeits import spent_by_first_roll
+from sim.web.hazards import hazards
 from sim.web.rehearsal import own_losses, rehearse
 
 
@@ -35,7 +39,7 @@ class Landing(NamedTuple):
 
 
 def perils(seen: Questions, action: Action) -> list[str]:
-    """Nothing for a loss that the order itself names, or that depends on dice."""
+    """Nothing for a loss that the order itself names, or that a battle decides."""
     game, events = rehearse(seen, action)
     lost = own_losses(seen, events)
     if isinstance(action, Lose):
@@ -50,7 +54,9 @@ def perils(seen: Questions, action: Action) -> list[str]:
         stack = with_and(after.ids(after.holders(after.task.cell)))
         found.append(f"{hex_name(after, after.task.cell)} is overstacked: some of {stack} will be lost.")
     if isinstance(action, EndPhase):
-        found += [*_steps_lost(seen, after, events), *_lost_after_dice(seen, game, events), *_unspent(seen)]
+        found += [*_steps_lost(seen, after, events), *_lost_after_dice(seen, game, events)]
+        found += hazards(before, seen.sides.index(seen.side), last_decision(game).events)
+        found += [*_unspent(seen), *_left_behind(before, after)]
     if isinstance(action, Attack):
         found += spent_by_first_roll(seen, action)
     if isinstance(action, Exit):
@@ -108,6 +114,13 @@ def _unspent(seen: Questions) -> list[str]:
     if not any(isinstance(action, Replace) for action in seen.legal_actions()):
         return []
     return [f"{counted(replacement_points(state), 'replacement point')} will be lost, as none is saved."]
+
+
+def _left_behind(before: Position, after: Position) -> list[str]:
+    """Reinforcements that could enter now, and will have no other chance."""
+    able = {parts_of(each).unit for each in placement_orders(before)} if before.phase.places else ()
+    late = [unit for unit in sorted(able) if after.verdict or is_too_late(after, unit)]
+    return [f"{with_and(before.ids(late))} will have no other chance to enter."] if late else []
 
 
 def _cause(cause: str, units: list[str]) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board import Board
+from sim.core.words import is_plural
 from sim.draw import Counter, Scene, counter_svg, geometry, side_colours
 from sim.draw.counters import ink_on
 from sim.draw.markup import caption
-from sim.web.english import is_plural
 
 Json = dict[str, Any]
 

@@ -9,15 +9,15 @@ def sentence(**settings):
 
 def test_it_sorts_settings_into_fair_unsure_and_uneven():
     assert sentence(as_written=(160, 40), even=(98, 102), few=(6, 4)) == (
-        "With these agents the game is fair with even (blue 51%, 44 to 58), with 95% confidence that no side "
-        "takes more than 58% of the wins; it may be fair with few (red 60%, 31 to 83), but the games are too "
-        "few to be sure; it favours a side as written (red 80%, 74 to 85)."
+        "With these agents the game is fair with even (Blue 51%, 44 to 58), with 95% confidence that no side "
+        "takes more than 58% of the wins; it may be fair with few (Red 60%, 31 to 83), but the games are too "
+        "few to be sure; it favours a side as written (Red 80%, 74 to 85)."
     )
 
 
 def test_with_no_fair_setting_it_names_the_nearest():
     assert sentence(as_written=(90, 10), other=(30, 70)).endswith(
-        "the nearest is other (blue 70%, 60 to 78)."
+        "the nearest is other (Blue 70%, 60 to 78)."
     )
 
 

@@ -5,8 +5,12 @@ import tomllib
 import pytest
 
 import sim
+from sim.check.arrivals import check_arrivals
 from sim.cli.answers.story import print_story
+from sim.core.report import Report
+from sim.game.questions import position_of
 from sim.web.briefing import briefing
+from sim.web.closed import closed_orders
 from sim.web.debts import debt
 from sim.web.forecasts import about_attack
 from sim.web.perils import perils
@@ -244,6 +248,56 @@ def test_steps_that_a_phase_costs_are_foreseen_and_owed_with_no_battle():
     game.apply(sim.EndPhase())
     game.apply(sim.Lose("r1"))
     assert debt(game)["words"] == "Owed: 2 steps. Paid: 1. To pay: 1."
+
+
+def test_what_a_dice_table_may_cost_is_foreseen():
+    dice = {
+        "frost": {"row": "Frost", "rows": {"1": {"roll": "fever"}, "2-3": {"steps": 1}, "4-6": []}},
+        "fever": {"row": "Fever", "rows": {"1-3": {"leave": True}, "4-6": {"who": "enemy", "steps": 1}}},
+    }
+    each = {"units": {"not": {"unit": "sled"}}, "roll": "frost", "each": True}
+    rules = {
+        "types": {"foot": {"hits": 2}, "horse": {}, "sled": {}},
+        "phases": [{"name": "march", "does": "move", "at_end": each}],
+        "dice": dice,
+    }
+    kinds = {"r1": "foot", "r2": "horse", "r3": "sled", "b1": "foot"}
+    game = position(
+        rules, (5, 1), [unit(id, kind, None, f"0{n}01") for n, (id, kind) in enumerate(kinds.items(), 1)]
+    )
+    assert sorted(perils(game, sim.EndPhase())) == [
+        "r1 and r2 may have to leave the map: 8% on the roll for Frost.",
+        "r1 may lose 1 step: 33% on the roll for Frost.",
+        "r2 may be lost: 33% on the roll for Frost.",
+    ]
+
+
+def test_a_reinforcement_that_can_never_enter_is_called_so():
+    def late(id, at):
+        return unit(id, "infantry", "2-4", at, reduced=1, arrives=1)
+
+    units = [late("r1", "0101"), late("r2", "0303"), unit("b1", "infantry", "2-4", "0505", reduced=1)]
+    game = position("battle-for-moscow", (5, 5), units, supply={"red": {"unlimited": ["0101"]}}, turns=1)
+    (closed,) = closed_orders(game)
+    assert closed["refused"] == "It will never arrive, as it may not enter at 0303"
+    assert "(" not in closed["reasons"][0].partition("only if")[2]
+    assert [each["words"] for each in briefing(game)["arrivals"]] == [
+        "r1, at 0101",
+        "r2 (which cannot arrive), at 0303",
+    ]
+    assert perils(game, sim.EndPhase()) == ["r1 will have no other chance to enter."]
+    with pytest.warns(sim.InputWarning, match="r2 can never enter where it is due") as said:
+        check_arrivals(position_of(game), Report())
+    assert len(said) == 1
+
+
+def test_the_story_tells_of_statuses(capsys):
+    phases = [{"name": "march", "does": "move", "at_end": {"status": "worn-out"}}]
+    rules = {"types": {"foot": {}}, "statuses": {"worn-out": {}}, "phases": phases}
+    game = position(rules, (3, 3), [unit("r1", "foot", None, "0101"), unit("r2", "foot", None, "0102")])
+    game.apply(sim.EndPhase())
+    print_story(game, False)
+    assert "r1, r2 (red) are now worn out" in capsys.readouterr().out
 
 
 def test_the_briefing_gives_levels_terms_and_wins():

@@ -8,6 +8,7 @@ from sim.cli.answers.words import figure, place
 from sim.cli.common import print_table, say, wrapped
 from sim.core.words import counted
 from sim.game.questions import Questions, position_of
+from sim.web.english import verdict_text
 
 _MOST_OBJECTIVES = 30
 
@@ -41,11 +42,8 @@ def print_position(source: Questions) -> None:
     say(wrapped(f"{source.name}: {record['rules']}, {map_size(grid.columns, grid.rows, grid.kind)}"))
     if record["description"]:
         say(wrapped(record["description"]))
-    say(
-        wrapped(
-            source.verdict or f"Turn {source.turn} of {source.turns}: {source.phasing_side} {source.phase}"
-        )
-    )
+    moment = f"Turn {source.turn} of {source.turns}: {source.phasing_side} {source.phase}"
+    say(wrapped(verdict_text(source.verdict, source.sides) or moment))
     if 0 < len(objectives := record["objectives"]) <= _MOST_OBJECTIVES:
         say()
         rows = [

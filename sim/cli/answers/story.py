@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from sim.cli.answers.words import listed, place, points
 from sim.cli.common import say, wrapped
-from sim.core.words import counted
+from sim.core.words import agreeing, counted
 from sim.engine import ATTACKER_WINS, Event
 from sim.game.game import Game
 from sim.game.questions import position_of
-from sim.web.english import agreeing, at_column, condition_text, meaning_text, with_and
+from sim.rules.rules import Rules
+from sim.web.english import at_column, condition_text, meaning_text, with_and
 
 _MOST_BATTLES_TOLD = 3
 _MOST_NAMED = 5
@@ -22,6 +23,7 @@ class Turn:
     """`battles` are by the side that attacked. `taken` (objectives) and `lost` (units) are by side too.
 
     `others` are units, by their side and what it did with them; the `late` ones followed its losses.
+    `statuses` are units by their side and the change.
     """
 
     number: int
@@ -31,6 +33,7 @@ class Turn:
     lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     late: set[tuple[str, str]] = field(default_factory=set)
+    statuses: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     awards: list[str] = field(default_factory=list)
     points: dict[str, int | str] = field(default_factory=dict)
 
@@ -39,6 +42,9 @@ def turns_of(game: Game) -> list[Turn]:
     state, objectives = position_of(game), game.objectives
     turns = [Turn(1, [change.note for change in state.scenario.changes_on(1) if change.note])]
     conditions = dict(state.scenario.conditions)
+    starts = zip(state.scenario.units, state.scenario.deployments, strict=True)
+    statuses = {unit.id: set(start.statuses) for unit, start in starts}
+    untold = _passing_statuses(state.scenario.rules)
     for decision in game.history:
         for event in decision.events:
             turn = turns[-1]
@@ -59,6 +65,12 @@ def turns_of(game: Game) -> list[Turn]:
                         turn.late.add((event["unit"]["side"], "rebuilds"))
                 case "damage" if event["cause"] == "replacement":
                     turn.others[_side_of(game, event["unit"]), "restores a step to"].append(event["unit"])
+                case "status":
+                    id, held = event["unit"], set(event["status"])
+                    for name in sorted((statuses.get(id, set()) ^ held) - untold):
+                        change = f"now {name}" if name in held else f"no longer {name}"
+                        turn.statuses[_side_of(game, id), change].append(id)
+                    statuses[id] = held
                 case "condition":
                     changed = [each for each in event["conditions"].items() if each not in conditions.items()]
                     conditions.update(changed)
@@ -78,6 +90,13 @@ def turns_of(game: Game) -> list[Turn]:
                 case "score":
                     turn.points = event["points"]
     return turns
+
+
+def _passing_statuses(rules: Rules) -> set[str]:
+    """Those that only mark a way of moving."""
+    moves = rules.data.special_move
+    names = {name for move in moves for name in (move.status, move.assault_status) if name}
+    return names | ({rules.data.exploitation.status} if rules.data.exploitation else set())
 
 
 def _does(side: str, deed: str) -> str:
@@ -111,6 +130,9 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
         yield from _attacks(game, side, turn.battles[side], everything)
         if taken := turn.taken[side]:
             yield _does(side, f"takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}")
+    for (side, change), units in turn.statuses.items():
+        verb = "is" if len(set(units)) == 1 else "are"
+        yield f"{listed(list(dict.fromkeys(units)), most)} ({side}) {verb} {change.replace('-', ' ')}"
     yield from (
         _does(side, f"loses {listed(turn.lost[side], most)}") for side in game.sides if turn.lost[side]
     )

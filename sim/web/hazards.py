@@ -1,0 +1,109 @@
+"""What the dice tables that an order sets rolling may cost its side."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+
+from sim.core.words import counted, percent
+from sim.engine import NONE, Event, Position, facts_of, passing, unit_facts
+from sim.rules.effects import Effect, EventTable
+from sim.rules.matching import matches
+from sim.web.english import with_and
+
+_MOST_NAMED = 6
+_MOST_TABLES_DEEP = 3
+Risks = dict[tuple[int, str], Fraction]
+"""By a unit and what may befall it, the chance."""
+
+
+def hazards(state: Position, side: int, events: Sequence[Event]) -> list[str]:
+    """`events` are those of a rehearsal from `state`. They tell which rolls come, but not how they fall."""
+    tables = {table.row: table for table in state.scenario.rules.data.dice.values()}
+    alike: dict[tuple[str, str, Fraction], list[int]] = defaultdict(list)
+    follow_ups: set[str] = set()
+    for event in events:
+        if event["event"] == "roll" and event["table"] not in follow_ups:
+            rolling = _Rolling(state, side, state.scenario.sides.index(event["side"]))
+            named = (
+                [state.index[id] for id in event["units"] if id in state.index] if event["units"] else None
+            )
+            for (unit, harm), chance in rolling.risks(
+                tables[event["table"]], named, event["modifier"]
+            ).items():
+                alike[event["table"], harm, chance].append(unit)
+            follow_ups |= rolling.follow_ups - {event["table"]}
+    return [
+        f"{_some(state.ids(dict.fromkeys(units)))} may {harm}: {percent(chance, 0)} on the roll for {table}."
+        for (table, harm, chance), units in alike.items()
+    ]
+
+
+def _some(ids: Sequence[str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return with_and([*ids[:_MOST_NAMED], f"{more} others"] if more > 1 else ids)
+
+
+class _Rolling:
+    """One roll by `roller`, as it bears on `side`. `follow_ups` are the tables to which it may lead."""
+
+    def __init__(self, state: Position, side: int, roller: int) -> None:
+        self._state, self._side, self._roller = state, side, roller
+        self.follow_ups: set[str] = set()
+
+    def risks(self, table: EventTable, named: list[int] | None, modifier: int, depth: int = 1) -> Risks:
+        sums = Counter(map(sum, product(range(1, table.faces + 1), repeat=table.dice)))
+        rows: Counter[str] = Counter()
+        for roll, ways in sums.items():
+            rows[table.row_for(roll + modifier)] += ways
+        found: Risks = defaultdict(Fraction)
+        for row, ways in rows.items():
+            harms = dict(each for effect in table.rows[row] for each in self._harms(effect, named, depth))
+            for risk, chance in harms.items():
+                found[risk] += chance * Fraction(ways, sums.total())
+        return found
+
+    def _harms(
+        self, effect: Effect, named: list[int] | None, depth: int
+    ) -> Iterator[tuple[tuple[int, str], Fraction]]:
+        state, units = self._state, self._victims(effect, named)
+        shared = " between them" * (len(units) > 1 and not effect.each)
+        harms = {
+            "be lost": effect.eliminated,
+            f"lose {counted(effect.steps, 'step')}{shared}": effect.steps,
+            "have to leave the map": effect.leave,
+        }
+        for harm, unit in product([harm for harm, is_due in harms.items() if is_due], units):
+            is_fatal = harm.startswith("lose") and not shared and state.hits_left(unit) <= effect.steps
+            yield (unit, "be lost" if is_fatal else harm), Fraction(1)
+        if effect.roll and depth < _MOST_TABLES_DEEP:
+            table = state.scenario.rules.data.dice[effect.roll]
+            self.follow_ups.add(table.row)
+            is_for_units = named is not None or effect.units or effect.each
+            groups: Sequence[list[int] | None] = (
+                [[unit] for unit in units] if effect.each else [units] if is_for_units else [None]
+            )
+            for group in groups:
+                yield from self.risks(table, group, self._modifier(effect.roll, group), depth + 1).items()
+
+    def _victims(self, effect: Effect, named: list[int] | None) -> list[int]:
+        state, side = self._state, self._side
+        if not matches(
+            effect.when, facts_of(state, NONE, side=side if effect.who == "all" else self._roller)
+        ):
+            return []
+        if named is not None and effect.who is None:
+            units = [unit for unit in state.on_map(named) if state.units[unit].side == side]
+        else:
+            is_hit = effect.who == "all" or (effect.who == "enemy") != (side == self._roller)
+            units = list(state.forces[side]) if is_hit else []
+        return passing(state, effect.units, units)
+
+    def _modifier(self, name: str, units: list[int] | None) -> int:
+        state = self._state
+        facts = (
+            unit_facts(state, units[0])
+            if units and len(units) == 1
+            else facts_of(state, NONE, side=self._roller)
+        )
+        return int(state.scenario.rules.dice_modifiers[name].evaluate(facts).value)
