@@ -6,21 +6,20 @@ straightened, cut into *cells* of two hexes, and the cells of each block are add
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
 
 from sim.board.image import Floats, project, scaling
-from sim.tracing.placing import outline, pitch_at
+from sim.tracing.patterns import CELL, Marks, correlations, likenesses, pattern, samples_of
+from sim.tracing.placing import pitch_at
 from sim.tracing.ridges import Greys, Plane, ridges, vertex, warped
 
-_CELL = np.array([1, math.sqrt(3)])
 _PITCH = 40
 _MOST_SAMPLES = 8_000_000
 _FARTHEST_SHIFT = 0.22
-_FAINTEST = 0.025  # a pattern this weak in `ridges` may be only the fringe of edges
 _LEAST_PEAK = 3.2  # in standard deviations of a block's correlation
+_WEAK = 0.25, 0.45  # the likeness of lines that are there, but hard to place
 _SMALLEST_PERSPECTIVE = 0.008  # as a share of a hex; less than this is noise
 
 
@@ -30,37 +29,42 @@ class Match:
 
     matrix: Floats
     ink: int
-    likeness: float
+    marks: Marks
+    likeness: float = 0
 
 
-def match_nearby(greys: Greys, matrix: Floats) -> Match:
-    """The grid slid, but not turned or stretched, to where it best fits the hexes round its origin."""
+def cell_near(greys: Greys, matrix: Floats) -> Plane:
+    """The mean of the cells round a grid's origin."""
     pitch = pitch_at(matrix, (0, 0))
     level = next(
         (level for level in greys.levels[::-1] if greys.onto(level)[0, 0] * pitch >= 28), greys.levels[0]
     )
-    samples, cells = _samples(32), np.array([10, 6])
+    samples, cells = samples_of(32), np.array([10, 6])
     size = cells * samples
     onto = greys.onto(level) @ matrix @ _from_samples(samples, -cells // 2)
     lines = ridges(warped(level, onto, (size[0], size[1]), border=cv2.BORDER_REPLICATE), greys.breadth)
-    cell = lines.reshape(cells[1], samples[1], cells[0], samples[0]).mean(axis=(0, 2))
-    fit = _correlations(cell, _sides(32, greys.breadth).sum(axis=0))
-    options = []
-    for ink in (1, -1):
-        y, x = np.unravel_index((ink * fit).argmax(), fit.shape)
-        moved = matrix @ scaling(1, origin=np.array([x, y]) / samples * _CELL)
-        options.append(Match(moved, ink, _likeness(ink * np.roll(cell, (-y, -x), (0, 1)), greys.breadth)))
-    return max(options, key=lambda match: match.likeness)
+    return np.asarray(lines.reshape(cells[1], samples[1], cells[0], samples[0]).mean(axis=(0, 2)))
+
+
+def slid(matrix: Floats, cell: Plane, marks: Marks, breadth: float) -> Match:
+    """The grid slid, but not turned or stretched, to where it best fits that cell."""
+    fits = np.array([likenesses(ink * cell, marks, breadth) for ink in (1, -1)])
+    if marks == "corners":  # with a like dot in each centre too, they may be the centres of smaller hexes
+        centres = np.array([likenesses(ink * cell, "centres", breadth) for ink in (1, -1)])
+        fits = np.minimum(fits, 4 * (fits - centres))
+    light, y, x = np.unravel_index(fits.argmax(), fits.shape)
+    moved = matrix @ scaling(1, origin=np.array([x, y]) / cell.shape[::-1] * CELL)
+    return Match(moved, -1 if light else 1, marks, float(fits.max()))
 
 
 class Aligner:
     """Holds a picture's lines at a size that suits one pitch."""
 
-    def __init__(self, greys: Greys, pitch: float, ink: int) -> None:
+    def __init__(self, greys: Greys, pitch: float, ink: int, marks: Marks) -> None:
         level = greys.at_pitch(pitch, _PITCH)
         self._size, self._onto, self._ink = greys.size, greys.onto(level), ink
         self._lines = ink * ridges(level, greys.breadth)
-        self._breadth = greys.breadth
+        self._breadth, self._marks = greys.breadth, marks
         hexes = greys.size[0] * greys.size[1] / pitch**2
         self._across = 32 if hexes * 32**2 <= _MOST_SAMPLES else 16
 
@@ -79,8 +83,12 @@ class Aligner:
             matrix = self._improved(matrix, math.inf)
             if np.abs(project(np.linalg.inv(before) @ matrix, box) - box).max() < 0.005:
                 break
-        _, blocks = self._blocks(matrix, math.inf)
-        return Match(matrix, self._ink, _likeness(blocks.mean(axis=0), self._breadth))
+        cell = self._blocks(matrix, math.inf)[1].mean(axis=0)
+        likeness = likenesses(cell, self._marks, self._breadth)[0, 0]
+        if self._marks == "sides" and _WEAK[0] < likeness < _WEAK[1]:
+            # Whatever else each hex has, such as its number, shows where the lines alone do not.
+            matrix = self._improved(matrix, math.inf, (cell - cell.mean()) / cell.std())
+        return Match(matrix, self._ink, self._marks, float(likeness))
 
     def _box(self, matrix: Floats, reach: float) -> Floats:
         """The least and the greatest x and y of the picture in the plane."""
@@ -91,8 +99,8 @@ class Aligner:
 
     def _blocks(self, matrix: Floats, reach: float) -> tuple[Floats, Plane]:
         """Each block's middle, and the sum of its cells."""
-        low, high = self._box(matrix, reach) / _CELL
-        first, samples = np.floor(low), _samples(self._across)
+        low, high = self._box(matrix, reach) / CELL
+        first, samples = np.floor(low), samples_of(self._across)
         span = np.maximum(np.ceil(high) - first, 1)
         each = np.clip(np.round(span / 7), (2, 1), (7, 4)).astype(int)
         count = np.ceil(span / each).astype(int)
@@ -101,16 +109,22 @@ class Aligner:
         lines = warped(self._lines, onto, (size[0], size[1]))
         rows = lines.reshape(count[1], each[1], samples[1], -1).sum(axis=1)
         sums = rows.reshape(count[1], samples[1], count[0], each[0], samples[0]).sum(axis=3).swapaxes(1, 2)
+        if self._marks != "sides":  # dots are told from specks by how many hexes have them
+            sums /= each.prod()
         places = np.stack(np.meshgrid(*map(np.arange, count)), axis=-1).reshape(-1, 2)
-        return (first + (places + 0.5) * each) * _CELL, sums.reshape(-1, samples[1], samples[0])
+        return (first + (places + 0.5) * each) * CELL, sums.reshape(-1, samples[1], samples[0])
 
-    def _improved(self, matrix: Floats, reach: float) -> Floats:
+    def _improved(self, matrix: Floats, reach: float, wanted: Plane | None = None) -> Floats:
         middles, blocks = self._blocks(matrix, reach)
-        shifts, peaks = _shifts(blocks, self._across, self._breadth)
+        if wanted is None:
+            wanted = pattern(self._marks, self._across, self._breadth).sum(axis=0)
+        shifts, heights, peaks = _shifts(blocks, wanted)
         seen = peaks > _LEAST_PEAK
         if seen.sum() < 4:
             return matrix
         points, weights = middles[seen], np.minimum(peaks[seen] - _LEAST_PEAK, 2)
+        # A block with only the map's border shows that clearly, but weakly, and a little to one side.
+        weights *= np.minimum(heights[seen] / np.quantile(heights[seen], 0.7), 1) ** 4
         current = project(matrix, points + shifts[seen])
         flat = _fitted(points, current, weights, matrix, perspective=False)
         if seen.sum() < 10:
@@ -152,11 +166,10 @@ def _fitted(points: Floats, pixels: Floats, weights: Floats, start: Floats, pers
     return normalised
 
 
-def _shifts(blocks: Plane, across: int, breadth: float) -> tuple[Floats, Floats]:
-    """How far each block's lines lie from the grid's, and how clearly they show."""
-    samples = _samples(across)
-    fit = _correlations(blocks, _sides(across, breadth).sum(axis=0))
-    reach = round(_FARTHEST_SHIFT * across) + 1
+def _shifts(blocks: Plane, wanted: Plane) -> tuple[Floats, Floats, Floats]:
+    """How far each block's lines lie from the grid's, and how strongly and how clearly they show."""
+    samples, fit = np.array(wanted.shape[::-1]), correlations(blocks, wanted)
+    reach = round(_FARTHEST_SHIFT * samples[0]) + 1
     near = np.roll(fit, (reach, reach), (1, 2))[:, : 2 * reach + 1, : 2 * reach + 1]
     y, x = np.add(np.divmod(near[:, 1:-1, 1:-1].reshape(len(near), -1).argmax(axis=1), 2 * reach - 1), 1)
     n = np.arange(len(near))
@@ -165,45 +178,9 @@ def _shifts(blocks: Plane, across: int, breadth: float) -> tuple[Floats, Floats]
         x + vertex(near[n, y, x - 1], peak, near[n, y, x + 1]),
         y + vertex(near[n, y - 1, x], peak, near[n, y + 1, x]),
     ]
-    return (np.column_stack(exact) - reach) / samples * _CELL, peak / (fit.std(axis=(1, 2)) + 1e-3)
-
-
-def _likeness(cell: Plane, breadth: float) -> float:
-    """By the faintest of the three ways that sides run, so that squares, bricks and stripes fail."""
-    sides = _sides(cell.shape[1], breadth)
-    cell = (cell + np.roll(cell, np.array(cell.shape) // 2, (0, 1))) / 2 - cell.mean()
-    weakest = (sides * cell).sum(axis=(1, 2)).min()
-    return float(3 * weakest / (np.linalg.norm(sides.sum(axis=0)) * np.sqrt((cell**2 + _FAINTEST**2).sum())))
-
-
-def _correlations(cells: Plane, pattern: Plane) -> Plane:
-    return np.fft.irfft2(np.fft.rfft2(cells) * np.fft.rfft2(pattern).conj(), pattern.shape)
+    return (np.column_stack(exact) - reach) / samples * CELL, peak, peak / (fit.std(axis=(1, 2)) + 1e-3)
 
 
 def _from_samples(samples: Plane, first_cell: Plane) -> Floats:
-    across, down = _CELL / samples
-    return scaling(across, down, first_cell * _CELL)
-
-
-def _samples(across: int) -> Plane:
-    return np.array([across, across * 7 // 4])
-
-
-@cache
-def _sides(across: int, breadth: float) -> Plane:
-    """`[way, y, x]`: a cell's lines, as `ridges` shows them."""
-    samples = _samples(across)
-    points = (np.stack(np.meshgrid(*map(np.arange, samples)), axis=-1) + 0.5) / samples * _CELL
-    corners = outline("pointy")
-    hexes = [np.array([x + y % 2 / 2, y / 2]) * _CELL for x in range(-1, 2) for y in range(-1, 4)]
-    width = max(0.025 * breadth, 0.7 / across)
-    ways = np.zeros((3, *points.shape[:2]))
-    for way in range(3):
-        along = corners[way + 1] - corners[way]
-        for centre in hexes:
-            offset = points - centre - corners[way]
-            share = offset @ along / (along @ along)
-            away = np.linalg.norm(offset - share[..., None] * along, axis=-1) / width
-            ways[way] += (1 - away**2 / 2) * np.exp(-(away**2) / 4) * ((share > 0.03) & (share < 0.97))
-    result: Plane = ways - ways.mean(axis=(1, 2), keepdims=True)
-    return result
+    across, down = CELL / samples
+    return scaling(across, down, first_cell * CELL)

@@ -11,8 +11,9 @@ import numpy as np
 from sim.board.board import Layer
 from sim.board.image import Floats, project
 from sim.grid import Grid
+from sim.tracing.patterns import Marks
 from sim.tracing.placing import Placement, around, centres, outline, steps
-from sim.tracing.ridges import Greys, ridges, sampled
+from sim.tracing.ridges import Greys, Plane, ridges, sampled
 
 _PITCH = 40
 _CLIPPED = 0.8  # a hex counts if this much of its width is in the picture
@@ -20,11 +21,18 @@ _FAINTEST = 0.4  # the least share of a usual line's strength that is more likel
 _PLAINLY = 2.0  # standard deviations
 
 
-def playing_area(greys: Greys, placement: Placement, ink: int) -> Layer:
+def playing_area(greys: Greys, placement: Placement, ink: int, marks: Marks = "sides") -> Layer:
     grid, inside = placement.grid, placement.inside(greys.size, _CLIPPED)
     if not inside.any():
         return inside
-    strength, clutter = _lines(greys, placement, ink, inside)
+    level = greys.at_pitch(placement.pitch, _PITCH)
+    lines, on_level = (
+        ink * ridges(level, greys.breadth),
+        Placement(grid, greys.onto(level) @ placement.matrix),
+    )
+    strength, clutter = (
+        _lines(lines, on_level, inside, greys.breadth) if marks == "sides" else _dots(lines, on_level, marks)
+    )
     whole = np.maximum(strength.mean(axis=-1)[inside], 0)
     usual = float((whole**2).sum() / (whole.sum() + 1e-6))
     evidence = np.minimum(strength, 2 * _FAINTEST * usual) - _FAINTEST * usual
@@ -51,18 +59,30 @@ def playing_area(greys: Greys, placement: Placement, ink: int) -> Layer:
     return area
 
 
-def _lines(greys: Greys, placement: Placement, ink: int, inside: Layer) -> tuple[Floats, Floats]:
+def _dots(lines: Plane, placement: Placement, marks: Marks) -> tuple[Floats, Floats]:
+    """As `_lines`, where a side is shown by the dots at its ends, or by the dot in its hex's centre."""
+    corners = outline(placement.grid.kind)
+    spots = centres(placement.grid)[:, :, None] + corners * (marks == "corners")
+    rings = np.multiply.outer([0.04, 0.19], corners)
+    core, halo = np.moveaxis(
+        sampled(lines, project(placement.matrix, spots[..., None, None, :] + rings)), -2, 0
+    )
+    dots = core.mean(axis=-1) - np.median(halo, axis=-1)
+    clutter = halo.std(axis=-1).mean(axis=-1) * (1 if marks == "corners" else 2)
+    return np.minimum(dots, np.roll(dots, -1, axis=-1)), clutter
+
+
+def _lines(lines: Plane, placement: Placement, inside: Layer, breadth: float) -> tuple[Floats, Floats]:
     """How strongly each hexside shows, and for each hex how strongly other things look like lines."""
-    level = greys.at_pitch(placement.pitch, _PITCH)
-    onto = greys.onto(level) @ placement.matrix
-    pixel = 1 / (placement.pitch * greys.onto(level)[0, 0])
-    corners, lines = outline(placement.grid.kind), ink * ridges(level, greys.breadth)
+    corners = outline(placement.grid.kind)
     along = np.linspace(0.1, 0.9, 14)[:, None, None]
-    across = np.append(np.multiply([-2.2, -0.5, 0.5, 2.2], pixel * greys.breadth), [-0.16, -0.25])[:, None]
+    across = np.append(np.multiply([-2.2, -0.5, 0.5, 2.2], breadth / placement.pitch), [-0.16, -0.25])[
+        :, None
+    ]
     strength, stray = np.zeros((2, *inside.shape, 6))
     for side, step in enumerate(steps(placement.grid)):
         offsets = corners[side] + along * (corners[(side + 1) % 6] - corners[side]) + across * step
-        points = project(onto, centres(placement.grid)[inside][:, None, None] + offsets)
+        points = project(placement.matrix, centres(placement.grid)[inside][:, None, None] + offsets)
         strip = sampled(lines, points)
         within, near, far, beyond, *inner = (strip.mean(axis=1) + np.median(strip, axis=1)).T / 2
         # Where one colour meets another along a side, the line may be lost, but the edge tells as much.

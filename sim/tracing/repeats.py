@@ -34,7 +34,7 @@ def guesses(greys: Greys, tile: int) -> list[Guess]:
             tiles.append((np.array(level.shape[::-1]) / 2, whole))
         for middle, repeats in tiles:
             for strength, one, other in _lattices(repeats):
-                found.append(Guess(strength, back @ _upright(one, other, middle)))
+                found.append(Guess(strength, back @ upright(one, other, middle)))
     return sorted(found, key=lambda guess: -guess.strength)
 
 
@@ -97,7 +97,7 @@ def _lattices(repeats: Plane) -> Iterator[tuple[float, Floats, Floats]]:
             yield strength, np.array([a.real, a.imag]), np.array([b.real, b.imag])
 
 
-def _upright(one: Floats, other: Floats, origin: Floats) -> Floats:
+def upright(one: Floats, other: Floats, origin: Floats) -> Floats:
     """The plane's x runs along the step that is nearest to the picture's x, or to its y."""
     ring = [one, other, other - one, -one, -other, one - other]
     first = int(np.argmax([step.max() / np.hypot(*step) for step in ring]))

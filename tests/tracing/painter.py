@@ -16,7 +16,6 @@ from sim.grid import Grid
 from sim.tracing.placing import centres, outline
 
 PAPERS = [(240, 232, 205), (250, 248, 240), (205, 215, 165), (226, 205, 160), (215, 215, 210)]
-GRIDS = ["black", "grey", "faint", "white", "dashed", "corners"]
 MANNERS = ["tinted", "organic", "symbols", "two inks"]
 # The share of the map, the tint and the marks of each terrain.
 TERRAIN = {
@@ -28,13 +27,13 @@ TERRAIN = {
 }
 
 
-def painted(seed, busy=True, columns=28, rows=20, pitch=None):
+def painted(seed, busy=True, columns=28, rows=20, pitch=None, kind=None):
     """The picture, the board that it shows, and its style. It has six terrains if busy, or else three."""
     random = np.random.default_rng(seed)
     grid = Grid(["flat", "pointy"][random.integers(2)], columns, rows, ["even", "odd"][random.integers(2)])
     names = [*random.permutation([*TERRAIN])[:4]] if busy else ["woods"]
-    sheet = Sheet(grid, pitch or random.integers(40, 100), random)
-    lines, manner = GRIDS[seed % len(GRIDS)], MANNERS[seed // 2 % len(MANNERS)]
+    sheet = (kind or Sheet)(grid, pitch or random.integers(40, 100), random)
+    lines, manner = sheet.GRIDS[seed % len(sheet.GRIDS)], MANNERS[seed // 2 % len(MANNERS)]
     terrain = _terrain(grid, [str(name) for name in names], random)
     for name, layer in terrain.items():
         sheet.paint(name, layer, manner)
@@ -56,11 +55,11 @@ def painted(seed, busy=True, columns=28, rows=20, pitch=None):
             hexsides[name][(*other, grid.direction(other, one))] = True
     board = Board.from_arrays(terrain, hexsides, grid=grid.kind, shifted=grid.shifted)
     scan, matrix = sheet.scanned()
-    style = f"{manner}, {lines} grid, {sheet.pitch} pixels" + ", shaded" * shaded
+    style = f"{manner}, {lines} grid, {sheet.pitch} pixels" + ", shaded" * shaded + sheet.notes
     return scan, replace(board, image=MapImage(None, matrix)), style
 
 
-def _field(shape, size, random):
+def field(shape, size, random):
     """Smooth noise, whose bumps are about `size` across."""
     coarse = random.standard_normal([int(length / size) + 3 for length in shape], np.float32)
     return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC)
@@ -69,7 +68,7 @@ def _field(shape, size, random):
 def _terrain(grid, names, random):
     free, layers = np.ones(grid.shape, bool), {}
     for name in [*names, "town"]:
-        height = np.where(free, _field(grid.shape, 0.5 if name == "town" else 2.5, random), -9)
+        height = np.where(free, field(grid.shape, 0.5 if name == "town" else 2.5, random), -9)
         layers[name] = height > np.quantile(height, 1 - TERRAIN.get(name, [0.04])[0])
         free &= ~layers[name]
     return layers
@@ -108,8 +107,10 @@ def _rivers(grid, terrain, random):
 
 
 class Sheet:
+    GRIDS = ("black", "grey", "faint", "white", "dashed", "corners")
+
     def __init__(self, grid, pitch, random):
-        self.grid, self.pitch, self.random = grid, int(pitch), random
+        self.grid, self.pitch, self.random, self.notes = grid, int(pitch), random, ""
         self.matrix = scaling(pitch, origin=random.uniform(0.7, 2, 2) * pitch)
         self.centres = project(self.matrix, centres(grid))
         self.hexes = self.centres[:, :, None] + pitch * outline(grid.kind)
@@ -146,7 +147,7 @@ class Sheet:
         mask, tint = self.mask(layer), np.array(self.ink(tint))
         if manner != "tinted":  # the artist strays over the hexsides
             soft = cv2.blur(mask, (pitch // 2, pitch // 2))
-            mask = soft + 30 * _field(mask.shape, pitch / 3, random).clip(-3, 3) > 135
+            mask = soft + 30 * field(mask.shape, pitch / 3, random).clip(-3, 3) > 135
         if manner == "two inks" and marks:
             tint = self.paper * (0.8 if name in ("woods", "mountain") else 0.95)
         if manner != "symbols" or not marks:
@@ -163,7 +164,7 @@ class Sheet:
             self.stroke(spots[:, None] + pitch * np.array(shape), (0.65 * tint).tolist(), width)
 
     def shade(self):
-        relief = sum(_field(self.pixels.shape[:2], self.pitch * size, self.random) for size in (0.25, 1.5))
+        relief = sum(field(self.pixels.shape[:2], self.pitch * size, self.random) for size in (0.25, 1.5))
         self.pixels = (self.pixels * (0.95 + 0.035 * relief)[..., None]).clip(0, 255).astype(np.uint8)
 
     def rule(self, style):
@@ -183,7 +184,7 @@ class Sheet:
         stray, width = self.random.uniform(0.01, 0.05), self.random.uniform(0.05, 0.15)
         centres = self.centres + self.random.normal(0, 1.7 * stray * self.pitch, self.centres.shape)
         lines = [
-            _rounded([np.mean([centres[at] for at in corner], axis=0) for corner in way]) for way in rivers
+            rounded([np.mean([centres[at] for at in corner], axis=0) for corner in way]) for way in rivers
         ]
         self.stroke(lines, self.water, width)
         if width > 0.1:
@@ -193,7 +194,7 @@ class Sheet:
         random, black = self.random, (35, 35, 35)
         for name, ways in routes.items():
             centres = self.centres + random.normal(0, 0.07 * self.pitch, self.centres.shape)
-            lines = [_rounded([centres[at] for at in way]) for way in ways]
+            lines = [rounded([centres[at] for at in way]) for way in ways]
             if name == "road":
                 inks = [(190, 60, 45), (140, 95, 50), (235, 190, 70), (250, 250, 245)]
                 choice = random.integers(len(inks))
@@ -237,7 +238,7 @@ class Sheet:
         self.stroke([[(width / 2, 0), (width / 2, height)]], (self.paper * 0.85).tolist(), 0.03)
         pixels = cv2.warpAffine(self.pixels, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
         pixels = cv2.GaussianBlur(pixels, (0, 0), random.uniform(0.4, 1.1))
-        pixels = pixels * (0.96 + 0.025 * _field((height, width), width / 2, random))[..., None]
+        pixels = pixels * (0.96 + 0.025 * field((height, width), width / 2, random))[..., None]
         pixels += random.uniform(1, 6) * random.standard_normal((height, width, 1), np.float32)
         Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(
             file := io.BytesIO(), "JPEG", quality=int(random.integers(60, 92))
@@ -252,7 +253,7 @@ def _fixed(points):
     return np.rint(np.multiply(points, 16)).astype(np.int32)
 
 
-def _rounded(points):
+def rounded(points):
     """With its corners cut, three times over."""
     points = np.array(points)
     for _ in range(3):

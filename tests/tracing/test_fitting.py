@@ -16,9 +16,10 @@ from sim.grid import Grid
 from sim.tracing.fitting import find_grid, snapped
 from sim.tracing.placing import Frame, Placement, centres
 from tests.shared_data import DATA, needs_data
-from tests.tracing.painter import Sheet
+from tests.tracing.painter import Sheet, painted
 from tests.tracing.scans import bundled, compared, scanned, turned
 from tests.tracing.test_vassal import claiming, picture, zipped
+from tests.tracing.worn import WornSheet
 
 SMALL = bundled("empire-duel")
 
@@ -62,6 +63,16 @@ def test_a_map_of_tiles(gap):
     fit = find_grid(scan)
     worst, missed, extra = compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)
     assert (worst < 0.03, missed, extra) == (True, 0, 0)
+
+
+@pytest.mark.parametrize("marks", ["centre dots", "corner dots", "ticks"])
+def test_a_grid_with_no_lines(marks):
+    scan, truth, _ = painted(WornSheet.GRIDS.index(marks), columns=16, rows=12, pitch=48, kind=WornSheet)
+    fit = find_grid(scan)
+    worst, missed, extra = compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)
+    assert worst < 0.02 and missed + extra < 4
+    rough = Placement(truth.grid, truth.image.matrix @ scaling(1, origin=(-0.1, 0.06)))
+    assert compared(snapped(scan, rough).placement.matrix, truth.grid, truth.present, truth)[0] < 0.02
 
 
 def test_a_grid_that_is_nearly_right_snaps_to_the_lines():
@@ -121,6 +132,8 @@ PATTERNS = {
     "squares": lambda draw, x, y: draw.rectangle((x - x % 50, y, x - x % 50 + 50, y + 43), None, "black"),
     "bricks": lambda draw, x, y: draw.rectangle((x, y, x + 50, y + 43), None, "black"),
     "rings": lambda draw, x, y: draw.ellipse((x, y, x + 20, y + 20), None, "black", 2),
+    "dots in squares": lambda draw, x, y: draw.ellipse((x - x % 50, y, x - x % 50 + 4, y + 4), "black"),
+    "numbers": lambda draw, x, y: draw.text((x, y), f"{x // 50:02}{y // 43:02}", "black", font_size=11),
     "text": lambda draw, x, y: draw.text((x, y), "Turn", "black", font_size=16),
 }
 
