@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.check.arrivals import never_enters
-from sim.core.words import counted
+from sim.core.words import counted, is_plural
 from sim.draw.markup import caption
 from sim.engine import Position
 from sim.game.questions import Questions, position_of
@@ -29,9 +29,7 @@ def briefing(seen: Questions) -> Json:
         "terms": _terms(state.scenario),
         "rules": list(_rules(state.scenario)),
         "calendar": [
-            f"Turn {change.first}: {change.note}"
-            if change.first == change.last
-            else f"Turns {change.first} to {change.last}: {change.note}"
+            f"{_period(change.first, change.last, state.scenario.turns)}: {change.note}"
             for change in state.scenario.changes
             if change.note
         ],
@@ -41,6 +39,12 @@ def briefing(seen: Questions) -> Json:
             for label, worth in by_worth
         ],
     }
+
+
+def _period(first: int, last: int, turns: int) -> str:
+    if first == last:
+        return f"Turn {first}"
+    return "Every turn" if first == 1 and last >= turns else f"Turns {first} to {last}"
 
 
 def _arrivals(state: Position) -> list[Json]:
@@ -96,7 +100,11 @@ def _proviso(row: str) -> str:
 
 def _terms(scenario: Scenario) -> list[str]:
     victory, sides = scenario.victory, list(map(caption, scenario.sides))
-    tie = "is a draw" if victory.ties is None else f"goes to {sides[victory.ties]}"
+    tie = (
+        "is a draw"
+        if victory.ties is None
+        else f"goes to {'the ' * is_plural(sides[victory.ties])}{sides[victory.ties]}"
+    )
     length = counted(scenario.turns, "turn")
     moments = {True: "at the end of any turn", False: f"after {length}"}
     terms = [f"{does(win.side, 'wins')} {moments[win.sudden]}{_proviso(win.row)}." for win in victory.wins]

@@ -11,6 +11,7 @@ from sim.engine import (
     Position,
     Refused,
     Verb,
+    area_of,
     capacity_left,
     due,
     explain,
@@ -49,10 +50,12 @@ def cited_once(reasons: Iterable[Reason]) -> list[str]:
 
 
 def some_hexes(state: Position, cells: Sequence[int]) -> str:
-    names = [hex_name(state, cell) for cell in cells[:_MOST_HEXES]]
-    return (
-        " or ".join(names) if len(cells) <= _MOST_HEXES else f"any of {len(cells)} hexes, such as {names[0]}"
-    )
+    names, board = [hex_name(state, cell) for cell in cells[:_MOST_HEXES]], state.scenario.board
+    if len(cells) <= _MOST_HEXES:
+        return " or ".join(names)
+    whole = (name for name in board.regions if set(area_of(board, [name]).nonzero()[0].tolist()) == {*cells})
+    region = next(whole, None)
+    return f"any of {len(cells)} hexes" + (f" ({caption(region)})" if region else f", such as {names[0]}")
 
 
 def way_record(state: Position, by: str | None) -> Json:

@@ -30,6 +30,7 @@ class Narrator:
 
     `landmarks` has the hexes whose capture is news, each with its name or "".
     Damage is told in hits where units are `duelling`, and otherwise in steps.
+    `holders` has the sides that hold places at set-up, whose garrisons a duel's event does not name.
     """
 
     def __init__(
@@ -38,10 +39,12 @@ class Narrator:
         units: Iterable[Json],
         landmarks: Mapping[str, str],
         duelling: bool = False,
+        holders: Mapping[str, str] | None = None,
     ) -> None:
         self._sides = list(sides)
         self._landmarks = landmarks
         self._duelling = duelling
+        self._holders = dict(holders or {})
         self._units: dict[str, Json] = {unit["id"]: dict(unit) for unit in units}
         self._phasing = self._action = ""
         self._heading: tuple[str, str] | None = None  # the opening's, which an event may repeat
@@ -88,6 +91,8 @@ class Narrator:
                 if self._action in _TAKING_A_STATUS:
                     self._untold |= set(event["status"]).difference(unit.get("status", ()))
                 unit["status"] = event["status"]
+            case "control" if self._duelling:
+                self._holders |= dict.fromkeys(event["hexes"], event["side"])
             case "phase" | "turn":
                 self.battle, self._last_attack, self._heading = None, {}, None
 
@@ -264,7 +269,10 @@ class Narrator:
     def _opponents(self, event: Json) -> tuple[str, str | None]:
         """Under fog an enemy unit may be a stranger, but then the event says which two sides saw it."""
         attacker = self._owner(event["attackers"][0]) or self._phasing
-        others = [*map(self._owner, event["defenders"]), *event.get("seen_by", ())]
+        others = [
+            *map(self._owner, event["defenders"]),
+            *event.get("seen_by", [self._holders.get(event["hex"])]),
+        ]
         return attacker, next((side for side in others if side and side != attacker), None)
 
     def _count(self, event: Json, steps: int, left: Fraction) -> None:

@@ -120,6 +120,7 @@ def _details(seen: Questions, action: Action) -> Json:
         "face": face(counter, seen.sides, state.scenario.colours),
         "work": buildable(state, cell)[action.type],
         "time": build_time(state, cell, action.type),
+        "late": buildable(state, cell)[action.type] > output(state, cell) * (seen.turns - seen.turn),
     }
 
 

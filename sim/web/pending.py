@@ -32,8 +32,10 @@ def circumstances(state: Position) -> str:
             return f"Otherwise {names} must retreat {hexes}."
         case Due.PURSUIT:
             return f"{names} may go up to {counted(task.amount, 'hex')} further."
-        case Due.ADVANCES if task.amount < len(units):
-            return f"At most {counted(task.amount, 'unit')} may advance."
+        case Due.ADVANCES:
+            fought_at = dict(zip(task.units, task.values[-len(task.units) :], strict=True))
+            stayed = sum(state.at[unit] == fought_at[unit] for unit in units)
+            return f"At most {counted(task.amount, 'unit')} may advance." * (task.amount < stayed)
     return ""
 
 
@@ -52,7 +54,7 @@ def consequence(seen: Questions, choice: Action) -> str:
     if isinstance(choice, Lose):
         others = [id for id in lost if id != unit and id in before and before[id].side == before[unit].side]
         return f"{fate}, and then {with_and(others)} must be lost too" if others else fate
-    notes = [fate]
+    notes, is_scored = [fate], position_of(seen).scenario.victory.by_points
     if isinstance(choice, Retreat) and unit in after:
         task = position_of(game).task
         moved = [event["unit"] for event in events if event["event"] == "move" and event["unit"] != unit]
@@ -61,6 +63,6 @@ def consequence(seen: Questions, choice: Action) -> str:
             notes.append(f"It displaces {with_and(pushed[:1]) or 'a friend'}")
         if after[unit].at != choice.hex:
             notes.append(f"It goes on to {after[unit].at}")
-    if isinstance(choice, Advance) and choice.hex in seen.objectives:
+    if isinstance(choice, Advance) and choice.hex in seen.objectives and is_scored:
         notes.append(f"The hex is worth {decimal(seen.objectives[choice.hex])} VP")
     return ". ".join(filter(None, notes))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from sim.check.arrivals import is_too_late
@@ -15,12 +16,15 @@ from sim.engine import (
     Event,
     Position,
     boarding_cells,
+    buildable,
     hex_name,
     holdings_of,
+    output,
     parts_of,
     placement_orders,
     replacement_points,
     targets,
+    work_in_hand,
 )
 from sim.game.actions import Action, Attack, EndPhase, Exit, Lose, Move, Replace, SpecialMove
 from sim.game.game import Game, last_decision
@@ -56,7 +60,7 @@ def perils(seen: Questions, action: Action) -> list[str]:
     if isinstance(action, EndPhase):
         found += [*_steps_lost(seen, after, events), *_lost_after_dice(seen, game, events)]
         found += hazards(before, seen.sides.index(seen.side), last_decision(game).events)
-        found += [*_unspent(seen), *_left_behind(before, after)]
+        found += [*_unspent(seen), *_left_behind(before, after), *_left_idle(seen)]
     if isinstance(action, Attack):
         found += spent_by_first_roll(seen, action)
     if isinstance(action, Exit):
@@ -114,6 +118,19 @@ def _unspent(seen: Questions) -> list[str]:
     if not any(isinstance(action, Replace) for action in seen.legal_actions()):
         return []
     return [f"{counted(replacement_points(state), 'replacement point')} will be lost, as none is saved."]
+
+
+def _left_idle(seen: Questions) -> list[str]:
+    """Places that could still finish something before the game ends."""
+    state = position_of(seen)
+    idle = [
+        hex_name(state, cell)
+        for cell in (holdings_of(state, state.phasing) if state.phase.builds else ())
+        if cell not in work_in_hand(state)
+        and min(buildable(state, cell).values(), default=inf)
+        <= output(state, cell) * (seen.turns - seen.turn)
+    ]
+    return [f"Nothing will be built in {with_and(idle)} this turn."] if idle else []
 
 
 def _left_behind(before: Position, after: Position) -> list[str]:

@@ -46,8 +46,9 @@ def replay_record(log: Log, image: MapImage | None = None) -> Json:
         board = replace(board, image=image) if image else with_picture_beside(board, log.file)
         grid, control = grid_record(board), _layer(board, opening["control"], ".0123"[: len(sides) + 1])
         landmarks = dict.fromkeys(opening["objectives"], "") | place_names(board)
-        narrator = Narrator(sides, opening["units"], landmarks, bool(document["rules"].get("duel")))
         colours, holders = _colours(document), dict(zip(grid["labels"], control, strict=True))
+        held = {label: sides[int(holder)] for label, holder in holders.items() if holder != "."}
+        narrator = Narrator(sides, opening["units"], landmarks, bool(document["rules"].get("duel")), held)
         changes = [change for change in document.get("changes", ()) if change.get("first", 1) == 1]
         notes = [change["note"] for change in changes if change.get("note")]
         chronicle = Chronicle(opening, colours, holders, narrator, notes)

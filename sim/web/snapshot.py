@@ -9,7 +9,7 @@ from sim.draw import Counter, Scene, legend_svg, map_svg
 from sim.draw.backdrop import with_picture_beside
 from sim.draw.markup import caption
 from sim.draw.scenes import counter_of, scene_of
-from sim.engine import Due, counter_record, due
+from sim.engine import Due, counter_record, due, holdings_of
 from sim.game.actions import Replace
 from sim.game.game import opening_of
 from sim.game.questions import Questions, position_of
@@ -159,7 +159,12 @@ def _journal(table: Table, seen: Questions, viewer: str) -> list[Json]:
         for unit in force
     ]
     landmarks = dict.fromkeys(seen.objectives, "") | place_names(seen.board)
-    narrator = Narrator(sides, units, landmarks, opening.scenario.rules.data.duel is not None)
+    held = {
+        opening.label(cell): side
+        for number, side in enumerate(() if table.fogged else sides)
+        for cell in holdings_of(opening, number)
+    }
+    narrator = Narrator(sides, units, landmarks, opening.scenario.rules.data.duel is not None, held)
     first_turn = max(1, seen.turn - _TURNS_RETOLD + 1)
     entries = []
     if first_turn == 1:

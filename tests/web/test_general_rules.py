@@ -13,6 +13,7 @@ from sim.web.briefing import briefing
 from sim.web.closed import closed_orders
 from sim.web.debts import debt
 from sim.web.forecasts import about_attack
+from sim.web.narration import Narrator
 from sim.web.perils import perils
 from tests.kit.worlds import SALT_ROAD
 from tests.positions import column, play_until, position, unit
@@ -238,6 +239,30 @@ def test_standing_fast_and_displacing_are_told(sit):
     assert "b1 has retreated into a full hex" in player.text("#circumstances")
     player.push("#orders button:has-text('Displace b3 to 0104')")
     assert "b3 is displaced to 0104" in player.text("#journal")
+
+
+@pytest.mark.parametrize(("width", "height"), [(844, 390), (390, 720)])
+def test_six_attackers_and_a_warning_leave_every_result_in_sight(page, sit, width, height):
+    ring = ["0302", "0402", "0403", "0304", "0203", "0202"]
+    units = [unit(f"r{n}", "infantry", "3-3", at) for n, at in enumerate(ring)]
+    game = position("world-at-war", (5, 5), [*units, unit("b1", "infantry", "4-3", "0303")])
+    play_until(game, "combat")
+    page.set_viewport_size({"width": width, "height": height})
+    player, _ = sit(game)
+    player.tap("0303")
+    assert player.count(".opposed [aria-pressed=true]") == 6
+    assert player.in_sight(".warning, #orders .odds, .chances > .outcomes tr, #roll")
+    assert page.is_hidden("#tooltip")
+
+
+def test_a_garrison_fights_for_whoever_holds_its_place():
+    units = [{"id": "r1", "side": "red", "at": "0101"}]
+    narrator = Narrator(["red", "blue"], units, {}, True, {"0102": "blue"})
+    duel = {"event": "duel", "attackers": ["r1"], "defenders": [], "attack": 1, "defense": 1}
+    duel |= {"chance": "1/2", "result": "defender wins", "damage": [1, 0]}
+    narrator.follow({"event": "control", "side": "blue", "hexes": ["0201"]})
+    cards = [narrator.retell(duel | {"hex": hex}, "red") for hex in ("0102", "0201", "0202")]
+    assert [card["forces"][1]["side"] for card in cards] == ["Blue", "Blue", "Neutral"]
 
 
 def test_steps_that_a_phase_costs_are_foreseen_and_owed_with_no_battle():

@@ -184,7 +184,7 @@ def test_carriers_range_and_build_times(sit):
     trial.apply(sim.Build("0202", "infantry"))
     while set(trial.units) == start:
         trial.apply(sim.EndPhase())
-    assert promised.endswith(f"{trial.turn - 1} turns")
+    assert promised.endswith(f"Infantry{trial.turn - 1} turnstoo late")
 
 
 def test_a_flight_that_cannot_return_asks_first(sit):

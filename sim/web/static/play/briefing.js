@@ -5,7 +5,7 @@ import { html, openDialog, sideTag } from "../shared/dom.js";
 const section = (title, lines) =>
   lines.length > 0 && [html("h3", {}, title), lines.map((line) => html("p", {}, line))];
 
-export async function openBriefing(session, board, sides) {
+export async function openBriefing(session, board, { sides, hasScores }) {
   const briefing = await session.ask("briefing", {});
   if (!briefing) return;
   const objective = ({ hex, name, points, side }) => {
@@ -17,7 +17,7 @@ export async function openBriefing(session, board, sides) {
       "button",
       { click },
       html("b", {}, name),
-      ` ${points} VP `,
+      hasScores ? ` ${points} VP ` : " ",
       sides[side] && sideTag(sides[side]),
     );
   };
@@ -27,10 +27,8 @@ export async function openBriefing(session, board, sides) {
       "div",
       { class: "briefing" },
       briefing.description && html("p", {}, briefing.description),
-      html(
-        "p",
-        {},
-        sides.map((side) => [sideTag(side), ` ${side.player || "a person"} `]),
+      sides.map((side) =>
+        html("p", {}, sideTag(side), side.player ? ` The computer (${side.player})` : " A person"),
       ),
       section("Victory", briefing.terms),
       section("Rules to know", briefing.rules),

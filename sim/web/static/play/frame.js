@@ -25,7 +25,7 @@ export function showFrame(state, { turns, phases, sides, hasScores }) {
   byId("undo").disabled = !state.mayUndo;
   byId("next").disabled = ![...state.units, ...state.arrivals].some(({ ready }) => ready);
   byId("end").disabled = !mayEndPhase(state);
-  byId("end").textContent = mayEndPhase(state) ? `End ${spaced(state.phase)}` : "End the phase";
+  byId("end").textContent = state.verdict ? "End the phase" : `End ${spaced(state.phase)}`;
   byId("all").disabled = !state.options.length;
   byId("download").hidden = state.fogged;
   byId("saved").textContent = byId("saved").title = state.saveTrouble

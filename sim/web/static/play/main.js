@@ -93,7 +93,7 @@ shortcuts.button(
   "b",
   "Briefing",
   "Show how the game is won",
-  atTable(() => openBriefing(session, board, sides)),
+  atTable(() => openBriefing(session, board, setting)),
   "views",
 );
 shortcuts.addMapKeys(board.camera, () => session.sheet?.legend ?? "<g/>");
@@ -107,7 +107,10 @@ function showPlan() {
   showOrders(session, plan, sides);
   journal.scrollToEnd();
   // On a small screen the attack's panel takes room from the map.
-  if (plan.attack) board.reveal(plan.attack.hexes[0]);
+  if (plan.attack) {
+    board.reveal(plan.attack.hexes[0]);
+    board.forgetTap();
+  }
   pointing.advise();
 }
 
@@ -153,6 +156,7 @@ session.onChange = (before) => {
   if (sheet !== sheetShown) board.showSheet(sheet.svg, sheet.notes);
   sheetShown = sheet;
   const fresh = news(state, before);
+  board.forgetTap();
   showFrame(state, setting);
   paintOverlays(board, state, sides, shown);
   journal.show(state.entries);

@@ -11,7 +11,7 @@ function outcomeTable(outcomes) {
       "tr",
       { style: { "--chance": `${chance * 100}%` }, title: exact },
       html("th", {}, html("b", {}, capitalised(name)), " ", meaning),
-      html("td", { class: "quiet" }, exact.length <= LONGEST_FRACTION && exact),
+      html("td", { class: "quiet" }, chance < 1 && exact.length <= LONGEST_FRACTION && exact),
       html("td", {}, html("b", {}, percent)),
     );
   return html("table", { class: "outcomes" }, outcomes.map(row));

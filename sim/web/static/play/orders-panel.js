@@ -1,6 +1,6 @@
 // The panel that says what is to be decided, and offers what the map cannot.
 
-import { byId, capitalised, chit, fill, html, reasonList, sideDoes, sideTag } from "../shared/dom.js";
+import { byId, capitalised, chit, fill, html, reasonList, sideDoes, sideTag, spaced } from "../shared/dom.js";
 import { freshFight } from "../shared/journal.js";
 import { attackPanel } from "./attack-panel.js";
 import { oddsDetails } from "./odds.js";
@@ -96,11 +96,19 @@ function builderPanel(session, plan) {
   const { state } = session;
   const options = plan.builds.filter(({ action }) => action.hex === plan.builder);
   const inHand = state.building.find(({ hex }) => hex === plan.builder);
-  const button = ({ action, face, time }) => actionButton(session, action, chit(face), time);
+  const button = ({ action, face, time, late }) =>
+    actionButton(
+      session,
+      action,
+      chit(face),
+      html("small", {}, capitalised(spaced(action.type))),
+      time,
+      late && html("small", { class: "closed" }, "too late"),
+    );
   return [
     html("h2", {}, `Build in ${placeName(state, plan.builder)}`),
     hint(inHand ? `In hand: ${inHand.words}. A change loses that work.` : "It is idle."),
-    html("div", { class: "chits" }, options.map(button)),
+    html("div", { class: "chits builds" }, options.map(button)),
   ];
 }
 

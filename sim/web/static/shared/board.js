@@ -139,6 +139,11 @@ export class Board {
     this.#tooltip.hidden = false;
   }
 
+  /** A finger never points away, so what it last tapped would stay described, over the map. */
+  forgetTap() {
+    if (this.byTouch) this.#hover(null);
+  }
+
   hideTooltip() {
     this.#tooltip.hidden = true;
   }
