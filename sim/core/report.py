@@ -36,6 +36,10 @@ class Report:
         """A report on another file that the same load reads."""
         return Report(file, find_line, (), self.problems)
 
+    def at_line(self, line: int) -> "Report":
+        """A report on one line of the file, such as a row of a sheet."""
+        return self.about(self.file, lambda _: line)
+
     def error(self, cause: str, *place: str | int) -> None:
         self.problems.append(self._problem(cause, place))
 

@@ -1,10 +1,17 @@
-"""Numbers and sides in sentences."""
+"""Numbers, lists and sides in sentences."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def listed(names: Iterable[object], joint: str = "or") -> str:
+    """As in "a, b or c"."""
+    *most, last = list(map(str, names)) or [""]
+    return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def percent(chance: Fraction, decimals: int = 1) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -12,7 +11,7 @@ import numpy as np
 from pydantic_core import to_json
 
 from sim.core.atomic import write_atomically
-from sim.core.errors import InputError, InputWarning, Problem
+from sim.core.errors import InputError
 from sim.core.numbers import plain
 from sim.core.report import Report
 from sim.engine import Position, counter_record, judged_level, objectives
@@ -177,15 +176,12 @@ def read_log(path: str | os.PathLike[str]) -> Log:
         elif not lines:
             break
         elif number == texts[-1][0]:
-            warnings.warn(
-                InputWarning(Problem(file, "", "the last line is torn, and was dropped", number)),
-                stacklevel=2,
-            )
+            Report(file).at_line(number).warn("the last line is torn, and was dropped")
         else:
             raise InputError.of("this is not a whole line of a hexsim log", file, line=number)
     if not lines or lines[0][1].get("kind") != KIND:
         raise InputError.of("this is not a hexsim log: it has no header", file, line=1)
-    head, report = lines.pop(0)[1], Report(file, lambda place: 1)
+    head, report = lines.pop(0)[1], Report(file).at_line(1)
     if check_format(head, report):
         _check_keys(head, report, seed=int, scenario=dict, opening=dict)
         if isinstance(head.get("scenario"), dict):
@@ -196,7 +192,7 @@ def read_log(path: str | os.PathLike[str]) -> Log:
     for number, line in lines:
         _check_keys(
             {"seed": 0, "given": 0, **line},
-            _at_line(report, number),
+            report.at_line(number),
             side=str,
             action=dict,
             rolls=list,
@@ -205,7 +201,7 @@ def read_log(path: str | os.PathLike[str]) -> Log:
             given=int,
         )
     if result:
-        _check_result(result[1], _at_line(report, result[0]))
+        _check_result(result[1], report.at_line(result[0]))
     report.raise_errors()
     return Log(file, head, lines, result and (result[0], result[1]["result"]))
 
@@ -231,10 +227,6 @@ def _check_result(line: Line, report: Report) -> None:
         _check_keys(result, report.under("result"), forfeit=dict)
         if isinstance(result["forfeit"], dict):
             _check_keys(result["forfeit"], report.under("result", "forfeit"), side=str, reason=str)
-
-
-def _at_line(report: Report, number: int) -> Report:
-    return report.about(report.file, lambda place: number)
 
 
 def _check_keys(line: Line, report: Report, **kinds: type) -> None:

@@ -30,7 +30,7 @@ def replay(path: str | os.PathLike[str]) -> Game:
 
 
 def verify(log: Log) -> Game:
-    report = Report(log.file, lambda place: 1).under("scenario")
+    report = Report(log.file).at_line(1).under("scenario")
     opening = read_opening(log.header["scenario"], report)
     game = Game(opening, log.header["seed"], opening)
     first_reckoning = "reckoning" not in log.header

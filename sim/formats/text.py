@@ -5,12 +5,12 @@ import logging
 import os
 import re
 import stat
-import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from sim.core.errors import InputError, InputWarning, Problem
+from sim.core.errors import InputError
 from sim.core.hints import nearest
+from sim.core.report import Report
 from sim.core.schema import text_encoding
 from sim.formats.limits import MAX_FILE_BYTES, megabytes
 
@@ -69,7 +69,7 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
         raise InputError.of(f"cannot be read as {meant} text; {_ADVICE}", file, "", line)
     if not encoding and used == _WESTERN:
         cause = f"is not UTF-8, so it was read as Windows-1252; if names look wrong, {_ADVICE}"
-        warnings.warn(InputWarning(Problem(file, "", cause)), stacklevel=2)
+        Report(file).warn(cause)
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

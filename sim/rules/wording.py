@@ -1,10 +1,11 @@
 """A row's tests and fees, in words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from sim.core.words import counted
+from sim.core.words import listed as listed
 from sim.rules.effects import Effect
 from sim.rules.matching import Bounds, Match, Near, Others, Tally, Traces
 from sim.rules.procedures import SpecialMove
@@ -62,11 +63,6 @@ _OBSTACLES = {
     "straits": "shut straits",
 }
 _MEASURES = {"strength": "strength", "steps": "number of steps", "steps-lost": "number of lost steps"}
-
-
-def listed(names: Iterable[object], joint: str = "or") -> str:
-    *most, last = map(str, names)
-    return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def fee_text(move: SpecialMove) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sim.core.words import agreeing, counted
+from sim.core.words import agreeing, counted, listed
 from sim.draw.markup import caption
 from sim.study.batch import Batch
 from sim.study.statistics import wilson
@@ -80,4 +80,4 @@ def fair_settings(wins: Mapping[str, Mapping[str, int]]) -> str:
 def _settings(edges: Sequence[_Edge]) -> str:
     names = [str(edge) if edge.setting == AS_WRITTEN else f"with {edge}" for edge in edges[:_MOST_NAMED]]
     names += [f"with {counted(len(edges) - _MOST_NAMED, 'other setting')}"] * (len(edges) > _MOST_NAMED)
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names, "and")

@@ -100,7 +100,7 @@ def duel_card(event: Json, attacker: str, defender: str | None, place: str) -> J
         "outcome": outcome,
         "tag": outcome,
         "lines": [
-            f"{event['attackers'][0]} had a {chance} chance ({event['chance']}); "
+            f"{event['attackers'][0]} had a chance of {chance} ({event['chance']}); "
             f"it took {counted(taken, 'hit')} and dealt {dealt}"
         ],
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.core.words import agreeing
+from sim.core.words import agreeing, listed
 from sim.draw.markup import caption
 from sim.scenario.building import WHOLE_MAP
 
@@ -20,7 +20,7 @@ def does(side: str, verb: str) -> str:
 
 
 def with_and(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return listed(names, "and")
 
 
 def sentence(words: str) -> str:

@@ -101,7 +101,7 @@ def _colours(document: Json) -> dict[str, str]:
 
 
 def _board(log: Log) -> Board:
-    table, report = log.header["scenario"]["map"], Report(log.file, lambda place: 1).under("scenario", "map")
+    table, report = log.header["scenario"]["map"], Report(log.file).at_line(1).under("scenario", "map")
     for key in ("hexes", "hexsides", "regions", "places"):  # a log names no other file
         if isinstance(table.get(key), str):
             report.error("should be written out in the log", key)

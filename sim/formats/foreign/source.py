@@ -1,6 +1,5 @@
 """What every reader hands to the legend: a map whose tiles still have the source's names."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +10,8 @@ from numpy.typing import NDArray
 
 from sim.board import Board
 from sim.board.board import Layer
-from sim.core.errors import InputError, InputWarning, Problem
+from sim.core.errors import InputError
+from sim.core.report import Report
 from sim.grid import Grid, Labels
 from sim.grid.geometry import Position
 
@@ -49,7 +49,7 @@ def spots_by_value(values: NDArray[Any]) -> dict[int, Spots]:
 
 
 def warn(cause: str, path: Path, place: str = "") -> None:
-    warnings.warn(InputWarning(Problem(str(path), place, cause)), stacklevel=2)
+    Report(str(path)).warn(cause, *filter(None, [place]))
 
 
 def places_on(board: Board, named: list[tuple[str, Position]], path: Path) -> dict[str, Position]:

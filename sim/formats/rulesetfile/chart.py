@@ -58,7 +58,7 @@ def read_chart(
     if not chart.rows or any(not problem.place for problem in report.problems[faults_before:]):
         return None
     tags = {name: names_at(type, "tags") for name, type in table_at(document, "types").items()}
-    header = _at(chart, chart.header_line, report)
+    header = report.about(chart.file).at_line(chart.header_line)
     columns = read_columns(
         _meanings(chart, settings, report), Classes(tags, names_at(document, "traits")), header
     )
@@ -68,13 +68,9 @@ def read_chart(
         cause = f"the chart has no row for {name!r}, the terrain of a hex with none listed"
         header.error(f"{cause}; add one, or name another in the ruleset: open_ground = {features[0].name!r}")
     for feature in features:
-        writer.write(feature, _at(chart, feature.row.line, report))
+        writer.write(feature, header.at_line(feature.row.line))
     _list_footnotes(chart, settings.written, report)
     return writer.finished()
-
-
-def _at(chart: TerrainChart, line: int, report: Report) -> Report:
-    return report.about(chart.file, lambda _: line)
 
 
 def _meanings(chart: TerrainChart, settings: ChartTable, report: Report) -> dict[str, str]:
@@ -102,7 +98,7 @@ def _list_footnotes(chart: TerrainChart, written: Sequence[str], report: Report)
             report.error(unknown("footnote", entry, map(handle, chart.footnotes)), "written", number)
     for note in chart.footnotes:
         if not any(is_meant(entry, note) for entry in written):
-            _at(chart, note.line, report).warn(
+            report.about(chart.file).at_line(note.line).warn(
                 f"a rule still to write: {f'{note.mark} {note.text}'.strip()!r}; "
                 f"once it is in the ruleset, add {handle(note)!r} to `chart.written`"
             )

@@ -44,7 +44,7 @@ class Cell(NamedTuple):
 
     def here(self) -> Report:
         """A report on this cell alone."""
-        return self.report.about(self.report.file, lambda _: self.line).under(*filter(None, [self.heading]))
+        return self.report.at_line(self.line).under(*filter(None, [self.heading]))
 
     def error(self, cause: object) -> None:
         self.here().error(str(cause))

@@ -35,7 +35,7 @@ class Sheet:
 
     def at(self, row: Row) -> Report:
         """A report on one row."""
-        return self.cell(row, 0).here()
+        return self.report.at_line(row.line)
 
     def fits(self, row: Row, columns: Collection[int]) -> bool:
         """Whether the row keeps to the columns that have headings; if not, the report says so."""

@@ -219,9 +219,6 @@ class _Reader:
             cell.here().warn(f"{effect.text} is read as one fraction; if it is two costs, give each a column")
         return effect
 
-    def _report(self, line: int) -> Report:
-        return self._sheet.at(Row(line, ()))
-
     def _check_marks(self) -> None:
         """A mark with no footnote may be no mark at all: accounts write -2 as (2)."""
         known = {footnote.mark for footnote in self._footnotes}
@@ -233,7 +230,7 @@ class _Reader:
             ]
         for line, mark in dict.fromkeys(uses):
             if mark not in known:
-                self._report(line).warn(f"the mark {mark!r} has no footnote")
+                self._sheet.report.at_line(line).warn(f"the mark {mark!r} has no footnote")
 
     def _check_lost_signs(self) -> None:
         """Spreadsheets turn +1 into 1, which would replace a cost instead of adding to it."""
@@ -278,7 +275,7 @@ class _Reader:
             f"if the spreadsheet dropped a plus sign, type '+{cost}; if not, {cost} MP"
         )
         if is_odd or row.where == "hexside":
-            self._report(row.line).warn(warning)
+            self._sheet.report.at_line(row.line).warn(warning)
         else:
             self._rows[row.slug] = replace(row, sign_warning=warning)
 

@@ -2,12 +2,12 @@
 
 import datetime
 import io
-import warnings
 from itertools import pairwise
 from typing import Any
 
-from sim.core.errors import InputError, InputWarning, Problem
+from sim.core.errors import InputError
 from sim.core.extras import require_extra
+from sim.core.report import Report
 from sim.formats.sheets.cells import Value
 from sim.formats.sheets.workbooks.formats import formatted
 from sim.formats.sheets.workbooks.page import SAVE_AS, Page, check_cells, chosen, raised
@@ -45,7 +45,7 @@ def _page(sheet: Any, file: str) -> Page:
     for row in range(sheet.nrows):
         if any(cell.ctype == XL_CELL_TEXT and not cell.value for cell in sheet.row(row)):
             cause = "a formula's result is blank; if it was never calculated, open the workbook and save it"
-            warnings.warn(InputWarning(Problem(f"{file}#{sheet.name}", "", cause, row + 1)), stacklevel=2)
+            Report(f"{file}#{sheet.name}").at_line(row + 1).warn(cause)
             break
     merged = [((top, left), (below - 1, beyond - 1)) for top, below, left, beyond in sheet.merged_cells]
     return Page(values, merged)

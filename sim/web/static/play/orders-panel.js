@@ -134,11 +134,15 @@ function optionButtons(session, plan) {
   return options.length > 0 && html("div", { class: "choices tall" }, options.map(button));
 }
 
+/** Attrition has only its roll to show. */
+const resultOf = ({ tag, outcome, text, rolls }) =>
+  outcome ? [html("b", {}, tag), ` · ${outcome}`] : [html("b", {}, text), ` ${rolls[0]?.text ?? ""}`];
+
 function pendingPanel(state, plan, sides) {
   const many = plan.plainOptions.length > MOST_BUTTONS && plan.aimedOptions.length > 0;
   const fight = freshFight(state.entries);
   return [
-    fight?.outcome && html("p", { id: "result" }, html("b", {}, fight.tag), ` · ${fight.outcome}`),
+    fight && html("p", { id: "result" }, resultOf(fight)),
     html("h2", {}, sideTag(sides[state.deciding]), ` must ${state.must}`),
     state.circumstances && html("p", { id: "circumstances" }, state.circumstances),
     state.debt && html("p", { id: "debt" }, state.debt.words),
