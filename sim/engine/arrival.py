@@ -3,6 +3,8 @@
 The kernels give the same answers for a whole map at once, from `overlays`, and are tested against them.
 """
 
+from functools import reduce
+from operator import and_
 from typing import Literal
 
 import numpy as np
@@ -31,7 +33,7 @@ from sim.scenario.units import Profile
 Way = Literal["march", "ride", "place", "rebuild", "land", "retreat", "withdraw", "advance", "exploit"]
 """To withdraw is to give up a hex lost to attrition."""
 
-BANS_ON: dict[Way, tuple[Purpose, ...]] = {"retreat": ("move", "retreat"), "withdraw": ("move", "retreat")}
+_FALLING_BACK = ("retreat", "withdraw")
 _WITHOUT_A_STEP = ("ride", "place", "rebuild", "land")
 
 
@@ -40,22 +42,22 @@ def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) ->
     terrain, profile, rules = state.terrain, state.profile[unit], state.scenario.rules
     direction, first = terrain.grid.direction_of[cell - here], here == state.at[unit]
     boarding = way == "march" and carrier_for(state, unit, cell) != ASHORE
-    for purpose in BANS_ON.get(way, ("move",)):
-        if boarding or rules.bans[purpose].probes:
-            if step_bans(state, unit, here, cell, purpose, boarding):
-                return "banned"
-        elif not terrain.open_steps(purpose, profile.words).item(here) >> direction & 1:
+    steps = None if boarding else state.cached(TERRAIN, (way, profile), _open_steps, state, profile, way)
+    if steps is None:
+        if any(step_bans(state, unit, here, cell, purpose, boarding) for purpose in bans_on(way)):
             return "banned"
+    elif not steps[here] >> direction & 1:
+        return "banned"
     if not boarding and (closed := why_closed(state, profile, cell)):
         return closed
-    if first and closed_exits(state, unit) >> direction & 1:
+    if first and state.came_from and closed_exits(state, unit) >> direction & 1:
         return "strait"
-    if way == "withdraw":
-        return None if state.control[cell] == profile.side else "not-own-hex"
+    if way == "withdraw" and state.control[cell] != profile.side:
+        return "not-own-hex"
     zones = rules.data.zones
     if zones is None or not profile.minds_zones or way == "advance":
         return None
-    if way == "retreat":
+    if way in _FALLING_BACK:
         is_open = not zones.retreat.closed or (
             zones.retreat.friends_cancel and state.holder[cell] == profile.side
         )
@@ -64,6 +66,17 @@ def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) ->
         return "locked"
     zoned = movement_zones(state, profile.side)
     return "zone-to-zone" if not zones.movement.zone_to_zone and zoned[here] and zoned[cell] else None
+
+
+def bans_on(way: Way) -> tuple[Purpose, ...]:
+    return ("move", "retreat") if way in _FALLING_BACK else ("move",)
+
+
+def _open_steps(state: Position, profile: Profile, way: Way) -> memoryview | None:
+    """`[cell]` bits for the steps that no ban closes; None if that depends on the position."""
+    if any(state.scenario.rules.bans[purpose].probes for purpose in bans_on(way)):
+        return None
+    return reduce(and_, [state.terrain.open_steps(purpose, profile.words) for purpose in bans_on(way)]).data
 
 
 def step_bans(
@@ -120,12 +133,6 @@ def may_stop_in(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray
     if rules.stacking_varies and not profile.pool:
         is_open[is_open] = [not why_not_stop(state, unit, cell, "march") for cell in cells[is_open].tolist()]
     return is_open
-
-
-def is_choosy(state: Position, profile: Profile) -> bool:
-    """Whether `may_stop_in` could refuse such a unit anything."""
-    rules = state.scenario.rules
-    return bool(profile.pool or rules.stacking_varies or rules.bans["stop"].rows)
 
 
 def why_closed(state: Position, profile: Profile, cell: int) -> Code | None:

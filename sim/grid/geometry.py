@@ -174,7 +174,8 @@ class Grid:
 
     def from_neighbour(self, values: NDArray[Any], direction: int) -> NDArray[Any]:
         """For each cell, its neighbour's entry in a `[cell, ...]` array."""
-        return np.roll(values, -self.offsets[direction], axis=0)
+        offset = self.offsets[direction]
+        return np.concatenate((values[offset:], values[:offset]))
 
     def _alternate_lines(self, values: NDArray[Any]) -> list[NDArray[Any]]:
         """Views of the even and of the odd lines, each of which is evenly spaced."""

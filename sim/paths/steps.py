@@ -1,5 +1,7 @@
 """What is connected to what, counting steps and ignoring their cost."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,8 @@ from sim.paths.bitboards import ROWS, UNLIMITED, spread_bits
 from sim.paths.cellsets import CellSet, pack, unpack
 from sim.paths.codes import BLOCKED, DEAD_END
 from sim.paths.compiling import INTEGER, Array, exactly, kernel, reads, writes
+
+_NOWHERE = -1
 
 
 class StepSet:
@@ -43,10 +47,30 @@ class StepSet:
 
     def hops(self, seeds: Array, flags: Array, limit: int | None) -> NDArray[np.int32]:
         """`[cell]` of the steps from the nearest seed, or -1 if it is not reached."""
-        seeds, flags = self._by_cell(seeds, np.bool_), self._by_cell(flags, np.uint8)
-        hops, queue = np.full(self.grid.size, -1, np.int32), np.empty(self.grid.size, np.int32)
-        _breadth_first(self.open_steps, self._offsets, seeds, flags, self.kernel_limit(limit), hops, queue)
-        return hops
+        return self._search(seeds, flags, limit, _NOWHERE)[0]
+
+    def trail(self, seeds: Array, flags: Array, limit: int | None, end: int) -> list[int]:
+        """The cells of a shortest way from a seed to `end`; none if it is not reached."""
+        cells: list[int] = self._search(seeds, flags, limit, end)[1].tolist()
+        return cells
+
+    @cached_property
+    def is_two_way(self) -> bool:
+        grid, steps = self.grid, self.open_steps
+        return all(
+            (steps >> way & 1 == grid.from_neighbour(steps, way) >> grid.opposite(way) & 1).all()
+            for way in range(grid.directions)
+        )
+
+    def _search(self, seeds: Array, flags: Array, limit: int | None, end: int) -> tuple[Array, Array]:
+        size = self.grid.size
+        if not (len(seeds) == len(flags) == size > end):
+            raise ValueError("the seeds, the flags or the end do not fit the grid")
+        hops, queue = np.empty(size, np.int32), np.empty(size, np.int32)
+        length = _breadth_first(
+            self.open_steps, self._offsets, seeds, flags, self.kernel_limit(limit), end, hops, queue
+        )
+        return hops, queue[:length]
 
     def kernel_limit(self, limit: int | None) -> int:
         return UNLIMITED if limit is None or limit >= self.grid.size else max(limit, 0)
@@ -68,16 +92,33 @@ class StepSet:
         return boards
 
 
-@kernel(reads(np.uint8), reads(np.int64), reads(np.bool_), reads(np.uint8), INTEGER, *[writes(np.int32)] * 2)
+@kernel(
+    reads(np.uint8),
+    reads(np.int64),
+    reads(np.bool_),
+    reads(np.uint8),
+    *[INTEGER] * 2,
+    *[writes(np.int32)] * 2,
+)
 def _breadth_first(
-    open_steps: Array, offsets: Array, seeds: Array, flags: Array, limit: int, hops: Array, queue: Array
-) -> None:
+    open_steps: Array,
+    offsets: Array,
+    seeds: Array,
+    flags: Array,
+    limit: int,
+    end: int,
+    hops: Array,
+    queue: Array,
+) -> int:
+    """It stops at `end`, leaves the way there in `queue`, and returns that way's length."""
     head = tail = 0
+    for cell in range(len(seeds)):
+        hops[cell] = -1
     for cell in range(len(seeds)):
         if seeds[cell]:
             hops[cell], queue[tail] = 0, cell
             tail += 1
-    while head < tail and hops[queue[head]] != limit:
+    while head < tail and hops[queue[head]] != limit and (end == _NOWHERE or hops[end] < 0):
         here = queue[head]
         head += 1
         if flags[here] & DEAD_END and not seeds[here]:
@@ -88,3 +129,14 @@ def _breadth_first(
             if is_open and hops[to] < 0 and not flags[to] & BLOCKED:
                 hops[to], queue[tail] = hops[here] + 1, to
                 tail += 1
+    if end == _NOWHERE or hops[end] < 0:
+        return 0
+    queue[hops[end]] = end
+    for hop in range(hops[end] - 1, -1, -1):
+        for direction in range(len(offsets)):
+            before, back = queue[hop + 1] + offsets[direction], (direction + len(offsets) // 2) % len(offsets)
+            is_open = 0 <= before < len(hops) and hops[before] == hop and open_steps[before] >> back & 1
+            if is_open and not (hop and flags[before] & DEAD_END):
+                queue[hop] = before
+                break
+    return int(hops[end] + 1)

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import dropwhile, pairwise, product
@@ -58,6 +59,19 @@ class DiceTable(Cited):
     def roll_chances(self) -> dict[int, Fraction]:
         totals = Counter(map(sum, product(range(1, self.faces + 1), repeat=self.dice)))
         return {total: Fraction(ways, self.faces**self.dice) for total, ways in totals.items()}
+
+    def chances(self, column: int, modifier: int) -> Mapping[str, Fraction]:
+        """Of each entry in a column."""
+        if (found := self._chances.get((column, modifier))) is None:
+            found = defaultdict(Fraction)
+            for roll, chance in self.roll_chances.items():
+                found[self.entry(roll + modifier, column)] += chance
+            found = self._chances[column, modifier] = dict(found)
+        return found
+
+    @cached_property
+    def _chances(self) -> dict[tuple[int, int], dict[str, Fraction]]:
+        return {}
 
     @cached_property
     def _rows_by_roll(self) -> dict[int, list[str]]:
@@ -241,8 +255,13 @@ class ResultsTable(DiceTable):
         """Odds round down; -1 is below the table."""
         if not self.by_ratio:
             return bisect_right(self._thresholds, attack - defense) - 1
-        met = sum(attack * weaker >= defense * stronger for stronger, weaker in self._ratios)
+        ours, theirs = attack.numerator * defense.denominator, defense.numerator * attack.denominator
+        met = sum([ours * weaker >= theirs * stronger for stronger, weaker in self._ratios])
         return met - 1 if attack else -1
+
+    @cached_property
+    def has_counterattacks(self) -> bool:
+        return any(result.counterattack for result in self.results.values())
 
     @cached_property
     def _thresholds(self) -> list[Fraction]:

@@ -60,12 +60,17 @@ class Rules:
         self.stacking_varies = bool(
             self.stacking_words or data.stacking_cap or (data.cargo and data.stacking)
         )
+        self.stops_vary = self.stacking_varies or bool(self.bans["stop"].rows)
         crossings = (
             test.across or test.into or test.out_of
             for row in self.bans["move"].rows
             for test in walk(row.when)
         )
         self.bars_boarding = data.cargo is not None and any(crossings)
+        fighting = self.attack, self.defense, self.shift, self.die, self.bans["attack"]
+        self.combat_tests = [test for section in fighting for row in section.rows for test in row.tests]
+        enemies = {word for test in walk(self.combat_tests) for word in test.enemy or ()}
+        self.combat_words = words_tested((), self.combat_tests) | enemies
         self.acts: list[Act] = []
         self.scripts = {key: self._numbered(acts) for key, acts in self._scripts()}
         self.special_moves = {move.id: move for move in data.special_move}

@@ -112,6 +112,7 @@ class Profile:
         self.side = side
         self.type = type
         self.words = words
+        self.combat_words = words & catalog.rules.combat_words
         self.values = profiles.side_values[side]
         self.statuses = frozenset(words.intersection(data.statuses))
         self.fleeting = frozenset(

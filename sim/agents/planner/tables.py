@@ -27,7 +27,7 @@ def rules_record(scenario: Scenario) -> Records:
         rules["columns"], rules["thresholds"][: len(thresholds)] = len(thresholds), thresholds
         rules["by_ratio"], rules["fights_below"] = table.by_ratio, table.below is not None
         rules["shifts_below"], rules["whole_stacks"] = table.shifts_below, data.combat.whole_stacks
-        rules["counters"] = any(result.counterattack for result in table.results.values())
+        rules["counters"] = table.has_counterattacks
         rules["retreats"] = any(result.fates[1].retreat for result in table.results.values())
     if zones := data.zones:
         moving = zones.movement
@@ -60,7 +60,7 @@ def outcome_table(scenario: Scenario) -> Records:
     if table is None:
         return np.zeros((1, 1, 1), OUTCOME)
     thresholds = _thresholds(table)
-    counters = any(result.counterattack for result in table.results.values())
+    counters = table.has_counterattacks
     pips = range(-MOST_PIPS, MOST_PIPS + 1) if scenario.rules.die.rows else [0]
     outcomes = np.zeros((len(pips), len(thresholds) + 1, len(thresholds) + 1 if counters else 1), OUTCOME)
     for slot, column, counter in np.ndindex(outcomes.shape):

@@ -8,7 +8,6 @@ import numpy as np
 from sim.agents.planner.kernels.layout import KNOWN, TERM, WANTED, Records
 from sim.engine import RULES, TERRAIN, Position
 from sim.rules.facts import Situation
-from sim.rules.rules import Rules, words_tested
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile
 
@@ -33,15 +32,13 @@ class StepTerms(NamedTuple):
 class Fighters:
     """Numbers the kinds of unit that the combat rules tell apart."""
 
-    def __init__(self, rules: Rules) -> None:
-        parts = (rules.attack, rules.defense, rules.shift, rules.die, rules.bans["attack"])
-        self._tested = words_tested([row for part in parts for row in part.rows])
+    def __init__(self) -> None:
         self._numbers: dict[object, int] = {}
         self.examples: list[Profile] = []
         self.terms = np.zeros((0, 0, 0), TERM)
 
     def number(self, profile: Profile) -> int:
-        number = self._numbers.setdefault((profile.side, profile.words & self._tested), len(self.examples))
+        number = self._numbers.setdefault((profile.side, profile.combat_words), len(self.examples))
         if number == len(self.examples):
             self.examples.append(profile)
         return number
@@ -53,7 +50,7 @@ _FIGHTERS = WeakKeyDictionary[Scenario, Fighters]()
 
 def fighters_of(state: Position) -> Fighters:
     scenario = state.scenario
-    return _FIGHTERS.get(scenario) or _FIGHTERS.setdefault(scenario, Fighters(scenario.rules))
+    return _FIGHTERS.get(scenario) or _FIGHTERS.setdefault(scenario, Fighters())
 
 
 def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
 from sim.engine.cargo import all_aboard
@@ -112,7 +113,9 @@ def expected_losses(table: ResultsTable, opening: Round, perils: Perils | None) 
     ways = [
         (least_losses(table, last, name, perils), chance) for last, name, chance in last_rolls(table, opening)
     ]
-    ours, theirs = (Fraction(sum(losses[side] * chance for losses, chance in ways)) for side in (0, 1))
+    parts = lcm(*[chance.denominator for _, chance in ways])  # whole numbers add up far quicker
+    counts = [(losses, chance.numerator * parts // chance.denominator) for losses, chance in ways]
+    ours, theirs = (Fraction(sum([losses[side] * n for losses, n in counts]), parts) for side in (0, 1))
     return ours, theirs
 
 
@@ -155,7 +158,11 @@ def _loss_before_retreat(force: _Force, toll: Toll) -> Exact:
 
 def _least_loss(force: _Force, toll: Toll, outcome: Outcome, may_land: bool) -> Exact:
     """An exchange is paid in whole units, and steps by the others. A unit that is lost anyway pays first."""
-    fate, everything = toll.fate, sum(fighter.worth[0] + peril.cargo for fighter, peril in force)
+    fate = toll.fate
+    is_spared = not (fate.eliminated or toll.owed or fate.steps or fate.steps_each or fate.culls)
+    if is_spared and not any(peril.landing or (peril.retreats and fate.retreat) for _, peril in force):
+        return 0
+    everything = sum([fighter.worth[0] + peril.cargo for fighter, peril in force])
     if fate.eliminated:
         return everything
     certain: Exact = 0

@@ -1,7 +1,9 @@
 """What each unit in a battle counts for."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any, NamedTuple
 
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
@@ -11,10 +13,13 @@ from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import ATTACKED
 from sim.engine.state.position import Position
 from sim.rules.calculation import Calculation
-from sim.rules.facts import Exact, Situation, Words
+from sim.rules.facts import GARRISON, Exact, Situation, Words
 from sim.rules.fighting import Bonus, Rounding
-from sim.rules.matching import walk
+from sim.rules.matching import probes_in, walk
 from sim.rules.rules import Rules
+
+_Citations = list[list[Reason]]
+"""A list for each attacker, one for each defender, and one for the battle."""
 
 
 class Modifiers(NamedTuple):
@@ -56,25 +61,38 @@ class Engagement:
             for unit, origin in (zip(attackers, self.origins, strict=True) if rules.data.fire else ())
             if origin == state.at[unit] and (fire := fire_in_battle(state, unit, self.cells))
         }
-        weighed, probed = state.cached(RULES, "combat tests", _kinds_of_test, rules)
-        self._key = None
         self._totals: tuple[Exact, Exact] | None = None
-        if not (probed or more or self.firing):
-            attacking = [
-                (
-                    profile[u],
-                    state.isolated[u],
-                    battleground(state, origin, cell),
-                    weighed and state.strength(u),
-                )
-                for u, origin in zip(attackers, self.origins, strict=True)
-            ]
-            defending = [(profile[unit], state.isolated[unit]) for unit in self.defenders]
-            self._key = tuple(attacking), tuple(defending), state.control[cell]
-        self.modifiers = (
-            state.cached(RULES, ("modifiers", self._key), self._judge, None)
-            if self._key
-            else self._judge(None)
+        self._cited: _Citations | None = None
+        tests = state.cached(RULES, "combat tests", _CombatTests.of, rules)
+        self.modifiers = self._judge(None) if tests.probe or more or self.firing else self._recall(tests)
+
+    def _recall(self, tests: "_CombatTests") -> Modifiers:
+        """Battles between the same kinds of unit are judged once, however many there are of each."""
+        state, cell, profile, isolated = self.state, self.cell, self.state.profile, self.state.isolated
+        attacking = [
+            (profile[u].combat_words, isolated[u], battleground(state, origin, cell))
+            for u, origin in zip(self.attackers, self.origins, strict=True)
+        ]
+        defending: list[Hashable] = [
+            (profile[u].combat_words, isolated[u], profile[u].side) for u in self.defenders
+        ]
+        defending = defending or [GARRISON]
+        stack = state.scenario.rules.data.duel and self._enemy(cell)  # of which only one defends
+        weights = tests.weigh and tuple(zip(attacking, map(state.strength, self.attackers), strict=True))
+        key = self.side, state.control[cell], frozenset(attacking), frozenset(defending), stack, weights
+        attack, defense, shift, die, cited = state.cached(RULES, key, self._by_kind, attacking, defending)
+        multipliers, by_attacker = zip(*map(attack.__getitem__, attacking), strict=True)
+        divisors, by_defender = zip(*map(defense.__getitem__, defending), strict=True)
+        self._cited = [*by_attacker, *by_defender, cited]
+        return Modifiers(multipliers, divisors, shift, die)
+
+    def _by_kind(self, attacking: Sequence[Hashable], defending: Sequence[Hashable]) -> tuple[Any, ...]:
+        cited: _Citations = []
+        attack, defense, shift, die = self._judge(cited)
+        return (
+            dict(zip(attacking, zip(attack, cited, strict=False), strict=True)),
+            dict(zip(defending, zip(defense, cited[len(attack) :], strict=False), strict=True)),
+            *(shift, die, cited[-1]),
         )
 
     def exposed(self, units: Sequence[int]) -> list[int]:
@@ -129,9 +147,14 @@ class Engagement:
 
     def reasons(self) -> tuple[Reason, ...]:
         """The rows that count. One that counts for only some of a side's units names them."""
-        state = self.state
-        cited = state.cached(RULES, ("cited", self._key), self._cited) if self._key else self._cited()
-        reasons = [self._naming(*citation) for citation in cited]
+        state, count = self.state, len(self.attackers)
+        if (cited := self._cited) is None:
+            self._judge(cited := [])
+        reasons = [
+            *self._naming(self.attackers, cited[:count]),
+            *self._naming(self.defenders, cited[count:-1]),
+        ]
+        reasons += cited[-1]
         reasons += [
             fire.reason(f"{state.units[unit].id} fires from a distance") for unit, fire in self.firing.items()
         ]
@@ -144,23 +167,14 @@ class Engagement:
         self.totals(reasons)
         return tuple(dict.fromkeys(reasons))
 
-    def _naming(self, reason: Reason, attacking: bool, slots: list[int] | None) -> Reason:
-        if slots is None:
-            return reason
-        units = self.attackers if attacking else self.defenders
-        ids = ", ".join([self.state.units[units[slot]].id for slot in slots])
-        return Reason(reason.rule, f"{reason.effect}, for {ids}", reason.source, reason.id)
-
-    def _cited(self) -> list[tuple[Reason, bool, list[int] | None]]:
-        """Each reason, whether it concerns attackers, and which of them if not all."""
-        by_unit: list[list[Reason]] = []
-        self._judge(by_unit)
-        count, cited = len(self.attackers), []
-        for attacking, lists in ((True, by_unit[:count]), (False, by_unit[count:-1]), (False, by_unit[-1:])):
-            for reason in dict.fromkeys(reason for reasons in lists for reason in reasons):
-                slots = [slot for slot, reasons in enumerate(lists) if reason in reasons]
-                cited.append((reason, attacking, slots if len(slots) < len(lists) else None))
-        return cited
+    def _naming(self, units: Sequence[int], cited: _Citations) -> Iterator[Reason]:
+        if cited.count(cited[0]) == len(cited):
+            yield from cited[0]
+            return
+        for reason in dict.fromkeys(chain(*cited)):
+            ids = self.state.ids([unit for unit, own in zip(units, cited, strict=True) if reason in own])
+            is_for_all = len(ids) == len(units)
+            yield reason if is_for_all else replace(reason, effect=f"{reason.effect}, for {', '.join(ids)}")
 
     def _steps(self, cell: int) -> list[tuple[Situation, Exact]]:
         """Each attacker's facts against one of the hexes, and its printed strength."""
@@ -195,8 +209,7 @@ class Engagement:
             self.state, cell, side=self.side, enemy=self._enemy(cell), attackers=self._steps(cell)
         )
 
-    def _judge(self, reasons: list[list[Reason]] | None) -> Modifiers:
-        """`reasons` gains a list for each attacker, one for each defender, and one for the battle."""
+    def _judge(self, reasons: _Citations | None) -> Modifiers:
         rules, battles = self.state.scenario.rules, [self.battle_facts(cell) for cell in self.cells]
 
         def worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
@@ -254,9 +267,15 @@ def _total(
     return simplest(sum(found.values()))
 
 
-def _kinds_of_test(rules: Rules) -> tuple[bool, bool]:
-    """Whether any combat row weighs the attackers, and whether any tests the position."""
-    sections = (rules.attack, rules.defense, rules.shift, rules.die)
-    tests = [test for section in sections for row in section.rows for test in walk(row.tests)]
-    is_by_side = any(test.attacking_hexes or test.concentric is not None for test in tests)
-    return any(test.attacker_share for test in tests), is_by_side or any(s.probes for s in sections)
+class _CombatTests(NamedTuple):
+    """Whether any combat row counts or weighs the attackers, and whether any tests the position."""
+
+    weigh: bool
+    probe: bool
+
+    @classmethod
+    def of(cls, rules: Rules) -> "_CombatTests":
+        tests = list(walk(rules.combat_tests))
+        is_by_side = any(test.attacking_hexes or test.concentric is not None for test in tests)
+        weigh = any(test.attacker_share or test.attacking_units for test in tests)
+        return cls(weigh, is_by_side or bool(probes_in(tests)))

@@ -1,6 +1,6 @@
 """Battles decided on a results table."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -173,14 +173,9 @@ def heading(table: ResultsTable, column: int) -> str:
     return f"below {table.columns[0]}" if column == BELOW else table.columns[column]
 
 
-def chances(table: ResultsTable, column: int, die: int) -> dict[str, Fraction]:
+def chances(table: ResultsTable, column: int, die: int) -> Mapping[str, Fraction]:
     """Each result of one roll."""
-    if column == BELOW:
-        return {table.below or "": Fraction(1)}
-    found: dict[str, Fraction] = defaultdict(Fraction)
-    for roll, chance in table.roll_chances.items():
-        found[table.entry(roll + die, column)] += chance
-    return dict(found)
+    return {table.below or "": Fraction(1)} if column == BELOW else table.chances(column, die)
 
 
 def tolls(round: Round, result: Result) -> tuple[Toll, Toll]:
@@ -212,5 +207,7 @@ def last_rolls(table: ResultsTable, opening: Round) -> list[tuple[Round, str, Fr
         found += [
             (counter, last, chance * also) for last, also in seconds if not table.results[last].counterattack
         ]
+    if not table.has_counterattacks:
+        return found
     decisive = sum(chance for _, _, chance in found)
     return [(round, name, chance / decisive) for round, name, chance in found]

@@ -1,17 +1,19 @@
 """This turn's use of the capacities and quotas that limit special moves."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
 
 import numpy as np
 
 from sim.core.numbers import simplest
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
-from sim.engine.state.aspects import BOOKINGS, RULES
+from sim.engine.state.aspects import BOOKINGS
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Exact
 from sim.rules.procedures import Counting, Quota, SpecialMove
+from sim.scenario.units import Profile
 
 LEAVING, ARRIVING = 0, 1
 QuotaUse = dict[tuple[str, int], dict[int, Exact]]
@@ -46,34 +48,38 @@ def quota_use(state: Position) -> QuotaUse:
 
 def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     """Where a quota, if it applies, has no room for this much more to leave, or to arrive."""
-    return state.cached(BOOKINGS, (id(quota), end, load), _full_cells, state, quota, end, load)
-
-
-def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     room, use = simplest(quota.limit) - load, quota_use(state).get((quota.id or quota.row, end), {})
     return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
 
 
-def tight_bookings(state: Position, move: SpecialMove) -> Hashable:
-    """All of the bookings that could keep some unit of the phasing side from making a move."""
-    capacity, heaviest, spares, assaults = state.cached(RULES, ("margins", move.id), _margins, state, move)
-    room = capacity and min(capacity_left(state, state.phasing, capacity), heaviest)
-    use = quota_use(state) if spares else {}
-    tight = [(key, cell, used) for key, spare in spares for cell, used in use[key].items() if used > spare]
-    return room, *tight, assaults and tuple(state.aims.items())
+@dataclass(frozen=True, eq=False)
+class Margins:
+    """For some units: the heaviest load on a move's capacity, and each quota's use that leaves them room."""
 
+    move: SpecialMove
+    heaviest: Exact
+    spares: list[tuple[tuple[str, int], Exact]]
 
-def _margins(
-    state: Position, move: SpecialMove
-) -> tuple[str | None, Exact, list[tuple[tuple[str, int], Exact]], str | None]:
-    """The heaviest load on its capacity, and the use of each quota that still leaves room for any unit."""
-    heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
-    spares = [
-        ((quota.id or quota.row, end), simplest(quota.limit - heaviest[quota.counts]))
-        for quota in move.quotas
-        for end in (LEAVING, ARRIVING)
-    ]
-    return move.capacity, heaviest[move.counts], spares, move.assault_status
+    @classmethod
+    def of(cls, state: Position, move: SpecialMove, profiles: Collection[Profile]) -> "Margins":
+        heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
+        spares = [
+            ((quota.id or quota.row, end), simplest(quota.limit - heaviest[quota.counts]))
+            for quota in move.quotas
+            if any(state.terrain.where(quota, profile.words).any() for profile in profiles)
+            for end in (LEAVING, ARRIVING)
+        ]
+        return cls(move, heaviest[move.counts], spares)
+
+    def tight(self, state: Position) -> Hashable:
+        """All of the bookings that could keep one of them, in its own phase, from making the move."""
+        move, heaviest, spares = self.move, self.heaviest, self.spares
+        room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest)
+        use = quota_use(state) if spares else {}
+        tight = [
+            (key, cell, used) for key, spare in spares for cell, used in use[key].items() if used > spare
+        ]
+        return room, *tight, move.assault_status and tuple(state.aims.items())
 
 
 def book(state: State, unit: int, move: SpecialMove, start: int = NONE, goal: int = NONE) -> None:

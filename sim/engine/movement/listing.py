@@ -1,6 +1,7 @@
 """The moves open to a side. Each stage is kept until something that it depends on changes."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +10,11 @@ from sim import paths
 from sim.engine.basing import base_aspects
 from sim.engine.codes import Code
 from sim.engine.facts import unit_facts
-from sim.engine.movement.bookings import tight_bookings
+from sim.engine.movement.bookings import Margins
 from sim.engine.movement.lazy_orders import Marches, Rides
 from sim.engine.movement.offers import offer_aspects, special_offers, usable_moves
-from sim.engine.movement.reach import Search, search, where_they_may_stop
+from sim.engine.movement.reach import Ints, Search, search, where_they_may_stop
 from sim.engine.movement.riders import Rider, likely_riders
-from sim.engine.orders import ONE_UNIT, Verb, order
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of
 from sim.engine.overlays.control import probes_of, test_aspects
 from sim.engine.overlays.flags import march_aspects
@@ -28,23 +28,35 @@ from sim.scenario.units import Profile
 
 _NO_MARCHES = Marches([], [], np.empty(0, np.int32), [], 0)
 _NO_RIDES = Rides([], [], 0)
+_ITS_ORDER = itemgetter(1)
+
+
+class _Group(NamedTuple):
+    """One special move for the units of one pool, or of none. One group's moves seldom bear on another's."""
+
+    number: int
+    pool: str | None
+    on: int  # what its offers depend on
+    margins: Margins
 
 
 class _Aspects(NamedTuple):
-    """What the movers and their searches depend on; where they may stop; and each special move's offers."""
+    """What the movers and their searches depend on, where they may stop, and each special move's offers."""
 
     searches: int
     stops: int
-    special: list[tuple[int, SpecialMove, int]]  # with the move's number
+    profiles: frozenset[Profile]
+    special: list[tuple[SpecialMove, list[_Group]]]
 
 
 class _Movers(NamedTuple):
-    """The units that could move when the listing was begun, and how."""
+    """The units that could move when the listing was begun, and how. `sizes` is the room that each needs."""
 
     units: list[int]
+    sizes: Ints
     marches: Search | None
     stops_on: int
-    special: list[tuple[int, SpecialMove, int, list[Rider]]]
+    special: list[tuple[_Group, list[Rider]]]
     special_on: int
 
 
@@ -90,30 +102,51 @@ def _aspects_for(state: Position, profiles: frozenset[Profile], marching: int) -
         stops |= base_aspects(state, profile) if profile.pool else 0
         for row in rules.bans["stop"].rows:
             on |= test_aspects(state, row, profile.words)
-    special = [
-        (list(rules.special_moves).index(move.id), move, on | offer_aspects(state, move, profiles))
-        for move in usable_moves(state, state.phasing, phase.name)
-    ]
-    return _Aspects(on, on | stops, special)
+    pools = {each.pool: [other for other in profiles if other.pool == each.pool] for each in profiles}
+    special = []
+    for move in usable_moves(state, state.phasing, phase.name):
+        number = list(rules.special_moves).index(move.id)
+        groups = [
+            _Group(number, pool, on | offer_aspects(state, move, members), Margins.of(state, move, members))
+            for pool, members in pools.items()
+        ]
+        special.append((move, groups))
+    return _Aspects(on, on | stops, profiles, special)
 
 
 def _movers(state: Position, units: Sequence[int], aspects: _Aspects) -> _Movers:
     able = [unit for unit in units if not why_not_move(state, unit)]
-    searches = able and (state.phase.marches or any(move.march for _, move, _ in aspects.special))
+    searches = able and (state.phase.marches or any(move.march for move, _ in aspects.special))
     marches, special, special_on = search(state, state.phasing, able) if searches else None, [], BOOKINGS
     left: dict[int, int] = {}
-    for number, move, on in aspects.special if able else ():
-        if riders := likely_riders(state, move, able, marches, left):
-            special.append((number, move, on, riders))
-            special_on |= on
-    return _Movers(able, marches if state.phase.marches else None, aspects.stops, special, special_on)
+    for move, groups in aspects.special if able else ():
+        riders = likely_riders(state, move, able, aspects.profiles, marches, left)
+        for group in groups if riders else ():
+            if members := [rider for rider in riders if rider.kind[0].pool == group.pool]:
+                special.append((group, members))
+                special_on |= group.on
+    sizes = np.array([room_needed(state, unit) for unit in able], np.int32)
+    return _Movers(able, sizes, marches if state.phase.marches else None, aspects.stops, special, special_on)
+
+
+def listed_rider(state: Position, unit: int, number: int) -> Rider | None:
+    """What a listing that still holds has found that a unit brings to a special move."""
+    aspects = state.known(PHASE | NEUTRALS, "listing aspects")
+    movers: _Movers | None = aspects and state.known(aspects.searches, "movers")
+    for group, riders in movers.special if movers else ():
+        for rider in riders if group.number == number else ():
+            if rider.unit == unit:
+                return rider
+    return None
 
 
 def _marches(state: Position, movers: _Movers, only: int) -> Marches:
     if not movers.marches:
         return _NO_MARCHES
-    starts, cells, sizes, own = state.cached(movers.stops_on, ("stops", only), _stops, state, movers)
-    starts, cells = paths.admitted(starts, cells, sizes, state.load, state.terrain.stacking_limits, own)
+    starts, cells, own = state.cached(movers.stops_on, ("stops", only), _stops, state, movers)
+    starts, cells = paths.admitted(
+        starts, cells, movers.sizes, state.load, state.terrain.stacking_limits, own
+    )
     firsts, by_unit = starts.tolist(), [0] * len(state.units)
     for block, unit in enumerate(movers.units):
         by_unit[unit] = firsts[block + 1] - firsts[block]
@@ -121,27 +154,27 @@ def _marches(state: Position, movers: _Movers, only: int) -> Marches:
 
 
 def _stops(state: Position, movers: _Movers) -> tuple[Any, ...]:
-    """The marches, stacking aside, with the room that each unit needs and its own hex."""
+    """The marches, stacking aside, with each unit's own hex."""
     assert movers.marches
-    starts, cells, _, _ = where_they_may_stop(state, movers.units, movers.marches)
-    sizes = np.array([room_needed(state, unit) for unit in movers.units], np.int32)
-    return starts, cells, sizes, cells.take(starts[:-1])
+    starts, cells, _, _ = where_they_may_stop(state, movers.units, movers.marches, state.has_moved)
+    return starts, cells, cells.take(starts[:-1])
 
 
 def _rides(state: Position, movers: _Movers, only: int) -> Rides:
     blocks, by_unit, roomy, has_moved = [], [0] * len(state.units), {0: EVERYWHERE}, state.has_moved
-    for number, move, on, riders in movers.special:
-        tight = state.cached(BOOKINGS, ("tight", number, state.phasing), tight_bookings, state, move)
-        verb = order(Verb.SPECIAL_MOVE, option=number) + ONE_UNIT
-        key = ("offers", number, only, tight)
-        for unit, cells, size in state.cached(on, key, special_offers, state, move, riders):
+    for (number, pool, on, margins), riders in movers.special:
+        tight = state.cached(BOOKINGS, margins, margins.tight, state)
+        key = ("offers", number, pool, only, tight)
+        offers = state.cached(on, key, special_offers, state, margins.move, number, riders)
+        for unit, order, cells, size in offers:
             if not has_moved[unit]:
                 if size not in roomy:
-                    roomy[size] = state.cached(ROOM, ("room", size), _with_room, state, size)
+                    roomy[size] = state.cached(ROOM, size, _with_room, state, size)
                 cells &= roomy[size]
                 count = cells.bit_count()
                 by_unit[unit] += count
-                blocks.append((unit, verb + unit * ONE_UNIT, count, cells))
+                blocks.append((unit, order, count, cells))
+    blocks.sort(key=_ITS_ORDER)
     return Rides(blocks, by_unit, sum(by_unit))
 
 

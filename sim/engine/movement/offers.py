@@ -6,14 +6,15 @@ from sim.engine.basing import base_aspects
 from sim.engine.movement.riders import Kind, Rider
 from sim.engine.movement.services import Service, service_aspects, service_of
 from sim.engine.movement.special import room_on, why_not_ride
+from sim.engine.orders import ONE_UNIT, Verb, order
 from sim.engine.overlays.bits import Bits
 from sim.engine.stacking import room_needed
 from sim.engine.state.position import Position
 from sim.rules.procedures import SpecialMove
 from sim.scenario.units import Profile
 
-Offer = tuple[int, Bits, int]
-"""A unit, where it may go, and the stacking points for which those hexes need room."""
+Offer = tuple[int, int, Bits, int]
+"""A unit, its order less the cell, where it may go, and the stacking points for which those need room."""
 
 
 def usable_moves(state: Position, side: int, phase: str) -> list[SpecialMove]:
@@ -37,10 +38,11 @@ def offer_aspects(state: Position, move: SpecialMove, profiles: Iterable[Profile
     return aspects
 
 
-def special_offers(state: Position, move: SpecialMove, riders: Sequence[Rider]) -> list[Offer]:
+def special_offers(state: Position, move: SpecialMove, number: int, riders: Sequence[Rider]) -> list[Offer]:
     offers: list[Offer] = []
     services: dict[Kind, Service] = {}
     room, has_moved = room_on(state, state.phasing, move), state.has_moved
+    verb, stays = order(Verb.SPECIAL_MOVE, 0, option=number), not move.ride
     for rider in riders:
         unit = rider.unit
         if has_moved[unit] or (room is not None and rider.load > room):
@@ -50,11 +52,11 @@ def special_offers(state: Position, move: SpecialMove, riders: Sequence[Rider]) 
         if why_not_ride(state, rider, service, room):
             continue
         free, unlimited = service.destinations(state, rider)
-        if not move.ride and free >> state.at[unit] & 1:  # staying needs no room
+        if stays and free >> state.at[unit] & 1:  # staying needs no room
             unlimited = 1 << state.at[unit]
             free ^= unlimited
         if free:
-            offers.append((unit, free, room_needed(state, unit)))
+            offers.append((unit, verb + unit * ONE_UNIT, free, room_needed(state, unit)))
         if unlimited:
-            offers.append((unit, unlimited, 0))
+            offers.append((unit, verb + unit * ONE_UNIT, unlimited, 0))
     return offers

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim import paths
-from sim.engine.arrival import is_choosy, may_stop_in
+from sim.engine.arrival import may_stop_in
 from sim.engine.movement.allowance import Mover, mover, movers
 from sim.engine.movement.costs import kernel_arrays, may_have_own_costs, own_costs
 from sim.engine.overlays.flags import march_aspects, movement_overlays
@@ -97,15 +97,14 @@ def _may_lack_room(state: Position, side: int) -> bool:
     return bool((np.frombuffer(state.load, np.int32).take(cells) + largest > limits.take(cells)).any())
 
 
-def where_they_may_stop(state: Position, units: Sequence[int], found: Search) -> Search:
-    """Without the hexes that `may_stop_in` refuses."""
-    rules = state.scenario.rules
-    may_refuse = rules.data.basing or rules.stacking_varies or rules.bans["stop"].rows
-    choosy = (
-        [slot for slot, unit in enumerate(units) if is_choosy(state, state.profile[unit])]
-        if may_refuse
-        else []
-    )
+def where_they_may_stop(
+    state: Position, units: Sequence[int], found: Search, is_done: Sequence[int] = ()
+) -> Search:
+    """Without the hexes that `may_stop_in` refuses. A unit that `is_done` keeps them all."""
+    profile, all_are = state.profile, state.scenario.rules.stops_vary
+    if not (all_are or state.scenario.rules.data.basing):
+        return found
+    choosy = [s for s, u in enumerate(units) if (all_are or profile[u].pool) and not (is_done and is_done[u])]
     if not choosy:
         return found
     starts, cells, ticks, onward = found

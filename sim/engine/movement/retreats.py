@@ -12,7 +12,7 @@ from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.fighting import RetreatToll
-from sim.scenario.units import Profile
+from sim.scenario.scenario import NOBODY
 
 
 class Flight(NamedTuple):
@@ -155,19 +155,14 @@ def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> 
 
 def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
     """The steps that each unit loses by retreating, if as much strength as can be finds room at the end."""
-    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in units):
+    profile, at = state.profile, state.at
+    unlike = {(profile[unit], at[unit]): unit for unit in reversed(units)}
+    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in unlike.values()):
         return dict.fromkeys(units, 0)
-    profile, at, ends = state.profile, state.at, dict[tuple[Profile, int], dict[int, int]]()
     vacated = {at[unit] for unit in units}
     if len(vacated) > 1:  # each may go where another has left
         state = without(state, units, keep_places=True)
-    for unit in units:
-        if (key := (profile[unit], at[unit])) not in ends:
-            ends[key] = (
-                {}
-                if profile[unit].assault
-                else _resting_places(state, unit, flight_of(state, unit, battle, hexes), len(units))
-            )
+    ends = {key: _resting_places(state, unit, battle, hexes, len(units)) for key, unit in unlike.items()}
     lodged: dict[int, list[int]] = defaultdict(list)
 
     def lodge(unit: int, tried: set[int]) -> bool:
@@ -196,18 +191,21 @@ def _has_a_free_way(state: Position, unit: int, battle: int, crowd: Sequence[int
     if rules.data.retreats.tolls or rules.stacking_varies or state.profile[unit].assault:
         return False
     flight, size = flight_of(state, unit, battle, 1), sum([state.profile[other].size for other in crowd])
-    return any(
-        state.load[cell] + size <= state.terrain.limit_at[cell]
-        and not state.enemy_holds(cell, state.profile[unit].side)
-        and not _why_not_step(state, unit, here, cell, flight, False)
-        for _, cell in state.terrain.neighbours(here)
-    )
+    load, limit, holder, own = state.load, state.terrain.limit_at, state.holder, state.profile[unit].side
+    for _, cell in state.terrain.neighbours(here):
+        is_roomy = load[cell] + size <= limit[cell] and holder[cell] in (NOBODY, own)
+        if is_roomy and not _why_not_step(state, unit, here, cell, flight, False):
+            return True
+    return False
 
 
-def _resting_places(state: Position, unit: int, flight: Flight, crowd: int) -> dict[int, int]:
+def _resting_places(state: Position, unit: int, battle: int, hexes: int, crowd: int) -> dict[int, int]:
     """Where one of a `crowd` of retreats would take up room: at its end, or where its displacements end."""
-    ends = _ends(state, unit, state.at[unit], flight, state.scenario.rules.data.retreats.displace)
-    for cell, lost in list(ends.items()) if state.scenario.rules.data.retreats.displace else ():
+    if state.profile[unit].assault:
+        return {}
+    displacing = state.scenario.rules.data.retreats.displace
+    ends = _ends(state, unit, state.at[unit], flight_of(state, unit, battle, hexes), displacing)
+    for cell, lost in list(ends.items()) if displacing else ():
         ends = dict.fromkeys(_room_beyond(state, unit, cell, {state.at[unit]}, crowd), lost) | ends
     return ends
 

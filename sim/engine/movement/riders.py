@@ -1,5 +1,6 @@
 """What each unit brings to a special move. None of it changes until the unit or the enemy moves."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,19 +25,21 @@ from sim.scenario.units import Profile
 
 Kind = tuple[Profile, int]
 """A profile that stands for all that a move treats alike; and the unit, if the move tests the position."""
-Marched = Sequence[tuple[int, int]]
-"""Hexes that a unit can march to, each with the ticks spent if it can go on from there, and otherwise -1."""
+Marched = tuple[list[int], list[int]]
+"""Hexes that a unit can march to and go on from, nearest first, and the ticks spent in getting to each."""
 
 
 class Rider(NamedTuple):
-    """`spare` has the hexes where it might start, in the order of its march, with the ticks left there."""
+    """It might set off from any of `starts`, with the ticks `left` after its fee less those `spent` going."""
 
     unit: int
     kind: Kind
     load: Exact  # on the move's capacity
     fee: int
     fault: Code | None
-    spare: dict[int, int]
+    left: int
+    starts: list[int]
+    spent: list[int]
 
 
 class _Fare(NamedTuple):
@@ -73,13 +76,10 @@ class Terms:
         left -= fee
         if may_lock and fault in (None, "fee") and is_locked(state, unit):
             fault = "locked"
-        spare = (
-            {state.at[unit]: left}
-            if marched is None
-            else {cell: left - ticks for cell, ticks in marched if 0 <= ticks <= left}
-        )
+        cells, spent = marched or ([state.at[unit]], [0])
+        starts = cells[: bisect_right(spent, left)] if marched else cells
         load, fault = state.strength(unit) if by_strength else 1, fault or ("fee" if left < 0 else None)
-        return tuple.__new__(Rider, (unit, kind or (key[0], unit), load, fee, fault, spare))
+        return tuple.__new__(Rider, (unit, kind or (key[0], unit), load, fee, fault, left, starts, spent))
 
     def _learn(self, profile: Profile, printed: int) -> _Fare:
         move, ride, zones = self._move, self._move.ride, self._scenario.rules.data.zones
@@ -104,41 +104,42 @@ def lone_rider(state: Position, move: SpecialMove, unit: int, marches: Search | 
     marched = None
     if marches and move.march:
         near = _possible_starts(state, move, frozenset({state.profile[unit]})).take(marches.cells)
-        marched = list(zip(marches.cells[near].tolist(), marches.onward[near].tolist(), strict=True))
+        near &= marches.onward >= 0
+        marched = marches.cells[near].tolist(), marches.onward[near].tolist()
     return terms_of(state, move).rider(state, unit, ticks_left(state, unit), marched)
 
 
 def likely_riders(
-    state: Position, move: SpecialMove, units: Sequence[int], marches: Search | None, left: dict[int, int]
-) -> list[Rider]:
+    state: Position, move: SpecialMove, units: Sequence[int], profiles: frozenset[Profile],
+    marches: Search | None, left: dict[int, int],
+) -> list[Rider]:  # fmt: skip
     """Less those that plainly cannot make the move, whoever comes to control a hex.
 
-    `left` keeps each unit's ticks from one move to the next.
+    `profiles` has all the units' own, and `left` keeps each unit's ticks from one move to the next.
     """
     profile, at = state.profile, state.at
-    profiles = frozenset([profile[unit] for unit in units])
-    starts, terms = _possible_starts(state, move, profiles), terms_of(state, move)
     users = state.cached(TERRAIN, ("users", move.id, profiles), _possible_users, state, move, profiles)
     if not users:
         return []
+    starts, terms = _possible_starts(state, move, profiles), terms_of(state, move)
     found: dict[int, Marched | None]
     if marches and move.march:
-        entries = starts.take(marches.cells).nonzero()[0]
+        entries = (starts.take(marches.cells) & (marches.onward >= 0)).nonzero()[0]
         if not len(entries):
             return []
-        ways = list(
-            zip(marches.cells.take(entries).tolist(), marches.onward.take(entries).tolist(), strict=True)
-        )
+        cells, spent = marches.cells.take(entries).tolist(), marches.onward.take(entries).tolist()
         spans = pairwise(entries.searchsorted(marches.starts).tolist())
         found = {
-            unit: ways[first:last] for unit, (first, last) in zip(units, spans, strict=True) if first < last
+            unit: (cells[first:last], spent[first:last])
+            for unit, (first, last) in zip(units, spans, strict=True)
+            if first < last
         }
     else:
         is_start = starts.data
         found = {unit: None for unit in units if is_start[at[unit]]}
     left.update({unit: ticks_left(state, unit) for unit in found.keys() - left})
     riders = [terms.rider(state, u, left[u], marched) for u, marched in found.items() if profile[u] in users]
-    return [rider for rider in riders if rider.spare and not rider.fault]
+    return [rider for rider in riders if rider.starts and not rider.fault]
 
 
 def _possible_users(state: Position, move: SpecialMove, profiles: frozenset[Profile]) -> frozenset[Profile]:

@@ -9,7 +9,7 @@ from sim.core.shelf import Shelf
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of, bits_of_set, bits_where, set_of
 from sim.engine.overlays.control import test_aspects
 from sim.engine.overlays.flags import Flags, flagged
-from sim.engine.overlays.lines import as_flags, line_obstacles, line_words, trail
+from sim.engine.overlays.lines import as_flags, line_obstacles, line_words
 from sim.engine.overlays.zones import movement_zones
 from sim.engine.state.aspects import CONTROL, TERRAIN
 from sim.engine.state.columns import NONE
@@ -17,7 +17,6 @@ from sim.engine.state.position import Position
 from sim.paths import BLOCKED, StepSet
 from sim.rules.procedures import Ride
 from sim.rules.rules import words_tested
-from sim.rules.terrain import Terrain
 from sim.scenario.units import Profile
 
 _MOST_LINES = 32
@@ -34,24 +33,34 @@ class RideLine:
         self._cells = (1 << size) - 1
         self._obstacles = set_of(blocked, size), set_of(dead_ends, size)
         self._floods = Shelf(most=max(_MOST_BITS_A_LINE // size, 16))
+        self._networks: list[Bits] = []
 
     def spread(self, starts: Iterable[int], among: Bits = EVERYWHERE) -> Bits:
         """Where a ride of at least one step leads, from those of `starts` that are `among` some cells."""
-        reached, floods, is_limited = 0, self._floods, self.hexes is not None
+        reached, floods = 0, self._floods
         for start in starts:
-            bit = 1 << start
-            if among & bit and (is_limited or not reached & bit or self.dead_ends & bit):  # else no gain
+            if among >> start & 1:
                 reached |= floods.get(start) or floods.answer(start, self._flood, start)
+                if self.hexes is None:  # a start that the ride has passed through leads nowhere new
+                    among &= self.dead_ends | ~reached
         return reached
 
     def _flood(self, start: int) -> Bits:
-        reached = self.steps.spread_set(set_of(1 << start, self._size), *self._obstacles, self.hexes)
-        return (bits_of_set(reached) & self._cells) ^ (1 << start)
+        """On a line of any length that runs both ways, all the cells of a network lead to one another."""
+        bit = 1 << start
+        is_shared = self.hexes is None and self.steps.is_two_way and not (self.blocked | self.dead_ends) & bit
+        for network in self._networks if is_shared else ():
+            if network & bit:
+                return network ^ bit
+        found = self.steps.spread_set(set_of(bit, self._size), *self._obstacles, self.hexes)
+        reached = bits_of_set(found) & self._cells
+        self._networks += [reached] * is_shared
+        return reached ^ bit
 
-    def path(self, terrain: Terrain, start: int, end: int) -> list[int]:
+    def path(self, start: int, end: int) -> list[int]:
         seeds = np.zeros(self._size, bool)
         seeds[start] = True
-        return trail(terrain, self.steps, self.steps.hops(seeds, self._flags, self.hexes), self._flags, end)
+        return self.steps.trail(seeds, self._flags, self.hexes, end)
 
     @cached_property
     def _flags(self) -> Flags:
@@ -116,7 +125,14 @@ def _ride_line(state: Position, profile: Profile, ride: Ride) -> RideLine:
                     flagged(zoned & grid.from_neighbour(zoned, d), 1 << d) for d in range(grid.directions)
                 )
                 steps = StepSet(grid, steps.open_steps & ~np.asarray(closed, np.uint8))
-    cells = (1 << terrain.grid.size) - 1
+    cells = state.cached(TERRAIN, ("on the line", id(ride), profile), _cells_on, state, profile, ride)
     parts = steps, blocked & cells, dead_ends & cells, int(profile.values[ride.range]) if ride.range else None
     # Equal lines are one, so that what has been worked out about one serves later turns and other games.
     return state.cached(TERRAIN, "ride lines", Shelf, None, _MOST_LINES).answer(parts, RideLine, *parts)
+
+
+def _cells_on(state: Position, profile: Profile, ride: Ride) -> Bits:
+    """Those that some step of the line leaves or enters. What stands in any other makes no difference."""
+    grid, steps = state.terrain.grid, ride_steps(state, profile, ride).open_steps
+    entered = [grid.from_neighbour(steps, d) & 1 << grid.opposite(d) for d in range(grid.directions)]
+    return bits_of(np.any([steps, *entered], axis=0))

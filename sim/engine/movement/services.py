@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.engine.arrival import is_choosy, may_stop_in, standable
+from sim.engine.arrival import may_stop_in, standable
 from sim.engine.basing import base_aspects, open_bases
 from sim.engine.combat.attackers import attack_refusals
 from sim.engine.movement.bookings import ARRIVING, LEAVING, full_cells, load_of
@@ -13,7 +13,7 @@ from sim.engine.overlays.control import of_others, test_aspects
 from sim.engine.overlays.flags import march_aspects, movement_overlays
 from sim.engine.overlays.straits import closed_exits
 from sim.engine.overlays.zones import movement_zones
-from sim.engine.state.aspects import TERRAIN
+from sim.engine.state.aspects import BOOKINGS, TERRAIN
 from sim.engine.state.position import Position
 from sim.paths import BLOCKED
 from sim.rules.facts import Words
@@ -58,7 +58,7 @@ class Service:
         )
         self._line, self._standable, self._stops = None, EVERYWHERE, EVERYWHERE * (move.target != "enemy")
         self._leaving_fee = self._entering_fee = self._zoned = 0
-        self._is_choosy = is_choosy(state, profile)
+        self._is_choosy = profile.pool or state.scenario.rules.stops_vary
         self._minds_straits = bool(ride and "straits" in ride.avoid and data.straits)
         if ride:
             line = self._line = ride_line(state, profile, ride, marching)
@@ -81,6 +81,10 @@ class Service:
         return self._line
 
     def over_quota(self, state: Position, unit: int, end: int) -> Bits:
+        key = (self, end, state.strength(unit))
+        return state.cached(BOOKINGS, key, self._over_quota, state, unit, end)
+
+    def _over_quota(self, state: Position, unit: int, end: int) -> Bits:
         full = 0
         for quota, applies in self._quotas:
             full |= applies & full_cells(state, quota, end, load_of(state, unit, quota.counts))
@@ -90,13 +94,13 @@ class Service:
         open_cells = (
             self._starts & ~self.over_quota(state, rider.unit, LEAVING) if self._quotas else self._starts
         )
-        cells = [cell for cell in rider.spare if open_cells >> cell & 1]
+        cells = [cell for cell in rider.starts if open_cells >> cell & 1]
         return self._affording(rider, cells, 0) if self._leaving_fee else cells
 
     def _affording(self, rider: Rider, starts: Sequence[int], more: int) -> list[int]:
         """Those from which it can pay to leave any zone, and `more`."""
-        fee, zoned = self._leaving_fee, self._zoned
-        return [cell for cell in starts if rider.spare[cell] >= fee * (zoned >> cell & 1) + more]
+        fee, zoned, spent = self._leaving_fee, self._zoned, dict(zip(rider.starts, rider.spent, strict=False))
+        return [cell for cell in starts if rider.left - spent[cell] >= fee * (zoned >> cell & 1) + more]
 
     def spread(self, state: Position, rider: Rider, starts: Sequence[int]) -> Bits:
         """Where a ride of at least one step leads; with no ride, the starts."""
@@ -119,7 +123,7 @@ class Service:
     def destinations(self, state: Position, rider: Rider) -> tuple[Bits, Bits]:
         """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
         if self._plain_ends is not None and self._line:  # most rides have none of the terms below
-            reached = self._line.spread(rider.spare, self._starts) & self._plain_ends
+            reached = self._line.spread(rider.starts, self._starts) & self._plain_ends
             here = 1 << state.at[rider.unit]
             return reached ^ here if reached & here else reached, 0
         if not (starts := self.starts(state, rider)):

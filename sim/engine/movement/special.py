@@ -42,12 +42,20 @@ def why_not_ride(state: Position, rider: Rider, service: Service, room: Exact | 
 class Trip:
     """One unit's use of one special move, from the present state. `marches` has just its own."""
 
-    def __init__(self, state: Position, unit: int, move: SpecialMove, marches: Search | None = None) -> None:
+    def __init__(
+        self,
+        state: Position,
+        unit: int,
+        move: SpecialMove,
+        marches: Search | None = None,
+        rider: Rider | None = None,
+    ) -> None:
         self.state, self.unit, self.move = state, unit, move
         self.profile = state.profile[unit]
         self.side = self.profile.side
-        marches = marches or (search(state, self.side, [unit]) if move.march else None)
-        self._rider = lone_rider(state, move, unit, marches)
+        if move.march and not (marches or rider):
+            marches = search(state, self.side, [unit])
+        self._rider = rider or lone_rider(state, move, unit, marches)
         self._service, self.fee = service_of(state, move, self._rider.kind), self._rider.fee
 
     def refusal(self) -> Code | None:
@@ -95,14 +103,15 @@ class Trip:
         assault, line = state.enemy_holds(goal, self.side), self._service.line_for(state, unit)
         start, end = next(self._links(goal, assault))
         march, ticks = (start != state.at[unit] and find_path(state, unit, start)) or ([start], 0)
-        ride = line.path(state.terrain, start, end) if line else [start]
+        ride = line.path(start, end) if line else [start]
         return Journey(march, ride, ticks + self.fee, goal if assault else None)
 
     def _links(self, goal: int, assault: bool) -> Iterator[tuple[int, int]]:
-        """Each start that leads to the goal, nearest first, with the cell where the ride ends."""
+        """Each start that leads to a legal goal, nearest first, with the cell where the ride ends."""
         state, rider, service = self.state, self._rider, self._service
-        for start in sorted(self.starts(), key=rider.spare.__getitem__, reverse=True):
-            if service.ends_from(state, rider, [start]) >> goal & 1:
+        starts = self.starts() if len(rider.starts) > 1 else rider.starts
+        for start in starts:
+            if len(starts) == 1 or service.ends_from(state, rider, [start]) >> goal & 1:
                 reached = self.spread([start]) | 1 << start if assault else 0
                 if (end := service.staging(state, self.unit, goal, reached) if assault else goal) is not None:
                     yield start, end

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.engine.overlays.control import hexes_where, neutral_set, of_others
 from sim.engine.overlays.flags import Flags, flagged
@@ -11,12 +10,11 @@ from sim.engine.overlays.straits import shut_straits
 from sim.engine.overlays.zones import zone_set
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
-from sim.paths import BLOCKED, DEAD_END, StepSet
+from sim.paths import BLOCKED, DEAD_END
 from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
 from sim.rules.facts import Words
 from sim.rules.matching import Obstacle
 from sim.rules.procedures import Line
-from sim.rules.terrain import Terrain
 
 
 def line_words(state: Position, side: int, line: Line, own: Words = frozenset()) -> Words:
@@ -63,23 +61,3 @@ def mark_ends(state: Position, side: int, line: Line, words: Words, flags: Flags
     """Flag the hexes that the line may enter but not go on from."""
     if line.through:
         flags |= flagged(~hexes_where(state, side, line.through, words), DEAD_END)
-
-
-def trail(terrain: Terrain, steps: StepSet, hops: NDArray[np.int32], flags: Flags, end: int) -> list[int]:
-    """The cells from a seed of `steps.hops` to `end`; none if it was not reached."""
-    if hops[end] < 0:
-        return []
-    here, cells, grid = end, [end], terrain.grid
-    around = [(offset, 1 << grid.opposite(direction)) for direction, offset in enumerate(grid.offsets)]
-    hop_at, open_steps, flag_at = hops.data, steps.open_steps.data, flags.data
-    for hop in reversed(range(hop_at[end])):
-        for offset, back in around:
-            before = here + offset
-            if (
-                hop_at[before] == hop
-                and open_steps[before] & back
-                and not (hop and flag_at[before] & DEAD_END)
-            ):
-                cells.append(here := before)
-                break
-    return cells[::-1]

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from sim.engine.fog.sight import Knowledge
 
 _UNKNOWN: Any = object()
+_IS_WAITING = bytes(fate in (WAITING, RELEASED) for fate in range(256))
 
 
 class Position(Columns):
@@ -113,10 +115,7 @@ class Position(Columns):
     @property
     def waiting(self) -> list[int]:
         """The reinforcements."""
-        fates = self.fate.tobytes()
-        if WAITING not in fates and RELEASED not in fates:
-            return []
-        return [unit for unit, fate in enumerate(fates) if fate in (WAITING, RELEASED)]
+        return [*compress(count(), self.fate.tobytes().translate(_IS_WAITING))]
 
     @property
     def aims(self) -> dict[int, int]:

@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import ne
 from types import MappingProxyType
 
 from sim.engine.state.aspects import (
@@ -34,7 +36,7 @@ class State(Position):
     profile: list[Profile]
     forces: list[tuple[int, ...]]
     stacks: dict[int, tuple[int, ...]]
-    _last_frozen: dict[str, memoryview]
+    _last_frozen: tuple[Sequence[bytes | None], dict[str, memoryview]]  # most columns are still as they were
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
     def __init__(self, scenario: Scenario) -> None:
@@ -44,7 +46,7 @@ class State(Position):
         self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
-        self._last_frozen = {}
+        self._last_frozen = [None] * len(self._columns), {}
         used = {name: column for name, column in COLUMNS.items() if name in self._columns}
         self._lasting = {
             span: [(name, array(c.typecode, [c.blank])) for name, c in used.items() if c.lasts == span]
@@ -74,16 +76,13 @@ class State(Position):
         if self._stale:
             self._sweep()
         if self.twin is None:
-            fields, before = self._fields(), self._last_frozen
-            columns = {  # most are as they were
-                name: last
-                if (last := before.get(name)) is not None and last.obj == fields[name].tobytes()
-                else memoryview(fields[name].tobytes()).cast(fields[name].typecode)
-                for name in self._columns
-            }
+            fields, (before, columns) = self._fields(), self._last_frozen
+            contents, columns = [*map(array.tobytes, map(fields.__getitem__, self._columns))], columns.copy()
+            for name, content in compress(zip(self._columns, contents), map(ne, contents, before)):  # noqa: B905
+                columns[name] = memoryview(content).cast(fields[name].typecode)
             fields.update(columns, profile=tuple(self.profile), forces=tuple(self.forces))
             fields["stacks"] = MappingProxyType(self.stacks.copy())
-            self.twin, self._last_frozen = Position.__new__(Position), columns
+            self.twin, self._last_frozen = Position.__new__(Position), (contents, columns)
             object.__setattr__(self.twin, "__dict__", fields)
         return self.twin
 

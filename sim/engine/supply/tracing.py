@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.engine.overlays.flags import Flags
-from sim.engine.overlays.lines import as_flags, line_obstacles, trail
+from sim.engine.overlays.lines import as_flags, line_obstacles
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.supply.network import LegPlan, network, supply_rules
@@ -49,7 +49,7 @@ class Trace:
         while not self.sources[cell]:
             number = next(number for number, flow in enumerate(flows) if flow.supplied[cell])
             leg, _, seeds, flags, _, steps = flows[number]
-            cells = trail(self.state.terrain, steps, steps.hops(seeds, flags, leg.hexes), flags, cell)
+            cells = steps.trail(seeds, flags, leg.hexes, cell)
             legs.append((leg, cells))
             cell, flows = cells[0], flows[:number]
         return legs[::-1]

@@ -2,7 +2,7 @@
 
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
-from sim.engine.arrival import BANS_ON, Way, step_bans
+from sim.engine.arrival import Way, bans_on, step_bans
 from sim.engine.basing import based_with, fits, limits_at, of_its_kind
 from sim.engine.cargo import carrier_for
 from sim.engine.codes import Code
@@ -23,9 +23,7 @@ def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int
         case "banned":
             boarding = way == "march" and carrier_for(state, unit, cell) != ASHORE
             return [
-                ban
-                for each in BANS_ON.get(way, ("move",))
-                for ban in step_bans(state, unit, here, cell, each, boarding)
+                ban for each in bans_on(way) for ban in step_bans(state, unit, here, cell, each, boarding)
             ]
         case "cannot-stand" | "no-stopping":
             return rules.bans["move" if code == "cannot-stand" else "stop"].refusals(

@@ -10,7 +10,6 @@ from sim.engine.arrival import why_not_enter
 from sim.engine.cargo import places_free
 from sim.engine.movement.allowance import allowance_reasons
 from sim.engine.movement.steps import Walker, walk_along
-from sim.engine.overlays.lines import trail
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.wording.arrival import arrival_reasons
@@ -58,9 +57,7 @@ def no_way(state: Position, unit: int, goal: int) -> IllegalAction:
     walker, terrain = Walker.of(state, unit), state.terrain
     seeds = np.array([state.at[unit]], np.int32)
     open_country = terrain.cost_field(walker.cost_class).ticks_from(seeds, walker.flags) != UNREACHED
-    anywhere = terrain.step_set(None, frozenset())
-    no_flags = np.zeros_like(walker.flags)
-    line = trail(terrain, anywhere, anywhere.hops(open_country, no_flags, None), no_flags, goal)
+    line = terrain.step_set(None, frozenset()).trail(open_country, np.zeros_like(walker.flags), None, goal)
     reasons = [
         reason
         for here, there in pairwise(line)

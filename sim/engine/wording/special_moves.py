@@ -11,7 +11,7 @@ from sim.engine.movement.allowance import allowance_reasons, ticks_left
 from sim.engine.movement.bookings import capacity_used, full_cells, load_of
 from sim.engine.movement.special import Trip
 from sim.engine.overlays.flags import Flags
-from sim.engine.overlays.lines import line_words, mark_ends, trail
+from sim.engine.overlays.lines import line_words, mark_ends
 from sim.engine.overlays.zones import movement_zones
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
@@ -100,7 +100,7 @@ def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: list[int
     steps = terrain.step_set(None, words, ride.steps)
     seeds = np.zeros(len(flags), bool)
     seeds[starts] = True
-    line = trail(terrain, steps, steps.hops(seeds, flags, None), flags, goal)
+    line = steps.trail(seeds, flags, None, goal)
     reasons = []
     if ride.range and len(line) - 1 > int(most := profile.values[ride.range]):
         reasons.append(move.reason(f"it is {len(line) - 1} hexes away, and {ride.range} is {most}"))
