@@ -2,10 +2,9 @@
 
 import random
 
-from sim.engine import Verb, why_not
 from sim.game.actions import END_PHASE, Action, Decline, Resolve
 from sim.game.game import View
-from sim.game.questions import glance_at
+from sim.game.questions import may_end_phase
 
 
 class RandomAgent:
@@ -23,8 +22,7 @@ class PassiveAgent:
     """Ends every phase as soon as it may, and takes the last option of any decision that it cannot avoid."""
 
     def act(self, view: View) -> Action:
-        state = glance_at(view)
-        if not (state.task or why_not(state, Verb.END_PHASE)):  # without listing thousands of moves
+        if may_end_phase(view):
             return END_PHASE
         actions = view.legal_actions()
         return next((action for action in (Decline(), Resolve()) if action in actions), actions[-1])

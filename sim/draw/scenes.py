@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.draw.markup import caption, numeral
 from sim.draw.scene import Counter, Scene
-from sim.engine import ASHORE, Position, counter_record, judged_level, open_exits
+from sim.engine import ASHORE, Position, counter_record, open_exits
 from sim.game.game import View
 from sim.game.questions import Questions, position_of
 
@@ -58,7 +58,7 @@ def _counters(state: Position, selected: Collection[str]) -> Iterator[Counter]:
         return not state.profile[unit].holds or state.carrier[unit] != ASHORE, -float(state.strength(unit))
 
     for unit in sorted((unit for force in state.forces for unit in force), key=depth):
-        record = counter_record(state, unit) | {"supply": judged_level(state, unit)}
+        record = counter_record(state, unit) | {"supply": state.profile[unit].supply}
         yield counter_of(record, state.label(state.at[unit]), record["id"] in selected)
 
 

@@ -59,7 +59,6 @@ from sim.engine.procedures.declarations import declared_battles, has_rolled, is_
 from sim.engine.procedures.exits import exit_cells, open_exits
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through
 from sim.engine.procedures.fronts import front_name, offensive_refusal, over_limit
-from sim.engine.procedures.logistics import judged_level
 from sim.engine.procedures.obligations import duties
 from sim.engine.procedures.production import buildable, new_unit, output
 from sim.engine.procedures.referee import Event
@@ -89,7 +88,7 @@ __all__ = [
     "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
     "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
     "hex_name", "hexes_where", "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight",
-    "is_open_to_attack", "judged_level", "last_rolls", "least_losses", "legal", "levels", "line_words",
+    "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels", "line_words",
     "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set",
     "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "open_exits", "opening_round",
     "opening_state", "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",

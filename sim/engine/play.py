@@ -95,9 +95,9 @@ def why_not(
 ) -> Refused | None:
     """The refusal that `step` would raise, whose `code` says why."""
     try:
-        if isinstance(state, State):
+        if type(state) is not Position:
             _plan(state, order, units, cells)
-        else:  # kept for `step`, since whoever asks is usually about to give the order
+        else:  # a frozen one keeps it for `step`, since whoever asks is usually about to give the order
             state.cached(ANYTHING, (order, *units, None, *cells), _plan, state, order, units, cells)
     except Refused as refused:
         return refused

@@ -71,7 +71,7 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         """The picks made so far are made again, when next needed."""
-        return {**self.__dict__, "_planes": {}, "_drawn": set(), "_picker": None}
+        return {**self.__dict__, "_planes": {}, "_seen": {}, "_drawn": set(), "_picker": None}
 
     def given_game(self, options: object) -> Game | None:
         """The game that `reset`'s options ask for, if any."""
@@ -109,6 +109,7 @@ class Episodes:
     def _next_decision(self) -> None:
         self._picker: Picker | None = None
         self._picked: list[int] = []
+        self._seen: dict[str, Position] = {}
         self._drawn: set[str] = set()  # the sides whose planes are up to date
         self.over = self.game.over or self._forfeit is not None
         self.deciding = None if self.over else self.game.side
@@ -186,8 +187,10 @@ class Episodes:
 
     def _position(self, side: str) -> Position:
         """What a side knows, until the next action."""
-        state = glance_at(self.game)
-        return glance_at(self.game.observe(side)) if state.knowledge else state
+        if side not in self._seen:
+            state = glance_at(self.game)
+            self._seen[side] = glance_at(self.game.observe(side)) if state.knowledge else state
+        return self._seen[side]
 
     def _current(self) -> Picker:
         if self._picker is None:

@@ -14,7 +14,7 @@ from sim.core.atomic import write_atomically
 from sim.core.errors import InputError
 from sim.core.numbers import plain
 from sim.core.report import Report
-from sim.engine import Position, counter_record, judged_level, objectives
+from sim.engine import Position, counter_record, objectives
 from sim.formats.scenariofile import whole_document
 from sim.formats.standalone import check_standalone
 from sim.formats.text import read_text
@@ -120,7 +120,7 @@ def opening_record(state: Position) -> Line:
             {
                 **counter_record(state, unit),
                 "at": state.label(state.at[unit]),
-                "supply": judged_level(state, unit),
+                "supply": state.profile[unit].supply,
             }
             for force in state.forces
             for unit in force

@@ -22,6 +22,7 @@ from sim.engine.movement.reach import destinations
 from sim.engine.movement.routes import Route, plan_move, route
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.play import legal
+from sim.engine.procedures.battles import why_not_end
 from sim.engine.procedures.victory import objectives, scores
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import cell_number, side_number, unit_number
@@ -259,9 +260,12 @@ def position_of(source: Questions) -> Position:
     return source._state.frozen()
 
 
-def glance_at(source: Questions) -> Position:
-    """As `position_of`, without the copy, which would cost a learning environment a tenth of its speed.
+def may_end_phase(source: Questions) -> bool:
+    """Without listing thousands of moves."""
+    state = source._state
+    return not (state.task or (state.phase.fights and why_not_end(state)))
 
-    It is the live state: never write to it, and do not keep it past the next action.
-    """
-    return source._state
+
+def glance_at(source: Questions) -> Position:
+    """As `position_of`, and as read-only, but without the copy. Do not keep it past the next action."""
+    return source._state.glance()

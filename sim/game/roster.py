@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from sim.engine.movement.allowance import ticks_left
-from sim.engine.procedures.logistics import judged_level
 from sim.engine.state.columns import ASHORE, OFF_MAP
 from sim.engine.state.position import Position
-from sim.engine.supply.tracing import Level
+from sim.rules.facts import Level
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Roster(Mapping[str, UnitStatus]):
             move_left=scenario.points(ticks_left(state, unit)),
             traits=tuple(sorted(counter.traits)),
             status=tuple(sorted(state.profile[unit].statuses)),
-            supply=judged_level(state, unit),
+            supply=state.profile[unit].supply,
             isolated=state.isolated[unit],
             damage=state.damage[unit],
             aboard=None if carrier == ASHORE else state.units[carrier].id,

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Value = bool | int | str
 Exact = Fraction | int
 Words = frozenset[str]
 """All that is true of a unit: its type, tags, traits, statuses, and the engine's words below."""
+
+Level = Literal["full", "limited", "none"]
+"""Of supply."""
 
 UNSUPPLIED = "unsupplied"
 LIMITED_SUPPLY = "limited-supply"

@@ -89,6 +89,7 @@ Phases = Annotated[
 class PhaseRule:
     name: str
     row: Phase
+    is_conditional: bool
     supplies: bool = False
     builds: bool = False
     places: bool = False
@@ -103,7 +104,10 @@ class PhaseRule:
 
 def phase_rule(phase: Phase) -> PhaseRule:
     return PhaseRule(
-        phase.name, phase, **{flag: True for activity in phase.does for flag in _ALLOWED[activity]}
+        phase.name,
+        phase,
+        bool(phase.tests),
+        **{flag: True for activity in phase.does for flag in _ALLOWED[activity]},
     )
 
 

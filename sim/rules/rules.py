@@ -51,6 +51,12 @@ class Rules:
             for name, table in data.dice.items()
         }
         self.phases = tuple(map(phase_rule, data.phases))
+        self.statuses_ending = {
+            phase.name: frozenset(
+                name for name, status in data.statuses.items() if status.until == phase.name
+            )
+            for phase in self.phases
+        }
         self.judges_supply = any(phase.supplies for phase in self.phases)
         self.tables: list[ResultsTable] = [data.table, *data.tables.values()] if data.table else []
         self.move_probes = probes_in(

@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.core.numbers import simplest
 from sim.rules.catalog import Catalog
-from sim.rules.facts import Exact, Value, Words, side_word
+from sim.rules.facts import LIMITED_SUPPLY, UNSUPPLIED, Exact, Level, Value, Words, side_word
 from sim.rules.rules import words_tested
 from sim.rules.vocabulary import UnitType
 from sim.scenario.schema import UnitTable
@@ -127,8 +127,12 @@ class Profile:
         self.holds = not (self.assault or self.pool)
         self.size = 0 if self.pool else data.types[type].size
         self.has_range = data.types[type].range is not None
+        self.has_minimum_move = data.minimum_move is not None
         self.takes_control = self.holds and is_one_of(data.movement.takes_control)
         self.needs_supply = data.supply is not None and is_one_of(data.supply.needed_by)
+        self.supply: Level = (
+            "none" if UNSUPPLIED in words else "limited" if LIMITED_SUPPLY in words else "full"
+        )
         self.exploiting = data.exploitation is not None and data.exploitation.status in words
         exerts_zone = data.zones is not None and self.holds and is_one_of(data.zones.exerted_by)
         self.zone_class = profiles.zone_class(side, words) if exerts_zone else NO_ZONE

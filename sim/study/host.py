@@ -8,7 +8,7 @@ from typing import Any
 from sim.agents.playing import Result, run, seat
 from sim.agents.registry import error_text, make_agent
 from sim.core.errors import InputWarning
-from sim.engine import Position, judged_level, objectives
+from sim.engine import Position, objectives
 from sim.formats.scenariofile import read_opening
 from sim.game.game import Game
 from sim.game.questions import position_of
@@ -123,4 +123,4 @@ class _SupplyCount:
         if state.scenario.sources[state.phasing] is not None:
             units = [unit for unit in state.forces[state.phasing] if state.profile[unit].needs_supply]
             self.unit_turns[game.phasing_side] += len(units)
-            self.supplied[game.phasing_side] += sum(judged_level(state, unit) != "none" for unit in units)
+            self.supplied[game.phasing_side] += sum(state.profile[unit].supply != "none" for unit in units)

@@ -10,13 +10,15 @@ from sim.agents.planner.terms import step_terms
 from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
-from sim.engine import ANYTHING, PHASE, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
+from sim.core.shelf import Shelf
+from sim.engine import ANYTHING, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
 from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _RUMOUR = 0.15  # of a prize that may be there
+_MOST_KEPT = 64  # maps of prizes
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
 
@@ -81,8 +83,9 @@ class Stakes:
     def prize(self) -> Floats:
         """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them."""
         state, weights = self.state, self.weights
-        key = ("prize", self.side, weights.objectives, weights.strongpoints, weights.sources)
-        prize = state.cached(ANYTHING if state.knowledge else PHASE, key, self._fixed_prizes).copy()
+        key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
+        kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
+        prize = kept.answer(key, self._fixed_prizes).copy()
         for unit in state.forces[self.side] if state.scenario.rules.data.basing else ():
             if state.profile[unit].pool:
                 prize[state.at[unit]] += _BASED * self.strength(unit) * self.future

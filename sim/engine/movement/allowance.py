@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +46,12 @@ def cost_class(state: Position, unit: int) -> int:
 
 
 def mover(state: Position, unit: int) -> Mover:
-    start, left, kind, layer, at_least_one_hex = _mover_rows(state, (unit,))
-    return start, left, kind, layer, at_least_one_hex
+    """Most units have spent nothing and share a known allowance; only the others need the full reckoning."""
+    profile, cell, spent = state.profile[unit], state.at[unit], state.spent[unit]
+    left = profile.allowances.get((state.units[unit].move_ticks, state.terrain.hex_kind_view[cell]))
+    if left is None or (kind := profile.cost_class) is None or spent or profile.has_range:
+        left, kind = ticks_left(state, unit), cost_class(state, unit)
+    return cell, left, kind, profile.layer, profile.has_minimum_move and not spent
 
 
 def movers(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
@@ -57,7 +62,7 @@ def movers(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
 
 
 def _one_by_one(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
-    return np.frombuffer(array("i", _mover_rows(state, units)), np.int32).reshape(-1, 5)
+    return np.frombuffer(array("i", chain(*[mover(state, unit) for unit in units])), np.int32).reshape(-1, 5)
 
 
 def _by_groups(state: Position, units: Sequence[int]) -> NDArray[np.int32] | None:
@@ -90,20 +95,6 @@ def _by_groups(state: Position, units: Sequence[int]) -> NDArray[np.int32] | Non
 def _number_printed_moves(scenario: Scenario) -> NDArray[np.intp]:
     """The same small number for the units that have the same printed allowance."""
     return np.unique([unit.move_ticks for unit in scenario.units], return_inverse=True)[1]
-
-
-def _mover_rows(state: Position, units: Sequence[int]) -> list[int]:
-    """Most units have spent nothing and share a known allowance; only the others need the full reckoning."""
-    at, spent, profiles, counters = state.at, state.spent, state.profile, state.units
-    minimum_move, kinds = state.scenario.rules.data.minimum_move is not None, state.terrain.hex_kind_view
-    rows: list[int] = []
-    for unit in units:
-        profile, cell = profiles[unit], at[unit]
-        left, kind = profile.allowances.get((counters[unit].move_ticks, kinds[cell])), profile.cost_class
-        if left is None or kind is None or spent[unit] or profile.has_range:
-            left, kind = ticks_left(state, unit), cost_class(state, unit)
-        rows += (cell, left, kind, profile.layer, minimum_move and not spent[unit])
-    return rows
 
 
 def allowance_reasons(state: Position, unit: int) -> list[Reason]:

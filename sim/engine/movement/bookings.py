@@ -48,6 +48,10 @@ def quota_use(state: Position) -> QuotaUse:
 
 def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     """Where a quota, if it applies, has no room for this much more to leave, or to arrive."""
+    return state.cached(BOOKINGS, (id(quota), end, load), _full_cells, state, quota, end, load)
+
+
+def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     room, use = simplest(quota.limit) - load, quota_use(state).get((quota.id or quota.row, end), {})
     return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
 
@@ -64,15 +68,14 @@ class Margins:
     def of(cls, state: Position, move: SpecialMove, profiles: Collection[Profile]) -> "Margins":
         heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
         spares = [
-            ((quota.id or quota.row, end), simplest(quota.limit - heaviest[quota.counts]))
+            ((quota.id or quota.row, LEAVING), simplest(quota.limit - heaviest[quota.counts]))
             for quota in move.quotas
             if any(state.terrain.where(quota, profile.words).any() for profile in profiles)
-            for end in (LEAVING, ARRIVING)
         ]
         return cls(move, heaviest[move.counts], spares)
 
     def tight(self, state: Position) -> Hashable:
-        """All of the bookings that could keep one of them, in its own phase, from making the move."""
+        """All of the bookings that could keep one of them, in its own phase, from setting off."""
         move, heaviest, spares = self.move, self.heaviest, self.spares
         room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest)
         use = quota_use(state) if spares else {}

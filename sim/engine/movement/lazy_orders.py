@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import compress
+from itertools import compress, filterfalse
 from operator import or_
 from typing import NamedTuple
 
@@ -33,12 +33,12 @@ class Rides(NamedTuple):
 class Orders(Sequence[int]):
     """Some moves, less those of units that have moved, and then `others`. Later play does not change it."""
 
-    __slots__ = ("_marches", "_moved", "_rides", "moves", "others")
+    __slots__ = ("_marched", "_marches", "_moved", "_rides", "moves", "others")
 
     def __init__(self, state: Position, marches: Marches, rides: Rides, others: Sequence[int]) -> None:
         self._marches, self._rides, self.others = marches, rides, others
         moved = self._moved = state.has_moved.tobytes()
-        moves = marches.total - sum(compress(marches.by_unit, moved))
+        moves = self._marched = marches.total - sum(compress(marches.by_unit, moved))
         self.moves = moves + rides.total - sum(compress(rides.by_unit, moved)) if rides.total else moves
 
     def __len__(self) -> int:
@@ -47,13 +47,15 @@ class Orders(Sequence[int]):
     def __getitem__(self, number: int) -> int:  # type: ignore[override]
         if number >= self.moves:
             return self.others[number - self.moves]
-        moved, (units, starts, cells, counts, _) = self._moved, self._marches
-        for unit in units:
-            if not moved[unit]:
+        moved = self._moved
+        if number < self._marched:
+            units, starts, cells, counts, _ = self._marches
+            for unit in filterfalse(moved.__getitem__, units):
                 if number < counts[unit]:
                     cell: int = cells.item(starts[units.index(unit)] + number)
                     return Verb.MOVE + (unit + 1) * ONE_UNIT + (cell + 1) * ONE_CELL
                 number -= counts[unit]
+        number -= self._marched
         for unit, order, count, bits in self._rides.blocks:
             if not moved[unit]:
                 if number < count:

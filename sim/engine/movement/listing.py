@@ -1,7 +1,8 @@
 """The moves open to a side. Each stage is kept until something that it depends on changes."""
 
 from collections.abc import Sequence
-from operator import itemgetter
+from itertools import filterfalse
+from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +13,10 @@ from sim.engine.codes import Code
 from sim.engine.facts import unit_facts
 from sim.engine.movement.bookings import Margins
 from sim.engine.movement.lazy_orders import Marches, Rides
-from sim.engine.movement.offers import offer_aspects, special_offers, usable_moves
+from sim.engine.movement.offers import Needs, cells_meeting, offer_aspects, special_offers, usable_moves
 from sim.engine.movement.reach import Ints, Search, search, where_they_may_stop
 from sim.engine.movement.riders import Rider, likely_riders
-from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of
+from sim.engine.overlays.bits import Bits
 from sim.engine.overlays.control import probes_of, test_aspects
 from sim.engine.overlays.flags import march_aspects
 from sim.engine.stacking import room_needed
@@ -69,6 +70,12 @@ def why_not_move(state: Position, unit: int) -> Code | None:
     return "not-its-phase" if tests and not matches(tests, unit_facts(state, unit)) else None
 
 
+def able_to_move(state: Position, units: Sequence[int]) -> list[int]:
+    unmoved = [*filterfalse(state.has_moved.__getitem__, units)]
+    is_for_all = not (state.phase.exploits or state.phase.row.units)
+    return unmoved if is_for_all else [unit for unit in unmoved if not why_not_move(state, unit)]
+
+
 def open_moves(state: Position, only: int = NONE) -> tuple[Marches, Rides]:
     """The phasing side's, or `only` one unit's. They may include units that have since moved."""
     aspects = state.cached(PHASE | NEUTRALS, "listing aspects", _listing_aspects, state)
@@ -115,7 +122,7 @@ def _aspects_for(state: Position, profiles: frozenset[Profile], marching: int) -
 
 
 def _movers(state: Position, units: Sequence[int], aspects: _Aspects) -> _Movers:
-    able = [unit for unit in units if not why_not_move(state, unit)]
+    able = able_to_move(state, units)
     searches = able and (state.phase.marches or any(move.march for move, _ in aspects.special))
     marches, special, special_on = search(state, state.phasing, able) if searches else None, [], BOOKINGS
     left: dict[int, int] = {}
@@ -148,8 +155,8 @@ def _marches(state: Position, movers: _Movers, only: int) -> Marches:
         starts, cells, movers.sizes, state.load, state.terrain.stacking_limits, own
     )
     firsts, by_unit = starts.tolist(), [0] * len(state.units)
-    for block, unit in enumerate(movers.units):
-        by_unit[unit] = firsts[block + 1] - firsts[block]
+    for unit, count in zip(movers.units, map(sub, firsts[1:], firsts), strict=True):
+        by_unit[unit] = count
     return Marches(movers.units, firsts, cells, by_unit, len(cells))
 
 
@@ -161,22 +168,18 @@ def _stops(state: Position, movers: _Movers) -> tuple[Any, ...]:
 
 
 def _rides(state: Position, movers: _Movers, only: int) -> Rides:
-    blocks, by_unit, roomy, has_moved = [], [0] * len(state.units), {0: EVERYWHERE}, state.has_moved
+    blocks, by_unit, masks, has_moved = [], [0] * len(state.units), dict[Needs, Bits](), state.has_moved
     for (number, pool, on, margins), riders in movers.special:
         tight = state.cached(BOOKINGS, margins, margins.tight, state)
         key = ("offers", number, pool, only, tight)
         offers = state.cached(on, key, special_offers, state, margins.move, number, riders)
-        for unit, order, cells, size in offers:
+        for unit, order, cells, needs in offers:
             if not has_moved[unit]:
-                if size not in roomy:
-                    roomy[size] = state.cached(ROOM, size, _with_room, state, size)
-                cells &= roomy[size]
+                if (mask := masks.get(needs)) is None:
+                    mask = masks[needs] = cells_meeting(state, unit, needs)
+                cells &= mask
                 count = cells.bit_count()
                 by_unit[unit] += count
                 blocks.append((unit, order, count, cells))
     blocks.sort(key=_ITS_ORDER)
     return Rides(blocks, by_unit, sum(by_unit))
-
-
-def _with_room(state: Position, size: int) -> Bits:
-    return bits_of(np.frombuffer(state.load, np.int32) + size <= state.terrain.stacking_limits)

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from sim.engine.basing import base_aspects
+from sim.engine.movement.bookings import ARRIVING
 from sim.engine.movement.riders import Kind, Rider
 from sim.engine.movement.services import Service, service_aspects, service_of
 from sim.engine.movement.special import room_on, why_not_ride
 from sim.engine.orders import ONE_UNIT, Verb, order
-from sim.engine.overlays.bits import Bits
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of
 from sim.engine.stacking import room_needed
+from sim.engine.state.aspects import ROOM
 from sim.engine.state.position import Position
+from sim.rules.facts import Exact
 from sim.rules.procedures import SpecialMove
 from sim.scenario.units import Profile
 
-Offer = tuple[int, int, Bits, int]
-"""A unit, its order less the cell, where it may go, and the stacking points for which those need room."""
+Needs = int | tuple[int, Service, Exact]
+"""The stacking points for which a move's end must have room; under quotas, the service and a strength too."""
+Offer = tuple[int, int, Bits, Needs]
+"""A unit, its order less the cell, and where it may go if those hexes meet its needs."""
 
 
 def usable_moves(state: Position, side: int, phase: str) -> list[SpecialMove]:
@@ -55,8 +62,18 @@ def special_offers(state: Position, move: SpecialMove, number: int, riders: Sequ
         if stays and free >> state.at[unit] & 1:  # staying needs no room
             unlimited = 1 << state.at[unit]
             free ^= unlimited
-        if free:
-            offers.append((unit, verb + unit * ONE_UNIT, free, room_needed(state, unit)))
-        if unlimited:
-            offers.append((unit, verb + unit * ONE_UNIT, unlimited, 0))
+        for cells, size in ((free, room_needed(state, unit)), (unlimited, 0)):
+            if cells:
+                needs = (size, service, state.strength(unit)) if service.quotas else size
+                offers.append((unit, verb + unit * ONE_UNIT, cells, needs))
     return offers
+
+
+def cells_meeting(state: Position, unit: int, needs: Needs) -> Bits:
+    if isinstance(needs, tuple):
+        return cells_meeting(state, unit, needs[0]) & ~needs[1].over_quota(state, unit, ARRIVING)
+    return state.cached(ROOM, needs, _with_room, state, needs) if needs else EVERYWHERE
+
+
+def _with_room(state: Position, size: int) -> Bits:
+    return bits_of(np.frombuffer(state.load, np.int32) + size <= state.terrain.stacking_limits)

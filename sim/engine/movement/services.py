@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sim.engine.arrival import may_stop_in, standable
 from sim.engine.basing import base_aspects, open_bases
 from sim.engine.combat.attackers import attack_refusals
-from sim.engine.movement.bookings import ARRIVING, LEAVING, full_cells, load_of
+from sim.engine.movement.bookings import LEAVING, full_cells, load_of
 from sim.engine.movement.riders import Kind, Rider
 from sim.engine.movement.rides import RideLine, ride_aspects, ride_line
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at, bits_of, bits_where, cells_in
@@ -13,7 +13,7 @@ from sim.engine.overlays.control import of_others, test_aspects
 from sim.engine.overlays.flags import march_aspects, movement_overlays
 from sim.engine.overlays.straits import closed_exits
 from sim.engine.overlays.zones import movement_zones
-from sim.engine.state.aspects import BOOKINGS, TERRAIN
+from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.paths import BLOCKED
 from sim.rules.facts import Words
@@ -48,7 +48,7 @@ class Service:
         self.users, self._starts, self.ends, self._either = [
             bits_where(state, side, test, words, unit) for test in (move, move.start, move.end, move.either)
         ]
-        self._quotas = [
+        self.quotas = [
             (quota, applies)
             for quota in move.quotas
             if (applies := state.cached(TERRAIN, (id(quota), words), _applying, state, quota, words))
@@ -71,7 +71,7 @@ class Service:
                 if zones.leave or zones.enter:
                     self._leaving_fee, self._entering_fee = ticks(zones.leave), ticks(zones.enter)
                     self._zoned = bits_of(movement_zones(state, side))
-        has_terms = self._quotas or self._leaving_fee or self._entering_fee or self._either != EVERYWHERE
+        has_terms = self.quotas or self._leaving_fee or self._entering_fee or self._either != EVERYWHERE
         is_plain = not (has_terms or self._held or self._is_choosy or self._minds_straits)
         self._plain_ends = self.ends & self._standable & self._stops if is_plain else None
 
@@ -81,18 +81,14 @@ class Service:
         return self._line
 
     def over_quota(self, state: Position, unit: int, end: int) -> Bits:
-        key = (self, end, state.strength(unit))
-        return state.cached(BOOKINGS, key, self._over_quota, state, unit, end)
-
-    def _over_quota(self, state: Position, unit: int, end: int) -> Bits:
         full = 0
-        for quota, applies in self._quotas:
+        for quota, applies in self.quotas:
             full |= applies & full_cells(state, quota, end, load_of(state, unit, quota.counts))
         return full
 
     def starts(self, state: Position, rider: Rider) -> list[int]:
         open_cells = (
-            self._starts & ~self.over_quota(state, rider.unit, LEAVING) if self._quotas else self._starts
+            self._starts & ~self.over_quota(state, rider.unit, LEAVING) if self.quotas else self._starts
         )
         cells = [cell for cell in rider.starts if open_cells >> cell & 1]
         return self._affording(rider, cells, 0) if self._leaving_fee else cells
@@ -117,11 +113,10 @@ class Service:
             reached &= ~self._zoned | self.spread(
                 state, rider, self._affording(rider, starts, self._entering_fee)
             )
-        reached &= self.ends
-        return reached & ~self.over_quota(state, rider.unit, ARRIVING) if self._quotas else reached
+        return reached & self.ends
 
     def destinations(self, state: Position, rider: Rider) -> tuple[Bits, Bits]:
-        """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
+        """Where it could end, and the enemy-held hexes that it could assault; room and quotas there aside."""
         if self._plain_ends is not None and self._line:  # most rides have none of the terms below
             reached = self._line.spread(rider.starts, self._starts) & self._plain_ends
             here = 1 << state.at[rider.unit]

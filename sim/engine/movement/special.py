@@ -67,7 +67,9 @@ class Trip:
         return cells_in(free), cells_in(targets)
 
     def _destinations(self) -> tuple[Bits, Bits]:
-        return (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider)
+        free, targets = (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider)
+        full = self._service.over_quota(self.state, self.unit, ARRIVING)
+        return free & ~full, targets & ~full
 
     def why_not(self, goal: int) -> Code | None:
         (free, targets), state, unit = self._destinations(), self.state, self.unit

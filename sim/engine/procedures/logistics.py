@@ -5,9 +5,8 @@ from collections.abc import Collection
 from sim.engine.facts import unit_facts
 from sim.engine.procedures.changes import eliminate
 from sim.engine.procedures.referee import Referee, cited
-from sim.engine.state.position import Position
-from sim.engine.supply.tracing import Level, levels
-from sim.rules.facts import LIMITED_SUPPLY, UNSUPPLIED
+from sim.engine.supply.tracing import levels
+from sim.rules.facts import LIMITED_SUPPLY, UNSUPPLIED, Level
 
 _WORDS: dict[Level, frozenset[str]] = {
     "full": frozenset(),
@@ -17,18 +16,12 @@ _WORDS: dict[Level, frozenset[str]] = {
 _ALL_WORDS = frozenset({LIMITED_SUPPLY, UNSUPPLIED})
 
 
-def judged_level(state: Position, unit: int) -> Level:
-    """The unit's supply when it was last judged."""
-    words = state.profile[unit].words
-    return "none" if UNSUPPLIED in words else "limited" if LIMITED_SUPPLY in words else "full"
-
-
 def judge_supply(
     referee: Referee, side: int, at_set_up: bool = False, only: Collection[int] | None = None
 ) -> None:
     state = referee.state
     for unit, level in levels(state, side).items():
-        if level != judged_level(state, unit) and (only is None or unit in only):
+        if level != state.profile[unit].supply and (only is None or unit in only):
             state.reword(unit, _WORDS[level], _ALL_WORDS)
             referee.tell({"event": "supply", "unit": state.units[unit].id, "level": level}, side)
         if level != "none" and not at_set_up:

@@ -10,12 +10,12 @@ from sim.engine.state.position import Position
 
 
 def due(state: Position) -> list[int]:
-    deployments, own = (
-        state.scenario.deployments,
-        [u for u in state.waiting if state.units[u].side == state.phasing],
-    )
+    deployments = state.scenario.deployments
     return [
-        unit for unit in own if state.fate[unit] == RELEASED or (deployments[unit].arrives or 0) <= state.turn
+        unit
+        for unit in state.waiting
+        if ((deployments[unit].arrives or 0) <= state.turn or state.fate[unit] == RELEASED)
+        and state.units[unit].side == state.phasing
     ]
 
 

@@ -26,7 +26,7 @@ def objectives(state: Position) -> dict[int, Exact]:
         for name, points in victory.each.items():
             for cell in np.flatnonzero(terrain.hexes_with([name])).tolist():
                 found[cell] = found.get(cell, 0) + points
-        return found
+        return {cell: simplest(points) for cell, points in found.items()}
 
     return state.cached(TERRAIN, "objectives", find)
 

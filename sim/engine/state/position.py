@@ -103,6 +103,10 @@ class Position(Columns):
         """A position that later play does not change."""
         return self
 
+    def glance(self) -> "Position":
+        """As `frozen`, but good only until play moves on."""
+        return self
+
     def fingerprint(self) -> Hashable:
         """Equal for two positions of a scenario if they are the same, fog aside."""
         columns = [getattr(self, name).tobytes() for name in self._columns]

@@ -30,6 +30,13 @@ from sim.scenario.units import Profile, Unit
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
 
 
+class Window(Position):
+    """Read-only views of a state's own columns, which cost far less than a copy."""
+
+    def frozen(self) -> Position:
+        return State.of(self).frozen()
+
+
 class State(Position):
     """Whoever writes a column directly says which aspects have `changed`."""
 
@@ -37,6 +44,8 @@ class State(Position):
     forces: list[tuple[int, ...]]
     stacks: dict[int, tuple[int, ...]]
     _last_frozen: tuple[Sequence[bytes | None], dict[str, memoryview]]  # most columns are still as they were
+    _read_only: dict[str, memoryview]
+    _blanks: dict[str, list[tuple[str, "array[int]"]]]  # for the columns that last a phase, and a turn
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
     def __init__(self, scenario: Scenario) -> None:
@@ -46,12 +55,7 @@ class State(Position):
         self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
-        self._last_frozen = [None] * len(self._columns), {}
-        used = {name: column for name, column in COLUMNS.items() if name in self._columns}
-        self._lasting = {
-            span: [(name, array(c.typecode, [c.blank])) for name, c in used.items() if c.lasts == span]
-            for span in ("phase", "turn")
-        }
+        self._last_frozen, self._read_only = ([None] * len(self._columns), {}), {}
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
@@ -69,7 +73,7 @@ class State(Position):
             column = fields[name]
             fields[name] = column[:] if is_state else array(column.format, column.obj)
         state.profile, state.forces = list(position.profile), list(position.forces)
-        state.stacks = fields["stacks"].copy()
+        state.stacks, state._read_only = fields["stacks"].copy(), {}
         return state
 
     def frozen(self) -> Position:
@@ -85,6 +89,20 @@ class State(Position):
             self.twin, self._last_frozen = Position.__new__(Position), (contents, columns)
             object.__setattr__(self.twin, "__dict__", fields)
         return self.twin
+
+    def glance(self) -> Position:
+        if self._stale:
+            self._sweep()
+        fields, window = self.__dict__, Position.__new__(Window)
+        if not self._read_only:
+            self._read_only = {name: memoryview(fields[name]).toreadonly() for name in self._columns[:-1]}
+        seen = fields | self._read_only
+        seen.update(
+            profile=tuple(self.profile), forces=tuple(self.forces), stacks=MappingProxyType(self.stacks)
+        )
+        seen["agenda"] = memoryview(self.agenda[:]).toreadonly()  # a view would keep it from growing
+        object.__setattr__(window, "__dict__", seen)
+        return window
 
     def part_from_twin(self) -> None:
         """Before playing on, take over what was worked out on the frozen copy."""
@@ -108,8 +126,8 @@ class State(Position):
     def clear(self, span: str) -> None:
         """Blank the columns that last a "phase" or a "turn"."""
         fields = self.__dict__
-        for name, blank in self._lasting[span]:
-            fields[name] = blank * len(fields[name])
+        for name, blank in self._blanks[span]:
+            fields[name][:] = blank
         self._stale |= PHASE | (BOOKINGS if span == "turn" else 0)
 
     def push(self, *tasks: Task) -> None:
@@ -128,9 +146,14 @@ class State(Position):
         self.units += tuple(counters)
         numbers = {counter.id: unit for unit, counter in enumerate(counters, first)}
         self.index = MappingProxyType({**self.index, **numbers})
-        for name, column in COLUMNS.items():
+        self._read_only, self._blanks = {}, {"phase": [], "turn": []}
+        for name in self._columns[:-1]:
+            column, values = COLUMNS[name], getattr(self, name)
+            blank = array(column.typecode, [column.blank])
             if column.per == "unit":
-                getattr(self, name).extend([column.blank] * (column.width(self.scenario) * len(counters)))
+                setattr(self, name, values := values + blank * (column.width(self.scenario) * len(counters)))
+            if column.lasts != "game":
+                self._blanks[column.lasts].append((name, blank * len(values)))
         self.profile += map(self.scenario.profiles.of, counters)
         for unit in range(first, len(self.units)):
             self.set_profile(unit, self.profile[unit])

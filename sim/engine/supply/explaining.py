@@ -11,8 +11,9 @@ from sim.engine.overlays.zones import enemy_zones
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.supply.network import supply_rules
-from sim.engine.supply.tracing import Ignoring, Level, Trace, row_sources, sources, trace
+from sim.engine.supply.tracing import Ignoring, Trace, row_sources, sources, trace
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut, zone_exceptions
+from sim.rules.facts import Level
 from sim.rules.procedures import Leg
 from sim.rules.wording import listed
 

@@ -17,9 +17,9 @@ from sim.engine.supply.relay import relayed
 from sim.paths import BLOCKED, DEAD_END, CostField, StepSet
 from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
 from sim.paths.codes import CLOSED, UNREACHED
+from sim.rules.facts import Level
 from sim.rules.procedures import Leg, SupplySource
 
-Level = Literal["full", "limited", "none"]
 Ignoring = Literal["nothing", "enemy", "terrain"]
 """To find what cuts a line, trace it again without the enemy, and then without the bans too."""
 _ZONE_FLAGS = {"none": 0, "dead-end": DEAD_END, "closed": BLOCKED}
