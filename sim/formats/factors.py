@@ -8,6 +8,7 @@ from typing import Any
 from sim.core.report import Place, Report
 
 FACTORS = ("strength", "move", "defense", "reduced", "reduced_defense")
+_SECOND_VALUE = {"strength": "defense", "reduced": "reduced_defense"}
 _PAIR = re.compile(r"\+?(\d{1,9})/(\d{1,9})")
 
 
@@ -23,15 +24,19 @@ def as_one_number(text: str) -> str | None:
     return f"{whole} {part}" if part else str(number)
 
 
-def doubt_of_strength(text: str, keys: Collection[str]) -> str | None:
-    """A warning for a strength such as `2/3`, unless the counter's other `keys` give its defense."""
-    pair = _PAIR.fullmatch(text.strip())
-    if not pair or "defense" in keys or as_one_number(text) or not 0 < int(pair[1]) < int(pair[2]):
+def doubt_of_fraction(key: str, text: str, keys: Collection[str]) -> str | None:
+    """A warning for a factor such as `2/3`, unless the counter's other `keys` give its second value."""
+    pair, other = _PAIR.fullmatch(text.replace(" / ", "/").strip()), _SECOND_VALUE.get(key)
+    if not pair or other in keys or as_one_number(pair[0]) or not 0 < int(pair[1]) < int(pair[2]):
         return None
-    return (
-        f"{text!r} was read as a fraction; if it is attack {pair[1]} and defense {pair[2]}, "
-        f'give `defense` separately, and otherwise write "0 {pair[1]}/{pair[2]}"'
+    if other is None and pair[1] == "1":
+        return None
+    meaning = (
+        f"attack {pair[1]} and defense {pair[2]}, give `{other}` separately"
+        if other
+        else "two values, give one"
     )
+    return f'{text!r} was read as a fraction; if it is {meaning}, and otherwise write "0 {pair[0]}"'
 
 
 def _is_usual_fraction(number: Fraction) -> bool:
@@ -50,7 +55,7 @@ def warn_of_pairs(counters: object, report: Report) -> None:
                 f'reduced strength, give each its own key, and otherwise write "{number}"',
                 *place,
             )
-        elif place[-1] == "strength" and (doubt := doubt_of_strength(value, counter)):
+        elif doubt := doubt_of_fraction(str(place[1]), value, counter):
             report.warn(doubt, *place)
 
 

@@ -190,7 +190,8 @@ def test_what_a_spreadsheet_may_have_changed_gets_a_warning(tmp_path, row, messa
         ("Road,hexside,1,+1,-", ["crossing 'Road'"]),
         ("Hill,hex,1,+2,-", ["entering 'Hill'"]),
         ("Woods,hex,+1,+1,-\nHill,hex,1,1,-\nMarsh,hex,+2,+2,-", ["entering 'Hill'"]),
-        ("Woods,hex,2,3,-\nHill,hex,+1,+1,-\nTown,hex,1,1,+1", []),
+        ("Woods,hex,2,3,-\nHill,hex,+1,+1,-\nTown,hex,1 MP,2,+1", []),
+        ("Woods,hex,+1,+1,-\nHill,hex,1,1,-\nMarsh,hex,3,3,-", ["entering 'Hill'"]),
     ],
 )
 def test_a_bare_cost_among_additions_may_have_lost_its_sign(tmp_path, recwarn, rows, doubted):

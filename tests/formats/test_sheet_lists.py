@@ -231,6 +231,8 @@ def test_rows_that_are_passed_over_get_a_warning(tmp_path, text, message):
     ("rows", "doubt"),
     [
         ("a,2/3,", "attack 2 and defense 3"),
+        ("a,2 / 3,", "attack 2 and defense 3"),
+        ("a,4,2/3", "two values"),
         ("a,2/3,4\nb,0 2/3,\nc,½,", None),
         ("a,46176,\nb,4,", "number for a date"),
         ("a,46176,\nb,12000,", None),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from sim.formats.factors import doubt_of_strength
+from sim.formats.factors import FACTORS, doubt_of_fraction
 from sim.formats.sheets.cells import AS_TEXT, Cell, Shown
 from sim.formats.sheets.numbers import day_and_month, is_day_serial
 
@@ -21,10 +21,11 @@ def warn_of_doubts(rows: Sequence[Mapping[str, Cell]]) -> None:
         _doubt_names([row[key] for row in rows if key in row])
     for key in ("strength", "defense", "reduced", "reduced_defense"):
         _doubt_serials([row[key] for row in rows if key in row])
-    for row in rows:
-        if (cell := row.get("strength")) and (doubt := doubt_of_strength(str(cell.value), row)):
-            cell.here().warn(doubt)
-            break
+    for key in FACTORS:
+        for row in rows:
+            if key in row and (doubt := doubt_of_fraction(key, str(row[key].value), row)):
+                row[key].here().warn(doubt)
+                break
 
 
 def _doubt_names(cells: Sequence[Cell]) -> None:

@@ -260,12 +260,16 @@ class _Reader:
         }
         hexes = [row for row in self._rows.values() if row.where == "hex" and not _ROUTE.search(row.slug)]
         for heading in headings:
-            costed = [row for row in hexes if row.cells[heading].kind == "cost"]
+            costs = {row.slug: row.cells[heading] for row in hexes if row.cells[heading].kind == "cost"}
             additions = sum(row.cells[heading].kind == "add" for row in hexes)
-            # Where terrain is priced by additions, only open ground has a cost of its own.
-            if len(costed) == 2 <= additions:
-                other = costed[costed[1].slug not in _OPEN_GROUND]
-                odd |= {(other.slug, heading)} if _is_bare(other.cells[heading]) else set()
+            if additions and costs:
+                ground = costs.pop(next((name for name in _OPEN_GROUND if name in costs), next(iter(costs))))
+                # It costs no more than open ground, or is the only other terrain with a cost of its own.
+                odd |= {
+                    (name, heading)
+                    for name, cell in costs.items()
+                    if _is_bare(cell) and (cell.amount <= ground.amount or len(costs) == 1 < additions)
+                }
         return odd
 
     def _doubt_sign(self, row: ChartRow, cost: int, is_odd: bool) -> None:
