@@ -1,6 +1,6 @@
 """The distinct kinds of hex, hexside and step met in a scenario, each judged by the rules only once."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from sim.core.errors import InputError
 from sim.paths import CLOSED
-from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
+from sim.rules.facts import NOWHERE, Crossing, HexFacts, Situation, Value, Words
 from sim.rules.ground import ground_tested
+from sim.rules.matching import Match
 from sim.rules.rows import Purpose, Row
 from sim.rules.rules import Rules, words_tested
 
@@ -34,11 +35,11 @@ class Catalog:
         self.has_whole_steps = any(row.whole for row in rules.move.rows)
         moving: list[Row] = [*rules.move.rows, *rules.bans["move"].rows]
         self._movement_words = words_tested(moving)
-        self._seen_on_march = ground_tested([test for row in moving for test in row.tests])
+        self._march_tests = [test for row in moving for test in row.tests]
         self.battle_steps = [NO_STEP]  # one step kind for each kind of battleground
         rows: list[Row] = [*rules.attack.rows, *rules.defense.rows, *rules.shift.rows, *rules.die.rows]
         rows += [row for purpose in _HOSTILE for row in rules.bans[purpose].rows]
-        self._seen_in_battle = ground_tested([test for row in rows for test in row.tests])
+        self._battle_tests = [test for row in rows for test in row.tests]
         self._numbers: dict[Hashable, int] = {}
         self._tables: dict[Hashable, NDArray[Any]] = {}
 
@@ -67,36 +68,43 @@ class Catalog:
         origin, crossing, target = self.steps[step_kind]
         return Situation(words, self.hexes[target], self.hexes[origin], self.crossings[crossing], controlled)
 
-    def by_step(self, key: Hashable, judge: Callable[[int], Any], dtype: Any, no_step: Any) -> NDArray[Any]:
-        """`judge` of every step kind, remembered under `key`."""
-        return self._table(
-            ("step", key), len(self.steps), lambda kind: judge(kind) if kind else no_step, dtype
+    def by_step(
+        self, key: Hashable, tests: Sequence[Match], judge: Callable[[int], Any], dtype: Any, no_step: Any
+    ) -> NDArray[Any]:
+        """`judge` of every step kind, kept under `key`. It sees one of those that look alike to `tests`."""
+        table = self._tables.get(("step", key))
+        if table is None or len(table) < len(self.steps):
+            firsts, once = self._firsts_alike(tests), cache(judge)
+            table = self._table(
+                ("step", key), len(firsts), lambda kind: once(firsts[kind]) if kind else no_step, dtype
+            )
+        return table
+
+    def _firsts_alike(self, tests: Sequence[Match]) -> list[int]:
+        """For each step kind, the first that the tests do not tell apart from it."""
+        seen, blank, firsts = ground_tested(tests), Situation(frozenset(), NOWHERE), dict[Hashable, int]()
+        left, crossed, entered = (
+            _numbered(seen(blank._replace(**{part: kind})) for kind in kinds)
+            for part, kinds in (("origin", self.hexes), ("crossing", self.crossings), ("hex", self.hexes))
         )
+        steps = enumerate(self.steps[1:], 1)
+        return [NO_STEP, *[firsts.setdefault((left[a], crossed[b], entered[c]), k) for k, (a, b, c) in steps]]
 
     def by_hex(self, key: Hashable, judge: Callable[[HexFacts], Any], dtype: Any) -> NDArray[Any]:
         return self._table(("hex", key), len(self.hexes), lambda kind: judge(self.hexes[kind]), dtype)
 
     def battlegrounds(self) -> NDArray[np.int32]:
         """For each step kind, a number that it shares with all that no combat row tells apart from it."""
+        return self.by_step("battleground", self._battle_tests, self._battleground, np.int32, NO_STEP)
 
-        def number(kind: int) -> int:
-            seen = self._seen_in_battle(self.situation(frozenset(), kind))
-            return self._number(("battleground", seen), self.battle_steps, kind)
-
-        return self.by_step("battleground", number, np.int32, NO_STEP)
+    def _battleground(self, kind: int) -> int:
+        return self._number(("battleground", kind), self.battle_steps, kind)
 
     def step_costs(self, cost_class: int) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
         """For each step kind, its ticks and whether it ends the move."""
-        alike = cache(partial(self._cost, cost_class))
-        firsts = self.by_step("first alike on the march", self._first_alike, np.int32, NO_STEP)
-        packed = self.by_step(("cost", cost_class), lambda kind: alike(firsts.item(kind)), np.uint32, CLOSED)
+        price = partial(self._cost, cost_class)
+        packed = self.by_step(("cost", cost_class), self._march_tests, price, np.uint32, CLOSED)
         return packed.astype(np.uint16), packed >= _HALTS
-
-    def _first_alike(self, kind: int) -> int:
-        """The first kind of step that no movement row tells apart from this one."""
-        return self._numbers.setdefault(
-            ("march", self._seen_on_march(self.situation(frozenset(), kind))), kind
-        )
 
     def _cost(self, cost_class: int, step_kind: int) -> int:
         words, allowance = self.cost_classes[cost_class]
@@ -128,3 +136,8 @@ class Catalog:
             self._numbers[key] = len(kinds)
             kinds.append(kind)
         return self._numbers[key]
+
+
+def _numbered(sights: Iterable[Hashable]) -> list[int]:
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(sight, len(numbers)) for sight in sights]

@@ -1,7 +1,8 @@
 """A board as the rules see it on one turn: arrays by cell, compiled when first needed."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from sim.paths import CostField, StepSet
 from sim.rules import survey
 from sim.rules.catalog import NO_STEP, Catalog
 from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
-from sim.rules.matching import Match, matches
+from sim.rules.matching import Match, matches, walk
 from sim.rules.rows import Purpose, Row
 from sim.rules.rules import words_tested
 from sim.rules.survey import Kinds, LocalConditions
@@ -116,17 +117,19 @@ class Terrain:
         self, purpose: Purpose | None, words: Words, only: Sequence[Match], controlled: bool
     ) -> NDArray[np.uint8]:
         bans = self.rules.bans[purpose] if purpose else None
-        tested = self.shelf.answer(
-            ("words", purpose, _key(only)), lambda: words_tested(bans.rows if bans else (), only)
+        tests = [*only, *(test for row in (bans.rows if bans else ()) for test in row.tests)]
+        tested, minds_control = self.shelf.answer(
+            ("tested", purpose, _key(only)),
+            lambda: (words_tested((), tests), any(test.controlled is not None for test in walk(tests))),
         )
-        key = ("open", purpose, words & tested, _key(only), controlled)
+        key = ("open", purpose, words & tested, _key(only), controlled and minds_control)
 
         def is_open(kind: int) -> bool:
             situation = self.catalog.situation(words, kind, controlled)
             return matches(only, situation) and (bans is None or bans.allow(situation))
 
         return self.shelf.answer(
-            key, lambda: self._direction_bits(self.catalog.by_step(key, is_open, bool, False))
+            key, lambda: self._direction_bits(self.catalog.by_step(key, tests, is_open, bool, False))
         )
 
     def step_set(self, purpose: Purpose | None, words: Words, only: Sequence[Match] = ()) -> StepSet:
@@ -219,8 +222,10 @@ class Terrain:
         return {}
 
     def _direction_bits(self, by_step_kind: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        weights = (1 << np.arange(self.grid.directions)).astype(np.uint8)
-        bits: NDArray[np.uint8] = by_step_kind.view(np.uint8).take(self.step_kinds) @ weights
+        is_set = by_step_kind.view(np.uint8).take(self.step_kinds)
+        bits: NDArray[np.uint8] = reduce(
+            or_, [is_set[:, d] * np.uint8(1 << d) for d in range(self.grid.directions)]
+        )
         return bits
 
 

@@ -75,9 +75,10 @@ def _zone_steps(state: Position, words: Words) -> tuple[NDArray[Any], ...]:
     def find() -> "tuple[NDArray[Any], ...]":  # Unquoted, it would be worked out on every call.
         terrain = state.terrain
         if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
-        cells, directions = np.nonzero(
-            np.unpackbits((if_held ^ otherwise)[:, None], axis=1, bitorder="little")
-        )
+        origins = np.flatnonzero(if_held != otherwise)
+        differing = np.unpackbits((if_held ^ otherwise)[origins, None], axis=1, bitorder="little")
+        slots, directions = np.nonzero(differing)
+        cells = origins[slots]
         targets = cells + np.array(terrain.grid.offsets)[directions]
         return otherwise, cells, (1 << directions).astype(np.uint8), targets
 

@@ -117,7 +117,11 @@ def _odd_cells(state: Position, row: Row) -> list[int]:
     if not any(test.across or test.into or test.out_of or test.origin for test in walk(row.tests)):
         return list(np.flatnonzero(terrain.where(row)).tolist())
     odd = catalog.by_step(
-        ("odd", id(row)), lambda kind: row.applies(catalog.situation(frozenset(), kind)), bool, False
+        ("odd", id(row)),
+        row.tests,
+        lambda kind: row.applies(catalog.situation(frozenset(), kind)),
+        bool,
+        False,
     )
     cells, directions = np.nonzero(odd[terrain.step_kinds])
     return list(np.unique(cells + np.array(terrain.grid.offsets)[directions]).tolist())
