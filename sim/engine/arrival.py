@@ -159,25 +159,18 @@ def is_locked(state: Position, unit: int) -> bool:
 
 
 def may_stand(state: Position, words: Words, cell: int) -> bool:
-    """Whether a unit could have marched there, or no ban on the hex itself keeps it out."""
-    return bool(
-        _unbanned(state, words)[state.terrain.hex_kind_view[cell]] or enterable(state.terrain, words)[cell]
-    )
+    return bool(standable(state, words)[cell])
 
 
 def standable(state: Position, words: Words) -> Layer:
-    """`may_stand`, by cell."""
-    terrain = state.terrain
-    return state.cached(
-        TERRAIN,
-        ("standable", words),
-        lambda: _unbanned(state, words)[terrain.hex_kinds] | enterable(terrain, words),
-    )
+    """`[cell]`: where a unit could have marched to, or no ban on the hex itself keeps it out."""
+    return state.cached(TERRAIN, ("standable", words), _standable, state.terrain, words)
 
 
-def _unbanned(state: Position, words: Words) -> Layer:
-    catalog, bans = state.scenario.catalog, state.scenario.rules.bans["move"]
-    return catalog.by_hex(("unbanned", words), lambda hex: bans.allow(Situation(words, hex)), bool)
+def _standable(terrain: Terrain, words: Words) -> Layer:
+    bans = terrain.rules.bans["move"]
+    unbanned: Layer = terrain.by_hex(("unbanned", words), lambda hex: bans.allow(Situation(words, hex)), bool)
+    return unbanned | enterable(terrain, words)
 
 
 def enterable(terrain: Terrain, words: Words) -> Layer:

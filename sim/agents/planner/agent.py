@@ -23,7 +23,8 @@ from sim.agents.planner.plans import (
 from sim.agents.planner.rides import Banned, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights, wobble
-from sim.engine import Position, Refused, Trip, Verb, breakthroughs, legal, order, why_not, why_not_move
+from sim.core.errors import IllegalAction
+from sim.engine import Position, Trip, Verb, breakthroughs, legal, order, why_not
 from sim.game.actions import END_PHASE, Action, Move, SpecialMove
 from sim.game.game import View
 from sim.game.questions import position_of
@@ -68,6 +69,8 @@ class GreedyAgent:
 
     def act(self, view: View) -> Action:
         state = position_of(view)
+        if state.verdict:
+            raise IllegalAction("the game is over")
         if state.task:
             return answer(Stakes(state, state.deciding, self.weights))
         moment, phase = _moment_of(state), state.phase
@@ -211,13 +214,11 @@ def _last_resort(state: Position) -> Action:
 def _end_of(state: Position, wanted: Order) -> int | None:
     """Where an order would leave its unit; None if it is not legal after all."""
     unit, cell, by, via = wanted
-    if not by:
-        return None if why_not(state, order(Verb.MOVE, unit, cell), (), via) else cell
-    try:
-        return (
-            None
-            if why_not_move(state, unit)
-            else Trip(state, unit, state.scenario.rules.special_moves[by]).plan(cell).ride[-1]
-        )
-    except Refused:
+    moves = state.scenario.rules.special_moves
+    given = (
+        order(Verb.SPECIAL_MOVE, unit, cell, list(moves).index(by)) if by else order(Verb.MOVE, unit, cell)
+    )
+    if why_not(state, given, (), () if by else via):
         return None
+    is_held = state.enemy_holds(cell, state.phasing)
+    return Trip(state, unit, moves[by]).plan(cell).ride[-1] if by and is_held else cell

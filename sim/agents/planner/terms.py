@@ -12,6 +12,7 @@ from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile
 
 _COLUMN = 1.4  # about what a column's shift does to the odds
+_OFTEN_MET = 12  # battlegrounds, after which two fighters are judged on all the rest
 _PIP = 1.15  # and a pip of the die
 
 
@@ -92,7 +93,10 @@ def term_table(state: Position) -> Records:
 
 def fill_wanted(state: Position) -> None:
     table, examples = term_table(state), fighters_of(state).examples
-    wanted = np.flatnonzero(table.ravel()["status"] == WANTED)
+    statuses = table["status"]
+    is_wanted = (statuses == WANTED).any(axis=2) & ((statuses == KNOWN).sum(axis=2) >= _OFTEN_MET)
+    statuses[is_wanted[:, :, None] & (statuses != KNOWN)] = WANTED  # rather than start again for each
+    wanted = np.flatnonzero(statuses == WANTED)
     for attacker, defender, kind in np.transpose(np.unravel_index(wanted, table.shape)).tolist():
         terms = _terms_on(state, examples[attacker], examples[defender], kind)
         table[attacker, defender, kind] = (*terms, KNOWN)

@@ -7,7 +7,7 @@ from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.combat.engagement import is_engaged_with
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.facts import battleground, facts_of
-from sim.engine.overlays.control import neutral_region
+from sim.engine.overlays.control import foreign_holdings, neutral_region
 from sim.engine.state.aspects import ANYTHING, RULES, enemies_of
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
@@ -92,7 +92,7 @@ def _enemy_cells(state: Position, side: int) -> set[int]:
 
 
 def _foreign_holdings(state: Position, side: int) -> set[int]:
-    return set((state.terrain.holdings & (state.controllers() != side)).nonzero()[0].tolist())
+    return set(foreign_holdings(state, side).nonzero()[0].tolist())
 
 
 class _Around(dict[int, tuple[int, ...]]):

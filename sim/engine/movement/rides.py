@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.core.shelf import Shelf
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of, bits_of_set, bits_where, set_of
-from sim.engine.overlays.control import test_aspects
+from sim.engine.overlays.control import foreign_holdings, test_aspects
 from sim.engine.overlays.flags import Flags, flagged
 from sim.engine.overlays.lines import as_flags, line_obstacles, line_words
 from sim.engine.overlays.zones import movement_zones
@@ -114,7 +114,7 @@ def _ride_line(state: Position, profile: Profile, ride: Ride) -> RideLine:
     dead_ends |= ~bits_where(state, side, ride.through, line_words(state, side, ride, profile.words), NONE)
     if "enemy-units" in ride.avoid:
         if data.holdings:
-            blocked |= bits_of(terrain.holdings & (state.controllers() != side))
+            blocked |= bits_of(foreign_holdings(state, side))
         if data.movement.friends_block:
             dead_ends |= bits_of((state.holding_sides() == side) & ~terrain.holdings)
         if zones and "zones" not in ride.avoid:

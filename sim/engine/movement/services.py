@@ -115,15 +115,15 @@ class Service:
             )
         return reached & self.ends
 
-    def destinations(self, state: Position, rider: Rider) -> tuple[Bits, Bits]:
+    def destinations(self, state: Position, rider: Rider, among: Bits = EVERYWHERE) -> tuple[Bits, Bits]:
         """Where it could end, and the enemy-held hexes that it could assault; room and quotas there aside."""
         if self._plain_ends is not None and self._line:  # most rides have none of the terms below
-            reached = self._line.spread(rider.starts, self._starts) & self._plain_ends
+            reached = self._line.spread(rider.starts, self._starts) & self._plain_ends & among
             here = 1 << state.at[rider.unit]
             return reached ^ here if reached & here else reached, 0
         if not (starts := self.starts(state, rider)):
             return 0, 0
-        unit, cells = rider.unit, self.ends_from(state, rider, starts) & self._standable
+        unit, cells = rider.unit, self.ends_from(state, rider, starts) & self._standable & among
         free, here = cells & self._stops, 1 << state.at[unit]
         if free & here and (self._line or self.move.status in state.profile[unit].words):
             free ^= here
@@ -132,35 +132,37 @@ class Service:
         if not (held := cells & self._held):
             return free, 0
         reached = self.spread(state, rider, starts) | bits_at(starts)
-        targets = cells_in(held).tolist()
-        return free, bits_at(
-            [cell for cell in targets if self.staging(state, unit, cell, reached) is not None]
-        )
+        return free, bits_at([*self.stagings(state, unit, cells_in(held).tolist(), reached)])
 
-    def staging(self, state: Position, unit: int, target: int, reached: Bits) -> int | None:
-        """The hex from which a unit would assault a target, if it may."""
-        assaulting, choices = self.assaulting(state, unit), [target]
-        if self.is_overbooked(state, unit, target):
-            return None
-        if assaulting.assault == "adjacent" and (line := self.line_for(state, unit)):
-            reached &= ~(line.blocked | line.dead_ends | self._held)
-            choices = [
+    def stagings(self, state: Position, unit: int, targets: Sequence[int], reached: Bits) -> dict[int, int]:
+        """The targets that a unit may assault, each with the hex from which it would."""
+        assaulting, terrain, found = self.assaulting(state, unit), state.terrain, {}
+        line = self.line_for(state, unit) if assaulting.assault == "adjacent" else None
+        reached &= ~(line.blocked | line.dead_ends | self._held) if line else 0
+        for target in targets:
+            beside = [
                 cell
-                for direction, cell in state.terrain.neighbours(target)
-                if reached >> cell & 1
-                and line.steps.open_steps.item(cell) >> state.terrain.grid.opposite(direction) & 1
+                for direction, cell in terrain.neighbours(target)
+                if line
+                and reached >> cell & 1
+                and line.steps.open_steps.item(cell) >> terrain.grid.opposite(direction) & 1
             ]
-            choices.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
-        return next((cell for cell in choices if not attack_refusals(state, assaulting, cell, target)), None)
+            beside.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
+            for cell in () if is_overbooked(state, assaulting, target) else beside if line else [target]:
+                if not attack_refusals(state, assaulting, cell, target):
+                    found[target] = cell
+                    break
+        return found
 
     def assaulting(self, state: Position, unit: int) -> Profile:
         return state.scenario.profiles.changed(
             state.profile[unit], frozenset({self.move.assault_status or ""})
         )
 
-    def is_overbooked(self, state: Position, unit: int, target: int) -> bool:
-        aimed = sum([state.profile[other].size for other, aim in state.aims.items() if aim == target])
-        return bool(aimed + self.assaulting(state, unit).size > state.terrain.stacking_limits.item(target))
+
+def is_overbooked(state: Position, assaulting: Profile, target: int) -> bool:
+    aimed = sum([state.profile[other].size for other, aim in state.aims.items() if aim == target])
+    return aimed + assaulting.size > state.terrain.limit_at[target]
 
 
 def _applying(state: Position, quota: Quota, words: Words) -> Bits:

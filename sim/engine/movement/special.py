@@ -8,8 +8,8 @@ from sim.engine.codes import Code, refuse_if
 from sim.engine.movement.bookings import ARRIVING, LEAVING, capacity_left
 from sim.engine.movement.reach import Ints, Search, find_path, search
 from sim.engine.movement.riders import Rider, lone_rider
-from sim.engine.movement.services import Service, service_of
-from sim.engine.overlays.bits import Bits, cells_in
+from sim.engine.movement.services import Service, is_overbooked, service_of
+from sim.engine.overlays.bits import EVERYWHERE, Bits, cells_in
 from sim.engine.state.position import Position
 from sim.rules.facts import Exact
 from sim.rules.procedures import SpecialMove
@@ -66,13 +66,15 @@ class Trip:
         free, targets = self._destinations()
         return cells_in(free), cells_in(targets)
 
-    def _destinations(self) -> tuple[Bits, Bits]:
-        free, targets = (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider)
+    def _destinations(self, among: Bits = EVERYWHERE) -> tuple[Bits, Bits]:
+        free, targets = (
+            (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider, among)
+        )
         full = self._service.over_quota(self.state, self.unit, ARRIVING)
         return free & ~full, targets & ~full
 
     def why_not(self, goal: int) -> Code | None:
-        (free, targets), state, unit = self._destinations(), self.state, self.unit
+        (free, targets), state, unit = self._destinations(1 << goal), self.state, self.unit
         if free >> goal & 1:
             way: Way = "ride" if self.move.ride else "march"
             return None if goal == state.at[unit] else why_not_stop(state, unit, goal, way)
@@ -92,7 +94,7 @@ class Trip:
             "wrong-end": lambda: not service.ends >> goal & 1,
             "no-line": lambda: not self.spread(starts) >> goal & 1,
             "neither-end": lambda: not service.ends_from(state, self._rider, starts) >> goal & 1,
-            "overbooked": lambda: held and service.is_overbooked(state, unit, goal),
+            "overbooked": lambda: held and is_overbooked(state, self.assaulting, goal),
             "no-staging": lambda: held,
         }
         found = next((code for code, is_so in faults.items() if is_so()), None)
@@ -114,9 +116,10 @@ class Trip:
         starts = self.starts() if len(rider.starts) > 1 else rider.starts
         for start in starts:
             if len(starts) == 1 or service.ends_from(state, rider, [start]) >> goal & 1:
-                reached = self.spread([start]) | 1 << start if assault else 0
-                if (end := service.staging(state, self.unit, goal, reached) if assault else goal) is not None:
-                    yield start, end
+                if not assault:
+                    yield start, goal
+                elif staging := service.stagings(state, self.unit, [goal], self.spread([start]) | 1 << start):
+                    yield start, staging[goal]
 
     def starts(self) -> list[int]:
         return self._service.starts(self.state, self._rider)

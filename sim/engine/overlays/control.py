@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.board import Layer
+from sim.board.board import Board, Layer
 from sim.engine.facts import Marks
 from sim.engine.state.aspects import ANYTHING, NEUTRALS, RULES, TERRAIN
 from sim.engine.state.columns import NONE
@@ -56,6 +56,12 @@ def test_aspects(state: Position, test: Row | Sequence[Match], words: Words) -> 
     return TERRAIN if differing is None else state.control_of(differing)
 
 
+def foreign_holdings(state: Position, side: int) -> Layer:
+    """`[cell]`: the holdings that are not a side's. Do not modify it."""
+    on = state.control_of(state.terrain.holdings)
+    return state.cached(on, ("foreign", side), lambda: state.terrain.holdings & (state.controllers() != side))
+
+
 def holdings_of(state: Position, side: int) -> list[int]:
     """Do not modify it."""
     return state.cached(state.control_of(state.terrain.holdings), ("holdings", side), _holdings, state, side)
@@ -68,7 +74,7 @@ def _holdings(state: Position, side: int) -> list[int]:
 
 def neutral_region(state: Position, cell: int, side: int) -> str | None:
     """The neutral region that closes a hex to a side, if one does."""
-    if state.neutral and state.control[cell] != side:
+    if state.neutral and state.control[cell] != side and _neutral_hexes(state)[cell]:
         board = state.scenario.board
         position = board.grid.position(cell)
         return next((name for name in sorted(state.neutral) if board.regions[name][position]), None)
@@ -90,8 +96,9 @@ def neutral_aspects(state: Position) -> int:
 
 
 def _neutral_hexes(state: Position) -> Layer:
-    board = state.terrain.board
-    layers = [np.zeros(board.grid.shape, bool), *(board.regions[name] for name in state.neutral)]
-    return state.cached(
-        TERRAIN, ("neutral", state.neutral), lambda: board.grid.by_cell(np.any(layers, axis=0))
-    )
+    return state.cached(TERRAIN, ("neutral", state.neutral), _regions, state.scenario.board, state.neutral)
+
+
+def _regions(board: Board, names: frozenset[str]) -> Layer:
+    layers = [np.zeros(board.grid.shape, bool), *(board.regions[name] for name in names)]
+    return board.grid.by_cell(np.any(layers, axis=0))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.engine.cargo import boarding_cells
-from sim.engine.overlays.control import holdings_of, neutral_aspects, neutral_set
+from sim.engine.overlays.control import foreign_holdings, holdings_of, neutral_aspects, neutral_set
 from sim.engine.overlays.straits import shut_straits, strait_aspects
 from sim.engine.overlays.zones import movement_zones, zone_aspects
 from sim.engine.state.aspects import ANYTHING, PHASE, TERRAIN
@@ -69,18 +69,13 @@ def _ground_flags(state: Position, side: int) -> Flags:
     data, holder = state.scenario.rules.data, state.holder
     flags = _blocked(holder, (NOBODY,) if data.movement.friends_block else (NOBODY, side))
     if data.holdings:  # a side's own take any number of its units
-        on = state.control_of(state.terrain.holdings)
-        flags = flags | state.cached(on, ("closed holdings", side), _closed_holdings, state, side)
+        flags = flags | flagged(foreign_holdings(state, side), BLOCKED)
         for cell in holdings_of(state, side):
             if holder[cell] == side:
                 flags[cell] = 0
     if state.barred and side == state.phasing:
         flags = flags | flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
     return flags | flagged(movement_zones(state, side), ZONE) if data.zones else flags
-
-
-def _closed_holdings(state: Position, side: int) -> Flags:
-    return flagged(state.terrain.holdings & (state.controllers() != side), BLOCKED)
 
 
 def _blocked(owners: "array[int]", but: tuple[int, ...]) -> Flags:

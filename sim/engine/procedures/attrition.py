@@ -14,6 +14,7 @@ from sim.engine.procedures.fronts import front_name, over_limit
 from sim.engine.procedures.losses import losses_task
 from sim.engine.procedures.occupation import hexes_allowed, occupation_refusals
 from sim.engine.procedures.referee import Deed, Referee, cited
+from sim.engine.state.aspects import ANYTHING
 from sim.engine.state.columns import IN_ATTRITION, NONE
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
@@ -29,6 +30,10 @@ class Contact(NamedTuple):
 
 
 def contact(state: Position, front: int) -> Contact:
+    return state.cached(ANYTHING, ("contact", front), _contact, state, front)
+
+
+def _contact(state: Position, front: int) -> Contact:
     side, inside = state.phasing, list(state.scenario.fronts.values())[front]
     units, cells, barred = set(), set(), []
     for unit in near_the_enemy(state, state.forces[side]):

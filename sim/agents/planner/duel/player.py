@@ -1,11 +1,13 @@
 """A movement phase: first the land war for holdings, and then every unit that has no part in it."""
 
 import random
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.planner.duel.building import choose_type
+from sim.agents.planner.duel.kernels.layout import Mind
 from sim.agents.planner.duel.modelling import LandWar, Step, holding_cells, takers_of
 from sim.agents.planner.duel.mustering import muster
 from sim.agents.planner.duel.outlook import Outlook
@@ -42,7 +44,11 @@ class Duellist:
 
     def __getstate__(self) -> dict[str, object]:
         """A plan holds a position, so a copy makes its own."""
-        return self.__dict__ | {"_plan": None}
+        return {name: value for name, value in vars(self).items() if name != "_mind"} | {"_plan": None}
+
+    @cached_property
+    def _mind(self) -> Mind:
+        return mind_of(fitted_weights())
 
     def _begin(self) -> None:
         self._steps: list[Step] | None = None  # last first; None if they must be planned
@@ -113,7 +119,7 @@ class Duellist:
         model.takers["left"][idle], model.war["heat"] = 0, self._heat
         if self._playouts and aims:
             return war.steps(searched(model, self._playouts // len(aims), seed))
-        return war.steps(decide(model, mind_of(fitted_weights()), _MOST_STEPS * len(units), seed))
+        return war.steps(decide(model, self._mind, _MOST_STEPS * len(units), seed))
 
     def _other_move(self, state: Position) -> Action | None:
         if all(unit in self._aims or not ticks_left(state, unit) for unit in state.forces[state.phasing]):
