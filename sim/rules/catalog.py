@@ -82,11 +82,10 @@ class Catalog:
 
     def _firsts_alike(self, tests: Sequence[Match]) -> list[int]:
         """For each step kind, the first that the tests do not tell apart from it."""
-        seen, blank, firsts = ground_tested(tests), Situation(frozenset(), NOWHERE), dict[Hashable, int]()
-        left, crossed, entered = (
-            _numbered(seen(blank._replace(**{part: kind})) for kind in kinds)
-            for part, kinds in (("origin", self.hexes), ("crossing", self.crossings), ("hex", self.hexes))
-        )
+        seen, firsts = ground_tested(tests), dict[Hashable, int]()
+        left = _numbered(seen(Situation(Words(), NOWHERE, hex)) for hex in self.hexes)
+        crossed = _numbered(seen(Situation(Words(), NOWHERE, crossing=each)) for each in self.crossings)
+        entered = _numbered(seen(Situation(Words(), hex)) for hex in self.hexes)
         steps = enumerate(self.steps[1:], 1)
         return [NO_STEP, *[firsts.setdefault((left[a], crossed[b], entered[c]), k) for k, (a, b, c) in steps]]
 

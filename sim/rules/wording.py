@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from sim.core.words import counted
-from sim.core.words import listed as listed  # the engine words its lists with this too
+from sim.core.words import counted, listed
 from sim.rules.effects import Effect
 from sim.rules.matching import Bounds, Match, Near, Others, Tally, Traces
 from sim.rules.procedures import SpecialMove

@@ -138,7 +138,7 @@ def absence_reasons(terrain: Terrain, cell: int) -> list[Reason]:
     if not present:  # unexplored
         return []
     return [
-        row.reason(f"counts as no {name}")
+        row.reason(f"the {name} there is ignored")
         for row in terrain.rules.data.absent
         for name in terrain.rules.hexes_named(row.features)
         if terrain.board.terrain[name][position] and name not in present

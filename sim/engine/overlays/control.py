@@ -58,8 +58,12 @@ def test_aspects(state: Position, test: Row | Sequence[Match], words: Words) -> 
 
 def foreign_holdings(state: Position, side: int) -> Layer:
     """`[cell]`: the holdings that are not a side's. Do not modify it."""
-    on = state.control_of(state.terrain.holdings)
-    return state.cached(on, ("foreign", side), lambda: state.terrain.holdings & (state.controllers() != side))
+    return state.cached(state.control_of(state.terrain.holdings), ("foreign", side), _foreign, state, side)
+
+
+def _foreign(state: Position, side: int) -> Layer:
+    cells: Layer = state.terrain.holdings & (state.controllers() != side)
+    return cells
 
 
 def holdings_of(state: Position, side: int) -> list[int]:

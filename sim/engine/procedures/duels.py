@@ -17,6 +17,7 @@ from sim.engine.procedures.changes import eliminate, explore, hurt, relocate, ta
 from sim.engine.procedures.marching import spend
 from sim.engine.procedures.referee import Deed, Event, Referee, cited
 from sim.engine.state.columns import OFF_MAP
+from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.state.works import set_work, work_in_hand
 
@@ -98,7 +99,7 @@ def _overcome_holding(referee: Referee, unit: int, cell: int) -> None:
         referee.tell({"event": "production-lost", "hex": state.label(cell)}, side, state.control[cell])
         return
     for other in state.stacks.get(cell, ()):
-        eliminate(referee, other, "its holding was taken")
+        eliminate(referee, other, f"{hex_name(state, cell)} was taken")
     if state.builds:
         set_work(state, cell, None)
     take_hexes(referee, side, [cell])

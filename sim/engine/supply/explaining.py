@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sim.core.reasons import Reason
+from sim.core.words import listed
 from sim.engine.overlays.control import hexes_where
 from sim.engine.overlays.lines import line_words
 from sim.engine.overlays.zones import enemy_zones
@@ -15,7 +16,6 @@ from sim.engine.supply.tracing import Ignoring, Trace, row_sources, sources, tra
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut, zone_exceptions
 from sim.rules.facts import Level
 from sim.rules.procedures import Leg
-from sim.rules.wording import listed
 
 _MOST_CITED = 8
 

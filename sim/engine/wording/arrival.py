@@ -2,6 +2,7 @@
 
 from sim.core.errors import IllegalAction
 from sim.core.reasons import Reason
+from sim.core.words import listed
 from sim.engine.arrival import Way, bans_on, step_bans
 from sim.engine.basing import based_with, fits, limits_at, of_its_kind
 from sim.engine.cargo import carrier_for
@@ -13,7 +14,7 @@ from sim.engine.state.columns import ASHORE
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut
-from sim.rules.wording import listed, row_text, tests_text
+from sim.rules.wording import row_text, tests_text
 
 
 def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int, way: Way) -> list[Reason]:

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from sim.core.reasons import Reason
+from sim.core.words import listed
 from sim.engine.arrival import why_not_enter
 from sim.engine.codes import Code, Refused
 from sim.engine.combat.attackers import attack_refusals, fire_faults, may_apply
@@ -12,7 +13,7 @@ from sim.engine.procedures.obligations import duties
 from sim.engine.procedures.overruns import cleared
 from sim.engine.state.position import Position
 from sim.engine.wording.arrival import arrival_reasons
-from sim.rules.wording import listed, row_text, tests_text
+from sim.rules.wording import row_text, tests_text
 
 
 def battle_reasons(state: Position, refused: Refused) -> list[Reason]:
