@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from sim.core.report import Place
-from sim.core.words import counted
+from sim.core.words import counted, listed
 from sim.rules.battle import Advantage, DiceTable, OtherTable, Result
 from sim.rules.calculation import Calculation, groups_of
 from sim.rules.effects import Effect
@@ -19,7 +19,7 @@ from sim.rules.procedures import Leg, Line, Quota, Reprieve, SpecialMove, Supply
 from sim.rules.rows import Ban, BasingLimit, Cited, Modifier, Row
 from sim.rules.rules import Rules
 from sim.rules.vocabulary import Absence
-from sim.rules.wording import effect_text, fee_text, listed, match_text, tests_text
+from sim.rules.wording import effect_text, fee_text, match_text, tests_text
 
 _TITLES = {
     "phases": "Sequence of play",
