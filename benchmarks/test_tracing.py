@@ -3,16 +3,18 @@
 from collections import defaultdict
 
 import numpy as np
+import pytest
 
 from sim.tracing.filling import filled_in
 from sim.tracing.fitting import find_grid
 from sim.tracing.suggesting import Suggester
 from tests.shared_data import needs_data
-from tests.tracing.painter import painted
+from tests.tracing.painter import Sheet, painted
 from tests.tracing.scans import compared
 from tests.tracing.scoring import examples_of, precision_and_recall, share_right, waterloo
+from tests.tracing.worn import WornSheet
 
-SEEDS, DRAWS = range(100, 124), 2
+SEEDS, DRAWS = range(200, 224), 2
 
 
 def scores(scan, truth, draws):
@@ -27,9 +29,9 @@ def scores(scan, truth, draws):
             yield from ((f"{name} precision", precision), (f"{name} recall", recall))
 
 
-def painted_scores(seeds):
+def painted_scores(seeds, kind):
     for seed in seeds:
-        scan, truth, _ = painted(seed, busy=seed % 5 > 1)
+        scan, truth, _ = painted(seed, busy=seed % 5 > 1, kind=kind)
         fit = find_grid(scan)
         worst, missed, extra = compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)
         yield from (("worst centre", worst), ("hexes missed or added", missed + extra))
@@ -46,8 +48,9 @@ def report(benchmark, measure):
     assert np.mean(figures["river recall"]) > 0.9
 
 
-def test_painted_maps(benchmark):
-    report(benchmark, lambda: painted_scores(SEEDS[:1] if benchmark.disabled else SEEDS))
+@pytest.mark.parametrize("kind", [Sheet, WornSheet], ids=["plain", "worn"])
+def test_painted_maps(benchmark, kind):
+    report(benchmark, lambda: painted_scores(SEEDS[:1] if benchmark.disabled else SEEDS, kind))
 
 
 @needs_data

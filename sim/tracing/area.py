@@ -9,16 +9,18 @@ import cv2
 import numpy as np
 
 from sim.board.board import Layer
-from sim.board.image import Floats, project
+from sim.board.image import Floats, project, scaling
+from sim.formats.images import Scan
 from sim.grid import Grid
 from sim.tracing.patterns import Marks
 from sim.tracing.placing import Placement, around, centres, outline, steps
-from sim.tracing.ridges import Greys, Plane, ridges, sampled
+from sim.tracing.ridges import Greys, Plane, resized, ridges, sampled
 
 _PITCH = 40
 _CLIPPED = 0.8  # a hex counts if this much of its width is in the picture
 _FAINTEST = 0.4  # the least share of a usual line's strength that is more likely a line than not
 _PLAINLY = 2.0  # standard deviations
+_SAME_COLOUR = 14  # in levels of red, green and blue
 
 
 def playing_area(greys: Greys, placement: Placement, ink: int, marks: Marks = "sides") -> Layer:
@@ -49,6 +51,7 @@ def playing_area(greys: Greys, placement: Placement, ink: int, marks: Marks = "s
         if not (shown := shown & inside & ~area & beside.any(axis=-1)).any():
             break
         area |= shown
+    largest = area.copy()
     while not greys.edges:  # where two hexes of one colour meet, there is no edge to miss
         exposed = ~around(grid, area) & area[..., None]
         count, total = exposed.sum(axis=-1), (evidence * exposed).sum(axis=-1)
@@ -56,7 +59,27 @@ def playing_area(greys: Greys, placement: Placement, ink: int, marks: Marks = "s
         if not (bare := bare | (count == grid.directions)).any():
             break
         area &= ~bare
-    return area
+    faint = evidence.mean(axis=-1) < usual / 8
+    return area | _hidden(greys.scan, placement, largest & ~area, area, faint, inside & ~largest)
+
+
+def _hidden(scan: Scan, placement: Placement, cut: Layer, kept: Layer, faint: Layer, beyond: Layer) -> Layer:
+    """Those hexes cut whose colour hides the lines within the map too, and is not the margin's."""
+    if not cut.any() or not kept.any() or not beyond.any():
+        return np.zeros_like(cut)
+    small = resized(np.asarray(scan.pixels), min(1, 6 / (placement.pitch * scan.reduction[0, 0])))
+    onto = scaling(small.shape[1] / scan.size[0], small.shape[0] / scan.size[1])
+    colours = sampled(small, project(onto, placement.corners(0.5))).mean(axis=2)
+
+    def alike(layer: Layer) -> Floats:
+        others = colours[layer][:: kept.size // 5000 + 1]
+        return np.array(
+            [(np.linalg.norm(others - each, axis=1) < _SAME_COLOUR).sum() for each in colours[cut]]
+        )
+
+    hidden = np.zeros_like(cut)
+    hidden[cut] = (alike(kept & faint) > np.maximum(2, alike(kept) / 2)) & (alike(beyond) < 3)
+    return hidden
 
 
 def _dots(lines: Plane, placement: Placement, marks: Marks) -> tuple[Floats, Floats]:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -58,18 +57,26 @@ class Artwork:
         starts = np.expand_dims(self.centres - self._corner, tuple(range(2, offsets.ndim + 1)))
         return np.stack([sampled(picture, (row + offsets) * self._pitch, nearest=True) for row in starts])
 
+    def colours_at(self, points: Floats) -> Plane:
+        return sampled(self.lab, (points - self._corner) * self._pitch)
+
     @cached_property
     def colours(self) -> Palette:
         return _palette(blurred(self.lab, 0.7), 64)
 
     @cached_property
     def textures(self) -> Palette:
-        """Dark and light marks of three sizes, and which way the edges run."""
-        light = [blurred(self.lab[..., 0], sigma) for sigma in (0.6, 1.2, 2.4, 4.8)]
-        marks = [finer - coarser for finer, coarser in pairwise(light)]
-        down, across = np.gradient(light[0])
-        slopes = [np.sqrt(blurred(slope**2, 1.5)) for slope in (down, across)]
-        return _palette(np.arcsinh(np.stack([*marks, *slopes], axis=-1)), 48)
+        """Dark and light spots and strokes of three sizes, whichever way they run."""
+        marks = np.empty((*self.lab.shape[:2], 3, 4), np.float32)
+        for size, sigma in enumerate((0.7, 1.4, 2.8)):
+            light = blurred(self.lab[..., 0], sigma) * sigma**2 / 4
+            xx, yy, xy = (cv2.Sobel(light, -1, *order) for order in ((2, 0), (0, 2), (1, 1)))
+            # A spot curves alike in every direction, and a stroke only across itself.
+            curve, uneven = (xx + yy) / 2, cv2.magnitude((xx - yy) / 2, xy)
+            for shade, bend in enumerate((curve, -curve)):
+                marks[..., size, shade] = np.maximum(bend - uneven, 0)
+                marks[..., size, 2 + shade] = np.minimum(2 * uneven, bend + uneven) * (bend > 0)
+        return _palette(np.sqrt(marks, out=marks).reshape(*marks.shape[:2], -1), 64)
 
     @cached_property
     def inks(self) -> Palette:

@@ -21,7 +21,7 @@ class Greys:
     """A scan in grey, at each of several sizes. With `edges`, dark wherever one colour meets another."""
 
     def __init__(self, scan: Scan, edges: bool = False) -> None:
-        self.size, self.edges, self.breadth = scan.size, edges, 1.0
+        self.scan, self.size, self.edges, self.breadth = scan, scan.size, edges, 1.0
         self.levels: list[Plane] = [_edges(scan) if edges else np.asarray(scan.pixels.convert("L"))]
         while min(self.levels[-1].shape) >= 200:
             self.levels.append(resized(self.levels[-1], 0.5))

@@ -15,7 +15,8 @@ from sim.draw.sheet import looks_of
 from sim.formats.images import Scan
 from sim.tracing.artwork import Artwork
 from sim.tracing.joints import Course, Joints
-from sim.tracing.lines import Line, learn_line, told_apart
+from sim.tracing.lines import Line, learn_line
+from sim.tracing.networks import settled_margins
 from sim.tracing.placing import Placement
 from sim.tracing.strips import Strips
 from sim.tracing.terrain import hex_looks, suggest_terrain
@@ -64,10 +65,10 @@ class Suggester:
             if (layer & examples.has_neighbour).any() and examples.hexsides.keys() - settled
         }
         hexsides, doubts = {}, {}
-        for name in [name for name in lines if name not in settled]:
+        for name, margins in settled_margins(lines).items():
+            if name in settled:
+                continue
             line, given = lines[name], examples.hexsides[name]
-            margins = np.min([line.margins, *(told_apart(line, rival) for rival in lines.values())], axis=0)
-            margins = line.joints.joined(np.where(line.examples, 1, margins))
             spread = self._spread(np.where(line.joints.stubs(margins > 0), margins / 4, margins), -1)
             undecided = examples.has_neighbour & ~self._both(given | barred[name])
             found = (spread > 0) & undecided

@@ -13,7 +13,8 @@ from sim.tracing.placing import outline
 
 # How far out each part of a hex reaches, and its weight. Symbols stand in the middle.
 _PARTS = ((0.88, 1), (0.5, 0.7), (0.22, 0.3))
-_MOST_GUESSES = 1500
+_LOOKS = 100
+_GUESS = 0.08  # how much a guess counts, beside an example
 
 
 def hex_looks(art: Artwork) -> Floats:
@@ -21,18 +22,24 @@ def hex_looks(art: Artwork) -> Floats:
     line = np.linspace(-0.55, 0.55, 34, dtype=np.float32)
     points = np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
     corners = outline(art.grid.kind)
-    depth = 2 * (points @ (corners + np.roll(corners, 1, axis=0)).T).max(axis=1)
+    towards = 2 * points @ (corners + np.roll(corners, 1, axis=0)).T
+    depth, nearest = towards.max(axis=1), towards.argmax(axis=1)
+    inside = depth < _PARTS[0][0]
+    depth, nearest = depth[inside], nearest[inside]
     parts = []
-    for palette, width, weight in ((art.colours, 3, 1), (art.textures, 0.5, 0.4)):
-        for reach, share in _PARTS:
-            codes = art.at(palette.codes, points[depth < reach]).reshape(art.centres[..., 0].size, -1)
-            # The root makes a little of an ink count nearly as much as a lot.
-            parts.append(weight * share * (palette.shares(codes, width) + 1e-4) ** 0.25)
+    for palette, width, weight in ((art.colours, 3, 1), (art.textures, 0.4, 0.7)):
+        codes = art.at(palette.codes, points[inside]).reshape(art.centres[..., 0].size, -1)
+        shares = [(share, palette.shares(codes[:, depth < reach], width)) for reach, share in _PARTS]
+        # A road or a name crosses only some of a hex's wedges, so their median shows the ground beneath.
+        wedges = [(nearest == side) & (depth > _PARTS[-1][0]) for side in range(len(corners))]
+        shares.append((1, np.median([palette.shares(codes[:, wedge], width) for wedge in wedges], axis=0)))
+        # The root makes a little of an ink count nearly as much as a lot.
+        parts += [weight * share * (part + 1e-4) ** 0.25 for share, part in shares]
     looks = np.concatenate(parts, axis=1)
     looks = (looks - looks.mean(axis=0)) / np.sqrt(looks.std(axis=0) + 0.01)
     # Whatever varies most, such as decorative woods, would otherwise drown the small symbols.
     variances, axes = np.linalg.eigh(looks.T @ looks / len(looks))
-    looks = looks @ axes / np.sqrt(np.abs(variances) + 0.04 * variances.sum() + 1e-9)
+    looks = looks @ (axes / np.sqrt(np.abs(variances) + 0.035 * variances.sum() + 1e-9))[:, -_LOOKS:]
     return np.reshape(looks / (np.sqrt((looks**2).sum(axis=1).mean()) + 1e-9), (*art.grid.shape, -1))
 
 
@@ -85,8 +92,15 @@ def _chances(looks: Floats, kinds: NDArray[np.int64]) -> Floats:
     for _ in range(3):  # the examples do not tell how common each kind is, but the guesses do
         chances = first * np.sqrt(chances.mean(axis=0) / np.bincount(kinds[known]))
         chances /= chances.sum(axis=1, keepdims=True)
-    used = known | (np.arange(len(kinds)) % (len(kinds) // _MOST_GUESSES + 1) == 0)
-    guesses = np.where(known, kinds, chances.argmax(axis=1))
-    weights = np.where(known, 1, 0.02 * chances.max(axis=1) ** 2)
-    result: Floats = model.fit(looks[used], guesses[used], weights[used]).predict_proba(looks)
-    return result
+    given, from_examples = np.eye(chances.shape[1])[kinds[known]], np.log(chances + 1e-9)
+    for _ in range(4):  # the guesses show how hexes of one kind differ, which is then discounted
+        chances[known] = given
+        weights = chances**2 * (np.where(known, 1, _GUESS) / (chances**2).sum(axis=1))[:, None]
+        totals = weights.sum(axis=0)
+        means = weights.T @ looks / totals[:, None]
+        spread = ((looks.T * weights.sum(axis=1)) @ looks - (means.T * totals) @ means) / totals.sum()
+        ways = np.linalg.solve(spread + (0.005 * np.trace(spread) + 1e-6) * np.eye(len(spread)), means.T)
+        fits = looks @ ways - (means.T * ways).sum(axis=0) / 2
+        odds = fits / 1.5 + from_examples / 2 + np.log(chances.mean(axis=0))
+        chances = np.exp(odds - np.logaddexp.reduce(odds, axis=1, keepdims=True))
+    return np.asarray(chances)

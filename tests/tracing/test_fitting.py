@@ -75,6 +75,20 @@ def test_a_grid_with_no_lines(marks):
     assert compared(snapped(scan, rough).placement.matrix, truth.grid, truth.present, truth)[0] < 0.02
 
 
+def test_ground_that_hides_the_lines_is_kept_at_the_edge():
+    sheet = Sheet(grid := Grid("flat", 16, 12), 48, np.random.default_rng(1))
+    sheet.pixels[:] = (140, 110, 130)
+    sheet.pixels[sheet.mask(np.ones(grid.shape, bool)) > 0] = 235
+    sheet.rule("grey")
+    woods = np.zeros(grid.shape, bool)
+    woods[:3, :3] = woods[5:9, 6:11] = True
+    sheet.pixels[sheet.mask(woods) > 0] = (80, 150, 80)  # as light as the margin
+    scan, matrix = sheet.scanned()
+    truth = replace(Board.from_arrays({}, shape=grid.shape), image=MapImage(None, matrix))
+    fit = find_grid(scan)
+    assert compared(fit.placement.matrix, fit.placement.grid, fit.present, truth)[1:] == (0, 0)
+
+
 def test_a_grid_that_is_nearly_right_snaps_to_the_lines():
     scan, truth = scanned(SMALL)
     rough = Placement(SMALL.grid, truth.image.matrix @ scaling(1.008, origin=(-0.12, 0.05)))

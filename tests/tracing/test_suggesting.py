@@ -4,15 +4,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from sim.board import Board
 from sim.formats.mapfile import read_map, write_map
 from sim.tracing.filling import filled_in
+from sim.tracing.joints import Joints
 from sim.tracing.suggesting import Suggester
 from tests.shared_data import needs_data
 from tests.tracing.painter import painted
 from tests.tracing.scans import bundled, scanned
 from tests.tracing.scoring import examples_of, five, precision_and_recall, share_right, waterloo
+from tests.tracing.worn import WornSheet
 
 
 def test_the_command_fills_in_a_busy_map(hexsim):
@@ -58,6 +61,35 @@ def test_a_river_is_followed_into_ground_that_no_example_shows():
     found = filled_in(examples, Suggester(scan, examples).suggest(examples, "clear"))
     assert min(precision_and_recall(found, truth, "river")) > 0.95
     assert found.hexsides["river"][hidden].mean() > 0.9
+
+
+@pytest.mark.parametrize("routes", [("solid", "ties"), ("solid", "dashes")], ids="-".join)
+def test_roads_and_railroads_in_one_ink(routes):
+    kind = type("OneInk", (WornSheet,), {"ROUTES": (routes,)})
+    scan, truth, _ = painted(11, busy=False, columns=20, rows=14, pitch=84, kind=kind)
+    examples = replace(examples_of(truth, [], ["road", "railroad"]), terrain={})
+    found = filled_in(examples, Suggester(scan, examples).suggest(examples, "clear"))
+    for name in examples.hexsides:
+        assert min(precision_and_recall(found, truth, name)) > 0.8, name
+
+
+@pytest.mark.parametrize("course", ["along", "across"])
+def test_a_gap_is_closed_and_a_speck_dropped(course):
+    board = Board.from_arrays({}, shape=(9, 9))
+    sides = board.has_neighbour[..., :3]
+    layer = np.zeros_like(board.has_neighbour)
+    if course == "across":
+        layer[:, 4, 0] = True
+    else:
+        layer[:, 4, 1:3] = True
+    line, joints = layer[..., :3][sides], Joints(board, sides, course)
+    seen = np.where(line, 5.0, -5.0)
+    seen[np.flatnonzero(line)[3]] = -2
+    layer[:] = False
+    layer[4, 1, 0] = True
+    seen[layer[..., :3][sides]] = 2
+    urged = joints.urged(np.column_stack([seen, seen]), joints.costs(line))
+    assert np.array_equal(seen + urged.sum(axis=1) > 0, line)
 
 
 def test_what_is_missing_is_named(hexsim):
