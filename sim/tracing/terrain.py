@@ -14,6 +14,7 @@ from sim.tracing.placing import outline
 # How far out each part of a hex reaches, and its weight. Symbols stand in the middle.
 _PARTS = ((0.88, 1), (0.5, 0.7), (0.22, 0.3))
 _LOOKS = 100
+_DOUBTFUL = 6  # a lead this small is often wrong, since learning from guesses breeds confidence
 _GUESS = 0.08  # how much a guess counts, beside an example
 
 
@@ -58,12 +59,12 @@ def suggest_terrain(
             kinds[examples[name]] = number
         if given.all() or len(np.unique(kinds[kinds >= 0])) < 2:
             continue
-        chances = _chances(looks[present], kinds)
-        second, first = np.sort(chances, axis=1)[:, -2:].T
-        doubt[present] = np.maximum(doubt[present], (1 - first + second) * ~given)
+        odds = _odds(looks[present], kinds)
+        second, first = np.sort(odds, axis=1)[:, -2:].T
+        doubt[present] = np.maximum(doubt[present], 0.5 ** ((first - second) / _DOUBTFUL) * ~given)
         for number, name in enumerate(group):
             found[name] = np.zeros(present.shape, bool)
-            found[name][present] = (chances.argmax(axis=1) == number) & ~given
+            found[name][present] = (odds.argmax(axis=1) == number) & ~given
     return found, doubt
 
 
@@ -84,8 +85,8 @@ def _exclusive_groups(examples: Mapping[str, Layer], ground: str) -> list[list[s
     return groups
 
 
-def _chances(looks: Floats, kinds: NDArray[np.int64]) -> Floats:
-    """`[hex, kind]`. It learns again from its own guesses, which show it more variety than the examples."""
+def _odds(looks: Floats, kinds: NDArray[np.int64]) -> Floats:
+    """`[hex, kind]`, as logarithms. It learns again from its own guesses, which vary more than examples."""
     known = kinds >= 0
     model = LogisticRegression(C=50, max_iter=300, tol=1e-3)
     first = chances = model.fit(looks[known], kinds[known]).predict_proba(looks)
@@ -103,4 +104,4 @@ def _chances(looks: Floats, kinds: NDArray[np.int64]) -> Floats:
         fits = looks @ ways - (means.T * ways).sum(axis=0) / 2
         odds = fits / 1.5 + from_examples / 2 + np.log(chances.mean(axis=0))
         chances = np.exp(odds - np.logaddexp.reduce(odds, axis=1, keepdims=True))
-    return np.asarray(chances)
+    return np.asarray(odds)

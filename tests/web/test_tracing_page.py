@@ -50,15 +50,17 @@ def test_from_a_picture_to_a_scenario(trace, page):
         user.click(hex)
         user.type(label)
     user.press("]")
-    user.stroke((8, 1), (8, 2), (8, 3), (7, 3))
+    user.stroke((7, 1), (7, 2), (7, 3), (6, 3))
     user.own_brush("sea", "terrain")
     user.stroke((0, 0), (2, 0), (2, 1))
-    assert page.locator(".suggested[data-name=sea] text").count() > 20
+    assert page.locator(".suggested[data-name=sea] text").count() > 40
     assert page.locator(".confirmed[data-name=sea] text").count() == 4
     page.reload()
     user.settle()
     assert page.locator(".confirmed[data-name=sea] text").count() == 4
 
+    user.press("1")
+    user.stroke((8, 1), (9, 1))  # sea painted as open ground leaves the rest of it in doubt
     user.press("n")
     asked = read_map("map.toml").index(user.text("#question").split()[1])
     user.press("2", "Escape", "0")
