@@ -159,18 +159,20 @@ def is_locked(state: Position, unit: int) -> bool:
 
 
 def may_stand(state: Position, words: Words, cell: int) -> bool:
-    return bool(standable(state, words)[cell])
+    """Whether no ban on the hex itself keeps a unit out, or it could have marched there."""
+    unbanned = state.cached(TERRAIN, ("unbanned", words), _unbanned, state.terrain, words)
+    return bool(unbanned[state.terrain.hex_kind_view[cell]] or enterable(state.terrain, words)[cell])
 
 
-def standable(state: Position, words: Words) -> Layer:
-    """`[cell]`: where a unit could have marched to, or no ban on the hex itself keeps it out."""
-    return state.cached(TERRAIN, ("standable", words), _standable, state.terrain, words)
+def standable(terrain: Terrain, words: Words) -> Layer:
+    """`may_stand`, by cell."""
+    cells: Layer = _unbanned(terrain, words)[terrain.hex_kinds] | enterable(terrain, words)
+    return cells
 
 
-def _standable(terrain: Terrain, words: Words) -> Layer:
+def _unbanned(terrain: Terrain, words: Words) -> Layer:
     bans = terrain.rules.bans["move"]
-    unbanned: Layer = terrain.by_hex(("unbanned", words), lambda hex: bans.allow(Situation(words, hex)), bool)
-    return unbanned | enterable(terrain, words)
+    return terrain.catalog.by_hex(("unbanned", words), lambda hex: bans.allow(Situation(words, hex)), bool)
 
 
 def enterable(terrain: Terrain, words: Words) -> Layer:

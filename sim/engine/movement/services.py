@@ -170,7 +170,7 @@ def _applying(state: Position, quota: Quota, words: Words) -> Bits:
 
 
 def _standable(state: Position, words: Words) -> Bits:
-    return bits_of(standable(state, words))
+    return bits_of(standable(state.terrain, words))
 
 
 def _held(state: Position, side: int) -> Bits:

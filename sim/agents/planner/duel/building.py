@@ -12,7 +12,7 @@ from sim.paths import UNREACHED
 
 _TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
 _HOLDINGS_A_FERRY = 2
-_HOLDINGS_A_FLYER = 5
+_HOLDINGS_A_FLYER = 2
 _TAKERS_A_HOLDING = 2
 _TAKERS_A_FERRY = 3
 
@@ -45,10 +45,11 @@ def _needs(outlook: Outlook, roles: Counter[Role]) -> list[Role]:
     """Takers beyond a few for each holding and ferry are stranded, and call for other arms instead."""
     holdings, ferries = len(outlook.holdings), roles[Role.FERRY]
     stranded = roles[Role.TAKER] > _TAKERS_A_HOLDING * holdings + _TAKERS_A_FERRY * ferries
+    has_met = bool(outlook.enemies or outlook.enemy_holdings)  # until then, scouts and takers gain more
     needs = [
         (Role.FERRY, stranded or ferries < holdings // _HOLDINGS_A_FERRY),
         (Role.FLYER, outlook.unexplored.any() and roles[Role.FLYER] < (holdings + 2) // _HOLDINGS_A_FLYER),
-        (Role.ESCORT, roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
+        (Role.ESCORT, has_met and roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
         (Role.FLYER, stranded and roles[Role.FLYER] < holdings // 2),
         (Role.TAKER, True),
     ]
