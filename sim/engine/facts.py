@@ -12,14 +12,13 @@ from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.rules.catalog import NO_STEP
 from sim.rules.facts import NOWHERE, PROBED, Crossing, Exact, HexFacts, Probe, Situation, Words
-from sim.rules.matching import Match, matches
+from sim.rules.matching import ABOUT_THE_UNIT, Match, matches
 from sim.scenario.units import Profile
 
 Answer = Layer | bool
 """For each cell, or for all alike."""
 ANSWERS: dict[str, Callable[[Position, Any, int, int], Answer]] = {}
 """By a probe's key: from its value, the side and the unit. `probes.py` fills it, since answers need facts."""
-_ABOUT_THE_UNIT = frozenset({"engaged", "near", "stacked_with", "this_turn", "traces"})
 
 
 def step_kind(state: Position, origin: int, cell: int) -> int:
@@ -105,7 +104,7 @@ def passing(state: Position, tests: Sequence[Match], units: Iterable[int]) -> li
 
 
 def answer(state: Position, probe: Probe, side: int, unit: int) -> Answer:
-    key = (probe.word, side, unit if probe.key in _ABOUT_THE_UNIT else NONE)
+    key = (probe.word, side, unit if probe.key in ABOUT_THE_UNIT else NONE)
     return state.cached(ANYTHING, key, ANSWERS[probe.key], state, probe.value, side, unit)
 
 

@@ -212,6 +212,7 @@ ON_THE_POSITION = frozenset({
     "range", "turn", "phase", "in_zone", "from_zone", "engaged", "in_supply", "source", "stacked_with",
     "near", "traces", "count", "this_turn",
 })  # fmt: skip
+ABOUT_THE_UNIT = frozenset({"engaged", "near", "stacked_with", "this_turn", "traces"})
 
 
 class Others(Record):

@@ -13,7 +13,7 @@ from sim.rules.battle import ResultsTable
 from sim.rules.calculation import Bans, Calculation
 from sim.rules.effects import Act, Effect, acts_of
 from sim.rules.facts import ENGINE_WORDS, PROBED, Exact, Words, side_word
-from sim.rules.matching import Match, probes_in, walk
+from sim.rules.matching import ABOUT_THE_UNIT, Match, probes_in, walk
 from sim.rules.phases import Phase, phase_rule
 from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
 from sim.rules.schema import Ruleset, Section
@@ -123,6 +123,15 @@ class Rules:
     def probed_keys(self) -> frozenset[str]:
         """The kinds of test on the position that the rules make."""
         return frozenset(probe.key for probe in probes_in(tests_in(self.data)))
+
+    @cached_property
+    def retreats_vary(self) -> bool:
+        """Whether two like units in one hex can have different retreats."""
+        rows = [
+            self.data.retreats,
+            *(list(self.bans[purpose].rows) for purpose in ("move", "retreat", "stop")),
+        ]
+        return any(probe.key in ABOUT_THE_UNIT for probe in probes_in(tests_in(rows)))
 
     @cached_property
     def hex_features(self) -> frozenset[str]:

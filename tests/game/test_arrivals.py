@@ -156,3 +156,14 @@ def test_a_train_that_the_enemy_can_stop_meets_zones_as_a_march_does(zones, ends
     units = [unit("r", "infantry", "1-1", "0102"), unit("b", "infantry", "1-1", "0204")]
     game = position(rules, (2, 6), units, hexsides={"rail": ["-".join(column(1, 6))]})
     assert {a.hex for a in game.legal_actions("r") if isinstance(a, sim.SpecialMove)} == ends
+
+
+@pytest.mark.parametrize("led", ["b1", "b2"])
+def test_like_units_in_one_hex_are_each_forecast_their_own_retreat(led):
+    ban = {"row": "Leaderless", "bars": "retreat", "unless": {"near": {"same_formation": True, "hexes": 3}}}
+    units = [unit(id, "infantry", "2-1", "0102", formation="x" * (id == led)) for id in ("b1", "b2")]
+    units += [unit("r", "infantry", "1-1", "0101"), unit("b-hq", "infantry", "1-1", "0105", formation="x")]
+    game = position(always({"defender": {"retreat": 1}}, ban=[ban]), (1, 5), units)
+    assert game.odds(["r"], "0102").expected_losses == (0, 2)
+    game.apply(sim.Attack(["r"], "0102"))
+    assert game.losses["blue"] == 2

@@ -6,11 +6,12 @@ import pytest
 
 import sim
 from sim.engine import why_not
-from sim.game.questions import position_of
+from sim.game.questions import glance_at, position_of
 from sim.game.spelling import parse_action
 from sim.rules.catalog import NO_STEP
 from tests.game.playing import skirmish
 from tests.kit.worlds import SALT_ROAD
+from tests.positions import position
 from tests.thorough import how_many
 
 
@@ -64,3 +65,10 @@ def test_dropping_kept_answers_changes_no_game(monkeypatch, name, agent):
         forgetful = sim.run(sim.load(name, 987), agent)
     usual = sim.run(sim.load(name, 987), agent)
     assert (forgetful.forfeit, forgetful.game.history) == (None, usual.game.history)
+
+
+def test_a_game_with_no_units_plays_on_after_a_glance():
+    game = position("war-of-the-suns", (2, 2), [])
+    while not game.over:
+        assert glance_at(game).fingerprint() == position_of(game).fingerprint()
+        game.apply(sim.EndPhase())

@@ -17,7 +17,7 @@ from sim.engine.movement.offers import Needs, cells_meeting, offer_aspects, spec
 from sim.engine.movement.reach import Ints, Search, search, where_they_may_stop
 from sim.engine.movement.riders import Rider, likely_riders
 from sim.engine.overlays.bits import Bits
-from sim.engine.overlays.control import probes_of, test_aspects
+from sim.engine.overlays.control import test_aspects
 from sim.engine.overlays.flags import march_aspects
 from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import ANYTHING, BOOKINGS, NEUTRALS, PHASE, ROOM, TERRAIN
@@ -101,12 +101,12 @@ def _listing_aspects(state: Position) -> _Aspects:
 def _aspects_for(state: Position, profiles: frozenset[Profile], marching: int) -> _Aspects:
     rules, phase, on = state.scenario.rules, state.phase, PHASE | marching
     mixes_fighting = phase.fights or rules.data.duel or rules.data.overrun
-    is_probed = probes_of(state, phase.row.units) or rules.allowance.probes or rules.bans["stop"].probes
-    if mixes_fighting or is_probed or rules.stacking_varies:
+    if mixes_fighting or rules.allowance.probes or rules.stacking_varies:
         on = ANYTHING
     stops = 0
     for profile in profiles:
         stops |= base_aspects(state, profile) if profile.pool else 0
+        on |= test_aspects(state, phase.row.units, profile.words) if phase.row.units else 0
         for row in rules.bans["stop"].rows:
             on |= test_aspects(state, row, profile.words)
     pools = {each.pool: [other for other in profiles if other.pool == each.pool] for each in profiles}

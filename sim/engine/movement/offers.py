@@ -12,7 +12,7 @@ from sim.engine.movement.special import room_on, why_not_ride
 from sim.engine.orders import ONE_UNIT, Verb, order
 from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_of
 from sim.engine.stacking import room_needed
-from sim.engine.state.aspects import ROOM
+from sim.engine.state.aspects import ANYTHING, ROOM
 from sim.engine.state.position import Position
 from sim.rules.facts import Exact
 from sim.rules.procedures import SpecialMove
@@ -37,7 +37,7 @@ def usable_moves(state: Position, side: int, phase: str) -> list[SpecialMove]:
 
 def offer_aspects(state: Position, move: SpecialMove, profiles: Iterable[Profile]) -> int:
     """What `special_offers` depends on, besides the units' marches and the bookings."""
-    aspects = 0
+    aspects = ANYTHING if move.target != "open" and state.scenario.rules.bans["attack"].probes else 0
     for profile in profiles:
         aspects |= service_aspects(state, move, profile) | (
             base_aspects(state, profile) if profile.pool else 0

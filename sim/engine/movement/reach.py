@@ -56,7 +56,7 @@ def search(state: Position, side: int, units: Sequence[int], threads: int = 1) -
 
 
 def find_path(
-    state: Position, unit: int, goal: int, moving: Mover | None = None
+    state: Position, unit: int, goal: int, moving: Mover | None = None, onward: bool = False
 ) -> tuple[list[int], int] | None:
     """The cheapest legal move to a cell, stacking and basing aside, and its ticks."""
     moving, side = moving or mover(state, unit), state.profile[unit].side
@@ -68,7 +68,20 @@ def find_path(
     if may_differ and may_have_own_costs(state) and (own := own_costs(state, unit)):
         costs, halts, overlays = (part[None] for part in own)
         moving = (*moving[:2], 0, 0, moving[4])
+    if onward:  # close the steps into the goal that would end the move
+        kind = moving[2]
+        halting = [
+            (goal - step, d) for d, step in enumerate(grid.offsets) if halts[kind, goal - step] >> d & 1
+        ]
+        costs = costs.copy() if halting else costs
+        for cell, direction in halting:
+            costs[kind, cell, direction] = paths.CLOSED
     return paths.reach_path(grid, costs, halts, overlays, moving, rules, goal)
+
+
+def path_onward(state: Position, unit: int, goal: int) -> tuple[list[int], int]:
+    """`find_path`, to a cell from which `search` has found that the unit can go on."""
+    return (goal != state.at[unit] and find_path(state, unit, goal, onward=True)) or ([goal], 0)
 
 
 def _ground(state: Position, side: int) -> tuple[Any, ...]:

@@ -1,7 +1,7 @@
 """Where a unit may go when a battle moves it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from sim.engine.arrival import Way, why_not_enter, why_not_stop
@@ -155,18 +155,20 @@ def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> 
 
 def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
     """The steps that each unit loses by retreating, if as much strength as can be finds room at the end."""
-    profile, at = state.profile, state.at
-    unlike = {(profile[unit], at[unit]): unit for unit in reversed(units)}
-    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in unlike.values()):
+    profile, at, firsts = state.profile, state.at, dict[Hashable, int]()
+    differing = range(len(at)) if state.scenario.rules.retreats_vary else state.came_from
+    alike = {u: firsts.setdefault((profile[u], at[u], differing[u] if differing else 0), u) for u in units}
+    unlike = firsts.values()
+    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in unlike):
         return dict.fromkeys(units, 0)
     vacated = {at[unit] for unit in units}
     if len(vacated) > 1:  # each may go where another has left
         state = without(state, units, keep_places=True)
-    ends = {key: _resting_places(state, unit, battle, hexes, len(units)) for key, unit in unlike.items()}
+    ends = {unit: _resting_places(state, unit, battle, hexes, len(units)) for unit in unlike}
     lodged: dict[int, list[int]] = defaultdict(list)
 
     def lodge(unit: int, tried: set[int]) -> bool:
-        open_cells = ends[profile[unit], at[unit]]
+        open_cells = ends[alike[unit]]
         for cell in sorted(open_cells.keys() - tried, key=open_cells.__getitem__):
             tried.add(cell)
             there = {*(other for other in state.holders(cell) if other not in units), *lodged[cell]}
@@ -181,7 +183,7 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
 
     for unit in sorted(units, key=state.strength, reverse=True):
         lodge(unit, set())
-    losses = {unit: ends[profile[unit], at[unit]][cell] for cell, stack in lodged.items() for unit in stack}
+    losses = {unit: ends[alike[unit]][cell] for cell, stack in lodged.items() for unit in stack}
     return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
 
 

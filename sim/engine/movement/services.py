@@ -104,15 +104,13 @@ class Service:
         return line.spread(starts) if line else bits_at(starts)
 
     def ends_from(self, state: Position, rider: Rider, starts: Sequence[int]) -> Bits:
+        """Each end has one start that meets all the terms."""
         reached, either = self.spread(state, rider, starts), self._either
-        if either != EVERYWHERE and len(free := [cell for cell in starts if either >> cell & 1]) < len(
-            starts
-        ):
-            reached = reached & either | (self.spread(state, rider, free) if free else 0)
-        if self._entering_fee:
-            reached &= ~self._zoned | self.spread(
-                state, rider, self._affording(rider, starts, self._entering_fee)
-            )
+        if fee := self._entering_fee:
+            reached &= ~self._zoned | self.spread(state, rider, self._affording(rider, starts, fee))
+        free = starts if either == EVERYWHERE else [cell for cell in starts if either >> cell & 1]
+        if len(free) < len(starts):
+            reached = reached & either | self.ends_from(state, rider, free)
         return reached & self.ends
 
     def destinations(self, state: Position, rider: Rider, among: Bits = EVERYWHERE) -> tuple[Bits, Bits]:
@@ -129,16 +127,19 @@ class Service:
             free ^= here
         if free and self._is_choosy:
             free &= here | _stoppable(state, unit, free)
-        if not (held := cells & self._held):
-            return free, 0
-        reached = self.spread(state, rider, starts) | bits_at(starts)
-        return free, bits_at([*self.stagings(state, unit, cells_in(held).tolist(), reached)])
+        held, targets = cells & self._held, 0
+        for start in starts if held else ():
+            if untried := held & ~targets & (self.ends_from(state, rider, [start]) if starts[1:] else held):
+                targets |= bits_at([*self.stagings(state, rider, start, cells_in(untried).tolist())])
+        return free, targets
 
-    def stagings(self, state: Position, unit: int, targets: Sequence[int], reached: Bits) -> dict[int, int]:
+    def stagings(self, state: Position, rider: Rider, start: int, targets: Sequence[int]) -> dict[int, int]:
         """The targets that a unit may assault, each with the hex from which it would."""
-        assaulting, terrain, found = self.assaulting(state, unit), state.terrain, {}
-        line = self.line_for(state, unit) if assaulting.assault == "adjacent" else None
-        reached &= ~(line.blocked | line.dead_ends | self._held) if line else 0
+        assaulting, terrain, found = self.assaulting(state, rider.unit), state.terrain, {}
+        line = self.line_for(state, rider.unit) if assaulting.assault == "adjacent" else None
+        reached = (
+            (line.spread([start]) | 1 << start) & ~(line.blocked | line.dead_ends | self._held) if line else 0
+        )
         for target in targets:
             beside = [
                 cell

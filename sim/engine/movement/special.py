@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sim.engine.arrival import Way, why_not_stop
 from sim.engine.codes import Code, refuse_if
 from sim.engine.movement.bookings import ARRIVING, LEAVING, capacity_left
-from sim.engine.movement.reach import Ints, Search, find_path, search
+from sim.engine.movement.reach import Ints, Search, path_onward, search
 from sim.engine.movement.riders import Rider, lone_rider
 from sim.engine.movement.services import Service, is_overbooked, service_of
 from sim.engine.overlays.bits import EVERYWHERE, Bits, cells_in
@@ -106,7 +106,7 @@ class Trip:
         refuse_if(self.why_not(goal), unit, goal, way="ride", move=self.move)
         assault, line = state.enemy_holds(goal, self.side), self._service.line_for(state, unit)
         start, end = next(self._links(goal, assault))
-        march, ticks = (start != state.at[unit] and find_path(state, unit, start)) or ([start], 0)
+        march, ticks = path_onward(state, unit, start)
         ride = line.path(start, end) if line else [start]
         return Journey(march, ride, ticks + self.fee, goal if assault else None)
 
@@ -118,7 +118,7 @@ class Trip:
             if len(starts) == 1 or service.ends_from(state, rider, [start]) >> goal & 1:
                 if not assault:
                     yield start, goal
-                elif staging := service.stagings(state, self.unit, [goal], self.spread([start]) | 1 << start):
+                elif staging := service.stagings(state, rider, start, [goal]):
                     yield start, staging[goal]
 
     def starts(self) -> list[int]:

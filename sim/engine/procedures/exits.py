@@ -9,7 +9,7 @@ from sim.engine.codes import Refused, refuse_if
 from sim.engine.facts import unit_facts
 from sim.engine.movement.allowance import ticks_left
 from sim.engine.movement.listing import why_not_move
-from sim.engine.movement.reach import find_path, search
+from sim.engine.movement.reach import path_onward, search
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.overlays.control import hexes_where
 from sim.engine.overlays.flags import march_aspects
@@ -78,11 +78,11 @@ def plan_exit(state: Position, leaving: Parts) -> Deed:
         raise Refused("no-exit", unit, cell)
     if cell not in exit_cells(state, unit):
         raise Refused("exit-too-far", unit, cell)
-    way = find_path(state, unit, cell) if cell != state.at[unit] else None
+    path, ticks = path_onward(state, unit, cell)
 
     def leave(referee: Referee) -> None:
-        if way:
-            march(referee, unit, way[0], "move", way[1])
+        if path[1:]:
+            march(referee, unit, path, "move", ticks)
         leave_map(referee, unit, "it marched off the map")
 
     return leave

@@ -152,7 +152,7 @@ class State(Position):
             blank = array(column.typecode, [column.blank])
             if column.per == "unit":
                 setattr(self, name, values := values + blank * (column.width(self.scenario) * len(counters)))
-            if column.lasts != "game":
+            if column.lasts != "game" and values:  # an empty array cannot be written while it is viewed
                 self._blanks[column.lasts].append((name, blank * len(values)))
         self.profile += map(self.scenario.profiles.of, counters)
         for unit in range(first, len(self.units)):
