@@ -16,6 +16,7 @@ from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.columns import DEEDS, NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
+from sim.engine.state.tasks import Due
 from sim.rules.facts import Words
 from sim.rules.procedures import SpecialMove
 
@@ -54,6 +55,8 @@ def suppose(
         {state.profile[unit].side for unit in moved} if retrace and state.scenario.rules.judges_supply else ()
     ):
         judge_supply(Referee(state, Dice(0)), side, at_set_up=True, only=moved)
+    if moved and state.task and state.task.kind == Due.OPEN_BATTLE:  # its units may no longer be in touch
+        state.pop()
     if moved and state.phase.fights:
         note_engagements(state)
     if control:

@@ -88,3 +88,12 @@ def test_a_large_sides_reach_all_is_each_units_reach(stacked):
         id: dict(game.reach(id)) for id in game.units
     }
     assert ("0230" in reaches["r30"]) == (stacked < 3)
+
+
+@pytest.mark.parametrize("at", [{"r": "0101"}, {"b": "0104"}])
+def test_supposing_units_elsewhere_takes_back_an_open_battle(at):
+    game = position("war-of-the-suns", (1, 4), facing())
+    game.apply(sim.EndPhase())
+    game.apply(sim.Commit("r", "0103"))
+    assert list(game.suppose(at).legal_actions()) == [sim.EndPhase()]
+    assert sim.Resolve() in game.legal_actions()
