@@ -83,3 +83,16 @@ def test_a_friends_march_frees_a_unit_that_moves_only_from_its_sides_hexes():
     assert sim.Move("r", "0101") not in game.legal_actions()
     game.apply(sim.Move("r2", "0103"))
     assert sim.Move("r", "0101") in list(game.legal_actions())
+
+
+def test_a_base_has_more_room_once_a_crippled_unit_there_is_weaker_still():
+    types = {"plane": {"hits": 4, "strength": 4, "reduced": [3, 2, 1], "move": 1}}
+    phase = {"name": "movement", "does": "move", "at_end": {"units": {"unit": "crippled"}, "steps": 1}}
+    rules = {"format": 1, "types": types, "phases": [phase]}
+    rules["basing"] = {"limits": [{"row": "Base", "pool": "plane", "limit": 5}]}
+    game = position(
+        rules, (1, 2), [unit("r", "plane", None, "0101"), unit("r2", "plane", None, "0102", damage=2)]
+    )
+    assert "0102" not in game.reach("r")
+    game.apply(sim.EndPhase())
+    assert "0102" in game.reach("r")

@@ -207,7 +207,7 @@ class State(Position):
 
     def set_damage(self, unit: int, damage: int) -> None:
         self.damage[unit] = damage
-        self._stale |= PROGRESS
+        self._stale |= PROGRESS | (BASES if self.profile[unit].pool else 0)
         crippled = 2 * damage >= self.units[unit].kind.hits
         self.reword(
             unit, _DAMAGE_WORDS if crippled else frozenset({DAMAGED} if damage else ()), _DAMAGE_WORDS
