@@ -47,7 +47,6 @@ class Crossing(NamedTuple):
 
 
 NOWHERE = HexFacts()
-WITHIN = Crossing(within=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from sim.rules.facts import Situation
-from sim.rules.matching import NAME_SETS, Match, walk
+from sim.rules.keys import NAME_SETS
+from sim.rules.matching import Match, walk
 
 
 def ground_tested(tests: Sequence[Match]) -> Callable[[Situation], Hashable]:

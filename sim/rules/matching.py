@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -17,9 +16,8 @@ from pydantic import (
 )
 
 from sim.core.schema import Amount, Names, Record, as_list
-from sim.rules.facts import PROBED, Probe, Situation, Value, side_word
-
-Check = Callable[[Situation], bool]
+from sim.rules.facts import PROBED, Probe, Situation, Value
+from sim.rules.keys import Check, check_of
 
 
 def _scalar(value: object) -> Value:
@@ -349,57 +347,14 @@ def walk(tests: Sequence[Match]) -> Iterator[Match]:
             yield from walk(inner)
 
 
-NAME_SETS: dict[str, Callable[[Situation], frozenset[str]]] = {
-    "unit": lambda case: case.unit,
-    "side": lambda case: case.unit,
-    "enemy": lambda case: case.enemy,
-    "hex": lambda case: case.hex.names,
-    "region": lambda case: case.hex.regions,
-    "from": lambda case: case.origin.names,
-    "from_region": lambda case: case.origin.regions,
-    "across": lambda case: case.crossing.across,
-    "into": lambda case: case.crossing.into,
-    "out_of": lambda case: case.crossing.out_of,
-}
-_OTHER_CHECKS: dict[str, Callable[[Any, Situation], bool]] = {
-    "number": lambda wanted, case: all(
-        bounds.contain(case.hex.numbers.get(name, 0), case) for name, bounds in wanted.items()
-    ),
-    "condition": lambda wanted, case: all(
-        _is(case.hex.conditions[name], value, case) for name, value in wanted.items()
-    ),
-    "controlled": lambda wanted, case: case.controlled == wanted,
-    "uphill": lambda name, case: case.hex.numbers.get(name, 0) > case.origin.numbers.get(name, 0),
-    "downhill": lambda name, case: case.hex.numbers.get(name, 0) < case.origin.numbers.get(name, 0),
-    "diagonal": lambda wanted, case: case.crossing.diagonal == wanted,
-    "within": lambda wanted, case: case.crossing.within == wanted,
+_OF_INNER_TESTS: dict[str, Callable[[Any, Situation], bool]] = {
     "any_attacker": lambda tests, case: any(matches(tests, step) for step, _ in case.attackers),
     "all_attackers": lambda tests, case: all(matches(tests, step) for step, _ in case.attackers),
     "attacker_share": lambda share, case: share.reached(case),
-    "attacking_units": lambda bounds, case: bounds.contain(len(case.attackers), None),
-    "attacking_hexes": lambda bounds, case: bounds.contain(len(_bearings(case)), None),
-    "concentric": lambda wanted, case: _surround(_bearings(case)) == wanted,
     "all": lambda tests, case: all(test.holds(case) for test in tests),
     "not": lambda tests, case: not any_holds(tests, case),
 }
 
 
-def _bearings(case: Situation) -> list[int]:
-    return sorted({step.bearing for step, _ in case.attackers if step.bearing is not None})
-
-
-def _surround(bearings: Sequence[int]) -> bool:
-    """Whether no gap between them is more than half the circle."""
-    return len(bearings) > 1 and all(b - a <= 180 for a, b in pairwise([*bearings, bearings[0] + 360]))
-
-
-def _is(actual: Value, expected: Bounds | Value, situation: Situation) -> bool:
-    return expected.contain(actual, situation) if isinstance(expected, Bounds) else actual == expected
-
-
 def _check(key: str, value: Any) -> Check:
-    if key in NAME_SETS:
-        names, present = frozenset(map(side_word, value) if key == "side" else value), NAME_SETS[key]
-        return lambda situation: not names.isdisjoint(present(situation))
-    check = _OTHER_CHECKS[key]
-    return lambda situation: check(value, situation)
+    return partial(_OF_INNER_TESTS[key], value) if key in _OF_INNER_TESTS else check_of(key, value)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
 from sim.rules.facts import Situation, side_word
-from sim.rules.matching import NAME_SETS, Match
+from sim.rules.keys import NAME_SETS
+from sim.rules.matching import Match
 from sim.rules.rows import Row
 
 AnyRow = TypeVar("AnyRow", bound=Row)
