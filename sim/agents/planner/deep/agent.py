@@ -20,7 +20,7 @@ from sim.game.actions import Action
 from sim.game.game import View
 
 DEFAULT_BUDGET = 1000
-_WORK = 5.0  # decisions' worth, for each unit of the budget
+_WORK = 6.0  # decisions' worth, for each unit of the budget
 _DUEL_PLAYOUTS = 3  # for each unit of the budget
 _NOISES = (0.6, 1.2, 0.9, 1.5)
 _POLISHING, _FIRST_RACE = 0.15, 0.65  # the shares of the work done by the end of each

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields
+from sim.agents.planner.distances import commonest, goal_fields
 from sim.agents.planner.kernels.layout import Floats, Records
+from sim.agents.planner.rides import crossings
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import points_decide
 from sim.engine import OFF_MAP, Position, cost_class, levels, objectives, scores
 from sim.scenario.scenario import NOBODY
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
-_STRENGTH = 2.6  # a whole army is worth this many times all the objectives
+_STRENGTH = 3.5  # a whole army is worth this many times all the objectives
 _INFLUENCE = 0.8  # how much of an objective goes to whoever is stronger near it, and not to its holder
 _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, if that can kill it or not
+_BY_SEA = 0.7  # what a turn of a voyage counts for, since no front can stop it
 _VICTORY = 0.3  # winning, as a share of all the objectives
 
 
@@ -38,6 +40,9 @@ class Judge:
         self._army_point = _STRENGTH * self._stake / max(sum(armies) / max(len(armies), 1), 1.0)
         self._losses = stakes.aims.losses
         self.strength_worth = self._army_point * self._future(state, 1) + self._losses  # of a point lost
+        self._voyages = [
+            self._voyage(Stakes(state, side, stakes.weights)) for side in range(len(state.forces))
+        ]
         supply = scenario.rules.data.supply
         self._unsupplied = (
             0.0
@@ -46,6 +51,18 @@ class Judge:
             if supply and supply.isolation
             else _HAMPERED
         )
+
+    def _voyage(self, stakes: Stakes) -> tuple[Floats, Floats] | None:
+        """A side's turns from each cell to a landing, and from the best landing to each goal."""
+        if not (stakes.friends and self._goals):
+            return None
+        state, (embarking, ends) = stakes.state, crossings(stakes)
+        if not len(ends):
+            return None
+        unit = commonest(state, stakes.friends)
+        costs = cost_class(state, unit)
+        ticks = goal_fields(state, self.side, self._goals, [costs])[costs, ends].min(axis=0)
+        return embarking, ticks / max(state.units[unit].move_ticks, 1)
 
     def _future(self, state: Position, ahead: int = 0) -> float:
         scenario = state.scenario
@@ -104,6 +121,9 @@ class Judge:
             classes, [state.at[unit] for unit in takers]
         ]
         turns = ticks / np.array([max(state.units[unit].move_ticks, 1) for unit in takers])[:, None]
+        for slot, unit in enumerate(takers):
+            if voyage := self._voyages[state.profile[unit].side]:
+                np.minimum(turns[slot], _BY_SEA * (voyage[0][state.at[unit]] + voyage[1]), out=turns[slot])
         pulls = (mights[slots] + 1e-3)[:, None] / (1 + 0.7 * turns * (1 + 0.6 * turns))
         is_ours = np.array([state.profile[unit].side == self.side for unit in takers], bool)
         ours = pulls[is_ours].sum(axis=0) + self._typical * (0.1 + 0.4 * (held > 0))
