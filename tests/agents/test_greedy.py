@@ -217,3 +217,9 @@ def test_it_leaves_its_supply_behind_to_reach_an_objective_when_no_enemy_is_near
         victory={"objectives": {f"{columns}01": 1}}, supply={"red": {"unlimited": ["0101"]}},
     )  # fmt: skip
     assert sim.run(game).winner == "red"
+
+
+def test_it_refuses_to_act_in_a_game_that_is_over():
+    game = sim.run(sim.load("river-crossing"), "passive").game
+    with pytest.raises(sim.IllegalAction, match="the game is over"):
+        sim.make_agent("greedy").act(game.observe(game.side))

@@ -126,6 +126,18 @@ def test_the_judge_prefers_being_nearer_an_objective_and_having_more_strength():
     assert 0 < nearer < stronger
 
 
+def test_an_army_in_port_counts_against_a_goal_that_it_could_sail_to():
+    def worth(destroyers):
+        units = [unit("r", "infantry", "1-3", "0101"), unit("b", "infantry", "6-3", "0104")]
+        hexes = {"ocean": ["0102", "0103"], "beach": ["0101"], "port": ["0104"]}
+        parts = {"side": {"blue": {"destroyers": destroyers}}, "victory": {"objectives": {"0101": 5}}}
+        state = position_of(position("world-at-war", (1, 4), units, hexes=hexes, **parts))
+        goals, sectors = [state.scenario.board.cell("0101")], np.zeros(len(state.control), int)
+        return Judge(Stakes(state, 0, Weights()), goals, sectors).value(state).sum()
+
+    assert worth(12) < worth(0) - 1
+
+
 def test_a_race_finds_the_best_plan_through_shared_luck_and_spends_most_on_it():
     class Dice:
         work, judge = 0, SimpleNamespace(strength_worth=1)

@@ -97,3 +97,16 @@ def test_a_hex_where_something_hidden_stopped_a_unit_stays_closed_for_the_turn()
     assert "something hidden" in str(game.why_not("r", "0302"))
     game.apply(sim.Move("r", "0502"))
     assert game.units["r"].at == "0502"
+
+
+@pytest.mark.parametrize("closed, survivors", [(False, {"r", "r-rear", "b2"}), (True, {"r", "r-rear"})])
+def test_a_withdrawal_from_attrition_minds_the_zones_that_close_a_retreat(closed, survivors):
+    rules = {"format": 1, "extends": "world-at-war", "zones": {"retreat": {"closed": closed}}}
+    units = [unit(id, "infantry", "1-3", "0103") for id in ("b1", "b2")]
+    units += [unit("r", "infantry", "11-3", "0104"), unit("r-rear", "armor", "1-3", "0101")]
+    game = position(rules, (1, 4), units, control={"blue": ["0102"]})
+    play_until(game, "combat")
+    game.apply(sim.Attrition("map"), rolls=[5])
+    game.apply(sim.Lose("b1"))
+    game.apply(sim.Advance("r", "0103"))
+    assert set(game.units) == survivors

@@ -72,3 +72,14 @@ def test_a_game_with_no_units_plays_on_after_a_glance():
     while not game.over:
         assert glance_at(game).fingerprint() == position_of(game).fingerprint()
         game.apply(sim.EndPhase())
+
+
+@pytest.mark.parametrize("read", [glance_at, position_of])
+def test_no_position_outside_the_engine_can_be_written_to(read):
+    position = read(sim.load("river-crossing"))
+    for part in (position.at, position.control, position.profile, position.forces, position.stacks):
+        with pytest.raises(TypeError):
+            part[0] = 0
+    with pytest.raises(AttributeError, match="read-only"):
+        position.turn = 9
+    assert not hasattr(position, "put")

@@ -13,7 +13,7 @@ from sim.game.game import Game, View
 from sim.game.questions import position_of
 
 _MOVES = ("move", "special-move", "place")
-_BATTLE = 6  # decisions' worth of work
+_BATTLE, _COMPULSORY_BATTLE = 6, 100  # decisions' worth of work; duties are shared out by exact odds
 _FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
 _HASTE = 0.05  # of the lead at the end of each turn played: sooner is better
 
@@ -88,7 +88,7 @@ class Playouts:
         state, rolled = position_of(game), False
         turn, phasing, side, phase = state.turn, game.phasing_side, self._view.observer, None
         is_first = (state.turn, state.phasing) == (self._start.turn, self._start.phasing)
-        other = GreedyAgent()
+        other, is_compulsory = GreedyAgent(), state.scenario.rules.data.combat.compulsory
         if is_first:
             player.adopt(position_of(game.observe(game.side)), [])
         elif phasing != side and state.phase.marches and not (self._is_foggy or state.task):
@@ -106,7 +106,7 @@ class Playouts:
                     value[self.judge.sectors[state.scenario.board.cell(event["hex"])]] -= (
                         luck * self.judge.strength_worth
                     )
-                    self.work += _BATTLE
+                    self.work += _COMPULSORY_BATTLE if is_compulsory else _BATTLE
             rolled = rolled or bool(game.history[-1].rolls)
         return game, rolled
 
