@@ -77,7 +77,8 @@ def _tallies(state: Position) -> Iterator[tuple[list[str], Exact]]:
     scenario = state.scenario
     yield from (([name], used) for name in scenario.rules.capacities if (used := capacity_used(state, name)))
     for (name, end), use in quota_use(state).items():
-        yield from (([name, ("from", "to")[end], state.label(cell)], used) for cell, used in use.items())
+        for cell, used in use.items():
+            yield [name, ("from", "to")[end], state.label(cell)], scenario.in_strength(used)
     for front, parts, rolled in zip(scenario.fronts, state.offensive, state.rolled_attrition, strict=False):
         yield from [(["offensive", front], scenario.in_strength(parts))] * (parts != NONE)
         yield from [(["attrition", front], 1)] * rolled

@@ -16,8 +16,8 @@ from sim.rules.procedures import Counting, Quota, SpecialMove
 from sim.scenario.units import Profile
 
 LEAVING, ARRIVING = 0, 1
-QuotaUse = dict[tuple[str, int], dict[int, Exact]]
-"""By a quota's name and LEAVING or ARRIVING, and then by cell."""
+QuotaUse = dict[tuple[str, int], dict[int, int]]
+"""By a quota's name and LEAVING or ARRIVING, and then by cell, in `Scenario.strength_parts`."""
 
 
 def load_of(state: Position, unit: int, counts: Counting) -> Exact:
@@ -37,10 +37,10 @@ def quota_use(state: Position) -> QuotaUse:
         quotas = state.scenario.rules.quotas
         used: QuotaUse = {}
         uses = [used.setdefault((q.id or q.row, end), {}) for _, q in quotas for end in (LEAVING, ARRIVING)]
-        cells, loads, in_strength = state.quota_cell, state.quota_load, state.scenario.in_strength
+        cells, loads = state.quota_cell, state.quota_load
         for slot in (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist():
             use, cell = uses[slot % len(uses)], cells[slot]
-            use[cell] = use.get(cell, 0) + in_strength(loads[slot])
+            use[cell] = use.get(cell, 0) + loads[slot]
         return used
 
     return state.cached(BOOKINGS, "quota use", add_up) if state.quota_cell else {}
@@ -52,7 +52,8 @@ def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
 
 
 def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
-    room, use = simplest(quota.limit) - load, quota_use(state).get((quota.id or quota.row, end), {})
+    room = (simplest(quota.limit) - load) * state.scenario.strength_parts
+    use = quota_use(state).get((quota.id or quota.row, end), {})
     return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
 
 
@@ -67,8 +68,9 @@ class Margins:
     @classmethod
     def of(cls, state: Position, move: SpecialMove, profiles: Collection[Profile]) -> "Margins":
         heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
+        parts = state.scenario.strength_parts
         spares = [
-            ((quota.id or quota.row, LEAVING), simplest(quota.limit - heaviest[quota.counts]))
+            ((quota.id or quota.row, LEAVING), simplest(quota.limit - heaviest[quota.counts]) * parts)
             for quota in move.quotas
             if any(state.terrain.where(quota, profile.words).any() for profile in profiles)
         ]

@@ -29,7 +29,7 @@ from sim.scenario.units import Profile
 
 _NO_MARCHES = Marches([], [], np.empty(0, np.int32), [], 0)
 _NO_RIDES = Rides([], [], 0)
-_ITS_ORDER = itemgetter(1)
+_ITS_UNIT, _ITS_ORDER = itemgetter(0), itemgetter(1)
 
 
 class _Group(NamedTuple):
@@ -170,6 +170,8 @@ def _stops(state: Position, movers: _Movers) -> tuple[Any, ...]:
 def _rides(state: Position, movers: _Movers, only: int) -> Rides:
     blocks, by_unit, masks, has_moved = [], [0] * len(state.units), dict[Needs, Bits](), state.has_moved
     for (number, pool, on, margins), riders in movers.special:
+        if all(map(has_moved.__getitem__, map(_ITS_UNIT, riders))):
+            continue
         tight = state.cached(BOOKINGS, margins, margins.tight, state)
         key = ("offers", number, pool, only, tight)
         offers = state.cached(on, key, special_offers, state, margins.move, number, riders)

@@ -19,7 +19,7 @@ from sim.rules.procedures import SpecialMove
 from sim.scenario.units import Profile
 
 Needs = int | tuple[int, Service, Exact]
-"""The stacking points for which a move's end must have room; under quotas, the service and a strength too."""
+"""The stacking points for which a move's end must have room; under quotas, the service and its load too."""
 Offer = tuple[int, int, Bits, Needs]
 """A unit, its order less the cell, and where it may go if those hexes meet its needs."""
 
@@ -64,7 +64,7 @@ def special_offers(state: Position, move: SpecialMove, number: int, riders: Sequ
             free ^= unlimited
         for cells, size in ((free, room_needed(state, unit)), (unlimited, 0)):
             if cells:
-                needs = (size, service, state.strength(unit)) if service.quotas else size
+                needs = (size, service, service.weighs and state.strength(unit)) if service.quotas else size
                 offers.append((unit, verb + unit * ONE_UNIT, cells, needs))
     return offers
 

@@ -53,6 +53,7 @@ class Service:
             for quota in move.quotas
             if (applies := state.cached(TERRAIN, (id(quota), words), _applying, state, quota, words))
         ]
+        self.weighs = any(quota.counts == "strength" for quota, _ in self.quotas)
         self._held = (
             0 if move.target == "open" else state.cached(marching, ("held", side), _held, state, side)
         )

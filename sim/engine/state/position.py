@@ -86,9 +86,8 @@ class Position(Columns):
 
     def _sweep(self) -> None:
         stale, shelves = self._stale, self._shelves
-        for on in tuple(shelves):
-            if on & stale:
-                del shelves[on]
+        for on in tuple(filter(stale.__and__, shelves)):
+            del shelves[on]
         self._stale, self.twin = 0, None  # only a state is ever stale
 
     def _fields(self) -> dict[str, Any]:
