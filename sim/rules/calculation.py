@@ -130,6 +130,7 @@ class Bans:
         self.rows = tuple(row for row in rows if purpose in row.bars)
         self.probes = probes_in(test for row in self.rows for test in row.tests)
         self.tests_the_enemy = any(test.enemy for row in self.rows for test in walk(row.tests))
+        self.tests_control = any(test.controlled is not None for row in self.rows for test in walk(row.tests))
         self._index = RowIndex(self.rows)
 
     def allow(self, situation: Situation) -> bool:

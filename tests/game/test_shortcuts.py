@@ -1,6 +1,7 @@
 """The engine's shortcuts give what the long way gives."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -83,3 +84,15 @@ def test_no_position_outside_the_engine_can_be_written_to(read):
     with pytest.raises(AttributeError, match="read-only"):
         position.turn = 9
     assert not hasattr(position, "put")
+
+
+@pytest.mark.parametrize("seed", range(how_many(6, 60)))
+def test_a_route_is_in_reach_just_where_the_search_for_a_reach_says(seed):
+    game = skirmish(seed)
+    hexes = [game.board.label(*place) for place in zip(*game.board.present.nonzero(), strict=True)]
+    for id in list(game.units)[:4]:
+        found = set()
+        for hex in hexes:
+            with suppress(sim.IllegalAction):
+                found |= {hex} if game.route(id, hex).in_reach else set()
+        assert found == set(game.reach(id))

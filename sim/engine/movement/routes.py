@@ -12,6 +12,7 @@ from sim.engine.codes import Refused
 from sim.engine.movement.allowance import mover
 from sim.engine.movement.reach import find_path
 from sim.engine.movement.steps import Walker, walk_along
+from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.wording.obstacles import zone_exceptions_along
 
@@ -69,13 +70,25 @@ def route(state: Position, unit: int, goal: int, via: Sequence[int] = ()) -> Rou
     walker, start = Walker.of(state, unit), state.at[unit]
     if goal == start and not via:
         return Route(walker, [start], 0, True)
-    found = plan_move(state, unit, goal, via) if via else find_path(state, unit, goal)
+    if via:
+        found: tuple[list[int], int] | None = plan_move(state, unit, goal, via)
+    else:
+        found = None if _is_plainly_too_far(state, walker, start, goal) else find_path(state, unit, goal)
     if found and not why_not_stop(state, unit, goal, "march"):
         return Route(walker, *found, True, zone_exceptions_along(state, state.profile[unit].side, found[0]))
     found = state.terrain.cost_field(walker.cost_class).route(start, goal, walker.flags)
     if found is None:
         raise Refused("no-way", unit, goal)
     return Route(walker, *found, False)
+
+
+def _is_plainly_too_far(state: Position, walker: Walker, start: int, goal: int) -> bool:
+    """Even if every step cost the least that any does. The first may be taken whatever it costs."""
+    if walker.own or state.scenario.rules.data.cargo:
+        return False
+    kind, catalog = walker.cost_class, state.scenario.catalog
+    cheapest = state.cached(TERRAIN, ("cheapest step", kind), lambda: int(catalog.step_costs(kind)[0].min()))
+    return (state.terrain.grid.distance(start, goal) - 1) * cheapest > walker.allowance
 
 
 def plan_move(state: Position, unit: int, goal: int, via: Sequence[int] = ()) -> tuple[list[int], int]:

@@ -40,6 +40,8 @@ def zone_aspects(state: Position, side: int, friends_cancel: bool = False) -> in
 
 
 def _contested_aspects(state: Position) -> int:
+    if not state.scenario.rules.bans["zone"].tests_control:
+        return 0
     targets = [_zone_steps(state, words)[3] for _, words in state.scenario.profiles.zone_classes]
     area = np.zeros(len(state.control), bool)
     for cells in targets:
