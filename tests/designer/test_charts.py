@@ -12,6 +12,9 @@ from sim.formats.standalone import check_standalone
 from tests.designer.games import TABLE, TYPES, assert_start, faults, game, step, unit, write
 from tests.formats.sheets import workbook
 
+# The hill's 3 stands beside a +1, as if it had lost its sign.
+pytestmark = pytest.mark.filterwarnings("ignore:.*3 is read as the whole cost of entering 'Hill'")
+
 CHART = """\
 Terrain,Foot,Horse MP,Combat,Horse attack,Stacking,ZOC
 Clear,1,1,-,x2,2,-
