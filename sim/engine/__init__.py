@@ -56,6 +56,7 @@ from sim.engine.procedures.battles import battle_orders, check_battle
 from sim.engine.procedures.changes import counter_record
 from sim.engine.procedures.decisions import pending_question
 from sim.engine.procedures.declarations import declared_battles, has_rolled, is_declaring
+from sim.engine.procedures.effects import dice_modifier
 from sim.engine.procedures.exits import exit_cells, open_exits
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through
 from sim.engine.procedures.fronts import front_name, offensive_refusal, over_limit
@@ -85,10 +86,10 @@ __all__ = [
     "area_of", "assault_target", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
     "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of",
     "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record",
-    "declared_battles", "destinations", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
-    "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
-    "hex_name", "hexes_where", "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight",
-    "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels", "line_words",
+    "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties", "emptied", "enemy_zones",
+    "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name",
+    "has_rolled", "hex_name", "hexes_where", "holdings_of", "is_culled", "is_declaring", "is_engaged",
+    "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels", "line_words",
     "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy", "network", "neutral_set",
     "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "open_exits", "opening_round",
     "opening_state", "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",

@@ -77,7 +77,7 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others += build_orders(state)
     if phase.replaces:
         others += replacement_orders(state)
-    if not (phase.fights and why_not_end(state)):
+    if not why_not_end(state):
         others.append(Verb.END_PHASE)
     listed = others if only == NONE else _of_unit(others, only)
     if (phase.marches or phase.rides) and units:
@@ -143,7 +143,7 @@ def _plan(state: Position, order: int, units: Sequence[int], cells: Sequence[int
     if task and not (task.kind == Due.OPEN_BATTLE and is_whole_battle and task.cell in (parts.cell, *cells)):
         return _plan_answer(state, task, order, parts)
     if verb == Verb.END_PHASE:
-        refuse_if(why_not_end(state) if state.phase.fights else None)
+        refuse_if(why_not_end(state))
         return end_phase
     procedure = _DUEL if verb == Verb.ATTACK and state.scenario.rules.data.duel else _PROCEDURES.get(verb)
     if procedure is None or (verb == Verb.DECLARE and not is_whole_battle):

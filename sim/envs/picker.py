@@ -26,7 +26,7 @@ class Picker:
     """
 
     def __init__(self, picks: Picks, state: Position) -> None:
-        self._picks, self._state, self._spellings = picks, state, picks.spellings(state)
+        self._picks, self._position, self._spellings = picks, state, picks.spellings(state)
         self.unit: int | None = None
         self.hex: int | None = None  # the pick for the selected unit's or holding's hex
         self.verb: str | None = None  # one that awaits its hex
@@ -53,7 +53,7 @@ class Picker:
                 return None
             outcome = self._way + order(0, NONE, self._picks.cells.item(pick))
         if isinstance(outcome, int):
-            return spell(self._state.scenario, self._state.units, outcome)
+            return spell(self._position.scenario, self._position.units, outcome)
         outcome[0](self, pick, *outcome[1:])
         return None
 
@@ -72,7 +72,7 @@ class Picker:
         self._builds: dict[int, Choices] = {}
         choices: Choices = {}
         for each in orders:
-            unit, verb, hex = self._spellings.answer(each, self._picks.spelling, self._state, each)
+            unit, verb, hex = self._spellings.answer(each, self._picks.spelling, self._position, each)
             if unit != NONE:
                 self._deeds.setdefault(unit, []).append((each, verb, hex))
             elif hex != NONE:
@@ -83,7 +83,7 @@ class Picker:
 
     def _select_stack(self, pick: int) -> None:
         """In a phase of both building and moving, a holding's hex selects its first unit as well."""
-        state = self._state
+        state = self._position
         if pick == self._picks.verbs[REINFORCEMENT]:
             stack = sorted(unit for unit in self._actors if state.at[unit] == OFF_MAP)
         else:
@@ -100,7 +100,7 @@ class Picker:
         self.unit = unit
         choices: Choices = dict(self._builds.get(self.hex, ()))  # type: ignore[arg-type]
         for way in () if self._moves is None else self._moves.ways_of(unit):
-            _, verb, _ = self._spellings.answer(way, picks.spelling, self._state, way + _ANY_CELL)
+            _, verb, _ = self._spellings.answer(way, picks.spelling, self._position, way + _ANY_CELL)
             if verb == NONE:
                 march = way
             else:

@@ -40,7 +40,7 @@ def lead(state: Position, side: int) -> float:
 class Planes:
     """One side's. The values depend on the view alone, but only what differs from the last is redrawn."""
 
-    _state: Position
+    _position: Position
     _lead: float
     _explored: NDArray[np.bool_]
     _watch: Watch
@@ -80,7 +80,7 @@ class Planes:
             if picker.verb:
                 values[self._slot[f"verb:{picker.verb}"]] = 1
             if picker.unit is not None:
-                values[: len(self._layout.facts)] = self._stacks.of_unit(self._state, picker.unit)
+                values[: len(self._layout.facts)] = self._stacks.of_unit(self._position, picker.unit)
         if self._layout.compact:
             return {"observation": planes, "vector": values}
         planes[self._filled] = values[:, None, None]
@@ -88,7 +88,7 @@ class Planes:
 
     def draw(self, state: Position) -> None:
         """`state` is what the side knows."""
-        self._state, side, pick_of = state, self._side, self._layout.picks.by_cell
+        self._position, side, pick_of = state, self._side, self._layout.picks.by_cell
         if state.units is not self._units:
             self._draw_afresh(state)
         if is_new_ground := state.terrain is not self._terrain:

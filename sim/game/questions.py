@@ -262,8 +262,7 @@ def position_of(source: Questions) -> Position:
 
 def may_end_phase(source: Questions) -> bool:
     """Without listing thousands of moves."""
-    state = source._state
-    return not (state.task or (state.phase.fights and why_not_end(state)))
+    return not (source._state.task or why_not_end(source._state))
 
 
 def glance_at(source: Questions) -> Position:

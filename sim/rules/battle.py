@@ -2,17 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import dropwhile, pairwise, product
+from itertools import dropwhile, pairwise
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from sim.core.schema import Amount, Names, Record
-from sim.rules.effects import LOSSES, Act, Effect, Effects, acts_of, rolls_named
+from sim.rules.effects import LOSSES, Act, Effect, Effects, acts_of, rolls_named, sum_chances
 from sim.rules.facts import Exact
 from sim.rules.matching import Matches
 from sim.rules.rows import Cited, Modifier, Row
@@ -57,8 +57,7 @@ class DiceTable(Cited):
 
     @cached_property
     def roll_chances(self) -> dict[int, Fraction]:
-        totals = Counter(map(sum, product(range(1, self.faces + 1), repeat=self.dice)))
-        return {total: Fraction(ways, self.faces**self.dice) for total, ways in totals.items()}
+        return sum_chances(self.faces, self.dice)
 
     def chances(self, column: int, modifier: int) -> Mapping[str, Fraction]:
         """Of each entry in a column."""

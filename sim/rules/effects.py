@@ -1,9 +1,11 @@
 """The one vocabulary of effects, which results, phases, turns and dice tables all speak."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -148,6 +150,11 @@ class EventTable(Cited):
 
     def row_for(self, roll: int) -> str:
         return min(self.rows, key=lambda text: max(_span(text).start - roll, roll - _span(text)[-1]))
+
+
+def sum_chances(faces: int, dice: int) -> dict[int, Fraction]:
+    totals = Counter(map(sum, product(range(1, faces + 1), repeat=dice)))
+    return {total: Fraction(ways, faces**dice) for total, ways in totals.items()}
 
 
 def rolls_named(text: str) -> range:

@@ -1,13 +1,13 @@
 """What the dice tables that an order sets rolling may cost its side."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
 from sim.core.words import counted, percent
-from sim.engine import NONE, Event, Position, facts_of, passing, unit_facts
-from sim.rules.effects import Effect, EventTable
+from sim.engine import NONE, Event, Position, dice_modifier, facts_of, passing
+from sim.rules.effects import Effect, EventTable, sum_chances
 from sim.rules.matching import matches
 from sim.web.english import with_and
 
@@ -48,25 +48,24 @@ class _Rolling:
     """One roll by `roller`, as it bears on `side`. `follow_ups` are the tables to which it may lead."""
 
     def __init__(self, state: Position, side: int, roller: int) -> None:
-        self._state, self._side, self._roller = state, side, roller
+        self._position, self._side, self._roller = state, side, roller
         self.follow_ups: set[str] = set()
 
     def risks(self, table: EventTable, named: list[int] | None, modifier: int, depth: int = 1) -> Risks:
-        sums = Counter(map(sum, product(range(1, table.faces + 1), repeat=table.dice)))
-        rows: Counter[str] = Counter()
-        for roll, ways in sums.items():
-            rows[table.row_for(roll + modifier)] += ways
+        rows: dict[str, Fraction] = defaultdict(Fraction)
+        for roll, share in sum_chances(table.faces, table.dice).items():
+            rows[table.row_for(roll + modifier)] += share
         found: Risks = defaultdict(Fraction)
-        for row, ways in rows.items():
+        for row, share in rows.items():
             harms = dict(each for effect in table.rows[row] for each in self._harms(effect, named, depth))
             for risk, chance in harms.items():
-                found[risk] += chance * Fraction(ways, sums.total())
+                found[risk] += chance * share
         return found
 
     def _harms(
         self, effect: Effect, named: list[int] | None, depth: int
     ) -> Iterator[tuple[tuple[int, str], Fraction]]:
-        state, units = self._state, self._victims(effect, named)
+        state, units = self._position, self._victims(effect, named)
         shared = " between them" * (len(units) > 1 and not effect.each)
         harms = {
             "be lost": effect.eliminated,
@@ -84,10 +83,11 @@ class _Rolling:
                 [[unit] for unit in units] if effect.each else [units] if is_for_units else [None]
             )
             for group in groups:
-                yield from self.risks(table, group, self._modifier(effect.roll, group), depth + 1).items()
+                modifier = dice_modifier(state, effect.roll, self._roller, group or ())
+                yield from self.risks(table, group, modifier, depth + 1).items()
 
     def _victims(self, effect: Effect, named: list[int] | None) -> list[int]:
-        state, side = self._state, self._side
+        state, side = self._position, self._side
         if not matches(
             effect.when, facts_of(state, NONE, side=side if effect.who == "all" else self._roller)
         ):
@@ -98,12 +98,3 @@ class _Rolling:
             is_hit = effect.who == "all" or (effect.who == "enemy") != (side == self._roller)
             units = list(state.forces[side]) if is_hit else []
         return passing(state, effect.units, units)
-
-    def _modifier(self, name: str, units: list[int] | None) -> int:
-        state = self._state
-        facts = (
-            unit_facts(state, units[0])
-            if units and len(units) == 1
-            else facts_of(state, NONE, side=self._roller)
-        )
-        return int(state.scenario.rules.dice_modifiers[name].evaluate(facts).value)

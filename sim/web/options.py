@@ -120,8 +120,12 @@ def _details(seen: Questions, action: Action) -> Json:
         "face": face(counter, seen.sides, state.scenario.colours),
         "work": buildable(state, cell)[action.type],
         "time": build_time(state, cell, action.type),
-        "late": buildable(state, cell)[action.type] > output(state, cell) * (seen.turns - seen.turn),
+        "late": not is_built_in_time(state, cell, action.type),
     }
+
+
+def is_built_in_time(state: Position, cell: int, type: str) -> bool:
+    return buildable(state, cell)[type] <= output(state, cell) * (state.scenario.turns - state.turn)
 
 
 def build_time(state: Position, cell: int, type: str, done: Fraction | int = 0) -> str:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from math import inf
 from typing import NamedTuple
 
 from sim.check.arrivals import is_too_late
@@ -19,7 +18,6 @@ from sim.engine import (
     buildable,
     hex_name,
     holdings_of,
-    output,
     parts_of,
     placement_orders,
     replacement_points,
@@ -34,6 +32,7 @@ from sim.web.english import readable, with_and
 from sim.web.figures import decimal, points
 from sim.web.forfeits import spent_by_first_roll
 from sim.web.hazards import hazards
+from sim.web.options import is_built_in_time
 from sim.web.rehearsal import own_losses, rehearse
 
 
@@ -127,8 +126,7 @@ def _left_idle(seen: Questions) -> list[str]:
         hex_name(state, cell)
         for cell in (holdings_of(state, state.phasing) if state.phase.builds else ())
         if cell not in work_in_hand(state)
-        and min(buildable(state, cell).values(), default=inf)
-        <= output(state, cell) * (seen.turns - seen.turn)
+        and any(is_built_in_time(state, cell, type) for type in buildable(state, cell))
     ]
     return [f"Nothing will be built in {with_and(idle)} this turn."] if idle else []
 

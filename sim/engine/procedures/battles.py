@@ -96,6 +96,8 @@ def _targets(state: Position, unit: int) -> Sequence[int]:
 
 
 def why_not_end(state: Position) -> Code | None:
+    if not state.phase.fights:
+        return None
     if state.declared_in and declared_battles(state):
         return "battles-declared"
     is_closed = bool(state.declared_in) and has_rolled(state) and is_declaring(state)

@@ -156,6 +156,13 @@ def _to_unit(referee: Referee, act: Act, unit: int) -> None:
             leave_map(referee, unit, act.cause)
 
 
+def dice_modifier(
+    state: Position, table: str, side: int, units: Sequence[int], reasons: list[Reason] | None = None
+) -> int:
+    facts = unit_facts(state, units[0]) if len(units) == 1 else facts_of(state, NONE, side=side)
+    return int(state.scenario.rules.dice_modifiers[table].evaluate(facts, reasons=reasons).value)
+
+
 class Rolling(Handler, due=Due.ROLL):
     """A roll on a dice table. It waits for its one option only at set-up, which has no dice."""
 
@@ -168,8 +175,7 @@ class Rolling(Handler, due=Due.ROLL):
         state, rules, reasons = referee.state, referee.state.scenario.rules, list[Reason]()
         name = rules.acts[task.note].effect.roll or ""
         table, units = rules.data.dice[name], state.on_map(task.units)
-        facts = unit_facts(state, units[0]) if len(units) == 1 else facts_of(state, NONE, side=task.side)
-        modifier = int(rules.dice_modifiers[name].evaluate(facts, reasons=reasons).value)
+        modifier = dice_modifier(state, name, task.side, units, reasons)
         roll = referee.dice.roll(table.faces, table.dice)
         row = table.row_for(roll + modifier)
         referee.announce({
