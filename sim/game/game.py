@@ -123,7 +123,7 @@ class Game(Questions):
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game at the same point, with the same dice unless a seed is given."""
         twin = Game.__new__(Game)
-        twin.__dict__.update(self.__dict__, _state=State.of(self._state), _views=[])
+        twin.__dict__ = {**self.__dict__, "_state": State.of(self._state), "_views": []}
         if seed is not None:
             twin._seed = _whole_number(seed)
         return twin

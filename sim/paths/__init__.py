@@ -10,7 +10,7 @@ from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, START_DTYPE, UNREA
 from sim.paths.compiling import warm_up
 from sim.paths.field import CostField
 from sim.paths.moves import ReachRules, reach, reach_path, reach_rules
-from sim.paths.room import admitted, drop_full, locate
+from sim.paths.room import admitted, drop_full
 from sim.paths.steps import StepSet
 
 __all__ = [
@@ -26,7 +26,6 @@ __all__ = [
     "StepSet",
     "admitted",
     "drop_full",
-    "locate",
     "reach",
     "reach_path",
     "reach_rules",

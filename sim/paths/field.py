@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.core.errors import InputError
 from sim.grid import Grid
 from sim.paths.codes import BLOCKED, CLOSED, UNREACHED
 from sim.paths.compiling import Array, exactly
@@ -15,11 +16,15 @@ from sim.paths.stripes import Stripes, stripes_if_quicker
 _SWEEP_FROM = 0.1  # of the map's width: the distance from which sweeps find a route sooner than a queue
 
 
+class TooDear(InputError, OverflowError):
+    """A way costs more ticks than a label holds."""
+
+
 class CostField:
     """One class's `uint16[cell, direction]` costs, which must not change afterwards.
 
     Of an overlay's flags, searches here honour only BLOCKED and DEAD_END. A search whose costs come within
-    a step of `UNREACHED` raises OverflowError.
+    a step of `UNREACHED` raises `TooDear`.
 
     Searches sweep where that is quicker, and otherwise use a bucket queue. The choice depends on the costs
     and the question alone, so a route is the same whatever was asked before it.
@@ -122,4 +127,7 @@ class CostField:
 
 def _check_fits(dearest_label: int) -> None:
     if dearest_label > UNREACHED - CLOSED:
-        raise OverflowError(f"a way across this map costs more than {UNREACHED - 2 * CLOSED} ticks")
+        raise TooDear.of(
+            f"a way across this map costs more than {UNREACHED - 2 * CLOSED:,} ticks; "
+            "use lower costs, or fewer kinds of fraction in them"
+        )

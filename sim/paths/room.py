@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.paths.codes import START_DTYPE
-from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, writes
+from sim.paths.compiling import Array, helper, index, kernel, reads, writes
 
 _INTS = reads(np.int32)
 
@@ -30,16 +30,6 @@ def drop_full(
 ) -> int:
     """Close up the results of `reach` in place, keeping each mover's own cell. Return how many are left."""
     return _drop_full(starts, cells, ticks, onward, points, np.frombuffer(load, np.int32), limit)
-
-
-@kernel(reads(START_DTYPE), INTEGER)
-def locate(counts: Array, number: int) -> tuple[int, int]:
-    """The block that holds entry `number`, when block i has `counts[i]` entries, and its place there."""
-    for block in range(len(counts)):
-        if 0 <= number < counts[block]:
-            return block, number
-        number -= counts[block]
-    raise IndexError("there is no such entry")
 
 
 @helper

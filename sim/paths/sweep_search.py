@@ -6,7 +6,7 @@ from sim.paths.codes import BLOCKED, DEAD_END, UNREACHED
 from sim.paths.compiling import INTEGER, Array, helper, index, kernel, reads, whole, writes
 from sim.paths.intrinsics import pack_word, trailing_zeros
 from sim.paths.lanes import FAR, LANES, any_below, copies, if_below, least, load, most, plus, store
-from sim.paths.sweeps import GAVE_UP, SEEDED, Goal, Sheet, from_line, settle
+from sim.paths.sweeps import GAVE_UP, HAS_SHUT, SEEDED, Goal, Sheet, from_line, settle
 from sim.paths.tracing import NO_DRIFT_YET, drift
 
 _SEARCH = (reads(np.uint16, 3), reads(np.int64), reads(np.int32), reads(np.uint8), writes(np.uint16), INTEGER)
@@ -69,7 +69,7 @@ def _blank_sheet(planes: Array, leans: Array, room: Array) -> Sheet:
     size = (len(leans) + 2) * span
     for place in range(0, size, LANES):
         store(room, place, copies(FAR))
-    for place in range(size, 2 * size + LANES + len(leans) + 2, LANES):
+    for place in range(2 * size - span, 2 * size + LANES + len(leans) + 2, LANES):
         store(room, place, copies(0))
     rest = room[2 * size :]
     return Sheet(planes, leans, room[:size], room[size : 2 * size], rest[LANES:], rest[:LANES], span)
@@ -78,22 +78,35 @@ def _blank_sheet(planes: Array, leans: Array, room: Array) -> Sheet:
 @helper
 def _shut_flagged(sheet: Sheet, places: Array, flags: Array) -> bool:
     """Return whether there were any."""
-    tail, any_shut = len(flags) & ~63, False
+    tail, cleared = len(flags) & ~63, whole(0)
     for first in range(0, tail, 64):
         flagged = whole(pack_word(flags, first, BLOCKED | DEAD_END))
         while flagged:
-            sheet.shut[index(places[index(first + trailing_zeros(flagged))])], any_shut = FAR, True
+            cleared = _shut(sheet, whole(places[index(first + trailing_zeros(flagged))]), cleared)
             flagged &= flagged - 1
     for cell in range(tail, len(flags)):
         if flags[cell] & (BLOCKED | DEAD_END):
-            sheet.shut[places[cell]], any_shut = FAR, True
-    return any_shut
+            cleared = _shut(sheet, whole(places[cell]), cleared)
+    return cleared > 0
+
+
+@helper
+def _shut(sheet: Sheet, place: int, cleared: int) -> int:
+    """Hexes are shut line by line. Return the end of the last line that has been cleared for them."""
+    if place and place >= cleared:
+        line = place // sheet.span
+        cleared = (line + 1) * sheet.span
+        for each in range(line * sheet.span, cleared, LANES):
+            store(sheet.shut, each, copies(0))
+        sheet.waiting[index(line)] = HAS_SHUT
+    sheet.shut[index(place)] = FAR
+    return cleared
 
 
 @helper
 def _sow(sheet: Sheet, place: int) -> None:
     sheet.labels[index(place)] = 0
-    sheet.waiting[index(place // sheet.span)] = SEEDED
+    sheet.waiting[index(place // sheet.span)] |= SEEDED
 
 
 @helper

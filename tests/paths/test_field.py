@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from sim.core.errors import InputError
 from sim.grid import Grid
 from sim.paths import BLOCKED, CLOSED, DEAD_END, UNREACHED, CostField, reach_path, reach_rules
 from tests.paths.cases import (
@@ -126,7 +127,7 @@ def test_a_total_too_large_to_hold_is_an_error():
     grid = Grid("pointy", 70_000, 1)
     field = CostField(grid, random_costs(np.random.default_rng(0), grid, (65534,), closed=0))
     start = grid.cell(0, 0)
-    with pytest.raises(OverflowError):
+    with pytest.raises(InputError, match="use lower costs"):
         field.distances(start, 1)
     for column in (33_000, 69_999):
         with pytest.raises(OverflowError):

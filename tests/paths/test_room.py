@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from sim.paths import START_DTYPE, admitted, drop_full, locate
+from sim.paths import START_DTYPE, admitted, drop_full
 
 
 def random_blocks():
@@ -50,15 +50,6 @@ def test_drop_full_keeps_each_first_cell_and_closes_up_every_array():
     assert drop_full(starts, cells, ticks, onward, points, load, limit) == starts[-1]
     assert blocks(starts, ticks) == blocks(starts, -onward) == expected
     assert blocks(starts, cells) == kept_cells
-
-
-def test_locate_numbers_the_entries_of_every_block_in_turn():
-    counts = np.diff(random_blocks()[0])
-    entries = [(block, place) for block, count in enumerate(counts) for place in range(count)]
-    assert [locate(counts, number) for number in range(len(entries))] == entries
-    for number in (-1, len(entries)):
-        with pytest.raises(IndexError):
-            locate(counts, number)
 
 
 @pytest.mark.parametrize(("starts", "cells"), [([0, 2], [0]), ([-1, 1], [0]), ([0, 1], [1]), ([0, 1], [-1])])

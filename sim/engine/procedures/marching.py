@@ -14,11 +14,12 @@ from sim.engine.state.position import Position
 
 
 def plan_march(state: Position, move: Parts) -> Deed:
-    refuse_if(why_not_move(state, move.unit), move.unit)
-    path, ticks = plan_move(state, move.unit, move.cell, move.cells)
+    _, unit, cell, _, _, via = move
+    refuse_if(why_not_move(state, unit), unit)
+    path, ticks = plan_move(state, unit, cell, via)
     if state.scenario.friends_matter:
-        return lambda referee: _walk(referee, move.unit, path)
-    return lambda referee: march(referee, move.unit, path, "move", ticks)
+        return lambda referee: _walk(referee, unit, path)
+    return lambda referee: march(referee, unit, path, "move", ticks)
 
 
 def march(

@@ -1,6 +1,7 @@
 """A position that can be read, and cannot be changed."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, count
 from typing import TYPE_CHECKING, Any
@@ -52,7 +53,7 @@ class Position(Columns):
     stacks: Mapping[int, tuple[int, ...]]
 
     _columns: tuple[str, ...]  # those in use
-    _shelves: dict[int, dict[Hashable, Any]]
+    _shelves: defaultdict[int, dict[Hashable, Any]]
     _stale: int
     twin: "Position | None"  # of a state: its frozen copy, until play moves on
 
@@ -63,13 +64,12 @@ class Position(Columns):
         """`build(*arguments)`, which must depend only on `key` and the aspects `on`. Do not modify it."""
         if self._stale & on:
             self._sweep()
-        if (shelf := self._shelves.get(on)) is None:
-            shelf = self._shelves[on] = {}
-        found: Found = shelf.get(key, _UNKNOWN)
-        if found is _UNKNOWN:
-            if len(shelf) >= MOST_KEPT:
-                shelf.clear()
-            found = shelf[key] = build(*arguments)
+        found: Found = self._shelves[on].get(key, _UNKNOWN)
+        if found is not _UNKNOWN:
+            return found
+        if len(shelf := self._shelves[on]) >= MOST_KEPT:
+            shelf.clear()
+        found = shelf[key] = build(*arguments)
         return found
 
     def known(self, on: int, key: Hashable) -> Any:
@@ -93,8 +93,12 @@ class Position(Columns):
     def _fields(self) -> dict[str, Any]:
         """For a copy. It shares the answers so far, but not a phase's listing, which omits who has moved."""
         fields, stale = self.__dict__.copy(), self._stale
-        shelves = self._shelves.items()
-        fields["_shelves"] = {on: s.copy() if on & PHASE else s for on, s in shelves if not on & stale}
+        shelves = fields["_shelves"] = self._shelves.copy()
+        for on in self._shelves:
+            if on & stale:
+                del shelves[on]
+            elif on & PHASE:
+                shelves[on] = shelves[on].copy()
         fields["_stale"], fields["twin"] = 0, None
         return fields
 

@@ -1,6 +1,7 @@
 """The position that the engine plays on. No rule is applied here."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import ne
@@ -117,7 +118,7 @@ class State(Position):
 
     def set_terrain(self, terrain: Terrain) -> None:
         self.terrain, self._stale, self.twin = terrain, 0, None
-        self._shelves = {RULES: self.scenario.shelf, TERRAIN: terrain.shelf}
+        self._shelves = defaultdict(dict, {RULES: self.scenario.shelf, TERRAIN: terrain.shelf})
 
     def set_phase(self, side: int, number: int) -> None:
         self.phasing, self.phase_number, self.phase = side, number, self.scenario.rules.phases[number]
@@ -167,15 +168,16 @@ class State(Position):
         if left != OFF_MAP:
             stack = stacks.pop(left)
             if len(stack) > 1:
-                stacks[left] = tuple([other for other in stack if other != unit])
-            self._recount(left)
+                slot = stack.index(unit)
+                self._restack(left, stack[:slot] + stack[slot + 1 :])
+            else:
+                self._restack(left, ())
         elif cell != OFF_MAP:
             self.forces[side] = tuple(sorted((*self.forces[side], unit)))
         if cell != OFF_MAP:
-            stacks[cell] = tuple(sorted((*stacks[cell], unit))) if cell in stacks else (unit,)
-            self._recount(cell)
+            self._restack(cell, tuple(sorted((*stacks[cell], unit))) if cell in stacks else (unit,))
         else:
-            self.forces[side] = tuple([other for other in self.forces[side] if other != unit])
+            self.forces[side] = tuple(filter(unit.__ne__, self.forces[side]))
         self._stale |= (
             units_of(side) | (BASES if profile.pool else 0) | (0 if self.has_moved[unit] else PHASE)
         )
@@ -190,7 +192,7 @@ class State(Position):
                 forces[self.profile[unit].side].append(unit)
         self.forces = list(map(tuple, forces))
         for cell in emptied.keys() | self.stacks.keys():
-            self._recount(cell)
+            self._restack(cell, self.stacks.get(cell, ()))
         self._stale |= ANYTHING
 
     def set_profile(self, unit: int, profile: Profile) -> None:
@@ -213,12 +215,16 @@ class State(Position):
             unit, _DAMAGE_WORDS if crippled else frozenset({DAMAGED} if damage else ()), _DAMAGE_WORDS
         )
 
-    def set_control(self, cells: Iterable[int], side: int) -> None:
-        marks, control, stale = self.terrain.area_marks, self.control, self._stale
+    def set_control(self, cells: Iterable[int], side: int) -> list[int]:
+        """Returns those that change hands."""
+        marks, control, stale, taken = self.terrain.area_marks, self.control, 0, []
         for cell in cells:
-            control[cell] = side
-            stale |= CONTROL | marks[cell]
-        self._stale = stale
+            if control[cell] != side:
+                control[cell] = side
+                stale |= CONTROL | marks[cell]
+                taken.append(cell)
+        self._stale |= stale
+        return taken
 
     def note_deed(self, unit: int, deed: str) -> None:
         if self.deeds:
@@ -235,13 +241,15 @@ class State(Position):
         self.neutral -= {region}
         self._stale |= NEUTRALS
 
-    def _recount(self, cell: int) -> None:
+    def _restack(self, cell: int, stack: tuple[int, ...]) -> None:
         load, holder = 0, NOBODY
-        for unit in self.stacks.get(cell, ()):
+        if stack:
+            self.stacks[cell] = stack
+        for unit in stack:
             profile = self.profile[unit]
             if profile.holds and self.carrier[unit] == ASHORE:
                 load += profile.size
-                holder = profile.side if holder in (NOBODY, profile.side) else CONTESTED
+                holder = profile.side if holder == NOBODY or holder == profile.side else CONTESTED
         roomy = self.terrain.limit_at[cell] - self.scenario.largest_size
         if load > roomy or self.load[cell] > roomy:
             self._stale |= ROOM
