@@ -69,7 +69,7 @@ def _blank_sheet(planes: Array, leans: Array, room: Array) -> Sheet:
     size = (len(leans) + 2) * span
     for place in range(0, size, LANES):
         store(room, place, copies(FAR))
-    for place in range(2 * size - span, 2 * size + LANES + len(leans) + 2, LANES):
+    for place in range(2 * size, 2 * size + LANES + len(leans) + 2, LANES):
         store(room, place, copies(0))
     rest = room[2 * size :]
     return Sheet(planes, leans, room[:size], room[size : 2 * size], rest[LANES:], rest[:LANES], span)

@@ -26,7 +26,7 @@ from sim.paths.lanes import (
 
 # Why a line waits: for a pass up the line numbers, for a pass down them, or because it has a seed.
 _RISING, _FALLING, SEEDED = 1, 2, 4
-HAS_SHUT = 8  # kept beside those: the line has its own part of `shut`
+HAS_SHUT = 8  # kept beside those: the line has a shut hex, without which its part of `shut` is not set
 GAVE_UP = -1
 
 
@@ -36,7 +36,6 @@ class Sheet(NamedTuple):
     `planes` is `[line, side, slot]` of the cost of entering a hex from each neighbour, in the order of their
     cells. `labels` and `shut` have a spare line at each end of the map, and a spare vector at each end of a
     line, which repeats the labels just before or just after each run. Place 0 stands for all padding.
-    Lines with no shut hex all read the last line of `shut`, which leaves more of the cache for the rest.
     """
 
     planes: Array
@@ -71,10 +70,10 @@ def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> int:
             if why & reasons:
                 waiting[index(line + 1)] = why & ~reasons
                 limit = _limit(sheet, goal, line)
-                to_shut = whole(0 if why & HAS_SHUT else (lines - line) * sheet.span)
+                has_shut = why & HAS_SHUT != 0
                 budget -= 1
-                if any_below(_take_from_before(sheet, line, onward, to_shut), limit) or why & SEEDED:
-                    budget -= _pass_along(sheet, line, limit, to_shut)
+                if any_below(_take_from_before(sheet, line, onward, has_shut), limit) or why & SEEDED:
+                    budget -= _pass_along(sheet, line, limit, has_shut)
                     waiting[index(line + 2)] |= _RISING
                     waiting[index(line)] |= _FALLING
                     quiet_passes = 0
@@ -97,14 +96,14 @@ def _limit(sheet: Sheet, goal: Goal, line: int) -> Lanes:
 
 
 @helper
-def _take_from_before(sheet: Sheet, line: int, onward: int, to_shut: int) -> Lanes:
+def _take_from_before(sheet: Sheet, line: int, onward: int, has_shut: bool) -> Lanes:
     """Step in from the line before, and on up each run. Return the least label gained in each lane."""
-    planes, labels, shut = sheet.planes, sheet.labels, sheet.shut
+    planes, labels = sheet.planes, sheet.labels
     sides, width = planes.shape[1], planes.shape[2]
     own, rising = (line + 1) * sheet.span + LANES, (line * sides + sides // 2 - 1) * width
     gained = carried = copies(FAR)
     for slot in range(0, width, LANES):
-        old, closed = load(labels, own + slot), load(shut, own + slot + to_shut)
+        old, closed = load(labels, own + slot), _closed(sheet, own + slot, has_shut)
         new = most(closed, from_line(sheet, line, onward, slot))
         gained = least(gained, if_below(new, old))
         carried = least(least(old, new), plus(carried, most(closed, load(planes, rising + slot))))
@@ -127,7 +126,7 @@ def from_line(sheet: Sheet, line: int, onward: int, slot: int) -> Lanes:
 
 
 @helper
-def _pass_along(sheet: Sheet, line: int, limit: Lanes, to_shut: int) -> int:
+def _pass_along(sheet: Sheet, line: int, limit: Lanes, has_shut: bool) -> int:
     """Carry gains from run to run up the line, and then down it. Return how many loops that took."""
     labels, far = sheet.labels, copies(FAR)
     sides, width = sheet.planes.shape[1], sheet.planes.shape[2]
@@ -135,20 +134,20 @@ def _pass_along(sheet: Sheet, line: int, limit: Lanes, to_shut: int) -> int:
     last, loops = first + width - LANES, 0
     rising = (line * sides + sides // 2 - 1) * width - first  # from a label to its step's cost
     carried = from_last_lane(far, load(labels, last))
-    while any_below(_step(sheet, carried, first, rising, to_shut), least(limit, load(labels, first))):
+    while any_below(_step(sheet, carried, first, rising, has_shut), least(limit, load(labels, first))):
         for place in range(first, last + 1, LANES):
-            carried = least(load(labels, place), _step(sheet, carried, place, rising, to_shut))
+            carried = least(load(labels, place), _step(sheet, carried, place, rising, has_shut))
             store(labels, place, carried)
         carried = from_last_lane(far, carried)
         loops += 1
     falling, carried = rising + width, from_second_lane(load(labels, first), far)
     while True:
         for place in range(last, first - 1, -LANES):
-            carried = least(load(labels, place), _step(sheet, carried, place, falling, to_shut))
+            carried = least(load(labels, place), _step(sheet, carried, place, falling, has_shut))
             store(labels, place, carried)
         carried = from_second_lane(carried, far)
         loops += 1
-        if not any_below(_step(sheet, carried, last, falling, to_shut), least(limit, load(labels, last))):
+        if not any_below(_step(sheet, carried, last, falling, has_shut), least(limit, load(labels, last))):
             break
     store(labels, last + LANES, carried)
     store(labels, first - LANES, from_last_lane(far, load(labels, last)))
@@ -156,5 +155,10 @@ def _pass_along(sheet: Sheet, line: int, limit: Lanes, to_shut: int) -> int:
 
 
 @helper
-def _step(sheet: Sheet, carried: Lanes, place: int, to_cost: int, to_shut: int) -> Lanes:
-    return plus(carried, most(load(sheet.shut, place + to_shut), load(sheet.planes, place + to_cost)))
+def _step(sheet: Sheet, carried: Lanes, place: int, to_cost: int, has_shut: bool) -> Lanes:
+    return plus(carried, most(_closed(sheet, place, has_shut), load(sheet.planes, place + to_cost)))
+
+
+@helper
+def _closed(sheet: Sheet, place: int, has_shut: bool) -> Lanes:
+    return load(sheet.shut, place) if has_shut else copies(0)
