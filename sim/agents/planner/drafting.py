@@ -10,6 +10,7 @@ from sim.agents.planner.counters import unit_records, unsupplied_shares, usual_c
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import keep_entries_open
 from sim.agents.planner.firing import sights
+from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.journeys import journey_fields
 from sim.agents.planner.kernels import layout
 from sim.agents.planner.kernels.goals import fix_scores, share_out
@@ -229,7 +230,8 @@ class Drafting:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
             survey(self.draft, self.ground, 0)
-            fix_scores(self.draft, self._goals, self._fields, self._embarking)
+            to_front = choose_front(state, self.draft, self.ground, commonest(state, self.ours))
+            fix_scores(self.draft, self._goals, self._fields, self._embarking, to_front)
             self.look_again()
 
     def look_again(self) -> None:

@@ -58,6 +58,10 @@ class Weights:
     queueing: float = 0.167  # turns spent waiting for ships that could carry the whole army at once
     fare: float = 0.0539  # what a ride must gain over marching, in typical units
 
+    # Holding a line
+    front: float = 0.7  # manning one of its hexes, in typical units
+    rally: float = 0.6  # a strength point's being a turn nearer to it
+
     @cached_property
     def values(self) -> tuple[float, ...]:
         return tuple([getattr(self, name) for name in NAMES])

@@ -20,6 +20,7 @@ from sim.paths.compiling import reads, writes
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _UNREACHED = 1e9
+_AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
 
 @part
@@ -139,8 +140,15 @@ def _delay(
     return real(max(detour, 0.0) + max(turns - rules.forward, 0.0)) / 2
 
 
-@kernel(DRAFT, GOALS, _FIELDS, _FIELD)
-def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records) -> None:
+@part
+def _is_guard(unit: Records, cell: Records) -> bool:
+    """Whether it is wanted where it stands: in a prize open to a landing, or as the least garrison of one."""
+    is_least = unit.worth * cell.count <= cell.worth + 1e-3
+    return bool(cell.prize > 0 and (cell.landing > 0 or (is_least and cell.enemy_turns <= _AT_HAND)))
+
+
+@kernel(DRAFT, GOALS, _FIELDS, _FIELD, _FIELD)
+def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records, to_front: Records) -> None:
     """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
     rules, cells, options = draft.rules[0], draft.cells, draft.options
     for here in range(len(cells) if len(draft.units) > rules.ours else 0):
@@ -156,11 +164,14 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records
                         0.2 * rules.block * goal.prize * _nearness(goal.enemy_turns / 2) / (detour * detour)
                     )
             cell.lane = lane
+        cell.lane += cell.front * rules.manning
     pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
     for slot in range(len(options)):
         option = options[slot]
         unit, here = draft.units[option.unit], whole(option.cell)
         score = -pace * _delay(rules, cells, goals, fields, embarking, unit, here)
+        if rules.holding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell]):
+            score -= rules.holding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
         for goal in range(len(goals) if unit.last - unit.first > 1 else 0):
             ticks = fields[unit.costs, here, goal]
             score += rules.influence * goals[goal].slope * _nearness(min(ticks * unit.speed, FAR))

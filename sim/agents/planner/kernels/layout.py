@@ -38,6 +38,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   threat, likely      all that could attack it, and what would; `open_` is with our line walked through
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
+#   front               it is on the line that would shield us, which `rules.holding` says how far to hold
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
@@ -45,7 +46,7 @@ CELL = record(
     "hardship support enemy_turns landing hint",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays",
-    u1="control exits neutral enemy_zone reachable open_arrive",
+    u1="control exits neutral enemy_zone reachable open_arrive front",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 UNIT = record(
@@ -75,7 +76,7 @@ TERM = record(f4="attack defense", i2="shift die", u1="status")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 GOAL = record(f8="pull need given slope landing keenness", i4="cell")
 RULES = record(  # the weights come first
-    f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise",
+    f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise holding manning",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp wanted stacking",
     i8_8="offsets opposite",

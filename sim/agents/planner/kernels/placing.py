@@ -43,7 +43,7 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     if option.afloat:
         return gain
     gain -= unit.worth * (cell.hardship * unit.needs_supply + (cell.room < unit.size))
-    if not (cell.open_threat > 0 or cell.prize > 0):
+    if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)
     safe, cornered = stack_values(
         rules, draft.outcomes, cell, cell.count + 1, cell.held + unit.defense, cell.worth + unit.worth

@@ -32,6 +32,17 @@ def term_of(rules: Records, ground: Ground, attacker: int, defender: int, kind: 
 
 
 @part
+def cover_of(term: Records) -> float:
+    """All its terms as one multiplier for the defender."""
+    cover = real(max(term.defense, 0.1) / term.attack)
+    for _ in range(abs(term.shift)):
+        cover *= _COLUMN if term.shift < 0 else 1 / _COLUMN
+    for _ in range(abs(term.die)):
+        cover *= _PIP if term.die < 0 else 1 / _PIP
+    return cover
+
+
+@part
 def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks: int, blocked: bool) -> int:
     """List an enemy unit's reach in the first row of scratch, and return its length."""
     found, left, queue, seen = ground.scratch[0], ground.scratch[1], ground.scratch[2], ground.scratch[3]
@@ -126,11 +137,7 @@ def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
         if near.arrive > 0 and kind:
             term = term_of(rules, ground, rules.their_fighter, rules.our_fighter, whole(kind))
             if term.attack > 0:
-                cover = max(term.defense, 0.1) / term.attack
-                for _ in range(abs(term.shift)):
-                    cover *= _COLUMN if term.shift < 0 else 1 / _COLUMN
-                for _ in range(abs(term.die)):
-                    cover *= _PIP if term.die < 0 else 1 / _PIP
+                cover = cover_of(term)
                 weights, total, least = weights + near.arrive, total + near.arrive * cover, min(least, cover)
                 room, ways = room + min(near.arrive, 1.5 * rules.stacking * rules.typical), ways + 1
     if ways:
