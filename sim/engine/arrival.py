@@ -4,6 +4,7 @@ The kernels give the same answers for a whole map at once, from `overlays`, and 
 """
 
 from functools import reduce
+from itertools import combinations
 from operator import and_
 from typing import Literal
 
@@ -23,7 +24,7 @@ from sim.engine.stacking import has_room
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.columns import ASHORE, BUMPED
 from sim.engine.state.position import Position
-from sim.rules.facts import Crossing, Situation, Words
+from sim.rules.facts import PROBED, Crossing, Situation, Words
 from sim.rules.matching import matches
 from sim.rules.rows import Purpose
 from sim.rules.terrain import Terrain
@@ -35,6 +36,7 @@ Way = Literal["march", "ride", "place", "rebuild", "land", "retreat", "withdraw"
 
 _FALLING_BACK = ("retreat", "withdraw")
 _WITHOUT_A_STEP = ("ride", "place", "rebuild", "land")
+_MOST_PROBES = 3  # in the bans, for which every case is compiled to see whether they matter
 
 
 def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) -> Code | None:
@@ -74,9 +76,16 @@ def bans_on(way: Way) -> tuple[Purpose, ...]:
 
 def _open_steps(state: Position, profile: Profile, way: Way) -> memoryview | None:
     """`[cell]` bits for the steps that no ban closes; None if that depends on the position."""
-    if any(state.scenario.rules.bans[purpose].probes for purpose in bans_on(way)):
+    bans, terrain = state.scenario.rules.bans, state.terrain
+    marks = sorted({probe.word for purpose in bans_on(way) for probe in bans[purpose].probes})
+    if len(marks) > _MOST_PROBES:
         return None
-    return reduce(and_, [state.terrain.open_steps(purpose, profile.words) for purpose in bans_on(way)]).data
+    cases = [(PROBED, *case) for size in range(len(marks) + 1) for case in combinations(marks, size)]
+    first, *others = (
+        reduce(and_, [terrain.open_steps(purpose, profile.words.union(case)) for purpose in bans_on(way)])
+        for case in (cases if marks else [()])
+    )
+    return first.data if all(np.array_equal(first, other) for other in others) else None
 
 
 def step_bans(

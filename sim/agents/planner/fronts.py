@@ -15,7 +15,7 @@ _NO_FRONT = np.empty(0)
 
 
 def choose_front(state: Position, draft: Draft, ground: Ground, usual: int) -> Floats:
-    """Mark its cells and set `rules.holding`. Returns the `usual` unit's turns to it, by cell, if there is one."""
+    """Mark its cells, and set `rules.holding`. Returns the `usual` unit's turns to it, by cell."""
     rules, ours = draft.rules[0], int(draft.rules[0]["ours"])
     if ours < _LEAST_UNITS or len(draft.units) == ours or not (rules["replies"] and rules["front"]):
         return _NO_FRONT

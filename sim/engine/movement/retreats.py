@@ -8,6 +8,7 @@ from sim.engine.arrival import Way, why_not_enter, why_not_stop
 from sim.engine.codes import Code
 from sim.engine.facts import facts_of
 from sim.engine.stacking import fits_among, has_room
+from sim.engine.state.aspects import ANYTHING, ROOM
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -155,6 +156,11 @@ def displacement_cells(state: Position, friend: int, chain: Collection[int]) -> 
 
 def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
     """The steps that each unit loses by retreating, if as much strength as can be finds room at the end."""
+    key = ("retreat losses", battle, hexes, *units)
+    return state.cached(ANYTHING, key, _retreat_losses, state, units, battle, hexes)
+
+
+def _retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
     profile, at, firsts = state.profile, state.at, dict[Hashable, int]()
     differing = range(len(at)) if state.scenario.rules.retreats_vary else state.came_from
     alike = {u: firsts.setdefault((profile[u], at[u], differing[u] if differing else 0), u) for u in units}
@@ -164,11 +170,20 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
     vacated = {at[unit] for unit in units}
     if len(vacated) > 1:  # each may go where another has left
         state = without(state, units, keep_places=True)
-    ends = {unit: _resting_places(state, unit, battle, hexes, len(units)) for unit in unlike}
-    lodged: dict[int, list[int]] = defaultdict(list)
+    for crowd in (0, len(units)) if state.scenario.rules.data.retreats.displace else (0,):
+        ends = {unit: _resting_places(state, unit, battle, hexes, crowd) for unit in unlike}
+        losses = _lodged(state, {unit: ends[alike[unit]] for unit in units})
+        if not any(losses.values()):  # so nobody need be displaced
+            break
+    return losses
+
+
+def _lodged(state: Position, ends: dict[int, dict[int, int]]) -> dict[int, int]:
+    """Each unit's loss, given what it would lose on the way to each of its ends."""
+    profile, units, lodged = state.profile, ends.keys(), defaultdict[int, list[int]](list)
 
     def lodge(unit: int, tried: set[int]) -> bool:
-        open_cells = ends[alike[unit]]
+        open_cells = ends[unit]
         for cell in sorted(open_cells.keys() - tried, key=open_cells.__getitem__):
             tried.add(cell)
             there = {*(other for other in state.holders(cell) if other not in units), *lodged[cell]}
@@ -183,7 +198,7 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
 
     for unit in sorted(units, key=state.strength, reverse=True):
         lodge(unit, set())
-    losses = {unit: ends[alike[unit]][cell] for cell, stack in lodged.items() for unit in stack}
+    losses = {unit: ends[unit][cell] for cell, stack in lodged.items() for unit in stack}
     return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
 
 
@@ -202,10 +217,10 @@ def _has_a_free_way(state: Position, unit: int, battle: int, crowd: Sequence[int
 
 
 def _resting_places(state: Position, unit: int, battle: int, hexes: int, crowd: int) -> dict[int, int]:
-    """Where one of a `crowd` of retreats would take up room: at its end, or where its displacements end."""
+    """Where a retreat would take up room: at its end or, as one of a `crowd`, where its displacements end."""
     if state.profile[unit].assault:
         return {}
-    displacing = state.scenario.rules.data.retreats.displace
+    displacing = crowd > 0
     ends = _ends(state, unit, state.at[unit], flight_of(state, unit, battle, hexes), displacing)
     for cell, lost in list(ends.items()) if displacing else ():
         ends = dict.fromkeys(_room_beyond(state, unit, cell, {state.at[unit]}, crowd), lost) | ends
@@ -220,4 +235,5 @@ def without(state: Position, units: Iterable[int], keep_places: bool = False) ->
             emptier.load[state.at[unit]] -= state.profile[unit].size * (unit in state.holders(state.at[unit]))
         else:
             emptier.put(unit, OFF_MAP)
+    emptier.changed(ROOM)
     return emptier

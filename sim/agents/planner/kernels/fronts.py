@@ -38,7 +38,7 @@ def _exposure(draft: Draft, ground: Ground, here: int) -> float:
 
 @part
 def _lay_out(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> None:
-    """`_STOCK` is what a way out can send and a way in can take. `_SPARE` is the room from one to the other."""
+    """`_STOCK` is what a way out can send or a way in can take. `_SPARE` is the room between the two."""
     rules, cells = draft.rules[0], draft.cells
     prizes, most = 1e-9, 1e-9
     for here in range(len(cells)):
