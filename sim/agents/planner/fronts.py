@@ -5,23 +5,23 @@ import numpy as np
 from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.fronts import ROWS, find_front
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
-from sim.engine import Position
+from sim.agents.planner.stakes import Stakes
 
-_LEAST_UNITS = 5
+_LEAST_UNITS = 4
 _STRETCH = 1.2  # hexes of line for each unit
 _ZONE = 2  # more that a unit holds by a zone that stops the enemy
-_CONFIDENT = 1.3  # times the enemy's strength, from which a side thinks only of attacking
+_CONFIDENT, _OUTMATCHED = 1.05, 0.75  # times the enemy's strength, at which a line is nothing and is all
+_LEAST_NEED = 0.1
 _NO_FRONT = np.empty(0)
 
 
-def choose_front(state: Position, draft: Draft, ground: Ground, usual: int) -> Floats:
+def choose_front(stakes: Stakes, draft: Draft, ground: Ground, usual: int) -> Floats:
     """Mark its cells, and set `rules.holding`. Returns the `usual` unit's turns to it, by cell."""
-    rules, ours = draft.rules[0], int(draft.rules[0]["ours"])
-    if ours < _LEAST_UNITS or len(draft.units) == ours or not (rules["replies"] and rules["front"]):
+    state, rules, ours = stakes.state, draft.rules[0], len(stakes.friends)
+    if ours < _LEAST_UNITS or not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
         return _NO_FRONT
     attacks = draft.units["attack"].tolist()
-    caution = min((_CONFIDENT - sum(attacks[:ours]) / (sum(attacks[ours:]) + 1e-9)) / (_CONFIDENT - 1), 1.0)
-    if caution <= 0:
+    if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
         return _NO_FRONT
     our_turns = turns_from(state, draft.units["cell"][:ours], usual)
     shielded = find_front(draft, ground, our_turns, np.zeros((ROWS, 2 * len(our_turns)), np.int32))
@@ -29,6 +29,15 @@ def choose_front(state: Position, draft: Draft, ground: Ground, usual: int) -> F
     frontage = 1 + _ZONE * bool(rules["zones_stop"] and state.profile[usual].zone_class != NONE)
     if not 0 < len(cells) <= _STRETCH * ours * frontage:
         return _NO_FRONT
-    rules["holding"] = caution * shielded
-    rules["manning"] = rules["holding"] * rules["front"] * rules["typical"] / frontage
+    rules["holding"] = need * shielded
+    rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage
     return turns_from(state, cells, usual, reverse=True)
+
+
+def _need(stakes: Stakes, ours: float, theirs: float) -> float:
+    """From 0 to 1. A line thins an army out, so it is for the weaker side, with ground worth the risk."""
+    weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
+    if weakness <= 0:
+        return 0.0
+    worth = min(stakes.holdings_worth / (ours + 1e-9), 1.0)
+    return min(weakness, 1.0) * worth * worth

@@ -61,6 +61,12 @@ class Stakes:
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
     @cached_property
+    def holdings_worth(self) -> float:
+        """All the objectives that the side now holds, as at the game's end."""
+        held = self.aims.points(self.turns_left)[self.control == self.side]
+        return round(float(held.sum()), 6) / self.points_per_strength
+
+    @cached_property
     def rumours(self) -> Floats | float:
         """`[cell]`: points for well-spaced hexes that are unexplored, where a feature would score."""
         state, each = self.state, self.state.scenario.victory.each

@@ -17,8 +17,9 @@ ROWS = _BACK + 8
 _HEX = 40  # what an ordinary hex of the line costs
 _GROUND, _PRIZES, _STACK = 0.2, 3.0, 3.0  # in hexes of line: one of ours, all prizes for each unit, an enemy
 _DISTANT = 1.5  # the hexes' worth that a turn's march from our nearest unit adds
+_BOUND = 4.0  # times the price, for a hex whose units would have to attack
 _LEAST_PRICE = 0.25  # of a hex, however good its ground
-_DEPTH = 3.0  # turns from the enemy, beyond which no line is sought and nothing is given up
+_DEPTH = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
 _PLENTY = 1 << 24
 _UNSEEN = -2
 
@@ -55,6 +56,7 @@ def _lay_out(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> 
             continue
         net[_STOCK, 2 * here] = whole(_HEX * worth)
         price = (1 + _DISTANT * max(our_turns[here] - 1, 0.0)) * (1 + (cell.control == THEIRS))
+        price *= _BOUND if rules.compulsory and cell.enemy_zone else 1.0
         price *= max(_exposure(draft, ground, here) / most or 1.0, _LEAST_PRICE)
         net[_SPARE, 2 * here] = _PLENTY if cell.battle != NONE else whole(_HEX * price)
     for number in range(len(draft.battles)):
