@@ -35,7 +35,11 @@ class Judge:
             state
         )
         self._sought = stakes.aims.ours[goals]
-        armies = [sum(_might(state, unit) for unit in force) for force in state.forces if force]
+        armies = [
+            sum(_might(state, unit) for unit in force if _fights(state, unit))
+            for force in state.forces
+            if force
+        ]
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
         self._army_point = _STRENGTH * self._stake / max(sum(armies) / max(len(armies), 1), 1.0)
         self._losses = stakes.aims.losses
@@ -82,7 +86,8 @@ class Judge:
         future, units = self._future(state), [unit for force in state.forces for unit in force]
         mights = np.array([_might(state, unit) for unit in units])
         signs = np.array([1 if state.profile[unit].side == self.side else -1 for unit in units])
-        worths = signs * mights * (self._army_point * future + self._losses)
+        fighting = np.array([_fights(state, unit) for unit in units])
+        worths = signs * mights * (self._army_point * future * fighting + self._losses)
         for side in range(len(state.forces)) if self._unsupplied and future else ():
             for unit, level in levels(state, side).items():
                 if level == "none":
@@ -130,6 +135,11 @@ class Judge:
         theirs = pulls[~is_ours].sum(axis=0) + self._typical * (0.1 + 0.4 * ((held < 0) | self._sought))
         shares: Floats = (ours - theirs) / (ours + theirs)
         return shares
+
+
+def _fights(state: Position, unit: int) -> bool:
+    """The planner makes no use of a based unit, which is worth only the points for its loss."""
+    return not state.profile[unit].pool
 
 
 def _might(state: Position, unit: int) -> float:

@@ -13,8 +13,9 @@ from sim.game.game import Game, View
 from sim.game.questions import position_of
 
 _MOVES = ("move", "special-move", "place")
-_BATTLE, _COMPULSORY_BATTLE = 6, 100  # decisions' worth of work; duties are shared out by exact odds
+_BATTLE, _COMPULSORY_BATTLE = 6, 80  # decisions' worth of work; duties are shared out by exact odds
 _FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
+_MARCH, _RIDE = 0.02, 0.08  # strength points that an order must gain, so that units do not wander
 _HASTE = 0.05  # of the lead at the end of each turn played: sooner is better
 
 
@@ -55,6 +56,8 @@ class Playouts:
             candidate.values.append(candidate.values[0])
             return
         player, value = GreedyAgent(candidate.seed, candidate.noise), self.judge.nothing()
+        fuss = sum([_RIDE if order.by else _MARCH for order in candidate.orders])
+        value[-1] -= fuss * self.judge.strength_worth
         game = candidate.moved or self._carry_out(candidate, player, number)
         candidate.is_certain, ply = not self._is_foggy, 0
         while not game.over and ply < self.turns * sides:

@@ -13,26 +13,30 @@ from sim.engine import Position, enterable
 from sim.scenario.scenario import NOBODY
 
 _CROWDING = 2.5  # turns that a taker would rather travel than join one more hit's worth of friends
-_FRONTIER_SPACING = 4
+_FRONTIER_SPACING = 7
 _FRONTIER_DELAY = 4.0
-_SERVED_DELAY = 10  # for a ferry's cargo, where one of our holdings could send takers on foot
-_PASSING_TURNS = 3
+_FREE, _HELD, _RUMOURED = (1.0, 1.0), (1.5, 3.0), (0.8, 0.8)  # the prize and effort of each kind of aim
 _SPARE_SCOUTS = 2
 
 
 class Aim(NamedTuple):
-    """`wanted` is in hits; `delay` is in turns, and makes it seem further off."""
+    """`wanted` is in hits; `delay` is in turns, and makes it seem further off.
+
+    It should yield a `prize` of so many holdings, of which half are won by an `effort` of so many takers.
+    """
 
     cell: int
     wanted: int
     delay: float
+    prize: float = 0.0
+    effort: float = 0.0
     scouting: bool = False
 
 
 class Campaign:
     def __init__(self, outlook: Outlook, engaged: Mapping[int, int]) -> None:
         self._outlook = outlook
-        self._aims = aims = _aims(outlook)
+        self.aims = aims = _aims(outlook)
         self._wanted = np.array([aim.wanted for aim in aims])
         self._delays = np.array([aim.delay for aim in aims]) + outlook.jitter(len(aims))
         self._scouting = np.array([aim.scouting for aim in aims])
@@ -43,57 +47,47 @@ class Campaign:
     def assign(self, state: Position, units: Sequence[int]) -> dict[int, Order]:
         """Orders for those of the units that are needed, the nearest pairing first."""
         outlook, orders = self._outlook, dict[int, Order]()
-        if not (units and self._aims):
+        if not (units and self.aims):
             return orders
-        turns = np.array([self._table(unit)[:, state.at[unit]] for unit in units])
+        turns = np.array([self.walks(unit)[:, state.at[unit]] for unit in units])
         turns[turns > outlook.turns_left] = np.inf
         for _ in units:
             costs = turns + self._reluctance()
-            slot, number = divmod(int(costs.argmin()), len(self._aims))
+            slot, number = divmod(int(costs.argmin()), len(self.aims))
             if costs[slot, number] == np.inf:
                 break
             unit = units[slot]
-            orders[unit] = Order(self._table(unit)[number], self._aims[number].scouting)
+            orders[unit] = Order(self.walks(unit)[number], self.aims[number].scouting)
             self._sent[number] += outlook.state.hits_left(unit)
             turns[slot] = np.inf
         return orders
 
-    def turns_to_work(self, unit: int) -> Turns:
-        """For cargo: from each hex to the best aim that still wants takers, its delay included."""
-        outlook = self._outlook
-        if not self._aims:
-            return np.full(outlook.grid.size, np.inf)
-        table = self._table(unit)
-        served = (table[:, outlook.holdings] < np.inf).any(axis=1)
-        delays = self._reluctance() + _SERVED_DELAY * served + _FRONTIER_DELAY * self._scouting
-        turns: Turns = (table + delays[:, None]).min(axis=0)
-        return turns
-
-    def wants_cargo(self, unit: int, cell: int) -> bool:
-        """Whether a ferry that is only passing this hex should let the unit off."""
-        return bool(self.turns_to_work(unit)[cell] <= _PASSING_TURNS)
-
     def _reluctance(self) -> Turns:
         return np.where(self._sent < self._wanted, self._delays + _CROWDING * self._sent, np.inf)
 
-    def _table(self, unit: int) -> Turns:
+    def walks(self, unit: int) -> Turns:
         """`[aim, cell]`: turns to each aim."""
         outlook = self._outlook
         key = outlook.gait(unit)
         if key not in self._tables:
-            self._tables[key] = np.array([outlook.turns_to(unit, [aim.cell]) for aim in self._aims])
+            self._tables[key] = np.reshape(
+                [outlook.turns_to(unit, [aim.cell]) for aim in self.aims], (-1, outlook.grid.size)
+            )
         return self._tables[key]
 
 
 def _aims(outlook: Outlook) -> list[Aim]:
     state = outlook.state
-    aims = [Aim(cell, 2, 0) if state.control[cell] == NOBODY else Aim(cell, 6, 1) for cell in outlook.prizes]
+    aims = [
+        Aim(cell, 2, 0, *_FREE) if state.control[cell] == NOBODY else Aim(cell, 6, 1, *_HELD)
+        for cell in outlook.prizes
+    ]
     aims += [
         Aim(state.at[enemy], 2 * state.hits_left(enemy), 0)
         for enemy in outlook.enemies
         if threatens(outlook, state, enemy)
     ]
-    return aims + [Aim(cell, 1, _FRONTIER_DELAY, scouting=True) for cell in _frontier(outlook)]
+    return aims + [Aim(cell, 1, _FRONTIER_DELAY, *_RUMOURED, scouting=True) for cell in _frontier(outlook)]
 
 
 def _frontier(outlook: Outlook) -> list[int]:

@@ -5,7 +5,7 @@ import numpy as np
 from sim.agents.planner.duel.kernels.layout import NEUTRAL, Model
 from sim.agents.planner.kernels.layout import FAR
 
-_REACH_UNDER_FOG = 10.0  # turns; a taker with no holding so near does better to explore
+_REACH_UNDER_FOG = 6.0  # turns; a taker with no holding so near does better to explore
 _ALARM = 7.0  # turns: an enemy further from a holding is no threat
 _PARTY = 2  # hits sent to a holding that is not the enemy's, and as many again for each enemy near it
 
