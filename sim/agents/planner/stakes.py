@@ -17,6 +17,7 @@ from sim.scenario.scenario import NOBODY, Scenario
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
+_CAPITAL = 1.5  # times the points of the next objective
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_KEPT = 64  # maps of prizes
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
@@ -61,10 +62,22 @@ class Stakes:
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
     @cached_property
+    def _held(self) -> list[tuple[float, int]]:
+        """The points and cell of each objective that the side holds, the greatest last."""
+        points = self.aims.points(self.turns_left)
+        cells = (points * (self.control == self.side)).nonzero()[0]
+        return sorted(zip(points[cells].tolist(), cells.tolist(), strict=True))
+
+    @property
     def holdings_worth(self) -> float:
-        """All the objectives that the side now holds, as at the game's end."""
-        held = self.aims.points(self.turns_left)[self.control == self.side]
-        return round(float(held.sum()), 6) / self.points_per_strength
+        """All those, as at the game's end."""
+        return sum([points for points, _ in self._held]) / self.points_per_strength
+
+    @property
+    def capital(self) -> int | None:
+        """One of several that is worth far more than any other."""
+        held = self._held
+        return held[-1][1] if len(held) > 1 and held[-1][0] >= _CAPITAL * held[-2][0] else None
 
     @cached_property
     def rumours(self) -> Floats | float:

@@ -144,7 +144,8 @@ def _delay(
 def _is_guard(unit: Records, cell: Records) -> bool:
     """Whether it is wanted where it stands: in a prize open to a landing, or as the least garrison of one."""
     is_least = unit.worth * cell.count <= cell.worth + 1e-3
-    return bool(cell.prize > 0 and (cell.landing > 0 or (is_least and cell.enemy_turns <= _AT_HAND)))
+    is_exposed = cell.capital or cell.enemy_turns <= _AT_HAND
+    return bool(cell.prize > 0 and (cell.landing > 0 or (is_least and is_exposed)))
 
 
 @kernel(DRAFT, GOALS, _FIELDS, _FIELD, _FIELD)

@@ -3,6 +3,7 @@
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
 from sim.agents.planner.kernels.layout import (
     DRAFT,
+    FAR,
     GROUND,
     KNOWN,
     NONE,
@@ -18,6 +19,7 @@ from sim.paths.compiling import INTEGER
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
 _LAST_RAID = 0.05  # there is none after the last move, but a garrison should not wander off for nothing
+_CAPITAL_RAID = 0.2  # however far off the enemy is, for it can do more than is foreseen
 _HALTED = -1
 
 
@@ -185,6 +187,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
             )
         else:
             cell.raid = _LAST_RAID * (cell.enemy_turns <= 2.25)
+        if cell.capital and cell.enemy_turns < FAR:
+            cell.raid = max(cell.raid, _CAPITAL_RAID)
         cell.safe, cell.cornered = stack_values(
             rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
         )
