@@ -56,7 +56,7 @@ from sim.engine.procedures.battles import battle_orders, check_battle
 from sim.engine.procedures.changes import counter_record
 from sim.engine.procedures.decisions import pending_question
 from sim.engine.procedures.declarations import declared_battles, has_rolled, is_declaring
-from sim.engine.procedures.effects import dice_modifier
+from sim.engine.procedures.effects import dice_modifier, sides_affected, units_affected
 from sim.engine.procedures.exits import exit_cells, open_exits
 from sim.engine.procedures.exploitation import breakthroughs, exploit_orders, may_break_through
 from sim.engine.procedures.fronts import front_name, offensive_refusal, over_limit
@@ -94,8 +94,8 @@ __all__ = [
     "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "open_exits", "opening_round",
     "opening_state", "order", "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of",
     "placement_orders", "places_free", "plan_move", "replacement_orders", "replacement_points",
-    "retreat_cells", "review", "roll_modifier", "route", "scores", "search", "sources", "step", "step_kind",
-    "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number",
-    "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight", "why_not_join",
-    "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
+    "retreat_cells", "review", "roll_modifier", "route", "scores", "search", "sides_affected", "sources",
+    "step", "step_kind", "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls",
+    "unit_facts", "unit_number", "units_affected", "unopposed", "usable_moves", "where_they_may_stop",
+    "why_not", "why_not_fight", "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

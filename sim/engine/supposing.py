@@ -10,6 +10,7 @@ from sim.engine.movement.bookings import book
 from sim.engine.movement.reach import destinations
 from sim.engine.play import step
 from sim.engine.procedures.changes import carry
+from sim.engine.procedures.decisions import pending_options, settle
 from sim.engine.procedures.logistics import judge_supply
 from sim.engine.procedures.referee import Referee
 from sim.engine.state.aspects import ANYTHING, PROGRESS
@@ -66,6 +67,10 @@ def suppose(
     if booked:
         book(state, *booked)
     state.changed(ANYTHING if at or control else PROGRESS)
+    if moved and state.task and not pending_options(state):  # such as a retreat, from where there is none
+        state.pop()
+        settle(Referee(state, Dice(0)), until=Due.ROLL)
+        state.changed(PROGRESS)
     return state.frozen()
 
 

@@ -6,9 +6,8 @@ from fractions import Fraction
 from itertools import product
 
 from sim.core.words import counted, percent
-from sim.engine import NONE, Event, Position, dice_modifier, facts_of, passing
+from sim.engine import Event, Position, dice_modifier, sides_affected, units_affected
 from sim.rules.effects import Effect, EventTable, sum_chances
-from sim.rules.matching import matches
 from sim.web.english import with_and
 
 _MOST_NAMED = 6
@@ -87,14 +86,6 @@ class _Rolling:
                 yield from self.risks(table, group, modifier, depth + 1).items()
 
     def _victims(self, effect: Effect, named: list[int] | None) -> list[int]:
-        state, side = self._position, self._side
-        if not matches(
-            effect.when, facts_of(state, NONE, side=side if effect.who == "all" else self._roller)
-        ):
-            return []
-        if named is not None and effect.who is None:
-            units = [unit for unit in state.on_map(named) if state.units[unit].side == side]
-        else:
-            is_hit = effect.who == "all" or (effect.who == "enemy") != (side == self._roller)
-            units = list(state.forces[side]) if is_hit else []
-        return passing(state, effect.units, units)
+        state = self._position
+        units = units_affected(state, effect, sides_affected(state, effect, effect.who, self._roller), named)
+        return [unit for unit in units if state.units[unit].side == self._side]

@@ -97,3 +97,15 @@ def test_supposing_units_elsewhere_takes_back_an_open_battle(at):
     game.apply(sim.Commit("r", "0103"))
     assert list(game.suppose(at).legal_actions()) == [sim.EndPhase()]
     assert sim.Resolve() in game.legal_actions()
+
+
+def test_a_retreat_that_is_supposed_away_leaves_a_game_that_can_be_played():
+    units = [unit("r", "infantry", "8-4", "0202"), unit("b", "infantry", "4-4", "0203")]
+    game = position("war-of-the-suns", (3, 7), units, hexes={"lake": ["0106", "0206", "0207"]})
+    game.apply(sim.EndPhase())
+    game.apply(sim.Attack(["r"], "0203"), rolls=[5])
+    assert {each.kind for each in game.legal_actions()} == {"retreat"}
+    view = game.suppose({"b": "0107"})
+    assert view.units["b"].at == "0107"
+    assert not any(each.kind == "retreat" for each in view.legal_actions())
+    assert sim.run(view.sample(), "random").forfeit is None

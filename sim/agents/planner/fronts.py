@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.planner.distances import turns_from
-from sim.agents.planner.kernels.fronts import ROWS, find_front
+from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
 
@@ -23,8 +23,9 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground, usual: int) -> Fl
     attacks = draft.units["attack"].tolist()
     if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
         return _NO_FRONT
-    our_turns = turns_from(state, draft.units["cell"][:ours], usual)
-    shielded = find_front(draft, ground, our_turns, np.zeros((ROWS, 2 * len(our_turns)), np.int32))
+    net = np.zeros((ROWS, 2 * len(draft.cells)), np.int32)
+    price_hexes(draft, ground, turns_from(state, draft.units["cell"][:ours], usual), net)
+    shielded = find_front(draft, ground, net)
     cells = draft.cells["front"].nonzero()[0]
     frontage = 1 + _ZONE * bool(rules["zones_stop"] and state.profile[usual].zone_class != NONE)
     if not 0 < len(cells) <= _STRETCH * ours * frontage:

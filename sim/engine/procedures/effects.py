@@ -14,7 +14,7 @@ from sim.engine.procedures.retreats import retreats_task
 from sim.engine.state.columns import NONE, OFF_MAP, RELEASED
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
-from sim.rules.effects import Act
+from sim.rules.effects import Act, Effect
 from sim.rules.facts import Exact
 from sim.rules.matching import matches
 from sim.rules.wording import effect_text
@@ -45,29 +45,40 @@ def printed_parts(state: Position, units: Sequence[int]) -> int:
     return int(sum(map(state.strength, state.on_map(units))) * state.scenario.strength_parts)
 
 
+def sides_affected(state: Position, effect: Effect, who: str | None, side: int) -> list[int]:
+    """When `side` sets an effect off. One for all is put to each side in turn."""
+    sides = range(len(state.forces))
+    whose = {"enemy": [other for other in sides if other != side], "all": sides}.get(who or "", [side])
+    return [
+        each
+        for each in whose
+        if not effect.when or matches(effect.when, facts_of(state, NONE, side=each if who == "all" else side))
+    ]
+
+
+def units_affected(
+    state: Position, effect: Effect, sides: Sequence[int], named: Sequence[int] | None
+) -> list[int]:
+    """Those `named`, unless the effect says whose it takes."""
+    if named is not None and effect.who not in ("own", "enemy", "all"):
+        return passing(state, effect.units, state.on_map(named) if sides else ())
+    return passing(state, effect.units, [unit for side in sides for unit in state.forces[side]])
+
+
 class Acting(Handler, due=Due.EFFECT):
     def lapse(self, referee: Referee, task: Task) -> None:
         state, act = referee.state, referee.state.scenario.rules.acts[task.note]
-        effect, sides = act.effect, range(len(state.forces))
-        whose = {"enemy": [side for side in sides if side != task.side], "all": sides}.get(
-            act.who or "", [task.side]
-        )
-        if effect.when:  # an effect for all is put to each side in turn
-            whose = [
-                side
-                for side in whose
-                if matches(effect.when, facts_of(state, NONE, side=side if act.who == "all" else task.side))
-            ]
-            if not whose:
-                return
-            task = task._replace(side=whose[0]) if act.who == "all" and task.side not in whose else task
+        effect, whose = act.effect, sides_affected(state, act.effect, act.who, task.side)
+        if effect.when and not whose:
+            return
+        if act.who == "all" and task.side not in whose:
+            task = task._replace(side=whose[0])
         if act.key == "enter":
-            units = [unit for unit in state.waiting if state.units[unit].side in whose]
-        elif task.amount == _FOR_ITS_UNITS and effect.who not in ("own", "enemy", "all"):
-            units = state.on_map(task.units)
+            units = passing(state, effect.units, [u for u in state.waiting if state.units[u].side in whose])
         else:
-            units = [unit for side in whose for unit in state.forces[side]]
-        units = passing(state, effect.units, units)
+            units = units_affected(
+                state, effect, whose, task.units if task.amount == _FOR_ITS_UNITS else None
+            )
         if act.key in ("set", "roll", "score") and not effect.each:
             if units or not effect.units:
                 _once(referee, task, act, whose, units)

@@ -12,7 +12,7 @@ from sim.agents.planner.kernels.threats import cover_of, term_of
 from sim.paths import CLOSED
 from sim.paths.compiling import reads, writes
 
-_ORDER, _PARENT, _SPARE, _DEMAND, _STOCK, _BACK = range(6)  # rows by node; `_BACK` has one for each direction
+_ORDER, _PARENT, SPARE, _DEMAND, STOCK, _BACK = range(6)  # rows; from `_BACK` on, the flow in by each way
 ROWS = _BACK + 8
 _HEX = 40  # what an ordinary hex of the line costs
 _GROUND, _PRIZES, _STACK = 0.2, 3.0, 3.0  # in hexes of line: one of ours, all prizes for each unit, an enemy
@@ -37,9 +37,12 @@ def _exposure(draft: Draft, ground: Ground, here: int) -> float:
     return total / max(count, 1)
 
 
-@part
-def _lay_out(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> None:
-    """`_STOCK` is what a way out can send or a way in can take. `_SPARE` is the room between the two."""
+@kernel(DRAFT, GROUND, reads(float), writes(np.int32, 2))
+def price_hexes(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> None:
+    """Fill a `[ROWS, node]` of zeros. `STOCK` is what a way out can send, or a way in can take.
+
+    `SPARE` is the room from a node to the other one of its cell.
+    """
     rules, cells = draft.rules[0], draft.cells
     prizes, most = 1e-9, 1e-9
     for here in range(len(cells)):
@@ -52,16 +55,16 @@ def _lay_out(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> 
             continue
         worth = (_GROUND + _PRIZES * rules.ours * cell.prize / prizes) * (cell.control == OURS)
         if cell.enemy_turns > _DEPTH:
-            net[_STOCK, 2 * here] = _PLENTY * (cell.control == OURS)
+            net[STOCK, 2 * here] = _PLENTY * (cell.control == OURS)
             continue
-        net[_STOCK, 2 * here] = whole(_HEX * worth)
+        net[STOCK, 2 * here] = whole(_HEX * worth)
         price = (1 + _DISTANT * max(our_turns[here] - 1, 0.0)) * (1 + (cell.control == THEIRS))
         price *= _BOUND if rules.compulsory and cell.enemy_zone else 1.0
         price *= max(_exposure(draft, ground, here) / most or 1.0, _LEAST_PRICE)
-        net[_SPARE, 2 * here] = _PLENTY if cell.battle != NONE else whole(_HEX * price)
+        net[SPARE, 2 * here] = _PLENTY if cell.battle != NONE else whole(_HEX * price)
     for number in range(len(draft.battles)):
         battle = draft.battles[number]
-        net[_STOCK, 2 * battle.cell + 1] = whole(_HEX * _STACK * min(battle.worth / rules.typical, 1e3))
+        net[STOCK, 2 * battle.cell + 1] = whole(_HEX * _STACK * min(battle.worth / rules.typical, 1e3))
 
 
 @part
@@ -76,9 +79,9 @@ def _way_between(rules: Records, start: int, end: int) -> int:
 def _room(rules: Records, net: Records, start: int, end: int, sent: int) -> int:
     """What more could go from a node to one that it is joined to, after this much is `sent`."""
     if start ^ end == 1:
-        net[_SPARE, start] -= sent
-        net[_SPARE, end] += sent
-        return whole(net[_SPARE, start])
+        net[SPARE, start] -= sent
+        net[SPARE, end] += sent
+        return whole(net[SPARE, start])
     if start & 1:
         net[_BACK + _way_between(rules, end >> 1, start >> 1), end] += sent
         return _PLENTY
@@ -96,7 +99,7 @@ def _search(draft: Draft, costs: Records, net: Records, count: int) -> int:
     count = head = 0
     for number in range(len(draft.battles)):
         node = 2 * draft.battles[number].cell + 1
-        if net[_STOCK, node]:
+        if net[STOCK, node]:
             order[count], parent[node] = node, NONE
             count += 1
     while head < count:
@@ -104,7 +107,7 @@ def _search(draft: Draft, costs: Records, net: Records, count: int) -> int:
         head += 1
         for way in range(-1, rules.directions):
             if way < 0:
-                to, is_open = node ^ 1, net[_SPARE, node] > 0
+                to, is_open = node ^ 1, net[SPARE, node] > 0
             else:
                 to = (node ^ 1) + 2 * rules.offsets[way]
                 is_open = costs[node >> 1, way] != CLOSED if node & 1 else net[_BACK + way, node] > 0
@@ -117,7 +120,7 @@ def _search(draft: Draft, costs: Records, net: Records, count: int) -> int:
 @part
 def _send(rules: Records, net: Records, count: int) -> int:
     """As much as can go down the tree of the last search, to all its nodes at once."""
-    order, parent, demand, stock = net[_ORDER], net[_PARENT], net[_DEMAND], net[_STOCK]
+    order, parent, demand, stock = net[_ORDER], net[_PARENT], net[_DEMAND], net[STOCK]
     for slot in range(count):
         demand[order[slot]] = 0 if order[slot] & 1 else stock[order[slot]]
     for slot in range(count - 1, -1, -1):
@@ -141,14 +144,10 @@ def _send(rules: Records, net: Records, count: int) -> int:
     return total
 
 
-@kernel(DRAFT, GROUND, reads(float), writes(np.int32, 2))
-def find_front(draft: Draft, ground: Ground, our_turns: Records, net: Records) -> float:
-    """Mark the cells of the `front`, and return the share of our prizes that it shields.
-
-    `net` is zeros, `[ROWS, node]`.
-    """
+@kernel(DRAFT, GROUND, writes(np.int32, 2))
+def find_front(draft: Draft, ground: Ground, net: Records) -> float:
+    """Mark the cells of the `front`, and return the share of our prizes that it shields."""
     rules, cells, parent = draft.rules[0], draft.cells, net[_PARENT]
-    _lay_out(draft, ground, our_turns, net)
     for node in range(len(parent)):
         parent[node] = _UNSEEN
     costs, count, sent = ground.costs[draft.units[rules.raider].costs], whole(0), 1
@@ -158,7 +157,7 @@ def find_front(draft: Draft, ground: Ground, our_turns: Records, net: Records) -
     shielded, prizes = 0.0, 1e-9
     for here in range(len(cells)):
         cell, is_behind = cells[here], parent[2 * here + 1] == _UNSEEN
-        cell.front = is_behind and parent[2 * here] != _UNSEEN and net[_SPARE, 2 * here + 1] > 0
+        cell.front = is_behind and parent[2 * here] != _UNSEEN and net[SPARE, 2 * here + 1] > 0
         if cell.control == OURS and (cell.landing > 0 or cell.enemy_turns <= rules.turns_left + 1):
             prizes += cell.prize
             shielded += cell.prize * (is_behind and not cell.landing > 0)
