@@ -12,7 +12,7 @@ from sim.agents.planner.kernels.fronts import ROWS, SPARE, STOCK, find_front
 from sim.agents.planner.plans import improve_moves, movers_of
 from sim.game.questions import position_of
 from sim.paths import CLOSED
-from tests.agents.playing import play_turn
+from tests.agents.playing import play, play_turn
 from tests.positions import column, position, unit
 
 ROWS_OF_MAP = 7
@@ -70,6 +70,16 @@ def test_a_capital_keeps_its_guard_though_the_front_is_far_off():
         play_turn(game)
     moscow = game.board.label(*game.board.index("Moscow"))
     assert any(each.at == moscow and each.type != "air" for each in game.units.values())
+
+
+def test_a_capital_needs_no_guard_after_the_last_move_of_the_game():
+    units = [unit("r", "infantry", "3-1", "2003"), unit("b", "infantry", "3-3", "0101")]
+    control, objectives = {"blue": ["0101", "0201"], "red": ["0103"]}, {"0101": 20, "0201": 10, "0103": 3}
+    game = position(
+        "world-at-war", (20, 3), units, turns=1, control=control, victory={"objectives": objectives}
+    )
+    play(game, "passive", "greedy")
+    assert game.units["b"].at == "0103"
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -187,7 +187,7 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
             )
         else:
             cell.raid = _LAST_RAID * (cell.enemy_turns <= 2.25)
-        if cell.capital and cell.enemy_turns < FAR:
+        if cell.capital and rules.replies and cell.enemy_turns < FAR:
             cell.raid = max(cell.raid, _CAPITAL_RAID)
         cell.safe, cell.cornered = stack_values(
             rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
