@@ -34,3 +34,13 @@ def test_takers_that_no_ship_has_room_for_wait_at_the_shortest_crossing():
         game.apply(agents[game.side].act(game.observe(game.side)))
     columns = sorted(int(game.units[f"ri{n}"].at[:2]) for n in range(9))
     assert columns[1] >= 5  # one may guard the city
+
+
+def test_nobody_boards_a_ship_that_can_take_them_nowhere():
+    picture = "~...~~~~C. ....~~~~.. ....~~~~.B"
+    ships = ["r-pond transport 1", "r-sea transport 5"]
+    game = field(picture, *ships, "ri1 infantry 2", "ri2 infantry 0102", turns=12, victory=CITIES)
+    play(game, "greedy", "passive")
+    moves = [e for d in game.history for e in d.events if e["event"] == "move" and e["unit"].startswith("ri")]
+    assert "0101" not in [move["hexes"][-1] for move in moves]
+    assert landings(game)

@@ -45,6 +45,8 @@ class Ferrying:
         """Orders for the takers that a ferry is to fetch."""
         outlook, state = self._outlook, self._outlook.state
         place = self._landing_place(state, ferry, state.units[ferry].kind.capacity)
+        if place is None and not scouting_order(outlook, state, ferry):  # it could take them nowhere
+            return {}
         self._onward = outlook.turns_to(ferry, [] if place is None else [place])
         if not (pickup := plan_pickup(outlook, ferry, waiting, self._onward)):
             return {}
