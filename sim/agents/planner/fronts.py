@@ -40,5 +40,5 @@ def _need(stakes: Stakes, ours: float, theirs: float) -> float:
     weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
     if weakness <= 0:
         return 0.0
-    worth = min(stakes.holdings_worth / (ours + 1e-9), 1.0)
+    worth = min(stakes.held_worth / (ours + 1e-9), 1.0)
     return min(weakness, 1.0) * worth * worth

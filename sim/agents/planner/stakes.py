@@ -69,13 +69,13 @@ class Stakes:
         return sorted(zip(points[cells].tolist(), cells.tolist(), strict=True))
 
     @property
-    def holdings_worth(self) -> float:
-        """All those, as at the game's end."""
+    def held_worth(self) -> float:
+        """The objectives that the side holds, in strength points and at their full worth."""
         return sum([points for points, _ in self._held]) / self.points_per_strength
 
     @property
     def capital(self) -> int | None:
-        """One of several that is worth far more than any other."""
+        """The cell of an objective that the side holds, if it is worth far more than each of its others."""
         held = self._held
         return held[-1][1] if len(held) > 1 and held[-1][0] >= _CAPITAL * held[-2][0] else None
 

@@ -15,7 +15,9 @@ from sim.paths.compiling import reads, writes
 _ORDER, _PARENT, SPARE, _DEMAND, STOCK, _BACK = range(6)  # rows; from `_BACK` on, the flow in by each way
 ROWS = _BACK + 8
 _HEX = 40  # what an ordinary hex of the line costs
-_GROUND, _PRIZES, _STACK = 0.2, 3.0, 3.0  # in hexes of line: one of ours, all prizes for each unit, an enemy
+_GROUND = 0.2  # hexes of line that it is worth holding to keep one hex of ours
+_PRIZES = 3.0  # the same to keep all our prizes, for each unit that we have
+_STACK = 3.0  # the most that it is worth holding against a typical enemy unit
 _DISTANT = 1.5  # the hexes' worth that a turn's march from our nearest unit adds
 _BOUND = 4.0  # times the price, for a hex whose units would have to attack
 _LEAST_PRICE = 0.25  # of a hex, however good its ground

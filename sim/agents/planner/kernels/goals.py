@@ -142,10 +142,10 @@ def _delay(
 
 @part
 def _is_guard(unit: Records, cell: Records) -> bool:
-    """Whether it is wanted where it stands: in a prize open to a landing, or as the least garrison of one."""
-    is_least = unit.worth * cell.count <= cell.worth + 1e-3
+    """A prize open to a landing keeps all its units. A capital, or one with the enemy at hand, the weaker."""
+    is_weak = unit.worth * cell.count <= cell.worth + 1e-3  # no stronger than the stack's mean
     is_exposed = cell.capital or cell.enemy_turns <= _AT_HAND
-    return bool(cell.prize > 0 and (cell.landing > 0 or (is_least and is_exposed)))
+    return bool(cell.prize > 0 and (cell.landing > 0 or (is_weak and is_exposed)))
 
 
 @kernel(DRAFT, GOALS, _FIELDS, _FIELD, _FIELD)

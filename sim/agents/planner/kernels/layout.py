@@ -38,7 +38,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   threat, likely      all that could attack it, and what would; `open_` is with our line walked through
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
-#   front               it is on the line that would shield us, which `rules.holding` says how far to hold
+#   front               it is on the line that would shield us, which counts only if `rules.holding` is set
 #   capital             it is far the greatest of our objectives, and is worth a guard at all times
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
@@ -76,6 +76,7 @@ OUTCOME = record(
 TERM = record(f4="attack defense", i2="shift die", u1="status")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 GOAL = record(f8="pull need given slope landing keenness", i4="cell")
+# `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise holding manning",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
