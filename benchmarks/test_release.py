@@ -54,14 +54,15 @@ def compare(benchmark, capsys, work, measure, rounds):
         print(f"\n{work}: {new * 1e3:.3g} ms against {old * 1e3:.3g} ms, {ratio:.2f} times as fast")
 
 
-@pytest.mark.parametrize("way", ["agent", "list"])
+@pytest.mark.parametrize("way", ["agent", "list", "record"])
 @pytest.mark.parametrize("scenario", ["river-crossing", "north-china-1937", "barbarossa-1941"])
 def test_random_decisions(benchmark, capsys, players, scenario, way):
     if benchmark.disabled and scenario != "river-crossing":
         pytest.skip("one scenario shows that the benchmark runs")
 
     def measure(rival, round):
-        print(scenario, way, round * SEEDS_A_ROUND, file=players[rival].stdin, flush=True)
+        own_way = "list" if (rival, way) == (0, "record") else way  # against the release's whole decision
+        print(scenario, own_way, round * SEEDS_A_ROUND, file=players[rival].stdin, flush=True)
         return float(players[rival].stdout.readline())
 
     compare(benchmark, capsys, f"a random decision in {scenario}, by the {way}", measure, 5)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.engine.overlays.control import holdings_of
-from sim.engine.state.aspects import PROGRESS, RULES
+from sim.engine.state.aspects import PROGRESS, RULES, units_of
 from sim.engine.state.columns import ASHORE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -44,6 +44,13 @@ def _within(terrain: Terrain, cell: int, steps: int) -> frozenset[int]:
 
 def sight_of(state: Position, side: int, only: Sequence[str] | None = None) -> Layer:
     """`[cell]`: what a side's units and holdings see, or `only` those with such words. Cargo sees nothing."""
+    on = units_of(side) | state.control_of(state.terrain.holdings)
+    return state.cached(
+        on, ("sight of", side, only if only is None else tuple(only)), _sight_of, state, side, only
+    )
+
+
+def _sight_of(state: Position, side: int, only: Sequence[str] | None) -> Layer:
     lookouts: dict[int, list[int]] = {}
     at, carrier, units = state.at, state.carrier, state.units
     for unit in state.forces[side]:

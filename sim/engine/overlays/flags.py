@@ -69,13 +69,19 @@ def _ground_flags(state: Position, side: int) -> Flags:
     data, holder = state.scenario.rules.data, state.holder
     flags = _blocked(holder, (NOBODY,) if data.movement.friends_block else (NOBODY, side))
     if data.holdings:  # a side's own take any number of its units
-        flags = flags | flagged(foreign_holdings(state, side), BLOCKED)
-        for cell in holdings_of(state, side):
+        on = state.control_of(state.terrain.holdings)
+        foreign, own = state.cached(on, ("holding flags", side), _holding_flags, state, side)
+        flags = flags | foreign
+        for cell in own.intersection(state.stacks):
             if holder[cell] == side:
                 flags[cell] = 0
     if state.barred and side == state.phasing:
         flags = flags | flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
     return flags | flagged(movement_zones(state, side), ZONE) if data.zones else flags
+
+
+def _holding_flags(state: Position, side: int) -> tuple[Flags, frozenset[int]]:
+    return flagged(foreign_holdings(state, side), BLOCKED), frozenset(holdings_of(state, side))
 
 
 def _blocked(owners: "array[int]", but: tuple[int, ...]) -> Flags:

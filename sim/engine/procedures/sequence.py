@@ -123,7 +123,7 @@ def _next_turn(referee: Referee, at_set_up: bool) -> _Then:
     state.turn += 1
     notes = [change.note for change in scenario.changes if change.first == state.turn and change.note]
     referee.announce({"event": "turn", "turn": state.turn, "notes": notes})
-    if (terrain := scenario.terrain_on(state.turn, state.settings)) is not state.terrain:
+    if scenario.changes and (terrain := scenario.terrain_on(state.turn, state.settings)) is not state.terrain:
         state.set_terrain(terrain)
     state.set_phase(0, 0)
     return script_tasks(state, "turn start", 0), Due.BEGIN_PHASE
