@@ -28,7 +28,8 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground, usual: int) -> Fl
     shielded = find_front(draft, ground, net)
     cells = draft.cells["front"].nonzero()[0]
     frontage = 1 + _ZONE * bool(rules["zones_stop"] and state.profile[usual].zone_class != NONE)
-    if not 0 < len(cells) <= _STRETCH * ours * frontage:
+    mobile = sum([state.units[unit].move_ticks > 0 for unit in stakes.friends])
+    if not 0 < len(cells) <= _STRETCH * mobile * frontage:
         return _NO_FRONT
     rules["holding"] = need * shielded
     rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage
