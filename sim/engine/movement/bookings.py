@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.core.numbers import simplest
-from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
-from sim.engine.state.aspects import BOOKINGS
+from sim.engine.overlays.bits import EVERYWHERE, Bits
+from sim.engine.state.aspects import BOOKINGS, RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -33,17 +33,27 @@ def capacity_left(state: Position, side: int, capacity: str) -> Exact:
 
 
 def quota_use(state: Position) -> QuotaUse:
-    def add_up() -> QuotaUse:
-        quotas = state.scenario.rules.quotas
-        used: QuotaUse = {}
-        uses = [used.setdefault((q.id or q.row, end), {}) for _, q in quotas for end in (LEAVING, ARRIVING)]
-        cells, loads = state.quota_cell, state.quota_load
-        for slot in (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist():
-            use, cell = uses[slot % len(uses)], cells[slot]
-            use[cell] = use.get(cell, 0) + loads[slot]
-        return used
+    return state.cached(BOOKINGS, "quota use", _quota_use, state) if state.quota_cell else {}
 
-    return state.cached(BOOKINGS, "quota use", add_up) if state.quota_cell else {}
+
+def _quota_use(state: Position) -> QuotaUse:
+    keys, cells, loads = (
+        state.cached(RULES, "quota keys", _quota_keys, state),
+        state.quota_cell,
+        state.quota_load,
+    )
+    used: QuotaUse = {key: {} for key in keys}
+    for slot in (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist():
+        use, cell = used[keys[slot % len(keys)]], cells[slot]
+        use[cell] = use.get(cell, 0) + loads[slot]
+    return used
+
+
+def _quota_keys(state: Position) -> list[tuple[str, int]]:
+    """For each of a unit's slots."""
+    return [
+        (each.id or each.row, end) for _, each in state.scenario.rules.quotas for end in (LEAVING, ARRIVING)
+    ]
 
 
 def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
@@ -54,7 +64,7 @@ def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
 def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     room = (simplest(quota.limit) - load) * state.scenario.strength_parts
     use = quota_use(state).get((quota.id or quota.row, end), {})
-    return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
+    return EVERYWHERE if room < 0 else sum([1 << cell for cell, used in use.items() if used > room])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +102,11 @@ def book(state: State, unit: int, move: SpecialMove, start: int = NONE, goal: in
     if move.capacity:
         state.carried[rules.capacities.index(move.capacity)] += int(load_of(state, unit, move.counts) * parts)
     for number, (owner, quota) in enumerate(rules.quotas):
-        for end, cell in enumerate((start, goal)) if owner is move else ():
-            if cell != NONE and state.terrain.where(quota, state.profile[unit].words)[cell]:
+        if owner is not move:
+            continue
+        applies = state.terrain.where(quota, state.profile[unit].words)
+        for end, cell in enumerate((start, goal)):
+            if cell != NONE and applies[cell]:
                 slot = (unit * len(rules.quotas) + number) * 2 + end
                 state.quota_cell[slot] = cell
                 state.quota_load[slot] = int(load_of(state, unit, quota.counts) * parts)

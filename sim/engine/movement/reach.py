@@ -125,4 +125,4 @@ def where_they_may_stop(
     for slot in choosy:
         span = slice(starts[slot] + 1, starts[slot + 1])
         keep[span] = may_stop_in(state, units[slot], cells[span])
-    return Search(starts - np.flatnonzero(~keep).searchsorted(starts), cells[keep], ticks[keep], onward[keep])
+    return Search(starts - (~keep).nonzero()[0].searchsorted(starts), cells[keep], ticks[keep], onward[keep])

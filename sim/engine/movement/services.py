@@ -81,16 +81,17 @@ class Service:
             return self._line.without_exits(state.at[unit], closed)
         return self._line
 
-    def over_quota(self, state: Position, unit: int, end: int) -> Bits:
+    def over_quota(self, state: Position, unit: int, end: int, among: Bits = EVERYWHERE) -> Bits:
         full = 0
         for quota, applies in self.quotas:
-            full |= applies & full_cells(state, quota, end, load_of(state, unit, quota.counts))
+            if cells := applies & among:
+                full |= cells & full_cells(state, quota, end, load_of(state, unit, quota.counts))
         return full
 
     def starts(self, state: Position, rider: Rider) -> list[int]:
-        open_cells = (
-            self._starts & ~self.over_quota(state, rider.unit, LEAVING) if self.quotas else self._starts
-        )
+        open_cells = self._starts
+        if self.quotas:
+            open_cells &= ~self.over_quota(state, rider.unit, LEAVING, bits_at(rider.starts))
         cells = [cell for cell in rider.starts if open_cells >> cell & 1]
         return self._affording(rider, cells, 0) if self._leaving_fee else cells
 

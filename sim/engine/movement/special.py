@@ -70,7 +70,7 @@ class Trip:
         free, targets = (
             (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider, among)
         )
-        full = self._service.over_quota(self.state, self.unit, ARRIVING)
+        full = self._service.over_quota(self.state, self.unit, ARRIVING, among)
         return free & ~full, targets & ~full
 
     def why_not(self, goal: int) -> Code | None:

@@ -31,7 +31,7 @@ def bits_of_set(cells: CellSet) -> Bits:
 
 
 def bits_at(cells: Sequence[int]) -> Bits:
-    return sum([1 << cell for cell in set(cells)])
+    return 1 << cells[0] if len(cells) == 1 else sum([1 << cell for cell in set(cells)])
 
 
 def set_of(bits: Bits, size: int) -> CellSet:
