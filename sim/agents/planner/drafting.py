@@ -183,8 +183,8 @@ class Drafting:
         )  # fmt: skip
         if self.surveyed:
             keep_entries_open(stakes, cells)
-            if (capital := stakes.capital) is not None:
-                cells["capital"][capital] = True
+            if (chief := stakes.chief) is not None:
+                cells["chief"][chief] = True
         return cells
 
     def draw_up(self, vary: Callable[[int], float]) -> None:

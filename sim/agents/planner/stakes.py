@@ -17,7 +17,7 @@ from sim.scenario.scenario import NOBODY, Scenario
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
-_CAPITAL = 1.5  # times the points of the next objective
+_CHIEF = 1.5  # times the points of the next objective
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_KEPT = 64  # maps of prizes
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
@@ -74,10 +74,10 @@ class Stakes:
         return sum([points for points, _ in self._held]) / self.points_per_strength
 
     @property
-    def capital(self) -> int | None:
+    def chief(self) -> int | None:
         """The cell of an objective that the side holds, if it is worth far more than each of its others."""
         held = self._held
-        return held[-1][1] if len(held) > 1 and held[-1][0] >= _CAPITAL * held[-2][0] else None
+        return held[-1][1] if len(held) > 1 and held[-1][0] >= _CHIEF * held[-2][0] else None
 
     @cached_property
     def rumours(self) -> Floats | float:

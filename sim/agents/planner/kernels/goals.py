@@ -142,9 +142,9 @@ def _delay(
 
 @part
 def _is_guard(unit: Records, cell: Records) -> bool:
-    """A prize open to a landing keeps all its units. A capital, or one with the enemy at hand, the weaker."""
+    """A prize open to a landing keeps all its units; the chief one, or a threatened one, the weaker."""
     is_weak = unit.worth * cell.count <= cell.worth + 1e-3  # no stronger than the stack's mean
-    is_exposed = cell.capital or cell.enemy_turns <= _AT_HAND
+    is_exposed = cell.chief or cell.enemy_turns <= _AT_HAND
     return bool(cell.prize > 0 and (cell.landing > 0 or (is_weak and is_exposed)))
 
 

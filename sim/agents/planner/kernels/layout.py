@@ -39,7 +39,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   front               it is on the line that would shield us, which counts only if `rules.holding` is set
-#   capital             it is far the greatest of our objectives, and is worth a guard at all times
+#   chief               it is far the greatest of our objectives, and is worth a guard at all times
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
@@ -47,7 +47,7 @@ CELL = record(
     "hardship support enemy_turns landing hint",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays",
-    u1="control exits neutral enemy_zone reachable open_arrive front capital",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 UNIT = record(

@@ -19,7 +19,7 @@ from sim.paths.compiling import INTEGER
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
 _LAST_RAID = 0.05  # there is none after the last move, but a garrison should not wander off for nothing
-_CAPITAL_RAID, _HASTE = 0.2, 3.0  # while the enemy could get there at so many times its usual pace
+_CHIEF_RAID, _HASTE = 0.2, 3.0  # while the enemy could get there at so many times its usual pace
 _HALTED = -1
 
 
@@ -187,12 +187,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
             )
         else:
             cell.raid = _LAST_RAID * (cell.enemy_turns <= 2.25)
-        if (
-            cell.capital
-            and rules.replies
-            and cell.enemy_turns <= min(_HASTE * (rules.turns_left + 1), FAR - 1)
-        ):
-            cell.raid = max(cell.raid, _CAPITAL_RAID)
+        if cell.chief and rules.replies and cell.enemy_turns <= min(_HASTE * (rules.turns_left + 1), FAR - 1):
+            cell.raid = max(cell.raid, _CHIEF_RAID)
         cell.safe, cell.cornered = stack_values(
             rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
         )
