@@ -232,7 +232,7 @@ class Drafting:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
             survey(self.draft, self.ground, 0)
-            to_front = choose_front(self.stakes, self.draft, self.ground, commonest(state, self.ours))
+            to_front = choose_front(self.stakes, self.draft, self.ground)
             fix_scores(self.draft, self._goals, self._fields, self._embarking, to_front)
             self.look_again()
 

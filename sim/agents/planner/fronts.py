@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import turns_from
+from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
@@ -15,14 +15,15 @@ _LEAST_NEED = 0.1
 _NO_FRONT = np.empty(0)
 
 
-def choose_front(stakes: Stakes, draft: Draft, ground: Ground, usual: int) -> Floats:
-    """Mark its cells, and set `rules.holding`. Returns the `usual` unit's turns to it, by cell."""
+def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
+    """Mark its cells, and set `rules.holding`. Returns the commonest unit's turns to it, by cell."""
     state, rules, ours = stakes.state, draft.rules[0], len(stakes.friends)
     if ours < _LEAST_UNITS or not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
         return _NO_FRONT
     attacks = draft.units["attack"].tolist()
     if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
         return _NO_FRONT
+    usual = commonest(state, stakes.friends)
     net = np.zeros((ROWS, 2 * len(draft.cells)), np.int32)
     price_hexes(draft, ground, turns_from(state, draft.units["cell"][:ours], usual), net)
     shielded = find_front(draft, ground, net)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.core.numbers import simplest
-from sim.engine.overlays.bits import EVERYWHERE, Bits
+from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
 from sim.engine.state.aspects import BOOKINGS, RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
@@ -64,7 +64,7 @@ def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
 def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
     room = (simplest(quota.limit) - load) * state.scenario.strength_parts
     use = quota_use(state).get((quota.id or quota.row, end), {})
-    return EVERYWHERE if room < 0 else sum([1 << cell for cell, used in use.items() if used > room])
+    return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
 
 
 @dataclass(frozen=True, eq=False)

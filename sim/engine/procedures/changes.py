@@ -1,9 +1,6 @@
 """The changes that every procedure is made of, each recorded as an event."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from functools import lru_cache
-from itertools import chain, repeat
 from typing import Any
 
 from sim.board.board import Layer
@@ -12,10 +9,12 @@ from sim.engine.cargo import all_aboard, cargo_of, carrier_for
 from sim.engine.fog.sight import in_sight, look, sight_of
 from sim.engine.overlays.straits import strait_shores
 from sim.engine.procedures.referee import Event, Referee
+from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import ASHORE, BUMPED, EXITED, IN_PLAY, LOST, NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Words
+from sim.scenario.scenario import Scenario
 
 
 def counter_record(state: Position, unit: int) -> dict[str, Any]:
@@ -52,7 +51,7 @@ def relocate(
         state.note_deed(unit, "moved")
     event: Event = {"event": "move", "unit": counter.id, "hexes": [*map(labels.__getitem__, path)], "by": by}
     if cost is not None:
-        event["cost"] = _cost_text(cost, scenario.catalog.ticks_per_point)
+        event["cost"] = state.cached(RULES, ("cost", cost), _cost_text, scenario, cost)
     if scenario.rules.data.cargo:
         if cargo := carry(state, unit, end):
             event["carrying"] = state.ids(cargo)
@@ -85,16 +84,15 @@ def carry(state: State, unit: int, cell: int) -> list[int]:
     return cargo
 
 
-@lru_cache(maxsize=1024)
-def _cost_text(ticks: int, ticks_per_point: int) -> int | str:
-    return plain(Fraction(ticks, ticks_per_point))
+def _cost_text(scenario: Scenario, ticks: int) -> int | str:
+    return plain(scenario.points(ticks))
 
 
 def take_hexes(referee: Referee, side: int, cells: Iterable[int]) -> None:
     """Give a side control of hexes, and overrun the enemy's based units there."""
     state = referee.state
     scenario = state.scenario
-    sights = [*map(sight_of, repeat(state), range(len(state.knowledge)))] if state.knowledge else ()
+    sights = [sight_of(state, other) for other in range(len(state.knowledge))] if state.knowledge else ()
     if not (taken := state.set_control(cells, side)):
         return
     name, label = scenario.sides[side], scenario.board.cell_labels.__getitem__
@@ -104,7 +102,7 @@ def take_hexes(referee: Referee, side: int, cells: Iterable[int]) -> None:
     else:
         referee.events.append({"event": "control", "side": name, "hexes": [*map(label, taken)]})
     if scenario.rules.data.basing:
-        for unit in [*chain(*filter(None, map(state.stacks.get, taken)))]:
+        for unit in [unit for cell in taken for unit in state.stacks.get(cell, ())]:
             if state.profile[unit].pool and state.profile[unit].side != side:
                 eliminate(referee, unit, "its base was overrun")
 
