@@ -39,11 +39,11 @@ from sim.engine.movement.allowance import cost_class, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
 from sim.engine.movement.lazy_orders import Orders
 from sim.engine.movement.listing import why_not_move
-from sim.engine.movement.offers import usable_moves
 from sim.engine.movement.reach import Ints, Search, destinations, search, where_they_may_stop
 from sim.engine.movement.retreats import retreat_cells
 from sim.engine.movement.routes import Route, Step, plan_move, route
 from sim.engine.movement.special import Trip
+from sim.engine.movement.timetable import usable_moves
 from sim.engine.orders import Verb, order, parts_of
 from sim.engine.overlays.control import hexes_where, holdings_of, neutral_set, of_others
 from sim.engine.overlays.flags import flagged

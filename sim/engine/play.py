@@ -81,8 +81,7 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others.append(Verb.END_PHASE)
     listed = others if only == NONE else _of_unit(others, only)
     if (phase.marches or phase.rides) and units:
-        marches, rides = open_moves(state, only)
-        return Orders(state, marches, rides, listed)
+        return Orders(state, open_moves(state, only), listed)
     return listed
 
 

@@ -63,8 +63,8 @@ class Picker:
         entries = self.mask.data
         for pick in choices:
             entries[pick] = 1
-        if way and self._moves is not None and self.unit is not None:
-            self.mask.put(self._picks.of_cell.take(self._moves.ends_of(self.unit, way)), 1)
+        if way:
+            self.mask.put(self._picks.of_cell.take(self._ways[way]), 1)
 
     def _sort(self, orders: Iterable[int]) -> Choices:
         """Files orders under their unit or holding, and returns those that have neither."""
@@ -99,7 +99,8 @@ class Picker:
         picks, march, unit = self._picks, 0, stack[0]
         self.unit = unit
         choices: Choices = dict(self._builds.get(self.hex, ()))  # type: ignore[arg-type]
-        for way in () if self._moves is None else self._moves.ways_of(unit):
+        self._ways = {} if self._moves is None else self._moves.ways_of(unit)
+        for way in self._ways:
             _, verb, _ = self._spellings.answer(way, picks.spelling, self._position, way + _ANY_CELL)
             if verb == NONE:
                 march = way

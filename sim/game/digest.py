@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from sim.engine.movement.bookings import capacity_used, quota_use
+from sim.engine.movement.bookings import booked_quotas, capacity_used, quota_use
 from sim.engine.procedures.decisions import pending_options
 from sim.engine.procedures.exploitation import breakthroughs
 from sim.engine.state.columns import ALL_SPENT, ASHORE, EXITED, NO_ENTRY, NONE, RELEASED
@@ -76,9 +76,9 @@ def _tallies(state: Position) -> Iterator[tuple[list[str], Exact]]:
     """This turn's use of capacities, quotas, fronts, holdings and entry hexes."""
     scenario = state.scenario
     yield from (([name], used) for name in scenario.rules.capacities if (used := capacity_used(state, name)))
-    for (name, end), use in quota_use(state).items():
-        for cell, used in use.items():
-            yield [name, ("from", "to")[end], state.label(cell)], scenario.in_strength(used)
+    for tally, end, cell in dict.fromkeys(booking[:3] for booking in booked_quotas(state)):
+        quota, used = scenario.rules.quotas[tally][1], quota_use(state).item(tally, end, cell)
+        yield [quota.id or quota.row, ("from", "to")[end], state.label(cell)], scenario.in_strength(used)
     for front, parts, rolled in zip(scenario.fronts, state.offensive, state.rolled_attrition, strict=False):
         yield from [(["offensive", front], scenario.in_strength(parts))] * (parts != NONE)
         yield from [(["attrition", front], 1)] * rolled

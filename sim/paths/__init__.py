@@ -10,7 +10,7 @@ from sim.paths.codes import BERTH, BLOCKED, CLOSED, DEAD_END, START_DTYPE, UNREA
 from sim.paths.compiling import warm_up
 from sim.paths.field import CostField
 from sim.paths.moves import ReachRules, reach, reach_path, reach_rules
-from sim.paths.room import admitted, drop_full
+from sim.paths.room import drop_full
 from sim.paths.steps import StepSet
 
 __all__ = [
@@ -24,7 +24,6 @@ __all__ = [
     "CostField",
     "ReachRules",
     "StepSet",
-    "admitted",
     "drop_full",
     "reach",
     "reach_path",

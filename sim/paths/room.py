@@ -7,22 +7,11 @@ even in a cell that is over its limit.
 from array import array
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.paths.codes import START_DTYPE
 from sim.paths.compiling import Array, helper, index, kernel, reads, writes
 
 _INTS = reads(np.int32)
-
-
-def admitted(
-    starts: Array, cells: Array, points: Array, load: "array[int]", limit: Array, skip: Array
-) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """The blocks without their full cells, and without `skip[i]`."""
-    kept_starts = np.empty(len(starts), START_DTYPE)
-    kept = np.empty(len(cells), np.int32)
-    end = _admit(starts, cells, points, np.frombuffer(load, np.int32), limit, skip, kept_starts, kept)
-    return kept_starts, kept[:end]
 
 
 def drop_full(
@@ -42,28 +31,11 @@ def _check_blocks(starts: Array, cells: Array, points: Array) -> None:
 
 
 @helper
-def _has_room(load: Array, limit: Array, cell: int, needed: int) -> bool:
+def has_room(load: Array, limit: Array, cell: int, needed: int) -> bool:
     if index(cell) >= index(min(len(load), len(limit))):
         raise IndexError("a cell is out of range")
     fits: bool = (needed == 0) | (load[index(cell)] + needed <= limit[index(cell)])
     return fits
-
-
-@kernel(reads(START_DTYPE), _INTS, _INTS, _INTS, _INTS, _INTS, writes(START_DTYPE), writes(np.int32))
-def _admit(
-    starts: Array, cells: Array, points: Array, load: Array, limit: Array, skip: Array,
-    kept_starts: Array, kept: Array,
-) -> int:  # fmt: skip
-    _check_blocks(starts, cells, points)
-    if len(skip) != len(points):
-        raise ValueError("points and skip do not describe the same blocks")
-    end = kept_starts[0] = 0
-    for block in range(len(points)):
-        for place in range(starts[block], starts[block + 1]):
-            cell = kept[end] = cells[place]
-            end += (cell != skip[block]) & _has_room(load, limit, cell, points[block])
-        kept_starts[block + 1] = end
-    return end
 
 
 @kernel(writes(START_DTYPE), *[writes(np.int32)] * 3, _INTS, _INTS, _INTS)
@@ -77,7 +49,7 @@ def _drop_full(
     for block in range(len(points)):
         last, needed = starts[block + 1], points[block]
         for place in range(first, last):
-            if _has_room(load, limit, cells[index(place)], needed) or place == first:
+            if has_room(load, limit, cells[index(place)], needed) or place == first:
                 if end != place:
                     cells[end], ticks[end], onward[end] = cells[place], ticks[place], onward[place]
                 end += 1

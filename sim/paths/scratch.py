@@ -29,6 +29,7 @@ class Scratch:
         self.cells = np.empty((PATH + 1, 0), np.int32)
         self.queue = np.empty((3, 0), np.int32)
         self.found = np.empty((3, 4096), np.int32)
+        self.offered = np.empty((2, 4096), np.int32)
         self._stripes = np.empty(0, np.uint16)
         self._open_ground: tuple[Array, Array] | None = None
         self._spare: Scratch | None = None

@@ -1,7 +1,5 @@
 """What is connected to what, counting steps and ignoring their cost."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -53,14 +51,6 @@ class StepSet:
         """The cells of a shortest way from a seed to `end`; none if it is not reached."""
         cells: list[int] = self._search(seeds, flags, limit, end)[1].tolist()
         return cells
-
-    @cached_property
-    def is_two_way(self) -> bool:
-        grid, steps = self.grid, self.open_steps
-        return all(
-            (steps >> way & 1 == grid.from_neighbour(steps, way) >> grid.opposite(way) & 1).all()
-            for way in range(grid.directions)
-        )
 
     def _search(self, seeds: Array, flags: Array, limit: int | None, end: int) -> tuple[Array, Array]:
         size = self.grid.size

@@ -81,6 +81,7 @@ class Rules:
         self.scripts = {key: self._numbered(acts) for key, acts in self._scripts()}
         self.special_moves = {move.id: move for move in data.special_move}
         self.capacities = sorted({move.capacity for move in data.special_move if move.capacity})
+        self.move_numbers = {move.id: number for number, move in enumerate(data.special_move)}
         self.quotas = [(move, quota) for move in data.special_move for quota in move.quotas]
 
     def __repr__(self) -> str:

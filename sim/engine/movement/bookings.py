@@ -1,23 +1,17 @@
 """This turn's use of the capacities and quotas that limit special moves."""
 
-from collections.abc import Collection, Hashable
-from dataclasses import dataclass
-
 import numpy as np
+from numpy.typing import NDArray
 
-from sim.core.numbers import simplest
-from sim.engine.overlays.bits import EVERYWHERE, Bits, bits_at
 from sim.engine.state.aspects import BOOKINGS, RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Exact
 from sim.rules.procedures import Counting, Quota, SpecialMove
-from sim.scenario.units import Profile
+from sim.rules.rules import Rules
 
-LEAVING, ARRIVING = 0, 1
-QuotaUse = dict[tuple[str, int], dict[int, int]]
-"""By a quota's name and LEAVING or ARRIVING, and then by cell, in `Scenario.strength_parts`."""
+_NO_USE = np.zeros((0, 2, 0), np.int64)
 
 
 def load_of(state: Position, unit: int, counts: Counting) -> Exact:
@@ -32,69 +26,43 @@ def capacity_left(state: Position, side: int, capacity: str) -> Exact:
     return int(state.scenario.profiles.side_values[side][capacity]) - capacity_used(state, capacity)
 
 
-def quota_use(state: Position) -> QuotaUse:
-    return state.cached(BOOKINGS, "quota use", _quota_use, state) if state.quota_cell else {}
+def tally_of(rules: Rules, quota: Quota) -> int:
+    """Quotas of one name count together, under the number of the first."""
+    return [each.id or each.row for _, each in rules.quotas].index(quota.id or quota.row)
 
 
-def _quota_use(state: Position) -> QuotaUse:
-    keys, cells, loads = (
-        state.cached(RULES, "quota keys", _quota_keys, state),
-        state.quota_cell,
-        state.quota_load,
-    )
-    used: QuotaUse = {key: {} for key in keys}
-    for slot in (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist():
-        use, cell = used[keys[slot % len(keys)]], cells[slot]
-        use[cell] = use.get(cell, 0) + loads[slot]
+def quota_use(state: Position) -> NDArray[np.int64]:
+    """`[tally, LEAVING or ARRIVING, cell]`, in `Scenario.strength_parts`. Do not modify it."""
+    return state.cached(BOOKINGS, "quota use", _quota_use, state) if state.quota_cell else _NO_USE
+
+
+def booked_quotas(state: Position) -> list[tuple[int, int, int, int]]:
+    """The tally, the end, the cell and the load of each booking."""
+    rules, cells, loads = state.scenario.rules, state.quota_cell, state.quota_load
+    tallies = state.cached(RULES, "tallies", lambda: [tally_of(rules, quota) for _, quota in rules.quotas])
+    slots = (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist() if cells else ()
+    return [(tallies[slot // 2 % len(tallies)], slot % 2, cells[slot], loads[slot]) for slot in slots]
+
+
+def _quota_use(state: Position) -> NDArray[np.int64]:
+    used = np.zeros((len(state.scenario.rules.quotas), 2, len(state.control)), np.int64)
+    entries = used.data
+    for tally, end, cell, load in booked_quotas(state):
+        entries[tally, end, cell] += load
     return used
 
 
-def _quota_keys(state: Position) -> list[tuple[str, int]]:
-    """For each of a unit's slots."""
+def full_quotas(state: Position, unit: int, move: SpecialMove, end: int, cell: int) -> list[Quota]:
+    """Those that leave no room for a unit to leave a hex, or to arrive in it."""
+    scenario, used = state.scenario, quota_use(state)
     return [
-        (each.id or each.row, end) for _, each in state.scenario.rules.quotas for end in (LEAVING, ARRIVING)
+        quota
+        for quota in move.quotas
+        if state.terrain.where(quota, state.profile[unit].words)[cell]
+        and scenario.in_strength(used.item(tally_of(scenario.rules, quota), end, cell))
+        + load_of(state, unit, quota.counts)
+        > quota.limit
     ]
-
-
-def full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
-    """Where a quota, if it applies, has no room for this much more to leave, or to arrive."""
-    return state.cached(BOOKINGS, (id(quota), end, load), _full_cells, state, quota, end, load)
-
-
-def _full_cells(state: Position, quota: Quota, end: int, load: Exact) -> Bits:
-    room = (simplest(quota.limit) - load) * state.scenario.strength_parts
-    use = quota_use(state).get((quota.id or quota.row, end), {})
-    return EVERYWHERE if room < 0 else bits_at([cell for cell, used in use.items() if used > room])
-
-
-@dataclass(frozen=True, eq=False)
-class Margins:
-    """For some units: the heaviest load on a move's capacity, and each quota's use that leaves them room."""
-
-    move: SpecialMove
-    heaviest: Exact
-    spares: list[tuple[tuple[str, int], Exact]]
-
-    @classmethod
-    def of(cls, state: Position, move: SpecialMove, profiles: Collection[Profile]) -> "Margins":
-        heaviest = {"units": 1, "strength": state.scenario.greatest_strength}
-        parts = state.scenario.strength_parts
-        spares = [
-            ((quota.id or quota.row, LEAVING), simplest(quota.limit - heaviest[quota.counts]) * parts)
-            for quota in move.quotas
-            if any(state.terrain.where(quota, profile.words).any() for profile in profiles)
-        ]
-        return cls(move, heaviest[move.counts], spares)
-
-    def tight(self, state: Position) -> Hashable:
-        """All of the bookings that could keep one of them, in its own phase, from setting off."""
-        move, heaviest, spares = self.move, self.heaviest, self.spares
-        room = move.capacity and min(capacity_left(state, state.phasing, move.capacity), heaviest)
-        use = quota_use(state) if spares else {}
-        tight = [
-            (key, cell, used) for key, spare in spares for cell, used in use[key].items() if used > spare
-        ]
-        return room, *tight, move.assault_status and tuple(state.aims.items())
 
 
 def book(state: State, unit: int, move: SpecialMove, start: int = NONE, goal: int = NONE) -> None:

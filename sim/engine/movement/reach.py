@@ -37,6 +37,9 @@ class Search(NamedTuple):
         return Search(self.starts, self.cells[span], self.ticks[span], self.onward[span])
 
 
+NO_MARCHES = Search(np.zeros(1, np.int64), *[np.empty(0, np.int32)] * 3)
+
+
 def _kernel_rules(scenario: Scenario) -> Any:
     data = scenario.rules.data
     berth = scenario.ticks(data.cargo.cost) if data.cargo else 0
@@ -47,9 +50,12 @@ def _kernel_rules(scenario: Scenario) -> Any:
     return paths.reach_rules(zones.stop, zones.lock, not zones.zone_to_zone, enter, leave, berth)
 
 
-def search(state: Position, side: int, units: Sequence[int], threads: int = 1) -> Search:
-    """One kernel call for some units of one side."""
-    moving, rules = movers(state, units), state.cached(RULES, "reach rules", _kernel_rules, state.scenario)
+def search(
+    state: Position, side: int, units: Sequence[int], threads: int = 1, moving: Ints | None = None
+) -> Search:
+    """One kernel call for some units of one side, whose `movers` may be given."""
+    moving = movers(state, units) if moving is None else moving
+    rules = state.cached(RULES, "reach rules", _kernel_rules, state.scenario)
     return Search(
         *paths.reach(state.terrain.grid, *kernel_arrays(state, side, units, moving), moving, rules, threads)
     )
@@ -110,14 +116,12 @@ def _may_lack_room(state: Position, side: int) -> bool:
     return bool((np.frombuffer(state.load, np.int32).take(cells) + largest > limits.take(cells)).any())
 
 
-def where_they_may_stop(
-    state: Position, units: Sequence[int], found: Search, is_done: Sequence[int] = ()
-) -> Search:
-    """Without the hexes that `may_stop_in` refuses. A unit that `is_done` keeps them all."""
+def where_they_may_stop(state: Position, units: Sequence[int], found: Search) -> Search:
+    """Without the hexes that `may_stop_in` refuses."""
     profile, all_are = state.profile, state.scenario.rules.stops_vary
     if not (all_are or state.scenario.rules.data.basing):
         return found
-    choosy = [s for s, u in enumerate(units) if (all_are or profile[u].pool) and not (is_done and is_done[u])]
+    choosy = [s for s, u in enumerate(units) if all_are or profile[u].pool]
     if not choosy:
         return found
     starts, cells, ticks, onward = found

@@ -1,23 +1,29 @@
 """Special moves: march, pay a fee, and ride to wherever the line leads."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
 
-from sim.engine.arrival import Way, why_not_stop
-from sim.engine.codes import Code, refuse_if
-from sim.engine.movement.bookings import ARRIVING, LEAVING, capacity_left
-from sim.engine.movement.reach import Ints, Search, path_onward, search
-from sim.engine.movement.riders import Rider, lone_rider
-from sim.engine.movement.services import Service, is_overbooked, service_of
-from sim.engine.overlays.bits import EVERYWHERE, Bits, cells_in
+import numpy as np
+
+from sim.board.board import Layer
+from sim.engine.arrival import is_locked, may_stand, why_not_stop
+from sim.engine.codes import Code, Refused
+from sim.engine.movement.allowance import full_allowance, ticks_left
+from sim.engine.movement.bookings import capacity_left, full_quotas, load_of
+from sim.engine.movement.offers import Offers, choosy_spans, offer_of, offers_to, sifted, where_they_stop
+from sim.engine.movement.reach import Ints, Search, path_onward
+from sim.engine.movement.staging import assaulting, is_overbooked, stagings, traced
+from sim.engine.movement.timetable import fixed_fee, why_never
+from sim.engine.overlays.control import hexes_where
+from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.rules.facts import Exact
+from sim.paths import ride_tables as tables
+from sim.paths.ride_search import LINKED, REACHED, STARTED
 from sim.rules.procedures import SpecialMove
-from sim.scenario.units import Profile
 
 
-@dataclass(frozen=True)
-class Journey:
+class Journey(NamedTuple):
     """`ride` starts where `march` ends. In an assault it ends where the unit attacks `target` from."""
 
     march: list[int]
@@ -26,21 +32,11 @@ class Journey:
     target: int | None
 
 
-def room_on(state: Position, side: int, move: SpecialMove) -> Exact | None:
-    return capacity_left(state, side, move.capacity) if move.capacity else None
-
-
-def why_not_ride(state: Position, rider: Rider, service: Service, room: Exact | None) -> Code | None:
-    """What keeps a unit from making a move to anywhere, if that is plain without a search."""
-    if room is not None and rider.load > room:
-        return "capacity"
-    if rider.fault in (None, "locked", "fee") and not service.users >> state.at[rider.unit] & 1:
-        return "not-for-unit"
-    return rider.fault
-
-
 class Trip:
-    """One unit's use of one special move, from the present state. `marches` has just its own."""
+    """One unit's use of one special move, from the present state.
+
+    `marches` has just its own. `offers` has those of any units, if they have been listed.
+    """
 
     def __init__(
         self,
@@ -48,85 +44,105 @@ class Trip:
         unit: int,
         move: SpecialMove,
         marches: Search | None = None,
-        rider: Rider | None = None,
+        offers: Offers | None = None,
     ) -> None:
-        self.state, self.unit, self.move = state, unit, move
-        self.profile = state.profile[unit]
-        self.side = self.profile.side
-        if move.march and not (marches or rider):
-            marches = search(state, self.side, [unit])
-        self._rider = rider or lone_rider(state, move, unit, marches)
-        self._service, self.fee = service_of(state, move, self._rider.kind), self._rider.fee
+        self.state, self.unit, self.move, self.profile = state, unit, move, state.profile[unit]
+        self.side, self._number = self.profile.side, state.scenario.rules.move_numbers[move.id]
+        self._offers = offers or offers_to(state, [unit], (self._number,), False, marches)
 
-    def refusal(self) -> Code | None:
-        return why_not_ride(self.state, self._rider, self._service, room_on(self.state, self.side, self.move))
+    @property
+    def fee(self) -> int:
+        state, move, unit = self.state, self.move, self.unit
+        return full_allowance(state, unit) if move.whole else fixed_fee(state, move, unit)
 
     def destinations(self) -> tuple[Ints, Ints]:
         """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
-        free, targets = self._destinations()
-        return cells_in(free), cells_in(targets)
+        state, rows = self.state, self._offers.rows
+        rows = rows[(rows[:, tables.UNIT] == self.unit) & (rows[:, tables.MOVE] == self._number)]
+        rows[:, tables.SIZE] = 0
+        offers, is_assault = self._offers._replace(rows=rows), rows[:, tables.KIND] == tables.ASSAULTING
+        cells = where_they_stop(state, offers.cells, choosy_spans(state, offers))
+        targets = [
+            target
+            for row in offers.of_kind(tables.ASSAULTING)
+            for target in stagings(state, offers, row)
+            if not is_overbooked(state, assaulting(state, self.unit, self.move), target)
+        ]
+        free = np.sort(self._open(rows[~is_assault], cells))
+        held = self._open(rows[is_assault], cells) if targets else free[:0]
+        return free, held[np.isin(held, targets)] if targets else held
 
-    def _destinations(self, among: Bits = EVERYWHERE) -> tuple[Bits, Bits]:
-        free, targets = (
-            (0, 0) if self.refusal() else self._service.destinations(self.state, self._rider, among)
-        )
-        full = self._service.over_quota(self.state, self.unit, ARRIVING, among)
-        return free & ~full, targets & ~full
+    def _open(self, rows: tables.Array, cells: Ints) -> Ints:
+        found = sifted(self.state, self._offers.timetable, rows, cells, bytes(len(self.state.units)))
+        return found.cells[: found.rows.item(-1) if len(found.rows) else 0]
 
-    def why_not(self, goal: int) -> Code | None:
-        (free, targets), state, unit = self._destinations(1 << goal), self.state, self.unit
-        if free >> goal & 1:
-            way: Way = "ride" if self.move.ride else "march"
-            return None if goal == state.at[unit] else why_not_stop(state, unit, goal, way)
-        return None if targets >> goal & 1 else self.refusal() or self._fault_at(goal)
+    def plan(self, goal: int) -> Journey:
+        """The journey with the shortest march."""
+        state, unit, move, offers = self.state, self.unit, self.move, self._offers
+        is_assault = state.enemy_holds(goal, self.side)
+        kind = tables.ASSAULTING if is_assault else tables.STAYING if goal == state.at[unit] else tables.GOING
+        row, start = offer_of(state, offers, unit, self._number, kind, goal) or ([], NONE)
+        link = (start, goal) if row else None
+        if link and is_assault:
+            is_full = is_overbooked(state, assaulting(state, unit, move), goal)
+            link = None if is_full else stagings(state, offers, row, goal).get(goal)
+        if not link:
+            raise Refused(self._refusal() or self._fault_at(goal), unit, goal, way="ride", move=move)
+        if kind == tables.GOING and (
+            code := why_not_stop(state, unit, goal, "ride" if move.ride else "march")
+        ):
+            raise Refused(code, unit, goal, way="ride", move=move)
+        march, ticks = path_onward(state, unit, link[0])
+        ride = traced(state, offers, row, *link)[0] if move.ride else [link[0]]
+        return Journey(march, ride, ticks + row[tables.FEE], goal if is_assault else None)
+
+    def _refusal(self) -> Code | None:
+        """What keeps the unit from making the move to anywhere."""
+        state, move, unit, profile = self.state, self.move, self.unit, self.profile
+        if move.capacity and load_of(state, unit, move.counts) > capacity_left(
+            state, self.side, move.capacity
+        ):
+            return "capacity"
+        if code := why_never(move, profile):
+            return code
+        if not hexes_where(state, self.side, move, profile.words, unit)[state.at[unit]]:
+            return "not-for-unit"
+        if move.ride and is_locked(state, unit):
+            return "locked"
+        return "fee" if ticks_left(state, unit) < max(self.fee, move.whole) else None
 
     def _fault_at(self, goal: int) -> Code:
-        state, move, unit, service = self.state, self.move, self.unit, self._service
-        starts, here, held = self.starts(), state.at[unit], state.enemy_holds(goal, self.side)
+        state, move, unit, profile = self.state, self.move, self.unit, self.profile
+        here, held, mark = state.at[unit], state.enemy_holds(goal, self.side), self._marks[goal]
         faults: dict[Code, Callable[[], object]] = {
             "quota": lambda: (
-                service.over_quota(state, unit, LEAVING) >> here & 1
-                or service.over_quota(state, unit, ARRIVING) >> goal & 1
+                full_quotas(state, unit, move, tables.LEAVING, here)
+                or full_quotas(state, unit, move, tables.ARRIVING, goal)
             ),
-            "no-start": lambda: not starts,
+            "no-start": lambda: not self.starts().any(),
             "there-already": lambda: goal == here,
             "wrong-target": lambda: move.target != "any" and held != (move.target == "enemy"),
-            "wrong-end": lambda: not service.ends >> goal & 1,
-            "no-line": lambda: not self.spread(starts) >> goal & 1,
-            "neither-end": lambda: not service.ends_from(state, self._rider, starts) >> goal & 1,
-            "overbooked": lambda: held and is_overbooked(state, self.assaulting, goal),
+            "wrong-end": lambda: not hexes_where(state, self.side, move.end, profile.words, unit)[goal],
+            "no-line": lambda: not mark & REACHED,
+            "neither-end": lambda: (
+                not mark & LINKED and (profile.pool or may_stand(state, profile.words, goal))
+            ),
+            "overbooked": lambda: held and is_overbooked(state, assaulting(state, unit, move), goal),
             "no-staging": lambda: held,
         }
         found = next((code for code, is_so in faults.items() if is_so()), None)
         return found or why_not_stop(state, unit, goal, "ride") or "no-line"
 
-    def plan(self, goal: int) -> Journey:
-        """The journey with the shortest march."""
-        state, unit = self.state, self.unit
-        refuse_if(self.why_not(goal), unit, goal, way="ride", move=self.move)
-        assault, line = state.enemy_holds(goal, self.side), self._service.line_for(state, unit)
-        start, end = next(self._links(goal, assault))
-        march, ticks = path_onward(state, unit, start)
-        ride = line.path(start, end) if line else [start]
-        return Journey(march, ride, ticks + self.fee, goal if assault else None)
+    @cached_property
+    def _marks(self) -> Ints:
+        return offers_to(self.state, [self.unit], (self._number,), False).marks[:-1]
 
-    def _links(self, goal: int, assault: bool) -> Iterator[tuple[int, int]]:
-        """Each start that leads to a legal goal, nearest first, with the cell where the ride ends."""
-        state, rider, service = self.state, self._rider, self._service
-        starts = self.starts() if len(rider.starts) > 1 else rider.starts
-        for start in starts:
-            if len(starts) == 1 or service.ends_from(state, rider, [start]) >> goal & 1:
-                if not assault:
-                    yield start, goal
-                elif staging := service.stagings(state, rider, start, [goal]):
-                    yield start, staging[goal]
+    def starts(self) -> Layer:
+        """`[cell]`: where it could set off from."""
+        found: Layer = self._marks & STARTED != 0
+        return found
 
-    def starts(self) -> list[int]:
-        return self._service.starts(self.state, self._rider)
-
-    def spread(self, starts: list[int]) -> Bits:
-        return self._service.spread(self.state, self._rider, starts)
-
-    @property
-    def assaulting(self) -> Profile:
-        return self._service.assaulting(self.state, self.unit)
+    def reached(self) -> Layer:
+        """`[cell]`: where the line leads from those."""
+        found: Layer = self._marks & REACHED != 0
+        return found

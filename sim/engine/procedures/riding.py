@@ -3,7 +3,7 @@
 from sim.engine.codes import Refused, refuse_if
 from sim.engine.combat.attackers import is_target
 from sim.engine.movement.bookings import book
-from sim.engine.movement.listing import listed_rider, why_not_move
+from sim.engine.movement.listing import listed_offers, why_not_move
 from sim.engine.movement.special import Journey, Trip
 from sim.engine.orders import Parts
 from sim.engine.procedures.changes import set_statuses
@@ -19,7 +19,7 @@ def plan_special_move(state: Position, move: Parts) -> Deed:
     if rule.phase != state.phase.name:
         raise Refused("not-in-this-phase", move=rule)
     refuse_if(why_not_move(state, move.unit), move.unit)
-    journey = Trip(state, move.unit, rule, rider=listed_rider(state, move.unit, move.option)).plan(move.cell)
+    journey = Trip(state, move.unit, rule, offers=listed_offers(state)).plan(move.cell)
     return lambda referee: _travel(referee, move, rule, journey)
 
 

@@ -4,12 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from sim.board.board import Layer
 from sim.core.reasons import Reason
 from sim.engine.codes import Code
 from sim.engine.combat.attackers import attack_refusals
 from sim.engine.movement.allowance import allowance_reasons, ticks_left
-from sim.engine.movement.bookings import capacity_used, full_cells, load_of
+from sim.engine.movement.bookings import capacity_used, full_quotas, load_of
 from sim.engine.movement.special import Trip
+from sim.engine.movement.staging import assaulting
 from sim.engine.overlays.flags import Flags
 from sim.engine.overlays.lines import line_words, mark_ends
 from sim.engine.overlays.zones import movement_zones
@@ -43,10 +45,8 @@ def special_move_reasons(trip: Trip, code: Code, goal: int) -> list[Reason]:
                 quota.reason(
                     f"at most {quota.limit} {_COUNTED[quota.counts]} a turn {way} {hex_name(state, cell)}"
                 )
-                for quota in move.quotas
                 for end, (way, cell) in enumerate((("from", state.at[unit]), ("to", goal)))
-                if state.terrain.where(quota, trip.profile.words)[cell]
-                and full_cells(state, quota, end, load_of(state, unit, quota.counts)) >> cell & 1
+                for quota in full_quotas(state, unit, move, end, cell)
             ]
         case "no-start":
             where = (
@@ -79,18 +79,15 @@ def special_move_reasons(trip: Trip, code: Code, goal: int) -> list[Reason]:
 
 
 def _assault_bans(trip: Trip, target: int) -> list[Reason]:
-    state, origins = trip.state, [target]
-    if trip.assaulting.assault == "adjacent":
-        reached = trip.spread(trip.starts())
-        origins = [cell for _, cell in state.terrain.neighbours(target) if reached >> cell & 1]
+    state, profile, origins = trip.state, assaulting(trip.state, trip.unit, trip.move), [target]
+    if profile.assault == "adjacent":
+        origins = [cell for _, cell in state.terrain.neighbours(target) if trip.reached()[cell]]
     return list(
-        dict.fromkeys(
-            ban for cell in origins for ban in attack_refusals(state, trip.assaulting, cell, target)
-        )
+        dict.fromkeys(ban for cell in origins for ban in attack_refusals(state, profile, cell, target))
     )
 
 
-def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: list[int], goal: int) -> list[Reason]:
+def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: Layer, goal: int) -> list[Reason]:
     """What stands on the shortest line that a ride could take if nothing barred it; none if there is none."""
     terrain, profile, ride = state.terrain, state.profile[unit], move.ride
     assert ride
@@ -98,9 +95,7 @@ def _why_no_ride(state: Position, unit: int, move: SpecialMove, starts: list[int
     flags: Flags = np.zeros(len(state.control), np.uint8)
     mark_ends(state, side, ride, words, flags)
     steps = terrain.step_set(None, words, ride.steps)
-    seeds = np.zeros(len(flags), bool)
-    seeds[starts] = True
-    line = steps.trail(seeds, flags, None, goal)
+    line = steps.trail(starts, flags, None, goal)
     reasons = []
     if ride.range and len(line) - 1 > int(most := profile.values[ride.range]):
         reasons.append(move.reason(f"it is {len(line) - 1} hexes away, and {ride.range} is {most}"))

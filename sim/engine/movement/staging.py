@@ -1,0 +1,85 @@
+"""The hexes from which a unit that has ridden may assault its target."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sim.engine.combat.attackers import attack_refusals
+from sim.engine.movement.offers import Offers, offers_to, work_space
+from sim.engine.movement.reach import Ints, search
+from sim.engine.overlays.straits import closed_exits
+from sim.engine.state.columns import NONE
+from sim.engine.state.position import Position
+from sim.paths import ride_search
+from sim.paths import ride_tables as tables
+from sim.rules.procedures import SpecialMove
+from sim.scenario.units import Profile
+
+
+def assaulting(state: Position, unit: int, move: SpecialMove) -> Profile:
+    return state.scenario.profiles.changed(state.profile[unit], frozenset({move.assault_status or ""}))
+
+
+def is_overbooked(state: Position, assaulting: Profile, target: int) -> bool:
+    aimed = sum([state.profile[other].size for other, aim in state.aims.items() if aim == target])
+    return aimed + assaulting.size > state.terrain.limit_at[target]
+
+
+def traced(
+    state: Position, offers: Offers, row: Sequence[int], start: int, goal: int = NONE
+) -> tuple[list[int], Ints]:
+    """A ride's cells from `start` to any `goal`, and `[cell]` bits for the steps by which it could go on."""
+    work, exits = work_space(state), closed_exits(state, row[tables.UNIT])
+    length = ride_search.trace_ride(
+        *offers.lines,
+        state.controllers(),
+        row[tables.SERVICE_NUMBER],
+        row[tables.HOME],
+        exits,
+        start,
+        goal,
+        work,
+    )
+    return work[ride_search.QUEUE, :length].tolist(), work[ride_search.MARKS]
+
+
+def stagings(
+    state: Position, offers: Offers, row: Sequence[int], only: int = NONE
+) -> dict[int, tuple[int, int]]:
+    """An offer's targets that may be assaulted, each with where the ride starts and where it ends."""
+    move, terrain = state.scenario.rules.data.special_move[row[tables.MOVE]], state.terrain
+    profile = assaulting(state, row[tables.UNIT], move)
+    is_beside, exits, found = move.ride and profile.assault == "adjacent", dict[int, Ints](), {}
+    for target, start in _from_every_start(state, row) if is_beside and move.march else _links(offers, row):
+        if only not in (NONE, target) or target in found:
+            continue
+        if is_beside and start not in exits:
+            exits[start] = traced(state, offers, row, start)[1]
+        beside = [
+            cell
+            for direction, cell in (terrain.neighbours(target) if is_beside else ())
+            if exits[start].item(cell) >> terrain.grid.opposite(direction) & 1
+            and not state.enemy_holds(cell, profile.side)
+        ]
+        beside.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
+        for cell in beside if is_beside else [target]:
+            if not attack_refusals(state, profile, cell, target):
+                found[target] = start, cell
+                break
+    return found
+
+
+def _links(offers: Offers, row: Sequence[int]) -> Iterator[tuple[int, int]]:
+    span = slice(row[tables.FIRST], row[tables.LAST])
+    return zip(offers.cells[span].tolist(), offers.origins[span].tolist(), strict=True)
+
+
+def _from_every_start(state: Position, row: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """An offer has only the nearest start for each target, and a further one may lead to another side of it."""
+    units, moves = [row[tables.UNIT]], (row[tables.MOVE],)
+    marches = search(state, state.profile[units[0]].side, units)
+    is_start = offers_to(state, units, moves, False, marches).marks[marches.cells] & ride_search.STARTED
+    for place in is_start.nonzero()[0].tolist():
+        offers = offers_to(state, units, moves, False, marches._replace(starts=np.array([place, place + 1])))
+        for each in offers.of_kind(tables.ASSAULTING):
+            yield from _links(offers, each)
