@@ -44,6 +44,7 @@ _PROCEDURES: dict[int, tuple[Callable[[Position, Parts], Deed], str]] = {  # wit
     Verb.EXIT: (plan_exit, "marches"),
 }
 _DUEL = (plan_duel, "declares")
+_ENDING = (Verb.END_PHASE,)
 _BATTLES = (Verb.ATTACK, Verb.DECLARE)
 
 
@@ -57,9 +58,20 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         return ()
     if state.task:
         return _of_unit(pending_options(state), only)
-    phase, units, data = state.phase, state.forces[state.phasing], state.scenario.rules.data
+    phase, units = state.phase, state.forces[state.phasing]
     if only != NONE:
         units = (only,) if only in units else ()
+        others = _of_unit(_other_orders(state, units, only), only)
+    else:
+        others = _ENDING if phase.only_moves and not state.neutral else _other_orders(state, units, only)
+    return (
+        Orders(state, open_moves(state, only), others) if (phase.marches or phase.rides) and units else others
+    )
+
+
+def _other_orders(state: Position, units: Sequence[int], only: int) -> Sequence[int]:
+    """All but marches and special moves."""
+    phase, data = state.phase, state.scenario.rules.data
     others = duel_orders(state, units) if phase.declares and data.duel else []
     if state.neutral and phase.declares:
         others += war_orders(state)
@@ -79,10 +91,7 @@ def legal(state: Position, only: int = NONE) -> Sequence[int]:
         others += replacement_orders(state)
     if not why_not_end(state):
         others.append(Verb.END_PHASE)
-    listed = others if only == NONE else _of_unit(others, only)
-    if (phase.marches or phase.rides) and units:
-        return Orders(state, open_moves(state, only), listed)
-    return listed
+    return others
 
 
 def _of_unit(orders: Sequence[int], only: int) -> Sequence[int]:

@@ -62,16 +62,15 @@ _OPTIONS: dict[int, tuple[str, str, Callable[[Scenario], Iterable[str]]]] = {  #
 }
 _BARE = {Verb.END_PHASE: END_PHASE, Verb.RESOLVE: RESOLVE, Verb.DECLINE: DECLINE}
 _EXAMPLES_SHOWN = 3
+_new = object.__new__
 
 
 def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
     if order in _BARE:
         return _BARE[order]
     verb, unit, cell, option, _, _ = parts_of(order)
-    if verb == Verb.MOVE:  # most actions are, and a frozen dataclass is slow to build
-        move = object.__new__(Move)
-        move.__dict__.update(unit=units[unit].id, hex=scenario.board.cell_labels[cell], via=())
-        return move
+    if verb in (Verb.MOVE, Verb.SPECIAL_MOVE):
+        return _spell_move(scenario, units, unit, cell, option)
     if verb == Verb.RESOLVE and option != NONE:
         return _resolution(scenario, option)
     names: list[Any] = [] if unit == NONE else [units[unit].id]
@@ -80,6 +79,16 @@ def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
     if option != NONE:
         names.append(list(_OPTIONS[verb][2](scenario))[option])
     return _KINDS[verb](*names)
+
+
+def _spell_move(scenario: Scenario, units: Sequence[Unit], unit: int, cell: int, by: int) -> Action:
+    id, label = units[unit].id, scenario.board.cell_labels[cell]
+    if by != NONE:
+        return SpecialMove(id, label, scenario.rules.data.special_move[by].id)
+    move = _new(Move)  # most actions are, and a frozen dataclass is slow to build
+    fields = move.__dict__
+    fields["unit"], fields["hex"], fields["via"] = id, label, ()
+    return move
 
 
 def _resolution(scenario: Scenario, choice: int) -> Resolve:
@@ -116,16 +125,20 @@ def parse_hexes(state: Position, hexes: Any) -> list[int]:
 
 def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequence[int]]:
     """The order, with an attack's units and a move's waypoints. `state` is what the deciding side knows."""
-    if type(action) is Move and not action.via:  # the commonest, when nothing is wrong with its names
+    kind = type(action)
+    if (kind is Move and not action.via) or kind is SpecialMove:  # the commonest, when its names are right
         try:
-            unit = state.index[action.unit]
+            unit, by = (
+                state.index[action.unit],
+                NONE if kind is Move else state.scenario.rules.move_numbers[action.by],
+            )
             if state.units[unit].side == state.phasing and state.viewer is None:
-                return order(Verb.MOVE, unit, state.scenario.board.cell(action.hex)), (), ()
+                return order(_VERBS[kind], unit, state.scenario.board.cell(action.hex), by), (), ()
         except (KeyError, TypeError, InputError):
             pass
-    if type(action) is EndPhase:
+    if kind is EndPhase:
         return Verb.END_PHASE, (), ()
-    verb = _VERBS.get(type(action)) or _inherited_verb(action)
+    verb = _VERBS.get(kind) or _inherited_verb(action)
     named, option = action.__dict__, NONE
     if verb in _OPTIONS:
         key, noun, names = _OPTIONS[verb]
@@ -212,6 +225,9 @@ class LegalActions(Sequence[Action]):
     @overload
     def __getitem__(self, number: slice) -> list[Action]: ...
     def __getitem__(self, number: int | slice) -> Action | list[Action]:
+        orders = self.orders
+        if type(number) is int and type(orders) is Orders and 0 <= number < orders.moves:
+            return _spell_move(self._scenario, self._units, *orders.move(number))
         if isinstance(number, slice):
             return [self[each] for each in range(len(self))[number]]
         return spell(self._scenario, self._units, self.orders[range(self._count)[number]])

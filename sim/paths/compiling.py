@@ -35,7 +35,7 @@ index: Callable[[Any], int] = _numba.uint64
 whole: Callable[[Any], int] = _numba.int64
 
 
-def reads(dtype: type, dimensions: int = 1) -> Any:
+def reads(dtype: Any, dimensions: int = 1) -> Any:
     """An array argument that is converted if it comes with another dtype or layout."""
     return _numba.types.Array(_numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=True)
 

@@ -14,8 +14,8 @@ from sim.paths.room import has_room
 UNIT, MOVE, END, COLUMNS = range(4)
 _MOVED = numba.typeof(b"")  # type: ignore[no-untyped-call]  # by unit, whether to leave it out
 _TERMS = (
-    reads(tables.SERVICE), reads(np.uint8, 2), reads(np.int64, 2), INTEGER, reads(np.int8), reads(np.int64, 3),
-    reads(np.int64), reads(np.int64, 2), reads(np.int32),
+    reads(tables.SERVICE), reads(np.uint8, 2), reads(np.int64, 2), INTEGER, reads(np.int8),
+    reads(np.int64, 3), reads(np.int64), reads(np.int64, 2), reads(np.int32),
 )  # fmt: skip
 
 

@@ -1,6 +1,6 @@
 """The kernels that find where special moves lead. `ride_tables` describes their arrays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,11 +41,12 @@ from sim.paths.ride_tables import (
 
 # The rows of `work`, which starts as zeros and is one longer than the grid.
 HOPS = 0  # by cell: one more than its steps from the start of the present flood
-QUEUE = 1  # the cells of that flood
+QUEUE = 1  # a list of cells
 MARKS = 2  # by cell: the bits below, on top of a stamp that is new for each rider and move
 ORIGINS = 3  # by cell: the nearest start from which a ride could end there
 ENDS = 4  # a bit for each cell that has an origin, 16 to a word
-WORK_ROWS = 5
+KEPT_AT = 5  # by cell: where a flood from there is kept, if one is
+WORK_ROWS = 6
 
 # A start may be rich enough to end in a zone, and may pass the `either` test. An end needs some of those two
 # rights, and its bit number `needs` is set once a start that has them leads there.
@@ -66,6 +67,7 @@ _LINES = (
 class _Line(NamedTuple):
     """One service, for one rider."""
 
+    name: int  # equal for two that lead to the same places; NONE if it is like no other
     steps: Array
     roles: Array
     roles_if_controlled: Array
@@ -83,20 +85,21 @@ class _Line(NamedTuple):
 @kernel(
     *_LINES, reads(np.int8), reads(np.int8), reads(np.int64, 2), reads(np.int64, 3), reads(np.int64, 2),
     reads(np.int32, 2), reads(np.int64), reads(np.int32), reads(np.int32), INTEGER,
-    writes(np.int64, 2), writes(np.int32, 2), writes(np.int32, 2),
+    writes(np.int64, 2), writes(np.int32, 2), writes(np.int32, 2), writes(np.int32),
 )  # fmt: skip
 def find_offers(
     services: Array, planes: Array, obstacles: Array, overlays: Array, offsets: Array, side: int,
     control: Array, holder: Array, quotas: Array, used: Array, riders: Array,
     movers: Array, starts: Array, cells: Array, onward: Array, with_marches: int,
-    offers: Array, found: Array, work: Array,
+    offers: Array, found: Array, work: Array, kept: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Fill `offers`, and `found` with their cells and origins: the marches, and then move by move.
 
     `movers` and the next three arrays are as for `reach`. Returns the numbers of offers and of cells, or NONE
-    for both if `found` is too short.
+    for both if `found` is too short. `kept` is room for floods, and longer than `work` by 3 at least.
     """
     count = end = stamp = whole(0)
+    kept[0] = 1
     if with_marches and len(cells) > found.shape[1]:
         return NONE, NONE
     for number in range(len(riders) if with_marches else 0):
@@ -134,7 +137,7 @@ def find_offers(
                 if spare >= 0 and not is_over_quota(
                     service, planes, quotas, used, rider[STRENGTH], LEAVING, start
                 ):
-                    low, high = _mark_from(line, start, spare >= service["entering_fee"], stamp, work)
+                    low, high = _mark_from(line, start, spare >= service["entering_fee"], stamp, work, kept)
                     lowest, highest = min(lowest, low), max(highest, high)
             ends = _take_ends(work, lowest, highest)
             if end + 2 * ends > found.shape[1]:
@@ -173,14 +176,17 @@ def trace_ride(
 
 @helper
 def _line(
-    service: Array, planes: Array, obstacles: Array, overlays: Array, offsets: Array, side: int,
+    service: Any, planes: Array, obstacles: Array, overlays: Array, offsets: Array, side: int,
     control: Array, home: int, closed_exits: int,
 ) -> _Line:  # fmt: skip
-    first = service["plane"]
+    first, closed_exits = service["plane"], closed_exits * service["minds_exits"]
+    name = (
+        NONE if closed_exits else (service["move"] * len(planes) + first) * len(overlays) + service["layer"]
+    )
     return _Line(
-        planes[first + STEPS], planes[first + ROLES], planes[first + ROLES_IF_CONTROLLED],
+        name, planes[first + STEPS], planes[first + ROLES], planes[first + ROLES_IF_CONTROLLED],
         obstacles[service["obstacles"]], overlays[service["layer"]], offsets, side, control,
-        service["hexes"], service["zone_to_zone_closed"], home, closed_exits * service["minds_exits"],
+        service["hexes"], service["zone_to_zone_closed"], home, closed_exits,
     )  # fmt: skip
 
 
@@ -201,9 +207,9 @@ def _role(line: _Line, cell: int) -> int:
 
 @helper
 def _may_board(line: _Line, cell: int) -> bool:
-    is_on_line = (line.steps[index(cell)] != 0) & (line.obstacles[index(cell)] & BLOCKED == 0)
-    may: bool = (_role(line, cell) & START != 0) & ((line.hexes == 0) | is_on_line)
-    return may
+    if not _role(line, cell) & START:
+        return False
+    return line.hexes == 0 or (_steps_from(line, cell) != 0 and not line.obstacles[index(cell)] & BLOCKED)
 
 
 @helper
@@ -244,16 +250,40 @@ def _flood(line: _Line, start: int, goal: int, hops: Array, queue: Array) -> int
 
 
 @helper
-def _mark_from(line: _Line, start: int, is_rich: bool, stamp: int, work: Array) -> tuple[int, int]:
-    """Mark where a ride of a step or more leads or, with no ride, the start. Returns the range of new ends."""
-    hops, queue, marks = work[HOPS], work[QUEUE], work[MARKS]
+def _flooded(line: _Line, start: int, work: Array, kept: Array) -> tuple[int, int]:
+    """The span of `kept` that has a flood's cells. Riders crowd into a line's dead ends, such as ports,
+    so the floods from those stay there.
+
+    `kept` starts with its first free place, and has each as its line's name, its length and its cells.
+    """
+    place, hops = whole(work[KEPT_AT, start]), work[HOPS]
+    if not place or line.name == NONE or kept[place] != line.name:
+        place = whole(kept[0])
+        kept[place], kept[place + 1] = line.name, _flood(line, start, whole(NONE), hops, kept[place + 2 :])
+        after = place + 2 + kept[place + 1]
+        for cell in kept[place + 2 : after]:
+            hops[index(cell)] = 0
+        if _is_dead_end(line, start) and after + 2 + len(hops) <= len(kept):
+            work[KEPT_AT, start], kept[0] = place, after
+    return place + 2, place + 2 + kept[place + 1]
+
+
+@helper
+def _mark_from(
+    line: _Line, start: int, is_rich: bool, stamp: int, work: Array, kept: Array
+) -> tuple[int, int]:
+    """Mark where a ride leads or, with no ride, the start. Returns the range of the new ends."""
+    marks = work[MARKS]
     meets = _MEETS[_RICH * is_rich + _EITHER * (_role(line, start) & EITHER != 0)]
     lowest, highest = whole(len(marks)), whole(0)
     marks[start] = max(marks[start], stamp) | STARTED
     if line.hexes == NONE and not _is_dead_end(line, start):
         meets &= ~marks[start]  # a start that the ride has passed through leads nowhere new
-    for place in range(line.hexes != 0, _flood(line, start, whole(NONE), hops, queue) if meets else 0):
-        cell = whole(queue[index(place)])
+    if not meets:
+        return lowest, highest
+    first, last = _flooded(line, start, work, kept)
+    for place in range(first + (line.hexes != 0), last):
+        cell = whole(kept[index(place)])
         mark = max(marks[index(cell)], stamp) | meets
         if (line.roles[index(cell)] | line.roles_if_controlled[index(cell)]) & END and not mark & LINKED:
             needs = _RICH * (line.overlay[index(cell)] & ZONE != 0) + _EITHER * (
@@ -263,8 +293,7 @@ def _mark_from(line: _Line, start: int, is_rich: bool, stamp: int, work: Array) 
                 mark, lowest, highest = mark | LINKED, min(lowest, cell), max(highest, cell)
                 work[ORIGINS, index(cell)] = start
                 work[ENDS, index(cell >> 4)] |= 1 << (cell & 15)
-        hops[index(cell)], marks[index(cell)] = 0, mark
-    hops[start] = 0
+        marks[index(cell)] = mark
     return lowest, highest
 
 

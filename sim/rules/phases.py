@@ -90,6 +90,7 @@ class PhaseRule:
     name: str
     row: Phase
     is_conditional: bool
+    only_moves: bool  # there is no order but to march, ride, declare war or end it
     supplies: bool = False
     builds: bool = False
     places: bool = False
@@ -102,11 +103,13 @@ class PhaseRule:
     exploits: bool = False  # only exploiting units march and fight
 
 
-def phase_rule(phase: Phase) -> PhaseRule:
+def phase_rule(phase: Phase, does_more_than_move: bool) -> PhaseRule:
+    """The last says whether the ruleset lets moving units attack, or leave the map."""
     return PhaseRule(
         phase.name,
         phase,
         bool(phase.tests),
+        not does_more_than_move and {"supply", "move", "redeploy"}.issuperset(phase.does),
         **{flag: True for activity in phase.does for flag in _ALLOWED[activity]},
     )
 

@@ -50,7 +50,9 @@ class Rules:
             name: Calculation(table.modifiers, Total(), "die {}", 0, None)
             for name, table in data.dice.items()
         }
-        self.phases = tuple(map(phase_rule, data.phases))
+        self.phases = tuple(
+            phase_rule(each, bool(data.duel or data.overrun or data.exit)) for each in data.phases
+        )
         self.statuses_ending = {
             phase.name: frozenset(
                 name for name, status in data.statuses.items() if status.until == phase.name

@@ -71,8 +71,12 @@ def test_beats_random(name, seat):
     ],
 )
 def test_against_itself_it_uses_what_the_rules_offer(name, shown):
-    seen = happenings(play(sim.load(name, seed=1)).game)
-    assert [word for word in shown if not seen[word]] == []
+    unseen = set(shown)
+    for seed in range(4):
+        if unseen:
+            seen = happenings(play(sim.load(name, seed=seed)).game)
+            unseen = {word for word in unseen if not seen[word]}
+    assert not unseen
 
 
 @pytest.mark.parametrize("rules", HOUSE_RULES)

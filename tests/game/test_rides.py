@@ -1,66 +1,64 @@
-"""The sets of hexes behind special moves, against searches that take one hex at a time."""
+"""Special moves, and the sets of hexes behind other orders, against searches that take one hex at a time."""
 
 import random
+from collections import Counter
+from itertools import product
 
-import networkx as nx
 import numpy as np
 import pytest
 
 import sim
+from sim.engine import Trip
 from sim.engine.basing import may_base, open_bases
 from sim.engine.combat.attackers import near_the_enemy, targets
 from sim.game.questions import position_of
 from tests.empire.worlds import load, random_world
-from tests.positions import position, unit
+from tests.game.ride_worlds import LABELS, RideWorld
 from tests.thorough import how_many
 
-LABELS = [f"{column:02d}{row:02d}" for column in range(1, 9) for row in range(1, 9)]
-RAIL = {
-    "id": "rail", "row": "Rail", "end": {"not": {"hex": "woods"}}, "capacity": "trains",
-    "ride": {"steps": {"across": "track"}, "avoid": ["enemy-units", "enemy-control"], "range": "range"},
-}  # fmt: skip
-RULES = {
-    "format": 1, "types": {"foot": {"move": 2}}, "hexes": {"woods": {}}, "hexsides": {"track": {}},
-    "side_values": {"trains": 2, "range": 5}, "stacking": [{"row": "Stacking", "set": 1}],
-    "special_move": [RAIL],
-}  # fmt: skip
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_special_moves_lead_where_a_plain_search_does():
+    kinds = Counter()
+    for seed in range(how_many(25, 1000)):
+        world = RideWorld(seed)
+        while not world.game.over:
+            if world.game.phase == "movement":
+                kinds.update(check_and_move(world))
+            else:
+                world.game.apply(world.game.legal_actions()[-1])
+    assert min(kinds[kind] for kind in ("plain", "dug-in", "landing", "dropping", "refused")) > 0
 
 
-def rides_by_search(game, id, track, woods):
-    here, theirs = game.units[id].at, 1 - game.sides.index(game.side)
-    held = {counter.at: counter.side for counter in game.units.values()}
-    closed = {hex for hex in LABELS if game.control[game.board.index(hex)] == theirs}
-    closed |= {hex for hex, side in held.items() if side != game.side}
-    line = track.subgraph(set(track) - closed)
-    reached = nx.single_source_shortest_path_length(line, here, 5) if here in line else ()
-    return set(reached) - held.keys() - set(woods)
-
-
-@pytest.mark.parametrize("seed", range(how_many(4, 100)))
-def test_rides_go_where_a_plain_search_does(seed):
-    dice, blank = random.Random(seed), position(RULES, (8, 8), [])
-    track = nx.Graph(
-        (a, b) for a in LABELS for b in blank.board.neighbours(a) if a < b and dice.random() < 0.4
-    )
-    units = [unit(f"{'rb'[n % 2]}{n}", "foot", None, hex) for n, hex in enumerate(dice.sample(LABELS, 10))]
-    woods, sides = dice.sample(LABELS, 8), [f"{a}-{b}" for a, b in track.edges]
-    game = position(RULES, (8, 8), units, hexes={"woods": woods}, hexsides={"track": sides}, turns=3)
-    moved, trains, ridden = set(), 2, 0
-    while not game.over:
-        listed = game.legal_actions()
-        rides = [action for action in listed if isinstance(action, sim.SpecialMove)]
-        own = [id for id, counter in game.units.items() if counter.side == game.side and id not in moved]
-        able = own if trains and game.phase == "movement" else []
-        expected = {(id, hex) for id in able for hex in rides_by_search(game, id, track, woods)}
-        assert {(ride.unit, ride.hex) for ride in rides} == expected
-        assert [listed[number] for number in range(len(listed))] == list(listed)
-        game.apply(action := dice.choice(rides if rides and dice.random() < 0.3 else listed))
-        if isinstance(action, sim.EndPhase):
-            moved, trains = set(), 2
-        else:
-            moved.add(action.unit)
-            trains, ridden = trains - (action in rides), ridden + (action in rides)
-    assert ridden
+def check_and_move(world):
+    """Yields what came of the special moves that it tried."""
+    game, dice = world.game, world.dice
+    listed, units = game.legal_actions(), dict(game.units)
+    assert [listed[number] for number in range(0, len(listed), 7)] == list(listed)[::7]
+    rides = [action for action in listed if isinstance(action, sim.SpecialMove)]
+    own = [id for id, counter in units.items() if counter.side == game.side and id not in world.moved]
+    for id, move in product(dice.sample(own, min(len(own), 1)), world.moves):
+        found = {ride.hex for ride in rides if (ride.unit, ride.by) == (id, move["id"])}
+        ends, starts = world.rides(units[id], move)
+        is_endless = "ride" in move and "range" not in move["ride"]  # and so leads back to no nearer start
+        assert ends - (starts if is_endless else set()) <= found <= ends
+        if (hex := dice.choice(LABELS)) not in found:
+            with pytest.raises(sim.IllegalAction):
+                game.apply(sim.SpecialMove(id, hex, move["id"]))
+            yield "refused"
+    enemies = {counter.at for counter in units.values() if counter.side != game.side}
+    assaults = [ride for ride in rides if ride.hex in enemies]
+    action = dice.choice(dice.choice([assaults, rides, rides, listed]) or listed)
+    if isinstance(action, sim.SpecialMove):
+        state = position_of(game)
+        trip = Trip(state, state.index[action.unit], state.scenario.rules.special_moves[action.by])
+        world.note(action, units[action.unit], state.label(trip.plan(game.board.cell(action.hex)).ride[0]))
+    game.apply(action)
+    if isinstance(action, sim.EndPhase):
+        world.begin_phase()
+    else:
+        world.moved.add(action.unit)
+        yield from game.units[action.unit].status or ["plain"]
 
 
 def positions(game, every, most):

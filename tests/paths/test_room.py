@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from sim.paths import START_DTYPE, admitted, drop_full
+from sim.paths import START_DTYPE, drop_full
 
 
 def random_blocks():
@@ -30,15 +30,6 @@ def blocks(starts, values):
     return [values[first:last].tolist() for first, last in pairwise(starts)]
 
 
-def test_admitted_agrees_with_plain_python():
-    case, skip = random_blocks(), np.arange(60, dtype=np.int32) % 20
-    cells = case[1]
-    assert blocks(*admitted(*case, skip)) == [
-        [cells[place] for place in places if cells[place] != skipped]
-        for places, skipped in zip(places_with_room(*case), skip, strict=True)
-    ]
-
-
 def test_drop_full_keeps_each_first_cell_and_closes_up_every_array():
     starts, cells, points, load, limit = case = random_blocks()
     expected = [
@@ -55,4 +46,4 @@ def test_drop_full_keeps_each_first_cell_and_closes_up_every_array():
 @pytest.mark.parametrize(("starts", "cells"), [([0, 2], [0]), ([-1, 1], [0]), ([0, 1], [1]), ([0, 1], [-1])])
 def test_cells_and_blocks_out_of_range_are_refused(starts, cells):
     with pytest.raises(IndexError):
-        admitted(starts, cells, [1], array("i", [0]), [1], [-1])
+        drop_full(np.array(starts, START_DTYPE), *[np.array(cells, np.int32)] * 3, [1], array("i", [0]), [1])

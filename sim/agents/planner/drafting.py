@@ -37,6 +37,7 @@ from sim.agents.planner.tables import outcome_table, rules_record
 from sim.agents.planner.terms import fighters_of, term_table
 from sim.agents.planner.weights import NAMES
 from sim.engine import (
+    NO_MARCHES,
     RULES,
     TERRAIN,
     Position,
@@ -56,8 +57,6 @@ from sim.paths.cellsets import unpack
 
 _MOST_GOALS = 32
 _NEXT_TURN = 0.5  # what an attack is worth that must wait until the enemy has moved
-_NO_MARCHES = Search(np.zeros(1, np.int64), *[np.empty(0, np.int32)] * 3)
-_NO_RIDES = np.empty((0, 6), np.int64), np.empty(0)
 
 
 class Drafting:
@@ -84,7 +83,7 @@ class Drafting:
         units["step"] += body * (units["step"] >= units["worth"])
         units["worth"] += body + 1e-3
         self._note_defenses()
-        self.marches = self._marches() if moving else _NO_MARCHES
+        self.marches = self._marches() if moving else NO_MARCHES
         self.cells = self._cells()
 
     def _note_defenses(self) -> None:
@@ -189,7 +188,7 @@ class Drafting:
 
     def draw_up(self, vary: Callable[[int], float]) -> None:
         """Make `draft` and `ground`; and, with units to move, `lines`."""
-        state, marches, offered = self.stakes.state, self.marches, _NO_RIDES
+        state, marches, offered = self.stakes.state, self.marches, rides.NO_RIDES
         spans = np.zeros((len(self.ours), 2), np.int64)
         if self.moving and state.phase.marches:
             slots = [self.slots[unit] for unit in self.moving]

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.agents.planner.distances import commonest, goal_fields, turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
-from sim.agents.planner.rides import ride_ends, share_carried, usable_rides
+from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cost_class, hexes_where
 from sim.rules.procedures import SpecialMove
@@ -28,7 +28,7 @@ def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Reco
         starts = np.flatnonzero(hexes_where(state, stakes.side, move.start, profile.words)).tolist()
         is_end = hexes_where(state, stakes.side, move.end, profile.words)
         for start in starts if len(starts) <= _MOST_STATIONS else ():
-            ends = ride_ends(state, move, profile, start)
+            ends = terrain_ends(state, move, profile, start)
             if len(ends := ends[is_end[ends]]):
                 lines.setdefault(ends.tobytes(), (ends, []))[1].append(start)
     field = fields[cost_class(state, unit)]

@@ -1,7 +1,7 @@
 """Where special moves could carry either side's units."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from math import ceil
 
 import numpy as np
 
@@ -17,11 +17,13 @@ from sim.engine import (
     Ints,
     Position,
     Search,
-    Trip,
     capacity_left,
     flagged,
     hexes_where,
     line_words,
+    of_others,
+    offers_to,
+    ride_ends,
     usable_moves,
 )
 from sim.paths import DEAD_END
@@ -30,6 +32,7 @@ from sim.scenario.units import Profile
 
 Banned = set[tuple[int, int | str]]
 """A unit, with a cell or a special move that it was refused in this phase."""
+NO_RIDES = np.empty((0, 6), np.int64), np.empty(0)
 _WALKING_DISTANCE = 1.0  # turns
 _LONGEST_WAIT = 1.5  # turns, for a place on a ship
 _SPARE_RIDERS = 1  # units offered a kind of ride, besides as many as it can carry
@@ -71,7 +74,7 @@ def landings(stakes: Stakes) -> Floats:
                 strength = sum(map(stakes.strength, [u for u in ready if state.at[u] in starts][:2])) + 1e-3
                 for cell, unit in starts.items():
                     profile = state.profile[unit]
-                    ends = ride_ends(state, move, profile, cell)
+                    ends = terrain_ends(state, move, profile, cell)
                     found[ends] = np.maximum(found[ends], strength)
     return found
 
@@ -80,8 +83,8 @@ def _is_start(state: Position, move: SpecialMove, unit: int) -> bool:
     return bool(state.terrain.where(move.start, state.profile[unit].words, True)[state.at[unit]])
 
 
-def ride_ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
-    """Over terrain alone."""
+def terrain_ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
+    """Where a ride could end, units aside."""
     return state.cached(TERRAIN, ("ride ends", move.id, profile, start), _ends, state, move, profile, start)
 
 
@@ -133,60 +136,62 @@ def ride_options(
     `marches` has the units in the order of `lags`.
     """
     state, rules = stakes.state, stakes.state.scenario.rules
-    blocks: list[Records] = []
-    spans = dict(zip(lags, pairwise(marches.starts.tolist()), strict=True))
-    by_need = sorted(lags, key=lambda unit: -stakes.strength(unit) * min(lags[unit], 4))
-    for move in usable_rides(state, stakes.side, state.phase.name):
-        by, pool = (
-            list(rules.special_moves).index(move.id),
-            rules.capacities.index(move.capacity) if move.capacity else NONE,
-        )
+    moves = tuple(
+        [rules.move_numbers[move.id] for move in usable_rides(state, stakes.side, state.phase.name)]
+    )
+    key = ("ride offers", len(banned), *lags)
+    offers = state.cached(ANYTHING, key, offers_to, state, list(lags), moves, False, marches)
+    ways = offers.ways()
+    chosen = _chosen_rides(stakes, lags, ways, banned)
+    picks = sorted(
+        [row for row, way in enumerate(ways) if way in chosen], key=lambda row: slots[ways[row][0]]
+    )
+    if not picks:
+        return NO_RIDES
+    listed, cells = ride_ends(state, offers._replace(rows=offers.rows[picks]))
+    terms, loads, counts, first = [], [], [], 0
+    for unit, by, end in listed.tolist():
+        move = rules.data.special_move[by]
+        pool = rules.capacities.index(move.capacity) if move.capacity else NONE
+        fighters = [_fighter(state, state.profile[unit], each) for each in (move.status, move.assault_status)]
+        terms.append((slots[unit], 0, by, pool, fighters[1], fighters[0]))
+        loads.append(_load(stakes, unit, move))
+        counts.append(end - first)
+        first = end
+    rows, cells = np.array(terms, np.int64).reshape(-1, 6).repeat(counts, axis=0), cells[:first]
+    is_afloat = of_others(state.holding_sides().take(cells), stakes.side)
+    rows[is_afloat, 5] = rows[is_afloat, 4]
+    rows[:, 1], rows[:, 4] = cells, is_afloat
+    return rows, np.array(loads).repeat(counts)
+
+
+def _chosen_rides(
+    stakes: Stakes, lags: dict[int, float], ways: list[tuple[int, int]], banned: Banned
+) -> set[tuple[int, int]]:
+    """Of some units and their moves, a few more for each move than it can carry."""
+    state, riders, chosen = stakes.state, dict[int, dict[int, float]](), set[tuple[int, int]]()
+    for unit, by in ways:
+        riders.setdefault(by, {})[unit] = -stakes.strength(unit) * min(lags[unit], 4)
+    for by, needs in riders.items():
+        move = state.scenario.rules.data.special_move[by]
         room = float(capacity_left(state, stakes.side, move.capacity)) if move.capacity else _MOST_RIDERS
         least = _WALKING_DISTANCE * state.phase.marches * (not move.assault_status)
-        units = [unit for unit in by_need if lags[unit] >= least and (unit, move.id) not in banned]
-        wanted, found = min(room + _SPARE_RIDERS, _MOST_RIDERS), dict[object, tuple[Ints, Ints]]()
-        for unit in _ready_for(state, move, units) if room > 0 else ():
-            load, profile = 1 if move.counts == "units" else stakes.strength(unit), state.profile[unit]
-            if wanted <= 0:
-                break
-            own = marches.part(slice(*spans[unit])) if move.march and load <= room else None
-            if load > room or (own and not _can_start(state, move, unit, own)):
-                continue
-            key = (state.at[unit], profile, state.units[unit].move_ticks)
-            if key not in found:
-                trip = Trip(state, unit, move, own)
-                found[key] = state.cached(ANYTHING, ("trip", unit, move.id, len(banned)), trip.destinations)
-            for afloat, (cells, status) in enumerate(
-                zip(found[key], (move.status, move.assault_status), strict=True)
-            ):
-                if len(cells):
-                    then = (
-                        state.scenario.profiles.changed(profile, frozenset({status})) if status else profile
-                    )
-                    block = np.empty((len(cells), 7))
-                    block[:] = slots[unit], 0, by, pool, afloat, fighters_of(state).number(then), load
-                    block[:, 1] = cells
-                    blocks.append(block)
-            wanted -= 1 if any(map(len, found[key])) else 0.5
-    blocks.sort(key=lambda block: block[0, 0])
-    rows = np.concatenate(blocks) if blocks else np.empty((0, 7))
-    return rows[:, :6].astype(np.int64), rows[:, 6].copy()
+        able = [
+            (unit, by)
+            for unit in sorted(needs, key=needs.__getitem__)
+            if lags[unit] >= least and (unit, move.id) not in banned and _load(stakes, unit, move) <= room
+        ]
+        chosen.update(able[: ceil(min(room + _SPARE_RIDERS, _MOST_RIDERS))])
+    return chosen
 
 
-def _can_start(state: Position, move: SpecialMove, unit: int, marches: Search) -> bool:
-    """Whether the unit can get to a hex that the line leads from."""
-    assert move.ride
-    profile = state.profile[unit]
-    starts = state.cached(TERRAIN, ("ride starts", move.id, profile), _starts, state, move, profile)
-    return bool((starts.take(marches.cells) & (marches.onward >= 0)).any())
+def _load(stakes: Stakes, unit: int, move: SpecialMove) -> float:
+    return 1.0 if move.counts == "units" else stakes.strength(unit)
 
 
-def _starts(state: Position, move: SpecialMove, profile: Profile) -> Layer:
-    assert move.ride
-    steps = state.terrain.open_steps(
-        move.ride.bans, line_words(state, profile.side, move.ride, profile.words), move.ride.steps
-    )
-    starts: Layer = (steps != 0) & (
-        state.terrain.where(move.start, profile.words, True) | state.terrain.where(move.start, profile.words)
-    )
-    return starts
+def _fighter(state: Position, profile: Profile, status: str | None) -> int:
+    def find() -> int:
+        then = state.scenario.profiles.changed(profile, frozenset({status})) if status else profile
+        return fighters_of(state).number(then)
+
+    return state.cached(RULES, ("fighter", profile, status), find)

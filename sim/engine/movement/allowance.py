@@ -33,7 +33,7 @@ def full_allowance(state: Position, unit: int) -> int:
 
 def ticks_left(state: Position, unit: int) -> int:
     left = full_allowance(state, unit) - state.spent[unit]
-    if (fuel := state.units[unit].kind.range) is not None:
+    if state.profile[unit].has_range and (fuel := state.units[unit].kind.range) is not None:
         left = min(left, fuel * state.scenario.catalog.ticks_per_point - state.flown[unit])
     return left if left > 0 else 0
 

@@ -11,11 +11,22 @@ from sim.rules.facts import Exact
 from sim.rules.procedures import Counting, Quota, SpecialMove
 from sim.rules.rules import Rules
 
+_MOST_PARTS = 2**62
 _NO_USE = np.zeros((0, 2, 0), np.int64)
 
 
 def load_of(state: Position, unit: int, counts: Counting) -> Exact:
     return 1 if counts == "units" else state.strength(unit)
+
+
+def in_parts(state: Position, strength: Exact) -> int:
+    """For the kernels, which count in `Scenario.strength_parts` and in 64 bits."""
+    return max(min(int(strength * state.scenario.strength_parts), _MOST_PARTS), -_MOST_PARTS)
+
+
+def load_in_parts(state: Position, counts: Counting) -> int:
+    """NONE stands for the unit's strength."""
+    return in_parts(state, 1) if counts == "units" else NONE
 
 
 def capacity_used(state: Position, capacity: str) -> Exact:
@@ -31,6 +42,20 @@ def tally_of(rules: Rules, quota: Quota) -> int:
     return [each.id or each.row for _, each in rules.quotas].index(quota.id or quota.row)
 
 
+def quota_rows(state: Position) -> NDArray[np.int64]:
+    """The tally, the limit and the load of each quota."""
+
+    def find() -> "NDArray[np.int64]":
+        rules = state.scenario.rules
+        rows = [
+            (tally_of(rules, q), in_parts(state, q.limit), load_in_parts(state, q.counts))
+            for _, q in rules.quotas
+        ]
+        return np.array(rows, np.int64).reshape(-1, 3)
+
+    return state.cached(RULES, "quota rows", find)
+
+
 def quota_use(state: Position) -> NDArray[np.int64]:
     """`[tally, LEAVING or ARRIVING, cell]`, in `Scenario.strength_parts`. Do not modify it."""
     return state.cached(BOOKINGS, "quota use", _quota_use, state) if state.quota_cell else _NO_USE
@@ -38,8 +63,7 @@ def quota_use(state: Position) -> NDArray[np.int64]:
 
 def booked_quotas(state: Position) -> list[tuple[int, int, int, int]]:
     """The tally, the end, the cell and the load of each booking."""
-    rules, cells, loads = state.scenario.rules, state.quota_cell, state.quota_load
-    tallies = state.cached(RULES, "tallies", lambda: [tally_of(rules, quota) for _, quota in rules.quotas])
+    cells, loads, tallies = state.quota_cell, state.quota_load, quota_rows(state)[:, 0].tolist()
     slots = (np.frombuffer(cells, np.int32) != NONE).nonzero()[0].tolist() if cells else ()
     return [(tallies[slot // 2 % len(tallies)], slot % 2, cells[slot], loads[slot]) for slot in slots]
 

@@ -9,17 +9,16 @@ import numpy as np
 from sim.engine.basing import base_aspects
 from sim.engine.codes import Code
 from sim.engine.facts import unit_facts
-from sim.engine.movement.offers import Listing, Offers, choosy_spans, offers_to, sifted, where_they_stop
-from sim.engine.movement.reach import Ints
-from sim.engine.movement.staging import assaulting, is_overbooked, stagings
-from sim.engine.movement.timetable import Moves, move_aspects, usable_moves
+from sim.engine.movement.offers import Offers, offers_to
+from sim.engine.movement.services import move_aspects, usable_moves
+from sim.engine.movement.sifting import Listing, Staged, sifted, staged, where_they_stop
+from sim.engine.movement.timetable import Moves
 from sim.engine.overlays.control import test_aspects
 from sim.engine.overlays.flags import march_aspects
 from sim.engine.state.aspects import ANYTHING, NEUTRALS, PHASE, ROOM, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import listing
-from sim.paths import ride_tables as tables
 from sim.rules.matching import matches
 from sim.scenario.units import Profile
 
@@ -27,21 +26,12 @@ _NO_MOVES = Listing(np.empty((0, listing.COLUMNS), np.int64), np.empty(0, np.int
 
 
 class _Aspects(NamedTuple):
-    """What each stage depends on: the offers, where units may stop, and the listing. With the special moves."""
+    """What the offers depend on, where units may stop, and the listing; and the special moves."""
 
     offers: int
     stops: int
     listing: int
     moves: Moves
-
-
-class _Staged(NamedTuple):
-    """`cells` are those of the offers, less the targets that cannot be assaulted from anywhere."""
-
-    offers: Offers
-    cells: Ints
-    choosy: list[tuple[int, int, int]]
-    assaults: list[tuple[int, Profile, int]]  # the place, the assaulting unit and the target of each other
 
 
 def why_not_move(state: Position, unit: int) -> Code | None:
@@ -68,8 +58,8 @@ def open_moves(state: Position, only: int = NONE) -> Listing:
 def listed_offers(state: Position) -> Offers | None:
     """Those of a listing that still holds."""
     aspects = state.known(PHASE | NEUTRALS, "listing aspects")
-    staged: _Staged | None = aspects and state.known(aspects.offers, ("offers", NONE))
-    return staged and staged.offers
+    found: Staged | None = aspects and state.known(aspects.offers, ("offers", NONE))
+    return found and found.offers
 
 
 def _listing_aspects(state: Position) -> _Aspects:
@@ -99,36 +89,17 @@ def _aspects_for(state: Position, profiles: frozenset[Profile], marching: int) -
 
 
 def _listing(state: Position, aspects: _Aspects, only: int) -> Listing:
-    staged = state.cached(aspects.offers, ("offers", only), _staged, state, aspects.moves, only)
-    if staged is None:
+    found = state.cached(aspects.offers, ("offers", only), _staged, state, aspects.moves, only)
+    if found is None:
         return _NO_MOVES
-    offers, cells, choosy, assaults = staged
-    if choosy:
-        cells = state.cached(aspects.stops, ("stops", only), _stops, state, staged)
-    if assaults:
-        cells = cells.copy()
-        cells[[place for place, profile, cell in assaults if is_overbooked(state, profile, cell)]] = NONE
-    return sifted(state, offers.timetable, offers.rows, cells, state.has_moved.tobytes())
+    moved, cells = state.has_moved.tobytes(), found.cells
+    if found.choosy:
+        cells = state.cached(aspects.stops, ("stops", only), where_they_stop, state, found, moved)
+    return sifted(state, found, cells, moved)
 
 
-def _staged(state: Position, moves: Moves, only: int) -> _Staged | None:
+def _staged(state: Position, moves: Moves, only: int) -> Staged | None:
     able = able_to_move(state, state.forces[state.phasing] if only == NONE else [only])
     if not (able and (moves or state.phase.marches)):
         return None
-    offers, assaults = offers_to(state, able, moves, state.phase.marches), []
-    rows = offers.of_kind(tables.ASSAULTING) if offers.timetable.assaults else ()
-    cells = offers.cells.copy() if rows else offers.cells
-    for row in rows:
-        profile = assaulting(
-            state, row[tables.UNIT], state.scenario.rules.data.special_move[row[tables.MOVE]]
-        )
-        targets, first, last = sorted(stagings(state, offers, row)), row[tables.FIRST], row[tables.LAST]
-        cells[first:last] = targets + [NONE] * (last - first - len(targets))
-        assaults += [(place, profile, cell) for place, cell in enumerate(targets, first)]
-    return _Staged(offers, cells, choosy_spans(state, offers), assaults)
-
-
-def _stops(state: Position, staged: _Staged) -> Ints:
-    return where_they_stop(
-        state, staged.cells, [span for span in staged.choosy if not state.has_moved[span[0]]]
-    )
+    return staged(state, offers_to(state, able, moves, state.phase.marches))

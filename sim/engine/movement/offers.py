@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.arrival import may_stop_in
 from sim.engine.movement.allowance import movers
 from sim.engine.movement.bookings import quota_use
 from sim.engine.movement.reach import NO_MARCHES, Ints, Search, search
@@ -14,34 +13,33 @@ from sim.engine.movement.timetable import Moves, Timetable, timetable
 from sim.engine.overlays.flags import movement_overlays
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.paths import listing, ride_search
+from sim.paths import ride_search
 from sim.paths import ride_tables as tables
 from sim.paths.scratch import scratch_for
 
+_FLOODS_KEPT = 4  # of the whole map
+
 
 class Offers(NamedTuple):
-    """Each of `rows` has some `cells`, with the `origins` of the rides to them. A cell may be struck out, as NONE.
+    """Each of `rows` has some `cells`, with the `origins` of the rides to them.
 
     `marks` are those of the last unit and move.
     """
 
     timetable: Timetable
-    lines: tuple[Any, ...]  # the first arguments of the kernels in `ride_search`
+    lines: tuple[Any, Any, Any, Any, Any, int]  # the first arguments of the kernels in `ride_search`
     rows: NDArray[np.int64]
     cells: Ints
     origins: Ints
     marks: Ints
 
+    def ways(self) -> list[tuple[int, int]]:
+        """Each row's unit and special move."""
+        return list(zip(self.rows[:, tables.UNIT].tolist(), self.rows[:, tables.MOVE].tolist(), strict=True))
+
     def of_kind(self, kind: int) -> list[list[int]]:
         found: list[list[int]] = self.rows[self.rows[:, tables.KIND] == kind].tolist()
         return found
-
-
-class Listing(NamedTuple):
-    """As in `sim.paths.listing`."""
-
-    rows: NDArray[np.int64]
-    cells: Ints
 
 
 def work_space(state: Position, is_needed: bool = True) -> Ints:
@@ -70,62 +68,13 @@ def offers_to(
     )
     while True:
         work = work_space(state, bool(moves))
+        kept = np.empty(_FLOODS_KEPT * work.shape[1] + 3, np.int32)
         count, end = ride_search.find_offers(
-            *lines, state.controllers(), state.holding_sides(), table.quotas, quota_use(state), riders, moving,
-            marches.starts, marches.cells, marches.onward, int(with_marches), rows, scratch.offered, work,
+            *lines, state.controllers(), state.holding_sides(), table.quotas, quota_use(state), riders,
+            moving, marches.starts, marches.cells, marches.onward, int(with_marches),
+            rows, scratch.offered, work, kept,
         )  # fmt: skip
         if count != NONE:
             found = scratch.offered[:, :end].copy()
             return Offers(table, lines, rows[:count], found[0], found[1], work[ride_search.MARKS])
         scratch.offered = np.empty((2, 4 * scratch.offered.shape[1]), np.int32)
-
-
-def choosy_spans(state: Position, offers: Offers) -> list[tuple[int, int, int]]:
-    """The unit, and the first and last places, of each offer whose ends need more than plain room."""
-    rules, profile = state.scenario.rules, state.profile
-    if not (rules.stops_vary or rules.data.basing):
-        return []
-    return [
-        (row[tables.UNIT], row[tables.FIRST], row[tables.LAST])
-        for row in offers.of_kind(tables.GOING)
-        if rules.stops_vary or profile[row[tables.UNIT]].pool
-    ]
-
-
-def where_they_stop(state: Position, cells: Ints, spans: Sequence[tuple[int, int, int]]) -> Ints:
-    """With the cells that `may_stop_in` refuses struck out."""
-    cells = cells.copy() if spans else cells
-    for unit, first, last in spans:
-        ends = cells[first:last]
-        ends[~may_stop_in(state, unit, ends)] = NONE
-    return cells
-
-
-def _terms(state: Position, table: Timetable) -> tuple[Any, ...]:
-    carried = np.frombuffer(state.carried, np.int64)
-    return (
-        table.services,
-        table.planes,
-        table.quotas,
-        table.side,
-        state.controllers(),
-        quota_use(state),
-        carried,
-    )
-
-
-def sifted(state: Position, table: Timetable, rows: NDArray[np.int64], cells: Ints, moved: bytes) -> Listing:
-    """What room, control, capacities and quotas now leave of some offers, to units that have not `moved`."""
-    kept_rows, kept = np.empty((len(rows), listing.COLUMNS), np.int64), np.empty(len(cells), np.int32)
-    load, limits = np.frombuffer(state.load, np.int32), state.terrain.stacking_limits
-    count = listing.admit(*_terms(state, table), rows, cells, load, limits, moved, kept_rows, kept)
-    return tuple.__new__(Listing, (kept_rows[:count], kept))
-
-
-def offer_of(
-    state: Position, offers: Offers, unit: int, move: int, kind: int, cell: int
-) -> tuple[list[int], int] | None:
-    """The row that `sifted` would leave with a cell, room aside, and the origin of the ride there."""
-    terms = _terms(state, offers.timetable)
-    number, place = listing.find_offer(*terms, offers.rows, offers.cells, unit, move, kind, cell)
-    return None if number == NONE else (offers.rows[number].tolist(), offers.origins.item(place))

@@ -1,7 +1,7 @@
 """Where a unit may go when a battle moves it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sim.engine.arrival import Way, why_not_enter, why_not_stop
@@ -165,7 +165,7 @@ def _retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: i
     differing = range(len(at)) if state.scenario.rules.retreats_vary else state.came_from
     alike = {u: firsts.setdefault((profile[u], at[u], differing[u] if differing else 0), u) for u in units}
     unlike = firsts.values()
-    if hexes == 1 and all(_has_a_free_way(state, unit, battle, units) for unit in unlike):
+    if hexes == 1 and _all_find_room(state, alike, battle):
         return dict.fromkeys(units, 0)
     vacated = {at[unit] for unit in units}
     if len(vacated) > 1:  # each may go where another has left
@@ -202,18 +202,32 @@ def _lodged(state: Position, ends: dict[int, dict[int, int]]) -> dict[int, int]:
     return {unit: losses.get(unit, state.hits_left(unit)) for unit in units}
 
 
-def _has_a_free_way(state: Position, unit: int, battle: int, crowd: Sequence[int]) -> bool:
-    """Whether a step that costs nothing leads to a hex with room for the whole crowd, as it usually does."""
-    rules, here = state.scenario.rules, state.at[unit]
-    if rules.data.retreats.tolls or rules.stacking_varies or state.profile[unit].assault:
+def _all_find_room(state: Position, alike: dict[int, int], battle: int) -> bool:
+    """Whether each unit, taking the first step that is free and has room, gets away; as they usually do.
+
+    `alike` has for each unit the first that retreats just as it does.
+    """
+    if state.scenario.rules.data.retreats.tolls:
         return False
-    flight, size = flight_of(state, unit, battle, 1), sum([state.profile[other].size for other in crowd])
-    load, limit, holder, own = state.load, state.terrain.limit_at, state.holder, state.profile[unit].side
+    lodged, ways = dict[int, list[int]](), dict[int, tuple[int, Iterator[int]]]()
+    for unit, first in alike.items():
+        profile = state.profile[unit]
+        cell, others = ways.get(first) or (NONE, _free_steps(state, first, battle))
+        while cell == NONE or (
+            cell in lodged and not fits_among(state, profile, cell, state.holders(cell) + lodged[cell])
+        ):
+            if profile.assault or (cell := next(others, NONE)) == NONE:
+                return False
+        ways[first] = cell, others
+        lodged.setdefault(cell, []).append(unit)
+    return True
+
+
+def _free_steps(state: Position, unit: int, battle: int) -> Iterator[int]:
+    here, flight, own = state.at[unit], flight_of(state, unit, battle, 1), (NOBODY, state.profile[unit].side)
     for _, cell in state.terrain.neighbours(here):
-        is_roomy = load[cell] + size <= limit[cell] and holder[cell] in (NOBODY, own)
-        if is_roomy and not _why_not_step(state, unit, here, cell, flight, False):
-            return True
-    return False
+        if state.holder[cell] in own and not _why_not_step(state, unit, here, cell, flight, False):
+            yield cell
 
 
 def _resting_places(state: Position, unit: int, battle: int, hexes: int, crowd: int) -> dict[int, int]:

@@ -1,5 +1,9 @@
 """What now stands in the way of a ride."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from sim.engine.overlays.control import foreign_holdings
 from sim.engine.overlays.flags import Flags, flagged, march_aspects
 from sim.engine.overlays.lines import as_flags, line_obstacles
@@ -13,7 +17,7 @@ Caution = tuple[tuple[Obstacle, ...], bool]
 """What a ride avoids, and whether its unit minds zones."""
 
 
-def caution_aspects(avoid: tuple[Obstacle, ...]) -> int:
+def caution_aspects(avoid: Sequence[Obstacle]) -> int:
     """What `ride_obstacles` depends on, besides what a march does."""
     return CONTROL if "enemy-control" in avoid or "uncontrolled" in avoid else 0
 
@@ -26,6 +30,8 @@ def ride_obstacles(state: Position, side: int, caution: Caution) -> Flags:
 
 def _obstacles(state: Position, side: int, avoid: tuple[Obstacle, ...], minds_zones: bool) -> Flags:
     """A ride that enemy units stop also meets holdings, friends and zones as a march does."""
+    if not (avoid or state.neutral):
+        return np.zeros(len(state.control), np.uint8)
     data = state.scenario.rules.data
     zones = data.zones.movement if data.zones and minds_zones else None
     cancel = zones is not None and zones.friends_cancel

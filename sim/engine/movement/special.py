@@ -11,11 +11,13 @@ from sim.engine.arrival import is_locked, may_stand, why_not_stop
 from sim.engine.codes import Code, Refused
 from sim.engine.movement.allowance import full_allowance, ticks_left
 from sim.engine.movement.bookings import capacity_left, full_quotas, load_of
-from sim.engine.movement.offers import Offers, choosy_spans, offer_of, offers_to, sifted, where_they_stop
-from sim.engine.movement.reach import Ints, Search, path_onward
+from sim.engine.movement.offers import Offers, offers_to
+from sim.engine.movement.reach import Ints, path_onward
+from sim.engine.movement.services import why_never
+from sim.engine.movement.sifting import offer_of, ride_ends
 from sim.engine.movement.staging import assaulting, is_overbooked, stagings, traced
-from sim.engine.movement.timetable import fixed_fee, why_never
-from sim.engine.overlays.control import hexes_where
+from sim.engine.movement.timetable import fixed_fee
+from sim.engine.overlays.control import hexes_where, of_others
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import ride_tables as tables
@@ -35,20 +37,13 @@ class Journey(NamedTuple):
 class Trip:
     """One unit's use of one special move, from the present state.
 
-    `marches` has just its own. `offers` has those of any units, if they have been listed.
+    `offers` has those of any units, if they have been listed.
     """
 
-    def __init__(
-        self,
-        state: Position,
-        unit: int,
-        move: SpecialMove,
-        marches: Search | None = None,
-        offers: Offers | None = None,
-    ) -> None:
+    def __init__(self, state: Position, unit: int, move: SpecialMove, offers: Offers | None = None) -> None:
         self.state, self.unit, self.move, self.profile = state, unit, move, state.profile[unit]
         self.side, self._number = self.profile.side, state.scenario.rules.move_numbers[move.id]
-        self._offers = offers or offers_to(state, [unit], (self._number,), False, marches)
+        self._listed = offers
 
     @property
     def fee(self) -> int:
@@ -57,28 +52,14 @@ class Trip:
 
     def destinations(self) -> tuple[Ints, Ints]:
         """Where it could end, stacking aside; and the enemy-held hexes that it could assault."""
-        state, rows = self.state, self._offers.rows
-        rows = rows[(rows[:, tables.UNIT] == self.unit) & (rows[:, tables.MOVE] == self._number)]
-        rows[:, tables.SIZE] = 0
-        offers, is_assault = self._offers._replace(rows=rows), rows[:, tables.KIND] == tables.ASSAULTING
-        cells = where_they_stop(state, offers.cells, choosy_spans(state, offers))
-        targets = [
-            target
-            for row in offers.of_kind(tables.ASSAULTING)
-            for target in stagings(state, offers, row)
-            if not is_overbooked(state, assaulting(state, self.unit, self.move), target)
-        ]
-        free = np.sort(self._open(rows[~is_assault], cells))
-        held = self._open(rows[is_assault], cells) if targets else free[:0]
-        return free, held[np.isin(held, targets)] if targets else held
-
-    def _open(self, rows: tables.Array, cells: Ints) -> Ints:
-        found = sifted(self.state, self._offers.timetable, rows, cells, bytes(len(self.state.units)))
-        return found.cells[: found.rows.item(-1) if len(found.rows) else 0]
+        found = ride_ends(self.state, self._own_offers)
+        cells = np.sort(found.cells[: found.rows.item(-1) if len(found.rows) else 0])
+        is_held = of_others(self.state.holding_sides()[cells], self.side)
+        return cells[~is_held], cells[is_held]
 
     def plan(self, goal: int) -> Journey:
         """The journey with the shortest march."""
-        state, unit, move, offers = self.state, self.unit, self.move, self._offers
+        state, unit, move, offers = self.state, self.unit, self.move, self._listed or self._own_offers
         is_assault = state.enemy_holds(goal, self.side)
         kind = tables.ASSAULTING if is_assault else tables.STAYING if goal == state.at[unit] else tables.GOING
         row, start = offer_of(state, offers, unit, self._number, kind, goal) or ([], NONE)
@@ -113,7 +94,7 @@ class Trip:
 
     def _fault_at(self, goal: int) -> Code:
         state, move, unit, profile = self.state, self.move, self.unit, self.profile
-        here, held, mark = state.at[unit], state.enemy_holds(goal, self.side), self._marks[goal]
+        here, held, mark = state.at[unit], state.enemy_holds(goal, self.side), self._own_offers.marks[goal]
         faults: dict[Code, Callable[[], object]] = {
             "quota": lambda: (
                 full_quotas(state, unit, move, tables.LEAVING, here)
@@ -134,15 +115,15 @@ class Trip:
         return found or why_not_stop(state, unit, goal, "ride") or "no-line"
 
     @cached_property
-    def _marks(self) -> Ints:
-        return offers_to(self.state, [self.unit], (self._number,), False).marks[:-1]
+    def _own_offers(self) -> Offers:
+        return offers_to(self.state, [self.unit], (self._number,), False)
 
     def starts(self) -> Layer:
         """`[cell]`: where it could set off from."""
-        found: Layer = self._marks & STARTED != 0
+        found: Layer = self._own_offers.marks[:-1] & STARTED != 0
         return found
 
     def reached(self) -> Layer:
         """`[cell]`: where the line leads from those."""
-        found: Layer = self._marks & REACHED != 0
+        found: Layer = self._own_offers.marks[:-1] & REACHED != 0
         return found

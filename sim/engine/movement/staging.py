@@ -75,7 +75,7 @@ def _links(offers: Offers, row: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 
 def _from_every_start(state: Position, row: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """An offer has only the nearest start for each target, and a further one may lead to another side of it."""
+    """An offer has only the nearest start for each target, but another may lead to a better side of it."""
     units, moves = [row[tables.UNIT]], (row[tables.MOVE],)
     marches = search(state, state.profile[units[0]].side, units)
     is_start = offers_to(state, units, moves, False, marches).marks[marches.cells] & ride_search.STARTED

@@ -1,6 +1,8 @@
 """The changes that every procedure is made of, each recorded as an event."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from sim.board.board import Layer
@@ -9,12 +11,10 @@ from sim.engine.cargo import all_aboard, cargo_of, carrier_for
 from sim.engine.fog.sight import in_sight, look, sight_of
 from sim.engine.overlays.straits import strait_shores
 from sim.engine.procedures.referee import Event, Referee
-from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import ASHORE, BUMPED, EXITED, IN_PLAY, LOST, NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.rules.facts import Words
-from sim.scenario.scenario import Scenario
 
 
 def counter_record(state: Position, unit: int) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def relocate(
         state.note_deed(unit, "moved")
     event: Event = {"event": "move", "unit": counter.id, "hexes": [*map(labels.__getitem__, path)], "by": by}
     if cost is not None:
-        event["cost"] = state.cached(RULES, ("cost", cost), _cost_text, scenario, cost)
+        event["cost"] = _cost_text(cost, scenario.catalog.ticks_per_point)
     if scenario.rules.data.cargo:
         if cargo := carry(state, unit, end):
             event["carrying"] = state.ids(cargo)
@@ -84,8 +84,9 @@ def carry(state: State, unit: int, cell: int) -> list[int]:
     return cargo
 
 
-def _cost_text(scenario: Scenario, ticks: int) -> int | str:
-    return plain(scenario.points(ticks))
+@lru_cache(maxsize=4096)
+def _cost_text(ticks: int, ticks_per_point: int) -> int | str:
+    return plain(Fraction(ticks, ticks_per_point))
 
 
 def take_hexes(referee: Referee, side: int, cells: Iterable[int]) -> None:

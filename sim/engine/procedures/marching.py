@@ -1,7 +1,7 @@
 """Moves under a unit's own power."""
 
 from sim.engine.arrival import why_closed
-from sim.engine.codes import refuse_if
+from sim.engine.codes import Refused
 from sim.engine.movement.allowance import ticks_left
 from sim.engine.movement.listing import why_not_move
 from sim.engine.movement.routes import plan_move
@@ -15,7 +15,8 @@ from sim.engine.state.position import Position
 
 def plan_march(state: Position, move: Parts) -> Deed:
     _, unit, cell, _, _, via = move
-    refuse_if(why_not_move(state, unit), unit)
+    if code := why_not_move(state, unit):
+        raise Refused(code, unit)
     path, ticks = plan_move(state, unit, cell, via)
     if state.scenario.friends_matter:
         return lambda referee: _walk(referee, unit, path)
@@ -52,7 +53,7 @@ def _walk(referee: Referee, unit: int, path: list[int]) -> None:
 def spend(referee: Referee, unit: int, ticks: int, ends_move: bool, left: int | None = None) -> None:
     """Charge a unit for what it has just done, then refuel it or, out of range, lose it."""
     state = referee.state
-    fuel = state.units[unit].kind.range
+    fuel = state.units[unit].kind.range if state.profile[unit].has_range else None
     if fuel is not None:
         state.flown[unit] = 0 if _refuels(state, unit) else state.flown[unit] + ticks
     state.spent[unit] += max(ticks, 1)  # so that free steps cannot go on for ever

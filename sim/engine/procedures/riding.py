@@ -12,6 +12,7 @@ from sim.engine.procedures.referee import Deed, Referee
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.rules.procedures import SpecialMove
+from sim.scenario.scenario import NOBODY
 
 
 def plan_special_move(state: Position, move: Parts) -> Deed:
@@ -27,13 +28,11 @@ def _travel(referee: Referee, move: Parts, rule: SpecialMove, journey: Journey) 
     state, unit, assault = referee.state, move.unit, journey.target is not None
     book(state, unit, rule, journey.ride[0], move.cell)
     ridden = journey.ride[1:] if rule.ride and rule.ride.takes_control else journey.ride[1:][-1:]
-    taking = journey.march[1:] + [
-        cell
-        for cell in ridden
-        if state.control[cell] != state.phasing
-        and not (is_target(state, cell, state.phasing) or (assault and cell == journey.ride[-1]))
-    ]
-    march(referee, unit, journey.march + journey.ride[1:], rule.id, journey.ticks, taking)
+    side, control, holder = state.phasing, state.control, state.holder
+    ridden = [cell for cell in ridden if control[cell] != side and holder[cell] in (NOBODY, side)]
+    if assault or state.scenario.rules.data.holdings:
+        ridden = [c for c in ridden if not (is_target(state, c, side) or (assault and c == journey.ride[-1]))]
+    march(referee, unit, journey.march + journey.ride[1:], rule.id, journey.ticks, journey.march[1:] + ridden)
     if state.at[unit] != OFF_MAP and (status := rule.assault_status if assault else rule.status):
         set_statuses(referee, unit, frozenset({status}))
         state.set_aim(unit, move.cell if assault else NONE)

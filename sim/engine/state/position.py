@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sim.board.board import Layer
 from sim.core.shelf import MOST_KEPT, Found
-from sim.engine.state.aspects import AREAS, BOOKINGS, FIRST_AREA, PHASE
+from sim.engine.state.aspects import AREAS, FIRST_AREA, PHASE
 from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, RELEASED, WAITING, Columns
 from sim.engine.state.tasks import Task
 from sim.rules.facts import Exact, Value
@@ -46,6 +46,7 @@ class Position(Columns):
     # What follows from the columns, kept in step with them.
     phase: PhaseRule
     task: Task | None
+    deciding: int
     neutral: frozenset[str]
     index: Mapping[str, int]
     profile: Sequence[Profile]
@@ -116,10 +117,6 @@ class Position(Columns):
         return self.turn, self.phasing, self.phase_number, *columns
 
     @property
-    def deciding(self) -> int:
-        return self.task.side if self.task else self.phasing
-
-    @property
     def waiting(self) -> list[int]:
         """The reinforcements."""
         return [*compress(count(), self.fate.tobytes().translate(_IS_WAITING))]
@@ -127,9 +124,9 @@ class Position(Columns):
     @property
     def aims(self) -> dict[int, int]:
         """Each assaulting unit's target."""
-        return self.cached(
-            BOOKINGS, "aims", lambda: {u: aim for u, aim in enumerate(self.aim) if aim != NONE}
-        )
+        if not self.aim.tobytes().strip(b"\xff"):  # all are NONE
+            return {}
+        return {unit: aim for unit, aim in enumerate(self.aim) if aim != NONE}
 
     @property
     def losses(self) -> list[Exact]:

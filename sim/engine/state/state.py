@@ -31,6 +31,10 @@ from sim.scenario.units import Profile, Unit
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
 
 
+def _roomy_loads(terrain: Terrain, scenario: Scenario) -> memoryview:
+    return (terrain.stacking_limits - scenario.largest_size).data
+
+
 class Window(Position):
     """Read-only views of a state's own columns, which cost far less than a copy."""
 
@@ -45,6 +49,7 @@ class State(Position):
     forces: list[tuple[int, ...]]
     stacks: dict[int, tuple[int, ...]]
     _last_frozen: tuple[Sequence[bytes | None], dict[str, memoryview]]  # most columns are still as they were
+    _roomy: memoryview  # by cell, the greatest load that leaves room for any unit
     _read_only: dict[str, memoryview]
     _blanks: dict[str, list[tuple[str, "array[int]"]]]  # for the columns that last a phase, and a turn
     __setattr__ = object.__setattr__  # type: ignore[assignment]
@@ -119,9 +124,11 @@ class State(Position):
     def set_terrain(self, terrain: Terrain) -> None:
         self.terrain, self._stale, self.twin = terrain, 0, None
         self._shelves = defaultdict(dict, {RULES: self.scenario.shelf, TERRAIN: terrain.shelf})
+        self._roomy = terrain.shelf.answer("roomy", _roomy_loads, terrain, self.scenario)
 
     def set_phase(self, side: int, number: int) -> None:
         self.phasing, self.phase_number, self.phase = side, number, self.scenario.rules.phases[number]
+        self.deciding = self.task.side if self.task else side
         self._stale |= PHASE
 
     def clear(self, span: str) -> None:
@@ -135,11 +142,12 @@ class State(Position):
         """Put tasks, in this order, before any that are waiting."""
         for task in reversed(tasks):
             push_task(self.agenda, task)
-            self.task = task
+            self.task, self.deciding = task, task.side
 
     def pop(self) -> None:
         drop_task(self.agenda)
-        self.task = top_task(self.agenda)
+        task = self.task = top_task(self.agenda)
+        self.deciding = task.side if task else self.phasing
 
     def recruit(self, counters: Sequence[Unit]) -> int:
         """Add units, off the map, and return the number of the first."""
@@ -163,24 +171,23 @@ class State(Position):
     def put(self, unit: int, cell: int) -> None:
         """Move a counter, onto or off the map too."""
         profile, left, stacks = self.profile[unit], self.at[unit], self.stacks
-        side = profile.side
+        side, stale = profile.side, units_of(profile.side) | (0 if self.has_moved[unit] else PHASE)
         self.at[unit] = cell
-        if left != OFF_MAP:
-            stack = stacks.pop(left)
-            if len(stack) > 1:
-                slot = stack.index(unit)
-                self._restack(left, stack[:slot] + stack[slot + 1 :])
-            else:
-                self._restack(left, ())
-        elif cell != OFF_MAP:
+        if left == OFF_MAP:
             self.forces[side] = tuple(sorted((*self.forces[side], unit)))
-        if cell != OFF_MAP:
-            self._restack(cell, tuple(sorted((*stacks[cell], unit))) if cell in stacks else (unit,))
+        elif len(stack := stacks.pop(left)) > 1:
+            self._restack(left, tuple(filter(unit.__ne__, stack)))
         else:
+            stale |= ROOM if self.load[left] > self._roomy[left] else 0
+            self.load[left], self.holder[left] = 0, NOBODY
+        if cell == OFF_MAP:
             self.forces[side] = tuple(filter(unit.__ne__, self.forces[side]))
-        self._stale |= (
-            units_of(side) | (BASES if profile.pool else 0) | (0 if self.has_moved[unit] else PHASE)
-        )
+        elif cell in stacks or not profile.holds or self.carrier[unit] != ASHORE:
+            self._restack(cell, tuple(sorted((*stacks.get(cell, ()), unit))))
+        else:  # as most moves end
+            stacks[cell], self.load[cell], self.holder[cell] = (unit,), profile.size, side
+            stale |= ROOM if profile.size > self._roomy[cell] else 0
+        self._stale |= stale | BASES if profile.pool else stale
 
     def recount_all(self) -> None:
         """Rebuild what follows from `at`, after it has been set wholesale."""
@@ -250,7 +257,7 @@ class State(Position):
             if profile.holds and self.carrier[unit] == ASHORE:
                 load += profile.size
                 holder = profile.side if holder == NOBODY or holder == profile.side else CONTESTED
-        roomy = self.terrain.limit_at[cell] - self.scenario.largest_size
+        roomy = self._roomy[cell]
         if load > roomy or self.load[cell] > roomy:
             self._stale |= ROOM
         self.load[cell], self.holder[cell] = load, holder
