@@ -23,7 +23,7 @@ from sim.engine.procedures.replacements import plan_replacement, replacement_ord
 from sim.engine.procedures.riding import plan_special_move
 from sim.engine.procedures.sequence import end_phase
 from sim.engine.procedures.victory import strike_out_sides
-from sim.engine.state.aspects import ANYTHING, PROGRESS
+from sim.engine.state.aspects import PROGRESS
 from sim.engine.state.columns import NONE, OFF_MAP
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
@@ -101,12 +101,12 @@ def _of_unit(orders: Sequence[int], only: int) -> Sequence[int]:
 def why_not(
     state: Position, order: int, units: Sequence[int] = (), cells: Sequence[int] = ()
 ) -> Refused | None:
-    """The refusal that `step` would raise, whose `code` says why."""
+    """The refusal that `step` would raise, whose `code` says why.
+
+    Whoever asks is usually about to give the order, so its plan is kept for `step`.
+    """
     try:
-        if type(state) is not Position:
-            _plan(state, order, units, cells)
-        else:  # a frozen one keeps it for `step`, since whoever asks is usually about to give the order
-            state.cached(ANYTHING, (order, *units, None, *cells), _plan, state, order, units, cells)
+        state.checked[:] = (order, *units, None, *cells), _plan(state, order, units, cells)
     except Refused as refused:
         return refused
     return None
@@ -116,11 +116,12 @@ def step(
     state: State, order: int, dice: Dice, units: Sequence[int] = (), cells: Sequence[int] = ()
 ) -> list[Event]:
     """Carry out an order, or raise `Refused` and change nothing. `Parts` explains the rest."""
-    referee, deed = Referee(state, dice), None
+    referee, checked = Referee(state, dice), state.checked
+    state.checked = []
     if state.twin:
         state.part_from_twin()
-        deed = state.known(ANYTHING, (order, *units, None, *cells))
-    (deed or _plan(state, order, units, cells))(referee)
+    is_planned = checked and checked[0] == (order, *units, None, *cells)
+    (checked[1] if is_planned else _plan(state, order, units, cells))(referee)
     state.changed(PROGRESS)
     if state.task:
         settle(referee)

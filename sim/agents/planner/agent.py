@@ -27,7 +27,7 @@ from sim.core.errors import IllegalAction
 from sim.engine import Position, Trip, Verb, breakthroughs, legal, order, why_not
 from sim.game.actions import END_PHASE, Action, Move, SpecialMove
 from sim.game.game import View
-from sim.game.questions import position_of
+from sim.game.questions import glance_at
 from sim.game.spelling import actions_of
 
 _MOST_NOISE = 5
@@ -68,7 +68,7 @@ class GreedyAgent:
         self._plan = _Plan()
 
     def act(self, view: View) -> Action:
-        state = position_of(view)
+        state = glance_at(view)
         if state.verdict:
             raise IllegalAction("the game is over")
         if state.task:

@@ -56,6 +56,7 @@ class Position(Columns):
     _columns: tuple[str, ...]  # those in use
     _shelves: defaultdict[int, dict[Hashable, Any]]
     _stale: int
+    checked: list[Any]  # the last order found legal and its plan, shared with a state's read-only forms
     twin: "Position | None"  # of a state: its frozen copy, until play moves on
 
     def __setattr__(self, name: str, value: object) -> None:

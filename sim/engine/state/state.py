@@ -62,6 +62,7 @@ class State(Position):
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
         self._last_frozen, self._read_only = ([None] * len(self._columns), {}), {}
+        self.checked = []
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
@@ -79,7 +80,7 @@ class State(Position):
             column = fields[name]
             fields[name] = column[:] if is_state else array(column.format, column.obj)
         state.profile, state.forces = list(position.profile), list(position.forces)
-        state.stacks, state._read_only = fields["stacks"].copy(), {}
+        state.stacks, state._read_only, state.checked = fields["stacks"].copy(), {}, []
         return state
 
     def frozen(self) -> Position:

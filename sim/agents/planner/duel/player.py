@@ -125,7 +125,7 @@ class Duellist:
         if all(unit in self._aims or not ticks_left(state, unit) for unit in state.forces[state.phasing]):
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
-            self._plan = Plan(Outlook(state, self._jitter), self._aims)
+            self._plan = Plan(Outlook(state.frozen(), self._jitter), self._aims)
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]
