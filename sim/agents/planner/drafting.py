@@ -1,6 +1,7 @@
 """Setting out a position for the kernels."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -198,19 +199,10 @@ class Drafting:
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: lags[self.slots[unit]] for unit in self.moving}
                 offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
-        self._listing, self._blank = (
-            (spans, offered),
-            list(map(_copied, (self.rules, self.cells, self.units))),
-        )
-        self._fill()
+        self._fill(spans, offered)
 
-    def start_again(self) -> None:
-        """With what has since been learnt of the rules."""
-        self.rules, self.cells, self.units = map(_copied, self._blank)
-        self._fill()
-
-    def _fill(self) -> None:
-        state, marches, (spans, offered) = self.stakes.state, self.marches, self._listing
+    def _fill(self, spans: Records, offered: tuple[Records, Records]) -> None:
+        state, marches = self.stakes.state, self.marches
         count = int(np.maximum(spans[:, 1] - spans[:, 0], 1).sum()) + len(offered[0])
         stacks = sorted(set(self.units["cell"][len(self.ours) :].tolist()))
         ranges = sights(state, stacks if self.units["range"][: len(self.ours)].max(initial=0) > 1 else ())
@@ -223,17 +215,25 @@ class Drafting:
         classes = len(state.scenario.profiles.zone_classes)
         self.ground = Ground(
             *state.terrain.cost_arrays(), state.terrain.battlegrounds,
-            state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state), term_table(state),
+            state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state),
+            term_table(state, self._opponents(offered[0])),
             np.zeros((6, len(self.cells)), np.int32),
         )  # fmt: skip
         list_options(self.draft, self.ground, spans, *marches[1:], *offered, ranges)
-        if self.surveyed and not self.rules[0]["wanted"]:
+        if self.surveyed:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
             survey(self.draft, self.ground, 0)
             to_front = choose_front(self.stakes, self.draft, self.ground)
             fix_scores(self.draft, self._goals, self._fields, self._embarking, to_front)
             self.look_again()
+
+    def _opponents(self, offered: Records) -> set[tuple[int, int]]:
+        """Each kind of fighter that could attack, with each that it could attack."""
+        fighters, rules = self.units["fighter"].tolist(), self.rules[0]
+        ours, theirs = {*fighters[: len(self.ours)], *offered[:, 5].tolist()}, set(fighters[len(self.ours) :])
+        reply = [(int(rules["their_fighter"]), int(rules["our_fighter"]))] if self.surveyed else []
+        return {*product(ours, theirs), *reply}
 
     def look_again(self) -> None:
         """Find the enemy's replies, and our supply, for the plan as it now is."""

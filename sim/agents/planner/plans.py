@@ -13,7 +13,6 @@ from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.rides import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.terms import fill_wanted
 from sim.engine import ASHORE, Position, passing, why_not_fight, why_not_move
 
 ROUNDS = 2
@@ -52,16 +51,10 @@ def drafted(
     stakes: Stakes, moving: Sequence[int], fighting: Sequence[int], improve: Callable[[Drafting], None],
     vary: Callable[[int], float] = lambda goal: 1.0, banned: Banned | None = None,
 ) -> Drafting:  # fmt: skip
-    """Made again until the kernels want no more of the rules, so that it never depends on what was known."""
     drafting = Drafting(stakes, moving, fighting, banned or set())
     drafting.draw_up(vary)
-    while True:
-        if not drafting.rules[0]["wanted"]:
-            improve(drafting)
-        if not drafting.rules[0]["wanted"]:
-            return drafting
-        fill_wanted(stakes.state)
-        drafting.start_again()
+    improve(drafting)
+    return drafting
 
 
 def improve_moves(drafting: Drafting) -> None:

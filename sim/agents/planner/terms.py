@@ -1,19 +1,26 @@
 """What the ground does to a battle, read from the rules once for each kind of step and of fighter."""
 
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sim.agents.planner.kernels.layout import KNOWN, TERM, WANTED, Records
-from sim.engine import RULES, TERRAIN, Position
-from sim.rules.facts import Situation
+from sim.agents.planner.kernels.layout import TERM, Floats, Records, record
+from sim.engine import RULES, Position
+from sim.rules.facts import Situation, Words
+from sim.rules.ground import ground_tested
+from sim.rules.matching import walk
+from sim.rules.rows import Row
+from sim.rules.rules import words_tested
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile
 
 _COLUMN = 1.4  # about what a column's shift does to the odds
-_OFTEN_MET = 12  # battlegrounds, after which two fighters are judged on all the rest
 _PIP = 1.15  # and a pip of the die
+_EXACT_TERM = record(f8="attack defense", i2="shift die")
+_Part = Literal["attack", "allowed", "defense", "shift", "die"]
 
 
 class StepTerms(NamedTuple):
@@ -37,6 +44,7 @@ class Fighters:
         self._numbers: dict[object, int] = {}
         self.examples: list[Profile] = []
         self.terms = np.zeros((0, 0, 0), TERM)
+        self.filled: set[tuple[int, int]] = set()
 
     def number(self, profile: Profile) -> int:
         number = self._numbers.setdefault((profile.side, profile.combat_words), len(self.examples))
@@ -56,47 +64,96 @@ def fighters_of(state: Position) -> Fighters:
 
 def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
     """For a kind of step."""
-    return _terms_on(state, attacker, defender, state.scenario.catalog.battlegrounds().item(kind))
+
+    def find() -> StepTerms:
+        ground = state.scenario.catalog.battlegrounds().item(kind)
+        return StepTerms(*terms_between(state, attacker, defender)[ground].tolist())
+
+    return state.cached(RULES, ("terms", attacker, defender, kind), find)
 
 
-def _terms_on(state: Position, attacker: Profile, defender: Profile, ground: int) -> StepTerms:
-    kind = state.scenario.catalog.battle_steps[ground]
-    return state.cached(RULES, ("terms", attacker, defender, kind), _judge, state, attacker, defender, kind)
-
-
-def _judge(state: Position, attacker: Profile, defender: Profile, kind: int) -> StepTerms:
-    rules = state.scenario.rules
-    step = state.scenario.catalog.situation(attacker.words, kind)
-    step = step._replace(enemy=defender.words, side=attacker.values)
-    battle = Situation(defender.words, step.hex, enemy=attacker.words, attackers=[(step, 1)])
-    attack = rules.attack.evaluate(step._replace(attackers=battle.attackers)).value
-    return StepTerms(
-        float(attack) * (rules.data.table is not None and rules.bans["attack"].allow(step)),
-        float(rules.defense.evaluate(battle._replace(side=defender.values)).value),
-        *(
-            int(part.evaluate(battle._replace(enemy=defender.words)).value)
-            for part in (rules.shift, rules.die)
-        ),
-    )
-
-
-def term_table(state: Position) -> Records:
-    """`[attacker, defender, battleground]`, for the fighters numbered so far. Kernels ask for them."""
+def term_table(state: Position, pairs: set[tuple[int, int]]) -> Records:
+    """`[attacker, defender, battleground]`, filled for these pairs of fighters at least."""
     fighters = fighters_of(state)
-    count, known = len(fighters.examples), fighters.terms
-    kinds = state.cached(TERRAIN, "battlegrounds", lambda: int(state.terrain.battlegrounds.max()) + 1)
-    if len(known) < count or known.shape[2] < kinds:
-        fighters.terms = np.zeros((count + 2, count + 2, max(kinds, known.shape[2])), TERM)
-        fighters.terms[: len(known), : len(known), : known.shape[2]] = known
+    count, grounds, known = len(fighters.examples), _count_grounds(state), fighters.terms
+    if known.shape[2] < grounds:
+        known, fighters.filled = np.zeros((0, 0, grounds), TERM), set()
+    if len(known) < count:
+        fighters.terms = np.zeros((count + 2, count + 2, grounds), TERM)
+        fighters.terms[: len(known), : len(known)] = known
+    for pair in pairs - fighters.filled:
+        fighters.terms[pair] = terms_between(state, *map(fighters.examples.__getitem__, pair))
+        fighters.filled.add(pair)
     return fighters.terms
 
 
-def fill_wanted(state: Position) -> None:
-    table, examples = term_table(state), fighters_of(state).examples
-    statuses = table["status"]
-    is_wanted = (statuses == WANTED).any(axis=2) & ((statuses == KNOWN).sum(axis=2) >= _OFTEN_MET)
-    statuses[is_wanted[:, :, None] & (statuses != KNOWN)] = WANTED  # rather than start again for each
-    wanted = np.flatnonzero(statuses == WANTED)
-    for attacker, defender, kind in np.transpose(np.unravel_index(wanted, table.shape)).tolist():
-        terms = _terms_on(state, examples[attacker], examples[defender], kind)
-        table[attacker, defender, kind] = (*terms, KNOWN)
+def terms_between(state: Position, attacker: Profile, defender: Profile) -> Records:
+    """`[battleground]`. Do not modify it."""
+    key = ("terms between", attacker, defender, _count_grounds(state))
+    return state.cached(RULES, key, _terms_between, state, attacker, defender)
+
+
+def _count_grounds(state: Position) -> int:
+    state.scenario.catalog.battlegrounds()  # which numbers any that are new
+    return len(state.scenario.catalog.battle_steps)
+
+
+def _terms_between(state: Position, attacker: Profile, defender: Profile) -> Records:
+    rules, terms = state.scenario.rules, np.zeros(_count_grounds(state), _EXACT_TERM)
+
+    def values(part: _Part) -> Floats:
+        """Rows see little of the ground, so the part is judged once for each set of rows that apply."""
+        section: Any = rules.bans["attack"] if part == "allowed" else getattr(rules, part)
+        verdicts = [_verdicts(state, row, part, attacker, defender) for row in section.rows]
+
+        def judge(ground: int) -> float:
+            case = _case(state, part, attacker, defender, ground)
+            return float(section.allow(case) if part == "allowed" else section.evaluate(case).value)
+
+        def find() -> Floats:
+            firsts = _firsts(zip(bytes(len(terms)), *verdicts, strict=True))
+            return np.array([*map(cache(judge), firsts)])
+
+        return state.cached(RULES, (part, len(terms), *verdicts), find)
+
+    terms["attack"] = values("attack") * values("allowed") * (rules.data.table is not None)
+    terms["defense"], terms["shift"], terms["die"] = values("defense"), values("shift"), values("die")
+    return terms
+
+
+def _verdicts(state: Position, row: Row, part: _Part, attacker: Profile, defender: Profile) -> bytes:
+    """`[battleground]`: whether a row applies."""
+    count = len(state.scenario.catalog.battle_steps)
+    words, firsts = state.cached(RULES, ("row sees", id(row), count), _seen_by, state, row)
+
+    def find() -> bytes:
+        return bytes(map(cache(lambda at: row.applies(_case(state, part, attacker, defender, at))), firsts))
+
+    sides = attacker.side, attacker.words & words, defender.side, defender.words & words
+    return state.cached(RULES, ("verdicts", id(row), count, *sides), find)
+
+
+def _seen_by(state: Position, row: Row) -> tuple[Words, list[int]]:
+    """The words that a row tests; and for each battleground, the first that looks the same to it."""
+    catalog, seen = state.scenario.catalog, ground_tested(row.tests)
+    enemies = {word for test in walk(row.tests) for word in test.enemy or ()}
+    steps = [catalog.situation(Words(), kind) for kind in catalog.battle_steps]
+    return words_tested([row]) | enemies, _firsts(map(seen, steps))
+
+
+def _firsts(looks: Iterable[Hashable]) -> list[int]:
+    firsts: dict[Hashable, int] = {}
+    return [firsts.setdefault(look, number) for number, look in enumerate(looks)]
+
+
+def _case(state: Position, part: _Part, attacker: Profile, defender: Profile, ground: int) -> Situation:
+    """A lone attacker's battle, as one part of the rules sees it."""
+    catalog = state.scenario.catalog
+    step = catalog.situation(attacker.words, catalog.battle_steps[ground])
+    step = step._replace(enemy=defender.words, side=attacker.values)
+    if part in ("attack", "allowed"):
+        return step._replace(attackers=[(step, 1)]) if part == "attack" else step
+    battle = Situation(defender.words, step.hex, enemy=attacker.words, attackers=[(step, 1)])
+    return (
+        battle._replace(side=defender.values) if part == "defense" else battle._replace(enemy=defender.words)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.agents.planner.kernels.compiling import kernel, part, whole
 from sim.agents.planner.kernels.layout import DRAFT, GROUND, NONE, OURS, THEIRS, Draft, Ground, Records
-from sim.agents.planner.kernels.threats import cover_of, term_of
+from sim.agents.planner.kernels.threats import cover_of
 from sim.paths import CLOSED
 from sim.paths.compiling import reads, writes
 
@@ -34,7 +34,7 @@ def _exposure(draft: Draft, ground: Ground, here: int) -> float:
         origin = here + rules.offsets[direction]
         kind = ground.kinds[origin, rules.opposite[direction]]
         if kind and cells[origin].arrive > 0 and cells[origin].enemy_turns < cells[here].enemy_turns:
-            term = term_of(rules, ground, rules.their_fighter, rules.our_fighter, whole(kind))
+            term = ground.terms[rules.their_fighter, rules.our_fighter, kind]
             total, count = total + (1 / cover_of(term) if term.attack > 0 else 0.0), count + 1
     return total / max(count, 1)
 

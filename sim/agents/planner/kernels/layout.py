@@ -15,7 +15,6 @@ NONE = -1
 FAR = 60.0  # turns: there is no way
 NOBODYS, OURS, THEIRS = range(3)  # in `control`
 MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS = 12, 32, 16, 4
-UNKNOWN, WANTED, KNOWN = range(3)  # in a term's `status`
 STARTS, ENDS, STOPS = 1, 2, 4  # what a cell is to a supply leg
 
 
@@ -73,14 +72,14 @@ OUTCOME = record(
     f4="attacker_lost attacker_steps attacker_retreats defender_lost defender_steps defender_retreats "
     "attacker_hampered defender_hampered printed modified traded avenged"
 )
-TERM = record(f4="attack defense", i2="shift die", u1="status")
+TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 GOAL = record(f8="pull need given slope landing keenness", i4="cell")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise holding manning",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
-    i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp wanted stacking",
+    i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp stacking",
     i8_8="offsets opposite",
     u8="seed",
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "

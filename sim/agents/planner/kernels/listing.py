@@ -16,7 +16,6 @@ from sim.agents.planner.kernels.layout import (
     Records,
 )
 from sim.agents.planner.kernels.placing import battle_value, place_gain, settle
-from sim.agents.planner.kernels.threats import term_of
 from sim.paths import CLOSED
 from sim.paths.compiling import INTEGER, reads
 
@@ -81,13 +80,13 @@ def _add_strike(
     draft: Draft, ground: Ground, slot: int, fighter: int, target: int, kind: int, count: int
 ) -> int:
     """The option's attack across a kind of step, if the rules allow it. Returns the new count of strikes."""
-    rules, option, number = draft.rules[0], draft.options[slot], draft.cells[target].battle
+    option, number = draft.options[slot], draft.cells[target].battle
     battle = draft.battles[number]
     if not (kind and battle.open) or draft.cells[target].neutral:
         return count
     strike, defense = draft.strikes[count], 0.0
     for other in range(battle.unit, battle.unit + battle.units):
-        term = term_of(rules, ground, fighter, draft.units[other].fighter, kind)
+        term = ground.terms[fighter, draft.units[other].fighter, kind]
         if not term.attack:
             return count
         defense += term.defense * draft.units[other].defense

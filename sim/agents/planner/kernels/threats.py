@@ -5,9 +5,7 @@ from sim.agents.planner.kernels.layout import (
     DRAFT,
     FAR,
     GROUND,
-    KNOWN,
     NONE,
-    WANTED,
     Draft,
     Ground,
     Records,
@@ -21,16 +19,6 @@ _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
 _LAST_RAID = 0.05  # there is none after the last move, but a garrison should not wander off for nothing
 _CHIEF_RAID, _HASTE = 0.2, 3.0  # while the enemy could get there at so many times its usual pace
 _HALTED = -1
-
-
-@part
-def term_of(rules: Records, ground: Ground, attacker: int, defender: int, kind: int) -> Records:
-    """One that is not known is asked for, and the plan is then made again."""
-    term = ground.terms[attacker, defender, kind]
-    if term.status != KNOWN:
-        term.status = WANTED
-        rules.wanted += 1
-    return term
 
 
 @part
@@ -137,7 +125,7 @@ def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
         if cell.exits >> direction & 1 and near.battle == NONE:
             sealed = sealed and (near.arrive > 0 or (rules.zones_close_retreat and near.stamp == -1))
         if near.arrive > 0 and kind:
-            term = term_of(rules, ground, rules.their_fighter, rules.our_fighter, whole(kind))
+            term = ground.terms[rules.their_fighter, rules.our_fighter, kind]
             if term.attack > 0:
                 cover = cover_of(term)
                 weights, total, least = weights + near.arrive, total + near.arrive * cover, min(least, cover)
