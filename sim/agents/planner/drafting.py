@@ -26,6 +26,7 @@ from sim.agents.planner.kernels.layout import (
     Draft,
     Ground,
     Records,
+    copied,
 )
 from sim.agents.planner.kernels.listing import list_cells, list_options
 from sim.agents.planner.kernels.supplying import weigh_supply
@@ -110,7 +111,7 @@ class Drafting:
 
     def _rules(self) -> Records:
         stakes, state, weights = self.stakes, self.stakes.state, self.stakes.weights
-        record = _copied(state.cached(RULES, "rules record", rules_record, state.scenario))
+        record = copied(state.cached(RULES, "rules record", rules_record, state.scenario))
         record.view(np.uint8)[: 8 * len(NAMES)].view(float)[:] = weights.values
         rules = record[0]
         rules["typical"], rules["future"], rules["turns_left"] = (
@@ -173,7 +174,7 @@ class Drafting:
                 moves[:, 1],
                 moves[:, 4],
             )
-        costs = int(self.units["costs"][self.slots[commonest(state, self.ours)]])
+        costs = int(self.units["costs"][self.slots[self.stakes.usual]])
         list_cells(
             cells, stakes.side, stakes.control, stakes.prize, state.terrain.stacking_limits,
             state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
@@ -242,14 +243,14 @@ class Drafting:
 
     def _share_out(self, vary: Callable[[int], float]) -> list[float]:
         """Give each unit a goal. Returns the turns from each to its goal."""
-        state, cells = self.stakes.state, self._chosen_goals()
+        cells = self._chosen_goals()
         self.goal_cells = cells
         self._goals = goals = np.zeros(len(cells), GOAL)
         goals["cell"], goals["keenness"] = cells, list(map(vary, cells))
         self._fields = journey_fields(self.stakes, cells, self.units["costs"].tolist())
         self._embarking, ends = rides.crossings(self.stakes)
         if len(ends):
-            unit = self.units[self.slots[commonest(state, self.ours)]]
+            unit = self.units[self.slots[self.stakes.usual]]
             goals["landing"] = np.minimum(self._fields[unit["costs"], ends].min(axis=0) * unit["speed"], FAR)
         self.units["first"][len(self.ours) :] = NONE
         lags = np.zeros(len(self.ours))
@@ -262,9 +263,7 @@ class Drafting:
         state, prize = self.stakes.state, self.stakes.prize
         cells = prize.nonzero()[0]
         if len(cells) > _MOST_GOALS:
-            turns = turns_from(state, self.units["cell"][: len(self.ours)], commonest(state, self.ours))[
-                cells
-            ]
+            turns = turns_from(state, self.units["cell"][: len(self.ours)], self.stakes.usual)[cells]
             turns = np.where(
                 state.controllers()[cells] == self.stakes.side, self.cells["enemy_turns"][cells] + 1, turns
             )
@@ -273,11 +272,6 @@ class Drafting:
             )
         chosen: list[int] = cells.tolist()
         return chosen
-
-
-def _copied(records: Records) -> Records:
-    """numpy would copy them field by field."""
-    return records.view(np.uint8).copy().view(records.dtype)
 
 
 def _exits(state: Position, costs: int) -> Records:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import commonest, turns_from
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
@@ -23,7 +23,7 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     attacks = draft.units["attack"].tolist()
     if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
         return _NO_FRONT
-    usual = commonest(state, stakes.friends)
+    usual = stakes.usual
     net = np.zeros((ROWS, 2 * len(draft.cells)), np.int32)
     price_hexes(draft, ground, turns_from(state, draft.units["cell"][:ours], usual), net)
     shielded = find_front(draft, ground, net)

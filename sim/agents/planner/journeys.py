@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import commonest, goal_fields, turns_from
+from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
@@ -21,7 +21,7 @@ def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Reco
     moves = [move for move in usable_rides(state, stakes.side) if move.start and _is_ample(stakes, move)]
     if not (moves and goals):
         return fields
-    unit, fields = commonest(state, stakes.friends), fields.copy()
+    unit, fields = stakes.usual, fields.copy()
     profile, pace = state.profile[unit], max(state.units[unit].move_ticks, 1)
     lines: dict[bytes, tuple[Records, list[int]]] = {}
     for move in moves:
@@ -32,17 +32,17 @@ def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Reco
             if len(ends := ends[is_end[ends]]):
                 lines.setdefault(ends.tobytes(), (ends, []))[1].append(start)
     field = fields[cost_class(state, unit)]
-    for ends, starts in [*lines.values()] * _CHANGES:
-        turns = state.cached(TERRAIN, ("to stations", profile, pace, *starts), _turns_to, state, starts, unit)
-        np.minimum(
-            field, ((turns + 1) * pace)[:, None] + field[ends].min(axis=0), out=field, casting="unsafe"
-        )
+    for ends, starts in [*lines.values()] * min(len(lines), _CHANGES):
+        ticks = state.cached(TERRAIN, ("by stations", profile, pace, *starts), _ticks_by, state, starts, unit)
+        np.minimum(field, ticks + field.take(ends, axis=0).min(axis=0), out=field)
     return fields
 
 
-def _turns_to(state: Position, cells: list[int], unit: int) -> Records:
-    turns = turns_from(state, cells, unit, reverse=True)
-    return np.where(turns < FAR, turns + _WAITING * (turns > 0), 1e12)
+def _ticks_by(state: Position, stations: list[int], unit: int) -> Records:
+    """`[cell, 1]`: to the nearest of them, and a turn's ride on."""
+    turns, pace = turns_from(state, stations, unit, reverse=True), max(state.units[unit].move_ticks, 1)
+    ticks = np.where(turns < FAR, (turns + _WAITING * (turns > 0) + 1) * pace, 1e12)
+    return ticks.astype(np.float32)[:, None]
 
 
 def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:

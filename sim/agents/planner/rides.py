@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from sim.agents.planner.distances import commonest, turns_from
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import fighters_of
@@ -109,7 +109,7 @@ def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
     moves = [move for move in usable_rides(state, side) if move.start and move.ride and not move.ride.range]
     if not moves:
         return np.full(size, FAR), np.empty(0, np.int32)
-    unit, starts, ends = commonest(state, stakes.friends), np.zeros(size, bool), np.zeros(size, bool)
+    unit, starts, ends = stakes.usual, np.zeros(size, bool), np.zeros(size, bool)
     for move in moves:
         starts |= hexes_where(state, side, move.start, state.profile[unit].words)
         ends |= hexes_where(state, side, move.end, state.profile[unit].words)

@@ -54,15 +54,13 @@ def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
         wanted = np.flatnonzero((stakes.prize > 0) & (stakes.control != stakes.side))
         if not (len(wanted) and stakes.friends):
             return np.zeros(len(cells))
-        return -turns_from(state, wanted, commonest(state, stakes.friends), reverse=True)[cells]
+        return -turns_from(state, wanted, stakes.usual, reverse=True)[cells]
     turns = turns_from(state, [state.at[u] for u in stakes.enemies], commonest(state, stakes.enemies))[cells]
     empty = np.array([state.load[cell] == 0 for cell in cells])
     value: Floats = stakes.prize[cells] * empty / stakes.typical / (1 + turns * turns) - np.abs(turns - 0.5)
     if stakes.friends and stakes.prize.any():
         chief = np.flatnonzero(stakes.prize >= _CHIEF * stakes.prize.max())
-        value -= np.minimum(
-            turns_from(state, chief, commonest(state, stakes.friends), reverse=True)[cells], 4
-        )
+        value -= np.minimum(turns_from(state, chief, stakes.usual, reverse=True)[cells], 4)
     return value
 
 
@@ -115,7 +113,7 @@ def war(stakes: Stakes) -> Action | None:
     state = stakes.state
     if not (state.neutral and state.phase.declares and stakes.friends):
         return None
-    places, unit = [state.at[unit] for unit in stakes.friends], commonest(state, stakes.friends)
+    places, unit = [state.at[unit] for unit in stakes.friends], stakes.usual
     for region in sorted(state.neutral):
         if _turns_to_enter(state, region, unit)[places].min() <= 1:
             gain = _prospects(stakes, suppose(state, at_war=[region]), places, unit) - _prospects(

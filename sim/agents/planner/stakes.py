@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from sim.agents.planner.counters import usual_counter
+from sim.agents.planner.distances import commonest
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.terms import step_terms
 from sim.agents.planner.victory import Aims, aims_of
@@ -42,6 +43,11 @@ class Stakes:
         """The side's units, but for based ones."""
         profile = self.state.profile
         return [unit for unit in self.state.forces[self.side] if not profile[unit].pool]
+
+    @cached_property
+    def usual(self) -> int:
+        """One of its `friends`, of the kind that there are most of."""
+        return commonest(self.state, self.friends)
 
     @cached_property
     def enemies(self) -> list[int]:

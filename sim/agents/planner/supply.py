@@ -18,9 +18,18 @@ def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
     rows = [
         (role, cell)
         for role, each in traced.items()
-        for cell in sources(state, each, True).nonzero()[0].tolist()
+        for cell in state.cached(_source_aspects(state, each), ("sources", each), _sources, state, each)
     ]
     return Lines(legs, steps, roles, np.array(rows, np.int32).reshape(-1, 2))
+
+
+def _sources(state: Position, side: int) -> list[int]:
+    cells: list[int] = sources(state, side, True).nonzero()[0].tolist()
+    return cells
+
+
+def _source_aspects(state: Position, side: int) -> int:
+    return state.control_of(state.cached(TERRAIN, ("any sources", side), sources, state, side, True, "enemy"))
 
 
 def _legs(state: Position, traced: dict[int, int]) -> tuple[Records, Records, Records]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from sim.engine.overlays.control import foreign_holdings
+from sim.engine.overlays.control import foreign_holdings, neutral_aspects
 from sim.engine.overlays.flags import Flags, flagged, march_aspects
 from sim.engine.overlays.lines import as_flags, line_obstacles
+from sim.engine.overlays.straits import strait_aspects
 from sim.engine.overlays.zones import movement_zones
 from sim.engine.state.aspects import CONTROL
 from sim.engine.state.position import Position
@@ -24,14 +23,13 @@ def caution_aspects(avoid: Sequence[Obstacle]) -> int:
 
 def ride_obstacles(state: Position, side: int, caution: Caution) -> Flags:
     """`[cell]` of BLOCKED and DEAD_END. Do not modify it."""
-    on = march_aspects(state, side) | caution_aspects(caution[0])
+    on = caution_aspects(caution[0]) | neutral_aspects(state) | strait_aspects(state)
+    on |= march_aspects(state, side) if caution[0] not in ((), ("straits",)) else 0
     return state.cached(on, ("ride obstacles", side, caution), _obstacles, state, side, *caution)
 
 
 def _obstacles(state: Position, side: int, avoid: tuple[Obstacle, ...], minds_zones: bool) -> Flags:
     """A ride that enemy units stop also meets holdings, friends and zones as a march does."""
-    if not (avoid or state.neutral):
-        return np.zeros(len(state.control), np.uint8)
     data = state.scenario.rules.data
     zones = data.zones.movement if data.zones and minds_zones else None
     cancel = zones is not None and zones.friends_cancel

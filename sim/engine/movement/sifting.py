@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.core.shelf import Shelf
 from sim.engine.arrival import may_stop_in
 from sim.engine.movement.bookings import quota_use
 from sim.engine.movement.offers import Offers
 from sim.engine.movement.reach import Ints
 from sim.engine.movement.staging import assaulting, is_overbooked, stagings
 from sim.engine.movement.timetable import Timetable
+from sim.engine.overlays.straits import closed_exits
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import listing
@@ -38,9 +40,13 @@ def staged(state: Position, offers: Offers) -> Staged:
     rules, profile, assaults = state.scenario.rules, state.profile, []
     rows = offers.of_kind(tables.ASSAULTING) if offers.timetable.assaults else ()
     cells = offers.cells.copy() if rows else offers.cells
+    alike = Shelf()  # units that set off together
     for row in rows:
-        attacker = assaulting(state, row[tables.UNIT], rules.data.special_move[row[tables.MOVE]])
-        targets, first, last = sorted(stagings(state, offers, row)), row[tables.FIRST], row[tables.LAST]
+        unit, first, last = row[tables.UNIT], row[tables.FIRST], row[tables.LAST]
+        attacker = assaulting(state, unit, move := rules.data.special_move[row[tables.MOVE]])
+        key = attacker, move.id, row[tables.HOME], closed_exits(state, unit), unit if move.march else NONE
+        staging = alike.answer(key, stagings, state, offers, row)
+        targets = sorted([cell for cell in staging if attacker.size <= state.terrain.limit_at[cell]])
         cells[first:last] = targets + [NONE] * (last - first - len(targets))
         assaults += [(place, attacker, cell) for place, cell in enumerate(targets, first)]
     choosy = [
@@ -64,7 +70,7 @@ def where_they_stop(state: Position, found: Staged, moved: bytes) -> Ints:
 def sifted(state: Position, found: Staged, cells: Ints, moved: bytes) -> Listing:
     """What room, control and the turn's bookings leave of its `cells`, to the units that have not `moved`."""
     rows, load, limits = found.offers.rows, np.frombuffer(state.load, np.int32), state.terrain.stacking_limits
-    if found.assaults:
+    if found.assaults and state.aims:
         cells = cells.copy()
         cells[[place for place, attacker, cell in found.assaults if is_overbooked(state, attacker, cell)]] = (
             NONE

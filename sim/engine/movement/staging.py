@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from sim.core.shelf import Shelf
 from sim.engine.combat.attackers import attack_refusals
 from sim.engine.movement.offers import Offers, offers_to, work_space
 from sim.engine.movement.reach import Ints, search
@@ -30,16 +31,8 @@ def traced(
 ) -> tuple[list[int], Ints]:
     """A ride's cells from `start` to any `goal`, and `[cell]` bits for the steps by which it could go on."""
     work, exits = work_space(state), closed_exits(state, row[tables.UNIT])
-    length = ride_search.trace_ride(
-        *offers.lines,
-        state.controllers(),
-        row[tables.SERVICE_NUMBER],
-        row[tables.HOME],
-        exits,
-        start,
-        goal,
-        work,
-    )
+    rider = row[tables.SERVICE_NUMBER], row[tables.HOME], exits
+    length = ride_search.trace_ride(*offers.lines, state.controllers(), *rider, start, goal, work)
     return work[ride_search.QUEUE, :length].tolist(), work[ride_search.MARKS]
 
 
@@ -47,26 +40,29 @@ def stagings(
     state: Position, offers: Offers, row: Sequence[int], only: int = NONE
 ) -> dict[int, tuple[int, int]]:
     """An offer's targets that may be assaulted, each with where the ride starts and where it ends."""
-    move, terrain = state.scenario.rules.data.special_move[row[tables.MOVE]], state.terrain
-    profile = assaulting(state, row[tables.UNIT], move)
-    is_beside, exits, found = move.ride and profile.assault == "adjacent", dict[int, Ints](), {}
+    move = state.scenario.rules.data.special_move[row[tables.MOVE]]
+    profile, exits, found = assaulting(state, row[tables.UNIT], move), Shelf(), {}
+    is_beside = move.ride and profile.assault == "adjacent"
     for target, start in _from_every_start(state, row) if is_beside and move.march else _links(offers, row):
         if only not in (NONE, target) or target in found:
             continue
-        if is_beside and start not in exits:
-            exits[start] = traced(state, offers, row, start)[1]
-        beside = [
-            cell
-            for direction, cell in (terrain.neighbours(target) if is_beside else ())
-            if exits[start].item(cell) >> terrain.grid.opposite(direction) & 1
-            and not state.enemy_holds(cell, profile.side)
-        ]
-        beside.sort(key=lambda cell: state.control[cell] >= 0)  # a hex that no side controls first
-        for cell in beside if is_beside else [target]:
+        ways = is_beside and exits.answer(start, traced, state, offers, row, start)
+        for cell in _beside(state, profile.side, target, ways[1]) if ways else [target]:
             if not attack_refusals(state, profile, cell, target):
                 found[target] = start, cell
                 break
     return found
+
+
+def _beside(state: Position, side: int, target: int, exits: Ints) -> list[int]:
+    """The hexes from which a ride could go on into a target; first those that no side controls."""
+    opposite, ways = state.terrain.grid.opposite, exits.data
+    cells = [
+        cell
+        for direction, cell in state.terrain.neighbours(target)
+        if ways[cell] and ways[cell] >> opposite(direction) & 1 and not state.enemy_holds(cell, side)
+    ]
+    return sorted(cells, key=lambda cell: state.control[cell] >= 0) if cells[1:] else cells
 
 
 def _links(offers: Offers, row: Sequence[int]) -> Iterator[tuple[int, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.engine.overlays.control import hexes_where, neutral_set, of_others
+from sim.engine.overlays.control import hexes_where, neutral_set
 from sim.engine.overlays.flags import Flags, flagged
 from sim.engine.overlays.straits import shut_straits
 from sim.engine.overlays.zones import zone_set
@@ -34,9 +34,8 @@ def line_obstacles(
     if "enemy-units" in avoid or "contact" in avoid:
         blocked = blocked | owned_by_others(state.holder, side)
     if "contact" in avoid:
-        enemies = of_others(state.holding_sides(), side)
-        for direction in range(grid.directions):
-            blocked |= pack(grid.from_neighbour(enemies, direction))
+        enemies, steps = owned_by_others(state.holder, side), state.terrain.step_set(None, frozenset())
+        blocked |= steps.spread_set(enemies, dead_ends, dead_ends, 1)
     if "uncontrolled" in avoid:
         blocked = blocked | ~owned_by(state.control, side)
     elif "enemy-control" in avoid:
@@ -45,9 +44,9 @@ def line_obstacles(
         blocked = blocked | zone_set(state, side, friends_cancel)
     elif "zones" in avoid and zone_flag == DEAD_END:
         dead_ends = zone_set(state, side, friends_cancel)
-    if "straits" in avoid:
+    if "straits" in avoid and (shut := shut_straits(state, side)):
         straits = np.zeros(grid.size, bool)
-        straits[shut_straits(state, side)] = True
+        straits[shut] = True
         dead_ends = dead_ends | pack(straits)
     return blocked, dead_ends
 

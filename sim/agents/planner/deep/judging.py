@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import commonest, goal_fields
+from sim.agents.planner.distances import goal_fields
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import crossings
 from sim.agents.planner.stakes import Stakes
@@ -63,7 +63,7 @@ class Judge:
         state, (embarking, ends) = stakes.state, crossings(stakes)
         if not len(ends):
             return None
-        unit = commonest(state, stakes.friends)
+        unit = stakes.usual
         costs = cost_class(state, unit)
         ticks = goal_fields(state, self.side, self._goals, [costs])[costs, ends].min(axis=0)
         return embarking, ticks / max(state.units[unit].move_ticks, 1)

@@ -18,7 +18,7 @@ from sim.agents.planner.duel.kernels.layout import (
 )
 from sim.agents.planner.duel.outlook import unexplored
 from sim.agents.planner.duel.roles import Role, price, role_of
-from sim.agents.planner.kernels.layout import NONE, Records
+from sim.agents.planner.kernels.layout import NONE, Records, copied
 from sim.agents.planner.terms import step_terms
 from sim.engine import (
     ASHORE,
@@ -70,7 +70,7 @@ class LandWar:
         unknown, squares = unexplored(state), np.zeros(len(state.control), SQUARE)
         squares["closed"] = unknown | ((state.holding_sides() != NOBODY) & ~state.terrain.holdings)
         squares["closed"][takers["cell"][1:]] = False
-        war = state.cached(RULES, "war record", _war_record, state).copy()
+        war = copied(state.cached(RULES, "war record", _war_record, state))
         war["plies"] = 2 * (state.scenario.turns - state.turn) + 1 + (side < len(state.forces) - 1)
         war["veiled"], war["count"] = unknown.any(), len(takers)
         closed = unknown if state.knowledge else None
@@ -120,7 +120,7 @@ class LandWar:
         """Each is supposed to build the cheapest takers, after what it has in hand."""
         state, side, cells = self.state, self.state.phasing, self.cells
         blank, works = state.cached(TERRAIN, ("works", self._usual), _works, state, cells, self._usual)
-        holdings, control, builds = blank.copy(), state.control, state.builds
+        holdings, control, builds = copied(blank), state.control, state.builds
         holdings["owner"] = [NEUTRAL if control[cell] == NOBODY else control[cell] != side for cell in cells]
         holdings["wait"] = [
             max(turns[builds[cell]] - state.work_done[cell] / rate, 1)

@@ -11,7 +11,7 @@ import numpy as np
 from sim.agents.planner.duel.kernels.lanes import WIDTH
 from sim.agents.planner.duel.kernels.layout import MOST_OPTIONS, MOST_SITES, QUESTION, Mind, Model
 from sim.agents.planner.duel.kernels.playouts import play_out
-from sim.agents.planner.kernels.layout import Floats, Records
+from sim.agents.planner.kernels.layout import Floats, Records, copied
 from sim.paths.compiling import aligned
 
 FILE = Path(__file__).with_name("tactics.npy")
@@ -39,7 +39,7 @@ def mind_of(weights: Records, kept: int = 0) -> Mind:
 def workspace(model: Model) -> Model:
     """Where a model can be played out, with room for the takers that will be built."""
     takers = np.zeros(len(model.takers) + _RECRUITS * len(model.holdings), model.takers.dtype)
-    return model._replace(war=model.war.copy(), holdings=model.holdings.copy(), takers=takers)
+    return model._replace(war=copied(model.war), holdings=copied(model.holdings), takers=takers)
 
 
 def playouts(model: Model, mind: Mind, seeds: Records, plies: int) -> Floats:

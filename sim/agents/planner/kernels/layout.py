@@ -120,6 +120,11 @@ class Lines(NamedTuple):
     sources: Records  # a side and a cell in each row
 
 
+def copied(records: Records) -> Records:
+    """numpy would copy them field by field."""
+    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
+
+
 def array_type(dtype: Any, dimensions: int = 1) -> Any:
     return _numba.typeof(np.zeros((1,) * dimensions, dtype))
 
