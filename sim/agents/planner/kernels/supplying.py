@@ -17,7 +17,8 @@ from sim.agents.planner.kernels.layout import (
     Records,
 )
 from sim.agents.planner.kernels.placing import may_take, replan
-from sim.paths.compiling import INTEGER, REAL, writes
+from sim.paths.compiling import INTEGER, REAL, index, writes
+from sim.paths.intrinsics import trailing_zeros
 
 _ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
 _OPEN, _DEAD_END, _BLOCKED = range(3)
@@ -91,29 +92,36 @@ def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
                 ):
                     queue[tail], seen[here], depth[here] = here, rules.stamp, 0
                     tail += 1
+            # In locals, since the compiler cannot tell that no store below changes them.
+            offsets, stamp, longest, to_relay = rules.offsets, rules.stamp, leg.hexes, leg.to_relay
+            is_wary = leg.minds_units or leg.minds_control or leg.minds_zones
+            is_resumed = seeded and longest == NONE and not leg.from_relay
             while head < tail:
-                here = queue[head]
+                here = queue[index(head)]
                 head += 1
-                origin = here if hops[here] != NONE else before[here]
-                for direction in range(rules.directions):
-                    there = here + rules.offsets[direction]
-                    if not steps[here] >> direction & 1 or seen[there] == rules.stamp:
+                origin = here if hops[index(here)] != NONE else before[index(here)]
+                ways, further = whole(steps[index(here)]), depth[index(here)] + 1
+                while ways:
+                    there = index(here + offsets[index(trailing_zeros(ways))])
+                    ways &= ways - 1
+                    if seen[there] == stamp:
                         continue
-                    seen[there], depth[there] = rules.stamp, depth[here] + 1
-                    cell = cells[there]
-                    obstacle = _obstacle(rules, battles, leg, cell, case)
+                    seen[there], depth[there], cell = stamp, further, cells[there]
+                    obstacle = (
+                        _obstacle(rules, battles, leg, cell, case) if is_wary or cell.neutral else _OPEN
+                    )
                     if obstacle == _BLOCKED:
                         continue
-                    role = roles[whole((OURS if cell.trail else cell.control) == side), there]
+                    role = roles[index((OURS if cell.trail else cell.control) == side), there]
                     if hops[there] == NONE:
                         before[there] = origin
-                        if role & ENDS and (cell.relays or not leg.to_relay):
-                            hops[there], supplied[count] = hops[origin] + 1, there
+                        if role & ENDS and (cell.relays or not to_relay):
+                            hops[there], supplied[index(count)] = hops[index(origin)] + 1, there
                             count += 1
-                    elif seeded and leg.hexes == NONE and role & STARTS and not leg.from_relay:
+                    elif is_resumed and role & STARTS:
                         continue  # an earlier round went on from here
-                    if obstacle == _OPEN and not role & STOPS and depth[there] != leg.hexes:
-                        queue[tail] = there
+                    if obstacle == _OPEN and not role & STOPS and further != longest:
+                        queue[index(tail)] = there
                         tail += 1
         if not rules.supply_repeats:
             break

@@ -12,7 +12,7 @@ from sim.agents.planner.kernels.layout import (
 )
 from sim.agents.planner.kernels.placing import stack_values
 from sim.paths import CLOSED
-from sim.paths.compiling import INTEGER
+from sim.paths.compiling import INTEGER, index
 
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
@@ -43,19 +43,19 @@ def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks:
     if ticks <= 0 or (blocked and rules.zones_lock and cells[unit.cell].zoned):
         return 1
     count, head, waiting, size = 1, 0, 1, len(queue)
+    offsets, stamp, start, min_move = rules.offsets, rules.stamp, unit.cell, unit.min_move
     while waiting:
-        here = queue[head]
+        here = queue[index(head)]
         head, waiting = head + 1 if head + 1 < size else 0, waiting - 1
-        in_zone = blocked and cells[here].zoned > 0
-        spare = left[here] - rules.zone_leave * in_zone
-        for direction in range(rules.directions):
-            cost, there = costs[here, direction], here + rules.offsets[direction]
+        in_zone, may_overspend = blocked and cells[index(here)].zoned > 0, min_move and here == start
+        spare = left[index(here)] - rules.zone_leave * in_zone
+        for direction in range(costs.shape[1]):
+            cost, there = costs[index(here), index(direction)], index(here + offsets[index(direction)])
             rest = spare - cost
-            may_overspend = unit.min_move and here == unit.cell
             if (
                 cost == CLOSED
                 or (rest < 0 and not may_overspend)
-                or (seen[there] == rules.stamp and left[there] >= rest)
+                or (seen[there] == stamp and left[there] >= rest)
             ):
                 continue
             cell = cells[there]
@@ -67,14 +67,14 @@ def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks:
                 continue
             if rest <= 0 or halts[here] >> direction & 1 or (into_zone and rules.zones_stop):
                 rest = _HALTED
-            if seen[there] != rules.stamp:
-                seen[there], found[count] = rules.stamp, there
+            if seen[there] != stamp:
+                seen[there], found[index(count)] = stamp, there
                 count += 1
             elif left[there] >= rest:
                 continue
             left[there] = rest
             if rest > 0 and waiting < size:
-                queue[(head + waiting) % size] = there
+                queue[index(head + waiting - size * (head + waiting >= size))] = there
                 waiting += 1
     return count
 
@@ -97,14 +97,15 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
                 continue
         ticks = whole(unit.ticks * unit.pace_left) if is_cut else whole(unit.ticks)
         count, targets, stacks = _march(rules, cells, ground, unit, ticks, blocked), 0, 0
+        offsets, stamp, kinds = rules.offsets, rules.stamp, ground.kinds
         for slot in range(count):
-            here = found[slot]
-            cells[here].arrive += attack
-            for direction in range(rules.directions):
-                there = here + rules.offsets[direction]
+            here = found[index(slot)]
+            cells[index(here)].arrive += attack
+            for direction in range(kinds.shape[1]):
+                there = index(here + offsets[index(direction)])
                 near = cells[there]
-                if near.stamp != rules.stamp and ground.kinds[here, direction]:
-                    near.stamp, touched[targets] = rules.stamp, there
+                if near.stamp != stamp and kinds[index(here), index(direction)]:
+                    near.stamp, touched[index(targets)] = stamp, there
                     targets, stacks = targets + 1, stacks + (near.count > 0)
         share = 1 / (1 + rules.dilution * max(stacks - 1, 0))
         for slot in range(targets):
