@@ -139,7 +139,9 @@ class Board:
         try:
             return self._cells[label]
         except (KeyError, TypeError):
-            cell = self.grid.cell(*self.index(label))
+            cell = self.labels.cell_of(label) if isinstance(label, str) else None
+            if cell is None or not self._is_present[cell]:
+                cell = self.grid.cell(*self.index(label))
             self._cells[label] = cell
             return cell
 
@@ -185,6 +187,10 @@ class Board:
         own = grid.by_cell(hexsides)
         sides = [grid.from_neighbour(own[:, grid.opposite(d)], d) for d in range(grid.directions)]
         return grid.by_position(np.stack(sides, axis=-1))
+
+    @cached_property
+    def _is_present(self) -> bytes:
+        return self.grid.by_cell(self.present).tobytes()
 
     @cached_property
     def _cells(self) -> dict[str, int]:

@@ -113,6 +113,24 @@ class Labels:
         firsts, seconds = self._halves
         return firsts[row] + seconds[column] if self.row_first else firsts[column] + seconds[row]
 
+    def cell_of(self, label: str) -> int | None:
+        """The reverse of `of_cell`, for most labels that it spells. `parse` reads all the rest."""
+        split, firsts, seconds = self._cell_parts
+        first, second = firsts.get(label[:split]), seconds.get(label[split:])
+        return None if first is None or second is None else first + second
+
+    @cached_property
+    def _cell_parts(self) -> tuple[int, dict[str, int], dict[str, int]]:
+        """Where a label's first half ends, and what each half adds to the cell."""
+        if self.slant or self.stagger:
+            return 0, {}, {}
+        (firsts, seconds), cells = self._halves, self.grid.cells if self.row_first else self.grid.cells.T
+        return (
+            len(firsts[-1]),
+            dict(zip(firsts, cells[:, 0].tolist(), strict=True)),
+            dict(zip(seconds, (cells[0] - cells[0, 0]).tolist(), strict=True)),
+        )
+
     @cached_property
     def _halves(self) -> tuple[list[str], list[str]]:
         sizes = {"row": self.grid.rows, "column": self.grid.columns}

@@ -31,7 +31,7 @@ class Stripes:
         self._dearest = max(int((costs + np.uint16(1)).max()) - 1, 0)  # CLOSED wraps round to 0.
         run = -(-grid.line_length // LANES)
         lanes, vectors = np.divmod(np.arange(grid.line_length), run)
-        starts = np.array([grid.line_start(line) for line in range(grid.lines + 1)], np.int64)
+        starts = np.append(grid.line_starts, grid.line_start(grid.lines))
         # A hex's first neighbour in a line beside its own is this much further along.
         leans = starts[:-1] + grid.stride - 1 - starts[1:]
         neighbours = sorted(grid.offsets)

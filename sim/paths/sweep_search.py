@@ -145,7 +145,8 @@ def _trace(
         best, least_drift, ticks = start, NO_DRIFT_YET, labels[index(places[index(cell)])]
         for direction in range(len(offsets)):
             before = cell - offsets[direction]
-            fits = labels[index(places[index(before)])] + costs[index(before), direction] == ticks
+            label = labels[index(places[index(before)])]
+            fits = label < ticks and label + costs[index(before), direction] == ticks
             if fits and drift(axial, start, goal, before) < least_drift:
                 best, least_drift = before, drift(axial, start, goal, before)
         cell = path[index(length)] = best

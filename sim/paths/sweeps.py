@@ -4,7 +4,9 @@ A line takes what it can from the line before it, and passes its gains along its
 to and fro over the lines whose neighbour has changed, until none has. Open country takes 10 to 25 passes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from sim.paths.compiling import Array, helper, index, whole
 from sim.paths.lanes import (
@@ -69,11 +71,13 @@ def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> int:
             why = waiting[index(line + 1)]
             if why & reasons:
                 waiting[index(line + 1)] = why & ~reasons
-                limit = _limit(sheet, goal, line)
-                has_shut = why & HAS_SHUT != 0
-                budget -= 1
-                if any_below(_take_from_before(sheet, line, onward, has_shut), limit) or why & SEEDED:
-                    budget -= _pass_along(sheet, line, limit, has_shut)
+                limit, is_seeded = _limit(sheet, goal, line), why & SEEDED != 0
+                if why & HAS_SHUT:  # Compiled twice over, so that most lines never look at `shut`.
+                    loops = _relax(sheet, line, onward, limit, is_seeded, np.bool_(True))
+                else:
+                    loops = _relax(sheet, line, onward, limit, is_seeded, np.bool_(False))
+                budget -= 1 + loops
+                if loops:
                     waiting[index(line + 2)] |= _RISING
                     waiting[index(line)] |= _FALLING
                     quiet_passes = 0
@@ -86,12 +90,20 @@ def settle(sheet: Sheet, goal: Goal, first_line: int, budget: int) -> int:
 
 
 @helper
+def _relax(sheet: Sheet, line: int, onward: int, limit: Lanes, is_seeded: bool, has_shut: Any) -> int:
+    """Return how many more loops it took than the first: none if the line gained nothing that matters."""
+    if any_below(_take_from_before(sheet, line, onward, has_shut), limit) or is_seeded:
+        return _pass_along(sheet, line, limit, has_shut)
+    return 0
+
+
+@helper
 def _limit(sheet: Sheet, goal: Goal, line: int) -> Lanes:
     """A label in this line matters only below these, since the rest of the way has to be paid for."""
     best = whole(sheet.labels[index(goal.place)])
     away, aside = min(goal.cheapest_step * abs(goal.line - line), FAR), load(sheet.aside, 0)
-    if sheet.planes.shape[1] == 6:  # Between lines of hexes, a step goes only half a hex along.
-        aside = plus(aside, copies(away >> 1))
+    # Between lines of hexes, a step goes only half a hex along.
+    aside = plus(aside, copies(away >> 1 if sheet.planes.shape[1] == 6 else 0))
     return copies(FAR) if best == FAR else minus(copies(best + 1), most(copies(away), aside))
 
 
@@ -102,7 +114,9 @@ def _take_from_before(sheet: Sheet, line: int, onward: int, has_shut: bool) -> L
     sides, width = planes.shape[1], planes.shape[2]
     own, rising = (line + 1) * sheet.span + LANES, (line * sides + sides // 2 - 1) * width
     gained = carried = copies(FAR)
-    for slot in range(0, width, LANES):
+    slot = -LANES
+    while slot < width - LANES:  # These loops are too short to repay counting out a `range`.
+        slot += LANES
         old, closed = load(labels, own + slot), _closed(sheet, own + slot, has_shut)
         new = most(closed, from_line(sheet, line, onward, slot))
         gained = least(gained, if_below(new, old))
@@ -135,14 +149,18 @@ def _pass_along(sheet: Sheet, line: int, limit: Lanes, has_shut: bool) -> int:
     rising = (line * sides + sides // 2 - 1) * width - first  # from a label to its step's cost
     carried = from_last_lane(far, load(labels, last))
     while any_below(_step(sheet, carried, first, rising, has_shut), least(limit, load(labels, first))):
-        for place in range(first, last + 1, LANES):
+        place = first - LANES
+        while place < last:
+            place += LANES
             carried = least(load(labels, place), _step(sheet, carried, place, rising, has_shut))
             store(labels, place, carried)
         carried = from_last_lane(far, carried)
         loops += 1
     falling, carried = rising + width, from_second_lane(load(labels, first), far)
     while True:
-        for place in range(last, first - 1, -LANES):
+        place = last + LANES
+        while place > first:
+            place -= LANES
             carried = least(load(labels, place), _step(sheet, carried, place, falling, has_shut))
             store(labels, place, carried)
         carried = from_second_lane(carried, far)

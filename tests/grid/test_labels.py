@@ -94,7 +94,7 @@ def test_bad_schemes_are_refused(table, message):
 
 
 def test_every_scheme_that_is_accepted_reads_back_each_label():
-    dice, accepted = random.Random(1), 0
+    dice, accepted, read_quickly = random.Random(1), 0, 0
 
     def pick(**choices):
         return {key: dice.choice(values) for key, values in choices.items() if dice.random() < 0.5}
@@ -116,4 +116,8 @@ def test_every_scheme_that_is_accepted_reads_back_each_label():
         assert all(scheme.parse(scheme.label(*position)) == position for position in np.ndindex(size[::-1]))
         cells = scheme.grid.cells
         assert all(scheme.of_cell(cells[at]) == scheme.label(*at) for at in np.ndindex(cells.shape))
+        read = {at: scheme.cell_of(scheme.label(*at)) for at in np.ndindex(cells.shape)}
+        assert all(cell in (None, cells[at]) for at, cell in read.items())
+        read_quickly += None not in read.values()
     assert accepted > 200
+    assert read_quickly > 30
