@@ -96,3 +96,14 @@ def test_a_base_has_more_room_once_a_crippled_unit_there_is_weaker_still():
     assert "0102" not in game.reach("r")
     game.apply(sim.EndPhase())
     assert "0102" in game.reach("r")
+
+
+@pytest.mark.parametrize("formations", ["AB", "BA"])
+def test_units_that_set_off_together_keep_their_own_targets(formations):
+    assault = ASSAULT | {"march": False, "end": {"near": {"hexes": 1, "same_formation": True}}}
+    units = [unit(f"r{name}", "foot", "1-1", "0104", formation=name) for name in formations]
+    units += [unit("b1", "foot", "1-1", "0102"), unit("b2", "foot", "1-1", "0106")]
+    for name, hex in (("A", "0101"), ("B", "0101"), ("B", "0107")):
+        units.append(unit(f"r-{name}{hex}", "foot", "1-1", hex, formation=name))
+    game = position(RULES | {"special_move": [assault]}, (1, 7), units, hexsides={"track": chain(1, 7)})
+    assert (rides(game, "rA"), rides(game, "rB")) == ({"0102"}, {"0102", "0106"})

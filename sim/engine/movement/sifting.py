@@ -44,8 +44,8 @@ def staged(state: Position, offers: Offers) -> Staged:
     for row in rows:
         unit, first, last = row[tables.UNIT], row[tables.FIRST], row[tables.LAST]
         attacker = assaulting(state, unit, move := rules.data.special_move[row[tables.MOVE]])
-        key = attacker, move.id, row[tables.HOME], closed_exits(state, unit), unit if move.march else NONE
-        staging = alike.answer(key, stagings, state, offers, row)
+        start = row[tables.HOME], closed_exits(state, unit), unit if move.march else NONE
+        staging = alike.answer((row[tables.SERVICE_NUMBER], start), stagings, state, offers, row)
         targets = sorted([cell for cell in staging if attacker.size <= state.terrain.limit_at[cell]])
         cells[first:last] = targets + [NONE] * (last - first - len(targets))
         assaults += [(place, attacker, cell) for place, cell in enumerate(targets, first)]
