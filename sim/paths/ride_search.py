@@ -43,7 +43,7 @@ from sim.paths.ride_tables import (
 HOPS = 0  # by cell: one more than its steps from the start of the present flood
 QUEUE = 1  # a list of cells
 MARKS = 2  # by cell: the bits below, on top of a stamp that is new for each rider and move
-ORIGINS = 3  # by cell: the nearest start from which a ride could end there
+ORIGINS = 3  # by cell: the nearest start from which a ride could end there, or NONE if that is not known
 ENDS = 4  # a bit for each cell that has an origin, 16 to a word
 KEPT_AT = 5  # by cell: where a flood from there is kept, if one is
 WORK_ROWS = 6
@@ -291,7 +291,8 @@ def _mark_from(
             )
             if mark >> needs & 1:
                 mark, lowest, highest = mark | LINKED, min(lowest, cell), max(highest, cell)
-                work[ORIGINS, index(cell)] = start
+                # A start that was passed over may be the nearest that leads back to an earlier one.
+                work[ORIGINS, index(cell)] = NONE if mark & STARTED and line.hexes == NONE else start
                 work[ENDS, index(cell >> 4)] |= 1 << (cell & 15)
         marks[index(cell)] = mark
     return lowest, highest

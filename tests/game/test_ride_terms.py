@@ -107,3 +107,13 @@ def test_units_that_set_off_together_keep_their_own_targets(formations):
         units.append(unit(f"r-{name}{hex}", "foot", "1-1", hex, formation=name))
     game = position(RULES | {"special_move": [assault]}, (1, 7), units, hexsides={"track": chain(1, 7)})
     assert (rides(game, "rA"), rides(game, "rB")) == ({"0102"}, {"0102", "0106"})
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_a_ride_back_to_a_nearer_start_sets_off_from_the_nearest_that_leads_there(is_listed):
+    rail = RAIL | {"ride": RAIL["ride"] | {"through": {"not": {"hex": "port"}}}}
+    rules, units = RULES | {"special_move": [rail]}, [unit("r", "foot", "1-3", "0101")]
+    game = position(rules, (1, 5), units, hexes={"port": ["0104"]}, hexsides={"track": chain(2, 4)})
+    assert not is_listed or "0102" in rides(game, "r")
+    event = game.apply(sim.SpecialMove("r", "0102", "rail"))[0]
+    assert (event["hexes"], event["cost"]) == (["0101", "0102", "0103", "0102"], 2)

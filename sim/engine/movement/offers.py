@@ -21,7 +21,7 @@ _FLOODS_KEPT = 4  # of the whole map
 
 
 class Offers(NamedTuple):
-    """Each of `rows` has some `cells`, with the `origins` of the rides to them.
+    """Each of `rows` has some `cells`, with the `origins` of the rides to them, for `nearest_start`.
 
     `marks` are those of the last unit and move.
     """

@@ -92,7 +92,7 @@ def ride_ends(state: Position, offers: Offers) -> Listing:
 def offer_of(
     state: Position, offers: Offers, unit: int, move: int, kind: int, cell: int
 ) -> tuple[list[int], int] | None:
-    """The offer of a cell, if control, capacities and quotas leave it open; and where its ride starts."""
+    """The offer of a cell, if control, capacities and quotas leave it open; and the cell's origin."""
     terms = _terms(state, offers.timetable)
     number, place = listing.find_offer(*terms, offers.rows, offers.cells, unit, move, kind, cell)
     return None if number == NONE else (offers.rows[number].tolist(), offers.origins.item(place))

@@ -15,7 +15,7 @@ from sim.engine.movement.offers import Offers, offers_to
 from sim.engine.movement.reach import Ints, path_onward
 from sim.engine.movement.services import why_never
 from sim.engine.movement.sifting import offer_of, ride_ends
-from sim.engine.movement.staging import assaulting, is_overbooked, stagings, traced
+from sim.engine.movement.staging import assaulting, is_overbooked, nearest_start, stagings, traced
 from sim.engine.movement.timetable import fixed_fee
 from sim.engine.overlays.control import hexes_where, of_others
 from sim.engine.state.columns import NONE
@@ -62,8 +62,8 @@ class Trip:
         state, unit, move, offers = self.state, self.unit, self.move, self._listed or self._own_offers
         is_assault = state.enemy_holds(goal, self.side)
         kind = tables.ASSAULTING if is_assault else tables.STAYING if goal == state.at[unit] else tables.GOING
-        row, start = offer_of(state, offers, unit, self._number, kind, goal) or ([], NONE)
-        link = (start, goal) if row else None
+        row, origin = offer_of(state, offers, unit, self._number, kind, goal) or ([], NONE)
+        link = (nearest_start(state, row, goal, origin), goal) if row else None
         if link and is_assault:
             is_full = is_overbooked(state, assaulting(state, unit, move), goal)
             link = None if is_full else stagings(state, offers, row, goal).get(goal)

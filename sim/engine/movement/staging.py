@@ -1,4 +1,4 @@
-"""The hexes from which a unit that has ridden may assault its target."""
+"""Where a ride starts, and the hexes from which a unit that has ridden may assault its target."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,6 +36,13 @@ def traced(
     return work[ride_search.QUEUE, :length].tolist(), work[ride_search.MARKS]
 
 
+def nearest_start(state: Position, row: Sequence[int], goal: int, origin: int) -> int:
+    """For one of an offer's cells: its `origin`, unless the kernel has left that to be found."""
+    if origin != NONE:
+        return origin
+    return next(start for cell, start in _from_every_start(state, row) if cell == goal)
+
+
 def stagings(
     state: Position, offers: Offers, row: Sequence[int], only: int = NONE
 ) -> dict[int, tuple[int, int]]:
@@ -46,6 +53,7 @@ def stagings(
     for target, start in _from_every_start(state, row) if is_beside and move.march else _links(offers, row):
         if only not in (NONE, target) or target in found:
             continue
+        start = nearest_start(state, row, target, start)
         ways = is_beside and exits.answer(start, traced, state, offers, row, start)
         for cell in _beside(state, profile.side, target, ways[1]) if ways else [target]:
             if not attack_refusals(state, profile, cell, target):
@@ -71,11 +79,11 @@ def _links(offers: Offers, row: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 
 def _from_every_start(state: Position, row: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """An offer has only the nearest start for each target, but another may lead to a better side of it."""
+    """Each of an offer's cells with each start that leads there, the nearest starts first."""
     units, moves = [row[tables.UNIT]], (row[tables.MOVE],)
     marches = search(state, state.profile[units[0]].side, units)
     is_start = offers_to(state, units, moves, False, marches).marks[marches.cells] & ride_search.STARTED
     for place in is_start.nonzero()[0].tolist():
         offers = offers_to(state, units, moves, False, marches._replace(starts=np.array([place, place + 1])))
-        for each in offers.of_kind(tables.ASSAULTING):
+        for each in offers.of_kind(row[tables.KIND]):
             yield from _links(offers, each)
