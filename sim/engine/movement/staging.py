@@ -48,17 +48,24 @@ def stagings(
 ) -> dict[int, tuple[int, int]]:
     """An offer's targets that may be assaulted, each with where the ride starts and where it ends."""
     move = state.scenario.rules.data.special_move[row[tables.MOVE]]
-    profile, exits, found = assaulting(state, row[tables.UNIT], move), Shelf(), {}
+    profile, exits = assaulting(state, row[tables.UNIT], move), Shelf()
+    found: dict[int, tuple[int, int]] = {}
     is_beside = move.ride and profile.assault == "adjacent"
-    for target, start in _from_every_start(state, row) if is_beside and move.march else _links(offers, row):
-        if only not in (NONE, target) or target in found:
-            continue
-        start = nearest_start(state, row, target, start)
+
+    def try_from(start: int, target: int) -> None:
         ways = is_beside and exits.answer(start, traced, state, offers, row, start)
         for cell in _beside(state, profile.side, target, ways[1]) if ways else [target]:
             if not attack_refusals(state, profile, cell, target):
                 found[target] = start, cell
-                break
+                return
+
+    origins = {target: origin for target, origin in _links(offers, row) if only in (NONE, target)}
+    for target, origin in origins.items():
+        try_from(nearest_start(state, row, target, origin), target)
+    if is_beside and move.march and len(found) < len(origins):  # another start may lead to a better side
+        for target, start in _from_every_start(state, row):
+            if target in origins and target not in found:
+                try_from(start, target)
     return found
 
 
