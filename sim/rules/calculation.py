@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.rules.facts import Exact, Situation
-from sim.rules.matching import any_holds, matches, probes_in, walk
+from sim.rules.matching import any_holds, matches, probes_in, reads_control, walk
 from sim.rules.row_index import RowIndex
 from sim.rules.rows import Ban, Group, Modifier, Purpose, Total
 
@@ -130,7 +130,7 @@ class Bans:
         self.rows = tuple(row for row in rows if purpose in row.bars)
         self.probes = probes_in(test for row in self.rows for test in row.tests)
         self.tests_the_enemy = any(test.enemy for row in self.rows for test in walk(row.tests))
-        self.tests_control = any(test.controlled is not None for row in self.rows for test in walk(row.tests))
+        self.tests_control = any(reads_control(row.tests) for row in self.rows)
         self._index = RowIndex(self.rows)
 
     def allow(self, situation: Situation) -> bool:

@@ -347,6 +347,10 @@ def walk(tests: Sequence[Match]) -> Iterator[Match]:
             yield from walk(inner)
 
 
+def reads_control(tests: Sequence[Match]) -> bool:
+    return any(test.controlled is not None for test in walk(tests))
+
+
 _OF_INNER_TESTS: dict[str, Callable[[Any, Situation], bool]] = {
     "any_attacker": lambda tests, case: any(matches(tests, step) for step, _ in case.attackers),
     "all_attackers": lambda tests, case: all(matches(tests, step) for step, _ in case.attackers),

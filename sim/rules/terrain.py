@@ -15,7 +15,7 @@ from sim.paths import CostField, StepSet
 from sim.rules import survey
 from sim.rules.catalog import NO_STEP, Catalog
 from sim.rules.facts import Crossing, HexFacts, Situation, Value, Words
-from sim.rules.matching import Match, matches, walk
+from sim.rules.matching import Match, matches, reads_control
 from sim.rules.rows import Purpose, Row
 from sim.rules.rules import words_tested
 from sim.rules.survey import Kinds, LocalConditions
@@ -120,7 +120,7 @@ class Terrain:
         tests = [*only, *(test for row in (bans.rows if bans else ()) for test in row.tests)]
         tested, minds_control = self.shelf.answer(
             ("tested", purpose, _key(only)),
-            lambda: (words_tested((), tests), any(test.controlled is not None for test in walk(tests))),
+            lambda: (words_tested((), tests), reads_control(tests)),
         )
         key = ("open", purpose, words & tested, _key(only), controlled and minds_control)
 
