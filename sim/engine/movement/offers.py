@@ -54,10 +54,8 @@ def offers_to(
     table, moving = timetable(state, side, moves, units), movers(state, units)
     if marches is None:
         marches = search(state, side, units, moving=moving) if with_marches or table.marches else NO_MARCHES
-    riders, rows = (
-        table.riders(state, units),
-        np.empty((len(units) * (3 * len(moves) + 1) + 1, tables.OFFER_COLUMNS), np.int64),
-    )
+    most = len(units) * (3 * len(moves) + 1)  # a march, and each kind of offer for each move
+    riders, rows = table.riders(state, units), np.empty((most + 1, tables.OFFER_COLUMNS), np.int64)
     lines = (
         table.services,
         table.planes,

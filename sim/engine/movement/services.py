@@ -112,12 +112,9 @@ def _tests(move: SpecialMove) -> dict[int, Row | Sequence[Match]]:
 
 def _words(state: Position, move: SpecialMove, profile: Profile, role: int) -> Words:
     """It is the carrier that goes through a hex."""
-    is_carried = move.ride and role == tables.THROUGH
-    return (
-        line_words(state, profile.side, move.ride, profile.words)
-        if move.ride and is_carried
-        else profile.words
-    )
+    if move.ride and role == tables.THROUGH:
+        return line_words(state, profile.side, move.ride, profile.words)
+    return profile.words
 
 
 def _planes(state: Position, move: SpecialMove, profile: Profile, unit: int) -> bytes:
@@ -126,7 +123,7 @@ def _planes(state: Position, move: SpecialMove, profile: Profile, unit: int) -> 
     def where(role: int, test: Row | Sequence[Match], controlled: bool) -> Flags:
         words = _words(state, move, profile, role)
         if probes_of(state, test):
-            cells = hexes_where(state, profile.side, test, words, NONE if role == tables.THROUGH else unit)
+            cells = hexes_where(state, profile.side, test, words, unit)
         else:
             cells = terrain.where(test, words, controlled)
         must_stand = role == tables.END and ride and not profile.pool

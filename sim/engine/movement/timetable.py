@@ -24,6 +24,7 @@ from sim.scenario.units import Profile
 
 Moves = tuple[int, ...]
 """Special moves, by their places in the ruleset."""
+_NO_OBSTACLES = np.empty((0, 0), np.uint8)
 
 
 def fixed_fee(state: Position, move: SpecialMove, unit: int) -> int:
@@ -76,7 +77,7 @@ class Timetable:
 
     def obstacles(self, state: Position) -> Flags:
         rows = [ride_obstacles(state, self.side, caution) for caution in self._cautions]
-        return np.array(rows) if rows else self.planes
+        return np.array(rows) if rows else _NO_OBSTACLES
 
     def riders(self, state: Position, units: Sequence[int]) -> NDArray[np.int64]:
         known, profile, damage = self._riders, state.profile, state.damage
