@@ -45,7 +45,7 @@ QUEUE = 1  # a list of cells
 MARKS = 2  # by cell: the bits below, on top of a stamp that is new for each rider and move
 ORIGINS = 3  # by cell: the nearest start from which a ride could end there, or NONE if that is not known
 ENDS = 4  # a bit for each cell that has an origin, 16 to a word
-KEPT_AT = 5  # by cell: where a flood from there is kept, if one is
+KEPT_AT = 5  # by cell: where the flood from there is kept, if one is
 WORK_ROWS = 6
 
 # A start may be rich enough to end in a zone, and may pass the `either` test. An end needs some of those two
@@ -77,6 +77,7 @@ class _Line(NamedTuple):
     side: int
     control: Array
     hexes: int
+    is_network: bool
     zone_to_zone_closed: bool
     home: int
     closed_exits: int
@@ -186,7 +187,7 @@ def _line(
     return _Line(
         name, planes[first + STEPS], planes[first + ROLES], planes[first + ROLES_IF_CONTROLLED],
         obstacles[service["obstacles"]], overlays[service["layer"]], offsets, side, control,
-        service["hexes"], service["zone_to_zone_closed"], home, closed_exits,
+        service["hexes"], service["is_network"], service["zone_to_zone_closed"], home, closed_exits,
     )  # fmt: skip
 
 
@@ -252,7 +253,7 @@ def _flood(line: _Line, start: int, goal: int, hops: Array, queue: Array) -> int
 @helper
 def _flooded(line: _Line, start: int, work: Array, kept: Array) -> tuple[int, int]:
     """The span of `kept` that has a flood's cells. Riders crowd into a line's dead ends, such as ports,
-    so the floods from those stay there.
+    so the floods from those stay there. So does a network's, which is the same from all but its dead ends.
 
     `kept` starts with its first free place, and has each as its line's name, its length and its cells.
     """
@@ -260,10 +261,15 @@ def _flooded(line: _Line, start: int, work: Array, kept: Array) -> tuple[int, in
     if not place or line.name == NONE or kept[place] != line.name:
         place = whole(kept[0])
         kept[place], kept[place + 1] = line.name, _flood(line, start, whole(NONE), hops, kept[place + 2 :])
-        after = place + 2 + kept[place + 1]
+        after, is_dead_end = place + 2 + kept[place + 1], _is_dead_end(line, start)
+        is_kept = (
+            (is_dead_end or line.is_network) and line.name != NONE and after + 2 + len(hops) <= len(kept)
+        )
         for cell in kept[place + 2 : after]:
             hops[index(cell)] = 0
-        if _is_dead_end(line, start) and after + 2 + len(hops) <= len(kept):
+            if is_kept and not is_dead_end and not _is_dead_end(line, whole(cell)):
+                work[KEPT_AT, index(cell)] = place
+        if is_kept:
             work[KEPT_AT, start], kept[0] = place, after
     return place + 2, place + 2 + kept[place + 1]
 
@@ -282,8 +288,10 @@ def _mark_from(
     if not meets:
         return lowest, highest
     first, last = _flooded(line, start, work, kept)
-    for place in range(first + (line.hexes != 0), last):
+    for place in range(first, last):
         cell = whole(kept[index(place)])
+        if cell == start and line.hexes:
+            continue
         mark = max(marks[index(cell)], stamp) | meets
         if (line.roles[index(cell)] | line.roles_if_controlled[index(cell)]) & END and not mark & LINKED:
             needs = _RICH * (line.overlay[index(cell)] & ZONE != 0) + _EITHER * (

@@ -25,6 +25,7 @@ SERVICE = np.dtype(
         ("quotas", np.int64),
         ("kinds", np.int64),  # a bit for each kind of offer that it makes
         ("marches", np.bool_),  # it may start wherever a march leaves the fee
+        ("is_network", np.bool_),  # its rides are of any length, and each step can be taken back
         ("zone_locks", np.bool_),
         ("zone_to_zone_closed", np.bool_),
         ("minds_exits", np.bool_),  # the rider's CLOSED_EXITS

@@ -117,3 +117,13 @@ def test_a_ride_back_to_a_nearer_start_sets_off_from_the_nearest_that_leads_ther
     assert not is_listed or "0102" in rides(game, "r")
     event = game.apply(sim.SpecialMove("r", "0102", "rail"))[0]
     assert (event["hexes"], event["cost"]) == (["0101", "0102", "0103", "0102"], 2)
+
+
+@pytest.mark.parametrize("first, second", [("0101", "0103"), ("0103", "0101")])
+def test_riders_on_a_one_way_line_do_not_share_their_ends(first, second):
+    rail = RAIL | {"march": False, "ride": {"bans": "move"}}
+    ban = {"row": "Cliff", "bars": "move", "when": {"hex": "cliff", "from": "port"}}
+    units = [unit(f"r{hex}", "foot", "1-1", hex) for hex in (first, second)]
+    hexes = {"cliff": ["0102"], "port": ["0103"]}
+    game = position(RULES | {"special_move": [rail], "ban": [ban]}, (1, 4), units, hexes=hexes)
+    assert (rides(game, "r0101"), rides(game, "r0103")) == ({"0102", "0103", "0104"}, {"0104"})

@@ -101,7 +101,19 @@ def _service(state: Position, move: SpecialMove, profile: Profile, unit: int) ->
     record["first_quota"] = sum(len(each.quotas) for each in rules.data.special_move[:number])
     record["quotas"] = len(move.quotas)
     record["ends_vary"] = bool(move.quotas) or test_aspects(state, move.end, profile.words) != TERRAIN
-    return Service(records, _planes(state, move, profile, unit), (avoid, profile.minds_zones and bool(avoid)))
+    planes = _planes(state, move, profile, unit)
+    if ride and not ride.range:
+        steps = planes[: len(state.control)]
+        record["is_network"] = state.cached(TERRAIN, ("two-way", steps), _is_two_way, state, steps)
+    return Service(records, planes, (avoid, profile.minds_zones and bool(avoid)))
+
+
+def _is_two_way(state: Position, plane: bytes) -> bool:
+    grid, steps = state.terrain.grid, np.frombuffer(plane, np.uint8)
+    return all(
+        np.array_equal(steps >> way & 1, grid.from_neighbour(steps, way) >> grid.opposite(way) & 1)
+        for way in range(grid.directions)
+    )
 
 
 def _tests(move: SpecialMove) -> dict[int, Row | Sequence[Match]]:
