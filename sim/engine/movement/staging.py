@@ -1,6 +1,7 @@
 """Where a ride starts, and the hexes from which a unit that has ridden may assault its target."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -51,21 +52,20 @@ def stagings(
     profile, exits = assaulting(state, row[tables.UNIT], move), Shelf()
     found: dict[int, tuple[int, int]] = {}
     is_beside = move.ride and profile.assault == "adjacent"
-
-    def try_from(start: int, target: int) -> None:
+    links, wanted = _links(offers, row), row[tables.LAST] - row[tables.FIRST] if only == NONE else 1
+    if is_beside and move.march:  # another start may lead to a better side of a target
+        links = chain(links, _from_every_start(state, row))
+    for target, origin in links:
+        if only not in (NONE, target) or target in found:
+            continue
+        start = nearest_start(state, row, target, origin)
         ways = is_beside and exits.answer(start, traced, state, offers, row, start)
         for cell in _beside(state, profile.side, target, ways[1]) if ways else [target]:
             if not attack_refusals(state, profile, cell, target):
                 found[target] = start, cell
-                return
-
-    origins = {target: origin for target, origin in _links(offers, row) if only in (NONE, target)}
-    for target, origin in origins.items():
-        try_from(nearest_start(state, row, target, origin), target)
-    if is_beside and move.march and len(found) < len(origins):  # another start may lead to a better side
-        for target, start in _from_every_start(state, row):
-            if target in origins and target not in found:
-                try_from(start, target)
+                break
+        if len(found) == wanted:
+            break
     return found
 
 
