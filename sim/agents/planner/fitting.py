@@ -3,21 +3,28 @@
 Each game sets the weights, each nudged up or down, against the opposite nudges, and the weights then take a
 small step toward the side that did better than that side usually does (simultaneous perturbation).
 Where the scenarios have duels, the network in `duel` is fitted on them instead, and its file is replaced.
+With `--forecast`, so is the network in `deep`.
 """
 
 import argparse
+import io
 import random
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
+from pathlib import Path
 
 import numpy as np
 
 from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.deep import fitting as forecasts
+from sim.agents.planner.deep import forecasting
 from sim.agents.planner.deep.playouts import luck_of
 from sim.agents.planner.duel import fitting as duels
+from sim.agents.planner.duel import tactics
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import NAMES, Weights
 from sim.agents.playing import run
+from sim.core.atomic import write_atomically
 from sim.formats.scenariofile import load
 from sim.game.game import Game
 from sim.game.questions import position_of
@@ -77,20 +84,39 @@ def _weights(logs: np.ndarray) -> Weights:
     return Weights(*[float(f"{value:.3g}") for value in np.exp(logs)])
 
 
+def _save(file: Path, network: np.ndarray) -> None:
+    content = io.BytesIO()
+    np.save(content, network)
+    write_atomically(file, content.getvalue())
+
+
+def _fit_forecast(openings: Sequence[Game], games: int, seed: int) -> None:
+    lessons = []
+    for number, opening in enumerate(islice(cycle(openings), games), 1):
+        lessons += forecasts.lessons_from(opening, seed + number)
+        if number % max(games // 10, 1) == 0:
+            print(number, "games", flush=True)
+    _save(forecasting.FILE, forecasts.fitted(forecasts.joined(lessons), seed).astype("<f4"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=int)
     parser.add_argument("scenarios", nargs="+", help="name one twice to play it twice as often")
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--forecast", action="store_true", help="fit the network by which search judges")
     options = parser.parse_args()
     openings = {name: load(name) for name in options.scenarios}
     chosen = [openings[name] for name in options.scenarios]
+    if options.forecast:
+        _fit_forecast(chosen, options.games, options.seed)
+        return
     states = list(map(position_of, chosen))
     if all(state.scenario.rules.data.duel for state in states):
         rounds = max(options.games // duels.ROUND, 1)
         for number, network in enumerate(duels.fitted(states, rounds, options.seed), 1):
             if number == rounds:
-                duels.save(network)
+                _save(tactics.FILE, network.astype("<f2"))
             if number % max(rounds // 10, 1) == 0:
                 print(number * duels.ROUND, "games", flush=True)
         return

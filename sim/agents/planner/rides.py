@@ -59,14 +59,22 @@ def _ready_for(state: Position, move: SpecialMove, units: Sequence[int]) -> list
     return [unit for unit in units if allowed[state.profile[unit]][state.at[unit]]]
 
 
+def landing_moves(state: Position, side: int) -> list[SpecialMove]:
+    """The rides that no front can stop, and that need not end on the side's own ground."""
+    return [
+        move
+        for move in usable_rides(state, side)
+        if move.ride
+        and not set(move.ride.avoid) - {"straits"}
+        and not (move.end and all(test.controlled for test in move.end))
+    ]
+
+
 def landings(stakes: Stakes) -> Floats:
     """`[cell]`: the enemy strength that could come by sea or air, which no front of ours can stop."""
     state, found = stakes.state, np.zeros(len(stakes.state.control))
     for side in range(len(state.forces)) if stakes.enemy_replies else ():
-        for move in usable_rides(state, side) if side != stakes.side else ():
-            assert move.ride
-            if set(move.ride.avoid) - {"straits"} or (move.end and all(test.controlled for test in move.end)):
-                continue
+        for move in landing_moves(state, side) if side != stakes.side else ():
             units = [unit for unit in stakes.enemies if state.profile[unit].side == side]
             ready = sorted(_ready_for(state, move, units), key=state.strength, reverse=True)
             starts = {state.at[u]: u for u in reversed(ready) if not move.march or _is_start(state, move, u)}

@@ -116,11 +116,17 @@ class Stakes:
                 prize[state.at[unit]] += _BASED * self.strength(unit) * self.future
         return prize
 
+    @property
+    def lasting(self) -> Floats:
+        """`[cell]`: for an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
+        return self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
+
     def _fixed_prizes(self) -> Floats:
         shares = self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
         points = self.aims.points(self.turns_left) + self.rumours
-        lasting = self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
-        urgency = self.urgency + (1 - self.urgency) * np.minimum(self.weights.strongpoints * lasting, 1.0)
+        urgency = self.urgency + (1 - self.urgency) * np.minimum(
+            self.weights.strongpoints * self.lasting, 1.0
+        )
         victory = points * urgency / self.points_per_strength
         prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
         return prizes
@@ -149,7 +155,6 @@ def _typical(scenario: Scenario) -> float:
 
 
 def _lasting(state: Position, side: int) -> Floats:
-    """`[cell]`: for an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
     lasting = np.zeros(len(state.control))
     ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
     if ours and theirs and state.scenario.rules.data.table:

@@ -8,6 +8,7 @@ from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
+from sim.agents.planner.weights import Weights
 from sim.engine import Event, Position
 from sim.game.game import Game, View
 from sim.game.questions import position_of
@@ -17,6 +18,7 @@ _BATTLE, _COMPULSORY_BATTLE = 6, 80  # decisions' worth of work; duties are shar
 _FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
 _MARCH, _RIDE = 0.02, 0.08  # strength points that an order must gain, so that units do not wander
 _HASTE = 0.05  # of the lead at the end of each turn played: sooner is better
+_RIVAL = Weights(objectives=0.6)  # keener than `greedy`, so that it takes what a plan leaves unguarded
 
 
 def planning_work(units: int) -> float:
@@ -91,7 +93,7 @@ class Playouts:
         state, rolled = position_of(game), False
         turn, phasing, side, phase = state.turn, game.phasing_side, self._view.observer, None
         is_first = (state.turn, state.phasing) == (self._start.turn, self._start.phasing)
-        other, is_compulsory = GreedyAgent(), state.scenario.rules.data.combat.compulsory
+        other, is_compulsory = GreedyAgent(weights=_RIVAL), state.scenario.rules.data.combat.compulsory
         if is_first:
             player.adopt(position_of(game.observe(game.side)), [])
         elif phasing != side and state.phase.marches and not (self._is_foggy or state.task):
@@ -117,7 +119,7 @@ class Playouts:
         """The other side's first moves, which are the same whenever the position is."""
         key = position_of(game).fingerprint()
         if key not in self._moved:
-            moved, other = game.copy(), GreedyAgent()
+            moved, other = game.copy(), GreedyAgent(weights=_RIVAL)
             while (action := other.act(moved.observe(moved.side))).kind in _MOVES:
                 moved.apply(action)
                 self.work += 1

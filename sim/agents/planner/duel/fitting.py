@@ -1,6 +1,5 @@
 """Fit the network by self-play in the model, from scenarios' openings and scattered positions."""
 
-import io
 import random
 from collections.abc import Iterator, Sequence
 
@@ -14,9 +13,8 @@ from sim.agents.planner.duel.kernels.learning import learn
 from sim.agents.planner.duel.kernels.network import OUTPUT
 from sim.agents.planner.duel.kernels.playouts import play_out
 from sim.agents.planner.duel.modelling import LandWar, takers_of
-from sim.agents.planner.duel.tactics import FILE, NO_LOG, mind_of, playouts, table, workspace
+from sim.agents.planner.duel.tactics import NO_LOG, mind_of, playouts, table, workspace
 from sim.agents.planner.kernels.layout import FAR, NONE, Records
-from sim.core.atomic import write_atomically
 from sim.engine import Position
 
 ROUND = 64  # games for each step
@@ -126,10 +124,3 @@ def fitted(states: Sequence[Position], rounds: int, seed: int) -> Iterator[Recor
         warmth += 0.005 * (1 - warmth)
         weights += _STEP * left * (mean / (np.sqrt(square / warmth) + 0.01) - _DECAY * weights)
         yield weights
-
-
-def save(weights: Records) -> None:
-    """As the weights that the planner plays by, at half precision."""
-    content = io.BytesIO()
-    np.save(content, weights.astype("<f2"))
-    write_atomically(FILE, content.getvalue())
