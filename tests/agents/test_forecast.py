@@ -1,16 +1,20 @@
 """The network by which `search` judges who will hold each goal."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 import sim
-from sim.agents.planner.deep import fitting
+from sim.agents.planner import fitting as command
+from sim.agents.planner.deep import fitting, forecasting
 from sim.agents.planner.deep.contests import FAVOURS, Contests
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
 from sim.agents.planner.deep.skirmishes import skirmish
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
+from tests.kit.worlds import SALT_ROAD
 from tests.positions import position, unit
 
 
@@ -102,3 +106,49 @@ def test_a_short_fit_and_the_bundled_one_forecast_new_games_better_than_who_hold
     as_held = error(unseen.features[:, 0] - unseen.features[:, 1])
     for network in (fitting.fitted(taught, 1, steps=300), fitted_network()):
         assert error(forecast(network, unseen.features)) < 0.85 * as_held
+
+
+def test_a_scenario_with_files_of_its_own_gives_skirmishes():
+    for path in (SALT_ROAD / "raid.toml", SALT_ROAD.parent / "horse-and-musket" / "eschau.toml"):
+        assert skirmish(position_of(sim.load(path)), 1)
+
+
+@pytest.mark.parametrize(
+    ("units", "parts", "cause"),
+    [
+        ([RAIDER, RESERVE], {"victory": {}}, "no points"),
+        ([RAIDER], {"sides": ["red"]}, "one side"),
+        ([RAIDER | {"arrives": 2}, RESERVE | {"arrives": 2}], {}, "starts on the map"),
+    ],
+)
+def test_a_scenario_with_no_contest_for_a_hex_cannot_be_fitted_on(units, parts, cause):
+    game = position("war-of-the-suns", (5, 30), units, **{"victory": {"objectives": {"0305": 5}}} | parts)
+    assert cause in fitting.objection(position_of(game))
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    """Where the command writes its network, after a short fit."""
+    monkeypatch.setattr(forecasting, "FILE", tmp_path / "forecast.npy")
+    monkeypatch.setattr(fitting, "fitted", partial(fitting.fitted, steps=5))
+    return forecasting.FILE
+
+
+def test_the_command_writes_a_network(file):
+    command.main(["--forecast", "1", "river-crossing"])
+    assert np.load(file).shape[0] == len(FAVOURS) + 2 and np.isfinite(np.load(file)).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("2 river-crossing empire-duel", "empire-duel: its battles use no results table"),
+        ("0 river-crossing", "games should be 1 or more"),
+        ("1 river-crossing --seed -1", "--seed should be 0 or more"),
+        ("1 river-crosing", "did you mean 'river-crossing'"),
+    ],
+)
+def test_the_command_says_what_it_cannot_use_and_writes_nothing(file, capsys, arguments, cause):
+    with pytest.raises(SystemExit):
+        command.main(["--forecast", *arguments.split()])
+    assert cause in capsys.readouterr().err and not file.exists()

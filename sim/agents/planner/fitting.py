@@ -25,6 +25,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import NAMES, Weights
 from sim.agents.playing import run
 from sim.core.atomic import write_atomically
+from sim.core.errors import InputError
 from sim.formats.scenariofile import load
 from sim.game.game import Game
 from sim.game.questions import position_of
@@ -99,16 +100,26 @@ def _fit_forecast(openings: Sequence[Game], games: int, seed: int) -> None:
     _save(forecasting.FILE, forecasts.fitted(forecasts.joined(lessons), seed).astype("<f4"))
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=int)
     parser.add_argument("scenarios", nargs="+", help="name one twice to play it twice as often")
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--forecast", action="store_true", help="fit the network by which search judges")
-    options = parser.parse_args()
-    openings = {name: load(name) for name in options.scenarios}
+    options = parser.parse_args(arguments)
+    if options.games < 1:
+        parser.error(f"games should be 1 or more, but is {options.games}")
+    if options.seed < 0:
+        parser.error(f"--seed should be 0 or more, but is {options.seed}")
+    try:
+        openings = {name: load(name) for name in options.scenarios}
+    except InputError as error:
+        parser.error(str(error))
     chosen = [openings[name] for name in options.scenarios]
     if options.forecast:
+        for name, opening in openings.items():
+            if objection := forecasts.objection(position_of(opening)):
+                parser.error(f"the forecast cannot be fitted on {name}: {objection}")
         _fit_forecast(chosen, options.games, options.seed)
         return
     states = list(map(position_of, chosen))
@@ -120,6 +131,9 @@ def main() -> None:
             if number % max(rounds // 10, 1) == 0:
                 print(number * duels.ROUND, "games", flush=True)
         return
+    for name, opening in openings.items():
+        if len(opening.sides) != 2:
+            parser.error(f"the weights cannot be fitted on {name}: it does not have two sides")
     for number, weights in enumerate(fitted(chosen, options.games, Weights(), options.seed), 1):
         if number % max(options.games // 10, 1) == 0:
             print(number, weights, flush=True)

@@ -13,7 +13,7 @@ from sim.agents.planner.deep.skirmishes import skirmish
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
-from sim.engine import Position
+from sim.engine import OFF_MAP, Position
 from sim.game.game import Game
 from sim.game.questions import position_of
 
@@ -29,6 +29,21 @@ class Lesson(NamedTuple):
     features: Floats
     ends: Floats
     shares: Floats  # of all the points
+
+
+def objection(opening: Position) -> str | None:
+    """Why the forecast cannot be fitted on a scenario, if it cannot."""
+    if not opening.scenario.rules.data.table:
+        return "its battles use no results table"
+    if len(opening.forces) < 2:
+        return "it has only one side"
+    if not any(
+        p.takes_control and cell != OFF_MAP for p, cell in zip(opening.profile, opening.at, strict=True)
+    ):
+        return "no unit that can take a hex starts on the map"
+    if not any(_scored(Stakes(opening, side, Weights())).any() for side in range(len(opening.forces))):
+        return "it gives no points for holding a hex"
+    return None
 
 
 def lessons_from(opening: Game, seed: int) -> list[Lesson]:
@@ -52,9 +67,13 @@ def lesson_of(game: Game) -> Lesson:
     )
 
 
+def _scored(stakes: Stakes) -> Floats:
+    return stakes.aims.points(stakes.turns_left) * ~(stakes.aims.ours | stakes.aims.theirs)
+
+
 def _outlook(state: Position) -> tuple[int, list[int], Floats, Floats]:
     stakes = Stakes(state, state.phasing, Weights())
-    points = stakes.aims.points(stakes.turns_left) * ~(stakes.aims.ours | stakes.aims.theirs)
+    points = _scored(stakes)
     goals = points.nonzero()[0].tolist()
     return stakes.side, goals, Contests(stakes, goals).features(state), points[goals] / points.sum()
 

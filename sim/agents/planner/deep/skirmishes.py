@@ -10,8 +10,10 @@ import numpy as np
 from sim.agents.planner.distances import commonest, turns_from
 from sim.core.errors import InputError, InputWarning
 from sim.engine import OFF_MAP, Position
-from sim.formats.scenariofile import load
+from sim.formats.bundled import bundled_names
+from sim.formats.scenariofile import load, whole_document
 from sim.game.game import Game
+from sim.scenario.scenario import Scenario
 
 _KEPT = ("format", "name", "rules", "map", "sides", "conditions", "side")
 _ARMIES, _GOALS, _TURNS = (1, 1, 2, 3, 4, 6, 9), (1, 1, 2, 3, 5), (1, 1, 2, 3, 4, 6, 9)
@@ -41,7 +43,7 @@ def skirmish(opening: Position, seed: int) -> Game | None:
             late = {"arrives": dice.randint(2, turns)} if turns > 1 and dice.random() < _LATE else {}
             units.append(counter | late | {"at": posts.pop() if posts else next(free)})
     victory = {"objectives": {goal: dice.randint(1, 5) for goal in goals}}
-    document = {key: value for key, value in scenario.source.items() if key in _KEPT}
+    document = {key: value for key, value in _portable(scenario).items() if key in _KEPT}
     with warnings.catch_warnings(category=InputWarning, action="ignore"):
         try:
             return load(
@@ -49,3 +51,9 @@ def skirmish(opening: Position, seed: int) -> Game | None:
             )
         except InputError:
             return None
+
+
+def _portable(scenario: Scenario) -> dict[str, Any]:
+    """A dict has no folder, so a scenario's files must go inside it. Bundled rules are read only once."""
+    rules = scenario.source["rules"]
+    return whole_document(scenario) | ({"rules": rules} if rules in bundled_names("ruleset") else {})
