@@ -1,3 +1,4 @@
+import tomllib
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +15,7 @@ from sim.agents.search import SearchAgent
 from sim.agents.simple import RandomAgent
 from sim.game.questions import position_of
 from tests.agents.playing import play
-from tests.kit.worlds import civil_war, east_front, mixed
+from tests.kit.worlds import SALT_ROAD, civil_war, east_front, mixed
 from tests.positions import position, unit
 from tests.thorough import how_many
 
@@ -164,3 +165,36 @@ def test_recombining_takes_each_sector_from_the_plan_that_did_best_there():
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(sim.InputError, match="budget"):
         sim.make_agent(f"search,budget={budget}")
+
+
+@pytest.mark.parametrize("turns", [14, 500])
+def test_it_sets_out_for_a_distant_objective_however_long_the_game(turns):
+    units = [unit("r1", "infantry", "4-1", "0301"), unit("b1", "infantry", "4-0", "0530")]
+    parts = {"victory": {"objectives": {"0311": 5}}, "control": {"blue": ["0311"]}, "turns": turns}
+    game = position("war-of-the-suns", (5, 30), units, **parts)
+    assert first_turn(game, SearchAgent(budget=SMALL))[0].kind == "move"
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("section", ["shift", "die"])
+@pytest.mark.parametrize("add", [-9999, -999, 99, 9999])
+def test_it_plays_where_a_modifier_runs_far_off_the_table(section, add):
+    rules = tomllib.loads((SALT_ROAD / "rules.toml").read_text("utf-8"))
+    rules.setdefault(section, []).append({"row": "Foregone", "add": add})
+    units = [unit("r1", "tanks", None, "0303"), unit("b1", "rifles", None, "0305")]
+    game = position(rules, (5, 9), units, victory={"objectives": {"0305": 5}}, turns=2)
+    assert first_turn(game, SearchAgent(budget=SMALL))[-1] == sim.EndPhase()
+
+
+@pytest.mark.parametrize("agent", ["greedy", f"search,budget={SMALL}"])
+@pytest.mark.parametrize(
+    ("test", "points", "score"),
+    [({"controlled": True}, 2, 6), ({"controlled": True}, -2, 0), ({"not": {"controlled": True}}, -2, 0)],
+)
+def test_it_takes_a_hex_only_if_holding_it_pays(agent, test, points, score):
+    counted = {"hexes": {"hex": "big-city"} | test}
+    term = {"row": "The city", "side": "red", "for_each": counted, "points": points, "every_turn": True}
+    units = [unit("r1", "infantry", "4-3", "0302"), unit("b1", "infantry", "4-0", "0520")]
+    parts = {"hexes": {"big-city": ["0305"]}, "victory": {"terms": [term]}, "turns": 3}
+    game = position("war-of-the-suns", (5, 20), units, **parts)
+    assert play(game, agent, "greedy").game.score["red"] == score

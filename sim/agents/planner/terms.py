@@ -19,6 +19,8 @@ from sim.scenario.units import Profile
 
 _COLUMN = 1.4  # about what a column's shift does to the odds
 _PIP = 1.15  # and a pip of the die
+_MOST_STEPS = 30  # columns or pips, which is off the end of any table
+_MOST_COVER = 1e6
 _EXACT_TERM = record(f8="attack defense", i2="shift die")
 _Part = Literal["attack", "allowed", "defense", "shift", "die"]
 
@@ -33,8 +35,10 @@ class StepTerms(NamedTuple):
 
     @property
     def cover(self) -> float:
-        """All of them as one multiplier for the defender."""
-        return round(max(self.defense, 0.1) / max(self.attack, 0.1) / _COLUMN**self.shift / _PIP**self.die, 6)
+        """All of them as one multiplier for the defender, which is never 0 or boundless."""
+        shift, die = (min(max(steps, -_MOST_STEPS), _MOST_STEPS) for steps in (self.shift, self.die))
+        cover = max(self.defense, 0.1) / max(self.attack, 0.1) / _COLUMN**shift / _PIP**die
+        return round(min(max(cover, 1 / _MOST_COVER), _MOST_COVER), 6)
 
 
 class Fighters:

@@ -92,7 +92,9 @@ def _aims(state: Position, side: int) -> Aims:
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
-            hexes = _won_by_control(state, owner, counted) & area
+            held, lost = _counted_hexes(state, owner, counted)
+            # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
+            hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
         elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
@@ -110,14 +112,13 @@ def _aims(state: Position, side: int) -> Aims:
     return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0])
 
 
-def _won_by_control(state: Position, side: int, counted: Counted) -> Layer:
-    """The hexes that count when the side controls them and no enemy is about, and not otherwise."""
+def _counted_hexes(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
+    """The hexes that count when the side controls them and no enemy is about; and when nobody does."""
     words = state.scenario.profiles.side_words[side]
     held, lost = (
         hexes_where(emptied(state, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
     )
-    differing: Layer = held ^ lost
-    return differing
+    return held, lost
 
 
 def _exits(state: Position, side: int) -> Layer:

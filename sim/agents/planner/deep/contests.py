@@ -25,7 +25,7 @@ _GARRISON, _ONE_MARCH, _LANDING = range(3)
 _HELP = [-1 if "unsupplied" in bearing else 1 for bearing in _BEARINGS]
 FAVOURS = np.array([*[1, -1] * 3, *_HELP, *np.negative(_HELP), *[1] * 3, *[-1] * 3, *_HELP, *[0] * 6])
 """For each feature, 1 if more of it can only help the first camp, -1 if it can only hurt, and otherwise 0."""
-_LONGEST = 10  # turns; a longer game looks like one of these
+LONGEST = 10  # turns; a longer game looks like one of these
 
 
 def held_by(side: int, holders: Records) -> Floats:
@@ -51,7 +51,7 @@ class Contests:
         forces = np.tensordot(camps * takers.mights / self._typical, bearings, 1)  # [camp, goal, bearing]
         counters = np.tensordot(camps * 1.0, bearings[..., : _LANDING + 1] > 0, 1)
         attack, defense = forces[..., _ONE_MARCH] + forces[..., _LANDING], 2 * forces[::-1, :, _GARRISON]
-        turns = min(state.scenario.turns - state.turn + 1, _LONGEST)
+        turns = min(state.scenario.turns - state.turn + 1, LONGEST)
         is_last = self._side == len(state.forces) - 1
         clock = [1 / turns, turns / (turns + 4), is_last, is_last and turns == 1]
         return np.column_stack([

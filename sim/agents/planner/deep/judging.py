@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
-from sim.agents.planner.deep.contests import Contests, held_by
+from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
@@ -45,6 +45,8 @@ class Judge:
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
         self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals)
         self._forecast = self._scored & bool(stakes.enemies and scenario.rules.data.table)
+        # With more turns left than the forecast can tell apart, it sees no gain in a turn's march.
+        self.sees_progress = stakes.turns_left < LONGEST or not self._forecast.any()
         foreseen = float(self._points[self._forecast].sum() / (self._points.sum() or 1))
         whole = _STRENGTH * self._stake / max(sum(armies) / max(len(armies), 1), 1.0)
         self._army_point = whole * (1 - foreseen + _KEPT * foreseen)

@@ -59,7 +59,7 @@ class Playouts:
             return
         player, value = GreedyAgent(candidate.seed, candidate.noise), self.judge.nothing()
         fuss = sum([_RIDE if order.by else _MARCH for order in candidate.orders])
-        value[-1] -= fuss * self.judge.strength_worth
+        value[-1] -= fuss * self.judge.strength_worth * self.judge.sees_progress
         game = candidate.moved or self._carry_out(candidate, player, number)
         candidate.is_certain, ply = not self._is_foggy, 0
         while not game.over and ply < self.turns * sides:
