@@ -39,7 +39,7 @@ def skirmish(opening: Position, seed: int) -> Game | None:
         army = [rows[opening.units[unit].id] for unit in takers if opening.units[unit].side == number]
         posts = [goal for goal in control[side] if dice.random() < _GUARDED]
         for row in dice.sample(army, min(dice.choice(_ARMIES), len(army))):
-            counter = {key: value for key, value in row.items() if key != "arrives"}
+            counter = {key: value for key, value in row.items() if key not in ("arrives", "eliminated")}
             late = {"arrives": dice.randint(2, turns)} if turns > 1 and dice.random() < _LATE else {}
             units.append(counter | late | {"at": posts.pop() if posts else next(free)})
     victory = {"objectives": {goal: dice.randint(1, 5) for goal in goals}}
