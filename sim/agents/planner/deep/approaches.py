@@ -46,7 +46,7 @@ class Approaches:
     """For positions of one game."""
 
     def __init__(self, stakes: Stakes, goals: list[int]) -> None:
-        self._state, self._side, self._goals = stakes.state, stakes.side, goals
+        self._start, self._side, self._goals = stakes.state, stakes.side, goals
         self._weights = stakes.weights
         self.landing_places = cache(self._landing_places)
 
@@ -89,7 +89,7 @@ class Approaches:
 
     def _landing_places(self, profile: Profile, strength: float, cell: int) -> Records:
         """`[goal]`: whether such a unit could come down on it from a cell, in one move."""
-        state, found = self._state, np.zeros(len(self._goals), bool)
+        state, found = self._start, np.zeros(len(self._goals), bool)
         for move in landing_moves(state, profile.side):
             room = float(profile.values[move.capacity]) if move.capacity else np.inf
             if (
