@@ -47,7 +47,7 @@ from sim.engine.movement.services import usable_moves
 from sim.engine.movement.sifting import ride_ends
 from sim.engine.movement.special import Trip
 from sim.engine.orders import Verb, order, parts_of
-from sim.engine.overlays.control import hexes_where, holdings_of, neutral_set, of_others
+from sim.engine.overlays.control import hexes_where, holding_cells, holdings_of, neutral_set, of_others
 from sim.engine.overlays.flags import flagged
 from sim.engine.overlays.lines import line_words
 from sim.engine.overlays.zones import enemy_zones
@@ -90,15 +90,15 @@ __all__ = [
     "cargo_of", "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class",
     "counter_record", "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties",
     "emptied", "enemy_zones", "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of",
-    "flagged", "front_name", "has_rolled", "hex_name", "hexes_where", "holdings_of", "is_culled",
-    "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal",
-    "levels", "line_words", "may_apply", "may_break_through", "may_fight", "movers", "near_the_enemy",
-    "network", "neutral_set", "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "offers_to",
-    "open_exits", "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
-    "pending_question", "perils_of", "placement_orders", "places_free", "plan_move", "replacement_orders",
-    "replacement_points", "retreat_cells", "review", "ride_ends", "roll_modifier", "route", "scores",
-    "search", "sides_affected", "sources", "step", "step_kind", "supplied_set", "suppose", "tables_for",
-    "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "units_affected", "unopposed",
-    "usable_moves", "where_they_may_stop", "why_not", "why_not_fight", "why_not_join", "why_not_move",
-    "why_not_stop", "win_chance", "work_in_hand",
+    "flagged", "front_name", "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of",
+    "is_culled", "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls",
+    "least_losses", "legal", "levels", "line_words", "may_apply", "may_break_through", "may_fight", "movers",
+    "near_the_enemy", "network", "neutral_set", "new_unit", "objectives", "odds", "of_others",
+    "offensive_refusal", "offers_to", "open_exits", "opening_round", "opening_state", "order", "output",
+    "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders", "places_free",
+    "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review", "ride_ends",
+    "roll_modifier", "route", "scores", "search", "sides_affected", "sources", "step", "step_kind",
+    "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number",
+    "units_affected", "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight",
+    "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

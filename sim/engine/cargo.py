@@ -15,32 +15,39 @@ def all_aboard(state: Position, unit: int) -> list[int]:
 
 
 def places_free(state: Position, carrier: int) -> int:
-    kind = state.units[carrier].kind
-    return kind.capacity - sum(kind.carries[state.units[unit].type] for unit in cargo_of(state, carrier))
+    units = state.units
+    kind = units[carrier].kind
+    return kind.capacity - sum([kind.carries[units[unit].type] for unit in cargo_of(state, carrier)])
 
 
-def can_take(state: Position, carrier: int, type: str) -> bool:
-    """Nothing boards inside a holding, where any number of units stand side by side."""
-    places = state.units[carrier].kind.carries.get(type)
-    return (
-        places is not None
-        and state.carrier[carrier] == ASHORE
-        and not state.terrain.holdings[state.at[carrier]]
-        and places <= places_free(state, carrier)
-    )
+def types_taken(state: Position, carrier: int) -> list[str]:
+    """Those that it has room for. Nothing boards inside a holding, where any number stand side by side."""
+    carries = state.units[carrier].kind.carries
+    if not carries or state.carrier[carrier] != ASHORE or state.terrain.holdings[state.at[carrier]]:
+        return []
+    free = places_free(state, carrier)
+    return [type for type, places in carries.items() if places <= free]
+
+
+def berths(state: Position, side: int) -> list[tuple[str, int]]:
+    """Each type of unit that could board a side's carrier, with the cell where it could."""
+    units = state.units
+    carriers = [unit for unit in state.forces[side] if units[unit].kind.capacity]
+    return [(type, state.at[unit]) for unit in carriers for type in types_taken(state, unit)]
 
 
 def boarding_cells(state: Position, side: int, type: str) -> list[int]:
-    """The cells where a unit of this type could board."""
-    units = state.units
-    carriers = [unit for unit in state.forces[side] if type in units[unit].kind.carries]
-    return [state.at[unit] for unit in carriers if can_take(state, unit, type)]
+    return [cell for taken, cell in berths(state, side) if taken == type]
 
 
 def carrier_for(state: Position, unit: int, cell: int) -> int:
     """The friend in a cell that would take a unit aboard, or ASHORE."""
     counter = state.units[unit]
     for other in state.stacks.get(cell, ()) if state.scenario.rules.data.cargo else ():
-        if other != unit and state.units[other].side == counter.side and can_take(state, other, counter.type):
+        if (
+            other != unit
+            and state.units[other].side == counter.side
+            and counter.type in types_taken(state, other)
+        ):
             return other
     return ASHORE

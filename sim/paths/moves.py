@@ -11,11 +11,10 @@ from sim.paths.codes import CLOSED, START_DTYPE
 from sim.paths.compiling import Array
 from sim.paths.move_search import reach_batch, reach_goal
 from sim.paths.open_search import DIRECTIONS, reach_open
-from sim.paths.scratch import PATH, Scratch, scratch_for
+from sim.paths.scratch import PATH, Scratch, handed_over, scratch_for
 
 ReachRules = NewType("ReachRules", Array)
 Reach = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]
-_WORTH_HANDING_OVER = 10_000  # results, past which a new buffer is cheaper than a copy
 _LARGE_BATCH = 32  # movers
 
 
@@ -110,7 +109,7 @@ def _reach(
             first, memory = done, scratch.open_ground(grid)
             done = reach_open(costs, halts, overlays, grid.stride, movers, first, starts, found, *memory)
             if first == 0 and done == count:
-                cells, ticks = _taken(scratch, starts[count], 2)
+                (cells, ticks), scratch.found = handed_over(found, starts[count], 2)
                 return starts, cells, ticks, ticks
             found[2, starts[first] : starts[done]] = found[1, starts[first] : starts[done]]
             share = 1 if done - first >= _LARGE_BATCH else 4 * share
@@ -120,20 +119,11 @@ def _reach(
             movers[:last], done, starts, found, scratch.cells, scratch.queue,
         )  # fmt: skip
         if done == count:
-            fresh = _taken(scratch, end, 3)
+            fresh, scratch.found = handed_over(found, end, 3)
             return starts, fresh[0], fresh[1], fresh[2]
         if done < last:
             scratch.found = np.empty((3, 2 * found.shape[1]), np.int32)
             scratch.found[:, :end] = found[:, :end]
-
-
-def _taken(scratch: Scratch, end: int, rows: int) -> Array:
-    """The results so far, which no later search will touch."""
-    found = scratch.found
-    if end > max(found.shape[1] // 2, _WORTH_HANDING_OVER):
-        scratch.found = np.empty_like(found)
-        return found[:rows, :end]
-    return found[:rows, :end].copy()
 
 
 def _join(parts: list[Reach]) -> Reach:

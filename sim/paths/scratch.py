@@ -19,6 +19,8 @@ ORDER = 3  # a list of the cells searched from, in order
 RANK = 4  # by cell: its place in ORDER, if ORDER has it there
 PATH = 5  # a list of the cells of a path, from its end back
 
+_WORTH_HANDING_OVER = 10_000  # results, past which a new buffer is cheaper than a copy
+
 
 class Scratch:
     """Sized for the largest grid so far."""
@@ -60,6 +62,13 @@ class Scratch:
         if self._spare.grid is not grid:
             self._spare.fit(grid)
         return self._spare
+
+
+def handed_over(buffer: Array, end: int, rows: int) -> tuple[Array, Array]:
+    """Results that no later search will touch, and the buffer for the next. Unwritten, it takes no memory."""
+    if end > max(buffer.shape[1] // 2, _WORTH_HANDING_OVER):
+        return buffer[:rows, :end], np.empty_like(buffer)
+    return buffer[:rows, :end].copy(), buffer
 
 
 class _PerThread(threading.local):

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.board import Board
 from sim.board.board import Layer
@@ -52,35 +51,24 @@ def _redact(state: Position, side: int) -> Position:
 
 def _hide_enemies(known: State, side: int, seen: set[int]) -> None:
     """Those seen are listed by where they stand, as their numbers tell in which order they were built."""
-    enemies = [other for other in range(len(known.forces)) if other != side]
-    units = np.array([unit for enemy in enemies for unit in known.forces[enemy]], np.intp)
-    at, carrier = np.frombuffer(known.at, np.intc), np.frombuffer(known.carrier, np.intc)
-    np.frombuffer(known.flown, np.intc)[units] = 0
+    at, units, holder, load = known.at, known.units, known.holder, known.load
     for unit in known.waiting:
-        known.fate[unit] = WAITING if known.units[unit].side == side else LOST
-    shown = np.zeros(len(known.control), bool)
-    shown[at[[*known.forces[side], *seen]]] = True
-    sharing = shown[at[units]]
-    _clear_hexes(known, at[units[~sharing]])
-    at[units[~sharing]], carrier[units] = OFF_MAP, ASHORE
+        known.fate[unit] = WAITING if units[unit].side == side else LOST
+    shown = {*map(at.__getitem__, (*known.forces[side], *seen))}
+    for enemy, force in enumerate(known.forces):
+        if enemy == side:
+            continue
+        known.strength_lost[enemy], known.forces[enemy] = 0, ()
+        for unit in force:
+            known.carrier[unit], known.flown[unit] = ASHORE, 0
+            if (cell := at[unit]) not in shown:  # as `put` would for the whole stack, but much quicker
+                at[unit], holder[cell], load[cell] = OFF_MAP, NOBODY, 0
+                known.stacks.pop(cell, None)
+            elif unit not in seen:
+                known.put(unit, OFF_MAP)
+        known.forces[enemy] = tuple(sorted(seen.intersection(force), key=lambda u: (at[u], units[u].id)))
     blank = known.cached(RULES, "no knowledge", Knowledge.blank, len(known.control))
-    known.knowledge = tuple(mine if other == side else blank for other, mine in enumerate(known.knowledge))
-    for enemy in enemies:
-        known.strength_lost[enemy] = 0
-        known.forces[enemy] = tuple(seen.intersection(known.forces[enemy]))
-    for unit in set(units[sharing].tolist()) - seen:
-        known.put(unit, OFF_MAP)
-    for enemy in enemies:
-        known.forces[enemy] = tuple(
-            sorted(known.forces[enemy], key=lambda u: (known.at[u], known.units[u].id))
-        )
-
-
-def _clear_hexes(state: State, cells: NDArray[np.intc]) -> None:
-    """As `put` would for each unit there, but much quicker."""
-    state.holding_sides()[cells], np.frombuffer(state.load, np.intc)[cells] = NOBODY, 0
-    for cell in set(cells.tolist()):
-        del state.stacks[cell]
+    known.knowledge = tuple([mine if other == side else blank for other, mine in enumerate(known.knowledge)])
 
 
 def veiled_terrain(state: Position, explored: Layer) -> Terrain:

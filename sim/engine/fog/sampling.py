@@ -1,4 +1,4 @@
-"""A whole world that fits what one side knows, for agents that look ahead under"""
+"""A whole world that fits what one side knows, for agents that look ahead under fog."""
 
 from dataclasses import replace
 from hashlib import shake_128

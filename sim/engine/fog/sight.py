@@ -1,6 +1,6 @@
 """What each side has explored, and what it sees."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from sim.engine.state.aspects import PROGRESS, RULES, units_of
 from sim.engine.state.columns import ASHORE
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
+from sim.paths.surroundings import surroundings
 from sim.rules.facts import GARRISON
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import NOBODY
@@ -51,20 +52,15 @@ def sight_of(state: Position, side: int, only: Sequence[str] | None = None) -> L
 
 
 def _sight_of(state: Position, side: int, only: Sequence[str] | None) -> Layer:
-    lookouts: dict[int, list[int]] = {}
-    at, carrier, units = state.at, state.carrier, state.units
-    for unit in state.forces[side]:
-        if carrier[unit] == ASHORE and (only is None or not state.profile[unit].words.isdisjoint(only)):
-            lookouts.setdefault(units[unit].kind.sight, []).append(at[unit])
+    at, carrier, units, profile = state.at, state.carrier, state.units, state.profile
+    lookouts = [unit for unit in state.forces[side] if carrier[unit] == ASHORE]
+    if only is not None:
+        lookouts = [unit for unit in lookouts if not profile[unit].words.isdisjoint(only)]
+    cells, sights = [at[unit] for unit in lookouts], [units[unit].kind.sight for unit in lookouts]
     if (holdings := state.scenario.rules.data.holdings) and (only is None or GARRISON in only):
-        lookouts.setdefault(holdings.sight, []).extend(holdings_of(state, side))
-    seen, offsets = np.zeros(len(state.control), bool), np.array(state.terrain.grid.offsets)
-    for sight in range(max(lookouts, default=0), -1, -1):  # the keenest set out first
-        seen[lookouts.get(sight, [])] = True
-        if sight:
-            seen[seen.nonzero()[0][:, None] + offsets] = True
-            seen &= state.terrain.present
-    return seen
+        cells += holdings_of(state, side)
+        sights += [holdings.sight] * (len(cells) - len(sights))
+    return surroundings(state.terrain.grid, state.terrain.present, cells, sights)
 
 
 def cells_seen(state: Position, side: int) -> list[int]:
@@ -74,10 +70,12 @@ def cells_seen(state: Position, side: int) -> list[int]:
 
 def units_seen(state: Position, side: int) -> set[int]:
     """Enemy units in sight. Cargo and what a holding shelters are never seen."""
-    fog, holders = state.scenario.rules.data.fog, state.holding_sides()
+    fog, at = state.scenario.rules.data.fog, state.at
     assert fog
-    watched = sight_of(state, side) & (holders != NOBODY) & (holders != side) & ~state.terrain.holdings
-    seen = {unit for cell in watched.nonzero()[0].tolist() for unit in state.defenders(cell, side)}
+    watched, sheltered = sight_of(state, side).data, state.terrain.holdings.data
+    enemies = [force for other, force in enumerate(state.forces) if other != side]
+    cells = {at[unit] for force in enemies for unit in force if watched[at[unit]]}
+    seen = {unit for cell in cells if not sheltered[cell] for unit in state.defenders(cell, side)}
     for stealth in fog.stealth:
         if stealthy := [unit for unit in seen if not state.profile[unit].words.isdisjoint(stealth.unit)]:
             searched = sight_of(state, side, stealth.seen_by)
@@ -85,19 +83,17 @@ def units_seen(state: Position, side: int) -> set[int]:
     return seen
 
 
-def look(state: State, side: int, cells: Iterable[int]) -> list[int]:
+def look(state: State, side: int, cells: Collection[int]) -> list[int]:
     """Explore cells and note who controls them. Returns those not explored before."""
-    knowledge = state.knowledge[side]
-    seen = np.fromiter(cells, np.intp)
-    new: list[int] = sorted(seen[~knowledge.explored[seen]].tolist())
-    if new:
-        explored = knowledge.explored.copy()
-        explored[new] = True
-        knowledge = Knowledge(explored, knowledge.control)
-    control = state.controllers()[seen]
-    if (knowledge.control[seen] != control).any():
+    before = knowledge = state.knowledge[side]
+    explored, known, control = knowledge.explored.data, knowledge.control.data, state.control
+    if new := sorted([cell for cell in cells if not explored[cell]]):
+        knowledge = Knowledge(knowledge.explored.copy(), knowledge.control)
+        knowledge.explored[new] = True
+    if changed := [cell for cell in cells if known[cell] != control[cell]]:
         knowledge = replace(knowledge, control=knowledge.control.copy())
-        knowledge.control[seen] = control
-    state.knowledge = (*state.knowledge[:side], knowledge, *state.knowledge[side + 1 :])
+        knowledge.control[changed] = state.controllers()[changed]
+    if knowledge is not before:
+        state.knowledge = (*state.knowledge[:side], knowledge, *state.knowledge[side + 1 :])
     state.changed(PROGRESS)
     return new

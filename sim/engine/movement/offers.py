@@ -15,7 +15,7 @@ from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import ride_search
 from sim.paths import ride_tables as tables
-from sim.paths.scratch import scratch_for
+from sim.paths.scratch import handed_over, scratch_for
 
 _FLOODS_KEPT = 4  # of the whole map
 
@@ -73,6 +73,6 @@ def offers_to(
             rows, scratch.offered, work, kept,
         )  # fmt: skip
         if count != NONE:
-            found = scratch.offered[:, :end].copy()
+            found, scratch.offered = handed_over(scratch.offered, end, 2)
             return Offers(table, lines, rows[:count], found[0], found[1], work[ride_search.MARKS])
-        scratch.offered = np.empty((2, 4 * scratch.offered.shape[1]), np.int32)
+        scratch.offered = np.empty((2, 2 * scratch.offered.shape[1]), np.int32)

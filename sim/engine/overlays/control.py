@@ -66,14 +66,19 @@ def _foreign(state: Position, side: int) -> Layer:
     return cells
 
 
-def holdings_of(state: Position, side: int) -> list[int]:
+def holding_cells(state: Position) -> list[int]:
     """Do not modify it."""
-    return state.cached(state.control_of(state.terrain.holdings), ("holdings", side), _holdings, state, side)
+    return state.cached(TERRAIN, "holding cells", _holding_cells, state)
 
 
-def _holdings(state: Position, side: int) -> list[int]:
-    cells: list[int] = (state.terrain.holdings & (state.controllers() == side)).nonzero()[0].tolist()
+def _holding_cells(state: Position) -> list[int]:
+    cells: list[int] = state.terrain.holdings.nonzero()[0].tolist()
     return cells
+
+
+def holdings_of(state: Position, side: int) -> list[int]:
+    control = state.control
+    return [cell for cell in holding_cells(state) if control[cell] == side]
 
 
 def neutral_region(state: Position, cell: int, side: int) -> str | None:

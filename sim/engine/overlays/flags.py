@@ -1,14 +1,13 @@
 """What stands in the way of a side's marches, as flags by cell for the kernels."""
 
-from array import array
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.engine.cargo import boarding_cells
-from sim.engine.overlays.control import foreign_holdings, holdings_of, neutral_aspects, neutral_set
+from sim.engine.cargo import berths
+from sim.engine.overlays.control import holding_cells, neutral_aspects, neutral_set
 from sim.engine.overlays.straits import shut_straits, strait_aspects
 from sim.engine.overlays.zones import movement_zones, zone_aspects
 from sim.engine.state.aspects import ANYTHING, PHASE, TERRAIN
@@ -49,45 +48,39 @@ def _march_aspects(state: Position, side: int) -> int:
 
 
 def _overlays(state: Position, side: int) -> Flags:
-    layers, size = state.scenario.profiles.layers, len(state.control)
+    data, layers, size = state.scenario.rules.data, state.scenario.profiles.layers, len(state.control)
     neutral = flagged(unpack(neutral_set(state, side), size), BLOCKED) if state.neutral else None
-    ground = _ground_flags(state, side)
-    overlays = (ground if neutral is None else ground | neutral)[None].repeat(len(layers), axis=0)
+    ground, boarding = _ground_flags(state, side), berths(state, side) if data.cargo else ()
+    overlays = np.empty((len(layers), size), np.uint8)
+    overlays[:] = ground if neutral is None else ground | neutral
+    flags = overlays.data
     for layer, passage in enumerate(layers):
         if passage.based:
             overlays[layer] = 0 if neutral is None else neutral
-        elif not passage.minds_zones and state.scenario.rules.data.zones:
+        elif not passage.minds_zones and data.zones:
             overlays[layer] &= 0xFF ^ ZONE
         for cell in shut_straits(state, side) if passage.minds_straits else ():
-            overlays[layer, cell] |= DEAD_END
-        for cell in boarding_cells(state, side, passage.boards) if passage.boards else ():
-            overlays[layer, cell] |= BERTH
+            flags[layer, cell] |= DEAD_END
+        for type, cell in boarding:
+            if type == passage.boards:
+                flags[layer, cell] |= BERTH
     return overlays
 
 
 def _ground_flags(state: Position, side: int) -> Flags:
-    data, holder = state.scenario.rules.data, state.holder
-    flags = _blocked(holder, (NOBODY,) if data.movement.friends_block else (NOBODY, side))
-    if data.holdings:  # a side's own take any number of its units
-        on = state.control_of(state.terrain.holdings)
-        foreign, own = state.cached(on, ("holding flags", side), _holding_flags, state, side)
-        flags = flags | foreign
-        for cell in own.intersection(state.stacks):
-            if holder[cell] == side:
-                flags[cell] = 0
-    if state.barred and side == state.phasing:
-        flags = flags | flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
-    return flags | flagged(movement_zones(state, side), ZONE) if data.zones else flags
-
-
-def _holding_flags(state: Position, side: int) -> tuple[Flags, frozenset[int]]:
-    return flagged(foreign_holdings(state, side), BLOCKED), frozenset(holdings_of(state, side))
-
-
-def _blocked(owners: "array[int]", but: tuple[int, ...]) -> Flags:
-    return np.frombuffer(owners.tobytes().translate(_blocking(but)), np.uint8)
+    data, holder, control = state.scenario.rules.data, state.holder, state.control
+    flags = bytearray(holder).translate(_blocking(NOBODY if data.movement.friends_block else side))
+    for cell in holding_cells(state) if data.holdings else ():  # a side's own take any number of its units
+        flags[cell] = 0 if control[cell] == side and holder[cell] in (side, NOBODY) else BLOCKED
+    ground = np.frombuffer(flags, np.uint8)
+    if state.barred and side == state.phasing and BUMPED in state.barred.tobytes():
+        ground |= flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
+    if data.zones:
+        ground |= flagged(movement_zones(state, side), ZONE)
+    return ground
 
 
 @cache
-def _blocking(but: tuple[int, ...]) -> bytes:
-    return bytes(0 if owner in [each % 256 for each in but] else BLOCKED for owner in range(256))
+def _blocking(friend: int) -> bytes:
+    """For each byte of `holder`, its flag."""
+    return bytes(0 if holder in (NOBODY % 256, friend % 256) else BLOCKED for holder in range(256))

@@ -27,6 +27,7 @@ from sim.engine import (
     Position,
     buildable,
     cost_class,
+    holding_cells,
     output,
     ticks_left,
 )
@@ -137,11 +138,6 @@ class LandWar:
             for (number, deed), rows in groupby(log, lambda row: (row[0], row[2]))
             if deed != STAYED
         ]
-
-
-def holding_cells(state: Position) -> list[int]:
-    """Do not modify it."""
-    return state.cached(TERRAIN, "holding cells", lambda: np.flatnonzero(state.terrain.holdings).tolist())
 
 
 def _works(state: Position, cells: list[int], usual: str) -> tuple[Records, list[tuple[float, list[float]]]]:

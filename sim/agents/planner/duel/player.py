@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sim.agents.planner.duel.building import choose_type
 from sim.agents.planner.duel.kernels.layout import Mind
-from sim.agents.planner.duel.modelling import LandWar, Step, holding_cells, takers_of
+from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
 from sim.agents.planner.duel.mustering import muster
 from sim.agents.planner.duel.outlook import Outlook
 from sim.agents.planner.duel.plan import Plan
@@ -21,6 +21,7 @@ from sim.engine import (
     Position,
     Verb,
     buildable,
+    holding_cells,
     holdings_of,
     order,
     ticks_left,
