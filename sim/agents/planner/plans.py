@@ -9,6 +9,7 @@ from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE
 from sim.agents.planner.kernels.marching import sweep
+from sim.agents.planner.kernels.relieving import spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.rides import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
@@ -68,6 +69,7 @@ def improve_moves(drafting: Drafting) -> None:
         plan_attacks(draft, 0.0, notes)
         if not number:
             cut_and_mend(draft, drafting.ground, drafting.lines, TRACES, 0.0, notes, np.empty(MOST_ATTACKERS))
+    spare_reliefs(draft)
 
 
 def improve_battles(drafting: Drafting) -> None:

@@ -106,13 +106,16 @@ class Stakes:
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes; and supply sources and our bases, while there is time for them."""
+        """`[cell]`: victory hexes; and supply sources, while there is time for them.
+
+        Our based units add to a prize. They make none, as a guard would follow them each time they fled.
+        """
         state, weights = self.state, self.weights
         key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes).copy()
         for unit in state.forces[self.side] if state.scenario.rules.data.basing else ():
-            if state.profile[unit].pool:
+            if state.profile[unit].pool and prize[state.at[unit]]:
                 prize[state.at[unit]] += _BASED * self.strength(unit) * self.future
         return prize
 

@@ -9,6 +9,7 @@ from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS
 from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
+from sim.agents.planner.kernels.relieving import spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.plans import Order, orders_of
 
@@ -65,6 +66,7 @@ class Polisher:
             cut_and_mend(
                 draft, drafting.ground, drafting.lines, _TRACES, 2.0, notes, np.empty(MOST_ATTACKERS)
             )
+        spare_reliefs(draft)
         return bool(units["option"].tobytes() != before)
 
     def _value(self) -> float:
