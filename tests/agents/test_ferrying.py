@@ -1,8 +1,18 @@
-"""What greedy does with transports, on islands where the right voyage is plain."""
+"""What the planner does with transports, on islands where the right voyage is plain."""
+
+import numpy as np
+import pytest
 
 import sim
+from sim.agents.planner.duel.campaign import Campaign
+from sim.agents.planner.duel.charting import Overseas
+from sim.agents.planner.duel.outlook import Outlook, Whims
+from sim.agents.planner.duel.voyages.evolving import COPIES, evolve
+from sim.agents.planner.duel.voyages.layout import MOST_STOPS
+from sim.engine import NONE
+from sim.game.questions import position_of
 from tests.agents.playing import play
-from tests.empire.fields import at, field
+from tests.empire.fields import at, field, variant
 
 CITIES = {"each": {"city": 1}}
 
@@ -44,3 +54,63 @@ def test_nobody_boards_a_ship_that_can_take_them_nowhere():
     moves = [e for d in game.history for e in d.events if e["event"] == "move" and e["unit"].startswith("ri")]
     assert "0101" not in [move["hexes"][-1] for move in moves]
     assert landings(game)
+
+
+@pytest.mark.parametrize("agent", ["greedy", "search,budget=200"])
+def test_a_ship_shuttles_when_one_load_is_too_few(agent):
+    picture = "R...~~~.C.C.C.C.C ....~~~.......... ....~~~.C.C.C.C.C ~~~~~~~~~~~~~~~~~ ~~~~~~~~~~~~~~~~B"
+    infantry = [f"ri{n} infantry {at(2 + n % 3, 1 + n // 3)}" for n in range(9)]
+    rules = variant()
+    rules["types"]["transport"]["capacity"] = 2
+    game = field(picture, "rt transport 5", *infantry, turns=16, victory=CITIES, rules=rules)
+    play(game, agent, "passive")
+    assert len(landings(game)) >= 4
+
+
+def test_two_ships_share_two_islands_between_them():
+    picture = "C.~~~~~R~~~~~.C C.~~~~~.~~~~~.C ~~~~~~~~~~~~~~~ ~~~~~~~B~~~~~~~"
+    infantry = [f"ri{n} infantry 8" for n in range(6)]
+    game = field(picture, "rt1 transport 7", "rt2 transport 9", *infantry, turns=6, victory=CITIES)
+    play(game, "search,budget=200", "passive")
+    columns = {int(e["hex"][:2]) for d in game.history for e in d.events if e["event"] == "duel"}
+    assert {1, 15} <= columns
+
+
+def test_it_makes_a_crossing_that_is_longer_than_it_usually_looks_ahead():
+    picture = f"R.{'~' * 70}.C ..{'~' * 70}.. ~~{'~' * 70}~~ B~{'~' * 70}~~"
+    rules = variant()
+    del rules["production"]
+    infantry = [f"ri{n} infantry 1" for n in range(3)]
+    game = field(picture, "rt transport 3", *infantry, turns=45, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert any(e["event"] == "duel" for d in game.history for e in d.events)
+
+
+def test_under_fog_a_loaded_ship_sails_for_land_that_it_has_yet_to_find():
+    rows = [f"{left}{'~' * 12}{right}" for left, right in [("..", "...C.")] * 3 + [("R.", ".C...")]]
+    picture = " ".join([*rows, *rows[:3], "~" * 19, "~" * 18 + "B"])
+    infantry = [f"ri{n} infantry 0104" for n in range(4)]
+    game = field(picture, "rt transport 0304", *infantry, turns=16, victory=CITIES, fog=True)
+    play(game, "greedy", "passive")
+    assert [label for label in landings(game) if int(label[:2]) >= 15]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_schedules_add_up_and_more_tries_never_make_them_worse(seed):
+    game = sim.load("empire-islands", seed)
+    agent = sim.make_agent("greedy", seed)
+    while game.turn < 3 + seed or game.phase != "movement":
+        game.apply(agent.act(game.observe(game.side)))
+    outlook = Outlook(position_of(game.observe(game.side)), Whims(seed, 0.0))
+    chart = Overseas(outlook, Campaign(outlook, {}), (), (), 30).chart
+    copies = np.full((COPIES, len(chart.ferries), MOST_STOPS, 2), NONE, np.int64)
+    worths = [evolve(chart, copies, tries, 0.2) for tries in (0, 100, 2000)]
+    assert worths == sorted(worths) and worths[0] < worths[-1]
+    for number, stops in enumerate(copies[0].tolist()):
+        load = chart.sizes[number, chart.takers["aboard"] == number].sum()
+        for call, (berth, wanted) in enumerate(stop for stop in stops if stop[0] != NONE):
+            fetched = (chart.takers["booked"] == number) & (chart.takers["call"] == call)
+            assert chart.sizes[number, fetched].sum() == max(wanted - load, 0)
+            assert np.isfinite(chart.boarding[berth, fetched]).all()
+            assert load != wanted <= chart.ferries["capacity"][number]
+            load = wanted

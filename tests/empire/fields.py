@@ -1,6 +1,9 @@
 """Empire Deluxe positions, drawn as rows of letters."""
 
+from copy import deepcopy
+
 import sim
+from sim.formats.rulesetfile import read_rules
 from tests.positions import position
 
 RULES = "empire-deluxe"
@@ -9,6 +12,11 @@ LETTERS = {name: letter for letter, name in SQUARES.items()} | {"clear": "."}
 SIDES = {"r": "red", "b": "blue", "g": "green", "y": "yellow"}
 LAND, AIR = ["infantry", "armor"], ["fighter", "bomber"]
 SEA = ["transport", "destroyer", "submarine", "cruiser", "battleship", "carrier"]
+
+
+def variant(**changes):
+    """The ruleset as a table to edit."""
+    return deepcopy(dict(read_rules(RULES).document)) | changes
 
 
 def at(column, row=1):

@@ -1,7 +1,5 @@
 """What a side sees, and what happens when it meets what it could not."""
 
-from copy import deepcopy
-
 import numpy as np
 import pytest
 
@@ -10,18 +8,13 @@ from sim.engine.fog.redaction import known_to
 from sim.engine.fog.sight import cells_seen
 from sim.engine.overlays.control import holdings_of
 from sim.engine.state.state import State
-from sim.formats.rulesetfile import read_rules
 from sim.game.questions import position_of
-from tests.empire.fields import AIR, RULES, SEA, at, counter, field, fought, moving, next_turn
+from tests.empire.fields import AIR, SEA, at, counter, field, fought, moving, next_turn, variant
 from tests.empire.worlds import played, random_world
 
 
 def seen(game, side="red"):
     return [id for id, unit in game.observe(side).units.items() if unit.side != side]
-
-
-def variant(**changes):
-    return deepcopy(dict(read_rules(RULES).document)) | changes
 
 
 def test_without_fog_every_square_and_unit_is_shown():

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from sim.agents.planner.duel.outlook import Jitter, Outlook
+from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.board.board import Layer
 from sim.engine import Position, buildable, output, work_in_hand
@@ -12,12 +12,12 @@ from sim.paths import UNREACHED
 
 _TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
 _HOLDINGS_A_FERRY = 2
-_HOLDINGS_A_FLYER = 2
+_HOLDINGS_A_FLYER = 1.5
 _TAKERS_A_HOLDING = 2
 _TAKERS_A_FERRY = 3
 
 
-def choose_type(state: Position, cell: int, jitter: Jitter) -> str:
+def choose_type(state: Position, cell: int, whims: Whims) -> str:
     """The most needed role that there is time to use; within it, the type least invested in."""
     rate, turns_left = max(float(output(state, cell)), 1e-9), state.scenario.turns - state.turn + 1
     turns = {type: work / rate for type, work in buildable(state, cell).items()}
@@ -25,7 +25,7 @@ def choose_type(state: Position, cell: int, jitter: Jitter) -> str:
     timely = [type for type in turns if turns[type] + _TURNS_OF_USE[role_of(state, type)] < turns_left]
     if timely in ([], [quickest]):
         return quickest
-    outlook, works = Outlook(state, jitter), work_in_hand(state)
+    outlook, works = Outlook(state, whims), work_in_hand(state)
     types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
     types.update(works[own][0] for own in outlook.holdings if own in works)
     for role in _needs(outlook, Counter(role_of(state, type) for type in types.elements())):
@@ -36,8 +36,8 @@ def choose_type(state: Position, cell: int, jitter: Jitter) -> str:
             and (role is not Role.FERRY or _leads_overseas(outlook, cell, type))
         ]
         if fit:
-            whims = dict(zip(fit, jitter(len(fit)), strict=True))
-            return min(fit, key=lambda type: (types[type] + 1 + whims[type]) * price(state, type) ** 2)
+            fancy = dict(zip(fit, whims.jitter(len(fit)), strict=True))
+            return min(fit, key=lambda type: (types[type] + 1 + fancy[type]) * price(state, type) ** 2)
     return quickest
 
 

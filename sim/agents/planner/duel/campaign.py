@@ -15,21 +15,16 @@ from sim.scenario.scenario import NOBODY
 _CROWDING = 2.5  # turns that a taker would rather travel than join one more hit's worth of friends
 _FRONTIER_SPACING = 7
 _FRONTIER_DELAY = 4.0
-_FREE, _HELD, _RUMOURED = (1.0, 1.0), (1.5, 3.0), (0.8, 0.8)  # the prize and effort of each kind of aim
 _SPARE_SCOUTS = 2
 
 
 class Aim(NamedTuple):
-    """`wanted` is in hits; `delay` is in turns, and makes it seem further off.
-
-    It should yield a `prize` of so many holdings, of which half are won by an `effort` of so many takers.
-    """
+    """`wanted` is in hits; `delay` is in turns, and makes it seem further off."""
 
     cell: int
     wanted: int
     delay: float
-    prize: float = 0.0
-    effort: float = 0.0
+    is_prize: bool = True  # or may be one
     scouting: bool = False
 
 
@@ -78,16 +73,13 @@ class Campaign:
 
 def _aims(outlook: Outlook) -> list[Aim]:
     state = outlook.state
-    aims = [
-        Aim(cell, 2, 0, *_FREE) if state.control[cell] == NOBODY else Aim(cell, 6, 1, *_HELD)
-        for cell in outlook.prizes
-    ]
+    aims = [Aim(cell, 2, 0) if state.control[cell] == NOBODY else Aim(cell, 6, 1) for cell in outlook.prizes]
     aims += [
-        Aim(state.at[enemy], 2 * state.hits_left(enemy), 0)
+        Aim(state.at[enemy], 2 * state.hits_left(enemy), 0, is_prize=False)
         for enemy in outlook.enemies
         if threatens(outlook, state, enemy)
     ]
-    return aims + [Aim(cell, 1, _FRONTIER_DELAY, *_RUMOURED, scouting=True) for cell in _frontier(outlook)]
+    return aims + [Aim(cell, 1, _FRONTIER_DELAY, scouting=True) for cell in _frontier(outlook)]
 
 
 def _frontier(outlook: Outlook) -> list[int]:

@@ -1,105 +1,112 @@
-"""One turn's work for the ferries: whom each fetches, where it takes them, and who goes ashore."""
+"""The ferries' schedules, and this turn's orders from them: who boards, where each sails, and who lands."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.agents.planner.duel.campaign import Campaign
+from sim.agents.planner.duel.charting import Overseas, load_of
 from sim.agents.planner.duel.escorting import repair_order, scouting_order
-from sim.agents.planner.duel.outlook import Order, Outlook, Turns
-from sim.agents.planner.duel.prospects import Prospects
+from sim.agents.planner.duel.outlook import Order, Outlook
 from sim.agents.planner.duel.roles import Role
-from sim.agents.planner.duel.shipping import Pickup, landing_worths, plan_pickup, takers_aboard
-from sim.engine import ASHORE, Position
+from sim.agents.planner.duel.voyages.evolving import COPIES, evolve
+from sim.agents.planner.duel.voyages.layout import BERTH, MOST_STOPS
+from sim.agents.planner.kernels.layout import NONE
+from sim.engine import Position
 
-_OVER_THE_HORIZON = 0.1  # holdings: what a taker may hope to win in a land that is yet to be found
-_NOT_WORTH_A_VOYAGE = 0.01  # holdings for each taker, while there is more to explore
-_ARRIVED, _PASSING = 0.25, 0.75  # of its worth at the best landing, for which a taker goes ashore where it is
-_IDLE_WALK = 0.5  # what a turn of an idle taker's walking is worth, in turns of a ferry's
-_TETHER = 3  # turns from a holding, within which an idle ferry explores
+_TETHER = 8  # turns from a holding, within which an idle ferry explores
+_HEAT = 0.2  # holdings
+_LEAST_TRIES = 400
+_LEAST_BERTHS, _MOST_BERTHS, _TRIES_A_BERTH = 20, 96, 100
+
+
+class Stop(NamedTuple):
+    """Where a ferry calls, and the places that are to be filled when it leaves."""
+
+    cell: int
+    load: int
+
+
+Schedules = dict[int, list[Stop]]
+"""By ferry. Each turn's planning starts from the last turn's, so that a ferry keeps to its voyage."""
 
 
 class Ferrying:
-    def __init__(self, outlook: Outlook, campaign: Campaign) -> None:
-        self._outlook, self._campaign = outlook, campaign
-        self._is_dark = bool(outlook.unexplored.any())
-        self._pickups: dict[int, Pickup] = {}
-        self._landing_places: dict[int, int] = {}
-        self._onward: Turns | None = None  # a ferry's turns to where it would take a full load
+    def __init__(
+        self, outlook: Outlook, campaign: Campaign, engaged: Collection[int], schedules: Schedules, tries: int
+    ) -> None:
+        """It brings `schedules` up to date, with so many more `tries` than the quick setting makes."""
+        self._outlook, self._campaign, self._schedules = outlook, campaign, schedules
+        self._loads = {ferry: load_of(outlook, outlook.state, ferry) for ferry in outlook.own(Role.FERRY)}
+        self._calls: dict[int, tuple[int, int]] = {}  # each passenger's ferry, and the number of the stop
+        # The same agent may have played on another map.
+        earlier = [
+            [s for s in schedules.get(ferry, ()) if s.cell < outlook.grid.size] for ferry in self._loads
+        ]
+        schedules.update({ferry: [] for ferry in self._loads})
+        if self._loads and outlook.own(Role.TAKER):
+            berths = min(_LEAST_BERTHS + (_LEAST_TRIES + tries) // _TRIES_A_BERTH, _MOST_BERTHS)
+            overseas = Overseas(
+                outlook, campaign, engaged, [s.cell for each in earlier for s in each], berths
+            )
+            self._shores = overseas.shores
+            self._improve(overseas, earlier, _LEAST_TRIES + tries)
 
-    @cached_property
-    def _prospects(self) -> Prospects:
-        walker = min(self._outlook.own(Role.TAKER), key=self._outlook.pace)
-        return Prospects(self._outlook, self._campaign.aims, self._campaign.walks(walker))
+    def _improve(self, overseas: Overseas, earlier: list[list[Stop]], tries: int) -> None:
+        berths, copies = self._shores.berths, np.full((COPIES, len(earlier), MOST_STOPS, 2), NONE, np.int64)
+        for number, stops in enumerate(earlier):
+            for slot, (cell, load) in enumerate(stops):
+                copies[0, number, slot] = self._outlook.grid.distances(cell, berths).argmin(), load
+        overseas.chart.ferries["heading"] = copies[0, :, 0, BERTH]
+        evolve(overseas.chart, copies, tries, _HEAT)
+        for ferry, rows in zip(overseas.ferries, copies[0].tolist(), strict=True):
+            self._schedules[ferry] = [Stop(berths[berth], load) for berth, load in rows if berth != NONE]
+        bookings = overseas.chart.takers[["booked", "call"]].tolist()
+        for unit, (number, call) in zip(overseas.units, bookings, strict=False):
+            if number != NONE:
+                self._calls[unit] = overseas.ferries[number], call
 
-    def stay_ashore(self, ferry: int, spare: Sequence[int]) -> dict[int, Order]:
-        """Orders for the takers that would win more where they are than wherever a ferry could take them."""
-        state, prospects = self._outlook.state, self._prospects
-        abroad = max(self._best_worth(state, ferry), _OVER_THE_HORIZON * self._is_dark)
-        worths = prospects.worth(1, [state.at[unit] for unit in spare])
-        staying = [unit for unit, worth in zip(spare, worths, strict=True) if worth > abroad]
-        return dict.fromkeys(staying, Order(prospects.to_nearest()))
-
-    def book(self, ferry: int, waiting: Sequence[int]) -> dict[int, Order]:
-        """Orders for the takers that a ferry is to fetch."""
-        outlook, state = self._outlook, self._outlook.state
-        place = self._landing_place(state, ferry, state.units[ferry].kind.capacity)
-        if place is None and not scouting_order(outlook, state, ferry):  # it could take them nowhere
-            return {}
-        self._onward = outlook.turns_to(ferry, [] if place is None else [place])
-        if not (pickup := plan_pickup(outlook, ferry, waiting, self._onward)):
-            return {}
-        self._pickups[ferry], quay = pickup, outlook.beside([pickup.cell])
-        return {unit: Order(outlook.turns_to(unit, quay), ferry=ferry) for unit in pickup.passengers}
-
-    def queue(self, waiting: Sequence[int]) -> dict[int, Order]:
-        """Takers that no ferry has room for walk to the shore from which the crossing is shortest."""
-        outlook, orders = self._outlook, {}
-        if self._onward is None:
-            return {}
-        for unit in waiting:
-            turns = _IDLE_WALK * outlook.turns_to(unit, [outlook.state.at[unit]]) + self._onward
-            if turns.min() < np.inf:
-                orders[unit] = Order(outlook.turns_to(unit, outlook.beside([int(turns.argmin())])))
+    def passengers(self, units: Sequence[int], is_next: bool) -> dict[int, Order]:
+        """Orders for those that are to be fetched: at a ferry's next stop, or else at a later one."""
+        orders = {}
+        for unit in units:
+            ferry, call = self._calls.get(unit, (NONE, NONE))
+            if ferry != NONE and (call == 0) == is_next:
+                quay = self._shores.quay(self._schedules[ferry][call].cell)
+                orders[unit] = Order(self._outlook.turns_to(unit, quay), ferry=ferry if is_next else None)
         return orders
 
+    def queue(self, units: Sequence[int]) -> dict[int, Order]:
+        """Takers that no ferry has room for wait where others are to be fetched."""
+        berths = sorted({self._schedules[ferry][call].cell for ferry, call in self._calls.values()})
+        quays = [cell for berth in berths for cell in self._shores.quay(berth)]
+        ways = {unit: self._outlook.turns_to(unit, quays) for unit in units if quays}
+        at = self._outlook.state.at
+        return {unit: Order(turns) for unit, turns in ways.items() if turns[at[unit]] < np.inf}
+
     def voyage(self, state: Position, ferry: int) -> Order | None:
-        outlook, pickup = self._outlook, self._pickups.get(ferry)
-        if pickup and any(state.carrier[unit] == ASHORE for unit in pickup.passengers):
-            return Order(outlook.turns_to(ferry, [pickup.cell]))
-        if not (cargo := takers_aboard(outlook, state, ferry)):
-            home = outlook.turns_to(ferry, outlook.holdings)
-            near_home = scouting_order(outlook, state, ferry) if home[state.at[ferry]] <= _TETHER else None
-            return repair_order(outlook, state, ferry) or near_home or Order(home)
-        if (place := self._landing_place(state, ferry, len(cargo))) is None:
+        """Ask once, after this turn's passengers have boarded or landed."""
+        outlook, stops, load = self._outlook, self._schedules[ferry], load_of(self._outlook, state, ferry)
+        if stops and (load >= stops[0].load if stops[0].load > self._loads[ferry] else load <= stops[0].load):
+            del stops[0]
+            self._loads[ferry] = load
+        if stops:
+            return Order(outlook.turns_to(ferry, [stops[0].cell]), stops[0].cell in self._shores.hopes)
+        if load:
             return scouting_order(outlook, state, ferry)
-        self._landing_places[ferry] = place
-        self._prospects.send(len(cargo), place)
-        return Order(outlook.turns_to(ferry, [place]))
+        home = outlook.turns_to(ferry, outlook.holdings)
+        has_strayed = _TETHER < home[state.at[ferry]] < np.inf
+        near_home = None if has_strayed else scouting_order(outlook, state, ferry)
+        return repair_order(outlook, state, ferry) or near_home or Order(home)
 
-    def land(self, state: Position, ferry: int, cargo: Sequence[int]) -> dict[int, Order]:
-        """Orders for those that would do about as well here as anywhere that the ferry could take them."""
-        prospects, here, place = self._prospects, state.at[ferry], self._landing_places.get(ferry)
-        if not (cargo and prospects.worth(1, [here])[0]):
-            return {}
-        if place is not None:
-            prospects.send(-len(cargo), place)
-        landing: list[int] = []
-        for unit in cargo:
-            elsewhere = self._best_worth(state, ferry) * (_ARRIVED if place == here else _PASSING)
-            if prospects.worth(1, [here])[0] < max(elsewhere, _NOT_WORTH_A_VOYAGE * self._is_dark):
-                break
-            landing.append(unit)
-            prospects.send(1, here)
-        if place is not None:
-            prospects.send(len(cargo) - len(landing), place)
-        return dict.fromkeys(landing, Order(prospects.to_nearest())) | self._campaign.assign(state, landing)
-
-    def _best_worth(self, state: Position, ferry: int) -> float:
-        return max(landing_worths(self._outlook, self._prospects, state, ferry, 1).values(), default=0.0)
-
-    def _landing_place(self, state: Position, ferry: int, takers: int) -> int | None:
-        worths = landing_worths(self._outlook, self._prospects, state, ferry, takers)
-        best = max(worths, key=worths.__getitem__, default=None)
-        return None if best is None or worths[best] <= _NOT_WORTH_A_VOYAGE * takers * self._is_dark else best
+    def landing(self, state: Position, unit: int) -> Order | None:
+        """For a taker aboard, if its ferry is at a stop to land some, or beside it and as well placed."""
+        outlook, ferry = self._outlook, state.carrier[unit]
+        stops = self._schedules.get(ferry)
+        if not stops or stops[0].load >= min(load_of(outlook, state, ferry), self._loads[ferry]):
+            return None
+        here, there, walks = state.at[ferry], stops[0].cell, self._shores.to_aims
+        if outlook.grid.distance(here, there) > 1 or not walks[here] <= walks[there] < np.inf:
+            return None
+        return self._campaign.assign(state, [unit]).get(unit) or Order(walks)

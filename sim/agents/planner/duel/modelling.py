@@ -78,7 +78,7 @@ class LandWar:
         self.model = Model(
             war,
             squares,
-            self._holdings(),
+            holding_records(state, self._usual),
             takers,
             *state.terrain.cost_arrays(),
             state.cached(TERRAIN, ("covers", state.profile[pattern]), _covers, state, state.profile[pattern]),
@@ -117,20 +117,6 @@ class LandWar:
         taker["side"], taker["costs"] = counter.side != state.phasing, cost_class(state, unit)
         return taker.tobytes()
 
-    def _holdings(self) -> Records:
-        """Each is supposed to build the cheapest takers, after what it has in hand."""
-        state, side, cells = self.state, self.state.phasing, self.cells
-        blank, works = state.cached(TERRAIN, ("works", self._usual), _works, state, cells, self._usual)
-        holdings, control, builds = copied(blank), state.control, state.builds
-        holdings["owner"] = [NEUTRAL if control[cell] == NOBODY else control[cell] != side for cell in cells]
-        holdings["wait"] = [
-            max(turns[builds[cell]] - state.work_done[cell] / rate, 1)
-            if builds and builds[cell] != NONE
-            else period + (control[cell] != side)
-            for cell, period, (rate, turns) in zip(cells, blank["period"].tolist(), works, strict=True)
-        ]
-        return holdings
-
     def steps(self, log: list[list[int]]) -> list[Step]:
         """The marches and the attack in a log of the model's decisions."""
         return [
@@ -138,6 +124,21 @@ class LandWar:
             for (number, deed), rows in groupby(log, lambda row: (row[0], row[2]))
             if deed != STAYED
         ]
+
+
+def holding_records(state: Position, usual: str) -> Records:
+    """Each is supposed to build the cheapest takers, after what it has in hand."""
+    side, cells = state.phasing, holding_cells(state)
+    blank, works = state.cached(TERRAIN, ("works", usual), _works, state, cells, usual)
+    holdings, control, builds = copied(blank), state.control, state.builds
+    holdings["owner"] = [NEUTRAL if control[cell] == NOBODY else control[cell] != side for cell in cells]
+    holdings["wait"] = [
+        max(turns[builds[cell]] - state.work_done[cell] / rate, 1)
+        if builds and builds[cell] != NONE
+        else period + (control[cell] != side)
+        for cell, period, (rate, turns) in zip(cells, blank["period"].tolist(), works, strict=True)
+    ]
+    return holdings
 
 
 def _works(state: Position, cells: list[int], usual: str) -> tuple[Records, list[tuple[float, list[float]]]]:

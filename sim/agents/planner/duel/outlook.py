@@ -1,6 +1,7 @@
 """The position as the phasing side knows it, with the journey times that plans are made from."""
 
-from collections.abc import Callable, Iterable, Sequence
+import random
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +18,24 @@ Turns = NDArray[np.float64]
 """`[cell]`: turns of travel; inf where there is no way."""
 Gait = tuple[int, bool, int]
 """Units with the same gait take the same time over any journey."""
-Jitter = Callable[[int], NDArray[np.float64]]
-"""So many small random numbers, which break ties and give variety."""
+
+
+class Whims:
+    """A player's own chance."""
+
+    def __init__(self, seed: int, noise: float) -> None:
+        self._random, self._noise = random.Random(seed), noise
+
+    def seed(self) -> int:
+        return int(self._random.random() * 2**48)
+
+    def draws(self, count: int) -> NDArray[np.float64]:
+        """So many numbers from 0 to 1."""
+        return np.array([self._random.random() for _ in range(count)])
+
+    def jitter(self, count: int) -> NDArray[np.float64]:
+        """So many small numbers, which break ties and give variety."""
+        return self.draws(count) * self._noise
 
 
 @dataclass(frozen=True)
@@ -53,9 +70,9 @@ def _offsets_within(offsets: Sequence[int], steps: int) -> NDArray[np.int64]:
 
 
 class Outlook:
-    def __init__(self, state: Position, jitter: Jitter) -> None:
+    def __init__(self, state: Position, whims: Whims) -> None:
         self.state = state
-        self.jitter = jitter
+        self.whims, self.jitter = whims, whims.jitter
         self.grid = state.terrain.grid
         self.side = side = state.phasing
         self.turns_left = state.scenario.turns - state.turn + 1

@@ -1,16 +1,15 @@
 """A movement phase: first the land war for holdings, and then every unit that has no part in it."""
 
-import random
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.agents.planner.duel.building import choose_type
+from sim.agents.planner.duel.ferrying import Schedules
 from sim.agents.planner.duel.kernels.layout import Mind
 from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
 from sim.agents.planner.duel.mustering import muster
-from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.plan import Plan
 from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.steering import best_attack, best_move
@@ -31,6 +30,8 @@ from sim.game.actions import Action, Attack, Build, Move
 
 _TIE_BREAK = 1e-4
 _HEAT = 0.5  # for each unit of noise
+_TRIES_A_PLAYOUT = 3  # changes to the ferries' schedules
+_AFTERTHOUGHT = 4  # times fewer of them, when news comes later in the turn
 _MOST_STEPS = 8  # that a taker is supposed to make in a turn
 
 
@@ -38,8 +39,8 @@ class Duellist:
     """`noise` blurs its judgement. `playouts` are for each turn."""
 
     def __init__(self, seed: int, noise: float, playouts: int = 0) -> None:
-        self._random = random.Random(seed)
-        self._noise, self._heat, self._playouts = noise + _TIE_BREAK, _HEAT * noise, playouts
+        self._whims, self._heat, self._playouts = Whims(seed, noise + _TIE_BREAK), _HEAT * noise, playouts
+        self._schedules: Schedules = {}
         self._moment: tuple[object, ...] = ()
         self._begin()
 
@@ -58,13 +59,10 @@ class Duellist:
         self._plan: Plan | None = None
         self._last: tuple[int, list[int]] | None = None  # who acted, and what all had spent before
 
-    def _jitter(self, count: int) -> NDArray[np.float64]:
-        return np.array([self._random.random() * self._noise for _ in range(count)])
-
     def build(self, state: Position) -> Action | None:
         for cell in holdings_of(state, state.phasing) if state.builds else ():
             if state.builds[cell] == NONE and buildable(state, cell):
-                return Build(state.label(cell), choose_type(state, cell, self._jitter))
+                return Build(state.label(cell), choose_type(state, cell, self._whims))
         return None
 
     def move(self, state: Position) -> Action | None:
@@ -113,7 +111,7 @@ class Duellist:
         if len(holdings_of(state, state.phasing)) == len(holding_cells(state)):
             self._aims = {}
             return []
-        war, seed = LandWar(state, units), int(self._random.random() * 2**48)
+        war, seed = LandWar(state, units), self._whims.seed()
         model, aims = war.model, muster(war.model)
         self._aims = {units[number - 1]: war.cells[slot] for number, slot in aims.items()}
         idle = [at for at, unit in enumerate(units, 1) if at not in aims or unit in self._done]
@@ -126,7 +124,8 @@ class Duellist:
         if all(unit in self._aims or not ticks_left(state, unit) for unit in state.forces[state.phasing]):
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
-            self._plan = Plan(Outlook(state.frozen(), self._jitter), self._aims)
+            tries = _TRIES_A_PLAYOUT * self._playouts // (1 if self._plan is None else _AFTERTHOUGHT)
+            self._plan = Plan(Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries)
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]

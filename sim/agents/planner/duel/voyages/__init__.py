@@ -1,0 +1,1 @@
+"""The kernels that plan the ferries' voyages."""
