@@ -24,7 +24,7 @@ from sim.agents.planner.rides import Banned, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights, wobble
 from sim.core.errors import IllegalAction
-from sim.engine import Position, Trip, Verb, breakthroughs, legal, order, why_not
+from sim.engine import NONE, Position, Trip, Verb, breakthroughs, legal, order, why_not
 from sim.game.actions import END_PHASE, Action, Move, SpecialMove
 from sim.game.game import View
 from sim.game.questions import glance_at
@@ -214,11 +214,9 @@ def _last_resort(state: Position) -> Action:
 def _end_of(state: Position, wanted: Order) -> int | None:
     """Where an order would leave its unit; None if it is not legal after all."""
     unit, cell, by, via = wanted
-    moves = state.scenario.rules.special_moves
-    given = (
-        order(Verb.SPECIAL_MOVE, unit, cell, list(moves).index(by)) if by else order(Verb.MOVE, unit, cell)
-    )
+    rules, verb = state.scenario.rules, Verb.SPECIAL_MOVE if by else Verb.MOVE
+    given = order(verb, unit, cell, rules.move_numbers[by] if by else NONE)
     if why_not(state, given, (), () if by else via):
         return None
     is_held = state.enemy_holds(cell, state.phasing)
-    return Trip(state, unit, moves[by]).plan(cell).ride[-1] if by and is_held else cell
+    return Trip(state, unit, rules.special_moves[by]).plan(cell).ride[-1] if by and is_held else cell

@@ -11,10 +11,10 @@ from sim.engine.overlays.control import holdings_of
 from sim.engine.procedures.changes import enter, hurt
 from sim.engine.procedures.referee import Deed, Referee
 from sim.engine.stacking import has_room
-from sim.engine.state.aspects import RULES, TERRAIN
+from sim.engine.state.aspects import BOOKINGS, RULES, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.engine.state.works import set_work, work_at, work_in_hand
+from sim.engine.state.works import set_work, type_built, work_in_hand
 from sim.rules.facts import Exact
 from sim.scenario.units import Unit
 
@@ -52,11 +52,8 @@ def _why_not_build(state: Position, cell: int, type: str) -> Code | None:
         return "builds-nothing"
     if type not in buildable(state, cell):
         return "cannot-build"
-    return (
-        "already-building"
-        if state.was_ordered[cell] or work_in_hand(state).get(cell, " ")[0] == type
-        else None
-    )
+    is_begun = state.builds[cell] != NONE and type_built(state, cell) == type
+    return "already-building" if state.was_ordered[cell] or is_begun else None
 
 
 def build_orders(state: Position) -> list[int]:
@@ -98,23 +95,22 @@ def work(referee: Referee) -> None:
             if state.damage[unit]:
                 hurt(referee, unit, -min(holdings.repairs, state.damage[unit]), "repair")
         if state.builds and state.builds[cell] != NONE:
-            _work_on_order(referee, cell, *work_at(state, cell))
+            _work_on_order(referee, cell, type_built(state, cell))
 
 
-def _work_on_order(referee: Referee, cell: int, type: str, done: Exact) -> None:
+def _work_on_order(referee: Referee, cell: int, type: str) -> None:
     """An order lapses if the holding can no longer build its type. A finished unit waits for room."""
-    state = referee.state
-    needed, done = buildable(state, cell).get(type), done + output(state, cell)
-    if needed is not None and done >= needed:
+    state, parts = referee.state, referee.state.scenario.work_parts
+    if (needed := buildable(state, cell).get(type)) is None:
+        set_work(state, cell, None)
+        return
+    state.work_done[cell] = min(state.work_done[cell] + int(output(state, cell) * parts), needed * parts)
+    state.changed(BOOKINGS)
+    if state.work_done[cell] == needed * parts:
         counter = new_unit(state, state.phasing, type, batch=state.turn)
         if has_room(state, state.scenario.profiles.of(counter), cell):
             set_work(state, cell, None)
             enter(referee, state.recruit([counter]), cell, "built")
-            return
-    if needed is None:
-        set_work(state, cell, None)
-    else:
-        set_work(state, cell, type, min(done, needed))
 
 
 def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:

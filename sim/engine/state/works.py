@@ -12,22 +12,20 @@ from sim.engine.state.state import State
 from sim.rules.facts import Exact
 
 
-def work_at(state: Position, cell: int) -> tuple[str, Exact]:
-    """The type that a busy holding is building, and the turns of work done."""
-    parts, done = state.scenario.work_parts, state.work_done[cell]
-    return list(state.scenario.rules.data.types)[state.builds[cell]], done if parts == 1 else simplest(
-        Fraction(done, parts)
-    )
+def type_built(state: Position, cell: int) -> str:
+    """By a busy holding."""
+    return list(state.scenario.rules.data.types)[state.builds[cell]]
 
 
 def work_in_hand(state: Position) -> dict[int, tuple[str, Exact]]:
-    """`work_at` each busy holding."""
+    """For each busy holding, the type that it is building and the turns of work done."""
     return state.cached(BOOKINGS, "work in hand", _work_in_hand, state) if state.builds else {}
 
 
 def _work_in_hand(state: Position) -> dict[int, tuple[str, Exact]]:
     cells = (np.frombuffer(state.builds, np.int16) != NONE).nonzero()[0].tolist()
-    return {cell: work_at(state, cell) for cell in cells}
+    parts, done = state.scenario.work_parts, state.work_done
+    return {cell: (type_built(state, cell), simplest(Fraction(done[cell], parts))) for cell in cells}
 
 
 def set_work(state: State, cell: int, type: str | None, done: Exact = 0) -> None:
