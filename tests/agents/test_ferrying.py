@@ -12,7 +12,7 @@ from sim.agents.planner.duel.voyages.layout import MOST_STOPS
 from sim.engine import NONE
 from sim.game.questions import position_of
 from tests.agents.playing import play
-from tests.empire.fields import at, field, variant
+from tests.empire.fields import at, field, moving, variant
 
 CITIES = {"each": {"city": 1}}
 
@@ -114,3 +114,22 @@ def test_schedules_add_up_and_more_tries_never_make_them_worse(seed):
             assert np.isfinite(chart.boarding[berth, fetched]).all()
             assert load != wanted <= chart.ferries["capacity"][number]
             load = wanted
+
+
+def objective_overseas(start):
+    """Without holdings, a ship could sail into the objective."""
+    rules = variant()
+    for table in ("holdings", "production", "output", "fog"):
+        del rules[table]
+    rules["movement"]["takes_control"] = ["land"]
+    rules["ban"] = [ban for ban in rules["ban"] if ban["id"] != "city-attack"]
+    units = [f"rt transport {start}", f"ri infantry {start}"]
+    return field(".~~~~~B ~~~~~~~", *units, turns=8, victory=CITIES, rules=rules)
+
+
+def test_a_ship_keeps_off_the_objective_that_its_cargo_is_to_take():
+    afar, inside = objective_overseas(2), objective_overseas(6)
+    moving(inside).apply(sim.Move("rt", "0701"))
+    for game in (afar, inside):
+        play(game, "greedy", "passive")
+        assert landings(game)[:1] == ["0701"]

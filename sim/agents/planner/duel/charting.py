@@ -151,6 +151,7 @@ class Overseas:
         harbours = np.zeros(len(berths), HARBOUR)
         harbours["width"] = [len(self.shores.quay(berth)) or 2 for berth in berths]
         harbours["loads"], harbours["lands"] = (boarding < np.inf).any(axis=1), to_aims < np.inf
+        harbours["lands"][np.isin(berths, outlook.prizes)] = False  # cargo cannot step onto its ferry's hex
         for enemy in outlook.enemies:
             if outlook.role(enemy) is Role.ESCORT:
                 steps = outlook.grid.distances(outlook.state.at[enemy], berths)

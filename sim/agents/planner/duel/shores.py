@@ -32,7 +32,7 @@ class Shores:
         walking = np.where(
             outlook.unexplored | state.terrain.holdings, np.inf, np.minimum(to_aims, self.to_takers)
         )
-        walking[list(hopes)] = BLIND_WALK
+        walking[list(hopes)], walking[outlook.prizes] = BLIND_WALK, np.inf
         walking[~enterable(state.terrain, state.profile[ferries[0]].words)] = np.inf
         homes = [state.at[ferry] for ferry in ferries]
         sailing = outlook.turns_to(ferries[0], homes)
