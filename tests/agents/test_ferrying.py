@@ -133,3 +133,12 @@ def test_a_ship_keeps_off_the_objective_that_its_cargo_is_to_take():
     for game in (afar, inside):
         play(game, "greedy", "passive")
         assert landings(game)[:1] == ["0701"]
+
+
+def test_takers_board_where_one_that_no_ship_carries_is_not_in_the_way():
+    rules = variant()
+    rules["types"]["transport"] |= {"move": 1, "carries": {"infantry": 1}}
+    units = ["rt transport 0302", "ra armor 0202", "ri infantry 0102"]
+    game = field("~~~~~~.C R.~~~~.B", *units, turns=12, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)

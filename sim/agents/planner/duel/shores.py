@@ -27,7 +27,11 @@ class Shores:
         self._outlook, self.to_aims, hopes = outlook, to_aims, _hopes(outlook)
         self._land = enterable(state.terrain, state.profile[walker].words) & ~outlook.unexplored
         self._land[outlook.prizes] = False
-        ours = [state.at[unit] for unit in outlook.own(Role.TAKER)] + outlook.holdings
+        takers = outlook.own(Role.TAKER)
+        shipped = {type for ferry in ferries for type in state.units[ferry].kind.carries}
+        staying = {state.at[unit] for unit in takers if state.units[unit].type not in shipped}
+        self._land[list(staying.difference(outlook.holdings))] = False  # they would block a quay for ever
+        ours = [state.at[unit] for unit in takers] + outlook.holdings
         self.to_takers = outlook.turns_to(walker, sorted({cell for cell in ours if self._land[cell]}))
         walking = np.where(
             outlook.unexplored | state.terrain.holdings, np.inf, np.minimum(to_aims, self.to_takers)
