@@ -142,3 +142,21 @@ def test_takers_board_where_one_that_no_ship_carries_is_not_in_the_way():
     game = field("~~~~~~.C R.~~~~.B", *units, turns=12, victory=CITIES, rules=rules)
     play(game, "greedy", "passive")
     assert landings(game)
+
+
+def test_nobody_boards_a_ship_that_cannot_move():
+    rules = variant()
+    rules["types"]["hulk"] = rules["types"]["transport"] | {"move": 0}
+    units = ["rh hulk 3", "ri infantry 2", "rt transport 0103"]
+    game = field("..~~~~.C ..~~~~.. ~~~~~~.B", *units, turns=14, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)
+
+
+@pytest.mark.parametrize("carrier", [{}, {"tags": ["air"], "range": 90}])
+def test_takers_step_off_a_carrier_that_keeps_no_schedule(carrier):
+    rules = variant()
+    rules["types"]["transport"] |= carrier | {"move": 0}
+    game = field("~..C ~..B", "rt transport 1", "ri infantry 1", turns=5, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)

@@ -103,7 +103,9 @@ class Ferrying:
     def landing(self, state: Position, unit: int) -> Order | None:
         """For a taker aboard, if its ferry is at a stop to land some, or beside it and as well placed."""
         outlook, ferry = self._outlook, state.carrier[unit]
-        stops = self._schedules.get(ferry)
+        if ferry not in self._loads:  # no voyage is planned for an aircraft with a range, say
+            return self._campaign.assign(state, [unit]).get(unit)
+        stops = self._schedules[ferry]
         if not stops or stops[0].load >= min(load_of(outlook, state, ferry), self._loads[ferry]):
             return None
         here, there, walks = state.at[ferry], stops[0].cell, self._shores.to_aims

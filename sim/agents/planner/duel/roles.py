@@ -25,9 +25,8 @@ def _role(rules: Rules, type: str) -> Role:
         return Role.FLYER
     if _takes(rules, type):
         return Role.TAKER
-    return (
-        Role.FERRY if kind.capacity and any(_takes(rules, cargo) for cargo in kind.carries) else Role.ESCORT
-    )
+    carries_takers = kind.capacity and any(_takes(rules, cargo) for cargo in kind.carries)
+    return Role.FERRY if carries_takers and kind.move != 0 else Role.ESCORT
 
 
 def _takes(rules: Rules, type: str) -> bool:
