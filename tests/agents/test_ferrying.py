@@ -160,3 +160,14 @@ def test_takers_step_off_a_carrier_that_keeps_no_schedule(carrier):
     game = field("~..C ~..B", "rt transport 1", "ri infantry 1", turns=5, victory=CITIES, rules=rules)
     play(game, "greedy", "passive")
     assert landings(game)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_ship_and_an_aircraft_each_carry_by_a_way_that_is_open_to_it(order):
+    rules = variant()
+    rules["types"]["airship"] = rules["types"]["transport"] | {"tags": ["air"]}
+    picture = "~.~~~~~.......C ..~~~~~........ ~~~~~~~......CB"
+    loads = [["ra airship 1", "ri1 infantry 1"], ["rt transport 3", "ri2 infantry 3"]][::order]
+    game = field(picture, *loads[0], *loads[1], turns=16, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert {"ra", "rt"} <= {e["unit"] for d in game.history for e in d.events if e["event"] == "move"}

@@ -72,7 +72,7 @@ class Overseas:
         aims, places, boarding = self._aim_records(), self._places(takers), self._boarding(takers)
         to_aims, sailing = places["turns"][len(aims) : -len(takers), 0], self._sailing()
         ferries, harbours = self._ferry_records(), self._harbours(boarding, to_aims)
-        nearest = float((sailing[ferries["home"]] + to_aims).min())
+        nearest = float((sailing[ferries["way"], ferries["home"]] + to_aims).min())
         horizon = int(min(outlook.turns_left, _HORIZON + nearest))
         self.chart = Chart(
             self._sea(horizon), aims, places, harbours, ferries, _taker_records(takers, len(places)),
@@ -163,13 +163,19 @@ class Overseas:
         ferries["heading"] = NONE
         ferries["home"] = [self.shores.berths.index(state.at[ferry]) for ferry in self.ferries]
         ferries["capacity"] = [places_free(state, u) + load_of(outlook, state, u) for u in self.ferries]
-        ferries["slowness"] = [outlook.pace(self.ferries[0]) / outlook.pace(ferry) for ferry in self.ferries]
+        for way, fleet in enumerate(self.shores.fleets.values()):
+            for ferry in fleet:
+                record = ferries[self.ferries.index(ferry)]
+                record["way"], record["slowness"] = way, outlook.pace(fleet[0]) / outlook.pace(ferry)
         return ferries
 
     def _sailing(self) -> Records:
-        berths = self.shores.berths
-        turns = [self._outlook.turns_to(self.ferries[0], [berth])[berths] for berth in berths]
-        return np.ceil(np.stack(turns, axis=1)).astype(np.float32)
+        outlook, berths = self._outlook, self.shores.berths
+        turns = [
+            np.stack([outlook.turns_to(fleet[0], [berth])[berths] for berth in berths], axis=1)
+            for fleet in self.shores.fleets.values()
+        ]
+        return np.ceil(turns).astype(np.float32)
 
     def _sizes(self, takers: list[_Taker]) -> Records:
         kinds = [self._outlook.state.units[ferry].kind for ferry in self.ferries]

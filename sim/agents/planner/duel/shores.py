@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.duel.outlook import Outlook, Turns
 from sim.agents.planner.duel.roles import Role
-from sim.engine import enterable
+from sim.engine import cost_class, enterable
 
 BLIND_WALK = 9.0  # turns from the edge of the unknown to a holding that may be in it
 _BLOCK = 7  # hexes across, of the unexplored country that makes one hope
@@ -18,7 +18,7 @@ _NEAR = 4.0  # turns of sailing, within which one berth is about as likely to be
 class Shores:
     """`berths` start with the ferries' own cells. `hopes` are the unexplored ones, each with its area.
 
-    `to_aims` and `walker` are for the usual taker.
+    `to_aims` and `walker` are for the usual taker. `fleets` are the ferries, by their cost class.
     """
 
     def __init__(self, outlook: Outlook, walker: int, to_aims: Turns, kept: Sequence[int], most: int) -> None:
@@ -37,13 +37,20 @@ class Shores:
             outlook.unexplored | state.terrain.holdings, np.inf, np.minimum(to_aims, self.to_takers)
         )
         walking[list(hopes)], walking[outlook.prizes] = BLIND_WALK, np.inf
-        walking[~enterable(state.terrain, state.profile[ferries[0]].words)] = np.inf
+        self.fleets: dict[int, list[int]] = {}
+        for ferry in ferries:
+            self.fleets.setdefault(cost_class(state, ferry), []).append(ferry)
         homes = [state.at[ferry] for ferry in ferries]
-        sailing = outlook.turns_to(ferries[0], homes)
+        sailing = np.min([self._sailing(fleet) for fleet in self.fleets.values()], axis=0)
         remoteness = np.where(sailing <= outlook.turns_left, (sailing + _NEAR) * (walking + 1), np.inf)
         self.berths = list(dict.fromkeys([*homes, *(cell for cell in kept if remoteness[cell] < np.inf)]))
         self._draw(remoteness, most + len(homes))
         self.hopes = {cell: hopes[cell] for cell in self.berths if cell in hopes}
+
+    def _sailing(self, fleet: list[int]) -> Turns:
+        state = self._outlook.state
+        turns = self._outlook.turns_to(fleet[0], [state.at[ferry] for ferry in fleet])
+        return np.where(enterable(state.terrain, state.profile[fleet[0]].words), turns, np.inf)
 
     def _draw(self, remoteness: Turns, most: int) -> None:
         outlook, cells = self._outlook, np.flatnonzero(remoteness < np.inf)

@@ -18,16 +18,17 @@ def _pick(chart: Chart, count: int) -> int:
 
 
 @part
-def _berth_near(chart: Chart, start: int, loading: bool, draws: int) -> int:
+def _berth_near(chart: Chart, number: int, start: int, loading: bool, draws: int) -> int:
     """The nearest of some that are drawn from those of a kind; or `start`."""
     least, chosen, count = np.inf, start, len(chart.harbours)
+    sailing = chart.sailing[chart.ferries[number].way, start]
     for _ in range(draws):
         berth = _pick(chart, count)
         for _ in range(4):
             harbour = chart.harbours[berth]
             berth = berth if (harbour.loads if loading else harbour.lands) else _pick(chart, count)
-        if chart.sailing[start, berth] < least and (berth != start or draws != _NEARBY):
-            least, chosen = chart.sailing[start, berth], berth
+        if sailing[berth] < least and (berth != start or draws != _NEARBY):
+            least, chosen = sailing[berth], berth
     return chosen
 
 
@@ -38,7 +39,7 @@ def _insert(chart: Chart, number: int, stops: Records, at: int, loading: bool, i
             stops[stop, BERTH], stops[stop, LOAD] = stops[stop - 1, BERTH], stops[stop - 1, LOAD]
         ferry = chart.ferries[number]
         start = whole(stops[at - 1, BERTH]) if at else ferry.home
-        stops[at, BERTH] = _berth_near(chart, start, loading, 1 + _pick(chart, 6))
+        stops[at, BERTH] = _berth_near(chart, number, start, loading, 1 + _pick(chart, 6))
         stops[at, LOAD] = ferry.capacity * loading if is_whole else _pick(chart, ferry.capacity) + loading
 
 
@@ -61,7 +62,8 @@ def _change(chart: Chart, schedules: Records) -> None:
         _insert(chart, number, stops, gap, heads, False)
     elif way < 0.7:
         draws = _NEARBY if heads else 1 + _pick(chart, 3)
-        stops[at, BERTH] = _berth_near(chart, whole(stops[at, BERTH]), loading and (at > 0 or heads), draws)
+        start = whole(stops[at, BERTH])
+        stops[at, BERTH] = _berth_near(chart, number, start, loading and (at > 0 or heads), draws)
     elif way < 0.85:
         stops[at, LOAD] = _pick(chart, chart.ferries[number].capacity + 1)
     elif way < 0.95:

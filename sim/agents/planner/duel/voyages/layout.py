@@ -21,8 +21,9 @@ AIM = record(f8="prize miss pressure open")
 PLACE = record(**{f"f4_{NEAR_AIMS}": "turns", f"i2_{NEAR_AIMS}": "aims"})
 # `width` takers can board or land in a turn, and `delay` is what the enemy's ships nearby are taken to cost.
 HARBOUR = record(f8="width delay", u1="loads lands")
-# It starts at the berth `home`, `heading` for another or NONE. The rest is where the schedule has got it to.
-FERRY = record(f8="slowness time", i8="home capacity heading berth stop load")
+# It starts at the berth `home`, `heading` for another or NONE. Those of one `way` cross the same hexes.
+# The rest is where the schedule has got it to.
+FERRY = record(f8="slowness time", i8="way home capacity heading berth stop load")
 # It is `ready` to set out from its place, unless it is `aboard` a ferry.
 # The rest is where the schedule has got it to; `booked` is the ferry, and `call` the stop, that fetches it.
 TAKER = record(f8="ready slowness", i8="hits place aboard carrier booked call")
@@ -37,7 +38,7 @@ class Chart(NamedTuple):
     harbours: Records  # by berth
     ferries: Records
     takers: Records
-    sailing: Records  # [berth, berth]: turns
+    sailing: Records  # [way, berth, berth]: turns
     boarding: Records  # [berth, taker]: the turn in which it could board there
     sizes: Records  # [ferry, taker]: the places that it would fill
     parties: Records  # scratch
@@ -46,6 +47,6 @@ class Chart(NamedTuple):
 
 CHART = tuple_type(
     Chart, *map(array_type, (SEA, AIM, PLACE, HARBOUR, FERRY, TAKER)),
-    array_type(np.float32, 2), array_type(np.float32, 2), array_type(np.int64, 2),
+    array_type(np.float32, 3), array_type(np.float32, 2), array_type(np.int64, 2),
     array_type(PARTY), array_type(np.int64),
 )  # fmt: skip

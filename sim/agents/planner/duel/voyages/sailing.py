@@ -50,7 +50,7 @@ def _call(chart: Chart, number: int, stop: Records) -> None:
     """Make a stop, and correct its load to what came of it. One that comes to nothing is struck out."""
     ferry, berth = chart.ferries[number], whole(stop[BERTH])
     harbour, before, wanted = chart.harbours[berth], ferry.load, min(stop[LOAD], ferry.capacity)
-    time = ferry.time + chart.sailing[ferry.berth, berth] * ferry.slowness
+    time = ferry.time + chart.sailing[ferry.way, ferry.berth, berth] * ferry.slowness
     time += harbour.delay * (berth != ferry.berth)
     if time <= chart.sea[0].horizon and wanted > before and harbour.loads:
         time = _fetch(chart, number, berth, wanted, time)
@@ -103,7 +103,8 @@ def worth(chart: Chart, schedules: Records) -> float:
             strike_out(schedules[first], stop)
     for number in range(len(ferries)):
         ferry, berth = ferries[number], schedules[number, 0, BERTH]
-        is_loyal = ferry.heading != NONE and berth != NONE and chart.sailing[ferry.heading, berth] <= 1
+        is_bound = ferry.heading != NONE and berth != NONE
+        is_loyal = is_bound and chart.sailing[ferry.way, ferry.heading, berth] <= 1
         price += _WEAR * ferry.time - chart.sea[0].loyalty * is_loyal
     for slot in range(len(chart.takers)):
         taker = chart.takers[slot]
