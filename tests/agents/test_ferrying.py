@@ -171,3 +171,9 @@ def test_a_ship_and_an_aircraft_each_carry_by_a_way_that_is_open_to_it(order):
     game = field(picture, *loads[0], *loads[1], turns=16, victory=CITIES, rules=rules)
     play(game, "greedy", "passive")
     assert {"ra", "rt"} <= {e["unit"] for d in game.history for e in d.events if e["event"] == "move"}
+
+
+def test_a_ship_that_has_just_landed_its_cargo_does_not_take_it_back():
+    game = objective_overseas(2)
+    play(game, "greedy", "passive")
+    assert game.units["ri"].at == "0701"

@@ -40,10 +40,7 @@ class Ferrying:
         self._outlook, self._campaign, self._schedules = outlook, campaign, schedules
         self._loads = {ferry: load_of(outlook, outlook.state, ferry) for ferry in outlook.own(Role.FERRY)}
         self._calls: dict[int, tuple[int, int]] = {}  # each passenger's ferry, and the number of the stop
-        # The same agent may have played on another map.
-        earlier = [
-            [s for s in schedules.get(ferry, ()) if s.cell < outlook.grid.size] for ferry in self._loads
-        ]
+        earlier = [self._stops_left(ferry) for ferry in self._loads]
         schedules.update({ferry: [] for ferry in self._loads})
         if self._loads and outlook.own(Role.TAKER):
             berths = min(_LEAST_BERTHS + (_LEAST_TRIES + tries) // _TRIES_A_BERTH, _MOST_BERTHS)
@@ -52,6 +49,12 @@ class Ferrying:
             )
             self._shores = overseas.shores
             self._improve(overseas, earlier, _LEAST_TRIES + tries)
+
+    def _stops_left(self, ferry: int) -> list[Stop]:
+        """Cargo may have landed after it sailed. Loyalty to that stop would pay it to load them again."""
+        size = self._outlook.grid.size  # the same agent may have played on another map
+        stops = [stop for stop in self._schedules.get(ferry, ()) if stop.cell < size]
+        return stops[1:] if stops and stops[0].load == self._loads[ferry] else stops
 
     def _improve(self, overseas: Overseas, earlier: list[list[Stop]], tries: int) -> None:
         berths, copies = self._shores.berths, np.full((COPIES, len(earlier), MOST_STOPS, 2), NONE, np.int64)
