@@ -177,3 +177,13 @@ def test_a_ship_that_has_just_landed_its_cargo_does_not_take_it_back():
     game = objective_overseas(2)
     play(game, "greedy", "passive")
     assert game.units["ri"].at == "0701"
+
+
+def test_a_ship_does_not_wait_for_armor_at_a_quay_behind_mountains():
+    picture = "~~~~~~~~~.C ....m~~~~.. ~~~~~~~~~.B ~~~~~~~~~~~ ~~~~~~~~~~~ .~~~~~~~~~~"
+    units = ["rt transport 0602", "ra armor 0402", "ri infantry 0106"]
+    rules = variant()
+    rules["types"]["transport"] |= {"move": 1, "carries": {"armor": 1}}
+    game = field(picture, *units, turns=14, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert any(e["event"] == "duel" for d in game.history for e in d.events)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.agents.planner.duel.campaign import Campaign
 from sim.agents.planner.duel.modelling import holding_records
-from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.outlook import Outlook, Turns
 from sim.agents.planner.duel.roles import Role, price
 from sim.agents.planner.duel.shores import BLIND_WALK, Shores
 from sim.agents.planner.duel.voyages.layout import (
@@ -22,7 +22,7 @@ from sim.agents.planner.duel.voyages.layout import (
     Chart,
 )
 from sim.agents.planner.kernels.layout import NONE, Records
-from sim.engine import ASHORE, Position, cargo_of, places_free
+from sim.engine import ASHORE, Position, cargo_of, cost_class, places_free
 from sim.scenario.scenario import NOBODY
 
 _HORIZON = 25  # turns looked ahead, beyond those to the nearest landing
@@ -140,11 +140,29 @@ class Overseas:
     def _boarding(self, takers: list[_Taker]) -> Records:
         outlook, shores, cells = self._outlook, self.shores, [taker.cell for taker in takers]
         walks = np.full((len(shores.berths), len(takers)), np.inf)
+        roamings = self._roamings(takers)
         for number, berth in enumerate(shores.berths):
             if shores.to_takers[berth] < np.inf and not outlook.state.terrain.holdings[berth]:
-                walks[number] = outlook.turns_to(self._walker, shores.quay(berth))[cells] + 1
+                quay = shores.quay(berth)
+                walks[number] = outlook.turns_to(self._walker, quay)[cells] + 1
+                for slots, turns in roamings:
+                    if not (turns[quay] < np.inf).any():
+                        walks[number, slots] = np.inf
         ready = [taker.ready if taker.free else np.inf for taker in takers]
         return (np.ceil(walks * [taker.slowness for taker in takers]) + ready).astype(np.float32)
+
+    def _roamings(self, takers: list[_Taker]) -> list[tuple[list[int], Turns]]:
+        """Groups of takers to which other hexes are closed than to the usual one, and where each can go."""
+        outlook, state = self._outlook, self._outlook.state
+        kinds = {slot: cost_class(state, unit) for slot, unit in enumerate(self.units) if takers[slot].free}
+        usual, groups = cost_class(state, self._walker), []
+        left = [slot for slot in kinds if kinds[slot] != usual]
+        while left:
+            turns = outlook.turns_from(self.units[left[0]], takers[left[0]].cell)
+            group = [s for s in left if kinds[s] == kinds[left[0]] and turns[takers[s].cell] < np.inf]
+            groups.append((group, turns))
+            left = [slot for slot in left[1:] if slot not in group]
+        return groups
 
     def _harbours(self, boarding: Records, to_aims: Records) -> Records:
         outlook, berths = self._outlook, self.shores.berths
