@@ -187,3 +187,10 @@ def test_a_ship_does_not_wait_for_armor_at_a_quay_behind_mountains():
     game = field(picture, *units, turns=14, victory=CITIES, rules=rules)
     play(game, "greedy", "passive")
     assert any(e["event"] == "duel" for d in game.history for e in d.events)
+
+
+def test_armor_is_not_shipped_to_a_coast_of_mountains():
+    picture = "~~~~m.C " + "~~~~m.. " * 4 + ".~~~~~. ~~~~~~~"
+    game = field(picture, "rt transport 1", "ra armor 1", "ri infantry 0106", turns=25, victory=CITIES)
+    play(game, "greedy", "passive")
+    assert any(e["event"] == "move" and e["unit"] == "ra" for d in game.history for e in d.events)

@@ -76,7 +76,7 @@ class Overseas:
         horizon = int(min(outlook.turns_left, _HORIZON + nearest))
         self.chart = Chart(
             self._sea(horizon), aims, places, harbours, ferries, _taker_records(takers, len(places)),
-            sailing, boarding, self._sizes(takers),
+            sailing, boarding, self._landing(takers), self._sizes(takers),
             np.empty(_PARTIES_A_TAKER * (len(takers) + len(aims)), PARTY), np.empty(horizon + 1, np.int64),
         )  # fmt: skip
 
@@ -163,6 +163,19 @@ class Overseas:
             groups.append((group, turns))
             left = [slot for slot in left[1:] if slot not in group]
         return groups
+
+    def _landing(self, takers: list[_Taker]) -> Records:
+        """The usual taker's landings are those of the harbours."""
+        outlook, berths = self._outlook, self.shores.berths
+        landing, usual = (
+            np.ones((len(berths), len(takers)), np.uint8),
+            cost_class(outlook.state, self._walker),
+        )
+        is_hope = np.isin(berths, list(self.shores.hopes))
+        for slot, unit in enumerate(self.units):
+            if cost_class(outlook.state, unit) != usual:
+                landing[:, slot] = is_hope | (outlook.turns_to(unit, self._aims)[berths] < np.inf)
+        return landing
 
     def _harbours(self, boarding: Records, to_aims: Records) -> Records:
         outlook, berths = self._outlook, self.shores.berths

@@ -40,6 +40,7 @@ class Chart(NamedTuple):
     takers: Records
     sailing: Records  # [way, berth, berth]: turns
     boarding: Records  # [berth, taker]: the turn in which it could board there
+    landing: Records  # [berth, taker]: whether it could get ashore there and on to an aim
     sizes: Records  # [ferry, taker]: the places that it would fill
     parties: Records  # scratch
     due: Records  # scratch, by turn: the first party
@@ -47,6 +48,6 @@ class Chart(NamedTuple):
 
 CHART = tuple_type(
     Chart, *map(array_type, (SEA, AIM, PLACE, HARBOUR, FERRY, TAKER)),
-    array_type(np.float32, 3), array_type(np.float32, 2), array_type(np.int64, 2),
+    array_type(np.float32, 3), array_type(np.float32, 2), array_type(np.uint8, 2), array_type(np.int64, 2),
     array_type(PARTY), array_type(np.int64),
 )  # fmt: skip

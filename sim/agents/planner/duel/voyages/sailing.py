@@ -37,7 +37,7 @@ def _land(chart: Chart, number: int, berth: int, load: int, time: float) -> floa
     ferry, width, landed = chart.ferries[number], chart.harbours[berth].width, 0
     for slot in range(len(chart.takers)):
         taker = chart.takers[slot]
-        if taker.carrier == number and ferry.load > load:
+        if taker.carrier == number and ferry.load > load and chart.landing[berth, slot]:
             start = max(time - 1, 0.0) + landed // width
             set_out(chart, len(chart.aims) + berth, start, 1.0, taker.hits, taker.slowness)
             taker.carrier, landed = NONE, landed + 1
