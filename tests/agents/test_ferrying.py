@@ -12,7 +12,7 @@ from sim.agents.planner.duel.voyages.layout import MOST_STOPS
 from sim.engine import NONE
 from sim.game.questions import position_of
 from tests.agents.playing import play
-from tests.empire.fields import at, field, variant
+from tests.empire.fields import at, field, moving, variant
 
 CITIES = {"each": {"city": 1}}
 
@@ -114,3 +114,83 @@ def test_schedules_add_up_and_more_tries_never_make_them_worse(seed):
             assert np.isfinite(chart.boarding[berth, fetched]).all()
             assert load != wanted <= chart.ferries["capacity"][number]
             load = wanted
+
+
+def objective_overseas(start):
+    """Without holdings, a ship could sail into the objective."""
+    rules = variant()
+    for table in ("holdings", "production", "output", "fog"):
+        del rules[table]
+    rules["movement"]["takes_control"] = ["land"]
+    rules["ban"] = [ban for ban in rules["ban"] if ban["id"] != "city-attack"]
+    units = [f"rt transport {start}", f"ri infantry {start}"]
+    return field(".~~~~~B ~~~~~~~", *units, turns=8, victory=CITIES, rules=rules)
+
+
+def test_a_ship_keeps_off_the_objective_that_its_cargo_is_to_take():
+    afar, inside = objective_overseas(2), objective_overseas(6)
+    moving(inside).apply(sim.Move("rt", "0701"))
+    for game in (afar, inside):
+        play(game, "greedy", "passive")
+        assert landings(game)[:1] == ["0701"]
+
+
+def test_takers_board_where_one_that_no_ship_carries_is_not_in_the_way():
+    rules = variant()
+    rules["types"]["transport"] |= {"move": 1, "carries": {"infantry": 1}}
+    units = ["rt transport 0302", "ra armor 0202", "ri infantry 0102"]
+    game = field("~~~~~~.C R.~~~~.B", *units, turns=12, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)
+
+
+def test_nobody_boards_a_ship_that_cannot_move():
+    rules = variant()
+    rules["types"]["hulk"] = rules["types"]["transport"] | {"move": 0}
+    units = ["rh hulk 3", "ri infantry 2", "rt transport 0103"]
+    game = field("..~~~~.C ..~~~~.. ~~~~~~.B", *units, turns=14, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)
+
+
+@pytest.mark.parametrize("carrier", [{}, {"tags": ["air"], "range": 90}])
+def test_takers_step_off_a_carrier_that_keeps_no_schedule(carrier):
+    rules = variant()
+    rules["types"]["transport"] |= carrier | {"move": 0}
+    game = field("~..C ~..B", "rt transport 1", "ri infantry 1", turns=5, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert landings(game)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_ship_and_an_aircraft_each_carry_by_a_way_that_is_open_to_it(order):
+    rules = variant()
+    rules["types"]["airship"] = rules["types"]["transport"] | {"tags": ["air"]}
+    picture = "~.~~~~~.......C ..~~~~~........ ~~~~~~~......CB"
+    loads = [["ra airship 1", "ri1 infantry 1"], ["rt transport 3", "ri2 infantry 3"]][::order]
+    game = field(picture, *loads[0], *loads[1], turns=16, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert {"ra", "rt"} <= {e["unit"] for d in game.history for e in d.events if e["event"] == "move"}
+
+
+def test_a_ship_that_has_just_landed_its_cargo_does_not_take_it_back():
+    game = objective_overseas(2)
+    play(game, "greedy", "passive")
+    assert game.units["ri"].at == "0701"
+
+
+def test_a_ship_does_not_wait_for_armor_at_a_quay_behind_mountains():
+    picture = "~~~~~~~~~.C ....m~~~~.. ~~~~~~~~~.B ~~~~~~~~~~~ ~~~~~~~~~~~ .~~~~~~~~~~"
+    units = ["rt transport 0602", "ra armor 0402", "ri infantry 0106"]
+    rules = variant()
+    rules["types"]["transport"] |= {"move": 1, "carries": {"armor": 1}}
+    game = field(picture, *units, turns=14, victory=CITIES, rules=rules)
+    play(game, "greedy", "passive")
+    assert any(e["event"] == "duel" for d in game.history for e in d.events)
+
+
+def test_armor_is_not_shipped_to_a_coast_of_mountains():
+    picture = "~~~~m.C " + "~~~~m.. " * 4 + ".~~~~~. ~~~~~~~"
+    game = field(picture, "rt transport 1", "ra armor 1", "ri infantry 0106", turns=25, victory=CITIES)
+    play(game, "greedy", "passive")
+    assert any(e["event"] == "move" and e["unit"] == "ra" for d in game.history for e in d.events)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.agents.planner.duel.campaign import Campaign
 from sim.agents.planner.duel.modelling import holding_records
-from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.outlook import Outlook, Turns
 from sim.agents.planner.duel.roles import Role, price
 from sim.agents.planner.duel.shores import BLIND_WALK, Shores
 from sim.agents.planner.duel.voyages.layout import (
@@ -22,7 +22,7 @@ from sim.agents.planner.duel.voyages.layout import (
     Chart,
 )
 from sim.agents.planner.kernels.layout import NONE, Records
-from sim.engine import ASHORE, Position, cargo_of, places_free
+from sim.engine import ASHORE, Position, cargo_of, cost_class, places_free
 from sim.scenario.scenario import NOBODY
 
 _HORIZON = 25  # turns looked ahead, beyond those to the nearest landing
@@ -72,11 +72,11 @@ class Overseas:
         aims, places, boarding = self._aim_records(), self._places(takers), self._boarding(takers)
         to_aims, sailing = places["turns"][len(aims) : -len(takers), 0], self._sailing()
         ferries, harbours = self._ferry_records(), self._harbours(boarding, to_aims)
-        nearest = float((sailing[ferries["home"]] + to_aims).min())
+        nearest = float((sailing[ferries["way"], ferries["home"]] + to_aims).min())
         horizon = int(min(outlook.turns_left, _HORIZON + nearest))
         self.chart = Chart(
             self._sea(horizon), aims, places, harbours, ferries, _taker_records(takers, len(places)),
-            sailing, boarding, self._sizes(takers),
+            sailing, boarding, self._landing(takers), self._sizes(takers),
             np.empty(_PARTIES_A_TAKER * (len(takers) + len(aims)), PARTY), np.empty(horizon + 1, np.int64),
         )  # fmt: skip
 
@@ -140,17 +140,49 @@ class Overseas:
     def _boarding(self, takers: list[_Taker]) -> Records:
         outlook, shores, cells = self._outlook, self.shores, [taker.cell for taker in takers]
         walks = np.full((len(shores.berths), len(takers)), np.inf)
+        roamings = self._roamings(takers)
         for number, berth in enumerate(shores.berths):
             if shores.to_takers[berth] < np.inf and not outlook.state.terrain.holdings[berth]:
-                walks[number] = outlook.turns_to(self._walker, shores.quay(berth))[cells] + 1
+                quay = shores.quay(berth)
+                walks[number] = outlook.turns_to(self._walker, quay)[cells] + 1
+                for slots, turns in roamings:
+                    if not (turns[quay] < np.inf).any():
+                        walks[number, slots] = np.inf
         ready = [taker.ready if taker.free else np.inf for taker in takers]
         return (np.ceil(walks * [taker.slowness for taker in takers]) + ready).astype(np.float32)
+
+    def _roamings(self, takers: list[_Taker]) -> list[tuple[list[int], Turns]]:
+        """Groups of takers to which other hexes are closed than to the usual one, and where each can go."""
+        outlook, state = self._outlook, self._outlook.state
+        kinds = {slot: cost_class(state, unit) for slot, unit in enumerate(self.units) if takers[slot].free}
+        usual, groups = cost_class(state, self._walker), []
+        left = [slot for slot in kinds if kinds[slot] != usual]
+        while left:
+            turns = outlook.turns_from(self.units[left[0]], takers[left[0]].cell)
+            group = [s for s in left if kinds[s] == kinds[left[0]] and turns[takers[s].cell] < np.inf]
+            groups.append((group, turns))
+            left = [slot for slot in left[1:] if slot not in group]
+        return groups
+
+    def _landing(self, takers: list[_Taker]) -> Records:
+        """The usual taker's landings are those of the harbours."""
+        outlook, berths = self._outlook, self.shores.berths
+        landing, usual = (
+            np.ones((len(berths), len(takers)), np.uint8),
+            cost_class(outlook.state, self._walker),
+        )
+        is_hope = np.isin(berths, list(self.shores.hopes))
+        for slot, unit in enumerate(self.units):
+            if cost_class(outlook.state, unit) != usual:
+                landing[:, slot] = is_hope | (outlook.turns_to(unit, self._aims)[berths] < np.inf)
+        return landing
 
     def _harbours(self, boarding: Records, to_aims: Records) -> Records:
         outlook, berths = self._outlook, self.shores.berths
         harbours = np.zeros(len(berths), HARBOUR)
         harbours["width"] = [len(self.shores.quay(berth)) or 2 for berth in berths]
         harbours["loads"], harbours["lands"] = (boarding < np.inf).any(axis=1), to_aims < np.inf
+        harbours["lands"][np.isin(berths, outlook.prizes)] = False  # cargo cannot step onto its ferry's hex
         for enemy in outlook.enemies:
             if outlook.role(enemy) is Role.ESCORT:
                 steps = outlook.grid.distances(outlook.state.at[enemy], berths)
@@ -162,13 +194,19 @@ class Overseas:
         ferries["heading"] = NONE
         ferries["home"] = [self.shores.berths.index(state.at[ferry]) for ferry in self.ferries]
         ferries["capacity"] = [places_free(state, u) + load_of(outlook, state, u) for u in self.ferries]
-        ferries["slowness"] = [outlook.pace(self.ferries[0]) / outlook.pace(ferry) for ferry in self.ferries]
+        for way, fleet in enumerate(self.shores.fleets.values()):
+            for ferry in fleet:
+                record = ferries[self.ferries.index(ferry)]
+                record["way"], record["slowness"] = way, outlook.pace(fleet[0]) / outlook.pace(ferry)
         return ferries
 
     def _sailing(self) -> Records:
-        berths = self.shores.berths
-        turns = [self._outlook.turns_to(self.ferries[0], [berth])[berths] for berth in berths]
-        return np.ceil(np.stack(turns, axis=1)).astype(np.float32)
+        outlook, berths = self._outlook, self.shores.berths
+        turns = [
+            np.stack([outlook.turns_to(fleet[0], [berth])[berths] for berth in berths], axis=1)
+            for fleet in self.shores.fleets.values()
+        ]
+        return np.ceil(turns).astype(np.float32)
 
     def _sizes(self, takers: list[_Taker]) -> Records:
         kinds = [self._outlook.state.units[ferry].kind for ferry in self.ferries]
