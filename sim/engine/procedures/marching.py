@@ -18,6 +18,7 @@ def plan_march(state: Position, move: Parts) -> Deed:
     if code := why_not_move(state, unit):
         raise Refused(code, unit)
     path, ticks = plan_move(state, unit, cell, via)
+    # Step by step, if something hidden could stop it or it might be left with a part of its move.
     if state.scenario.friends_matter and (state.knowledge or ticks < ticks_left(state, unit)):
         return lambda referee: _walk(referee, unit, path)
     return lambda referee: march(referee, unit, path, "move", ticks)

@@ -14,7 +14,7 @@ from sim.engine.stacking import has_room
 from sim.engine.state.aspects import BOOKINGS, RULES, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
-from sim.engine.state.works import set_work, type_built, work_in_hand
+from sim.engine.state.works import set_work, type_built
 from sim.rules.facts import Exact
 from sim.scenario.units import Unit
 
@@ -58,9 +58,10 @@ def _why_not_build(state: Position, cell: int, type: str) -> Code | None:
 
 def build_orders(state: Position) -> list[int]:
     types = list(state.scenario.rules.data.types)
+    cells = holdings_of(state, state.phasing) if state.builds else []
     return [
         order(Verb.BUILD, cell=cell, option=types.index(type))
-        for cell in sorted(holdings_of(state, state.phasing), key=work_in_hand(state).__contains__)
+        for cell in sorted(cells, key=lambda cell: state.builds[cell] != NONE)
         for type in buildable(state, cell)
         if not _why_not_build(state, cell, type)
     ]
