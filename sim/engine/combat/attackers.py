@@ -7,7 +7,7 @@ from sim.engine.codes import Code, Refused, refuse_if
 from sim.engine.combat.engagement import is_engaged_with
 from sim.engine.combat.line_of_sight import cells_within, is_in_sight
 from sim.engine.facts import battleground, facts_of
-from sim.engine.overlays.control import holding_cells, neutral_region
+from sim.engine.overlays.control import foreign_holdings, neutral_region
 from sim.engine.state.aspects import ANYTHING, RULES, enemies_of
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
@@ -80,8 +80,7 @@ def near_the_enemy(state: Position, units: Sequence[int]) -> Sequence[int]:
     side, at = state.profile[units[0]].side, state.at
     held = state.cached(enemies_of(side), ("enemy cells", side), _enemy_cells, state, side)
     if state.scenario.rules.data.holdings:
-        control = state.control
-        held = held.union([cell for cell in holding_cells(state) if control[cell] != side])
+        held = held.union(foreign_holdings(state, side))
     around = state.cached(RULES, "around", _Around, state.terrain.grid.offsets)
     return [unit for unit in units if not held.isdisjoint(around[at[unit]])]
 

@@ -85,7 +85,7 @@ def units_seen(state: Position, side: int) -> set[int]:
 
 def look(state: State, side: int, cells: Collection[int]) -> list[int]:
     """Explore cells and note who controls them. Returns those not explored before."""
-    before = knowledge = state.knowledge[side]
+    knowledge = state.knowledge[side]
     explored, known, control = knowledge.explored.data, knowledge.control.data, state.control
     if new := sorted([cell for cell in cells if not explored[cell]]):
         knowledge = Knowledge(knowledge.explored.copy(), knowledge.control)
@@ -93,7 +93,6 @@ def look(state: State, side: int, cells: Collection[int]) -> list[int]:
     if changed := [cell for cell in cells if known[cell] != control[cell]]:
         knowledge = replace(knowledge, control=knowledge.control.copy())
         knowledge.control[changed] = state.controllers()[changed]
-    if knowledge is not before:
-        state.knowledge = (*state.knowledge[:side], knowledge, *state.knowledge[side + 1 :])
+    state.knowledge = (*state.knowledge[:side], knowledge, *state.knowledge[side + 1 :])
     state.changed(PROGRESS)
     return new

@@ -36,7 +36,7 @@ def _obstacles(state: Position, side: int, avoid: tuple[Obstacle, ...], minds_zo
     flags = as_flags(len(state.control), *line_obstacles(state, side, avoid, BLOCKED * minds_zones, cancel))
     if "enemy-units" in avoid:
         if data.holdings:
-            flags |= flagged(foreign_holdings(state, side), BLOCKED)
+            flags[foreign_holdings(state, side)] |= BLOCKED
         if data.movement.friends_block:
             flags |= flagged((state.holding_sides() == side) & ~state.terrain.holdings, DEAD_END)
         if zones and zones.stop and "zones" not in avoid:

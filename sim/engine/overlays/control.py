@@ -56,16 +56,6 @@ def test_aspects(state: Position, test: Row | Sequence[Match], words: Words) -> 
     return TERRAIN if differing is None else state.control_of(differing)
 
 
-def foreign_holdings(state: Position, side: int) -> Layer:
-    """`[cell]`: the holdings that are not a side's. Do not modify it."""
-    return state.cached(state.control_of(state.terrain.holdings), ("foreign", side), _foreign, state, side)
-
-
-def _foreign(state: Position, side: int) -> Layer:
-    cells: Layer = state.terrain.holdings & (state.controllers() != side)
-    return cells
-
-
 def holding_cells(state: Position) -> list[int]:
     """Do not modify it."""
     return state.cached(TERRAIN, "holding cells", _holding_cells, state)
@@ -79,6 +69,11 @@ def _holding_cells(state: Position) -> list[int]:
 def holdings_of(state: Position, side: int) -> list[int]:
     control = state.control
     return [cell for cell in holding_cells(state) if control[cell] == side]
+
+
+def foreign_holdings(state: Position, side: int) -> list[int]:
+    control = state.control
+    return [cell for cell in holding_cells(state) if control[cell] != side]
 
 
 def neutral_region(state: Position, cell: int, side: int) -> str | None:

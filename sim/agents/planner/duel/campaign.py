@@ -33,7 +33,7 @@ class Campaign:
         self._outlook = outlook
         self.aims = aims = _aims(outlook)
         self._wanted = np.array([aim.wanted for aim in aims])
-        self._delays = np.array([aim.delay for aim in aims]) + outlook.jitter(len(aims))
+        self._delays = np.array([aim.delay for aim in aims]) + outlook.whims.jitter(len(aims))
         self._scouting = np.array([aim.scouting for aim in aims])
         sent = Counter(engaged.values())
         self._sent = np.array([float(sent[aim.cell]) for aim in aims])

@@ -29,18 +29,14 @@ _HORIZON = 25  # turns looked ahead, beyond those to the nearest landing
 _HASTE = 0.08  # of a prize, for each turn sooner that it is taken
 _LOYALTY = 0.25  # holdings
 _FREE, _HELD, _RUMOURED = 1.3, 2.0, 0.8  # what each kind of aim adds to the lead, in holdings
-_HOPED, _HOPE_FAILS = (
-    0.015,
-    0.65,
-)  # the same for each unexplored hex of a hope; and the chance of a miss
+_HOPED = 0.015  # the same for each unexplored hex of a hope
+_HOPE_FAILS = 0.65  # the chance that a taker finds nothing there, or misses
 _BUILT = 4  # takers counted on from each of our holdings
 _CLOSE_BY = 5  # turns
 _HOLDING_PRESSURE, _HIT_PRESSURE = 0.8, 0.7  # that the enemy's put on an aim beside them
 _PRESSURE_TURNS = 6.0  # of walking, which halve that
-_DANGER_STEPS, _DANGER_TURNS = (
-    3,
-    3.0,
-)  # from an enemy that could sink a ferry; and what it is taken to cost
+_DANGER_STEPS = 3  # from an enemy that could sink a ferry
+_DANGER_TURNS = 3.0  # what calling there is taken to cost
 _PARTIES_A_TAKER = 8
 
 
@@ -167,10 +163,8 @@ class Overseas:
     def _landing(self, takers: list[_Taker]) -> Records:
         """The usual taker's landings are those of the harbours."""
         outlook, berths = self._outlook, self.shores.berths
-        landing, usual = (
-            np.ones((len(berths), len(takers)), np.uint8),
-            cost_class(outlook.state, self._walker),
-        )
+        landing = np.ones((len(berths), len(takers)), np.uint8)
+        usual = cost_class(outlook.state, self._walker)
         is_hope = np.isin(berths, list(self.shores.hopes))
         for slot, unit in enumerate(self.units):
             if cost_class(outlook.state, unit) != usual:

@@ -72,7 +72,7 @@ def _offsets_within(offsets: Sequence[int], steps: int) -> NDArray[np.int64]:
 class Outlook:
     def __init__(self, state: Position, whims: Whims) -> None:
         self.state = state
-        self.whims, self.jitter = whims, whims.jitter
+        self.whims = whims
         self.grid = state.terrain.grid
         self.side = side = state.phasing
         self.turns_left = state.scenario.turns - state.turn + 1

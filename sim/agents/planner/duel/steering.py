@@ -26,7 +26,8 @@ def best_attack(outlook: Outlook, state: Position, unit: int) -> Attack | None:
         home = flying.turns_home(outlook, state, unit)[here]
         if home + flying.reserve(state, unit) > flying.range_left(state, unit) + _ROUNDING >= home:
             return None
-    gains = np.array([gain(outlook, state, unit, here, cell) for cell in cells]) + outlook.jitter(len(cells))
+    gains = np.array([gain(outlook, state, unit, here, cell) for cell in cells])
+    gains = gains + outlook.whims.jitter(len(cells))
     return Attack((state.units[unit].id,), state.label(cells[gains.argmax()])) if gains.max() > 0 else None
 
 
@@ -53,7 +54,7 @@ def best_move(outlook: Outlook, state: Position, unit: int, order: Order) -> Mov
         if order.turns[here] > 1 and not state.spent[unit]:
             costs[0] += _SIDESTEP
     costs[1:][closed[1:]] = np.inf
-    near_best = np.flatnonzero(costs <= costs.min() + outlook.jitter(1)[0])
+    near_best = np.flatnonzero(costs <= costs.min() + outlook.whims.jitter(1)[0])
     if costs.min() == np.inf or near_best[0] == 0:
         return None
-    return Move(id, state.label(cells[near_best[outlook.jitter(len(near_best)).argmax()]].item()))
+    return Move(id, state.label(cells[near_best[outlook.whims.jitter(len(near_best)).argmax()]].item()))

@@ -54,10 +54,10 @@ def _change(chart: Chart, schedules: Records) -> None:
     if way < 0.25 or not count:  # a new voyage, which may replace all that follows
         for stop in range(gap if heads else MOST_STOPS, MOST_STOPS):
             stops[stop, BERTH] = NONE
-        is_empty = _pick(chart, 4) > 0
-        if is_empty:
+        loads_first = _pick(chart, 4) > 0
+        if loads_first:
             _insert(chart, number, stops, gap, True, _pick(chart, 2) > 0)
-        _insert(chart, number, stops, gap + is_empty, False, True)
+        _insert(chart, number, stops, gap + loads_first, False, True)
     elif way < 0.4:
         _insert(chart, number, stops, gap, heads, False)
     elif way < 0.7:
