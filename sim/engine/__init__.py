@@ -38,7 +38,7 @@ from sim.engine.facts import facts_of, passing, step_kind, unit_facts
 from sim.engine.movement.allowance import cost_class, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
 from sim.engine.movement.lazy_orders import Orders
-from sim.engine.movement.listing import why_not_move
+from sim.engine.movement.listing import able_to_move, why_not_move
 from sim.engine.movement.offers import offers_to
 from sim.engine.movement.reach import NO_MARCHES, Ints, Search, destinations, search, where_they_may_stop
 from sim.engine.movement.retreats import retreat_cells
@@ -46,7 +46,7 @@ from sim.engine.movement.routes import Route, Step, plan_move, route
 from sim.engine.movement.services import usable_moves
 from sim.engine.movement.sifting import ride_ends
 from sim.engine.movement.special import Trip
-from sim.engine.orders import Verb, order, parts_of
+from sim.engine.orders import Parts, Verb, order, parts_of
 from sim.engine.overlays.control import hexes_where, holding_cells, holdings_of, neutral_set, of_others
 from sim.engine.overlays.flags import flagged
 from sim.engine.overlays.lines import line_words
@@ -83,22 +83,22 @@ from sim.engine.wording.refusals import explain, explained
 
 __all__ = [
     "ANYTHING", "ASHORE", "ATTACKER_WINS", "BELOW", "DEFENDER_WINS", "NONE", "NO_MARCHES", "OFF_MAP", "PHASE",
-    "RULES", "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Orders", "Peril",
+    "RULES", "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Orders", "Parts", "Peril",
     "Position", "Refused", "Round", "Route", "Search", "Step", "SupplyCut", "Task", "Toll", "Trip", "Verb",
-    "after", "area_of", "assault_target", "attack_refusals", "attrition_orders", "attrition_result",
-    "battle_choices", "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left",
-    "cargo_of", "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class",
-    "counter_record", "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties",
-    "emptied", "enemy_zones", "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of",
-    "flagged", "front_name", "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of",
-    "is_culled", "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls",
-    "least_losses", "legal", "levels", "line_words", "may_apply", "may_break_through", "may_fight", "movers",
-    "near_the_enemy", "network", "neutral_set", "new_unit", "objectives", "odds", "of_others",
-    "offensive_refusal", "offers_to", "open_exits", "opening_round", "opening_state", "order", "output",
-    "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders", "places_free",
-    "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review", "ride_ends",
-    "roll_modifier", "route", "scores", "search", "sides_affected", "sources", "step", "step_kind",
-    "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number",
-    "units_affected", "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight",
-    "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
+    "able_to_move", "after", "area_of", "assault_target", "attack_refusals", "attrition_orders",
+    "attrition_result", "battle_choices", "battle_orders", "boarding_cells", "breakthroughs", "buildable",
+    "capacity_left", "cargo_of", "cell_number", "cells_within", "check_battle", "chosen", "contact",
+    "cost_class", "counter_record", "declared_battles", "destinations", "dice_modifier", "due", "duel_of",
+    "duties", "emptied", "enemy_zones", "enterable", "exit_cells", "explain", "explained", "exploit_orders",
+    "facts_of", "flagged", "front_name", "has_rolled", "hex_name", "hexes_where", "holding_cells",
+    "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack",
+    "last_rolls", "least_losses", "legal", "levels", "line_words", "may_apply", "may_break_through",
+    "may_fight", "movers", "near_the_enemy", "network", "neutral_set", "new_unit", "objectives", "odds",
+    "of_others", "offensive_refusal", "offers_to", "open_exits", "opening_round", "opening_state", "order",
+    "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders",
+    "places_free", "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review",
+    "ride_ends", "roll_modifier", "route", "scores", "search", "sides_affected", "sources", "step",
+    "step_kind", "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts",
+    "unit_number", "units_affected", "unopposed", "usable_moves", "where_they_may_stop", "why_not",
+    "why_not_fight", "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

@@ -56,7 +56,7 @@ class _Party(NamedTuple):
 def endings(engagement: Engagement, choice: int = NONE) -> list[Ending]:
     state, opening = engagement.state, opening_round(engagement, choice)
     table = state.scenario.rules.tables[opening.table]
-    our_perils, their_perils = perils_of(engagement, table)
+    our_perils, their_perils = perils_of(engagement, table, opening)
     exposed, defenders, found = engagement.exposed(engagement.attackers), engagement.defenders, []
     our_perils = tuple(our_perils[engagement.attackers.index(unit)] for unit in exposed)
     for last, name, chance in last_rolls(table, opening):

@@ -183,9 +183,9 @@ class GreedyAgent:
         while plan.battles:
             battle = plan.battles.pop()
             if action := combat.attack(stakes, battle):
-                plan.fought = [
-                    bool(has) or unit in battle.units for unit, has in enumerate(stakes.state.has_fought)
-                ]
+                plan.fought = list(map(bool, stakes.state.has_fought))
+                for unit in battle.units:
+                    plan.fought[unit] = True
                 return action
             plan.refused = True
         return None

@@ -5,47 +5,80 @@ from itertools import combinations
 
 from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.stakes import Stakes, supplied_cells
-from sim.agents.planner.terms import step_terms
-from sim.engine import Battle, Due, Task, enemy_zones, legal, step_kind
-from sim.game.actions import DECLINE, Action, Advance, Commit, Declare, Lose, Resolve, Retreat
-from sim.game.spelling import actions_of
+from sim.agents.planner.terms import step_cover
+from sim.engine import (
+    Battle,
+    Due,
+    Parts,
+    Position,
+    Task,
+    Verb,
+    enemy_zones,
+    legal,
+    order,
+    parts_of,
+    step_kind,
+)
+from sim.game.actions import Action
+from sim.game.spelling import spell
+from sim.scenario.scenario import NOBODY
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
+_DECLINE = parts_of(Verb.DECLINE)
 
 
 def answer(stakes: Stakes) -> Action:
-    task, options = stakes.state.task, list(actions_of(stakes.state, legal(stakes.state)))
-    assert task
+    state = stakes.state
+    assert state.task
+    choice = _choice(stakes, state.task, [*map(parts_of, legal(state))])
+    return spell(state.scenario, state.units, order(*choice[:4]))
+
+
+def _choice(stakes: Stakes, task: Task, options: list[Parts]) -> Parts:
     if len(options) == 1:
         return options[0]
     if task.kind == Due.OPEN_BATTLE:
         return _finish_battle(stakes, task, options)
-    if losses := [option for option in options if isinstance(option, Lose)]:
-        return _stand(stakes, losses) if task.kind == Due.STANDS else _loss(stakes, task, losses)
-    if retreats := [option for option in options if isinstance(option, Retreat)]:
-        return _retreat(stakes, retreats)
-    if advances := [option for option in options if isinstance(option, Advance)]:
-        values = [_advance_value(stakes, task, advance) for advance in advances]
-        return advances[values.index(max(values))] if max(values) > 0 or DECLINE not in options else DECLINE
+    verb, deeds = options[0].verb, [option for option in options if option != _DECLINE]
+    if verb == Verb.LOSE:
+        return _stand(stakes, task, deeds) if task.kind == Due.STANDS else _loss(stakes, task, deeds)
+    if verb == Verb.RETREAT:
+        return _retreat(stakes, deeds)
+    if verb == Verb.ADVANCE:
+        foes = _Foes(stakes.state, stakes.side)
+        values = [_advance_value(stakes, task, advance, foes) for advance in deeds]
+        return deeds[values.index(max(values))] if max(values) > 0 or deeds == options else _DECLINE
     return options[0]
 
 
-def _finish_battle(stakes: Stakes, task: Task, options: Sequence[Action]) -> Action:
+class _Foes(dict[int, tuple[int, float]]):
+    """By cell: the enemy stacks beside it, and their strength."""
+
+    def __init__(self, state: Position, side: int) -> None:
+        self._state, self._harmless = state, (side, NOBODY)
+
+    def __missing__(self, cell: int) -> tuple[int, float]:
+        state, holder = self._state, self._state.holder
+        near = [each for _, each in state.terrain.neighbours(cell) if holder[each] not in self._harmless]
+        strength = sum([state.strength(enemy) for each in near for enemy in state.holders(each)])
+        return self.setdefault(cell, (len(near), float(strength)))
+
+
+def _finish_battle(stakes: Stakes, task: Task, options: Sequence[Parts]) -> Parts:
     """For a battle that was declared, that the rules demand, or that another player opened."""
     state, battle = stakes.state, Battle.of(task.units, task.values)
-    closings = [option for option in options if isinstance(option, Declare | Resolve)]
-    closings.sort(key=lambda option: isinstance(option, Resolve))
+    closings = [option for verb in (Verb.DECLARE, Verb.RESOLVE) for option in options if option.verb == verb]
     joining = [
         option
         for option in options
-        if isinstance(option, Commit)
-        and state.index[option.unit] in stakes.friends
-        and state.index[option.unit] not in battle.attackers
+        if option.verb == Verb.COMMIT
+        and option.unit in stakes.friends
+        and option.unit not in battle.attackers
     ]
     if joining or not closings:
         return (joining or options)[0]
-    is_bound = DECLINE not in options or any(state.profile[unit].assault for unit in battle.attackers)
-    return closings[0] if is_bound or appraise(stakes, battle.attackers, battle.cells)[0] >= 0 else DECLINE
+    is_bound = _DECLINE not in options or any(state.profile[unit].assault for unit in battle.attackers)
+    return closings[0] if is_bound or appraise(stakes, battle.attackers, battle.cells)[0] >= 0 else _DECLINE
 
 
 def _step_price(stakes: Stakes, unit: int) -> float:
@@ -54,38 +87,23 @@ def _step_price(stakes: Stakes, unit: int) -> float:
     return float(state.strength(unit) - after)
 
 
-def _stand(stakes: Stakes, options: list[Lose]) -> Action:
+def _stand(stakes: Stakes, task: Task, options: list[Parts]) -> Parts:
     """Pay a step to hold a prize that is worth more, if somebody would be left to hold it."""
     state = stakes.state
-    able = [option for option in options if state.hits_left(state.index[option.unit]) > 1]
-    option = min(able or options, key=lambda option: _step_price(stakes, state.index[option.unit]))
-    unit = state.index[option.unit]
-    assert state.task
-    is_held = any(other not in state.task.units for other in state.holders(state.at[unit]))
-    return (
-        option
-        if able and not is_held and stakes.prize[state.at[unit]] > _step_price(stakes, unit)
-        else DECLINE
-    )
+    able = [option for option in options if state.hits_left(option.unit) > 1]
+    option = min(able or options, key=lambda option: _step_price(stakes, option.unit))
+    here = state.at[option.unit]
+    is_held = any(other not in task.units for other in state.holders(here))
+    pays = able and not is_held and stakes.prize[here] > _step_price(stakes, option.unit)
+    return option if pays else _DECLINE
 
 
-def _loss(stakes: Stakes, task: Task, options: list[Lose]) -> Lose:
-    state = stakes.state
-
-    def price(option: Lose) -> float:
-        unit = state.index[option.unit]
-        alone = len(state.holders(state.at[unit])) == 1
-        gap = alone * (stakes.prize.item(state.at[unit]) + 0.2 * stakes.typical)
-        if task.kind in (Due.STEP_LOSSES, Due.MATCHED_STEPS) and state.hits_left(unit) > 1:
-            step, owed = _step_price(stakes, unit), float(state.scenario.in_strength(task.amount))
-            return step + (owed if task.kind == Due.MATCHED_STEPS and step < owed else 0)
-        return float(state.strength(unit)) * (1 + 0.03 * float(state.units[unit].move)) + gap
-
-    prices = {option: price(option) for option in options}
+def _loss(stakes: Stakes, task: Task, options: list[Parts]) -> Parts:
+    prices = {option: _loss_price(stakes, task, option.unit) for option in options}
     cheapest = sorted(options, key=prices.__getitem__)[:_MOST_COMPARED]
     if task.kind != Due.LOSSES or len(set(task.values)) == 1:
         return cheapest[0]
-    pays = {option: task.values[task.units.index(state.index[option.unit])] for option in cheapest}
+    pays = {option: task.values[task.units.index(option.unit)] for option in cheapest}
     enough = [
         group
         for size in range(1, len(cheapest) + 1)
@@ -95,23 +113,28 @@ def _loss(stakes: Stakes, task: Task, options: list[Lose]) -> Lose:
     return min(enough, key=lambda group: sum(map(prices.__getitem__, group)), default=cheapest)[0]
 
 
-def _retreat(stakes: Stakes, options: list[Retreat]) -> Retreat:
-    """Toward supply, friends, prizes and cover, and away from the enemy; or, for an enemy's, the reverse."""
-    state = stakes.state
-    side = state.profile[state.index[options[0].unit]].side
-    supplied, zones = supplied_cells(state, side), enemy_zones(state, side)
+def _loss_price(stakes: Stakes, task: Task, unit: int) -> float:
+    state, here = stakes.state, stakes.state.at[unit]
+    if task.kind in (Due.STEP_LOSSES, Due.MATCHED_STEPS) and state.hits_left(unit) > 1:
+        step, owed = _step_price(stakes, unit), float(state.scenario.in_strength(task.amount))
+        return step + (owed if task.kind == Due.MATCHED_STEPS and step < owed else 0)
+    gap = stakes.prize.item(here) + 0.2 * stakes.typical if len(state.holders(here)) == 1 else 0.0
+    return float(state.strength(unit)) * (1 + 0.03 * float(state.units[unit].move)) + gap
 
-    def value(option: Retreat) -> float:
-        unit, cell = state.index[option.unit], state.scenario.board.cell(option.hex)
-        enemies = sum(state.enemy_holds(near, side) for _, near in state.terrain.neighbours(cell))
-        profile, step = state.profile[unit], step_kind(state, state.at[unit], cell)
-        cover = step_terms(state, profile, profile, step).cover
+
+def _retreat(stakes: Stakes, options: list[Parts]) -> Parts:
+    """Toward supply, friends, prizes and cover, and away from the enemy; or, for an enemy's, the reverse."""
+    state, side = stakes.state, stakes.state.profile[options[0].unit].side
+    supplied, zones, foes = supplied_cells(state, side), enemy_zones(state, side), _Foes(state, side)
+
+    def value(option: Parts) -> float:
+        unit, cell, profile = option.unit, option.cell, state.profile[option.unit]
         place = (
             3.0 * supplied.item(cell)
-            + cover
+            + step_cover(state, profile, profile, step_kind(state, state.at[unit], cell))
             + 0.5 * (state.holder[cell] == side)
-            - 3.0 * (state.load[cell] + profile.size > state.terrain.stacking_limits.item(cell))
-            - enemies
+            - 3.0 * (state.load[cell] + profile.size > state.terrain.limit_at[cell])
+            - foes[cell][0]
             - zones.item(cell)
         )
         return float(place + (stakes.prize.item(cell) + stakes.strength(unit)) / stakes.typical)
@@ -119,35 +142,27 @@ def _retreat(stakes: Stakes, options: list[Retreat]) -> Retreat:
     return max(options, key=value) if side == stakes.side else min(options, key=value)
 
 
-def _advance_value(stakes: Stakes, task: Task, option: Advance) -> float:
+def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> float:
     """The strongest unit takes the hex; others follow into a prize, or if they leave their own hex held."""
-    state = stakes.state
-    unit, cell = state.index[option.unit], state.scenario.board.cell(option.hex)
-    here, first = state.at[unit], state.holder[cell] != stakes.side
-    last = len(state.holders(here)) == 1
+    state, unit, cell = stakes.state, option.unit, option.cell
+    here, strength = state.at[unit], stakes.strength(unit)
     prize, left = stakes.prize.item(cell), stakes.prize.item(here)
+    abandoned = left and left * (len(state.holders(here)) == 1)
     if task.kind == Due.PURSUIT:
-        value = (prize * (state.control[cell] != stakes.side)) - left * last
-    elif first:
-        value = prize + stakes.weights.ground * stakes.typical - _exposure(stakes, unit, cell)
+        value = (prize * (state.control[cell] != stakes.side)) - abandoned
+    elif state.holder[cell] != stakes.side:
+        exposure = _exposure(stakes, strength, foes[here], foes[cell])
+        value = prize + stakes.weights.ground * stakes.typical - exposure
     else:
-        value = (
-            0.3 * (prize - left)
-            + (0.01 if state.load[cell] + 1 < state.load[here] else -0.01) * stakes.typical
-        )
-    value -= last * left * stakes.enemy_replies * 0.7
-    return value * (1 + 0.01 * stakes.strength(unit)) if value > 0 else value
+        evening = 0.01 if state.load[cell] + 1 < state.load[here] else -0.01
+        value = 0.3 * (prize - left) + evening * stakes.typical
+    value -= abandoned * stakes.enemy_replies * 0.7
+    return value * (1 + 0.01 * strength) if value > 0 else value
 
 
-def _exposure(stakes: Stakes, unit: int, cell: int) -> float:
-    """What advancing risks: strength that would be beside the unit, beyond what is beside it now."""
-    state = stakes.state
-
-    def peril(here: int) -> float:
-        near = [each for _, each in state.terrain.neighbours(here) if state.enemy_holds(each, stakes.side)]
-        threat = sum(stakes.strength(enemy) for each in near for enemy in state.holders(each))
-        return threat / (threat + 2 * stakes.strength(unit) + 1e-9) * min(len(near), 3) / 3
-
-    is_bound = state.scenario.rules.data.combat.compulsory and state.phasing != stakes.side
+def _exposure(stakes: Stakes, strength: float, *foes: tuple[int, float]) -> float:
+    """What advancing risks: the `foes` that would be beside a unit, beyond those that are beside it now."""
+    now, then = [threat / (threat + 2 * strength + 1e-9) * min(stacks, 3) / 3 for stacks, threat in foes]
+    is_bound = stakes.state.scenario.rules.data.combat.compulsory and stakes.state.phasing != stakes.side
     risk = (1.0 if is_bound else 0.5) * stakes.weights.danger * stakes.enemy_replies
-    return risk * stakes.strength(unit) * max(peril(cell) - peril(state.at[unit]), 0.0) * 2
+    return risk * strength * max(then - now, 0.0) * 2

@@ -41,7 +41,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         return IMPOSSIBLE
     table = state.scenario.rules.tables[opening.table]
     perils, exposed = (
-        perils_of(engagement, table),
+        perils_of(engagement, table, opening),
         sum(map(stakes.strength, engagement.exposed(engagement.attackers))),
     )
     prize = (

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.agents.planner.kernels.layout import FAR, Floats
+from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
+from sim.core.shelf import Shelf
 from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
 from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
 
 Cells = Sequence[int] | NDArray[np.integer[Any]]
+_MOST_KEPT = 12  # maps of turns
 
 
 def _neutral(state: Position, side: int) -> Layer | None:
@@ -27,9 +30,17 @@ def _ticks(state: Position, closed: Layer | None, costs: int, cells: Cells, reve
 def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it."""
     ticks = _ticks(state, _neutral(state, state.profile[unit].side), cost_class(state, unit), cells, reverse)
-    turns: Floats = np.minimum(ticks / max(state.units[unit].move_ticks, 1), FAR - 1)
-    turns[ticks == UNREACHED] = FAR
+    turns = np.empty(len(ticks))
+    to_turns(ticks, max(state.units[unit].move_ticks, 1), turns)
     return turns
+
+
+def turns_to_places(state: Position, cells: NDArray[np.intp], unit: int) -> Floats:
+    """`turns_from` in reverse, kept for cells that are asked about again and again. Do not modify it."""
+    closed = neutral_set(state, state.profile[unit].side).tobytes() if state.neutral else None
+    key = cells.tobytes(), closed, cost_class(state, unit), state.units[unit].move_ticks
+    kept = state.cached(TERRAIN, "turns to places", Shelf, None, _MOST_KEPT)
+    return kept.answer(key, turns_from, state, cells, unit, True)
 
 
 def commonest(state: Position, units: Sequence[int]) -> int:
@@ -62,7 +73,7 @@ def goal_fields(
 ) -> NDArray[np.float32]:
     """`[cost class, cell, goal]` ticks, filled for these classes. They are kept, as goals change little."""
     closed = _neutral(state, side) if closed is None else closed
-    key = ("goal fields", None if closed is None else closed.tobytes())
+    key = ("goal fields", len(goals), None if closed is None else closed.tobytes())
     kept, wanted = state.cached(TERRAIN, key, _Fields), set(classes)
     if kept.goals != goals or not wanted <= kept.filled:
         known = {

@@ -1,19 +1,17 @@
 """Setting out a position for the kernels."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
-from typing import Any
+from itertools import pairwise, product
 
 import numpy as np
 
 from sim.agents.planner import rides
-from sim.agents.planner.counters import unit_records, unsupplied_shares, usual_counter
+from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import keep_entries_open
 from sim.agents.planner.firing import sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.journeys import journey_fields
-from sim.agents.planner.kernels import layout
 from sim.agents.planner.kernels.goals import fix_scores, share_out
 from sim.agents.planner.kernels.layout import (
     BATTLE,
@@ -26,18 +24,17 @@ from sim.agents.planner.kernels.layout import (
     Draft,
     Ground,
     Records,
-    copied,
 )
-from sim.agents.planner.kernels.listing import list_cells, list_options
+from sim.agents.planner.kernels.listing import list_options
+from sim.agents.planner.kernels.setting_out import set_out
 from sim.agents.planner.kernels.supplying import weigh_supply
 from sim.agents.planner.kernels.threats import survey
+from sim.agents.planner.phase_rules import phase_rules
 from sim.agents.planner.rides import Banned
-from sim.agents.planner.sequence import next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_lines
-from sim.agents.planner.tables import outcome_table, rules_record
-from sim.agents.planner.terms import fighters_of, term_table
-from sim.agents.planner.weights import NAMES
+from sim.agents.planner.tables import outcome_table
+from sim.agents.planner.terms import term_table
 from sim.engine import (
     NO_MARCHES,
     RULES,
@@ -45,7 +42,7 @@ from sim.engine import (
     Position,
     Search,
     assault_target,
-    capacity_left,
+    cost_class,
     enemy_zones,
     is_open_to_attack,
     movers,
@@ -58,7 +55,7 @@ from sim.paths import CLOSED
 from sim.paths.cellsets import unpack
 
 _MOST_GOALS = 32
-_NEXT_TURN = 0.5  # what an attack is worth that must wait until the enemy has moved
+_NO_MOVES = np.empty((0, 5), np.int32)
 
 
 class Drafting:
@@ -75,28 +72,48 @@ class Drafting:
         state, self.ours = stakes.state, stakes.friends
         self.slots = {unit: slot for slot, unit in enumerate(self.ours)}
         self.enemies = sorted(stakes.enemies, key=state.at.__getitem__)
-        self.units = units = unit_records(state, self.ours + self.enemies)
-        units["fights"][[self.slots[unit] for unit in fighting]] = True
-        for slot in units["afloat"].nonzero()[0].tolist():
-            units["cell"][slot] = assault_target(state, self.ours[slot])
+        self.units = unit_records(state, self.ours + self.enemies)
         self.raider = commonest(state, self.enemies) if self.enemies and surveyed else None
-        self.rules = self._rules()
-        body = stakes.weights.body * stakes.typical * stakes.future
-        units["step"] += body * (units["step"] >= units["worth"])
-        units["worth"] += body + 1e-3
+        self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
+        self._set_out(fighting)
         self._note_defenses()
         self.marches = self._marches() if moving else NO_MARCHES
-        self.cells = self._cells()
+
+    def _set_out(self, fighting: Sequence[int]) -> None:
+        stakes, state, size = self.stakes, self.stakes.state, len(self.cells)
+        nothing, nowhere, no_way = state.cached(RULES, "blank layers", _blank_layers, size)
+        enemy_turns, landings, enemy_moves, raider = no_way, nothing, _NO_MOVES, 0
+        if self.raider is not None:
+            enemy_turns = turns_from(state, [*map(state.at.__getitem__, self.enemies)], self.raider)
+            landings, enemy_moves = rides.landings(stakes, nothing), movers(state, self.enemies)
+            raider = self.enemies.index(self.raider)
+        costs = cost_class(state, stakes.usual)
+        set_out(
+            self.rules, self.cells, self.units,
+            np.frombuffer(bytes(map(set(fighting).__contains__, self.ours)), np.uint8), enemy_moves, raider,
+            stakes.side, stakes.control, stakes.prize, state.terrain.stacking_limits,
+            state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
+            unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
+            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self.surveyed else nowhere,
+            enemy_turns, landings,
+        )  # fmt: skip
+        for unit in [unit for unit in self.ours if state.profile[unit].assault]:
+            self.units["cell"][self.slots[unit]] = assault_target(state, unit)
+        if self.surveyed:
+            keep_entries_open(stakes, self.cells)
+            if (chief := stakes.chief) != NONE:
+                self.cells["chief"][chief] = True
 
     def _note_defenses(self) -> None:
-        state, units = self.stakes.state, self.units[len(self.ours) :]
+        state, first = self.stakes.state, len(self.ours)
         if state.phase.fights and any(state.has_fought):
-            units["attacked"] = [not is_open_to_attack(state, state.at[unit]) for unit in self.enemies]
+            attacked = [not is_open_to_attack(state, state.at[unit]) for unit in self.enemies]
+            self.units["attacked"][first:] = attacked
         for row in state.scenario.rules.data.defense_bonus:
             for slot, unit in enumerate(self.enemies):
                 is_first = row.to == "unit" or not slot or state.at[self.enemies[slot - 1]] != state.at[unit]
                 if is_first and row.applies(unit_facts(state, unit)):
-                    units["defense"][slot] += float(row.add)
+                    self.units["defense"][first + slot] += float(row.add)
 
     def _marches(self) -> Search:
         state, moving = self.stakes.state, self.moving
@@ -109,104 +126,26 @@ class Drafting:
         starts = found.starts - np.flatnonzero(~keep).searchsorted(found.starts)
         return Search(starts, *(part[keep] for part in found[1:]))
 
-    def _rules(self) -> Records:
-        stakes, state, weights = self.stakes, self.stakes.state, self.stakes.weights
-        record = copied(state.cached(RULES, "rules record", rules_record, state.scenario))
-        record.view(np.uint8)[: 8 * len(NAMES)].view(float)[:] = weights.values
-        rules = record[0]
-        rules["typical"], rules["future"], rules["turns_left"] = (
-            stakes.typical,
-            stakes.future,
-            stakes.turns_left,
-        )
-        rules["ours"], rules["replies"], rules["moving"] = (
-            len(self.ours),
-            stakes.enemy_replies,
-            bool(self.moving),
-        )
-        fights = next_fight(state) is not None
-        rules["promise"] = 1.0 if fights else _NEXT_TURN
-        rules["compulsory"] = (
-            fights and state.scenario.rules.data.combat.compulsory and not state.phase.exploits
-        )
-        if not state.phase.marches or state.phase.exploits:
-            rules["attrition"] = False
-        if state.phase.exploits:
-            rules["exploitation"] = False
-        if not self.surveyed:
-            rules["effort"] /= 4
-            return record
-        for pool, name in enumerate(state.scenario.rules.capacities[: layout.MOST_POOLS]):
-            rules["capacity"][pool] = capacity_left(state, stakes.side, name)
-        if rules["attrition"]:  # contact wears down the weaker side faster
-            worths = self.units["worth"].tolist()
-            ratio = sum(worths[: len(self.ours)]) / (sum(worths[len(self.ours) :]) or 1.0)
-            rules["contact"] *= min(max(4 * (ratio - 0.85), -2.0), 1.0)
-        ours, theirs = (self._usual(units) for units in (self.ours, self.enemies or self.ours))
-        rules["our_fighter"], rules["their_fighter"] = map(fighters_of(state).number, (ours, theirs))
-        pace, attack = unsupplied_shares(state, ours)
-        lasting = min(1.0, stakes.turns_left + 0.5 * stakes.enemy_replies)
-        rules["starving"] = lasting * (
-            weights.supply * min(1.0, 2 - pace - attack) + weights.isolation * rules["fatal"]
-        )
-        rules["hampered_attack"] = unsupplied_shares(state, theirs)[1]
-        rules["stacking"] = state.terrain.stacking_limits[state.at[self.ours[0]]]
-        if self.raider is not None:
-            rules["raider"] = len(self.ours) + self.enemies.index(self.raider)
-        return record
-
-    def _usual(self, units: Sequence[int]) -> Any:
-        state = self.stakes.state
-        return state.scenario.profiles.of(
-            usual_counter(state, state.units[units[0]].side) or state.units[units[0]]
-        )
-
-    def _cells(self) -> Records:
-        stakes, state, size = self.stakes, self.stakes.state, len(self.stakes.state.control)
-        cells, nothing = np.zeros(size, CELL), state.cached(RULES, "zeros", np.zeros, size)
-        nowhere = state.cached(RULES, "nowhere", np.zeros, size, bool)
-        enemy_turns, landings = nothing + FAR, nothing
-        if self.raider is not None:
-            enemy_turns = turns_from(state, self.units["cell"][len(self.ours) :], self.raider)
-            landings = rides.landings(stakes)
-            moves = movers(state, self.enemies)
-            self.units["ticks"][len(self.ours) :], self.units["min_move"][len(self.ours) :] = (
-                moves[:, 1],
-                moves[:, 4],
-            )
-        costs = int(self.units["costs"][self.slots[self.stakes.usual]])
-        list_cells(
-            cells, stakes.side, stakes.control, stakes.prize, state.terrain.stacking_limits,
-            state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
-            unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
-            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self.surveyed else nowhere,
-            enemy_turns, landings,
-        )  # fmt: skip
-        if self.surveyed:
-            keep_entries_open(stakes, cells)
-            if (chief := stakes.chief) is not None:
-                cells["chief"][chief] = True
-        return cells
-
     def draw_up(self, vary: Callable[[int], float]) -> None:
         """Make `draft` and `ground`; and, with units to move, `lines`."""
         state, marches, offered = self.stakes.state, self.marches, rides.NO_RIDES
-        spans = np.zeros((len(self.ours), 2), np.int64)
-        if self.moving and state.phase.marches:
-            slots = [self.slots[unit] for unit in self.moving]
-            spans[slots, 0], spans[slots, 1] = marches.starts[:-1], marches.starts[1:]
+        spans, starts = [(0, 0)] * len(self.ours), marches.starts.tolist()
+        for unit, span in zip(self.moving, pairwise(starts), strict=True) if state.phase.marches else ():
+            spans[self.slots[unit]] = span
         if self.surveyed:
             lags = self._share_out(vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: lags[self.slots[unit]] for unit in self.moving}
                 offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
+                rides.note_capacities(self.stakes, self.rules)
         self._fill(spans, offered)
 
-    def _fill(self, spans: Records, offered: tuple[Records, Records]) -> None:
+    def _fill(self, spans: list[tuple[int, int]], offered: tuple[Records, Records]) -> None:
         state, marches = self.stakes.state, self.marches
-        count = int(np.maximum(spans[:, 1] - spans[:, 0], 1).sum()) + len(offered[0])
-        stacks = sorted(set(self.units["cell"][len(self.ours) :].tolist()))
-        ranges = sights(state, stacks if self.units["range"][: len(self.ours)].max(initial=0) > 1 else ())
+        count = sum([last - first or 1 for first, last in spans]) + len(offered[0])
+        stacks = [*dict.fromkeys(map(state.at.__getitem__, self.enemies))]
+        fires = state.scenario.rules.data.fire and self.units["range"][: len(self.ours)].max(initial=0) > 1
+        ranges = sights(state, stacks if fires else ())
         targets = len(stacks) if len(ranges) else min(state.terrain.grid.directions, len(stacks))
         self.draft = Draft(
             self.rules, self.cells, self.units, np.zeros(count, OPTION),
@@ -220,7 +159,7 @@ class Drafting:
             term_table(state, self._opponents(offered[0])),
             np.zeros((6, len(self.cells)), np.int32),
         )  # fmt: skip
-        list_options(self.draft, self.ground, spans, *marches[1:], *offered, ranges)
+        list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self.surveyed:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
@@ -248,13 +187,11 @@ class Drafting:
         self._goals = goals = np.zeros(len(cells), GOAL)
         goals["cell"], goals["keenness"] = cells, list(map(vary, cells))
         self._fields = journey_fields(self.stakes, cells, self.units["costs"].tolist())
-        self._embarking, ends = rides.crossings(self.stakes)
-        if len(ends):
-            unit = self.units[self.slots[self.stakes.usual]]
-            goals["landing"] = np.minimum(self._fields[unit["costs"], ends].min(axis=0) * unit["speed"], FAR)
-        self.units["first"][len(self.ours) :] = NONE
-        lags = np.zeros(len(self.ours))
-        share_out(self.rules, self.cells, self.units, goals, self._fields, self._embarking, lags)
+        self._embarking, beaches = rides.crossings(self.stakes)
+        lags, usual = np.zeros(len(self.ours)), self.slots[self.stakes.usual]
+        share_out(
+            self.rules, self.cells, self.units, goals, self._fields, self._embarking, beaches, usual, lags
+        )
         found: list[float] = lags.tolist()
         return found
 
@@ -272,6 +209,10 @@ class Drafting:
             )
         chosen: list[int] = cells.tolist()
         return chosen
+
+
+def _blank_layers(size: int) -> tuple[Records, Records, Records]:
+    return np.zeros(size), np.zeros(size, bool), np.full(size, FAR)
 
 
 def _exits(state: Position, costs: int) -> Records:

@@ -1,6 +1,6 @@
 """Leaving room for the reinforcements that have only one hex by which to enter."""
 
-from collections import Counter
+from collections import defaultdict
 
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.stakes import Stakes
@@ -10,7 +10,8 @@ _THREATENED = 1.25  # turns of the enemy's marching
 
 def keep_entries_open(stakes: Stakes, cells: Records) -> None:
     """Take the room that next turn's arrivals need off those cells, but for a guard's where one is wanted."""
-    state, needed = stakes.state, Counter[int]()
+    state = stakes.state
+    needed: dict[int, int] = defaultdict(int)
     for unit in state.waiting if stakes.turns_left else ():
         entry, profile = state.scenario.deployments[unit], state.profile[unit]
         if profile.side == stakes.side and len(entry.cells) == 1 and (entry.arrives or 0) <= state.turn + 1:

@@ -10,6 +10,7 @@ import argparse
 import io
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -47,7 +48,7 @@ _MEMORY = 150  # games of a scenario
 
 def fitted(openings: Sequence[Game], games: int, start: Weights, seed: int = FIRST_SEED) -> Iterator[Weights]:
     """The weights after each game. The scenarios, which must have two sides, take turns."""
-    dice, logs = random.Random(seed), np.log(np.maximum(start.values, 1e-6))
+    dice, logs = random.Random(seed), np.log(np.maximum(astuple(start), 1e-6))
     mean = logs.copy()
     limits = np.log([[_LEAST.get(name, 1e-6) for name in NAMES], [_MOST.get(name, 1e6) for name in NAMES]])
     leads: dict[str, list[float]] = {opening.name: [] for opening in openings}

@@ -1,20 +1,21 @@
 """Improving a draft, and reading the orders and battles that it comes to."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
-from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE
+from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.rides import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
-from sim.engine import ASHORE, Position, passing, why_not_fight, why_not_move
+from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
 TRACES = 60
@@ -36,15 +37,13 @@ class Planned(NamedTuple):
     origins: tuple[int, ...]
 
 
-def movers_of(state: Position, done: Collection[int] = ()) -> list[int]:
+def movers_of(state: Position) -> list[int]:
     """Each unit is moved once a phase, even where the rules allow more; but one that has overrun goes on."""
-    in_parts = state.scenario.rules.data.movement.in_parts
+    in_parts, profile = state.scenario.rules.data.movement.in_parts, state.profile
     return [
         unit
-        for unit in state.forces[state.phasing]
-        if state.profile[unit].holds
-        and state.carrier[unit] == ASHORE
-        and not ((in_parts and state.spent[unit]) or unit in done or why_not_move(state, unit))
+        for unit in able_to_move(state, state.forces[state.phasing])
+        if profile[unit].holds and state.carrier[unit] == ASHORE and not (in_parts and state.spent[unit])
     ]
 
 
@@ -80,35 +79,47 @@ def improve_battles(drafting: Drafting) -> None:
 
 def orders_of(drafting: Drafting) -> list[Order]:
     """In an order that keeps each hex within its stacking limit, as far as there is one."""
-    state, draft = drafting.stakes.state, drafting.draft
-    units, names = draft.units[: len(drafting.ours)], list(state.scenario.rules.special_moves)
-    slots = (units["option"] != units["first"]).nonzero()[0]
-    options, waiting = draft.options[units["option"][slots]], []
-    for slot, cell, by, prior in zip(
-        slots.tolist(), *(options[name].tolist() for name in ("cell", "by", "prior")), strict=True
-    ):
-        via = []
-        while prior != NONE and units["pinned"][slot]:
-            via.append(int(draft.options["cell"][prior]))
-            prior = draft.options["prior"][prior]
-        waiting.append(
-            Order(drafting.ours[slot], cell, None if by == NONE else names[by], tuple(via[-2::-1]))
+    state, units, options = drafting.stakes.state, drafting.draft.units, drafting.draft.options
+    names, cells, rides = state.scenario.rules.data.special_move, options["cell"], options["by"]
+    plans = zip(
+        drafting.ours, *[units[name].tolist() for name in ("option", "first", "pinned")], strict=False
+    )
+    orders = [
+        Order(
+            unit,
+            cells.item(option),
+            None if (by := rides.item(option)) == NONE else names[by].id,
+            _way_to(options, option) if is_pinned else (),
         )
-    orders, limits, moved = [], state.terrain.stacking_limits, dict[int, int]()
+        for unit, option, stay, is_pinned in plans
+        if option != stay
+    ]
+    return _with_room(state, orders)
+
+
+def _way_to(options: Records, option: int) -> tuple[int, ...]:
+    """The cells between the start and the end of a march."""
+    priors, cells, way = options["prior"], options["cell"], []
+    while (option := priors.item(option)) != NONE:
+        way.append(cells.item(option))
+    return tuple(way[-2::-1])
+
+
+def _with_room(state: Position, waiting: list[Order]) -> list[Order]:
+    orders, limits = [], state.terrain.limit_at
+    moved: dict[int, int] = defaultdict(int)
     while waiting:
         blocked = []
         for order in waiting:
-            size, cell = state.profile[order.unit].size, order.cell
-            if (
-                size
-                and state.load[cell] + moved.get(cell, 0) + size > limits.item(cell)
-                and not state.enemy_holds(cell, state.phasing)
-            ):
+            unit, cell, _, _ = order
+            size = state.profile[unit].size
+            is_full = size and state.load[cell] + moved[cell] + size > limits[cell]
+            if is_full and not state.enemy_holds(cell, state.phasing):
                 blocked.append(order)
             else:
                 orders.append(order)
-                moved[cell] = moved.get(cell, 0) + size
-                moved[state.at[order.unit]] = moved.get(state.at[order.unit], 0) - size
+                moved[cell] += size
+                moved[state.at[unit]] -= size
         waiting = blocked if len(blocked) < len(waiting) else []
     return orders
 
@@ -116,13 +127,19 @@ def orders_of(drafting: Drafting) -> list[Order]:
 def battles_of(drafting: Drafting) -> list[Planned]:
     """Those that rely on closing the retreat come first, before other results move anyone."""
     draft, found = drafting.draft, []
-    for battle in draft.battles[draft.battles["count"] > 0]:
-        options = draft.options[np.sort(draft.strikes["option"][battle["members"][: battle["count"]]])]
-        units = tuple([drafting.ours[slot] for slot in options["unit"].tolist()])
-        origins = tuple(np.where(options["afloat"], NONE, options["cell"]).tolist())
-        planned = Planned(float(battle["value"]), (int(battle["cell"]),), units, origins)
-        if planned.value > 0 or NONE in origins:
-            found.append((-float(battle["destroyed"]), planned))
+    members: dict[int, dict[int, int]] = {}  # by battle, each unit's origin
+    if set(strikes := draft.units["strike"].tolist()) == {NONE}:
+        return []
+    targets, origins, afloat = draft.strikes["battle"], draft.options["cell"], draft.options["afloat"]
+    for unit, strike, option in zip(drafting.ours, strikes, draft.units["option"].tolist(), strict=False):
+        if strike != NONE:
+            origin = NONE if afloat.item(option) else origins.item(option)
+            members.setdefault(targets.item(strike), {})[unit] = origin
+    values, cells, destroyed = [draft.battles[name] for name in ("value", "cell", "destroyed")]
+    for number, units in members.items():
+        planned = Planned(values.item(number), (cells.item(number),), tuple(units), tuple(units.values()))
+        if planned.value > 0 or NONE in planned.origins:
+            found.append((-destroyed.item(number), planned))
     return [battle for _, battle in sorted(found)]
 
 

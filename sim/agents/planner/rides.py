@@ -1,15 +1,16 @@
 """Where special moves could carry either side's units."""
 
 from collections.abc import Sequence
+from functools import reduce
 from math import ceil
+from operator import or_
 
 import numpy as np
 
-from sim.agents.planner.distances import turns_from
-from sim.agents.planner.kernels.layout import FAR, NONE, Floats, Records
+from sim.agents.planner.distances import turns_to_places
+from sim.agents.planner.kernels.layout import FAR, MOST_POOLS, NONE, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import fighters_of
-from sim.board.board import Layer
 from sim.engine import (
     ANYTHING,
     RULES,
@@ -51,16 +52,22 @@ def _usable_rides(state: Position, side: int, phase: str | None) -> list[Special
 
 def _ready_for(state: Position, move: SpecialMove, units: Sequence[int]) -> list[int]:
     """The units that the move is open to, and that stand where it starts if it allows no march."""
-    allowed: dict[Profile, Layer] = {}
-    for profile in {state.profile[unit] for unit in units}:
-        allowed[profile] = state.terrain.where(move, profile.words)
+    allowed: dict[Profile, memoryview] = {}
+    profiles, at = state.profile, state.at
+    for profile in set(map(profiles.__getitem__, units)):
+        cells = state.terrain.where(move, profile.words)
         if move.start and not move.march:
-            allowed[profile] = allowed[profile] & hexes_where(state, profile.side, move.start, profile.words)
-    return [unit for unit in units if allowed[state.profile[unit]][state.at[unit]]]
+            cells = cells & hexes_where(state, profile.side, move.start, profile.words)
+        allowed[profile] = cells.data
+    return [unit for unit in units if allowed[profiles[unit]][at[unit]]]
 
 
 def landing_moves(state: Position, side: int) -> list[SpecialMove]:
     """The rides that no front can stop, and that need not end on the side's own ground."""
+    return state.cached(RULES, ("landing moves", side), _landing_moves, state, side)
+
+
+def _landing_moves(state: Position, side: int) -> list[SpecialMove]:
     return [
         move
         for move in usable_rides(state, side)
@@ -70,19 +77,19 @@ def landing_moves(state: Position, side: int) -> list[SpecialMove]:
     ]
 
 
-def landings(stakes: Stakes) -> Floats:
+def landings(stakes: Stakes, nothing: Floats) -> Floats:
     """`[cell]`: the enemy strength that could come by sea or air, which no front of ours can stop."""
-    state, found = stakes.state, np.zeros(len(stakes.state.control))
+    state, found = stakes.state, nothing
     for side in range(len(state.forces)) if stakes.enemy_replies else ():
         for move in landing_moves(state, side) if side != stakes.side else ():
-            units = [unit for unit in stakes.enemies if state.profile[unit].side == side]
+            units = [unit for unit in state.forces[side] if state.profile[unit].holds]
             ready = sorted(_ready_for(state, move, units), key=state.strength, reverse=True)
             starts = {state.at[u]: u for u in reversed(ready) if not move.march or _is_start(state, move, u)}
             if starts:
                 strength = sum(map(stakes.strength, [u for u in ready if state.at[u] in starts][:2])) + 1e-3
+                found = found.copy()
                 for cell, unit in starts.items():
-                    profile = state.profile[unit]
-                    ends = terrain_ends(state, move, profile, cell)
+                    ends = terrain_ends(state, move, state.profile[unit], cell)
                     found[ends] = np.maximum(found[ends], strength)
     return found
 
@@ -113,26 +120,36 @@ def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> I
 
 def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
     """Turns from each cell to the end of a ride over water, and the cells where those may end."""
-    state, side, size = stakes.state, stakes.side, len(stakes.state.control)
+    state, side = stakes.state, stakes.side
     moves = [move for move in usable_rides(state, side) if move.start and move.ride and not move.ride.range]
     if not moves:
-        return np.full(size, FAR), np.empty(0, np.int32)
-    unit, starts, ends = stakes.usual, np.zeros(size, bool), np.zeros(size, bool)
-    for move in moves:
-        starts |= hexes_where(state, side, move.start, state.profile[unit].words)
-        ends |= hexes_where(state, side, move.end, state.profile[unit].words)
-    cells = np.flatnonzero(starts & (state.controllers() == side))
-    turns = turns_from(state, cells, unit, reverse=True) if len(cells) else np.full(size, FAR)
-    lift = sum(share_carried(stakes, move) for move in moves)
+        return state.cached(RULES, "no crossings", _no_crossings, len(state.control))
+    words = state.profile[stakes.usual].words
+    starts, ends = (
+        reduce(or_, [hexes_where(state, side, tests, words) for tests in each])
+        for each in zip(*[(move.start, move.end) for move in moves], strict=True)
+    )
+    cells = (starts & (state.controllers() == side)).nonzero()[0]
+    turns = turns_to_places(state, cells, stakes.usual) if len(cells) else np.full(len(starts), FAR)
+    lift = sum([share_carried(stakes, move) for move in moves])
     waiting = min(stakes.weights.queueing / (lift + 1e-9), _LONGEST_WAIT)
-    return turns + (1 + waiting), np.flatnonzero(ends).astype(np.int32)
+    return turns + (1 + waiting), ends.nonzero()[0].astype(np.int32)
+
+
+def _no_crossings(size: int) -> tuple[Floats, Ints]:
+    return np.full(size, FAR), np.empty(0, np.int32)
+
+
+def note_capacities(stakes: Stakes, rules: Records) -> None:
+    names = stakes.state.scenario.rules.capacities[:MOST_POOLS]
+    rules["capacity"][0, : len(names)] = [capacity_left(stakes.state, stakes.side, name) for name in names]
 
 
 def share_carried(stakes: Stakes, move: SpecialMove) -> float:
     """The share of the army for which a move has the capacity in one turn."""
     if not move.capacity:
         return 1.0
-    army = len(stakes.friends) if move.counts == "units" else sum(map(stakes.strength, stakes.friends))
+    army = len(stakes.friends) if move.counts == "units" else stakes.might
     return float(stakes.state.scenario.profiles.side_values[stakes.side][move.capacity]) / (army or 1)
 
 
@@ -177,7 +194,8 @@ def _chosen_rides(
     stakes: Stakes, lags: dict[int, float], ways: list[tuple[int, int]], banned: Banned
 ) -> set[tuple[int, int]]:
     """Of some units and their moves, a few more for each move than it can carry."""
-    state, riders, chosen = stakes.state, dict[int, dict[int, float]](), set[tuple[int, int]]()
+    state, chosen = stakes.state, set()
+    riders: dict[int, dict[int, float]] = {}
     for unit, by in ways:
         riders.setdefault(by, {})[unit] = -stakes.strength(unit) * min(lags[unit], 4)
     for by, needs in riders.items():

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.agents.planner.distances import commonest, turns_from
+from sim.agents.planner.distances import commonest, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.plans import Order
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.terms import step_terms
+from sim.agents.planner.terms import step_cover
 from sim.agents.planner.victory import exit_points
 from sim.engine import (
     OFF_MAP,
@@ -23,6 +23,7 @@ from sim.engine import (
     replacement_orders,
     step_kind,
     suppose,
+    usable_moves,
     why_not_move,
     work_in_hand,
 )
@@ -60,7 +61,7 @@ def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
     value: Floats = stakes.prize[cells] * empty / stakes.typical / (1 + turns * turns) - np.abs(turns - 0.5)
     if stakes.friends and stakes.prize.any():
         chief = np.flatnonzero(stakes.prize >= _CHIEF * stakes.prize.max())
-        value -= np.minimum(turns_from(state, chief, stakes.usual, reverse=True)[cells], 4)
+        value -= np.minimum(turns_to_places(state, chief, stakes.usual)[cells], 4)
     return value
 
 
@@ -146,26 +147,26 @@ def _prospects(stakes: Stakes, state: Position, places: list[int], unit: int) ->
 
 def rebase(stakes: Stakes, cells: Records) -> list[Order]:
     """Based units leave a base that may be overrun, for the most forward one that is safe."""
-    state, orders = stakes.state, list[Order]()
+    state = stakes.state
+    if not (state.scenario.rules.data.basing and state.phase.marches):
+        return []
     based = [u for u in state.forces[stakes.side] if state.profile[u].pool and not why_not_move(state, u)]
-    units = [unit for unit in based if _peril(cells[state.at[unit]]) > _WORTH_A_MOVE]
-    if not (units and state.phase.marches):
-        return orders
-    found = destinations(state, stakes.side, units)
+    perils = _perils(cells) if based else np.empty(0)
+    if not (units := [unit for unit in based if perils.item(state.at[unit]) > _WORTH_A_MOVE]):
+        return []
+    orders: list[Order] = []
+    found, prices = destinations(state, stakes.side, units), perils + 0.001 * cells["enemy_turns"]
     for slot, unit in enumerate(units):
-        bases = found.cells[found.starts[slot] : found.starts[slot + 1]]
-        bases = np.array(
-            [base for base in bases.tolist() if all(base != order.cell for order in orders)] or bases
-        )
-        perils = _peril(cells[bases])
-        best = (perils + 0.001 * cells["enemy_turns"][bases]).argmin()
-        if perils[best] < _peril(cells[state.at[unit]]) - _WORTH_A_MOVE:
-            orders.append(Order(unit, bases.item(best)))
+        bases = found.cells[found.starts[slot] : found.starts[slot + 1]].tolist()
+        taken = [order.cell for order in orders]
+        best = min([base for base in bases if base not in taken] or bases, key=prices.item)
+        if perils.item(best) < perils.item(state.at[unit]) - _WORTH_A_MOVE:
+            orders.append(Order(unit, best))
     return orders
 
 
-def _peril(cells: Records) -> Floats:
-    """From 0 to 1: how easily the enemy could take each of these cells next turn."""
+def _perils(cells: Records) -> Floats:
+    """`[cell]`, from 0 to 1: how easily the enemy could take it next turn."""
     threat = np.maximum(cells["threat"], cells["arrive"])
     peril: Floats = threat / (threat + cells["held"] * cells["cover"] + 1e-9)
     return peril
@@ -173,37 +174,29 @@ def _peril(cells: Records) -> Floats:
 
 def dig_in(stakes: Stakes, units: Sequence[int], orders: list[Order]) -> list[Order]:
     """The orders, with units taking up any status that would help them defend where they end."""
-    state, marches = stakes.state, {order.unit: slot for slot, order in enumerate(orders)}
-    for move in state.scenario.rules.data.special_move if stakes.enemies else ():
-        if move.status and not move.ride and move.phase == state.phase.name:
+    state = stakes.state
+    for move in usable_moves(state, stakes.side, state.phase.name) if stakes.enemies else ():
+        if move.status and not move.ride:
+            marches, profile = {order.unit: slot for slot, order in enumerate(orders)}, state.profile
             starts = {
-                p: hexes_where(state, stakes.side, move.start, p.words)
-                for p in {state.profile[u] for u in units}
+                each: hexes_where(state, stakes.side, move.start, each.words).data
+                for each in set(map(profile.__getitem__, units))
             }
             for unit in units:
-                order = orders[marches[unit]] if unit in marches else Order(unit, state.at[unit])
-                if (
-                    starts[state.profile[unit]][order.cell]
-                    and not order.by
-                    and _shelters(stakes, order, move)
-                ):
-                    slot = marches.get(unit, len(orders))
+                slot = marches.get(unit, len(orders))
+                cell, by = orders[slot][1:3] if unit in marches else (state.at[unit], None)
+                if starts[profile[unit]][cell] and not by and _shelters(stakes, unit, cell, move):
+                    order = orders[slot] if unit in marches else Order(unit, cell)
                     orders[slot : slot + 1] = [order._replace(by=move.id)]
     return orders
 
 
-def _shelters(stakes: Stakes, order: Order, move: SpecialMove) -> bool:
-    state, profile = stakes.state, stakes.state.profile[order.unit]
+def _shelters(stakes: Stakes, unit: int, cell: int, move: SpecialMove) -> bool:
+    state, profile, profiles = stakes.state, stakes.state.profile[unit], stakes.state.scenario.profiles
     attacker, status = state.profile[stakes.enemies[0]], frozenset({move.status or ""})
-    plain = (
-        profile
-        if order.cell == state.at[order.unit]
-        else state.scenario.profiles.changed(profile, lose=status)
-    )
-    sheltered = state.scenario.profiles.changed(profile, status)
+    plain = profile if cell == state.at[unit] else profiles.changed(profile, lose=status)
+    sheltered = profiles.changed(profile, status)
     return any(
-        step_terms(state, attacker, sheltered, kind).cover > step_terms(state, attacker, plain, kind).cover
-        for kind in (
-            step_kind(state, origin, order.cell) for _, origin in state.terrain.neighbours(order.cell)
-        )
+        step_cover(state, attacker, sheltered, kind) > step_cover(state, attacker, plain, kind)
+        for kind in {step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)}
     )

@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.distances import commonest
-from sim.agents.planner.kernels.layout import Floats, Records
-from sim.agents.planner.terms import step_terms
+from sim.agents.planner.kernels.layout import NONE, Floats, Records
+from sim.agents.planner.terms import step_cover
 from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
@@ -50,40 +50,46 @@ class Stakes:
         return commonest(self.state, self.friends)
 
     @cached_property
+    def might(self) -> float:
+        """The strength of its `friends`."""
+        return float(sum(map(self.state.strength, self.friends)))
+
+    @cached_property
     def enemies(self) -> list[int]:
         profile, forces = self.state.profile, self.state.forces
         return [
             u for side, force in enumerate(forces) if side != self.side for u in force if profile[u].holds
         ]
 
-    @cached_property
+    @property
     def aims(self) -> Aims:
         return aims_of(self.state, self.side)
 
-    @cached_property
+    @property
     def points_per_strength(self) -> float:
         """What a strength point is worth: the points for its loss, and its share of what is to be won."""
-        stake = float(self.aims.points(self.turns_left).sum())
+        stake = sum([points for points, _ in self._ranked()])
         share = stake / (self.typical * max(len(self.state.scenario.units), 1))
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
-    @cached_property
+    def _ranked(self) -> list[tuple[float, int]]:
+        key = "ranked objectives", self.side, self.turns_left
+        return self.state.cached(TERRAIN, key, _ranked, self.state, self.side, self.turns_left)
+
     def _held(self) -> list[tuple[float, int]]:
-        """The points and cell of each objective that the side holds, the greatest last."""
-        points = self.aims.points(self.turns_left)
-        cells = (points * (self.control == self.side)).nonzero()[0]
-        return sorted(zip(points[cells].tolist(), cells.tolist(), strict=True))
+        control, side = self.control.data, self.side
+        return [objective for objective in self._ranked() if control[objective[1]] == side]
 
     @property
     def held_worth(self) -> float:
         """The objectives that the side holds, in strength points and at their full worth."""
-        return sum([points for points, _ in self._held]) / self.points_per_strength
+        return sum([points for points, _ in self._held()]) / self.points_per_strength
 
     @property
-    def chief(self) -> int | None:
+    def chief(self) -> int:
         """The cell of an objective that the side holds, if it is worth far more than each of its others."""
-        held = self._held
-        return held[-1][1] if len(held) > 1 and held[-1][0] >= _CHIEF * held[-2][0] else None
+        held = self._held()
+        return held[-1][1] if len(held) > 1 and held[-1][0] >= _CHIEF * held[-2][0] else NONE
 
     @cached_property
     def rumours(self) -> Floats | float:
@@ -106,17 +112,18 @@ class Stakes:
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes; and supply sources, while there is time for them.
+        """`[cell]`: victory hexes; and supply sources, while there is time for them. Do not modify it.
 
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
         state, weights = self.state, self.weights
         key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
-        prize = kept.answer(key, self._fixed_prizes).copy()
-        for unit in state.forces[self.side] if state.scenario.rules.data.basing else ():
-            if state.profile[unit].pool and prize[state.at[unit]]:
-                prize[state.at[unit]] += _BASED * self.strength(unit) * self.future
+        prize = kept.answer(key, self._fixed_prizes)
+        if state.scenario.rules.data.basing:
+            prize, profile, at = prize.copy(), state.profile, state.at
+            for unit in [u for u in state.forces[self.side] if profile[u].pool and prize.item(at[u])]:
+                prize[at[unit]] += _BASED * self.strength(unit) * self.future
         return prize
 
     @property
@@ -134,7 +141,7 @@ class Stakes:
         prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
         return prizes
 
-    @cached_property
+    @property
     def control(self) -> Records:
         """`[cell]`: a hex that our units must get to is never won, and one of the enemy's never lost."""
         control = self.state.controllers()
@@ -157,6 +164,13 @@ def _typical(scenario: Scenario) -> float:
     return float(sum(strengths) / max(len(strengths), 1)) or 1.0
 
 
+def _ranked(state: Position, side: int, turns_left: int) -> list[tuple[float, int]]:
+    """The points and cell of each objective, the greatest last."""
+    points = aims_of(state, side).points(turns_left)
+    cells = points.nonzero()[0]
+    return sorted(zip(points[cells].tolist(), cells.tolist(), strict=True))
+
+
 def _lasting(state: Position, side: int) -> Floats:
     lasting = np.zeros(len(state.control))
     ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
@@ -164,7 +178,7 @@ def _lasting(state: Position, side: int) -> Floats:
         profiles = state.scenario.profiles.of(theirs), state.scenario.profiles.of(ours)
         for cell in aims_of(state, side).points(1).nonzero()[0].tolist():
             steps = [step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
-            cover = min((step_terms(state, *profiles, step).cover for step in steps), default=1.0)
+            cover = min((step_cover(state, *profiles, step) for step in steps), default=1.0)
             lasting[cell] = max(1 - 1 / cover, 0.0)
     return lasting
 

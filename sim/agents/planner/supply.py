@@ -6,33 +6,40 @@ from sim.agents.planner.kernels.layout import ENDS, LEG, NONE, OURS, STARTS, STO
 from sim.engine import TERRAIN, Position, network, sources
 from sim.paths.cellsets import unpack
 
+_Legs = tuple[Records, Records, Records]
+
 
 def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
     """With more than two sides, only one `enemy` is traced."""
+    traced, legs, on = state.cached(TERRAIN, ("supply legs", side, enemy), _lasting_lines, state, side, enemy)
+    return state.cached(on, ("supply lines", side, enemy), _lines, state, traced, legs)
+
+
+def _lasting_lines(state: Position, side: int, enemy: int | None) -> tuple[dict[int, int], _Legs, int]:
+    """The sides that are traced, by their roles; their legs; and what their sources depend on."""
     traced = {
         role: each
         for role, each in ((OURS, side), (THEIRS, enemy))
         if each is not None and state.scenario.rules.data.supply and state.scenario.sources[each] is not None
     }
-    legs, steps, roles = state.cached(TERRAIN, ("legs", *traced.items()), _legs, state, traced)
+    on = TERRAIN
+    for each in traced.values():
+        on |= state.control_of(
+            state.cached(TERRAIN, ("any sources", each), sources, state, each, True, "enemy")
+        )
+    return traced, _legs(state, traced), on
+
+
+def _lines(state: Position, traced: dict[int, int], legs: _Legs) -> Lines:
     rows = [
         (role, cell)
-        for role, each in traced.items()
-        for cell in state.cached(_source_aspects(state, each), ("sources", each), _sources, state, each)
+        for role, side in traced.items()
+        for cell in sources(state, side, True).nonzero()[0].tolist()
     ]
-    return Lines(legs, steps, roles, np.array(rows, np.int32).reshape(-1, 2))
+    return Lines(*legs, np.array(rows, np.int32).reshape(-1, 2))
 
 
-def _sources(state: Position, side: int) -> list[int]:
-    cells: list[int] = sources(state, side, True).nonzero()[0].tolist()
-    return cells
-
-
-def _source_aspects(state: Position, side: int) -> int:
-    return state.control_of(state.cached(TERRAIN, ("any sources", side), sources, state, side, True, "enemy"))
-
-
-def _legs(state: Position, traced: dict[int, int]) -> tuple[Records, Records, Records]:
+def _legs(state: Position, traced: dict[int, int]) -> _Legs:
     plans = [(role, plan) for role, side in traced.items() for plan in network(state, side).legs]
     size = len(state.control)
     legs, steps = np.zeros(len(plans), LEG), np.zeros((len(plans), size), np.uint8)

@@ -76,6 +76,11 @@ def step_terms(state: Position, attacker: Profile, defender: Profile, kind: int)
     return state.cached(RULES, ("terms", attacker, defender, kind), find)
 
 
+def step_cover(state: Position, attacker: Profile, defender: Profile, kind: int) -> float:
+    key = ("cover", attacker, defender, kind)
+    return state.cached(RULES, key, lambda: step_terms(state, attacker, defender, kind).cover)
+
+
 def term_table(state: Position, pairs: set[tuple[int, int]]) -> Records:
     """`[attacker, defender, battleground]`, filled for these pairs of fighters at least."""
     fighters = fighters_of(state)

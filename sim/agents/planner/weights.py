@@ -1,6 +1,7 @@
 """What the planner cares about, and how much."""
 
 import random
+from array import array
 from dataclasses import dataclass, fields
 from functools import cached_property
 from math import exp
@@ -63,8 +64,9 @@ class Weights:
     rally: float = 0.495  # a strength point's being a turn nearer to it
 
     @cached_property
-    def values(self) -> tuple[float, ...]:
-        return tuple([getattr(self, name) for name in NAMES])
+    def packed(self) -> bytes:
+        """As the kernels' rules begin."""
+        return array("d", [getattr(self, name) for name in NAMES]).tobytes()
 
     def varied(self, noise: float, dice: random.Random) -> "Weights":
         return Weights(*[getattr(self, name) * wobble(noise, dice) for name in NAMES])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sim.engine.cargo import all_aboard
 from sim.engine.combat.knapsack import Ways, cheapest_payment
 from sim.engine.combat.strengths import Engagement
-from sim.engine.combat.table import Fighter, Round, Toll, last_rolls, tolls, worth_by_step
+from sim.engine.combat.table import Fighter, Round, Toll, chances, last_rolls, tolls, worth_by_step
 from sim.engine.facts import passing
 from sim.engine.movement.retreats import OWN_HEX, retreat_losses, without
 from sim.engine.state.position import Position
@@ -38,12 +38,13 @@ Perils = tuple[tuple[Peril, ...], tuple[Peril, ...]]
 _SAFE = Peril()
 
 
-def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
-    """The attackers' and the defenders'."""
+def perils_of(engagement: Engagement, table: ResultsTable, opening: Round) -> Perils:
+    """The attackers' and the defenders', in the results that could come up."""
     state, found = engagement.state, []
-    room = state.terrain.stacking_limits.item(engagement.cell)
+    room, results = state.terrain.limit_at[engagement.cell], chances(table, opening.column, opening.die)
     for role, units in enumerate((engagement.attackers, engagement.defenders)):
-        costs = _retreat_costs(engagement, table, role)
+        possible = [each for each in table.retreats[role] if each[0][1] or each[0][0] in results]
+        costs = _retreat_costs(engagement, possible, role) if possible else {}
         perils = []
         for unit in units:
             landing = bool(state.profile[unit].assault)
@@ -54,13 +55,13 @@ def perils_of(engagement: Engagement, table: ResultsTable) -> Perils:
                 continue
             cargo = sum([state.strength(other) for other in all_aboard(state, unit) if other not in units])
             culled = frozenset([cull.units_key for cull in table.culls if passing(state, cull.units, [unit])])
-            perils.append(Peril(tuple(costs[unit]), landing, fits, cargo, culled))
+            perils.append(Peril(tuple(costs.get(unit, ())), landing, fits, cargo, culled))
         found.append(tuple(perils))
     return found[0], found[1]
 
 
 def _retreat_costs(
-    engagement: Engagement, table: ResultsTable, role: int
+    engagement: Engagement, retreats: Sequence[tuple[Outcome, Fate, Fate]], role: int
 ) -> dict[int, list[tuple[Outcome, int]]]:
     """By unit. Enemies that the same result has destroyed by then no longer stand in the way."""
     state, sides = engagement.state, (engagement.exposed(engagement.attackers), engagement.defenders)
@@ -74,7 +75,7 @@ def _retreat_costs(
         return known[key]
 
     costs: dict[int, list[tuple[Outcome, int]]] = defaultdict(list)
-    for outcome, own, enemy in table.retreats[role]:
+    for outcome, own, enemy in retreats:
         assert own.retreat
         retreat, tests = own.retreat, own.retreat.stand_fast
         found = losses(retreat, tuple(enemies) if enemy.eliminated else ())

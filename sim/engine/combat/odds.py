@@ -66,7 +66,7 @@ def _table_odds(engagement: Engagement, choice: int, reasons: tuple[Reason, ...]
                 f"the shift changes nothing, {'for' if opening.column == tables.BELOW else 'as'} {idle}"
             ),
         )
-    perils = perils_of(engagement, table)
+    perils = perils_of(engagement, table, opening)
     final: dict[str, Fraction] = defaultdict(Fraction)
     losses: dict[tuple[Fraction, Fraction], Fraction] = defaultdict(Fraction)
     for last, name, chance in tables.last_rolls(table, opening):

@@ -1,6 +1,6 @@
 """What each unit in a battle counts for."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -61,6 +61,7 @@ class Engagement:
             for unit, origin in (zip(attackers, self.origins, strict=True) if rules.data.fire else ())
             if origin == state.at[unit] and (fire := fire_in_battle(state, unit, self.cells))
         }
+        self._attack_values: list[Exact] = []
         self._totals: tuple[Exact, Exact] | None = None
         self._cited: _Citations | None = None
         tests = state.cached(RULES, "combat tests", _CombatTests.of, rules)
@@ -100,15 +101,15 @@ class Engagement:
         return [unit for unit in units if unit not in self.firing or self.firing[unit].suffers]
 
     def attack_values(self) -> list[Exact]:
-        strength = self.state.strength
-        return [
-            strength(unit) * times for unit, times in zip(self.attackers, self.modifiers.attack, strict=True)
-        ]
+        """Do not modify it."""
+        if not self._attack_values:
+            self._attack_values = _scaled(map(self.state.strength, self.attackers), self.modifiers.attack)
+        return self._attack_values
 
     def defense_values(self) -> list[Exact]:
         state, holdings = self.state, self.state.scenario.rules.data.holdings
         printed = [holdings.defense] if holdings and self.garrison else map(state.defense, self.defenders)
-        values = [value * times for value, times in zip(printed, self.modifiers.defense, strict=True)]
+        values = _scaled(printed, self.modifiers.defense)
         spent = self._spent_defenders()
         return (
             [0 if unit in spent else value for unit, value in zip(self.defenders, values, strict=True)]
@@ -132,7 +133,7 @@ class Engagement:
             return self._totals
         data, attack, defense = self.state.scenario.rules.data, self.attack_values(), self.defense_values()
         if not (data.attack_bonus or data.defense_bonus or data.rounding):
-            self._totals = sum(attack), sum(defense)
+            self._totals = simplest(sum(attack)), simplest(sum(defense))
             return self._totals
         attacking = [
             facts._replace(attackers=steps) for steps in [self._steps(self.cell)] for facts, _ in steps
@@ -235,6 +236,10 @@ class Engagement:
         cited = cite()
         shift, die = (int(worst(section, battles, cited)) for section in (rules.shift, rules.die))
         return Modifiers(tuple(attack), tuple(defense), shift, die)
+
+
+def _scaled(values: Iterable[Exact], multipliers: Sequence[Exact]) -> list[Exact]:
+    return [simplest(value * times) for value, times in zip(values, multipliers, strict=True)]
 
 
 def _total(

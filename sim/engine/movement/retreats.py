@@ -161,7 +161,8 @@ def retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: in
 
 
 def _retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: int) -> dict[int, int]:
-    profile, at, firsts = state.profile, state.at, dict[Hashable, int]()
+    profile, at = state.profile, state.at
+    firsts: dict[Hashable, int] = {}
     differing = range(len(at)) if state.scenario.rules.retreats_vary else state.came_from
     alike = {u: firsts.setdefault((profile[u], at[u], differing[u] if differing else 0), u) for u in units}
     unlike = firsts.values()
@@ -180,7 +181,8 @@ def _retreat_losses(state: Position, units: Sequence[int], battle: int, hexes: i
 
 def _lodged(state: Position, ends: dict[int, dict[int, int]]) -> dict[int, int]:
     """Each unit's loss, given what it would lose on the way to each of its ends."""
-    profile, units, lodged = state.profile, ends.keys(), defaultdict[int, list[int]](list)
+    profile, units = state.profile, ends.keys()
+    lodged: dict[int, list[int]] = defaultdict(list)
 
     def lodge(unit: int, tried: set[int]) -> bool:
         open_cells = ends[unit]
@@ -209,7 +211,8 @@ def _all_find_room(state: Position, alike: dict[int, int], battle: int) -> bool:
     """
     if state.scenario.rules.data.retreats.tolls:
         return False
-    lodged, ways = dict[int, list[int]](), dict[int, tuple[int, Iterator[int]]]()
+    lodged: dict[int, list[int]] = {}
+    ways: dict[int, tuple[int, Iterator[int]]] = {}
     for unit, first in alike.items():
         profile = state.profile[unit]
         cell, others = ways.get(first) or (NONE, _free_steps(state, first, battle))

@@ -15,7 +15,7 @@ from sim.engine.movement.rides import Caution, caution_aspects
 from sim.engine.overlays.control import hexes_where, probes_of, test_aspects
 from sim.engine.overlays.flags import Flags, flagged
 from sim.engine.overlays.lines import line_words
-from sim.engine.state.aspects import ANYTHING, BOOKINGS, TERRAIN
+from sim.engine.state.aspects import ANYTHING, BOOKINGS, RULES, TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.paths import ride_tables as tables
@@ -39,6 +39,10 @@ class Service(NamedTuple):
 
 def usable_moves(state: Position, side: int, phase: str) -> list[SpecialMove]:
     """A phase's special moves, less those for which the side has no capacity or range at all."""
+    return state.cached(RULES, ("usable moves", side, phase), _usable_moves, state, side, phase)
+
+
+def _usable_moves(state: Position, side: int, phase: str) -> list[SpecialMove]:
     values = state.scenario.profiles.side_values[side]
     return [
         move

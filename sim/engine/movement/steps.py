@@ -119,7 +119,8 @@ class Walker:
 
 def walk_along(state: Position, unit: int, path: Sequence[int], is_open: bool = False) -> list[Price]:
     """The price of each step, as far as the unit can get. It may enter each hex if the path `is_open`."""
-    walker, prices, spent = Walker.of(state, unit), list[Price](), 0
+    walker, spent = Walker.of(state, unit), 0
+    prices: list[Price] = []
     for here, there in pairwise(path):
         if prices and prices[-1].ends_move:
             break

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.board.board import Layer
-from sim.engine.state.aspects import TERRAIN, enemies_of, units_of
+from sim.engine.state.aspects import ALL_SIDES, TERRAIN, enemies_of
 from sim.engine.state.position import Position
 from sim.paths.cellsets import CellSet, add_neighbours, no_cells, owned_by, unpack
 from sim.rules.facts import Words
@@ -34,14 +34,15 @@ def movement_zones(state: Position, side: int) -> Layer:
 
 
 def zone_aspects(state: Position, side: int, friends_cancel: bool = False) -> int:
-    classes = state.scenario.profiles.zone_classes
-    aspects = state.cached(TERRAIN, ("zone aspects", len(classes)), _contested_aspects, state)
-    return aspects | enemies_of(side) | (units_of(side) if friends_cancel else 0)
+    on, scenario = ALL_SIDES if friends_cancel else enemies_of(side), state.scenario
+    if not scenario.rules.bans["zone"].tests_control:
+        return on
+    return on | state.cached(
+        TERRAIN, ("zone aspects", len(scenario.profiles.zone_classes)), _contested_aspects, state
+    )
 
 
 def _contested_aspects(state: Position) -> int:
-    if not state.scenario.rules.bans["zone"].tests_control:
-        return 0
     targets = [_zone_steps(state, words)[3] for _, words in state.scenario.profiles.zone_classes]
     area = np.zeros(len(state.control), bool)
     for cells in targets:

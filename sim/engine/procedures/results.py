@@ -99,7 +99,7 @@ def _battle_event(
     engagement: Engagement, opening: Round, rounds: list[Event], last: Round, name: str
 ) -> Event:
     state, table = engagement.state, results_table(engagement.state, opening.table)
-    perils = perils_of(engagement, table)
+    perils = perils_of(engagement, table, opening)
     spared = [unit for unit, fire in engagement.firing.items() if not fire.suffers]
 
     def figures() -> Event:

@@ -15,7 +15,7 @@ from sim.agents.planner.kernels.layout import (
     Draft,
     Records,
 )
-from sim.paths.compiling import reads, writes
+from sim.paths.compiling import INTEGER, reads, writes
 
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
@@ -44,7 +44,7 @@ def _nearness(turns: float) -> float:
     return 1 / (1 + 0.7 * turns * (1 + turns))
 
 
-@kernel(RULE_ROWS, CELLS, UNITS, GOALS, _FIELDS, _FIELD, writes(float))
+@kernel(RULE_ROWS, CELLS, UNITS, GOALS, _FIELDS, _FIELD, reads(np.int32), INTEGER, writes(float))
 def share_out(
     settings: Records,
     cells: Records,
@@ -52,10 +52,22 @@ def share_out(
     goals: Records,
     fields: Records,
     embarking: Records,
+    beaches: Records,
+    usual: int,
     lags: Records,
 ) -> None:
-    """Nearest first, each unit takes the goal that pulls hardest and is not crowded. `lags` get its turns."""
-    rules = settings[0]
+    """Nearest first, each unit takes the goal that pulls hardest and is not crowded. `lags` get its turns.
+
+    Rides over water may end at the `beaches`, from which troops go on as the `usual` unit would.
+    """
+    rules, walker = settings[0], units[usual]
+    for slot in range(len(goals) if len(beaches) else 0):
+        ticks = fields[walker.costs, beaches[0], slot]
+        for here in beaches:
+            ticks = min(ticks, fields[walker.costs, here, slot])
+        goals[slot].landing = min(ticks * walker.speed, FAR)
+    for number in range(rules.ours, len(units)):
+        units[number].first = NONE
     for number in range(rules.ours, len(units)):
         unit, interest = units[number], 1e-9
         for turn in range(2):

@@ -76,8 +76,10 @@ TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 GOAL = record(f8="pull need given slope landing keenness", i4="cell")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
+# Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 RULES = record(  # the weights come first
-    f8=" ".join(NAMES) + " typical future turns_left starving hampered_attack promise holding manning",
+    f8=" ".join(NAMES)
+    + " typical future turns_left starving hampered hampered_attack promise holding manning",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp stacking",
     i8_8="offsets opposite",

@@ -1,48 +1,20 @@
-"""Filling a draft's records from a position's arrays."""
+"""Listing a draft's battles, and each unit's options and strikes."""
 
 import numpy as np
 
 from sim.agents.planner.kernels.compiling import kernel, part, whole
 from sim.agents.planner.kernels.layout import (
-    CELLS,
     DRAFT,
     GROUND,
-    NOBODYS,
     NONE,
     OURS,
-    THEIRS,
     Draft,
     Ground,
     Records,
 )
 from sim.agents.planner.kernels.placing import battle_value, place_gain, settle
 from sim.paths import CLOSED
-from sim.paths.compiling import INTEGER, reads
-
-
-@kernel(
-    CELLS,
-    INTEGER,
-    reads(np.int8),
-    reads(float),
-    reads(np.int32),
-    reads(np.uint8),
-    reads(bool),
-    reads(bool),
-    reads(float),
-    reads(float),
-)
-def list_cells(
-    cells: Records, side: int, control: Records, prize: Records, limits: Records, exits: Records,
-    neutral: Records, zones: Records, enemy_turns: Records, landings: Records,
-) -> None:  # fmt: skip
-    for here in range(len(cells)):
-        cell = cells[here]
-        cell.control = OURS if control[here] == side else NOBODYS if control[here] < 0 else THEIRS
-        cell.prize, cell.room, cell.exits = prize[here], limits[here], exits[here]
-        cell.neutral, cell.enemy_zone = neutral[here], zones[here]
-        cell.enemy_turns, cell.landing = enemy_turns[here], landings[here]
-        cell.battle, cell.cover = NONE, 1
+from sim.paths.compiling import reads
 
 
 @part

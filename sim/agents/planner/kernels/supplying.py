@@ -17,7 +17,7 @@ from sim.agents.planner.kernels.layout import (
     Records,
 )
 from sim.agents.planner.kernels.placing import may_take, replan
-from sim.paths.compiling import INTEGER, REAL, index, writes
+from sim.paths.compiling import INTEGER, REAL, helper, index, writes
 from sim.paths.intrinsics import trailing_zeros
 
 _ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
@@ -28,7 +28,7 @@ _OUT_OF_HARM, _SLOWED = 4.0, 0.1  # turns from the enemy; and the share of the p
 _WATCHED = 10  # hexes of a line, from its unit
 
 
-@part
+@helper
 def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, case: int) -> int:
     if case == _ENEMY:
         held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
