@@ -160,37 +160,64 @@ def _is_guard(unit: Records, cell: Records) -> bool:
     return bool(cell.prize > 0 and (cell.landing > 0 or (is_weak and is_exposed)))
 
 
+@part
+def _set_lanes(draft: Draft, goals: Records, fields: Records, embarking: Records) -> None:
+    rules, cells, raider = draft.rules[0], draft.cells, draft.units[draft.rules[0].raider]
+    for slot in range(len(goals)):
+        cell = cells[goals[slot].cell]
+        is_at_risk = cell.control == OURS and cell.enemy_turns <= rules.turns_left + 1
+        goals[slot].risk = is_at_risk * 0.2 * rules.block * cell.prize * _nearness(cell.enemy_turns / 2)
+    for here in range(len(cells)):
+        cell = cells[here]
+        if cell.open_arrive:
+            lane = rules.spread * rules.typical * rules.future
+            for slot in range(len(goals)):
+                if goals[slot].risk:
+                    turns = _turns(fields, embarking, goals, raider, here, slot)
+                    detour = 1 + 4 * max(cell.enemy_turns + turns - cells[goals[slot].cell].enemy_turns, 0.0)
+                    lane += goals[slot].risk / (detour * detour)
+            cell.lane = lane
+        cell.lane += cell.front * rules.manning
+
+
+@part
+def _influence(goals: Records, ticks: Records, speed: float) -> float:
+    """Of a strength point that is so many `ticks` from each goal."""
+    total = 0.0
+    for slot in range(len(goals)):
+        total += goals[slot].slope * _nearness(min(ticks[slot] * speed, FAR))
+    return total
+
+
 @kernel(DRAFT, GOALS, _FIELDS, _FIELD, _FIELD)
 def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records, to_front: Records) -> None:
     """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
     rules, cells, options = draft.rules[0], draft.cells, draft.options
-    for here in range(len(cells) if len(draft.units) > rules.ours else 0):
-        cell, raider = cells[here], draft.units[rules.raider]
-        if cell.open_arrive:
-            lane = rules.spread * rules.typical * rules.future
-            for slot in range(len(goals)):
-                goal = cells[goals[slot].cell]
-                if goal.control == OURS and goal.enemy_turns <= rules.turns_left + 1:
-                    turns = _turns(fields, embarking, goals, raider, here, slot)
-                    detour = 1 + 4 * max(cell.enemy_turns + turns - goal.enemy_turns, 0.0)
-                    lane += (
-                        0.2 * rules.block * goal.prize * _nearness(goal.enemy_turns / 2) / (detour * detour)
-                    )
-            cell.lane = lane
-        cell.lane += cell.front * rules.manning
+    if len(draft.units) > rules.ours:
+        _set_lanes(draft, goals, fields, embarking)
     pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
-    for slot in range(len(options)):
-        option = options[slot]
-        unit, here = draft.units[option.unit], whole(option.cell)
-        score = -pace * _delay(rules, cells, goals, fields, embarking, unit, here)
-        if rules.holding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell]):
-            score -= rules.holding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
-        for goal in range(len(goals) if unit.last - unit.first > 1 else 0):
-            ticks = fields[unit.costs, here, goal]
-            score += rules.influence * goals[goal].slope * _nearness(min(ticks * unit.speed, FAR))
-        if cells[here].open_threat > 0:
-            score += rules.cover * (1 - 1 / cells[here].cover) * 2
-        if rules.attrition and option.last > option.first and not option.afloat:
-            score += rules.contact
-        option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
-        option.fixed -= rules.fare * rules.typical * (option.by != NONE)
+    for number in range(rules.ours):
+        unit, alike = draft.units[number], 0
+        while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
+            alike += 1
+        rallies = (
+            rules.holding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
+        )
+        for slot in range(unit.first, unit.last):
+            option = options[slot]
+            here, cell = whole(option.cell), cells[option.cell]
+            score = -pace * _delay(rules, cells, goals, fields, embarking, unit, here)
+            if rallies:
+                score -= rules.holding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
+            if unit.last - unit.first > 1:
+                if cell.stamp != rules.stamp + 1 + alike:  # it is the same for all that move alike
+                    cell.stamp = rules.stamp + 1 + alike
+                    cell.influence = _influence(goals, fields[unit.costs, here], unit.speed)
+                score += rules.influence * cell.influence
+            if cell.open_threat > 0:
+                score += rules.cover * (1 - 1 / cell.cover) * 2
+            if rules.attrition and option.last > option.first and not option.afloat:
+                score += rules.contact
+            option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
+            option.fixed -= rules.fare * rules.typical * (option.by != NONE)
+    rules.stamp += rules.ours

@@ -43,10 +43,10 @@ def record(**kinds: str) -> np.dtype[Any]:
 CELL = record(
     u8="near",
     f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
-    "hardship support enemy_turns landing hint",
+    "hardship support enemy_turns landing hint influence",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays",
-    u1="control exits neutral enemy_zone reachable open_arrive front chief",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 UNIT = record(
@@ -74,7 +74,7 @@ OUTCOME = record(
 )
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
-GOAL = record(f8="pull need given slope landing keenness", i4="cell")
+GOAL = record(f8="pull need given slope landing keenness risk", i4="cell")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 RULES = record(  # the weights come first

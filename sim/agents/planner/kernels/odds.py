@@ -2,7 +2,7 @@
 
 from sim.agents.planner.kernels.compiling import kernel, part, real
 from sim.agents.planner.kernels.layout import MOST_PIPS, OUTCOMES, RULE_ROWS, Records
-from sim.paths.compiling import INTEGER, REAL
+from sim.paths.compiling import INTEGER, REAL, index
 
 _HAMPERED = 0.15  # of a unit's worth: what a status from a result is taken to cost
 
@@ -15,12 +15,9 @@ Forecast = tuple[float, float, float, float, float]
 @part
 def column_of(rules: Records, attack: float, defense: float) -> int:
     """Counted from 1; 0 is below the table."""
-    column = 0
-    while column < rules.columns and attack > 0:
-        threshold = rules.thresholds[column]
-        if attack + 1e-4 < (defense * threshold if rules.by_ratio else defense + threshold):
-            break
-        column += 1
+    column, scale, lead = 0, defense if rules.by_ratio else 1.0, 0.0 if rules.by_ratio else defense
+    for slot in range(rules.columns if attack > 0 else 0):  # with no branch, which would often be a surprise
+        column += attack + 1e-4 >= lead + scale * rules.thresholds[index(slot)]
     return column
 
 

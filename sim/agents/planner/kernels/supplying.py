@@ -220,6 +220,8 @@ def _hint(draft: Draft, ground: Ground, here: int, mending: bool, sign: int, mar
             marked[slot] = here = ground.scratch[1, here] if here != NONE else NONE
         if marked[slot] != NONE:
             draft.cells[marked[slot]].hint = (sign > 0) * (1.0 if mending else 1 / (1 + 0.25 * slot))
+            for direction in range(0 if mending else rules.directions):
+                draft.cells[marked[slot] + rules.offsets[direction]].near_hint = sign > 0
 
 
 @part
@@ -242,7 +244,7 @@ def _best_blocks(
             if price > stake or option.afloat or slot == unit.option:
                 continue
             hint = real(cells[option.cell].hint)
-            for direction in range(rules.directions if zones_cut and option.zone else 0):
+            for direction in range(rules.directions if zones_cut and cells[option.cell].near_hint else 0):
                 near = cells[option.cell + rules.offsets[direction]]
                 if option.zone >> direction & 1 and not (rules.supply_cancels and near.battle != NONE):
                     hint = max(hint, near.hint)
