@@ -1,6 +1,6 @@
 """A map, as read-only numpy layers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -144,6 +144,11 @@ class Board:
                 cell = self.grid.cell(*self.index(label))
             self._cells[label] = cell
             return cell
+
+    def cells_in(self, regions: Iterable[str]) -> Layer:
+        """`[cell]`: those in any of some regions."""
+        layers = [np.zeros(self.grid.shape, bool), *(self.regions[name] for name in regions)]
+        return self.grid.by_cell(np.any(layers, axis=0))
 
     def neighbours(self, hex: str) -> tuple[str, ...]:
         """The labels around a hex that are on the map, in compass order."""

@@ -1,7 +1,10 @@
 """Exact numbers, to and from files."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
+from operator import mul
 
 LARGEST = 10**9
 _NUMBER = re.compile(r"[+-]?(\d{1,12}(/\d{1,9}|\.\d{0,17})?|\.\d{1,17})")
@@ -33,3 +36,11 @@ def plain(number: Fraction | int) -> int | str:
 def simplest(number: Fraction | int) -> Fraction | int:
     """A whole fraction as an int, whose arithmetic is many times quicker."""
     return number.numerator if number.denominator == 1 else number
+
+
+def means(ways: Sequence[tuple[Sequence[Fraction | int], Fraction]]) -> list[Fraction]:
+    """Of each place in some outcomes, which come with their chances."""
+    parts = lcm(*[chance.denominator for _, chance in ways])  # whole numbers add up far quicker
+    counts = [chance.numerator * parts // chance.denominator for _, chance in ways]
+    places = zip(*[outcome for outcome, _ in ways], strict=True)
+    return [Fraction(sum(map(mul, values, counts)), parts) for values in places]

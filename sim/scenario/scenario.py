@@ -133,6 +133,11 @@ class Scenario:
         )
 
     @cached_property
+    def first_neutral(self) -> bytes:
+        """`[cell]`: whether it is in a region that is neutral at first."""
+        return self.board.cells_in(self.neutral).tobytes()
+
+    @cached_property
     def largest_size(self) -> int:
         return max(type.size for type in self.rules.data.types.values())
 

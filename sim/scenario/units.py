@@ -162,6 +162,7 @@ class Profiles:
         self.layers: list[Passage] = []
         self._zone_words = words_tested(catalog.rules.bans["zone"].rows)
         self.known: dict[tuple[int, str, Words], Profile] = {}
+        self.of_side: list[list[Profile]] = [[] for _ in side_values]
 
     def of(self, unit: Unit, passing: Words = frozenset()) -> Profile:
         lasting = self.catalog.rules.type_words(unit.type) | unit.traits | self.side_words[unit.side]
@@ -185,4 +186,5 @@ class Profiles:
         profile = self.known.get((side, type, words))
         if profile is None:
             profile = self.known[side, type, words] = Profile(self, side, type, words)
+            self.of_side[side].append(profile)
         return profile

@@ -77,7 +77,7 @@ class Drafting:
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._set_out(fighting)
         self._note_defenses()
-        self.marches = self._marches() if moving else NO_MARCHES
+        self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
 
     def _set_out(self, fighting: Sequence[int]) -> None:
         stakes, state, size = self.stakes, self.stakes.state, len(self.cells)
@@ -209,6 +209,12 @@ class Drafting:
             )
         chosen: list[int] = cells.tolist()
         return chosen
+
+
+def _may_march(state: Position) -> bool:
+    """In this phase, if only to the start of a ride."""
+    moves = rides.usable_rides(state, state.phasing, state.phase.name)
+    return state.phase.marches or any(move.march for move in moves)
 
 
 def _blank_layers(size: int) -> tuple[Records, Records, Records]:

@@ -127,7 +127,7 @@ def war(stakes: Stakes) -> Action | None:
 
 def _turns_to_enter(state: Position, region: str, unit: int) -> Floats:
     def find() -> Floats:
-        inside = np.flatnonzero(state.terrain.grid.by_cell(state.scenario.board.regions[region]))
+        inside = np.flatnonzero(state.scenario.board.cells_in([region]))
         at_war = suppose(state, at_war=state.neutral)
         return (
             turns_from(at_war, inside, unit, reverse=True)

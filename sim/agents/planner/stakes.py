@@ -12,7 +12,7 @@ from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
 from sim.core.shelf import Shelf
-from sim.engine import ANYTHING, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
+from sim.engine import ANYTHING, BASES, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
 from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
@@ -120,10 +120,15 @@ class Stakes:
         key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes)
-        if state.scenario.rules.data.basing:
-            prize, profile, at = prize.copy(), state.profile, state.at
-            for unit in [u for u in state.forces[self.side] if profile[u].pool and prize.item(at[u])]:
-                prize[at[unit]] += _BASED * self.strength(unit) * self.future
+        if not state.scenario.rules.data.basing:
+            return prize
+        return state.cached(ANYTHING if state.knowledge else BASES, ("prizes", key), self._with_bases, prize)
+
+    def _with_bases(self, fixed: Floats) -> Floats:
+        state, prize = self.state, fixed.copy()
+        for unit in state.forces[self.side]:
+            if state.profile[unit].pool and prize.item(state.at[unit]):
+                prize[state.at[unit]] += _BASED * self.strength(unit) * self.future
         return prize
 
     @property

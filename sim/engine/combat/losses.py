@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
 from typing import NamedTuple
 
+from sim.core.numbers import means
 from sim.engine.cargo import all_aboard
 from sim.engine.combat.knapsack import Ways, cheapest_payment
 from sim.engine.combat.strengths import Engagement
@@ -114,9 +114,7 @@ def expected_losses(table: ResultsTable, opening: Round, perils: Perils | None) 
     ways = [
         (least_losses(table, last, name, perils), chance) for last, name, chance in last_rolls(table, opening)
     ]
-    parts = lcm(*[chance.denominator for _, chance in ways])  # whole numbers add up far quicker
-    counts = [(losses, chance.numerator * parts // chance.denominator) for losses, chance in ways]
-    ours, theirs = (Fraction(sum([losses[side] * n for losses, n in counts]), parts) for side in (0, 1))
+    ours, theirs = means(ways)
     return ours, theirs
 
 

@@ -89,7 +89,7 @@ class Engagement:
 
     def _by_kind(self, attacking: Sequence[Hashable], defending: Sequence[Hashable]) -> tuple[Any, ...]:
         cited: _Citations = []
-        attack, defense, shift, die = self._judge(cited)
+        attack, defense, shift, die = self._judge(cited, attacking)
         return (
             dict(zip(attacking, zip(attack, cited, strict=False), strict=True)),
             dict(zip(defending, zip(defense, cited[len(attack) :], strict=False), strict=True)),
@@ -210,7 +210,8 @@ class Engagement:
             self.state, cell, side=self.side, enemy=self._enemy(cell), attackers=self._steps(cell)
         )
 
-    def _judge(self, reasons: _Citations | None) -> Modifiers:
+    def _judge(self, reasons: _Citations | None, kinds: Sequence[Hashable] = ()) -> Modifiers:
+        """Attackers whose `kinds` are the same are judged once."""
         rules, battles = self.state.scenario.rules, [self.battle_facts(cell) for cell in self.cells]
 
         def worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
@@ -223,8 +224,12 @@ class Engagement:
             reasons.append([])
             return reasons[-1]
 
-        attack = []
+        attack: list[Exact] = []
         for slot in range(len(self.attackers)):
+            if reasons and kinds and (first := kinds.index(kinds[slot])) < slot:
+                attack.append(attack[first])
+                reasons.append(reasons[first])
+                continue
             cited, steps = (
                 cite(),
                 [each.attackers[slot][0]._replace(attackers=each.attackers) for each in battles],

@@ -46,11 +46,13 @@ def cost_class(state: Position, unit: int) -> int:
 
 
 def mover(state: Position, unit: int) -> Mover:
-    """Most units have spent nothing and share a known allowance; only the others need the full reckoning."""
+    """Most units share a known allowance; only the others need the full reckoning."""
     profile, cell, spent = state.profile[unit], state.at[unit], state.spent[unit]
     left = profile.allowances.get((state.units[unit].move_ticks, state.terrain.hex_kind_view[cell]))
-    if left is None or (kind := profile.cost_class) is None or spent or profile.has_range:
+    if left is None or (kind := profile.cost_class) is None or profile.has_range:
         left, kind = ticks_left(state, unit), cost_class(state, unit)
+    elif spent:
+        left = max(left - spent, 0)
     return cell, left, kind, profile.layer, profile.has_minimum_move and not spent
 
 

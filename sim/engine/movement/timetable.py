@@ -37,7 +37,7 @@ def fixed_fee(state: Position, move: SpecialMove, unit: int) -> int:
 
 def timetable(state: Position, side: int, moves: Moves, units: Sequence[int]) -> "Timetable":
     """One that will do for these units."""
-    key = ("timetable", side, moves, len(state.scenario.profiles.known) * bool(moves))
+    key = ("timetable", side, moves, len(state.scenario.profiles.of_side[side]) * bool(moves))
     if shared := state.cached(TERRAIN, key, _shared, state, side, moves):
         return shared
     kinds = tuple([(state.profile[unit], unit) for unit in units])
@@ -48,7 +48,7 @@ def _shared(state: Position, side: int, moves: Moves) -> "Timetable | None":
     """For all of a side's kinds of unit, unless some move tests the position."""
     if any(tests_the_position(state, state.scenario.rules.data.special_move[move]) for move in moves):
         return None
-    kinds = [(profile, NONE) for profile in [*state.scenario.profiles.known.values()] if profile.side == side]
+    kinds = [(profile, NONE) for profile in state.scenario.profiles.of_side[side]]
     return Timetable(state, side, moves, kinds, TERRAIN)
 
 

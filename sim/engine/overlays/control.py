@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.board.board import Board, Layer
+from sim.board.board import Layer
 from sim.engine.facts import Marks
 from sim.engine.state.aspects import ANYTHING, NEUTRALS, RULES, TERRAIN
 from sim.engine.state.columns import NONE
@@ -78,7 +78,7 @@ def foreign_holdings(state: Position, side: int) -> list[int]:
 
 def neutral_region(state: Position, cell: int, side: int) -> str | None:
     """The neutral region that closes a hex to a side, if one does."""
-    if state.neutral and state.control[cell] != side and _neutral_hexes(state)[cell]:
+    if state.neutral and state.scenario.first_neutral[cell] and state.control[cell] != side:
         board = state.scenario.board
         position = board.grid.position(cell)
         return next((name for name in sorted(state.neutral) if board.regions[name][position]), None)
@@ -100,9 +100,4 @@ def neutral_aspects(state: Position) -> int:
 
 
 def _neutral_hexes(state: Position) -> Layer:
-    return state.cached(TERRAIN, ("neutral", state.neutral), _regions, state.scenario.board, state.neutral)
-
-
-def _regions(board: Board, names: frozenset[str]) -> Layer:
-    layers = [np.zeros(board.grid.shape, bool), *(board.regions[name] for name in names)]
-    return board.grid.by_cell(np.any(layers, axis=0))
+    return state.cached(TERRAIN, ("neutral", state.neutral), state.scenario.board.cells_in, state.neutral)

@@ -1,14 +1,14 @@
 """Attrition: one roll for all the units in contact along a front."""
 
-from itertools import chain
+from itertools import chain, takewhile
 from math import ceil
 from typing import NamedTuple
 
-from sim.core.numbers import plain
+from sim.core.numbers import means, plain
 from sim.core.reasons import Reason
 from sim.engine.codes import Code, Refused
-from sim.engine.combat.attackers import attack_refusals, near_the_enemy
-from sim.engine.facts import facts_of, step_kind
+from sim.engine.combat.attackers import attack_refusals
+from sim.engine.facts import facts_of
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.procedures.fronts import front_name, over_limit
 from sim.engine.procedures.losses import losses_task
@@ -34,12 +34,13 @@ def contact(state: Position, front: int) -> Contact:
 
 
 def _contact(state: Position, front: int) -> Contact:
-    side, inside = state.phasing, list(state.scenario.fronts.values())[front]
+    side, inside = state.phasing, list(state.scenario.fronts.values())[front].data
+    hostile = {cell for cell in state.stacks if inside[cell] and state.enemy_holds(cell, side)}
     units, cells, barred = set(), set(), []
-    for unit in near_the_enemy(state, state.forces[side]):
+    for unit in state.forces[side] if hostile else ():
         profile, here = state.profile[unit], state.at[unit]
         for _, cell in state.terrain.neighbours(here) if profile.holds and not state.has_fought[unit] else ():
-            if inside[cell] and state.enemy_holds(cell, side):
+            if cell in hostile:
                 barred += (refusals := attack_refusals(state, profile, here, cell, "attrition", unit))
                 if not refusals:
                     units.add(unit)
@@ -96,12 +97,12 @@ def attrition_result(
 
 def _untakeable(state: Position, touching: Contact) -> list[str]:
     """Why each hex in contact that no participant may take is barred."""
-    found = []
+    found, taking_part = [], set(touching.units)
     for cell in touching.cells:
-        refusals = [
-            occupation_refusals(state, u, cell) for u in touching.units if step_kind(state, state.at[u], cell)
-        ]
-        if all(refusals):
+        beside = [unit for _, near in state.terrain.neighbours(cell) for unit in state.stacks.get(near, ())]
+        units = sorted(taking_part.intersection(beside))
+        refusals = [*takewhile(bool, (occupation_refusals(state, unit, cell) for unit in units))]
+        if len(refusals) == len(units):
             found += [f"{reason} ({state.label(cell)})" for reason in dict.fromkeys(chain(*refusals))]
     return found
 
@@ -135,7 +136,7 @@ def _roll(referee: Referee, front: int) -> None:
         "event": "attrition", "front": list(state.scenario.fronts)[front],
         "attackers": state.ids(touching.units),
         "factors": plain(factors), "roll": roll, "modifier": modifier, "counters": counters, "hexes": hexes,
-        "expected": [plain(sum(result[part] * chance for result, chance in ways)) for part in (0, 1)],
+        "expected": [*map(plain, means(ways))],
         "reasons": cited(reasons) + (_untakeable(state, touching) if hexes else []),
     })  # fmt: skip
     enemies = [unit for cell in touching.cells for unit in state.defenders(cell, side)]

@@ -12,6 +12,7 @@ from sim.engine.procedures.decisions import Handler
 from sim.engine.procedures.referee import Referee, cited
 from sim.engine.procedures.retreats import retreats_task
 from sim.engine.stacking import fits_among
+from sim.engine.state.aspects import RULES
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
@@ -20,7 +21,20 @@ from sim.rules.facts import UNSUPPLIED
 
 def hexes_allowed(state: Position, cell: int, rolled: int, reasons: list[Reason] | None = None) -> int:
     """The table's hexes, as the rows for this one change them. It may be taken while fewer have been."""
-    return int(state.scenario.rules.attrition_hexes.evaluate(facts_of(state, cell), rolled, reasons).value)
+    if state.scenario.rules.attrition_hexes.probes:
+        hexes, rows = _judged_hexes(state, cell, rolled)
+    else:
+        key = "attrition hexes", state.terrain.hex_kind_view[cell], state.control[cell], state.phasing, rolled
+        hexes, rows = state.cached(RULES, key, _judged_hexes, state, cell, rolled)
+    if reasons is not None:
+        reasons += rows
+    return hexes
+
+
+def _judged_hexes(state: Position, cell: int, rolled: int) -> tuple[int, list[Reason]]:
+    reasons: list[Reason] = []
+    outcome = state.scenario.rules.attrition_hexes.evaluate(facts_of(state, cell), rolled, reasons)
+    return int(outcome.value), reasons
 
 
 def occupation_refusals(state: Position, unit: int, cell: int) -> list[Reason]:
@@ -44,11 +58,11 @@ class Occupations(Handler, due=Due.OCCUPATIONS):
     asks = "choose whether to take a hex by attrition"
 
     def options(self, state: Position, task: Task) -> list[int]:
-        cells = [
+        cells = {
             c
             for c in task.values
             if state.enemy_holds(c, task.side) and hexes_allowed(state, c, task.note) > task.amount
-        ]
+        }
         choices = [
             order(Verb.ADVANCE, unit, cell)
             for unit in (state.on_map(task.units) if cells else ())

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
-from operator import ne
+from operator import itemgetter, ne
 from types import MappingProxyType
 
 from sim.engine.state.aspects import (
@@ -29,6 +29,12 @@ from sim.scenario.scenario import NOBODY, Scenario
 from sim.scenario.units import Profile, Unit
 
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
+_REBOUND = (
+    "terrain", "turn", "phasing", "phase_number", "phase", "task", "deciding", "winner", "verdict", "neutral",
+    "knowledge", "checked", "twin", "_shelves",
+)  # fmt: skip
+"""The fields that play gives new values, as opposed to those that it changes in place."""
+_rebound = itemgetter(*_REBOUND)
 
 
 def _roomy_loads(terrain: Terrain, scenario: Scenario) -> memoryview:
@@ -50,7 +56,7 @@ class State(Position):
     stacks: dict[int, tuple[int, ...]]
     _last_frozen: tuple[Sequence[bytes | None], dict[str, memoryview]]  # most columns are still as they were
     _roomy: memoryview  # by cell, the greatest load that leaves room for any unit
-    _read_only: dict[str, memoryview]
+    _window: Window | None  # until an array or the stacks are replaced
     _blanks: dict[str, list[tuple[str, "array[int]"]]]  # for the columns that last a phase, and a turn
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
@@ -61,7 +67,7 @@ class State(Position):
         self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
-        self._last_frozen, self._read_only = ([None] * len(self._columns), {}), {}
+        self._last_frozen, self._window = ([None] * len(self._columns), {}), None
         self.checked = []
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
@@ -80,7 +86,7 @@ class State(Position):
             column = fields[name]
             fields[name] = column[:] if is_state else array(column.format, column.obj)
         state.profile, state.forces = list(position.profile), list(position.forces)
-        state.stacks, state._read_only, state.checked = fields["stacks"].copy(), {}, []
+        state.stacks, state._window, state.checked = fields["stacks"].copy(), None, []
         return state
 
     def frozen(self) -> Position:
@@ -100,15 +106,20 @@ class State(Position):
     def glance(self) -> Position:
         if self._stale:
             self._sweep()
+        window = self._window or self._new_window()
+        seen = window.__dict__
+        seen.update(zip(_REBOUND, _rebound(self.__dict__)))  # noqa: B905
+        seen["profile"], seen["forces"] = tuple(self.profile), tuple(self.forces)
+        if self.agenda or seen["agenda"]:  # a view of the agenda itself would keep it from growing
+            seen["agenda"] = memoryview(self.agenda[:]).toreadonly()
+        return window
+
+    def _new_window(self) -> Window:
         fields, window = self.__dict__, Position.__new__(Window)
-        if not self._read_only:
-            self._read_only = {name: memoryview(fields[name]).toreadonly() for name in self._columns[:-1]}
-        seen = fields | self._read_only
-        seen.update(
-            profile=tuple(self.profile), forces=tuple(self.forces), stacks=MappingProxyType(self.stacks)
-        )
-        seen["agenda"] = memoryview(self.agenda[:]).toreadonly()  # a view would keep it from growing
-        object.__setattr__(window, "__dict__", seen)
+        columns = {name: fields[name] for name in self._columns} | {"agenda": self.agenda[:]}
+        views = {name: memoryview(column).toreadonly() for name, column in columns.items()}
+        object.__setattr__(window, "__dict__", fields | views | {"stacks": MappingProxyType(self.stacks)})
+        self._window = window
         return window
 
     def part_from_twin(self) -> None:
@@ -156,7 +167,7 @@ class State(Position):
         self.units += tuple(counters)
         numbers = {counter.id: unit for unit, counter in enumerate(counters, first)}
         self.index = MappingProxyType({**self.index, **numbers})
-        self._read_only, self._blanks = {}, {"phase": [], "turn": []}
+        self._window, self._blanks = None, {"phase": [], "turn": []}
         for name in self._columns[:-1]:
             column, values = COLUMNS[name], getattr(self, name)
             blank = array(column.typecode, [column.blank])
@@ -192,7 +203,7 @@ class State(Position):
 
     def recount_all(self) -> None:
         """Rebuild what follows from `at`, after it has been set wholesale."""
-        emptied, self.stacks = self.stacks, {}
+        emptied, self.stacks, self._window = self.stacks, {}, None
         forces: list[list[int]] = [[] for _ in self.forces]
         for unit, cell in enumerate(self.at):
             if cell != OFF_MAP:
