@@ -75,6 +75,16 @@ def test_a_game_with_no_units_plays_on_after_a_glance():
         game.apply(sim.EndPhase())
 
 
+@pytest.mark.parametrize("name", ["barbarossa-1941", "empire-duel", "moscow-1941"])
+def test_a_glance_shows_all_that_play_has_changed(name):
+    def compare(game):
+        seen, copied = vars(glance_at(game)), vars(position_of(game))
+        fields = {field for field in copied if not field.startswith("_")} - {"twin", "first_control"}
+        assert [field for field in fields if seen[field] != copied[field]] == []
+
+    assert sim.run(sim.load(name, 3), "random", compare).forfeit is None
+
+
 @pytest.mark.parametrize("read", [glance_at, position_of])
 def test_no_position_outside_the_engine_can_be_written_to(read):
     position = read(sim.load("river-crossing"))

@@ -157,7 +157,7 @@ class Drafting:
             *state.terrain.cost_arrays(), state.terrain.battlegrounds,
             state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state),
             term_table(state, self._opponents(offered[0])),
-            np.zeros((6, len(self.cells)), np.int32),
+            np.zeros((7, len(self.cells)), np.int32),
         )  # fmt: skip
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self.surveyed:

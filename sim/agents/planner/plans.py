@@ -18,7 +18,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
-TRACES = 60
+TRACES = 16
 
 
 class Order(NamedTuple):

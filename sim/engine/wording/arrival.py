@@ -16,6 +16,21 @@ from sim.engine.state.position import Position
 from sim.engine.wording.obstacles import why_avoided, why_strait_is_shut
 from sim.rules.wording import row_text, tests_text
 
+_CLOSED = {  # the section of the rules to cite, and its effect
+    "enemy-held": ("movement", "an enemy unit holds {name}"),
+    "friend-held": ("movement", "a friendly unit holds {name}"),
+    "enemy-controlled": ("movement", "the enemy controls {name}"),
+    "holding": ("holdings", "{name} is closed until it is taken"),
+    "hidden": ("fog", "something hidden has barred {name} this turn"),
+    "locked": ("zones", "a unit that starts in an enemy zone cannot move"),
+    "zone-to-zone": ("zones", "no step from one enemy zone straight into another"),
+    "in-zone": ("zones", "{name} is in an enemy zone"),
+    "no-further": ("retreats", "{name} is no further from the battle"),
+    "no-resting": ("retreats", "it may end only where {end}"),
+    "costlier": ("retreats", "another way costs fewer steps"),
+    "dead-end": ("retreats", "the retreat could not go on from {name}"),
+}
+
 
 def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int, way: Way) -> list[Reason]:
     rules, profile, name = state.scenario.rules, state.profile[unit], hex_name(state, cell)
@@ -42,21 +57,9 @@ def arrival_reasons(state: Position, code: Code, unit: int, here: int, cell: int
             return why_strait_is_shut(state, profile.side, here)
         case "neutral" | "not-own-hex":
             return why_avoided(state, profile.side, data.movement, ["uncontrolled"], cell)
-    rule, effect = {
-        "enemy-held": (data.movement, f"an enemy unit holds {name}"),
-        "friend-held": (data.movement, f"a friendly unit holds {name}"),
-        "enemy-controlled": (data.movement, f"the enemy controls {name}"),
-        "holding": (data.holdings, f"{name} is closed until it is taken"),
-        "hidden": (data.fog, f"something hidden has barred {name} this turn"),
-        "locked": (data.zones, "a unit that starts in an enemy zone cannot move"),
-        "zone-to-zone": (data.zones, "no step from one enemy zone straight into another"),
-        "in-zone": (data.zones, f"{name} is in an enemy zone"),
-        "no-further": (data.retreats, f"{name} is no further from the battle"),
-        "no-resting": (data.retreats, f"it may end only where {tests_text(data.retreats.end)}"),
-        "costlier": (data.retreats, "another way costs fewer steps"),
-        "dead-end": (data.retreats, f"the retreat could not go on from {name}"),
-    }[code]
-    return [rule.reason(effect)] if rule else []
+    section, effect = _CLOSED[code]
+    rule, end = getattr(data, section), tests_text(data.retreats.end) if code == "no-resting" else ""
+    return [rule.reason(effect.format(name=name, end=end))] if rule else []
 
 
 def why_no_retreat(state: Position, unit: int, flight: Flight) -> str:

@@ -61,11 +61,11 @@ def share_out(
     Rides over water may end at the `beaches`, from which troops go on as the `usual` unit would.
     """
     rules, walker = settings[0], units[usual]
-    for slot in range(len(goals) if len(beaches) else 0):
-        ticks = fields[walker.costs, beaches[0], slot]
-        for here in beaches:
-            ticks = min(ticks, fields[walker.costs, here, slot])
-        goals[slot].landing = min(ticks * walker.speed, FAR)
+    for here in beaches:
+        ticks = fields[walker.costs, here]
+        for slot in range(len(goals)):
+            turns = min(ticks[slot] * walker.speed, FAR)
+            goals[slot].landing = turns if here == beaches[0] else min(goals[slot].landing, turns)
     for number in range(rules.ours, len(units)):
         units[number].first = NONE
     for number in range(rules.ours, len(units)):

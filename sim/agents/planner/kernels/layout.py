@@ -39,6 +39,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   front               it is on the line that would shield us, which counts only if `rules.holding` is set
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
+#   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
@@ -46,7 +47,7 @@ CELL = record(
     "hardship support enemy_turns landing hint influence",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays",
-    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 UNIT = record(
@@ -110,7 +111,7 @@ class Ground(NamedTuple):
     kinds: Records  # [cell, direction]
     zones: Records  # [class, cell]
     terms: Records  # [attacker, defender, kind of step]
-    scratch: Records  # [6, cell]
+    scratch: Records  # [7, cell]
 
 
 class Lines(NamedTuple):

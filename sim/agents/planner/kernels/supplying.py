@@ -100,12 +100,13 @@ def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
                 here = queue[index(head)]
                 head += 1
                 origin = here if hops[index(here)] != NONE else before[index(here)]
-                ways, further = whole(steps[index(here)]), depth[index(here)] + 1
+                ways, further = whole(0), depth[index(here)] + 1
+                for direction in range(rules.directions):  # with no branch, which would often be a surprise
+                    ways |= whole(seen[index(here + offsets[index(direction)])] != stamp) << direction
+                ways &= steps[index(here)]
                 while ways:
                     there = index(here + offsets[index(trailing_zeros(ways))])
                     ways &= ways - 1
-                    if seen[there] == stamp:
-                        continue
                     seen[there], depth[there], cell = stamp, further, cells[there]
                     obstacle = (
                         _obstacle(rules, battles, leg, cell, case) if is_wary or cell.neutral else _OPEN

@@ -13,6 +13,7 @@ from sim.agents.planner.kernels.layout import (
 from sim.agents.planner.kernels.placing import stack_values
 from sim.paths import CLOSED
 from sim.paths.compiling import INTEGER, index
+from sim.paths.intrinsics import choose, trailing_zeros
 
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
@@ -47,17 +48,19 @@ def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks:
     while waiting:
         here = queue[index(head)]
         head, waiting = head + 1 if head + 1 < size else 0, waiting - 1
-        in_zone, may_overspend = blocked and cells[index(here)].zoned > 0, min_move and here == start
+        in_zone, may_overspend = blocked and cells[index(here)].zoned > 0, min_move != 0 and here == start
         spare = left[index(here)] - rules.zone_leave * in_zone
-        for direction in range(costs.shape[1]):
+        ways = whole(0)
+        for direction in range(costs.shape[1]):  # with no branch, which would often be a surprise
             cost, there = costs[index(here), index(direction)], index(here + offsets[index(direction)])
-            rest = spare - cost
-            if (
-                cost == CLOSED
-                or (rest < 0 and not may_overspend)
-                or (seen[there] == stamp and left[there] >= rest)
-            ):
-                continue
+            is_better = (seen[there] != stamp) | (left[there] < spare - cost)
+            ways |= whole((cost != CLOSED) & ((cost <= spare) | may_overspend) & is_better) << direction
+        while ways:
+            direction, ways = trailing_zeros(ways), ways & ways - 1
+            there, rest = (
+                index(here + offsets[index(direction)]),
+                spare - costs[index(here), index(direction)],
+            )
             cell = cells[there]
             into_zone = blocked and cell.zoned > 0
             rest -= rules.zone_enter * into_zone
@@ -82,7 +85,7 @@ def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks:
 @part
 def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
     rules, cells, units = draft.rules[0], draft.cells, draft.units
-    found, touched = ground.scratch[0], ground.scratch[2]
+    found, touched, met = ground.scratch[0], ground.scratch[2], ground.scratch[6]
     attack = 0.0
     for number in range(rules.ours, len(units)):
         unit = units[number]
@@ -103,14 +106,15 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
             cells[index(here)].arrive += attack
             for direction in range(kinds.shape[1]):
                 there = index(here + offsets[index(direction)])
-                near = cells[there]
-                if near.stamp != stamp and kinds[index(here), index(direction)]:
-                    near.stamp, touched[index(targets)] = stamp, there
-                    targets, stacks = targets + 1, stacks + (near.count > 0)
+                is_new = (met[there] != stamp) & (kinds[index(here), index(direction)] != 0)
+                met[there], touched[index(targets)] = choose(is_new, stamp, whole(met[there])), there
+                targets += is_new
+        for slot in range(targets):
+            stacks += cells[index(touched[index(slot)])].count > 0
         share = 1 / (1 + rules.dilution * max(stacks - 1, 0))
         for slot in range(targets):
-            cells[touched[slot]].threat += attack
-            cells[touched[slot]].likely += attack * share
+            cell = cells[index(touched[index(slot)])]
+            cell.threat, cell.likely = cell.threat + attack, cell.likely + attack * share
         attack = 0.0
 
 
@@ -124,7 +128,7 @@ def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
         origin = here + rules.offsets[direction]
         near, kind = cells[origin], ground.kinds[origin, rules.opposite[direction]]
         if cell.exits >> direction & 1 and near.battle == NONE:
-            sealed = sealed and (near.arrive > 0 or (rules.zones_close_retreat and near.stamp == -1))
+            sealed = sealed and (near.arrive > 0 or (rules.zones_close_retreat and near.menaced))
         if near.arrive > 0 and kind:
             term = ground.terms[rules.their_fighter, rules.our_fighter, kind]
             if term.attack > 0:
@@ -148,8 +152,7 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
     if rules.replies:
         _add_threats(draft, ground, blocked > 0)
     for here in range(len(cells)):
-        if cells[here].threat > 0:
-            cells[here].stamp = -1  # for `_study`, which lowers the threats as it goes
+        cells[here].menaced = cells[here].threat > 0  # for `_study`, which lowers the threats as it goes
     trust = rules.trust / (rules.trust + 0.3)
     for here in range(len(cells)):
         cell = cells[here]
