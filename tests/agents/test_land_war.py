@@ -8,7 +8,6 @@ from sim.agents.planner.duel.fitting import blank, fitted, score
 from sim.agents.planner.duel.kernels.layout import MOST_SITES, OPTION_FACTS, SITE_FACTS
 from sim.agents.planner.duel.kernels.network import OUTPUT
 from sim.agents.planner.duel.modelling import LandWar, takers_of
-from sim.agents.planner.duel.mustering import muster
 from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.tactics import decide, fitted_weights, mind_of, playouts
 from sim.game.questions import cell_number, position_of
@@ -86,10 +85,8 @@ def test_fitting_improves_on_blank_weights():
 
 def test_a_neutral_holding_calls_for_two_takers_and_the_enemys_for_all():
     army = [f"r{number} infantry {number}" for number in range(1, 5)]
-    assert [sorted(muster(war_of(moving(field(f".....{last}", *army))).model)) for last in "CB"] == [
-        [3, 4],
-        [1, 2, 3, 4],
-    ]
+    wars = [war_of(moving(field(f".....{last}", *army))) for last in "CB"]
+    assert [war.state.ids(war.aims()) for war in wars] == [["r3", "r4"], ["r1", "r2", "r3", "r4"]]
 
 
 @pytest.mark.parametrize("searches", [False, True])

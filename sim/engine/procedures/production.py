@@ -1,5 +1,6 @@
 """Holdings that build and repair units."""
 
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
@@ -121,4 +122,5 @@ def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:
     seeds = (f"{stem} {batch} {number}".encode() for number in count())
     ids = (f"{stem}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
     id = next(id for id in ids if id not in state.index)
-    return Unit.of(id, side, type, kind, scenario.catalog.ticks_per_point)
+    ticks = scenario.catalog.ticks_per_point
+    return replace(state.cached(RULES, ("new unit", side, type), Unit.of, "", side, type, kind, ticks), id=id)

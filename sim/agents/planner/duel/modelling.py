@@ -9,16 +9,17 @@ from sim.agents.planner.distances import goal_fields
 from sim.agents.planner.duel.kernels.layout import (
     ATTACKED,
     HOLDING,
-    NEUTRAL,
     SQUARE,
     STAYED,
     TAKER,
     WAR,
     Model,
 )
+from sim.agents.planner.duel.kernels.mustering import muster
+from sim.agents.planner.duel.kernels.setting_out import close_squares, note_holdings
 from sim.agents.planner.duel.outlook import unexplored
 from sim.agents.planner.duel.roles import Role, price, role_of
-from sim.agents.planner.kernels.layout import NONE, Records, copied
+from sim.agents.planner.kernels.layout import NONE, Floats, Records, copied
 from sim.agents.planner.terms import step_terms
 from sim.engine import (
     ASHORE,
@@ -31,7 +32,6 @@ from sim.engine import (
     output,
     ticks_left,
 )
-from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
 _MOST_TAKERS = 30_000
@@ -55,8 +55,13 @@ def takers_of(state: Position) -> list[int]:
     ]
 
 
-def _taker_types(state: Position) -> set[str]:
-    return {type for type in state.scenario.rules.data.types if role_of(state, type) is Role.TAKER}
+def _taker_types(state: Position) -> dict[str, int]:
+    """With their prices."""
+    return {
+        type: price(state, type)
+        for type in state.scenario.rules.data.types
+        if role_of(state, type) is Role.TAKER
+    }
 
 
 class LandWar:
@@ -65,25 +70,31 @@ class LandWar:
     def __init__(self, state: Position, units: list[int]) -> None:
         self.state, self.units, side = state, units, state.phasing
         self.cells = holding_cells(state)
-        pattern = min(units, key=lambda unit: (price(state, state.units[unit].type), state.damage[unit]))
-        self._usual = state.units[pattern].type
-        takers = self._takers([pattern, *units])
-        unknown, squares = unexplored(state), np.zeros(len(state.control), SQUARE)
-        squares["closed"] = unknown | ((state.holding_sides() != NOBODY) & ~state.terrain.holdings)
-        squares["closed"][takers["cell"][1:]] = False
-        war = copied(state.cached(RULES, "war record", _war_record, state))
-        war["plies"] = 2 * (state.scenario.turns - state.turn) + 1 + (side < len(state.forces) - 1)
-        war["veiled"], war["count"] = unknown.any(), len(takers)
-        closed = unknown if state.knowledge else None
+        prices, counters = state.cached(RULES, "taker types", _taker_types, state), state.units
+        ranks = [(prices[counters[unit].type], state.damage[unit]) for unit in units]
+        pattern = units[ranks.index(min(ranks))]
+        self._usual = counters[pattern].type
+        takers, unknown = self._takers([pattern, *units]), unexplored(state)
         self.model = Model(
-            war,
-            squares,
+            copied(state.cached(RULES, "war record", _war_record, state)),
+            np.zeros(len(unknown), SQUARE),
             holding_records(state, self._usual),
             takers,
             *state.terrain.cost_arrays(),
             state.cached(TERRAIN, ("covers", state.profile[pattern]), _covers, state, state.profile[pattern]),
-            goal_fields(state, side, self.cells, takers["costs"].tolist(), closed),
+            goal_fields(
+                state, side, self.cells, takers["costs"].tolist(), unknown if state.knowledge else None
+            ),
         )
+        plies = 2 * (state.scenario.turns - state.turn) + 1 + (side < len(state.forces) - 1)
+        close_squares(self.model, plies, unknown, state.holding_sides())
+
+    def aims(self) -> dict[int, int]:
+        """The holding that calls for each of the side's takers, if any does. The others stand still."""
+        slots = np.empty(len(self.model.takers), np.int64)
+        muster(self.model, slots, np.empty(len(self.cells)))
+        called = zip(self.units, slots.tolist()[1:], strict=True)
+        return {unit: self.cells[slot] for unit, slot in called if slot != NONE}
 
     def _takers(self, units: list[int]) -> Records:
         state, rows = self.state, []
@@ -128,34 +139,33 @@ class LandWar:
 
 def holding_records(state: Position, usual: str) -> Records:
     """Each is supposed to build the cheapest takers, after what it has in hand."""
-    side, cells = state.phasing, holding_cells(state)
-    blank, works = state.cached(TERRAIN, ("works", usual), _works, state, cells, usual)
-    holdings, control, builds = copied(blank), state.control, state.builds
-    holdings["owner"] = [NEUTRAL if control[cell] == NOBODY else control[cell] != side for cell in cells]
-    holdings["wait"] = [
-        max(turns[builds[cell]] - state.work_done[cell] / rate, 1)
-        if builds and builds[cell] != NONE
-        else period + (control[cell] != side)
-        for cell, period, (rate, turns) in zip(cells, blank["period"].tolist(), works, strict=True)
-    ]
+    blank, *works = state.cached(TERRAIN, ("works", usual), _works, state, usual)
+    holdings = copied(blank)
+    in_hand = np.frombuffer(state.builds, np.int16), np.frombuffer(state.work_done, np.int64)
+    note_holdings(holdings, state.phasing, state.controllers(), *in_hand, *works)
     return holdings
 
 
-def _works(state: Position, cells: list[int], usual: str) -> tuple[Records, list[tuple[float, list[float]]]]:
-    """The holdings' records, and for each the parts of work done a turn and the turns to its next taker.
+def _works(state: Position, usual: str) -> tuple[Records, Floats, Floats]:
+    """The holdings' records, the parts of work that each does a turn, and the turns to its next taker.
 
     Those turns are listed by the type that it has just begun.
     """
-    holdings, works = np.zeros(len(cells), HOLDING), []
-    for holding, cell in zip(holdings, cells, strict=True):
+    cells, types = holding_cells(state), state.scenario.rules.data.types
+    holdings, rates, turns = (
+        np.zeros(len(cells), HOLDING),
+        np.empty(len(cells)),
+        np.empty((len(cells), len(types))),
+    )
+    for slot, cell in enumerate(cells):
         rate, needs = max(float(output(state, cell)), 1e-6) if state.builds else 1.0, buildable(state, cell)
-        holding["cell"], holding["period"] = cell, (period := min(needs.get(usual, _NEVER) / rate, _NEVER))
-        turns = [
+        period, rates[slot] = min(needs.get(usual, _NEVER) / rate, _NEVER), rate * state.scenario.work_parts
+        holdings["cell"][slot], holdings["period"][slot] = cell, period
+        turns[slot] = [
             min(needs.get(type, _NEVER) / rate, _NEVER) + period * (role_of(state, type) is not Role.TAKER)
-            for type in state.scenario.rules.data.types
+            for type in types
         ]
-        works.append((rate * state.scenario.work_parts, turns))
-    return holdings, works
+    return holdings, rates, turns
 
 
 def _war_record(state: Position) -> Records:

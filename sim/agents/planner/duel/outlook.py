@@ -49,7 +49,7 @@ class Order:
 
 def unexplored(state: Position) -> Layer:
     if not state.knowledge:
-        return np.zeros(len(state.control), bool)
+        return state.cached(RULES, "all explored", np.zeros, len(state.control), bool)
     unknown: Layer = state.terrain.present & ~state.knowledge[state.phasing].explored
     return unknown
 

@@ -8,7 +8,6 @@ from sim.agents.planner.duel.building import choose_type
 from sim.agents.planner.duel.ferrying import Schedules
 from sim.agents.planner.duel.kernels.layout import Mind
 from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
-from sim.agents.planner.duel.mustering import muster
 from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.plan import Plan
 from sim.agents.planner.duel.searching import searched
@@ -112,12 +111,12 @@ class Duellist:
             self._aims = {}
             return []
         war, seed = LandWar(state, units), self._whims.seed()
-        model, aims = war.model, muster(war.model)
-        self._aims = {units[number - 1]: war.cells[slot] for number, slot in aims.items()}
-        idle = [at for at, unit in enumerate(units, 1) if at not in aims or unit in self._done]
-        model.takers["left"][idle], model.war["heat"] = 0, self._heat
-        if self._playouts and aims:
-            return war.steps(searched(model, self._playouts // len(aims), seed))
+        model, self._aims = war.model, war.aims()
+        if self._done:
+            model.takers["left"][[at for at, unit in enumerate(units, 1) if unit in self._done]] = 0
+        model.war["heat"] = self._heat
+        if self._playouts and self._aims:
+            return war.steps(searched(model, self._playouts // len(self._aims), seed))
         return war.steps(decide(model, self._mind, _MOST_STEPS * len(units), seed))
 
     def _other_move(self, state: Position) -> Action | None:
