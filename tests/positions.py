@@ -17,6 +17,15 @@ def unit(id, type, factors, at, **more):
     return record | more
 
 
+def foot(id, factors, at, **more):
+    return unit(id, "infantry", factors, at, **more)
+
+
+def box(left, right, top, bottom):
+    """The labels of a block of columns and rows."""
+    return [label for number in range(left, right + 1) for label in column(top, bottom, number)]
+
+
 def column(first, last, number=1):
     """The labels down one column, from row `first` to row `last`."""
     return [f"{number:02d}{row:02d}" for row in range(first, last + 1)]

@@ -20,3 +20,16 @@ def play_turn(game):
 
 def of_kind(kind, actions):
     return [action for action in actions if action.kind == kind]
+
+
+def played(game, red, others="passive"):
+    play(game, *[sim.make_agent(red if side == "red" else others, 1) for side in game.sides])
+    return game
+
+
+def wins(game, agent, against="passive"):
+    assert played(game, agent, against).winner == "red", game.verdict
+
+
+def events(game, kind):
+    return [event for decision in game.history for event in decision.events if event["event"] == kind]

@@ -88,7 +88,7 @@ class GreedyAgent:
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
             or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
-            or (phase.fights and self._fight(state))
+            or (phase.fights and (self._fight(state) or combat.last_throw(self._stakes(state))))
             or _last_resort(state)
         )
 

@@ -24,6 +24,7 @@ from sim.game.spelling import spell
 from sim.scenario.scenario import NOBODY
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
+_AT_THE_DOOR, _LEFT_OPEN = 1.1, 0.7  # the price of leaving a prize empty, with an enemy beside it and without
 _DECLINE = parts_of(Verb.DECLINE)
 
 
@@ -156,7 +157,8 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
     else:
         evening = 0.01 if state.load[cell] + 1 < state.load[here] else -0.01
         value = 0.3 * (prize - left) + evening * stakes.typical
-    value -= abandoned * stakes.enemy_replies * 0.7
+    if abandoned and stakes.enemy_replies:
+        value -= abandoned * (_AT_THE_DOOR if foes[here][0] else _LEFT_OPEN)
     return value * (1 + 0.01 * strength) if value > 0 else value
 
 

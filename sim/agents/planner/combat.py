@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from sim.agents.planner import endgame
 from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.duties import share_duties
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
@@ -39,15 +40,28 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
         return []
     is_compulsory = data.combat.compulsory and state.phase.wears_down
     if intended is None or not (is_compulsory or all(is_in_place(state, battle) for battle in intended)):
-        fresh = [unit for unit in stakes.friends if not why_not_fight(state, unit)]
-        near = set(fresh if data.fire else near_the_enemy(state, fresh))
-        fighting = [unit for unit in fresh if unit in near or state.profile[unit].assault]
+        fighting = _able_to_fight(stakes)
         intended = battles_of(drafted(stakes, (), fighting, improve_battles)) if fighting else []
     if is_compulsory:
         return share_duties(stakes, intended)
     if not state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules):
         return intended
     return [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
+
+
+def _able_to_fight(stakes: Stakes) -> list[int]:
+    state = stakes.state
+    fresh = [unit for unit in stakes.friends if not why_not_fight(state, unit)]
+    near = set(fresh if state.scenario.rules.data.fire else near_the_enemy(state, fresh))
+    return [unit for unit in fresh if unit in near or state.profile[unit].assault]
+
+
+def last_throw(stakes: Stakes) -> Action | None:
+    """An attack for a side that would otherwise lose, now that it has made those that pay."""
+    data = stakes.state.scenario.rules.data
+    fighting = _able_to_fight(stakes) if data.table and endgame.is_decided_now(stakes) else []
+    battles = endgame.gambles(stakes, fighting) if fighting else []
+    return next(filter(None, (attack(stakes, battle) for battle in battles)), None)
 
 
 def _is_rough(rules: Rules) -> bool:
@@ -91,10 +105,16 @@ def is_in_place(state: Position, battle: Planned) -> bool:
 
 
 def attack(stakes: Stakes, battle: Planned) -> Action | None:
-    """None if it is no longer legal, since earlier battles may have moved either side."""
+    """None if earlier battles have made it illegal, or if it could throw a won game away."""
     state, data, (cell, *more) = stakes.state, stakes.state.scenario.rules.data, battle.cells
     verb = Verb.DECLARE if is_declaring(state) and not has_rolled(state) else Verb.ATTACK
     if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), battle.units, more):
+        return None
+    if (
+        endgame.is_decided_now(stakes)
+        and endgame.may_lose_the_game(stakes, battle)
+        and not why_not(state, Verb.END_PHASE)
+    ):
         return None
     ids, hexes = state.ids(battle.units), tuple(map(state.label, battle.cells))
     if verb == Verb.DECLARE:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.agents.planner.kernels.layout import NONE, UNIT, Records
 from sim.agents.planner.terms import fighters_of
-from sim.engine import RULES, TERRAIN, Position, cost_class, may_apply
+from sim.engine import RULES, TERRAIN, Position, cost_class, may_pass
 from sim.rules.facts import UNSUPPLIED, Situation
 from sim.scenario.units import Profile, Unit
 
@@ -58,13 +58,24 @@ def _record(state: Position, unit: int) -> bytes:
     )
     row["unsupplied"] = UNSUPPLIED in profile.words
     row["pace_left"] = 1 if row["unsupplied"] else unsupplied_shares(state, profile)[0]
-    fire = [each for each in state.scenario.rules.data.fire if may_apply(state, each, profile)]
+    fire = [each for each in state.scenario.rules.data.fire if may_pass(each.when, profile)]
     row["range"] = max((each.hexes for each in fire), default=1)
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
     legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
     row["relay"] = any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
+    row["marches"] = _marches(state, profile)
     row["goal"] = row["strike"] = NONE
     return record.tobytes()
+
+
+def _marches(state: Position, profile: Profile) -> int:
+    """The phases of a turn in which such a unit could have its whole allowance."""
+    phases = [
+        phase
+        for phase in state.scenario.rules.phases
+        if phase.marches and not phase.exploits and may_pass(phase.row.units, profile)
+    ]
+    return 1 + sum(phase.row.fresh for phase in phases[1:])
 
 
 def unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:

@@ -27,9 +27,19 @@ def _ticks(state: Position, closed: Layer | None, costs: int, cells: Cells, reve
     return state.terrain.cost_field(costs).ticks_from(np.array(cells, np.int32), flags, reverse)
 
 
+def ticks_from(
+    state: Position, side: int, costs: int, cells: Cells, reverse: bool = False, barred: Layer | None = None
+) -> Ints:
+    """For a class of unit, keeping out of neutrals and any cells that are `barred`."""
+    closed = _neutral(state, side)
+    if barred is not None:
+        closed = barred if closed is None else barred | closed
+    return _ticks(state, closed, costs, cells, reverse)
+
+
 def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it."""
-    ticks = _ticks(state, _neutral(state, state.profile[unit].side), cost_class(state, unit), cells, reverse)
+    ticks = ticks_from(state, state.profile[unit].side, cost_class(state, unit), cells, reverse)
     turns = np.empty(len(ticks))
     to_turns(ticks, max(state.units[unit].move_ticks, 1), turns)
     return turns
@@ -50,7 +60,9 @@ def commonest(state: Position, units: Sequence[int]) -> int:
 
 
 def _to_goal(state: Position, closed: Layer | None, costs: int, goal: int) -> Ints:
-    """Units that may not enter it make for the hexes around it."""
+    """Units that may not enter it make for the hexes around it; or, in a neutral, for the border."""
+    if closed is not None and closed[goal] and not state.scenario.rules.data.duel:
+        closed = None
     ticks, around = (
         _ticks(state, closed, costs, [goal], True),
         [cell for _, cell in state.terrain.neighbours(goal)],

@@ -6,18 +6,18 @@ from itertools import pairwise, product
 import numpy as np
 
 from sim.agents.planner import rides
+from sim.agents.planner.bounties import add_bounties, score_standing
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
-from sim.agents.planner.entries import keep_entries_open
+from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import sights
 from sim.agents.planner.fronts import choose_front
-from sim.agents.planner.journeys import journey_fields
-from sim.agents.planner.kernels.goals import fix_scores, share_out
+from sim.agents.planner.goals import Goals
+from sim.agents.planner.kernels.goals import fix_scores
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
     FAR,
-    GOAL,
     NONE,
     OPTION,
     STRIKE,
@@ -35,6 +35,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
+from sim.agents.planner.victory import countings, rival_of
 from sim.engine import (
     NO_MARCHES,
     RULES,
@@ -54,7 +55,6 @@ from sim.engine import (
 from sim.paths import CLOSED
 from sim.paths.cellsets import unpack
 
-_MOST_GOALS = 32
 _NO_MOVES = np.empty((0, 5), np.int32)
 
 
@@ -77,6 +77,8 @@ class Drafting:
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._set_out(fighting)
         self._note_defenses()
+        if countings(state):
+            add_bounties(stakes, self.ours + self.enemies, self.units)
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
 
     def _set_out(self, fighting: Sequence[int]) -> None:
@@ -85,13 +87,15 @@ class Drafting:
         enemy_turns, landings, enemy_moves, raider = no_way, nothing, _NO_MOVES, 0
         if self.raider is not None:
             enemy_turns = turns_from(state, [*map(state.at.__getitem__, self.enemies)], self.raider)
-            landings, enemy_moves = rides.landings(stakes, nothing), movers(state, self.enemies)
-            raider = self.enemies.index(self.raider)
+            enemy_moves, raider = movers(state, self.enemies), self.enemies.index(self.raider)
+        if self.surveyed:
+            landings = rides.landings(stakes, arrivals(stakes, nothing))
         costs = cost_class(state, stakes.usual)
         set_out(
             self.rules, self.cells, self.units,
             np.frombuffer(bytes(map(set(fighting).__contains__, self.ours)), np.uint8), enemy_moves, raider,
-            stakes.side, stakes.control, stakes.prize, state.terrain.stacking_limits,
+            rival_of(state, stakes.side), stakes.side, stakes.control, stakes.prize,
+            state.terrain.stacking_limits,
             state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
             unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
             enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self.surveyed else nowhere,
@@ -132,12 +136,19 @@ class Drafting:
         spans, starts = [(0, 0)] * len(self.ours), marches.starts.tolist()
         for unit, span in zip(self.moving, pairwise(starts), strict=True) if state.phase.marches else ():
             spans[self.slots[unit]] = span
+        classes = len(state.scenario.profiles.zone_classes)
+        self.ground = Ground(
+            *state.terrain.cost_arrays(), state.terrain.battlegrounds,
+            state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state),
+            self._terms(()), np.zeros((7, len(self.cells)), np.int32),
+        )  # fmt: skip
         if self.surveyed:
-            lags = self._share_out(vary)
+            self.goals = Goals(self.stakes, self.rules, self.cells, self.units, self.ground, vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
-                needs = {unit: lags[self.slots[unit]] for unit in self.moving}
+                needs = {unit: self.goals.lags[self.slots[unit]] for unit in self.moving}
                 offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
                 rides.note_capacities(self.stakes, self.rules)
+                self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
         self._fill(spans, offered)
 
     def _fill(self, spans: list[tuple[int, int]], offered: tuple[Records, Records]) -> None:
@@ -152,63 +163,28 @@ class Drafting:
             np.empty(count * targets + 1, STRIKE), np.zeros(len(stacks), BATTLE),
             state.cached(RULES, "outcomes", outcome_table, state.scenario),
         )  # fmt: skip
-        classes = len(state.scenario.profiles.zone_classes)
-        self.ground = Ground(
-            *state.terrain.cost_arrays(), state.terrain.battlegrounds,
-            state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state),
-            term_table(state, self._opponents(offered[0])),
-            np.zeros((7, len(self.cells)), np.int32),
-        )  # fmt: skip
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self.surveyed:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
             survey(self.draft, self.ground, 0)
             to_front = choose_front(self.stakes, self.draft, self.ground)
-            fix_scores(self.draft, self._goals, self._fields, self._embarking, to_front)
+            fix_scores(self.draft, self.goals.records, self.goals.fields, self.goals.embarking, to_front)
+            if countings(state):
+                score_standing(self.stakes, self.units, self.draft.options)
             self.look_again()
 
-    def _opponents(self, offered: Records) -> set[tuple[int, int]]:
-        """Each kind of fighter that could attack, with each that it could attack."""
+    def _terms(self, riders: Sequence[int]) -> Records:
+        """For each kind of fighter that could attack, `riders` too, against each that it could attack."""
         fighters, rules = self.units["fighter"].tolist(), self.rules[0]
-        ours, theirs = {*fighters[: len(self.ours)], *offered[:, 5].tolist()}, set(fighters[len(self.ours) :])
+        ours, theirs = {*fighters[: len(self.ours)], *riders}, set(fighters[len(self.ours) :])
         reply = [(int(rules["their_fighter"]), int(rules["our_fighter"]))] if self.surveyed else []
-        return {*product(ours, theirs), *reply}
+        return term_table(self.stakes.state, {*product(ours, theirs), *reply})
 
     def look_again(self) -> None:
         """Find the enemy's replies, and our supply, for the plan as it now is."""
         survey(self.draft, self.ground, 1)
         weigh_supply(self.draft, self.ground, self.lines)
-
-    def _share_out(self, vary: Callable[[int], float]) -> list[float]:
-        """Give each unit a goal. Returns the turns from each to its goal."""
-        cells = self._chosen_goals()
-        self.goal_cells = cells
-        self._goals = goals = np.zeros(len(cells), GOAL)
-        goals["cell"], goals["keenness"] = cells, list(map(vary, cells))
-        self._fields = journey_fields(self.stakes, cells, self.units["costs"].tolist())
-        self._embarking, beaches = rides.crossings(self.stakes)
-        lags, usual = np.zeros(len(self.ours)), self.slots[self.stakes.usual]
-        share_out(
-            self.rules, self.cells, self.units, goals, self._fields, self._embarking, beaches, usual, lags
-        )
-        found: list[float] = lags.tolist()
-        return found
-
-    def _chosen_goals(self) -> list[int]:
-        """The prizes; of too many, the most valuable near both sides."""
-        state, prize = self.stakes.state, self.stakes.prize
-        cells = prize.nonzero()[0]
-        if len(cells) > _MOST_GOALS:
-            turns = turns_from(state, self.units["cell"][: len(self.ours)], self.stakes.usual)[cells]
-            turns = np.where(
-                state.controllers()[cells] == self.stakes.side, self.cells["enemy_turns"][cells] + 1, turns
-            )
-            cells = np.sort(
-                cells[np.argsort(-prize[cells] / (1 + turns * turns), kind="stable")[:_MOST_GOALS]]
-            )
-        chosen: list[int] = cells.tolist()
-        return chosen
 
 
 def _may_march(state: Position) -> bool:

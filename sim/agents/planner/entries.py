@@ -1,11 +1,15 @@
-"""Leaving room for the reinforcements that have only one hex by which to enter."""
+"""Reinforcements that are soon due: leaving room for ours, and guarding against the enemy's."""
 
 from collections import defaultdict
 
-from sim.agents.planner.kernels.layout import Records
+import numpy as np
+
+from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
+from sim.engine import TERRAIN, Position, cost_class, objectives
 
 _THREATENED = 1.25  # turns of the enemy's marching
+_FORESIGHT = 3  # turns
 
 
 def keep_entries_open(stakes: Stakes, cells: Records) -> None:
@@ -21,3 +25,34 @@ def keep_entries_open(stakes: Stakes, cells: Records) -> None:
         is_exposed = cell["landing"] > 0 or cell["enemy_turns"] <= _THREATENED
         guard = state.scenario.largest_size * is_exposed
         cell["room"] = max(cell["room"] - size, min(guard, cell["room"]))
+
+
+def arrivals(stakes: Stakes, nothing: Floats) -> Floats:
+    """`[cell]`: the strongest of the enemy's coming units that could enter and march into an objective."""
+    state, found = stakes.state, nothing
+    for unit in state.waiting if stakes.enemy_replies else ():
+        entry, counter = state.scenario.deployments[unit], state.units[unit]
+        if counter.side == stakes.side or (entry.arrives or 0) > min(
+            state.turn + _FORESIGHT, state.scenario.turns
+        ):
+            continue
+        for cell, entries in state.cached(TERRAIN, ("raids", unit), _raids, state, unit):
+            if state.control[cell] == stakes.side and any(
+                state.control[each] != stakes.side for each in entries
+            ):
+                found = found.copy() if found is nothing else found
+                found[cell] = max(found[cell], float(counter.strength))
+    return found
+
+
+def _raids(state: Position, unit: int) -> list[tuple[int, list[int]]]:
+    """Each objective that a reinforcement could take as it comes on, and the entries near enough."""
+    entries, counter, raids = np.array(state.scenario.deployments[unit].cells, int), state.units[unit], []
+    if not (len(entries) and state.profile[unit].takes_control):
+        return []
+    field = state.terrain.cost_field(cost_class(state, unit))
+    ticks = field.ticks_from(entries.astype(np.int32))
+    for cell in [cell for cell in objectives(state) if ticks[cell] <= counter.move_ticks]:
+        is_near = field.ticks_from(np.array([cell], np.int32), None, True)[entries] <= counter.move_ticks
+        raids.append((cell, entries[is_near].tolist()))
+    return raids

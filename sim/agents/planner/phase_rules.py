@@ -37,6 +37,7 @@ def _record(stakes: Stakes, moving: bool, fights: bool, ours: Profile, theirs: P
     rules = record[0]
     rules["typical"], rules["future"] = stakes.typical, stakes.future
     rules["turns_left"], rules["replies"] = stakes.turns_left, stakes.enemy_replies
+    rules["enemy_moves"] = stakes.turns_left + (state.phasing < len(state.forces) - 1)
     rules["moving"], rules["promise"] = moving, 1.0 if fights else _NEXT_TURN
     rules["compulsory"] = fights and state.scenario.rules.data.combat.compulsory and not phase.exploits
     rules["attrition"] &= phase.marches and not phase.exploits

@@ -81,6 +81,7 @@ def orders_of(drafting: Drafting) -> list[Order]:
     """In an order that keeps each hex within its stacking limit, as far as there is one."""
     state, units, options = drafting.stakes.state, drafting.draft.units, drafting.draft.options
     names, cells, rides = state.scenario.rules.data.special_move, options["cell"], options["by"]
+    passes = options["passes"]
     plans = zip(
         drafting.ours, *[units[name].tolist() for name in ("option", "first", "pinned")], strict=False
     )
@@ -89,7 +90,7 @@ def orders_of(drafting: Drafting) -> list[Order]:
             unit,
             cells.item(option),
             None if (by := rides.item(option)) == NONE else names[by].id,
-            _way_to(options, option) if is_pinned else (),
+            _way_to(options, option) if is_pinned or passes.item(option) else (),
         )
         for unit, option, stay, is_pinned in plans
         if option != stay

@@ -77,9 +77,9 @@ def _landing_moves(state: Position, side: int) -> list[SpecialMove]:
     ]
 
 
-def landings(stakes: Stakes, nothing: Floats) -> Floats:
-    """`[cell]`: the enemy strength that could come by sea or air, which no front of ours can stop."""
-    state, found = stakes.state, nothing
+def landings(stakes: Stakes, others: Floats) -> Floats:
+    """`[cell]`: the enemy strength that could come by sea or air, past any front; at least the `others`."""
+    state, found = stakes.state, others
     for side in range(len(state.forces)) if stakes.enemy_replies else ():
         for move in landing_moves(state, side) if side != stakes.side else ():
             units = [unit for unit in state.forces[side] if state.profile[unit].holds]

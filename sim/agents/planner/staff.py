@@ -44,8 +44,22 @@ def placement(stakes: Stakes) -> Action | None:
     cells = [each.cell for each in options if each.unit == options[0].unit]
     if not cells:
         return None
-    cell = cells[int(_site_values(stakes, cells).argmax())] if len(cells) > 1 else cells[0]
-    return Place(state.units[options[0].unit].id, state.label(cell))
+    unit = options[0].unit
+    best = (_site_values(stakes, cells) + _pickings(stakes, unit, cells)).argmax() if len(cells) > 1 else 0
+    return Place(state.units[unit].id, state.label(cells[best]))
+
+
+def _pickings(stakes: Stakes, unit: int, cells: list[int]) -> Floats:
+    """What a unit could walk into from each cell in one move, in typical units."""
+    state, found = stakes.state, np.zeros(len(cells))
+    wanted = np.flatnonzero(
+        (stakes.prize > 0) & (stakes.control != stakes.side) & (state.holding_sides() < 0)
+    )
+    within = turns_from(state, cells, unit)[wanted] <= 1
+    for prize in wanted[within].tolist():
+        is_near = turns_from(state, [prize], unit, reverse=True)[cells] <= 1
+        found = np.maximum(found, is_near * stakes.prize[prize] / stakes.typical)
+    return found
 
 
 def _site_values(stakes: Stakes, cells: list[int]) -> Floats:

@@ -6,13 +6,25 @@ import numpy as np
 
 from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.distances import commonest
-from sim.agents.planner.kernels.layout import NONE, Floats, Records
+from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.terms import step_cover
 from sim.agents.planner.victory import Aims, aims_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
 from sim.core.shelf import Shelf
-from sim.engine import ANYTHING, BASES, RULES, TERRAIN, Position, emptied, sources, step_kind, supplied_set
+from sim.engine import (
+    ANYTHING,
+    BASES,
+    RULES,
+    TERRAIN,
+    Position,
+    emptied,
+    objectives,
+    scores,
+    sources,
+    step_kind,
+    supplied_set,
+)
 from sim.paths.cellsets import unpack
 from sim.scenario.scenario import NOBODY, Scenario
 
@@ -120,9 +132,31 @@ class Stakes:
         key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes)
+        if state.scenario.victory.sudden:
+            prize = prize + self._decisive()
         if not state.scenario.rules.data.basing:
             return prize
-        return state.cached(ANYTHING if state.knowledge else BASES, ("prizes", key), self._with_bases, prize)
+        return state.cached(
+            ANYTHING if state.knowledge or state.scenario.victory.sudden else BASES,
+            ("prizes", key),
+            self._with_bases,
+            prize,
+        )
+
+    def _decisive(self) -> Floats:
+        """`[cell]`: an objective that would give a side enough points to win outright is worth them all."""
+        state, found, points = self.state, np.zeros(len(self.state.control)), scores(self.state)
+        whole = sum(objectives(state).values()) / self.points_per_strength
+        for side, needed in state.scenario.victory.sudden.items():
+            for cell, worth in objectives(state).items():
+                is_held = state.control[cell] == side
+                is_in_play = side == self.side or state.control[cell] != NOBODY  # or it need not be ours
+                if (
+                    is_in_play
+                    and points[side] + worth * (not is_held) >= needed > points[side] - worth * is_held
+                ):
+                    found[cell] = whole
+        return found
 
     def _with_bases(self, fixed: Floats) -> Floats:
         state, prize = self.state, fixed.copy()
@@ -151,7 +185,7 @@ class Stakes:
         """`[cell]`: a hex that our units must get to is never won, and one of the enemy's never lost."""
         control = self.state.controllers()
         if self.state.scenario.victory.terms or self.state.scenario.victory.wins:
-            control = np.where(self.aims.ours, NOBODY, np.where(self.aims.theirs, self.side, control)).astype(
+            control = np.where(self.aims.ours, POST, np.where(self.aims.theirs, self.side, control)).astype(
                 np.int8
             )
         return control

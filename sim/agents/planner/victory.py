@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.agents.planner.kernels.layout import Floats
 from sim.board.board import Layer
-from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing
+from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing, scores
 from sim.rules.matching import Counted, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
@@ -53,6 +53,18 @@ def points_decide(state: Position) -> bool:
     return bool(victory.by_points or victory.sudden or not victory.wins)
 
 
+def lead_of(state: Position, side: int) -> float:
+    """Over the best of the others."""
+    points = scores(state)
+    return float(points.pop(side) - max(points, default=0))
+
+
+def rival_of(state: Position, side: int) -> int:
+    """The other side that has most points."""
+    others = [other for other in range(len(state.forces)) if other != side]
+    return max(others, key=scores(state).__getitem__) if len(others) > 1 else (*others, side)[0]
+
+
 def _countings(state: Position) -> Iterator[Counting]:
     """A way to win outright counts for more than all the objectives."""
     victory, sides = state.scenario.victory, state.scenario.sides
@@ -87,7 +99,7 @@ def _aims(state: Position, side: int) -> Aims:
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
     for owner, counted, worth, every_turn, enough in countings(state):
-        found, area = np.zeros(size), area_of(scenario.board, counted.at)
+        found, area = np.zeros(size), area_counted(state, counted)
         counters = [unit for unit in scenario.units if (unit.side != owner) == counted.enemy]
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
@@ -96,6 +108,8 @@ def _aims(state: Position, side: int) -> Aims:
             # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
             hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
+        elif counted.that_are == "eliminated" and counted.units:
+            continue  # `bounties` has those that single units out
         elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
         elif (worth > 0) != counted.enemy:
@@ -137,11 +151,17 @@ def exit_points(state: Position, unit: int, cell: int) -> float:
     """What a unit's leaving the map from a hex would add to its side's lead."""
     side, total = state.profile[unit].side, 0.0
     for owner, counted, points, _, _ in countings(state):
-        if counted.that_are == "exited" and (owner != side) == counted.enemy:
-            area = state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
-            if area[cell] and passing(state, counted.units or [], [unit]):
-                count = {"units": 1, "strength": state.strength(unit), "steps": state.hits_left(unit)}[
-                    counted.counts
-                ]
-                total += float(count) * (points if owner == side else -points)
+        is_its = counted.that_are == "exited" and (owner != side) == counted.enemy
+        if is_its and area_counted(state, counted)[cell] and passing(state, counted.units or [], [unit]):
+            total += count_for(state, counted, unit) * (points if owner == side else -points)
     return total
+
+
+def area_counted(state: Position, counted: Counted) -> Layer:
+    return state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
+
+
+def count_for(state: Position, counted: Counted, unit: int) -> float:
+    """What a unit that is counted adds to the count."""
+    counts = {"units": 1, "strength": state.strength(unit), "steps": state.hits_left(unit)}
+    return float(counts.get(counted.counts, 1))

@@ -14,7 +14,8 @@ from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
 from sim.rules.facts import GARRISON, Words
 from sim.rules.fighting import Fire
-from sim.rules.rows import Purpose, Row
+from sim.rules.matching import Match
+from sim.rules.rows import Purpose
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
@@ -105,7 +106,7 @@ def targets(state: Position, unit: int) -> list[int]:
     side, here = state.profile[unit].side, state.at[unit]
     near, data = [here, *[cell for _, cell in state.terrain.neighbours(here)]], state.scenario.rules.data
     if rows := data.fire:
-        farthest = max((row.hexes for row in rows if may_apply(state, row, state.profile[unit])), default=1)
+        farthest = max((row.hexes for row in rows if may_pass(row.when, state.profile[unit])), default=1)
         near += (
             sorted(cells_within(state, here, farthest).intersection(state.stacks).difference(near))
             if farthest > 1
@@ -116,9 +117,9 @@ def targets(state: Position, unit: int) -> list[int]:
     return [c for c in occupied if is_target(state, c, side) and not why_not_attack(state, unit, c)]
 
 
-def may_apply(state: Position, row: Row, profile: Profile) -> bool:
-    """False only if the row's `when` names other units."""
-    return not row.when or any(not test.unit or not profile.words.isdisjoint(test.unit) for test in row.when)
+def may_pass(tests: Sequence[Match], profile: Profile) -> bool:
+    """False only if the tests name other units."""
+    return not tests or any(not test.unit or not profile.words.isdisjoint(test.unit) for test in tests)
 
 
 def assault_target(state: Position, unit: int) -> int:
@@ -130,7 +131,7 @@ def assault_target(state: Position, unit: int) -> int:
 def why_not_attack(state: Position, unit: int, cell: int) -> Code | None:
     code, rows = why_not_close(state, unit, cell), state.scenario.rules.data.fire
     if code in ("not-adjacent", "not-engaged", "attack-banned") and any(
-        may_apply(state, row, state.profile[unit]) for row in rows
+        may_pass(row.when, state.profile[unit]) for row in rows
     ):
         if not is_target(state, cell, state.profile[unit].side):
             return "no-enemy"

@@ -6,7 +6,7 @@ from sim.core.reasons import Reason
 from sim.core.words import listed
 from sim.engine.arrival import why_not_enter
 from sim.engine.codes import Code, Refused
-from sim.engine.combat.attackers import attack_refusals, fire_faults, may_apply
+from sim.engine.combat.attackers import attack_refusals, fire_faults, may_pass
 from sim.engine.combat.battle import Battle
 from sim.engine.combat.line_of_sight import sight_line, sight_reasons
 from sim.engine.procedures.obligations import duties
@@ -75,7 +75,7 @@ def _fire_reasons(state: Position, unit: int, cell: int) -> list[Reason]:
             reasons += attack_refusals(state, profile, here, cell, unit=unit, firing=True)
         elif fault == "sight":
             reasons += sight_reasons(state, sight_line(state, here, cell))
-        elif may_apply(state, row, profile):
+        elif may_pass(row.when, profile):
             far = f"the range is {distance}, not from {row.least} to {row.hexes}"
             reasons.append(row.reason(far if fault == "range" else row_text(row)))
     return reasons

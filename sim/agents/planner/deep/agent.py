@@ -73,7 +73,9 @@ class SearchAgent(GreedyAgent):
         plain, drafting = self._drafted(state, units, 0, 0.0, min(shakes, 25 * len(units)), dice)
         sectors = _sectors(state, units)
         playouts = Playouts(
-            self._view, Judge(stakes, drafting.goal_cells, sectors), int(dice.random() * 2**40)
+            self._view,
+            Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours),
+            int(dice.random() * 2**40),
         )
         playouts.work = _POLISHING * budget
         if not (stakes.enemies and state.scenario.rules.data.table):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.distances import goal_fields
+from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import crossings, landing_moves, terrain_ends
 from sim.agents.planner.stakes import Stakes
@@ -43,9 +44,10 @@ class Takers(NamedTuple):
 
 
 class Approaches:
-    """For positions of one game."""
+    """For positions of one game. `detours` are as in `Goals`."""
 
-    def __init__(self, stakes: Stakes, goals: list[int]) -> None:
+    def __init__(self, stakes: Stakes, goals: list[int], detours: Detours = NO_DETOURS) -> None:
+        self._detours = detours
         self._start, self._side, self._goals = stakes.state, stakes.side, goals
         self._weights = stakes.weights
         self.landing_places = cache(self._landing_places)
@@ -68,6 +70,8 @@ class Approaches:
         classes = [cost_class(state, unit) for unit in units]
         paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
         marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
+        for goal, ticks in self._detours.items():
+            np.copyto(marches[:, self._goals.index(goal)], ticks[cells] / paces, where=sides == self._side)
         voyages, wait = np.full(marches.shape, np.inf), np.array(waits, int)
         for side in range(len(state.forces)):
             if voyage := self._voyage(Stakes(state, side, self._weights)):

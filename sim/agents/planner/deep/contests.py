@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
 from sim.agents.planner.distances import commonest
+from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import OFF_MAP, Position, cost_class, enemy_zones, flagged, levels, of_others
@@ -34,8 +35,8 @@ def held_by(side: int, holders: Records) -> Floats:
 
 
 class Contests:
-    def __init__(self, stakes: Stakes, goals: list[int]) -> None:
-        self.approaches = Approaches(stakes, goals)
+    def __init__(self, stakes: Stakes, goals: list[int], detours: Detours = NO_DETOURS) -> None:
+        self.approaches = Approaches(stakes, goals, detours)
         self._side, self._goals, self._typical = stakes.side, goals, stakes.typical
         points = stakes.aims.points(stakes.turns_left)[goals]
         self._openness, self._rank = 1 - stakes.lasting[goals], points / (points.max(initial=0) or 1)

@@ -5,10 +5,11 @@ import numpy as np
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
 from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
+from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import points_decide
-from sim.engine import OFF_MAP, Position, levels, objectives, scores
+from sim.agents.planner.victory import lead_of, points_decide
+from sim.engine import OFF_MAP, Position, levels, objectives
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
 _STRENGTH = 3.5  # a whole army is worth this many times all the objectives
@@ -26,7 +27,9 @@ class Judge:
     `sectors` numbers the cells. A unit counts in the sector where it now stands, wherever it goes.
     """
 
-    def __init__(self, stakes: Stakes, goals: list[int], sectors: Records) -> None:
+    def __init__(
+        self, stakes: Stakes, goals: list[int], sectors: Records, detours: Detours = NO_DETOURS
+    ) -> None:
         state, self.side, self.sectors = stakes.state, stakes.side, sectors
         scenario, self._start, self._size = state.scenario, state, int(sectors.max()) + 2
         points = stakes.aims.points(stakes.turns_left)
@@ -43,7 +46,7 @@ class Judge:
             if force
         ]
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
-        self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals)
+        self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals, detours)
         self._forecast = self._scored & bool(stakes.enemies and scenario.rules.data.table)
         # With more turns left than the forecast can tell apart, it sees no gain in a turn's march.
         self.sees_progress = stakes.turns_left < LONGEST or not self._forecast.any()
@@ -72,8 +75,7 @@ class Judge:
         return np.zeros(self._size)
 
     def lead(self, state: Position) -> float:
-        points = scores(state)
-        return float(points.pop(self.side) - max(points, default=0)) * points_decide(state)
+        return lead_of(state, self.side) * points_decide(state)
 
     def value(self, state: Position) -> Floats:
         future, units = self._future(state), [unit for force in state.forces for unit in force]

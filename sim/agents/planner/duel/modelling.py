@@ -17,7 +17,7 @@ from sim.agents.planner.duel.kernels.layout import (
 )
 from sim.agents.planner.duel.kernels.mustering import muster
 from sim.agents.planner.duel.kernels.setting_out import close_squares, note_holdings
-from sim.agents.planner.duel.outlook import unexplored
+from sim.agents.planner.duel.outlook import trifles, unexplored
 from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.agents.planner.kernels.layout import NONE, Floats, Records, copied
 from sim.agents.planner.terms import step_terms
@@ -69,16 +69,20 @@ class LandWar:
 
     def __init__(self, state: Position, units: list[int]) -> None:
         self.state, self.units, side = state, units, state.phasing
-        self.cells = holding_cells(state)
+        self.cells, ignored = holding_cells(state), trifles(state)
         prices, counters = state.cached(RULES, "taker types", _taker_types, state), state.units
         ranks = [(prices[counters[unit].type], state.damage[unit]) for unit in units]
         pattern = units[ranks.index(min(ranks))]
         self._usual = counters[pattern].type
         takers, unknown = self._takers([pattern, *units]), unexplored(state)
+        holdings = holding_records(state, self._usual)
+        if ignored:
+            holdings = holdings[~np.isin(self.cells, ignored)]
+            self.cells = holdings["cell"].tolist()
         self.model = Model(
             copied(state.cached(RULES, "war record", _war_record, state)),
             np.zeros(len(unknown), SQUARE),
-            holding_records(state, self._usual),
+            holdings,
             takers,
             *state.terrain.cost_arrays(),
             state.cached(TERRAIN, ("covers", state.profile[pattern]), _covers, state, state.profile[pattern]),
@@ -88,6 +92,8 @@ class LandWar:
         )
         plies = 2 * (state.scenario.turns - state.turn) + 1 + (side < len(state.forces) - 1)
         close_squares(self.model, plies, unknown, state.holding_sides())
+        if ignored:
+            self.model.squares["closed"][ignored] = True
 
     def aims(self) -> dict[int, int]:
         """The holding that calls for each of the side's takers, if any does. The others stand still."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sim.agents.planner.duel.roles import Role, role_of
 from sim.board.board import Layer
-from sim.engine import RULES, Position, cost_class, flagged, objectives
+from sim.engine import RULES, Position, cost_class, flagged, holding_cells, objectives
 from sim.paths import BLOCKED, UNREACHED
 from sim.scenario.scenario import NOBODY
 
@@ -18,6 +18,8 @@ Turns = NDArray[np.float64]
 """`[cell]`: turns of travel; inf where there is no way."""
 Gait = tuple[int, bool, int]
 """Units with the same gait take the same time over any journey."""
+_TURNS_TO_REPAY = 20
+_TRIFLING = 0.3
 
 
 class Whims:
@@ -54,6 +56,17 @@ def unexplored(state: Position) -> Layer:
     return unknown
 
 
+def trifles(state: Position) -> list[int]:
+    """Others' holdings that score far less than the best of them, once it is too late for what they build."""
+    points = objectives(state)
+    if state.scenario.turns - state.turn > _TURNS_TO_REPAY or not state.scenario.victory.objectives:
+        return []
+    foreign = {
+        cell: points.get(cell, 0) for cell in holding_cells(state) if state.control[cell] != state.phasing
+    }
+    return [cell for cell, worth in foreign.items() if worth < _TRIFLING * max(foreign.values())]
+
+
 def sights(state: Position, unit: int, cells: NDArray[np.int32]) -> NDArray[np.int64]:
     """How many unexplored hexes a unit would see from each cell."""
     grid, sight = state.terrain.grid, state.units[unit].kind.sight
@@ -79,7 +92,7 @@ class Outlook:
         self.unexplored = unexplored(state)
         holdings, own = state.terrain.holdings, state.controllers() == side
         self.holdings: list[int] = np.flatnonzero(holdings & own).tolist()
-        self.prizes: list[int] = np.flatnonzero(holdings & ~own).tolist()
+        self.prizes: list[int] = sorted({*np.flatnonzero(holdings & ~own).tolist()} - {*trifles(state)})
         if any(state.profile[unit].takes_control for unit in state.forces[side]):
             self.prizes += [cell for cell in objectives(state) if not (own[cell] or holdings[cell])]
         self.enemies = [

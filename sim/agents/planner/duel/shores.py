@@ -53,12 +53,14 @@ class Shores:
         return np.where(enterable(state.terrain, state.profile[fleet[0]].words), turns, np.inf)
 
     def _draw(self, remoteness: Turns, most: int) -> None:
+        """Berths are spaced out, but one for loading does not stand for one for landing."""
         outlook, cells = self._outlook, np.flatnonzero(remoteness < np.inf)
+        uses = (self.to_aims < np.inf) + 2 * (self.to_takers < np.inf)
         cells = cells[(remoteness[cells] * outlook.whims.draws(len(cells))).argsort(kind="stable")]
         while len(cells) and len(self.berths) < most:
             if (cell := int(cells[0])) not in self.berths:
                 self.berths.append(cell)
-            cells = cells[outlook.grid.distances(cell, cells) >= _SPACING]
+            cells = cells[(outlook.grid.distances(cell, cells) >= _SPACING) | (uses[cells] & ~uses[cell] > 0)]
 
     def quay(self, berth: int) -> list[int]:
         """The hexes from which takers could board there."""

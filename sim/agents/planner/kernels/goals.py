@@ -20,6 +20,8 @@ from sim.paths.compiling import INTEGER, reads, writes
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _UNREACHED = 1e9
+_FORLORN = 0.05  # what is left of the pull of a goal that we could not take
+_OUT_OF_REACH = 2.5  # turns from the enemy
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
 
@@ -103,6 +105,8 @@ def share_out(
         else:
             goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
             goal.need = rules.superiority * max(defenders, goal.need)
+        if goal.is_walled:
+            goal.pull, goal.slope = goal.pull * _FORLORN, goal.slope * _FORLORN
         goal.pull, goal.need = goal.pull * goal.keenness, goal.need + rules.typical / 2
     for turn in range(rules.ours + 1):
         first = NONE  # on turn 0, only each unit's strongest pull is noted
@@ -120,7 +124,7 @@ def share_out(
             for slot in range(len(goals)):
                 turns = _turns(fields, embarking, goals, unit, unit.cell, slot)
                 pull = goals[slot].pull * _fading(rules, turns) / (1 + goals[slot].given * goals[slot].given)
-                if pull > best and turns <= rules.turns_left + 1.25:
+                if pull > best and turns <= (rules.turns_left + 1) * unit.marches + 0.25:
                     best, chosen, lag = pull, slot, turns
             lags[number] = -best
             if turn:
@@ -143,6 +147,8 @@ def _delay(
 ) -> float:
     """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
     to_enemy = real(cells[here].enemy_turns)
+    if unit.goal == NONE and rules.outmatched and rules.replies:
+        return max(_OUT_OF_REACH - to_enemy, 0.0)
     if unit.goal == NONE:
         return min(to_enemy, embarking[here]) if to_enemy >= FAR else to_enemy
     turns, goal = _turns(fields, embarking, goals, unit, here, whole(unit.goal)), cells[goals[unit.goal].cell]

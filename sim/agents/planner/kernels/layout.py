@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 NONE = -1
 FAR = 60.0  # turns: there is no way
 NOBODYS, OURS, THEIRS = range(3)  # in `control`
+POST = -2  # in place of a side: the hex counts only while one of our units stands in it
 MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS = 12, 32, 16, 4
 STARTS, ENDS, STOPS = 1, 2, 4  # what a cell is to a supply leg
 
@@ -39,6 +40,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   front               it is on the line that would shield us, which counts only if `rules.holding` is set
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
+#   wanted, passed      it is a prize that a march through it would take, and our marches that do
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
@@ -46,18 +48,22 @@ CELL = record(
     f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
     "hardship support enemy_turns landing hint influence",
     i4="room battle stamp trail target",
-    i2="count zoned beside refuges reserves strikers relays",
-    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced",
+    i2="count zoned beside refuges reserves strikers relays passed",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
+# It may move `marches` times a turn.
 UNIT = record(
     f4="attack defense worth step speed pace_left",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike",
-    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay",
+    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
-OPTION = record(f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat")
+# One that `passes` takes a prize on the way.
+OPTION = record(
+    f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat passes"
+)
 # An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
 STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")
 # An enemy stack, and our plan against it: `members` are strikes. `exits` has a bit for each way of retreat.
@@ -75,19 +81,22 @@ OUTCOME = record(
 )
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
-GOAL = record(f8="pull need given slope landing keenness risk", i4="cell")
+# One that `is_walled` is in or behind a stack that we cannot shift.
+GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
+# `enemy_moves` are the turns that the enemy has still to play.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
-    + " typical future turns_left starving hampered hampered_attack promise holding manning",
+    + " typical future turns_left starving hampered hampered_attack promise holding manning "
+    "enemy_moves",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp stacking",
     i8_8="offsets opposite",
     u8="seed",
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
-    "replies moving attrition exploitation compulsory whole_stacks shifts_below",
+    "replies moving attrition exploitation compulsory whole_stacks shifts_below outmatched",
 )
 
 

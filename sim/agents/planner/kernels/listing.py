@@ -94,7 +94,7 @@ def _add_fire(draft: Draft, ground: Ground, sights: Records, slot: int, count: i
 def _link_marches(
     draft: Draft, ground: Ground, unit: Records, onward: Records, start: int, count: int
 ) -> None:
-    """Give each march the hex before it: on a cheapest way, and by preference one that is not ours yet."""
+    """Give each march the hex before it on a cheapest way: by preference a prize, or one not ours yet."""
     rules, cells, options, slots = draft.rules[0], draft.cells, draft.options, ground.scratch[0]
     rules.stamp += 1
     for slot in range(count):
@@ -108,8 +108,11 @@ def _link_marches(
                 continue
             cost = ground.costs[unit.costs, before, rules.opposite[direction]]
             ticks = onward[start + slots[before]] + cost + rules.zone_leave * cells[before].enemy_zone
-            if cost != CLOSED and ticks - 0.5 * (cells[before].control != OURS) < best:
-                best, option.prior = ticks - 0.5 * (cells[before].control != OURS), unit.first + slots[before]
+            is_taken = slots[before] > 0 and cells[before].wanted > 0
+            passes = unit.takes > 0 and (is_taken or options[unit.first + slots[before]].passes > 0)
+            price = ticks - 0.25 * (cells[before].control != OURS) - 0.5 * passes
+            if cost != CLOSED and price < best:
+                best, option.prior, option.passes = price, unit.first + slots[before], passes
 
 
 @kernel(
@@ -140,6 +143,7 @@ def list_options(
         unit = draft.units[number]
         start, count = spans[number, 0], spans[number, 1] - spans[number, 0]
         unit.first = unit.option = slot
+        meets_a_prize = False
         while slot < unit.first + max(count, 1) or (ride < len(rides) and rides[ride, 0] == number):
             option, step, fighter = options[slot], slot - unit.first, whole(unit.fighter)
             option.unit, option.prior, option.by, option.pool, option.first = (
@@ -163,6 +167,7 @@ def list_options(
                 option.zone = ground.zones[unit.zone, here] if unit.zone != NONE else 0
                 if option.by == NONE:
                     cells[here].reachable = True
+                    meets_a_prize |= cells[here].wanted > 0
                     cells[here].support += unit.attack
             for direction in range(
                 rules.directions if unit.fights and cells[here].near + option.afloat else 0
@@ -180,7 +185,7 @@ def list_options(
             option.last = strikes
             slot += 1
         unit.last = slot
-        if rules.trails:
+        if rules.trails or meets_a_prize:
             _link_marches(draft, ground, unit, onward, start, count)
         if unit.afloat and options[unit.first].last > options[unit.first].first:
             unit.strike = options[unit.first].first

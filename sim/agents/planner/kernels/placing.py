@@ -14,7 +14,7 @@ def stack_values(
 ) -> tuple[float, float]:
     """What a cell is worth after the enemy's reply, if its stack can retreat to a friend and if not."""
     if not count:
-        empty = cell.prize * (1.0 - cell.raid) * (cell.control == OURS)
+        empty = cell.prize * (1.0 - cell.raid) * (cell.control == OURS or cell.passed > 0)
         return empty, empty
     safe = cornered = real(cell.prize)
     if cell.threat > 0:
@@ -36,12 +36,27 @@ def zone_block(rules: Records) -> float:
 
 
 @part
+def _pass_through(draft: Draft, option: Records, sign: int) -> float:
+    """Add a march to the prizes on its way, or take it off; with a sign of 0, return what it would add."""
+    gain, slot = 0.0, option.prior
+    while draft.options[slot].prior != NONE:
+        cell, slot = draft.cells[draft.options[slot].cell], draft.options[slot].prior
+        cell.passed += sign * cell.wanted
+        if cell.wanted and not cell.count:
+            gain += cell.prize * (1.0 - cell.raid) - cell.safe
+            cell.safe = cell.cornered = cell.prize * (1.0 - cell.raid) * (cell.passed > 0)
+    return gain
+
+
+@part
 def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     """For a unit that has been lifted."""
     rules, cells = draft.rules[0], draft.cells
     cell, gain = cells[option.cell], real(option.fixed)
     if option.afloat:
         return gain
+    if option.passes:
+        gain += _pass_through(draft, option, 0)
     gain -= unit.worth * (cell.hardship * unit.needs_supply + (cell.room < unit.size))
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)
@@ -108,6 +123,8 @@ def settle(draft: Draft, unit: Records, sign: int) -> None:
     cell.room -= sign * unit.size
     if option.afloat:
         return
+    if option.passes:
+        _pass_through(draft, option, sign)
     cell.relays += sign * unit.relay
     cell.held = cell.held + sign * unit.defense if cell.count else 0
     cell.worth = cell.worth + sign * unit.worth if cell.count else 0

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from sim.agents.planner.kernels.compiling import kernel, part, real
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
 from sim.agents.planner.kernels.layout import (
     CELLS,
     FAR,
     NOBODYS,
     NONE,
     OURS,
+    POST,
     RULE_ROWS,
     THEIRS,
     UNITS,
@@ -18,6 +19,7 @@ from sim.paths import UNREACHED
 from sim.paths.compiling import INTEGER, reads, writes
 
 _TICKS_LEFT, _MINIMUM_MOVE = 1, 4  # columns of the engine's `movers`
+_OUTMATCHED = 0.6  # of the enemy's strength
 
 
 @kernel(reads(np.int32), INTEGER, writes(float))
@@ -28,33 +30,42 @@ def to_turns(ticks: Records, pace: int, turns: Records) -> None:
 
 @part
 def _weigh_our_needs(rules: Records, cells: Records, units: Records) -> None:
-    if rules.attrition:  # contact wears down the weaker side faster
-        ours = theirs = 0.0
-        for number in range(len(units)):
-            ours += real(units[number].worth) * (number < rules.ours)
-            theirs += real(units[number].worth) * (number >= rules.ours)
-        rules.contact *= min(max(4 * (ours / (theirs or 1.0) - 0.85), -2.0), 1.0)
+    ours = theirs = 0.0
+    for number in range(len(units)):
+        ours += real(units[number].worth) * (number < rules.ours)
+        theirs += real(units[number].worth) * (number >= rules.ours)
+    rules.outmatched = ours < _OUTMATCHED * theirs
+    ratio = ours / (theirs or 1.0)
+    rules.contact *= min(max(4 * (ratio - 0.85), -2.0), 1.0)  # attrition wears down the weaker side faster
     lasting = min(1.0, rules.turns_left + 0.5 * rules.replies)
     rules.starving = lasting * (rules.supply * rules.hampered + rules.isolation * rules.fatal)
     rules.stacking = cells[units[0].cell].room
 
 
 @kernel(
-    RULE_ROWS, CELLS, UNITS, reads(np.uint8), reads(np.int32, 2), INTEGER, INTEGER,
+    RULE_ROWS, CELLS, UNITS, reads(np.uint8), reads(np.int32, 2), INTEGER, INTEGER, INTEGER,
     reads(np.int8), reads(float), reads(np.int32), reads(np.uint8), reads(bool), reads(bool),
     reads(float), reads(float),
 )  # fmt: skip
 def set_out(
     settings: Records, cells: Records, units: Records, fights: Records, enemy_moves: Records, raider: int,
-    side: int, control: Records, prize: Records, limits: Records, exits: Records, neutral: Records,
-    zones: Records, enemy_turns: Records, landings: Records,
+    rival: int, side: int, control: Records, prize: Records, limits: Records, exits: Records,
+    neutral: Records, zones: Records, enemy_turns: Records, landings: Records,
 ) -> None:  # fmt: skip
-    """`fights` is by unit of ours, and `enemy_moves` by enemy. The arrays after `side` are by cell."""
+    """`fights` is by unit of ours, and `enemy_moves` by enemy. The arrays after `side` are by cell.
+
+    A prize that our chief `rival` has, or could have, moves the lead twice as far as any other.
+    """
     rules = settings[0]
     for here in range(len(cells)):
         cell = cells[here]
         cell.control = OURS if control[here] == side else NOBODYS if control[here] < 0 else THEIRS
-        cell.prize, cell.room, cell.exits = prize[here], limits[here], exits[here]
+        cell.room, cell.exits = limits[here], exits[here]
+        if prize[here]:
+            owner, is_open = control[here], enemy_turns[here] <= rules.enemy_moves or landings[here] > 0
+            is_contested = whole(owner) in (side, rival, whole(POST)) or (owner < 0 and is_open)
+            cell.prize = prize[here] * (1.0 if is_contested else (1 + rules.future) / 2)
+            cell.wanted = owner != side and owner != POST
         cell.neutral, cell.enemy_zone = neutral[here], zones[here]
         cell.enemy_turns, cell.landing = enemy_turns[here], landings[here]
         cell.battle, cell.cover = NONE, 1

@@ -1,0 +1,44 @@
+"""The enemy stacks that are too strong for all that we could bring against them."""
+
+import numpy as np
+
+from sim.agents.planner.kernels.compiling import kernel, part, real
+from sim.agents.planner.kernels.layout import GROUND, RULE_ROWS, UNITS, Ground, Records
+from sim.agents.planner.kernels.threats import cover_of
+from sim.paths.compiling import INTEGER, REAL, writes
+
+_LEAST_ODDS = 1.2
+
+
+@part
+def _approach(rules: Records, ground: Ground, fighter: int, unit: Records) -> tuple[float, int]:
+    """An enemy unit's defense on its weakest side, and the sides from which it could be attacked."""
+    least, sides = 1e6, 0
+    for direction in range(rules.directions):
+        kind = ground.kinds[unit.cell + rules.offsets[direction], rules.opposite[direction]]
+        term = ground.terms[fighter, unit.fighter, kind]
+        if kind and term.attack > 0:
+            least, sides = min(least, cover_of(term)), sides + 1
+    return real(least * (unit.defense + 1e-3)), sides
+
+
+@kernel(RULE_ROWS, UNITS, GROUND, INTEGER, REAL, writes(np.int64))
+def find_walls(
+    settings: Records, units: Records, ground: Ground, usual: int, coming: float, walls: Records
+) -> int:
+    """List their cells in `walls`, and count them. `coming` is the strength of our reinforcements.
+
+    We could attack with the whole army, or with full stacks of our best on half a hex's sides.
+    """
+    rules, army, best, count, defense = settings[0], coming, 0.0, 0, 0.0
+    for unit in units[: rules.ours]:
+        army, best = army + unit.attack, max(best, unit.attack / max(unit.size, 1e-3))
+    for number in range(rules.ours, len(units)):
+        unit = units[number]
+        own, sides = _approach(rules, ground, units[usual].fighter, unit)
+        defense += own
+        if number + 1 == len(units) or units[number + 1].cell != unit.cell:  # they are in order of cells
+            walls[count] = unit.cell
+            count += min(army, best * rules.stacking * ((sides + 1) // 2)) < _LEAST_ODDS * defense
+            defense = 0.0
+    return count
