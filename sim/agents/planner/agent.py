@@ -88,7 +88,7 @@ class GreedyAgent:
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
             or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
-            or (phase.fights and (self._fight(state) or combat.last_throw(self._stakes(state))))
+            or (phase.fights and (self._fight(state) or self._last_throw(state)))
             or _last_resort(state)
         )
 
@@ -177,6 +177,9 @@ class GreedyAgent:
             return attrition
         plan.intended = None
         return self._next_battle(stakes)
+
+    def _last_throw(self, state: Position) -> Action | None:
+        return combat.last_throw(self._stakes(state)) if state.turn == state.scenario.turns else None
 
     def _next_battle(self, stakes: Stakes) -> Action | None:
         plan = self._plan

@@ -59,7 +59,7 @@ def _able_to_fight(stakes: Stakes) -> list[int]:
 def last_throw(stakes: Stakes) -> Action | None:
     """An attack for a side that would otherwise lose, now that it has made those that pay."""
     data = stakes.state.scenario.rules.data
-    fighting = _able_to_fight(stakes) if data.table and endgame.is_decided_now(stakes) else []
+    fighting = _able_to_fight(stakes) if data.table and endgame.is_last_chance(stakes) else []
     battles = endgame.gambles(stakes, fighting) if fighting else []
     return next(filter(None, (attack(stakes, battle) for battle in battles)), None)
 
@@ -110,11 +110,7 @@ def attack(stakes: Stakes, battle: Planned) -> Action | None:
     verb = Verb.DECLARE if is_declaring(state) and not has_rolled(state) else Verb.ATTACK
     if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), battle.units, more):
         return None
-    if (
-        endgame.is_decided_now(stakes)
-        and endgame.may_lose_the_game(stakes, battle)
-        and not why_not(state, Verb.END_PHASE)
-    ):
+    if endgame.may_lose_the_game(stakes, battle) and not why_not(state, Verb.END_PHASE):
         return None
     ids, hexes = state.ids(battle.units), tuple(map(state.label, battle.cells))
     if verb == Verb.DECLARE:

@@ -60,14 +60,12 @@ def commonest(state: Position, units: Sequence[int]) -> int:
 
 
 def _to_goal(state: Position, closed: Layer | None, costs: int, goal: int) -> Ints:
-    """Units that may not enter it make for the hexes around it; or, in a neutral, for the border."""
-    if closed is not None and closed[goal] and not state.scenario.rules.data.duel:
-        closed = None
-    ticks, around = (
-        _ticks(state, closed, costs, [goal], True),
-        [cell for _, cell in state.terrain.neighbours(goal)],
-    )
-    is_barred = around and (ticks[around] == UNREACHED).all() and not state.scenario.rules.data.duel
+    """Units that may not enter it make for the hexes around it. They cross a neutral only if they must."""
+    ticks, is_duel = _ticks(state, closed, costs, [goal], True), state.scenario.rules.data.duel
+    if closed is not None and not is_duel:
+        np.copyto(ticks, _ticks(state, None, costs, [goal], True), where=ticks == UNREACHED)
+    around = [cell for _, cell in state.terrain.neighbours(goal)]
+    is_barred = around and (ticks[around] == UNREACHED).all() and not is_duel
     leaves = state.terrain.cost_arrays()[0][costs, goal] != CLOSED
     ways = [cell for direction, cell in state.terrain.neighbours(goal) if leaves[direction]]
     return _ticks(state, closed, costs, [goal, *ways], True) if is_barred and ways else ticks

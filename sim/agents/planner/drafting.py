@@ -77,8 +77,6 @@ class Drafting:
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._set_out(fighting)
         self._note_defenses()
-        if countings(state):
-            add_bounties(stakes, self.ours + self.enemies, self.units)
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
 
     def _set_out(self, fighting: Sequence[int]) -> None:
@@ -89,7 +87,7 @@ class Drafting:
             enemy_turns = turns_from(state, [*map(state.at.__getitem__, self.enemies)], self.raider)
             enemy_moves, raider = movers(state, self.enemies), self.enemies.index(self.raider)
         if self.surveyed:
-            landings = rides.landings(stakes, arrivals(stakes, nothing))
+            landings = rides.landings(stakes, arrivals(stakes, enemy_turns, nothing))
         costs = cost_class(state, stakes.usual)
         set_out(
             self.rules, self.cells, self.units,
@@ -149,6 +147,8 @@ class Drafting:
                 offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
                 rides.note_capacities(self.stakes, self.rules)
                 self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
+        if countings(state):  # after the goals, which take worth for strength
+            add_bounties(self.stakes, self.ours + self.enemies, self.units)
         self._fill(spans, offered)
 
     def _fill(self, spans: list[tuple[int, int]], offered: tuple[Records, Records]) -> None:

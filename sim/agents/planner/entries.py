@@ -8,8 +8,8 @@ from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cost_class, objectives
 
-_THREATENED = 1.25  # turns of the enemy's marching
-_FORESIGHT = 3  # turns
+_THREATENED, _REAR = 1.25, 2.25  # turns of the enemy's marching
+_FORESIGHT, _RAID = 3, 2  # turns: before an enemy unit enters, and of its marching
 
 
 def keep_entries_open(stakes: Stakes, cells: Records) -> None:
@@ -27,32 +27,31 @@ def keep_entries_open(stakes: Stakes, cells: Records) -> None:
         cell["room"] = max(cell["room"] - size, min(guard, cell["room"]))
 
 
-def arrivals(stakes: Stakes, nothing: Floats) -> Floats:
-    """`[cell]`: the strongest of the enemy's coming units that could enter and march into an objective."""
+def arrivals(stakes: Stakes, enemy_turns: Floats, nothing: Floats) -> Floats:
+    """`[cell]`: the strongest of the enemy's coming units that could march into an objective in our rear."""
     state, found = stakes.state, nothing
+    last = min(state.turn + _FORESIGHT, state.scenario.turns)
     for unit in state.waiting if stakes.enemy_replies else ():
-        entry, counter = state.scenario.deployments[unit], state.units[unit]
-        if counter.side == stakes.side or (entry.arrives or 0) > min(
-            state.turn + _FORESIGHT, state.scenario.turns
-        ):
-            continue
-        for cell, entries in state.cached(TERRAIN, ("raids", unit), _raids, state, unit):
-            if state.control[cell] == stakes.side and any(
-                state.control[each] != stakes.side for each in entries
-            ):
+        counter, is_due = state.units[unit], (state.scenario.deployments[unit].arrives or 0) <= last
+        raids = is_due and counter.side != stakes.side
+        for cell, entries in state.cached(TERRAIN, ("raids", unit), _raids, state, unit) if raids else ():
+            is_ours = state.control[cell] == stakes.side and enemy_turns[cell] > _REAR
+            if is_ours and any(state.control[each] != stakes.side for each in entries):
                 found = found.copy() if found is nothing else found
                 found[cell] = max(found[cell], float(counter.strength))
     return found
 
 
 def _raids(state: Position, unit: int) -> list[tuple[int, list[int]]]:
-    """Each objective that a reinforcement could take as it comes on, and the entries near enough."""
+    """Each objective that a reinforcement could soon take, and the entries near enough."""
     entries, counter, raids = np.array(state.scenario.deployments[unit].cells, int), state.units[unit], []
     if not (len(entries) and state.profile[unit].takes_control):
         return []
     field = state.terrain.cost_field(cost_class(state, unit))
     ticks = field.ticks_from(entries.astype(np.int32))
-    for cell in [cell for cell in objectives(state) if ticks[cell] <= counter.move_ticks]:
-        is_near = field.ticks_from(np.array([cell], np.int32), None, True)[entries] <= counter.move_ticks
+    moves = min(state.scenario.turns + 1 - (state.scenario.deployments[unit].arrives or 0), _RAID)
+    reach = moves * counter.move_ticks
+    for cell in [cell for cell in objectives(state) if ticks[cell] <= reach]:
+        is_near = field.ticks_from(np.array([cell], np.int32), None, True)[entries] <= reach
         raids.append((cell, entries[is_near].tolist()))
     return raids

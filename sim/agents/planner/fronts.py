@@ -18,7 +18,7 @@ _NO_FRONT = np.empty(0)
 def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     """Mark its cells, and set `rules.holding`. Returns the commonest unit's turns to it, by cell."""
     state, rules, ours = stakes.state, draft.rules[0], len(stakes.friends)
-    if ours < _LEAST_UNITS or not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
+    if not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
         return _NO_FRONT
     attacks = draft.units["attack"].tolist()
     if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
@@ -38,8 +38,13 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
 
 
 def _need(stakes: Stakes, ours: float, theirs: float) -> float:
-    """From 0 to 1. A line thins an army out, so it is for the weaker side, with ground worth the risk."""
+    """From 0 to 1. A line thins an army out, so it is for the weaker side, with ground worth the risk.
+
+    A few units form one only if they are outnumbered, and have nothing left to take.
+    """
     weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
+    if len(stakes.friends) < _LEAST_UNITS:
+        weakness = len(stakes.friends) < len(stakes.enemies) and stakes.holds_all
     if weakness <= 0:
         return 0.0
     worth = min(stakes.held_worth / (ours + 1e-9), 1.0)

@@ -6,36 +6,66 @@ from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Position, cost_class, hexes_where
+from sim.engine import TERRAIN, Ints, Position, cost_class, hexes_where, line_words
 from sim.rules.procedures import SpecialMove
+from sim.scenario.scenario import NOBODY
+from sim.scenario.units import Profile
 
 _MOST_STATIONS = 24
 _AMPLE = 0.25  # of the army, carried in a turn
 _WAITING = 0.4  # turns lost, on the mean, by having to end a march at the station
 _CHANGES = 2
+_Line = tuple[list[int], Ints]
+"""Some starts, and the ends to which they all lead."""
 
 
 def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Records:
     """As `goal_fields`."""
     state, fields = stakes.state, goal_fields(stakes.state, stakes.side, goals, classes)
-    moves = [move for move in usable_rides(state, stakes.side) if move.start and _is_ample(stakes, move)]
-    if not (moves and goals):
+    moves = [move for move in usable_rides(state, stakes.side) if goals and _is_ample(stakes, move)]
+    if not (lines := [line for move in moves for line in _open_lines(stakes, move)]):
         return fields
     unit, fields = stakes.usual, fields.copy()
     profile, pace = state.profile[unit], max(state.units[unit].move_ticks, 1)
-    lines: dict[bytes, tuple[Records, list[int]]] = {}
-    for move in moves:
-        starts = np.flatnonzero(hexes_where(state, stakes.side, move.start, profile.words)).tolist()
-        is_end = hexes_where(state, stakes.side, move.end, profile.words)
-        for start in starts if len(starts) <= _MOST_STATIONS else ():
-            ends = terrain_ends(state, move, profile, start)
-            if len(ends := ends[is_end[ends]]):
-                lines.setdefault(ends.tobytes(), (ends, []))[1].append(start)
     field = fields[cost_class(state, unit)]
-    for ends, starts in [*lines.values()] * min(len(lines), _CHANGES):
+    for starts, ends in lines * min(len(lines), _CHANGES):
         ticks = state.cached(TERRAIN, ("by stations", profile, pace, *starts), _ticks_by, state, starts, unit)
         np.minimum(field, ticks + field.take(ends, axis=0).min(axis=0), out=field)
     return fields
+
+
+def _open_lines(stakes: Stakes, move: SpecialMove) -> list[_Line]:
+    """A station that nobody controls will be ours when we get there."""
+    state, profile, found = stakes.state, stakes.state.profile[stakes.usual], []
+    if not (lines := state.cached(TERRAIN, ("lines", move.id, profile), _lines, state, move, profile)):
+        return []
+    is_start, is_end = (
+        hexes_where(state, stakes.side, each, profile.words) for each in (move.start, move.end)
+    )
+    for starts, ends in lines:
+        starts = [cell for cell in starts if is_start[cell] or state.control[cell] == NOBODY]
+        if starts and len(ends := ends[is_end[ends]]):
+            found.append((starts, ends))
+    return found
+
+
+def _lines(state: Position, move: SpecialMove, profile: Profile) -> list[_Line]:
+    """None, if there are too many. A ride with no stations is boarded anywhere along its line."""
+    terrain, ride = state.terrain, move.ride
+    assert ride
+    steps = terrain.open_steps(ride.bans, line_words(state, profile.side, ride, profile.words), ride.steps)
+    is_start = (
+        terrain.where(move.start, profile.words, True) & terrain.where(move, profile.words) & (steps > 0)
+    )
+    lines: dict[bytes, _Line] = {}
+    for _ in range(_MOST_STATIONS + 1):
+        if not is_start.any():
+            return list(lines.values())
+        ends = terrain_ends(state, move, profile, start := int(is_start.argmax()))
+        starts = [start] if move.start or ride.range else sorted({start, *ends[is_start[ends]].tolist()})
+        lines.setdefault(ends.tobytes(), ([], ends))[0].extend(starts)
+        is_start[starts] = False
+    return []
 
 
 def _ticks_by(state: Position, stations: list[int], unit: int) -> Records:
@@ -46,6 +76,6 @@ def _ticks_by(state: Position, stations: list[int], unit: int) -> Records:
 
 
 def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
-    if move.assault_status or not stakes.friends or (move.ride and move.ride.range):
-        return False
-    return share_carried(stakes, move) >= _AMPLE
+    """Of rides with no stations, only one that keeps to a track is judged: others go where control allows."""
+    has_a_line = move.start or (move.ride and move.ride.steps and not move.either)
+    return bool(has_a_line) and share_carried(stakes, move) >= _AMPLE

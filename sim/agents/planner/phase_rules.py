@@ -19,7 +19,13 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     """All of it but what `set_out` reads from the units."""
     state, weights = stakes.state, stakes.weights.packed
     ours, theirs = (_usual(state, units[0]) for units in (stakes.friends, stakes.enemies or stakes.friends))
-    case = moving, next_fight(state) is not None, ours, theirs
+    case = (
+        moving,
+        next_fight(state) is not None,
+        stakes.last_lead is not None and stakes.last_lead <= 0,
+        ours,
+        theirs,
+    )
     key = "phase rules", state.turn, state.phasing, state.phase_number, case
     record = state.cached(RULES, key, _record, stakes, *case)
     return np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
@@ -31,13 +37,16 @@ def _usual(state: Position, unit: int) -> Profile:
     return state.cached(RULES, ("printed profile", counter.id), state.scenario.profiles.of, counter)
 
 
-def _record(stakes: Stakes, moving: bool, fights: bool, ours: Profile, theirs: Profile) -> bytes:
+def _record(
+    stakes: Stakes, moving: bool, fights: bool, desperate: bool, ours: Profile, theirs: Profile
+) -> bytes:
     state, phase = stakes.state, stakes.state.phase
     record = layout.copied(state.cached(RULES, "rules record", rules_record, state.scenario))
     rules = record[0]
     rules["typical"], rules["future"] = stakes.typical, stakes.future
     rules["turns_left"], rules["replies"] = stakes.turns_left, stakes.enemy_replies
     rules["enemy_moves"] = stakes.turns_left + (state.phasing < len(state.forces) - 1)
+    rules["desperate"] = desperate
     rules["moving"], rules["promise"] = moving, 1.0 if fights else _NEXT_TURN
     rules["compulsory"] = fights and state.scenario.rules.data.combat.compulsory and not phase.exploits
     rules["attrition"] &= phase.marches and not phase.exploits

@@ -34,6 +34,7 @@ from sim.rules.procedures import SpecialMove
 _USE = 0.5  # of its strength, or of a prize that it guards: what a unit is worth for staying
 _CHIEF = 0.4  # of the greatest prize
 _WORTH_A_MOVE = 0.2  # the fall in peril for which a based unit changes its base
+_PICKINGS, _MOST_PICKINGS = 6.0, 8  # turns from the front that a typical unit's worth of them makes up for
 _WORTH_A_WAR = 0.25  # typical units
 
 
@@ -50,16 +51,15 @@ def placement(stakes: Stakes) -> Action | None:
 
 
 def _pickings(stakes: Stakes, unit: int, cells: list[int]) -> Floats:
-    """What a unit could walk into from each cell in one move, in typical units."""
-    state, found = stakes.state, np.zeros(len(cells))
-    wanted = np.flatnonzero(
-        (stakes.prize > 0) & (stakes.control != stakes.side) & (state.holding_sides() < 0)
-    )
-    within = turns_from(state, cells, unit)[wanted] <= 1
-    for prize in wanted[within].tolist():
-        is_near = turns_from(state, [prize], unit, reverse=True)[cells] <= 1
-        found = np.maximum(found, is_near * stakes.prize[prize] / stakes.typical)
-    return found
+    """From each cell, the best empty prize that a unit could get to in time, and sooner than any friend."""
+    state, side = stakes.state, stakes.side
+    wanted = np.flatnonzero((stakes.prize > 0) & (stakes.control != side) & (state.holding_sides() < 0))
+    found, others = np.zeros(len(cells)), [state.at[friend] for friend in stakes.friends]
+    ours, theirs = (turns_from(state, each, unit)[wanted] for each in (cells, others))
+    for prize in wanted[(ours < theirs) & (ours <= stakes.turns_left + 1)][:_MOST_PICKINGS].tolist():
+        moves = np.maximum(np.ceil(turns_from(state, [prize], unit, reverse=True)[cells]), 1)
+        found = np.maximum(found, (moves <= stakes.turns_left + 1) * stakes.prize[prize] / moves)
+    return found * _PICKINGS / stakes.typical
 
 
 def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
@@ -131,10 +131,9 @@ def war(stakes: Stakes) -> Action | None:
     places, unit = [state.at[unit] for unit in stakes.friends], stakes.usual
     for region in sorted(state.neutral):
         if _turns_to_enter(state, region, unit)[places].min() <= 1:
-            gain = _prospects(stakes, suppose(state, at_war=[region]), places, unit) - _prospects(
-                stakes, state, places, unit
-            )
-            if gain > _WORTH_A_WAR * stakes.typical * stakes.urgency:
+            now = _prospects(stakes, state, places, unit)
+            gain = _prospects(stakes, suppose(state, at_war=[region]), places, unit) - now
+            if gain > min(_WORTH_A_WAR * stakes.typical * stakes.urgency, now):
                 return DeclareWar(region)
     return None
 

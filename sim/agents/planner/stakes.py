@@ -8,7 +8,7 @@ from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.distances import commonest
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import Aims, aims_of
+from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of
 from sim.agents.planner.weights import Weights
 from sim.board.board import Layer
 from sim.core.shelf import Shelf
@@ -31,6 +31,7 @@ from sim.scenario.scenario import NOBODY, Scenario
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
+_TIE = 1e-6  # points, for the side that wins one
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_KEPT = 64  # maps of prizes
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
@@ -84,6 +85,14 @@ class Stakes:
         share = stake / (self.typical * max(len(self.state.scenario.units), 1))
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
+    @property
+    def last_lead(self) -> float | None:
+        """On the side's last turn of an open game that objectives and losses decide, its lead."""
+        state, victory = self.state, self.state.scenario.victory
+        if self.turns_left or state.knowledge or victory.terms or victory.wins or not victory.by_points:
+            return None
+        return lead_of(state, self.side) + _TIE * (victory.ties == self.side)
+
     def _ranked(self) -> list[tuple[float, int]]:
         key = "ranked objectives", self.side, self.turns_left
         return self.state.cached(TERRAIN, key, _ranked, self.state, self.side, self.turns_left)
@@ -96,6 +105,10 @@ class Stakes:
     def held_worth(self) -> float:
         """The objectives that the side holds, in strength points and at their full worth."""
         return sum([points for points, _ in self._held()]) / self.points_per_strength
+
+    @property
+    def holds_all(self) -> bool:
+        return len(self._held()) == len(self._ranked())
 
     @property
     def chief(self) -> int:
@@ -124,7 +137,7 @@ class Stakes:
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes; and supply sources, while there is time for them. Do not modify it.
+        """`[cell]`: victory hexes, units with a price on them, and, while there is time, supply sources.
 
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
@@ -132,16 +145,16 @@ class Stakes:
         key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes)
+        if state.scenario.rules.data.basing:
+            on = ANYTHING if state.knowledge else BASES
+            prize = state.cached(on, ("prizes", key), self._with_bases, prize)
         if state.scenario.victory.sudden:
             prize = prize + self._decisive()
-        if not state.scenario.rules.data.basing:
-            return prize
-        return state.cached(
-            ANYTHING if state.knowledge or state.scenario.victory.sudden else BASES,
-            ("prizes", key),
-            self._with_bases,
-            prize,
-        )
+        if countings(state) and (quarry := bounties_on(state, self.side, self.enemies)):
+            prize = prize.copy()
+            for unit, points in quarry.items():
+                prize[state.at[unit]] += points * self.urgency / self.points_per_strength
+        return prize
 
     def _decisive(self) -> Floats:
         """`[cell]`: an objective that would give a side enough points to win outright is worth them all."""

@@ -1,5 +1,6 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
@@ -109,21 +110,33 @@ def _aims(state: Position, side: int) -> Aims:
             hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
         elif counted.that_are == "eliminated" and counted.units:
-            continue  # `bounties` has those that single units out
+            continue  # `bounties_on` has those that single units out
         elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
         elif (worth > 0) != counted.enemy:
             mover = counters[0].side if counters else owner
-            cells = np.flatnonzero(area & _exits(state, mover) if counted.that_are == "exited" else area)
-            cells = (
-                cells[np.unique(np.linspace(0, len(cells) - 1, _MOST_POSTS).astype(int))]
-                if len(cells)
-                else cells
+            cells = _posts(
+                state, mover, area & _exits(state, mover) if counted.that_are == "exited" else area
             )
             found[cells] = abs(worth) * each * min(len(counters) / max(len(cells), 1) / 2, 2)
             posts[int(mover != side), cells] = True
         points[int(every_turn)] += found * (1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0)
     return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0])
+
+
+def _posts(state: Position, side: int, area: Layer) -> list[int]:
+    """A few of them: the nearest to where the side's units start, and then others that are spread out."""
+    scenario, grid, cells = state.scenario, state.terrain.grid, np.flatnonzero(area)
+    homes = [
+        entry.cells[0]
+        for unit, entry in zip(scenario.units, scenario.deployments, strict=True)
+        if unit.side == side and entry.cells
+    ]
+    if not len(cells):
+        return []
+    spread = cells[np.linspace(0, len(cells) - 1, _MOST_POSTS).astype(int)].tolist()
+    nearest = [cells.item(grid.distances(home, cells).argmin()) for home in homes[:: len(homes) // 2 + 1]]
+    return sorted([*dict.fromkeys(nearest + spread)][:_MOST_POSTS])
 
 
 def _counted_hexes(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
@@ -155,6 +168,19 @@ def exit_points(state: Position, unit: int, cell: int) -> float:
         if is_its and area_counted(state, counted)[cell] and passing(state, counted.units or [], [unit]):
             total += count_for(state, counted, unit) * (points if owner == side else -points)
     return total
+
+
+def bounties_on(state: Position, side: int, units: Sequence[int]) -> dict[int, float]:
+    """Those of some units whose loss a term singles out, each with what it would do to the lead."""
+    found: dict[int, float] = defaultdict(float)
+    for owner, counted, points, _, _ in countings(state):
+        for unit in (
+            passing(state, counted.units, units) if counted.that_are == "eliminated" and counted.units else ()
+        ):
+            if (state.profile[unit].side != owner) == counted.enemy:
+                gain = count_for(state, counted, unit) * (points if owner == side else -points)
+                found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
+    return found
 
 
 def area_counted(state: Position, counted: Counted) -> Layer:

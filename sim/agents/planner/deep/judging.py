@@ -5,10 +5,11 @@ import numpy as np
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
 from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import lead_of, points_decide
+from sim.agents.planner.victory import bounties_on, lead_of, points_decide
 from sim.engine import OFF_MAP, Position, levels, objectives
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
@@ -18,6 +19,7 @@ _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, 
 # The forecast counts the armies itself. Of their worth above, it finds about the first share, and the second
 # is kept beside it, for a position unlike any that it was fitted on.
 _FORESEEN, _KEPT = 0.33, 0.05
+_PURSUIT = 0.5  # of a unit's price, for being upon it
 _VICTORY = 0.3  # winning, as a share of all the objectives
 
 
@@ -39,6 +41,7 @@ class Judge:
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
         )
+        self._bounties = bounties_on(state, self.side, stakes.enemies)
         self._sought = stakes.aims.ours[goals]
         armies = [
             sum(might(state, unit) for unit in force if _fights(state, unit))
@@ -96,12 +99,22 @@ class Judge:
         value[-1] = self.lead(state) - float(
             (self._paid * held).sum() + self._losses * (signs * mights).sum()
         )
+        value[-1] += future * self._pursuit(state)
         if state.verdict and state.winner is not None:
             early = self._future(self._start) * (state.turn < state.scenario.turns)
             value[-1] += (
                 (1 if state.winner == self.side else -1) * self._stake * (_VICTORY + 2 * _STRENGTH * early)
             )
         return value.round(6)
+
+    def _pursuit(self, state: Position) -> float:
+        """A share of the points for the enemy's units with a price on them, by how near we are."""
+        hunters, total = [unit for unit in state.forces[self.side] if _fights(state, unit)], 0.0
+        for unit, points in self._bounties.items() if hunters else ():
+            if unit < len(state.at) and state.at[unit] != OFF_MAP:
+                turns = turns_from(state, [state.at[each] for each in hunters], hunters[0])
+                total += _PURSUIT * points * nearness(turns).item(state.at[unit])
+        return total
 
     def _shares(self, state: Position, held: Floats, future: float) -> Floats:
         """From -1 to 1 for each goal. The forecast knows only hexes that two armies fight to hold."""

@@ -7,6 +7,7 @@ from sim.agents.planner.duel.outlook import Order, Outlook, Turns
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden
+_CHASE_TURNS = 2  # for one that has nothing nearer to strike, and nothing to explore
 
 
 def range_left(state: Position, unit: int) -> float:
@@ -39,6 +40,8 @@ def flying_order(outlook: Outlook, state: Position, unit: int) -> Order:
     unseen = np.flatnonzero((sortie < np.inf) & (outlook.unexplored | (outlook.unexplored_around > 0)))
     if len(unseen):
         return Order(outlook.turns_to(unit, unseen.tolist()), scouting=True)
+    if origins := quarry(outlook, state, unit, sortie, _CHASE_TURNS):
+        return Order(outlook.turns_to(unit, origins))
     bases = [cell for cell in outlook.holdings if flying[cell] + reserve(state, unit) <= fuel]
     if not bases:
         return Order(home)

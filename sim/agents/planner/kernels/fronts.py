@@ -7,7 +7,17 @@ Node 2c is the way into cell c, and node 2c + 1 is the way out.
 import numpy as np
 
 from sim.agents.planner.kernels.compiling import kernel, part, whole
-from sim.agents.planner.kernels.layout import DRAFT, GROUND, NONE, OURS, THEIRS, Draft, Ground, Records
+from sim.agents.planner.kernels.layout import (
+    DRAFT,
+    GROUND,
+    NOBODYS,
+    NONE,
+    OURS,
+    THEIRS,
+    Draft,
+    Ground,
+    Records,
+)
 from sim.agents.planner.kernels.threats import cover_of
 from sim.paths import CLOSED
 from sim.paths.compiling import reads, writes
@@ -58,6 +68,7 @@ def price_hexes(draft: Draft, ground: Ground, our_turns: Records, net: Records) 
         worth = (_GROUND + _PRIZES * rules.ours * cell.prize / prizes) * (cell.control == OURS)
         if cell.enemy_turns > _DEPTH:
             net[STOCK, 2 * here] = _PLENTY * (cell.control == OURS)
+            net[SPARE, 2 * here] = _PLENTY * (cell.control == NOBODYS)
             continue
         net[STOCK, 2 * here] = whole(_HEX * worth)
         price = (1 + _DISTANT * max(our_turns[here] - 1, 0.0)) * (1 + (cell.control == THEIRS))

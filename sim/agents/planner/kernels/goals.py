@@ -20,8 +20,10 @@ from sim.paths.compiling import INTEGER, reads, writes
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _UNREACHED = 1e9
-_FORLORN = 0.05  # what is left of the pull of a goal that we could not take
-_OUT_OF_REACH = 2.5  # turns from the enemy
+_SPARE = 0.1  # what is left of a goal's pull once it has a taker, if no enemy could get there
+_OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
+_FLIGHT = 0.4  # of its worth, for doing so
+_LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
 
@@ -63,6 +65,10 @@ def share_out(
     Rides over water may end at the `beaches`, from which troops go on as the `usual` unit would.
     """
     rules, walker = settings[0], units[usual]
+    for goal in goals:
+        goal.need = goal.given = 0.0
+    for unit in units:
+        unit.goal = NONE
     for here in beaches:
         ticks = fields[walker.costs, here]
         for slot in range(len(goals)):
@@ -105,8 +111,9 @@ def share_out(
         else:
             goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
             goal.need = rules.superiority * max(defenders, goal.need)
+        goal.is_quiet = cell.control != OURS and nearest > rules.turns_left + 1 and not cell.landing > 0
         if goal.is_walled:
-            goal.pull, goal.slope = goal.pull * _FORLORN, goal.slope * _FORLORN
+            goal.pull = goal.slope = 0.0
         goal.pull, goal.need = goal.pull * goal.keenness, goal.need + rules.typical / 2
     for turn in range(rules.ours + 1):
         first = NONE  # on turn 0, only each unit's strongest pull is noted
@@ -130,6 +137,7 @@ def share_out(
             if turn:
                 unit.goal, lags[number] = chosen, lag
                 goals[chosen].given += unit.worth / goals[chosen].need
+                goals[chosen].pull *= _SPARE if goals[chosen].is_quiet else 1.0
     for number in range(rules.ours):
         if units[number].goal == NONE:
             lags[number] = cells[units[number].cell].enemy_turns
@@ -147,8 +155,6 @@ def _delay(
 ) -> float:
     """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
     to_enemy = real(cells[here].enemy_turns)
-    if unit.goal == NONE and rules.outmatched and rules.replies:
-        return max(_OUT_OF_REACH - to_enemy, 0.0)
     if unit.goal == NONE:
         return min(to_enemy, embarking[here]) if to_enemy >= FAR else to_enemy
     turns, goal = _turns(fields, embarking, goals, unit, here, whole(unit.goal)), cells[goals[unit.goal].cell]
@@ -222,6 +228,10 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records
                 score += rules.influence * cell.influence
             if cell.open_threat > 0:
                 score += rules.cover * (1 - 1 / cell.cover) * 2
+            if unit.goal == NONE and cell.open_threat > _OVERWHELMING * cell.support:
+                score -= _FLIGHT
+            for strike in range(option.first, option.last if rules.desperate else 0):
+                score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
             if rules.attrition and option.last > option.first and not option.afloat:
                 score += rules.contact
             option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))

@@ -82,10 +82,11 @@ OUTCOME = record(
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 # One that `is_walled` is in or behind a stack that we cannot shift.
-GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled")
+# No enemy could get to one that `is_quiet`.
+GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled is_quiet")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
-# `enemy_moves` are the turns that the enemy has still to play.
+# `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
     + " typical future turns_left starving hampered hampered_attack promise holding manning "
@@ -96,7 +97,7 @@ RULES = record(  # the weights come first
     u8="seed",
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
-    "replies moving attrition exploitation compulsory whole_stacks shifts_below outmatched",
+    "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate",
 )
 
 

@@ -19,7 +19,6 @@ from sim.paths import UNREACHED
 from sim.paths.compiling import INTEGER, reads, writes
 
 _TICKS_LEFT, _MINIMUM_MOVE = 1, 4  # columns of the engine's `movers`
-_OUTMATCHED = 0.6  # of the enemy's strength
 
 
 @kernel(reads(np.int32), INTEGER, writes(float))
@@ -34,7 +33,6 @@ def _weigh_our_needs(rules: Records, cells: Records, units: Records) -> None:
     for number in range(len(units)):
         ours += real(units[number].worth) * (number < rules.ours)
         theirs += real(units[number].worth) * (number >= rules.ours)
-    rules.outmatched = ours < _OUTMATCHED * theirs
     ratio = ours / (theirs or 1.0)
     rules.contact *= min(max(4 * (ratio - 0.85), -2.0), 1.0)  # attrition wears down the weaker side faster
     lasting = min(1.0, rules.turns_left + 0.5 * rules.replies)

@@ -1,13 +1,15 @@
-"""The enemy stacks that are too strong for all that we could bring against them."""
+"""The enemy stacks that it would not pay to attack, even with all that we could bring against them."""
 
 import numpy as np
 
 from sim.agents.planner.kernels.compiling import kernel, part, real
-from sim.agents.planner.kernels.layout import GROUND, RULE_ROWS, UNITS, Ground, Records
+from sim.agents.planner.kernels.layout import GROUND, OUTCOMES, RULE_ROWS, UNITS, Ground, Records
+from sim.agents.planner.kernels.odds import forecast
 from sim.agents.planner.kernels.threats import cover_of
 from sim.paths.compiling import INTEGER, REAL, writes
 
-_LEAST_ODDS = 1.2
+_NECK = 3  # sides, of which at least one is the far side
+_WORTHWHILE = 0.1  # typical units
 
 
 @part
@@ -22,23 +24,39 @@ def _approach(rules: Records, ground: Ground, fighter: int, unit: Records) -> tu
     return real(least * (unit.defense + 1e-3)), sides
 
 
-@kernel(RULE_ROWS, UNITS, GROUND, INTEGER, REAL, writes(np.int64))
+@kernel(RULE_ROWS, UNITS, GROUND, OUTCOMES, INTEGER, REAL, writes(np.int64))
 def find_walls(
-    settings: Records, units: Records, ground: Ground, usual: int, coming: float, walls: Records
+    settings: Records,
+    units: Records,
+    ground: Ground,
+    outcomes: Records,
+    usual: int,
+    coming: float,
+    walls: Records,
 ) -> int:
     """List their cells in `walls`, and count them. `coming` is the strength of our reinforcements.
 
-    We could attack with the whole army, or with full stacks of our best on half a hex's sides.
+    We could attack with the whole army, but in a pass with only a full stack of our best.
     """
-    rules, army, best, count, defense = settings[0], coming, 0.0, 0, 0.0
+    rules, army, best, count = settings[0], coming, 0.0, 0
     for unit in units[: rules.ours]:
         army, best = army + unit.attack, max(best, unit.attack / max(unit.size, 1e-3))
+    defense = worth = 0.0
     for number in range(rules.ours, len(units)):
         unit = units[number]
         own, sides = _approach(rules, ground, units[usual].fighter, unit)
-        defense += own
+        defense, worth = defense + own, worth + unit.worth
         if number + 1 == len(units) or units[number + 1].cell != unit.cell:  # they are in order of cells
+            attack = min(army, best * rules.stacking) if sides <= _NECK else army
+            attacker, defender = (
+                (attack, attack, min(attack, rules.typical)),
+                (defense, worth, real(unit.step)),
+            )
+            ours, theirs, _, retreats, destroyed = forecast(rules, outcomes, attacker, defender, 0, 0)
             walls[count] = unit.cell
-            count += min(army, best * rules.stacking * ((sides + 1) // 2)) < _LEAST_ODDS * defense
-            defense = 0.0
+            count += (
+                theirs + (retreats + destroyed) * rules.ground * rules.typical
+                <= rules.caution * ours + _WORTHWHILE * rules.typical
+            )
+            defense = worth = 0.0
     return count
