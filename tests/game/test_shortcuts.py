@@ -6,13 +6,13 @@ from contextlib import suppress
 import pytest
 
 import sim
-from sim.engine import why_not
+from sim.engine import after, legal, why_not
 from sim.game.questions import glance_at, position_of
 from sim.game.spelling import parse_action
 from sim.rules.catalog import NO_STEP
 from tests.game.playing import skirmish
 from tests.kit.worlds import SALT_ROAD
-from tests.positions import position
+from tests.positions import foot, play_until, position
 from tests.thorough import how_many
 
 
@@ -83,6 +83,23 @@ def test_a_glance_shows_all_that_play_has_changed(name):
         assert [field for field in fields if seen[field] != copied[field]] == []
 
     assert sim.run(sim.load(name, 3), "random", compare).forfeit is None
+
+
+def test_a_position_supposed_from_a_glance_has_this_turns_stacking_limits():
+    in_mud = {"row": "Mud", "when": {"condition": {"mud": True}}, "set": 1}
+    rules = {
+        "format": 1, "types": {"infantry": {}}, "conditions": {"mud": {"default": False}},
+        "move": [{"row": "Step", "add": 1}], "stacking": [{"row": "Stacking", "set": 3}, in_mud],
+    }  # fmt: skip
+    units = [foot("r1", "1-3", "0101"), foot("r2", "1-3", "0103")]
+    game = position(rules, (1, 4), units, changes=[{"first": 2, "conditions": {"mud": True}}])
+    glance_at(game)
+    play_until(game, "movement", turn=2)
+    move = sim.Move("r1", "0102")
+    assert move in game.legal_actions()
+    supposed = after(seen := glance_at(game), parse_action(seen, move)[0])
+    game.apply(move)
+    assert list(legal(supposed)) == list(legal(position_of(game)))
 
 
 @pytest.mark.parametrize("read", [glance_at, position_of])

@@ -31,7 +31,7 @@ from sim.scenario.units import Profile, Unit
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
 _REBOUND = (
     "terrain", "turn", "phasing", "phase_number", "phase", "task", "deciding", "winner", "verdict", "neutral",
-    "knowledge", "checked", "twin", "_shelves",
+    "knowledge", "checked", "twin", "_shelves", "_roomy",
 )  # fmt: skip
 """The fields that play gives new values, as opposed to those that it changes in place."""
 _rebound = itemgetter(*_REBOUND)
