@@ -1,5 +1,7 @@
 """What a side sees, and what happens when it meets what it could not."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -166,3 +168,23 @@ def test_a_built_units_id_tells_nothing_of_its_city_or_the_dice():
 
 def test_built_units_keep_the_ids_that_stored_logs_call_them_by():
     assert built_for_blue("B") == ["blue-infantry-b283"]
+
+
+def test_a_sample_plays_on_after_war_on_a_neutral_that_is_unexplored():
+    rules = variant(neutrals={"row": "Neutrals"}, regions=["near", "far"])
+    regions = {"near": ["0301"], "far": ["0801"]}
+    units = "r1 infantry 2", "b1 infantry 11"
+    game = moving(field("R..........B", *units, fog=True, rules=rules, regions=regions, neutral=[*regions]))
+    game.apply(sim.DeclareWar("far"))
+    guess = game.observe("red").sample(1)
+    assert "neutral near" in str(guess.why_not("r1", "0301"))
+    assert "neutral near" in str(pickle.loads(pickle.dumps(guess.observe("red"))).why_not("r1", "0301"))
+
+
+def test_a_sample_has_the_neutral_regions_though_nothing_is_explored():
+    rules = variant(neutrals={"row": "Neutrals"}, regions=["far"])
+    regions = {"far": ["0801"]}
+    units = [counter("r1 infantry 2") | {"arrives": 2}, "b1 infantry 11"]
+    game = field("...........B", *units, fog=True, rules=rules, regions=regions, neutral=["far"])
+    assert not game.observe("red").explored.any()
+    assert next_turn(game.observe("red").sample(1)).turn == 2

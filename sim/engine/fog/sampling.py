@@ -92,10 +92,10 @@ def _renumber(state: State, enemy: int) -> None:
 
 def _guess_board(known: Position, side: int, lots: _Lots) -> Board:
     board, grid = known_board(known), known.terrain.grid
+    regions = {name: np.zeros(grid.shape, bool) for name in known.scenario.neutral} | dict(board.regions)
     if not known.knowledge[side].explored.any():
-        return fitted(board, known.scenario.rules)
+        return fitted(replace(board, regions=regions), known.scenario.rules)
     models = _models(known, side, lots)
-    regions = {name: np.zeros(grid.shape, bool) for name in known.neutral} | dict(board.regions)
     return replace(
         board,
         terrain={
