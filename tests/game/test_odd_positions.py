@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from tests.positions import position, scenario, unit
+from tests.positions import play_until, position, scenario, unit
 
 WRONG = [5, 1.5, b"r", [5], [["r"]], {"a": 1}, object()]
 CALLS = {
@@ -109,3 +109,19 @@ def test_a_retreat_that_is_supposed_away_leaves_a_game_that_can_be_played():
     assert view.units["b"].at == "0107"
     assert not any(each.kind == "retreat" for each in view.legal_actions())
     assert sim.run(view.sample(), "random").forfeit is None
+
+
+def test_a_stack_that_must_attack_together_owes_one_battle_though_only_part_of_it_is_engaged():
+    table = {"columns": ["1:9"], "below": "1:9", "faces": 2, "rows": {"1": ["X"], "2": ["X"]}}
+    rules = {
+        "format": 1, "types": {"infantry": {}, "guns": {}}, "move": [{"row": "Step", "add": 1}],
+        "zones": {"exerted_by": "infantry"}, "table": table | {"results": {"X": {}}},
+        "combat": {"compulsory": True, "whole_stacks": True, "once": "unit"},
+    }  # fmt: skip
+    units = [unit("r1", "infantry", "2-1", "0102"), unit("r2", "guns", "2-1", "0102")]
+    units += [unit("b1", "infantry", "2-1", "0101"), unit("b2", "infantry", "2-1", "0103")]
+    game = position(rules, (1, 3), units)
+    play_until(game, "combat")
+    assert {action.hex for action in game.legal_actions()} == {"0101", "0103"}
+    game.apply(sim.Attack(["r1", "r2"], "0101"))
+    assert list(game.legal_actions()) == [sim.EndPhase()]

@@ -43,8 +43,8 @@ class Duties:
                 stacks[state.at[unit] if combat.whole_stacks else (unit,)].append(unit)
         self.groups = {tuple(stack): self.shared(stack) for stack in bound.values()}
         self.helpers = {
-            tuple(stack): frozenset(cell for unit in stack for cell in self.targets[unit])
-            for stack in free.values()
+            tuple(stack): frozenset().union(*[self._apart_from(bound.get(key), unit) for unit in stack])
+            for key, stack in free.items()
         }
         enemies = (unit for other, force in enumerate(state.forces) if other != side for unit in force)
         self.owed = frozenset(
@@ -60,6 +60,11 @@ class Duties:
     def shared(self, units: Iterable[int]) -> Cells:
         """The hexes that every one of some units may attack at close quarters."""
         return frozenset.intersection(*[self.close[unit] for unit in units])
+
+    def _apart_from(self, mates: Sequence[int] | None, unit: int) -> Cells:
+        """A unit's targets, less those of its engaged stack if it would have to join any of its battles."""
+        theirs = self.shared(mates) if mates else frozenset()
+        return frozenset(self.targets[unit]).difference(theirs if theirs <= self.close[unit] else ())
 
     def _groups_of(self, units: Iterable[int]) -> set[Group]:
         return {self._group_of[unit] for unit in units if unit in self._group_of}
