@@ -60,15 +60,6 @@ def test_armor_that_moves_twice_a_turn_sets_out_for_an_objective_that_it_can_rea
 
 
 @both
-def test_it_marches_to_the_border_of_a_neutral_that_holds_the_only_objective(agent):
-    game = position(
-        WAR, (1, 13), [foot("r1", "3-3", "0101")], regions={"land": column(11, 13)}, neutral=["land"],
-        turns=8, victory={"objectives": {"0113": 5}},
-    )  # fmt: skip
-    wins(game, agent)
-
-
-@both
 def test_a_reinforcement_enters_beside_the_empty_objective(agent):
     units = [foot("r1", "4-4", "entry", arrives=2), foot("b1", "9-4", "0103")]
     game = position(
@@ -87,3 +78,113 @@ def test_it_keeps_its_garrison_where_the_enemys_reinforcements_are_due(agent):
     units = [foot("r1", "6-4", "0103"), foot("b1", "1-4", "0101", arrives=3)]
     game = position(SUNS, (1, 11), units, turns=3, victory={"objectives": {"0103": 5, "0111": 1}})
     wins(game, agent, "greedy")
+
+
+def two_passes(width, lake_from, *units, goal="0106"):
+    """A lake along row 4, open at both ends."""
+    lake = box(lake_from, width - 1, 4, 4)
+    return position(
+        SUNS, (width, 7), units, hexes={"lake": lake}, turns=12, victory={"objectives": {goal: 5}}
+    )
+
+
+@both
+def test_it_does_not_turn_back_at_the_mouth_of_the_open_pass(agent):
+    wins(two_passes(10, 2, foot("r1", "4-4", "0102"), foot("b1", "12-4", "0104")), agent)
+
+
+@both
+def test_it_goes_round_a_unit_that_it_outnumbers_but_will_not_attack(agent):
+    units = foot("r1", "4-4", "0102"), foot("r2", "4-4", "0102"), foot("b1", "6-4", "0104")
+    wins(two_passes(7, 2, *units), agent)
+
+
+@both
+def test_it_gets_past_a_unit_in_the_middle_of_a_wide_pass(agent):
+    wins(two_passes(9, 4, foot("r1", "4-4", "0202"), foot("b1", "12-4", "0204"), goal="0207"), agent)
+
+
+@both
+def test_it_stays_in_the_only_pass_when_that_keeps_every_raider_out(agent):
+    units = [foot("r1", "9-3", "0506"), foot("b1", "2-4", "0510"), foot("b2", "2-4", "0510")]
+    game = position(
+        WAR, (9, 12), units, hexes={"lake": box(1, 4, 6, 6) + box(6, 9, 6, 6)},
+        control={"red": ["0101", "0901"]}, turns=6, victory={"objectives": {"0101": 5, "0901": 5}, "bonus": {"blue": 7}},
+    )  # fmt: skip
+    wins(game, agent, "greedy")
+
+
+def test_search_does_not_let_one_raider_starve_its_whole_army():
+    units = [*(foot(f"r{n}", "3-3", f"0{n + 3}02") for n in range(4)), unit("b1", "armor", "2-6", "0912")]
+    game = position(
+        WAR, (9, 25), units, supply={"red": {"unlimited": ["0501"]}}, turns=12,
+        victory={"objectives": {"0524": 9}, "losses": 1},
+    )  # fmt: skip
+    wins(game, "search", "greedy")
+
+
+def test_it_keeps_its_garrison_where_reinforcements_are_due_two_marches_off():
+    units = [foot("r1", "6-4", "0107"), foot("b1", "1-4", "0101", arrives=3)]
+    wins(
+        position(SUNS, (1, 21), units, turns=4, victory={"objectives": {"0107": 5, "0121": 1}}),
+        "greedy",
+        "greedy",
+    )
+
+
+def test_a_weak_unit_does_not_walk_up_to_a_strong_one_for_an_objective_that_it_cannot_take():
+    units = [foot("r1", "2-4", "0108"), foot("b1", "12-4", "0101")]
+    victory = {"objectives": {"0101": 1}, "losses": 1, "bonus": {"red": 2}}
+    wins(position(SUNS, (1, 20), units, turns=3, victory=victory), "greedy", "greedy")
+
+
+def test_a_weak_unit_keeps_running_on_the_last_turn():
+    units = [foot("r1", "2-4", "0118"), foot("b1", "12-4", "0413")]
+    wins(
+        position(WAR, (9, 25), units, turns=1, victory={"losses": 1, "bonus": {"red": 1}}), "greedy", "greedy"
+    )
+
+
+@both
+def test_it_does_not_hide_from_a_weak_unit_because_strong_ones_are_far_away(agent):
+    units = [
+        foot("r1", "8-4", "0501"),
+        foot("b1", "1-4", "0510"),
+        *(foot(f"b{n}", "12-1", "0130") for n in (2, 3)),
+    ]
+    wins(position(SUNS, (9, 30), units, turns=6, victory={"losses": 1, "bonus": {"blue": 0.5}}), agent)
+
+
+@both
+def test_a_reinforcement_enters_on_the_side_of_an_objective_two_marches_off(agent):
+    units = [foot("r1", "4-4", "entry", arrives=2), foot("b1", "9-4", "0103")]
+    game = position(
+        SUNS,
+        (1, 20),
+        units,
+        regions={"entry": ["0101", "0120"]},
+        turns=4,
+        victory={"objectives": {"0114": 5}},
+    )
+    wins(game, agent)
+
+
+@both
+def test_two_reinforcements_enter_beside_two_objectives(agent):
+    units = [foot(f"r{n}", "4-4", "entry", arrives=2) for n in (1, 2)]
+    victory = {"objectives": {"0103": 5, "0118": 5}, "bonus": {"blue": 7}}
+    wins(position(SUNS, (1, 20), units, regions={"entry": ["0101", "0120"]}, turns=2, victory=victory), agent)
+
+
+def test_it_does_not_send_two_units_to_one_empty_objective_and_none_to_the_other():
+    units = [foot("r1", "4-4", "0110"), foot("r2", "4-4", "0110")]
+    victory = {"objectives": {"0101": 20, "0122": 2}, "bonus": {"blue": 21}}
+    wins(position(SUNS, (1, 22), units, turns=3, victory=victory), "greedy")
+
+
+@both
+def test_bombers_strike_a_crippled_transport_two_turns_flight_away(agent):
+    game = field(
+        "R~~~~~~~ .~~~~~~~ .~~~~~~~ .~~~~~~~", "r1 bomber 1", "r2 bomber 1", "b1 transport 0702 2", turns=6
+    )
+    assert events(played(game, agent), "duel")

@@ -111,3 +111,37 @@ def test_among_three_sides_it_takes_from_the_leader(agent):
     victory = {"objectives": {"0101": 4, "0107": 3}, "bonus": {"red": 5, "green": 7}}
     game = position(SUNS, (1, 7), units, sides=["blue", "green", "red"], turns=1, victory=victory)
     wins(game, agent)
+
+
+@both
+def test_it_marches_to_the_near_edge_of_a_scoring_region_four_turns_off(agent):
+    term = {"row": "over the line", "side": "red", "for_each": {"at": "south", "units": {}}, "points": 1}
+    game = position(
+        SUNS, (9, 22), [foot("r1", "4-4", "0801")], regions={"south": box(1, 9, 17, 22)}, turns=4,
+        victory={"terms": [term]},
+    )  # fmt: skip
+    wins(game, agent)
+
+
+@both
+def test_it_marches_on_the_unit_whose_loss_scores(agent):
+    counted = {"units": {"unit": "cavalry"}, "enemy": True, "that_are": "eliminated"}
+    term = {"row": "the general", "side": "red", "for_each": counted, "points": 10}
+    units = [foot("r1", "12-4", "0107"), unit("b1", "cavalry", "1-6", "0114")]
+    victory = {"objectives": {"0101": 1}, "bonus": {"blue": 3}, "terms": [term]}
+    wins(position(SUNS, (1, 14), units, turns=9, victory=victory), agent)
+
+
+def test_it_steps_up_to_gamble_on_the_last_move_when_it_would_otherwise_lose():
+    units = [foot("r1", "4-4", "0101"), foot("b1", "4-4", "0104")]
+    game = position(
+        SUNS, (1, 5), units, sides=["blue", "red"], turns=1, victory={"objectives": {"0104": 1}, "losses": 1}
+    )
+    assert events(played(game, "greedy"), "battle")
+
+
+@both
+def test_it_gambles_on_its_own_last_move_though_the_enemy_moves_after(agent):
+    units = [foot("r1", "4-4", "0102"), foot("b1", "4-4", "0103")]
+    game = position(SUNS, (1, 4), units, turns=1, victory={"objectives": {"0103": 1}, "losses": 1})
+    assert events(played(game, agent), "battle")

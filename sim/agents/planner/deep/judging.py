@@ -19,6 +19,7 @@ _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, 
 # The forecast counts the armies itself. Of their worth above, it finds about the first share, and the second
 # is kept beside it, for a position unlike any that it was fitted on.
 _FORESEEN, _KEPT = 0.33, 0.05
+_LIFELINE = 0.5  # a side's only source of supply, as a share of all the objectives
 _PURSUIT = 0.5  # of a unit's price, for being upon it
 _VICTORY = 0.3  # winning, as a share of all the objectives
 
@@ -37,6 +38,7 @@ class Judge:
         points = stakes.aims.points(stakes.turns_left)
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
+        self._lifelines = _LIFELINE * self._stake * (stakes.source_shares[goals] >= 1)
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
@@ -95,7 +97,9 @@ class Judge:
         held = held_by(self.side, state.controllers()[self._goals]) * self._scored
         shares = self._shares(state, held, future) if future else held
         value = np.bincount(self.sectors[homes], worths, self._size).astype(float)
-        value += np.bincount(self.sectors[self._goals], self._points * shares, self._size)
+        value += np.bincount(
+            self.sectors[self._goals], (self._points + self._lifelines * future) * shares, self._size
+        )
         value[-1] = self.lead(state) - float(
             (self._paid * held).sum() + self._losses * (signs * mights).sum()
         )
