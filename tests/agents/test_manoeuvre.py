@@ -2,6 +2,7 @@
 
 import pytest
 
+import sim
 from tests.agents.playing import events, played, wins
 from tests.empire.fields import field
 from tests.positions import box, column, foot, position, unit
@@ -114,13 +115,18 @@ def test_it_stays_in_the_only_pass_when_that_keeps_every_raider_out(agent):
     wins(game, agent, "greedy")
 
 
-def test_search_does_not_let_one_raider_starve_its_whole_army():
-    units = [*(foot(f"r{n}", "3-3", f"0{n + 3}02") for n in range(4)), unit("b1", "armor", "2-6", "0912")]
-    game = position(
-        WAR, (9, 25), units, supply={"red": {"unlimited": ["0501"]}}, turns=12,
-        victory={"objectives": {"0524": 9}, "losses": 1},
-    )  # fmt: skip
-    wins(game, "search", "greedy")
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_search_loses_no_turn_on_a_long_march_with_no_battle_in_sight(seed):
+    def furthest(agent):
+        units = [*(foot(f"r{n}", "3-3", f"0{n + 3}02") for n in range(4)), unit("b1", "armor", "2-6", "0912")]
+        supply, victory = {"red": {"unlimited": ["0501"]}}, {"objectives": {"0524": 9}, "losses": 1}
+        game = position(WAR, (9, 25), units, supply=supply, turns=12, victory=victory)
+        agents = {"red": sim.make_agent(agent, seed), "blue": sim.make_agent("greedy")}
+        while game.turn < 5:
+            game.apply(agents[game.side].act(game.observe(game.side)))
+        return max(int(each.at[2:]) for each in game.units.values() if each.side == "red")
+
+    assert furthest("search") >= furthest("greedy") > 10
 
 
 def test_it_keeps_its_garrison_where_reinforcements_are_due_two_marches_off():

@@ -183,18 +183,14 @@ class Stakes:
         """`[cell]`: for an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
         return self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
 
-    @property
-    def source_shares(self) -> Floats:
-        """`[cell]`: each source's share of its side's supply."""
-        return self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
-
     def _fixed_prizes(self) -> Floats:
+        shares = self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
         points = self.aims.points(self.turns_left) + self.rumours
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
         )
         victory = points * urgency / self.points_per_strength
-        prizes: Floats = victory + self.source_shares * (self.weights.sources * self.typical * self.future)
+        prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
         return prizes
 
     @property
@@ -240,6 +236,7 @@ def _lasting(state: Position, side: int) -> Floats:
 
 
 def _source_shares(state: Position) -> Floats:
+    """`[cell]`: each source's share of its side's supply."""
     shares = np.zeros(len(state.control))
     for side, listed in enumerate(state.scenario.sources):
         cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()

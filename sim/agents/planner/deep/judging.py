@@ -19,7 +19,7 @@ _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, 
 # The forecast counts the armies itself. Of their worth above, it finds about the first share, and the second
 # is kept beside it, for a position unlike any that it was fitted on.
 _FORESEEN, _KEPT = 0.33, 0.05
-_LIFELINE = 0.5  # a side's only source of supply, as a share of all the objectives
+_DOUBT = 0.15  # of the objectives: how far out the forecast may be, with a long game to go
 _PURSUIT = 0.5  # of a unit's price, for being upon it
 _VICTORY = 0.3  # winning, as a share of all the objectives
 
@@ -38,7 +38,6 @@ class Judge:
         points = stakes.aims.points(stakes.turns_left)
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
-        self._lifelines = _LIFELINE * self._stake * (stakes.source_shares[goals] >= 1)
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
@@ -56,6 +55,7 @@ class Judge:
         # With more turns left than the forecast can tell apart, it sees no gain in a turn's march.
         self.sees_progress = stakes.turns_left < LONGEST or not self._forecast.any()
         foreseen = float(self._points[self._forecast].sum() / (self._points.sum() or 1))
+        self.doubt = _DOUBT * self._stake * foreseen * min(stakes.turns_left / LONGEST, 1) ** 2
         whole = _STRENGTH * self._stake / max(sum(armies) / max(len(armies), 1), 1.0)
         self._army_point = whole * (1 - foreseen + _KEPT * foreseen)
         lasting = self._army_point + whole * _FORESEEN * foreseen
@@ -97,9 +97,7 @@ class Judge:
         held = held_by(self.side, state.controllers()[self._goals]) * self._scored
         shares = self._shares(state, held, future) if future else held
         value = np.bincount(self.sectors[homes], worths, self._size).astype(float)
-        value += np.bincount(
-            self.sectors[self._goals], (self._points + self._lifelines * future) * shares, self._size
-        )
+        value += np.bincount(self.sectors[self._goals], self._points * shares, self._size)
         value[-1] = self.lead(state) - float(
             (self._paid * held).sum() + self._losses * (signs * mights).sum()
         )

@@ -27,7 +27,8 @@ def race(playouts: Playouts, plans: Sequence[Candidate], until: float) -> Candid
                     playouts.play(plan)
         rivals.sort(key=lambda plan: -plan.total(played))
         del rivals[(len(rivals) + 1) // 2 :]
-    margin = 1e-4 if incumbent.is_certain else _INCUMBENCY * playouts.judge.strength_worth
+    judge = playouts.judge  # with no battle in sight, a plan has only the forecast to speak for it
+    margin = 1e-4 + judge.doubt * played if incumbent.is_certain else _INCUMBENCY * judge.strength_worth
     return rivals[0] if rivals[0].total(played) > incumbent.total(played) + margin else incumbent
 
 
