@@ -72,3 +72,22 @@ def test_it_marches_to_the_border_of_a_neutral_that_holds_the_only_objective(age
         turns=8, victory={"objectives": {"0113": 5}},
     )  # fmt: skip
     wins(game, agent)
+
+
+@both
+def test_it_marches_on_where_the_enemy_has_cut_the_railroad(agent):
+    units = [foot("r1", "12-4", "0101"), foot("b1", "1-4", "0112")]
+    game = position(
+        SUNS, (3, 24), units, hexsides={"railroad": chain(1, 24)}, side={"red": {"rail_capacity": 1}},
+        turns=9, victory={"objectives": {"0124": 5}},
+    )  # fmt: skip
+    wins(game, agent)
+
+
+def test_a_stack_that_it_cannot_shift_does_not_make_it_forget_the_way_by_sea():
+    units = [foot("r1", "3-3", "0101"), foot("b1", "20-3", "1203")]
+    game = position(
+        WAR, (12, 7), units, hexes={"port": ["0101"], "ocean": box(1, 11, 2, 4), "beach": ["0105"]},
+        side=SHIPS, turns=4, victory={"objectives": {"0107": 9}},
+    )  # fmt: skip
+    wins(game, "greedy")

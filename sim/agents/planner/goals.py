@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from sim.agents.planner.distances import ticks_from, turns_from
-from sim.agents.planner.journeys import journey_fields
+from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.goals import share_out
-from sim.agents.planner.kernels.layout import FAR, GOAL, NONE, Ground, Records
-from sim.agents.planner.kernels.walls import find_walls
+from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records
 from sim.agents.planner.rides import crossings
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.tables import outcome_table
-from sim.engine import RULES, Ints, cost_class
+from sim.agents.planner.walls import walls_of, ways_round
+from sim.engine import Ints, cost_class
 from sim.paths import UNREACHED
 
 _MOST_GOALS = 32
@@ -42,21 +41,15 @@ class Goals:
         self.records = goals = np.zeros(len(self.cells), GOAL)
         goals["cell"], goals["keenness"] = self.cells, list(map(vary, self.cells))
         classes, lags = units["costs"].tolist(), np.zeros(len(self._places))
-        self.fields = journey_fields(stakes, self.cells, classes)
+        self._by_land = goal_fields(stakes.state, stakes.side, self.cells, classes)
+        self.fields = with_rides(stakes, self._by_land)
         self.detours: dict[int, Ints] = {}
         self.embarking, beaches = crossings(stakes)
-        walls = _walls(stakes, rules, units, ground)
+        walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, goals, self.fields, self.embarking, beaches, usual, lags)
-            sought = set(units["goal"].tolist()) - {NONE} if walls else ()
-            slots = [
-                s
-                for s in sought
-                if stakes.control[self.cells[s]] != stakes.side and self.cells[s] not in self.detours
-            ]
-            if not slots:
+            if not (walls and self._go_round(walls, set(units["goal"].tolist()) - {NONE})):
                 break
-            self._go_round(walls, sorted(slots), set(classes[: len(self._places)]))
         self.lags: list[float] = lags.tolist()
 
     def _chosen(self, records: Records) -> list[int]:
@@ -72,38 +65,22 @@ class Goals:
         chosen: list[int] = cells.tolist()
         return chosen
 
-    def _go_round(self, walls: list[int], slots: list[int], classes: set[int]) -> None:
-        """Lead the ways to some goals round the walls, and if possible their zones. There may be none."""
-        state, side, fields = self._stakes.state, self._stakes.side, self.fields.copy()
-        costs, held = cost_class(state, self._stakes.usual), np.zeros(len(state.control), bool)
-        held[walls] = True
-        zoned = held.copy()
-        if state.scenario.rules.data.zones:
-            near = {cell for wall in walls for _, cell in state.terrain.neighbours(wall)}
-            zoned[[*near.difference(self.cells)]] = True
-        for slot in slots:
-            goal, ticks = self.cells[slot], np.full(len(held), UNREACHED, np.int32)
-            for barred in () if held[goal] else (zoned, held):
-                if (ticks := ticks_from(state, side, costs, [goal], True, barred))[
-                    self._places
-                ].min() < UNREACHED:
-                    for each in classes:
-                        own = ticks if each == costs else ticks_from(state, side, each, [goal], True, barred)
-                        np.copyto(fields[each, :, slot], own, where=own != UNREACHED)
-                    break
-            else:
-                self.records["is_walled"][slot] = held[goal] or self._is_by_land(goal)
-            self.detours[goal] = ticks
-        self.fields = fields
-
-    def _is_by_land(self, goal: int) -> bool:
-        return bool(turns_from(self._stakes.state, self._places, self._stakes.usual)[goal] < FAR)
-
-
-def _walls(stakes: Stakes, rules: Records, units: Records, ground: Ground) -> list[int]:
-    state, side, walls = stakes.state, stakes.side, np.empty(len(units), np.int64)
-    coming = float(sum([state.strength(unit) for unit in state.waiting if state.units[unit].side == side]))
-    outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
-    count = find_walls(rules, units, ground, outcomes, stakes.friends.index(stakes.usual), coming, walls)
-    cells: list[int] = walls[:count].tolist()
-    return cells
+    def _go_round(self, walls: list[int], sought: set[int]) -> bool:
+        """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""
+        stakes, costs = self._stakes, cost_class(self._stakes.state, self._stakes.usual)
+        goals = {self.cells[slot]: slot for slot in sorted(sought)}
+        cells = [cell for cell in goals if stakes.control[cell] != stakes.side and cell not in self.detours]
+        if cells and self.fields is self._by_land:
+            self.fields = self.fields.copy()
+        for cell in cells:
+            ways, slot = ways_round(stakes, walls, cell), goals[cell]
+            for each, ticks in ways.items():
+                field = self.fields[each, :, slot]
+                by_ride = np.where(field < self._by_land[each, :, slot], field, np.inf)
+                np.minimum(by_ride, ticks, out=field, where=ticks != UNREACHED, casting="same_kind")
+            on_foot, soonest = (
+                each[costs, self._places, slot].min() for each in (self._by_land, self.fields)
+            )
+            self.records["is_walled"][slot] = cell in walls or (not ways and soonest == on_foot < UNREACHED)
+            self.detours[cell] = ways[costs] if ways else np.full(len(stakes.control), UNREACHED, np.int32)
+        return bool(cells)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Ints, Position, cost_class, hexes_where, line_words
+from sim.engine import TERRAIN, Ints, Position, cost_class, hexes_where, line_words, of_others
 from sim.rules.procedures import SpecialMove
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -19,10 +19,10 @@ _Line = tuple[list[int], Ints]
 """Some starts, and the ends to which they all lead."""
 
 
-def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Records:
-    """As `goal_fields`."""
-    state, fields = stakes.state, goal_fields(stakes.state, stakes.side, goals, classes)
-    moves = [move for move in usable_rides(state, stakes.side) if goals and _is_ample(stakes, move)]
+def with_rides(stakes: Stakes, fields: Records) -> Records:
+    """For some `goal_fields`, which are left as they are."""
+    state = stakes.state
+    moves = [move for move in usable_rides(state, stakes.side) if fields.size and _is_ample(stakes, move)]
     if not (lines := [line for move in moves for line in _open_lines(stakes, move)]):
         return fields
     unit, fields = stakes.usual, fields.copy()
@@ -35,16 +35,20 @@ def journey_fields(stakes: Stakes, goals: list[int], classes: list[int]) -> Reco
 
 
 def _open_lines(stakes: Stakes, move: SpecialMove) -> list[_Line]:
-    """A station that nobody controls will be ours when we get there."""
-    state, profile, found = stakes.state, stakes.state.profile[stakes.usual], []
+    """A station that nobody controls will be ours when we get there.
+
+    A unit would wait for ever by a track that the enemy has cut, or for a beach that it holds.
+    """
+    state, side, profile, found = stakes.state, stakes.side, stakes.state.profile[stakes.usual], []
     if not (lines := state.cached(TERRAIN, ("lines", move.id, profile), _lines, state, move, profile)):
         return []
-    is_start, is_end = (
-        hexes_where(state, stakes.side, each, profile.words) for each in (move.start, move.end)
-    )
+    is_start, is_end = (hexes_where(state, side, each, profile.words) for each in (move.start, move.end))
+    is_held = of_others(state.holding_sides(), side)
     for starts, ends in lines:
+        if not move.start and (is_held | of_others(state.controllers(), side))[starts].any():
+            continue
         starts = [cell for cell in starts if is_start[cell] or state.control[cell] == NOBODY]
-        if starts and len(ends := ends[is_end[ends]]):
+        if starts and len(ends := ends[is_end[ends] & ~is_held[ends]]):
             found.append((starts, ends))
     return found
 

@@ -1,0 +1,53 @@
+"""The enemy stacks that we could not shift, and the ways round them."""
+
+import numpy as np
+
+from sim.agents.planner.distances import ticks_from
+from sim.agents.planner.kernels.layout import Ground, Records
+from sim.agents.planner.kernels.walls import find_walls
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.tables import outcome_table
+from sim.board.board import Layer
+from sim.engine import RULES, Ints, cost_class
+from sim.paths import UNREACHED
+
+
+def walls_of(stakes: Stakes, rules: Records, units: Records, ground: Ground) -> list[int]:
+    state, side, walls = stakes.state, stakes.side, np.empty(len(units), np.int64)
+    coming = float(sum([state.strength(unit) for unit in state.waiting if state.units[unit].side == side]))
+    outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
+    count = find_walls(rules, units, ground, outcomes, stakes.friends.index(stakes.usual), coming, walls)
+    cells: list[int] = walls[:count].tolist()
+    return cells
+
+
+def ways_round(stakes: Stakes, walls: list[int], goal: int) -> dict[int, Ints]:
+    """For each class of our units, the ticks from each cell to a goal. Empty if the usual unit has no way.
+
+    They keep out of the walls' zones too, if they can.
+    """
+    state, side, usual = stakes.state, stakes.side, cost_class(stakes.state, stakes.usual)
+    places, others = (
+        [state.at[unit] for unit in stakes.friends],
+        {cost_class(state, u) for u in stakes.friends},
+    )
+    for barred in _barred(stakes, walls) if goal not in walls else ():
+        ticks = ticks_from(state, side, usual, [goal], True, barred)
+        if ticks[places].min() < UNREACHED:
+            return {usual: ticks} | {
+                c: ticks_from(state, side, c, [goal], True, barred) for c in others - {usual}
+            }
+    return {}
+
+
+def _barred(stakes: Stakes, walls: list[int]) -> list[Layer]:
+    """With their zones, but for any prizes there; and without."""
+    state, held = stakes.state, np.zeros(len(stakes.state.control), bool)
+    held[walls] = True
+    if not state.scenario.rules.data.zones:
+        return [held]
+    zoned = held.copy()
+    zoned[
+        [cell for wall in walls for _, cell in state.terrain.neighbours(wall) if not stakes.prize.item(cell)]
+    ] = True
+    return [zoned, held]
