@@ -7,7 +7,7 @@ from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
 
-_LEAST_UNITS = 4
+_LEAST_UNITS = 4  # fewer hold only a pass, with a unit in each of its hexes
 _STRETCH = 1.2  # hexes of line for each unit
 _ZONE = 2  # more that a unit holds by a zone that stops the enemy
 _CONFIDENT, _OUTMATCHED = 1.05, 0.75  # times the enemy's strength, at which a line is nothing and is all
@@ -30,7 +30,7 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     cells = draft.cells["front"].nonzero()[0]
     frontage = 1 + _ZONE * bool(rules["zones_stop"] and state.profile[usual].zone_class != NONE)
     mobile = sum([state.units[unit].move_ticks > 0 for unit in stakes.friends])
-    if not 0 < len(cells) <= _STRETCH * mobile * frontage:
+    if not 0 < len(cells) <= mobile * (_STRETCH * frontage if ours >= _LEAST_UNITS else 1):
         return _NO_FRONT
     rules["holding"] = need * shielded
     rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage

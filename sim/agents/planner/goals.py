@@ -68,19 +68,27 @@ class Goals:
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""
         stakes, costs = self._stakes, cost_class(self._stakes.state, self._stakes.usual)
-        goals = {self.cells[slot]: slot for slot in sorted(sought)}
-        cells = [cell for cell in goals if stakes.control[cell] != stakes.side and cell not in self.detours]
-        if cells and self.fields is self._by_land:
-            self.fields = self.fields.copy()
+        goals, control = {self.cells[slot]: slot for slot in sorted(sought)}, stakes.control
+        cells = [cell for cell in goals if control[cell] != stakes.side and cell not in self.detours]
         for cell in cells:
             ways, slot = ways_round(stakes, walls, cell), goals[cell]
             for each, ticks in ways.items():
-                field = self.fields[each, :, slot]
-                by_ride = np.where(field < self._by_land[each, :, slot], field, np.inf)
-                np.minimum(by_ride, ticks, out=field, where=ticks != UNREACHED, casting="same_kind")
-            on_foot, soonest = (
-                each[costs, self._places, slot].min() for each in (self._by_land, self.fields)
+                self._lengthen(each, slot, ticks)
+            self.records["is_walled"][slot] = not ways and (
+                cell in walls or self._is_only_by_land(costs, slot)
             )
-            self.records["is_walled"][slot] = cell in walls or (not ways and soonest == on_foot < UNREACHED)
-            self.detours[cell] = ways[costs] if ways else np.full(len(stakes.control), UNREACHED, np.int32)
+            self.detours[cell] = ways[costs] if ways else np.full(len(control), UNREACHED, np.int32)
         return bool(cells)
+
+    def _lengthen(self, costs: int, slot: int, ticks: Ints) -> None:
+        """A ride that is quicker than the straight way by land still counts."""
+        straight = self._by_land[costs, :, slot]
+        cells = ((ticks > straight) & (ticks != UNREACHED)).nonzero()[0]
+        if len(cells):
+            self.fields = self.fields.copy() if self.fields is self._by_land else self.fields
+            now = self.fields[costs, cells, slot]
+            self.fields[costs, cells, slot] = np.where(now < straight[cells], now, ticks[cells])
+
+    def _is_only_by_land(self, costs: int, slot: int) -> bool:
+        on_foot, soonest = (each[costs, self._places, slot].min() for each in (self._by_land, self.fields))
+        return bool(soonest == on_foot < UNREACHED)
