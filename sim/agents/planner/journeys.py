@@ -80,6 +80,12 @@ def _ticks_by(state: Position, stations: list[int], unit: int) -> Records:
 
 
 def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
-    """Of rides with no stations, only one that keeps to a track is judged: others go where control allows."""
-    has_a_line = move.start or (move.ride and move.ride.steps and not move.either)
-    return bool(has_a_line) and share_carried(stakes, move) >= _AMPLE
+    """Of rides with no stations, only one that keeps to a track is judged: others go where control allows.
+
+    Landings must have room for the whole army, reinforcements too, or it would be put ashore piecemeal.
+    """
+    if not (move.start or (move.ride and move.ride.steps and not move.either)):
+        return False
+    if move.assault_status:
+        return share_carried(stakes, move) >= 1 + stakes.coming / (stakes.might or 1)
+    return share_carried(stakes, move) >= _AMPLE

@@ -68,6 +68,12 @@ class Stakes:
         return float(sum(map(self.state.strength, self.friends)))
 
     @cached_property
+    def coming(self) -> float:
+        """The strength of its reinforcements."""
+        state = self.state
+        return float(sum([state.strength(u) for u in state.waiting if state.units[u].side == self.side]))
+
+    @cached_property
     def enemies(self) -> list[int]:
         profile, forces = self.state.profile, self.state.forces
         return [

@@ -13,10 +13,9 @@ from sim.paths import UNREACHED
 
 
 def walls_of(stakes: Stakes, rules: Records, units: Records, ground: Ground) -> list[int]:
-    state, side, walls = stakes.state, stakes.side, np.empty(len(units), np.int64)
-    coming = float(sum([state.strength(unit) for unit in state.waiting if state.units[unit].side == side]))
+    state, usual, walls = stakes.state, stakes.friends.index(stakes.usual), np.empty(len(units), np.int64)
     outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
-    count = find_walls(rules, units, ground, outcomes, stakes.friends.index(stakes.usual), coming, walls)
+    count = find_walls(rules, units, ground, outcomes, usual, stakes.coming, walls)
     cells: list[int] = walls[:count].tolist()
     return cells
 
