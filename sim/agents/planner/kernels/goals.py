@@ -111,7 +111,10 @@ def share_out(
         else:
             goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
             goal.need = rules.superiority * max(defenders, goal.need)
-        goal.is_quiet = cell.control != OURS and nearest > rules.turns_left + 1 and not cell.landing > 0
+        is_remote = (
+            rules.turns_left + 1 < nearest < FAR or len(units) == rules.ours
+        )  # else it may come by sea
+        goal.is_quiet = cell.control != OURS and is_remote and not cell.landing > 0
         if goal.is_walled:
             goal.pull = goal.slope = 0.0
         goal.pull, goal.need = goal.pull * goal.keenness, goal.need + rules.typical / 2
@@ -228,7 +231,8 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, embarking: Records
                 score += rules.influence * cell.influence
             if cell.open_threat > 0:
                 score += rules.cover * (1 - 1 / cell.cover) * 2
-            if unit.goal == NONE and cell.open_threat > _OVERWHELMING * cell.support:
+            is_post = cell.prize > 0 or cell.landing > 0  # nobody should run from a prize or a port
+            if unit.goal == NONE and not is_post and cell.open_threat > _OVERWHELMING * cell.support:
                 score -= _FLIGHT
             for strike in range(option.first, option.last if rules.desperate else 0):
                 score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
