@@ -20,7 +20,7 @@ from sim.paths.compiling import INTEGER, reads, writes
 _FIELDS, _FIELD = reads(np.float32, 3), reads(float)
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _UNREACHED = 1e9
-_SPARE = 0.1  # what is left of a goal's pull once it has a taker, if no enemy could get there
+_SPARE = 0.1  # what is left of a goal's pull once it has a taker, if there is no enemy
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
@@ -111,10 +111,6 @@ def share_out(
         else:
             goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
             goal.need = rules.superiority * max(defenders, goal.need)
-        is_remote = (
-            rules.turns_left + 1 < nearest < FAR or len(units) == rules.ours
-        )  # else it may come by sea
-        goal.is_quiet = cell.control != OURS and is_remote and not cell.landing > 0
         if goal.is_walled:
             goal.pull = goal.slope = 0.0
         goal.pull, goal.need = goal.pull * goal.keenness, goal.need + rules.typical / 2
@@ -140,7 +136,7 @@ def share_out(
             if turn:
                 unit.goal, lags[number] = chosen, lag
                 goals[chosen].given += unit.worth / goals[chosen].need
-                goals[chosen].pull *= _SPARE if goals[chosen].is_quiet else 1.0
+                goals[chosen].pull *= _SPARE if len(units) == rules.ours else 1.0
     for number in range(rules.ours):
         if units[number].goal == NONE:
             lags[number] = cells[units[number].cell].enemy_turns

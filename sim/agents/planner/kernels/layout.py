@@ -82,8 +82,7 @@ OUTCOME = record(
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 # One that `is_walled` is in or behind a stack that we cannot shift.
-# No enemy could get to one that `is_quiet`.
-GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled is_quiet")
+GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
