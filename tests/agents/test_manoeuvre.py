@@ -61,17 +61,11 @@ def test_armor_that_moves_twice_a_turn_sets_out_for_an_objective_that_it_can_rea
 
 
 @both
-def test_a_reinforcement_enters_beside_the_empty_objective(agent):
+@pytest.mark.parametrize(("objective", "turns"), [("0119", 2), ("0114", 4)])
+def test_a_reinforcement_enters_on_the_side_of_an_empty_objective(agent, objective, turns):
     units = [foot("r1", "4-4", "entry", arrives=2), foot("b1", "9-4", "0103")]
-    game = position(
-        SUNS,
-        (1, 20),
-        units,
-        regions={"entry": ["0101", "0120"]},
-        turns=2,
-        victory={"objectives": {"0119": 5}},
-    )
-    wins(game, agent)
+    regions, victory = {"entry": ["0101", "0120"]}, {"objectives": {objective: 5}}
+    wins(position(SUNS, (1, 20), units, regions=regions, turns=turns, victory=victory), agent)
 
 
 @both
@@ -157,20 +151,6 @@ def test_it_does_not_hide_from_a_weak_unit_because_strong_ones_are_far_away(agen
         *(foot(f"b{n}", "12-1", "0130") for n in (2, 3)),
     ]
     wins(position(SUNS, (9, 30), units, turns=6, victory={"losses": 1, "bonus": {"blue": 0.5}}), agent)
-
-
-@both
-def test_a_reinforcement_enters_on_the_side_of_an_objective_two_marches_off(agent):
-    units = [foot("r1", "4-4", "entry", arrives=2), foot("b1", "9-4", "0103")]
-    game = position(
-        SUNS,
-        (1, 20),
-        units,
-        regions={"entry": ["0101", "0120"]},
-        turns=4,
-        victory={"objectives": {"0114": 5}},
-    )
-    wins(game, agent)
 
 
 @both

@@ -21,7 +21,6 @@ from sim.engine import (
 )
 from sim.game.actions import Action
 from sim.game.spelling import spell
-from sim.scenario.scenario import NOBODY
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
 _AT_THE_DOOR, _LEFT_OPEN = 1.1, 0.7  # the price of leaving a prize empty, with an enemy beside it and without
@@ -56,11 +55,11 @@ class _Foes(dict[int, tuple[int, float]]):
     """By cell: the enemy stacks beside it, and their strength."""
 
     def __init__(self, state: Position, side: int) -> None:
-        self._state, self._harmless = state, (side, NOBODY)
+        self._position, self._side = state, side
 
     def __missing__(self, cell: int) -> tuple[int, float]:
-        state, holder = self._state, self._state.holder
-        near = [each for _, each in state.terrain.neighbours(cell) if holder[each] not in self._harmless]
+        state = self._position
+        near = [each for _, each in state.terrain.neighbours(cell) if state.enemy_holds(each, self._side)]
         strength = sum([state.strength(enemy) for each in near for enemy in state.holders(each)])
         return self.setdefault(cell, (len(near), float(strength)))
 
