@@ -41,7 +41,7 @@ _LEAST = {
     "objectives": 0.15, "strongpoints": 0.25, "raid": 0.15, "defense": 0.5, "surprise": 0.4, "supply": 0.28,
     "exposure": 0.11, "line": 0.035, "garrison": 0.28, "front": 0.5, "rally": 0.35,
 }  # fmt: skip
-_MOST = {"sources": 1.3, "cut": 2.5, "ground": 0.6}
+_MOST = {"cut": 2.5, "ground": 0.6}
 _SETTLING = 6  # games of a scenario that only show what is usual
 _MEMORY = 150  # games of a scenario
 

@@ -33,6 +33,7 @@ _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
 _TIE = 1e-6  # points, for the side that wins one
 _RUMOUR = 0.15  # of a prize that may be there
+_ENEMY_SOURCE = 0.5
 _MOST_KEPT = 64  # maps of prizes
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
@@ -190,7 +191,9 @@ class Stakes:
         return self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
 
     def _fixed_prizes(self) -> Floats:
-        shares = self.state.cached(TERRAIN, "source shares", _source_shares, self.state)
+        shares = self.state.cached(
+            TERRAIN, ("source shares", self.side), _source_shares, self.state, self.side
+        )
         points = self.aims.points(self.turns_left) + self.rumours
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
@@ -241,11 +244,14 @@ def _lasting(state: Position, side: int) -> Floats:
     return lasting
 
 
-def _source_shares(state: Position) -> Floats:
-    """`[cell]`: each source's share of its side's supply."""
+def _source_shares(state: Position, own: int) -> Floats:
+    """`[cell]`: each of a side's own sources' share of its supply, and a part of that for an enemy's only one.
+
+    To take one of several starves nobody, and an army that runs after them loses its own lines.
+    """
     shares = np.zeros(len(state.control))
     for side, listed in enumerate(state.scenario.sources):
         cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
-        if 0 < len(cells) <= _MOST_SOURCES:
-            shares[cells] += 1 / len(cells)
+        if 0 < len(cells) <= (_MOST_SOURCES if side == own else 1):
+            shares[cells] += 1 / len(cells) if side == own else _ENEMY_SOURCE
     return shares

@@ -14,7 +14,7 @@ class Weights:
     # What things are worth
     objectives: float = 0.155  # scales the worth of victory hexes
     strongpoints: float = 0.257  # how much of the rest goes to one that would be hard to take back
-    sources: float = 1.26  # all a side's supply sources, in typical units
+    sources: float = 2.3  # all our supply sources, in typical units
     body: float = 0.329  # a counter, whatever its strength, in typical units
     ground: float = 0.557  # driving the enemy out of any hex, in typical units
 
