@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sim.agents.planner.appraisal import appraise
-from sim.agents.planner.stakes import Stakes, supplied_cells
+from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
 from sim.engine import (
     Battle,
@@ -18,9 +18,11 @@ from sim.engine import (
     order,
     parts_of,
     step_kind,
+    supplied_set,
 )
 from sim.game.actions import Action
 from sim.game.spelling import spell
+from sim.paths.cellsets import unpack
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
 _AT_THE_DOOR, _LEFT_OPEN = 1.1, 0.7  # the price of leaving a prize empty, with an enemy beside it and without
@@ -125,7 +127,8 @@ def _loss_price(stakes: Stakes, task: Task, unit: int) -> float:
 def _retreat(stakes: Stakes, options: list[Parts]) -> Parts:
     """Toward supply, friends, prizes and cover, and away from the enemy; or, for an enemy's, the reverse."""
     state, side = stakes.state, stakes.state.profile[options[0].unit].side
-    supplied, zones, foes = supplied_cells(state, side), enemy_zones(state, side), _Foes(state, side)
+    supplied = unpack(supplied_set(state, side), len(state.control))
+    zones, foes = enemy_zones(state, side), _Foes(state, side)
 
     def value(option: Parts) -> float:
         unit, cell, profile = option.unit, option.cell, state.profile[option.unit]

@@ -26,9 +26,8 @@ def may_lose_the_game(stakes: Stakes, battle: Planned) -> bool:
 
 def is_last_chance(stakes: Stakes) -> bool:
     """Whether the side is not winning, and has no march to come."""
-    state, lead = stakes.state, stakes.last_lead
-    later = state.scenario.rules.phases[state.phase_number + 1 :]
-    return lead is not None and lead <= 0 and not any(each.marches and not each.exploits for each in later)
+    later = stakes.state.scenario.rules.phases[stakes.state.phase_number + 1 :]
+    return stakes.is_desperate and not any(each.marches and not each.exploits for each in later)
 
 
 def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:

@@ -22,7 +22,7 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     case = (
         moving,
         next_fight(state) is not None,
-        stakes.last_lead is not None and stakes.last_lead <= 0,
+        stakes.is_desperate,
         ours,
         theirs,
     )

@@ -4,82 +4,30 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.agents.planner.counters import usual_counter
-from sim.agents.planner.distances import commonest
+from sim.agents.planner.armies import Armies
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
-from sim.agents.planner.terms import step_cover
+from sim.agents.planner.prizes import decisive_points, rumours, source_shares, strongpoints
 from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of
 from sim.agents.planner.weights import Weights
-from sim.board.board import Layer
 from sim.core.shelf import Shelf
-from sim.engine import (
-    ANYTHING,
-    BASES,
-    RULES,
-    TERRAIN,
-    Position,
-    emptied,
-    objectives,
-    scores,
-    sources,
-    step_kind,
-    supplied_set,
-)
-from sim.paths.cellsets import unpack
-from sim.scenario.scenario import NOBODY, Scenario
+from sim.engine import ANYTHING, BASES, TERRAIN, Position
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
 _TIE = 1e-6  # points, for the side that wins one
-_RUMOUR = 0.15  # of a prize that may be there
-_ENEMY_SOURCE = 0.5
 _MOST_KEPT = 64  # maps of prizes
-_MOST_SOURCES = 12  # a side with more is not hurt by losing one
 
 
-def supplied_cells(state: Position, side: int) -> Layer:
-    return unpack(supplied_set(state, side), len(state.control))
-
-
-class Stakes:
-    """What one side now stands to win and lose. `typical` is the mean unit's strength."""
+class Stakes(Armies):
+    """What one side now stands to win and lose."""
 
     def __init__(self, state: Position, side: int, weights: Weights) -> None:
-        self.state, self.side, self.weights = state, side, weights
+        super().__init__(state, side)
+        self.weights = weights
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
-        self.typical = state.cached(RULES, "typical strength", _typical, state.scenario)
-
-    @cached_property
-    def friends(self) -> list[int]:
-        """The side's units, but for based ones."""
-        profile = self.state.profile
-        return [unit for unit in self.state.forces[self.side] if not profile[unit].pool]
-
-    @cached_property
-    def usual(self) -> int:
-        """One of its `friends`, of the kind that there are most of."""
-        return commonest(self.state, self.friends)
-
-    @cached_property
-    def might(self) -> float:
-        """The strength of its `friends`."""
-        return float(sum(map(self.state.strength, self.friends)))
-
-    @cached_property
-    def coming(self) -> float:
-        """The strength of its reinforcements."""
-        state = self.state
-        return float(sum([state.strength(u) for u in state.waiting if state.units[u].side == self.side]))
-
-    @cached_property
-    def enemies(self) -> list[int]:
-        profile, forces = self.state.profile, self.state.forces
-        return [
-            u for side, force in enumerate(forces) if side != self.side for u in force if profile[u].holds
-        ]
 
     @property
     def aims(self) -> Aims:
@@ -99,6 +47,11 @@ class Stakes:
         if self.turns_left or state.knowledge or victory.terms or victory.wins or not victory.by_points:
             return None
         return lead_of(state, self.side) + _TIE * (victory.ties == self.side)
+
+    @property
+    def is_desperate(self) -> bool:
+        """Whether it has a `last_lead`, and that would not win."""
+        return (lead := self.last_lead) is not None and lead <= 0
 
     def _ranked(self) -> list[tuple[float, int]]:
         key = "ranked objectives", self.side, self.turns_left
@@ -124,18 +77,6 @@ class Stakes:
         return held[-1][1] if len(held) > 1 and held[-1][0] >= _CHIEF * held[-2][0] else NONE
 
     @cached_property
-    def rumours(self) -> Floats | float:
-        """`[cell]`: points for well-spaced hexes that are unexplored, where a feature would score."""
-        state, each = self.state, self.state.scenario.victory.each
-        if not (state.knowledge and each and self.friends):
-            return 0.0
-        grid, unknown = state.terrain.grid, state.terrain.present & ~state.knowledge[self.side].explored
-        sight = max(state.units[unit].kind.sight for unit in self.friends)
-        lattice = (grid.axial % max(sight + 1, 2) == 0).all(axis=1)
-        marks = unknown & lattice if (unknown & lattice).any() else unknown
-        return np.where(marks, _RUMOUR * float(max(each.values())), 0.0)
-
-    @cached_property
     def urgency(self) -> float:
         """The share of its points that holding a hex is worth now, while there is time to take it back."""
         victory = self.state.scenario.victory
@@ -156,27 +97,12 @@ class Stakes:
             on = ANYTHING if state.knowledge else BASES
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
         if state.scenario.victory.sudden:
-            prize = prize + self._decisive()
+            prize = prize + decisive_points(state, self.side) / self.points_per_strength
         if countings(state) and (quarry := bounties_on(state, self.side, self.enemies)):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
         return prize
-
-    def _decisive(self) -> Floats:
-        """`[cell]`: an objective that would give a side enough points to win outright is worth them all."""
-        state, found, points = self.state, np.zeros(len(self.state.control)), scores(self.state)
-        whole = sum(objectives(state).values()) / self.points_per_strength
-        for side, needed in state.scenario.victory.sudden.items():
-            for cell, worth in objectives(state).items():
-                is_held = state.control[cell] == side
-                is_in_play = side == self.side or state.control[cell] != NOBODY  # or it need not be ours
-                if (
-                    is_in_play
-                    and points[side] + worth * (not is_held) >= needed > points[side] - worth * is_held
-                ):
-                    found[cell] = whole
-        return found
 
     def _with_bases(self, fixed: Floats) -> Floats:
         state, prize = self.state, fixed.copy()
@@ -187,14 +113,13 @@ class Stakes:
 
     @property
     def lasting(self) -> Floats:
-        """`[cell]`: for an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
-        return self.state.cached(TERRAIN, ("lasting", self.side), _lasting, self.state, self.side)
+        return self.state.cached(TERRAIN, ("lasting", self.side), strongpoints, self.state, self.side)
 
     def _fixed_prizes(self) -> Floats:
         shares = self.state.cached(
-            TERRAIN, ("source shares", self.side), _source_shares, self.state, self.side
+            TERRAIN, ("source shares", self.side), source_shares, self.state, self.side
         )
-        points = self.aims.points(self.turns_left) + self.rumours
+        points = self.aims.points(self.turns_left) + rumours(self)
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
         )
@@ -212,17 +137,9 @@ class Stakes:
             )
         return control
 
-    def strength(self, unit: int) -> float:
-        return float(self.state.strength(unit))
-
     def is_sole_garrison(self, unit: int) -> bool:
         cell = self.state.at[unit]
         return bool(self.prize[cell]) and self.state.holders(cell) == [unit]
-
-
-def _typical(scenario: Scenario) -> float:
-    strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
-    return float(sum(strengths) / max(len(strengths), 1)) or 1.0
 
 
 def _ranked(state: Position, side: int, turns_left: int) -> list[tuple[float, int]]:
@@ -230,28 +147,3 @@ def _ranked(state: Position, side: int, turns_left: int) -> list[tuple[float, in
     points = aims_of(state, side).points(turns_left)
     cells = points.nonzero()[0]
     return sorted(zip(points[cells].tolist(), cells.tolist(), strict=True))
-
-
-def _lasting(state: Position, side: int) -> Floats:
-    lasting = np.zeros(len(state.control))
-    ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
-    if ours and theirs and state.scenario.rules.data.table:
-        profiles = state.scenario.profiles.of(theirs), state.scenario.profiles.of(ours)
-        for cell in aims_of(state, side).points(1).nonzero()[0].tolist():
-            steps = [step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
-            cover = min((step_cover(state, *profiles, step) for step in steps), default=1.0)
-            lasting[cell] = max(1 - 1 / cover, 0.0)
-    return lasting
-
-
-def _source_shares(state: Position, own: int) -> Floats:
-    """`[cell]`: each of a side's own sources' share of its supply, and a part of that for an enemy's only one.
-
-    To take one of several starves nobody, and an army that runs after them loses its own lines.
-    """
-    shares = np.zeros(len(state.control))
-    for side, listed in enumerate(state.scenario.sources):
-        cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
-        if 0 < len(cells) <= (_MOST_SOURCES if side == own else 1):
-            shares[cells] += 1 / len(cells) if side == own else _ENEMY_SOURCE
-    return shares

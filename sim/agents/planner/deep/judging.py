@@ -111,12 +111,12 @@ class Judge:
 
     def _pursuit(self, state: Position) -> float:
         """A share of the points for the enemy's units with a price on them, by how near we are."""
-        hunters, total = [unit for unit in state.forces[self.side] if _fights(state, unit)], 0.0
-        for unit, points in self._bounties.items() if hunters else ():
-            if unit < len(state.at) and state.at[unit] != OFF_MAP:
-                turns = turns_from(state, [state.at[each] for each in hunters], hunters[0])
-                total += _PURSUIT * points * nearness(turns).item(state.at[unit])
-        return total
+        hunters = [unit for unit in state.forces[self.side] if _fights(state, unit)]
+        quarry = state.on_map([unit for unit in self._bounties if unit < len(state.at)])
+        if not (hunters and quarry):
+            return 0.0
+        near = nearness(turns_from(state, [state.at[each] for each in hunters], hunters[0]))
+        return _PURSUIT * sum([self._bounties[unit] * near.item(state.at[unit]) for unit in quarry])
 
     def _shares(self, state: Position, held: Floats, future: float) -> Floats:
         """From -1 to 1 for each goal. The forecast knows only hexes that two armies fight to hold."""

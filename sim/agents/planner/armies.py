@@ -1,0 +1,52 @@
+"""One side's units and its enemies', as the planner counts them."""
+
+from functools import cached_property
+
+from sim.agents.planner.distances import commonest
+from sim.engine import RULES, Position
+from sim.scenario.scenario import Scenario
+
+
+class Armies:
+    """`typical` is the mean unit's strength."""
+
+    def __init__(self, state: Position, side: int) -> None:
+        self.state, self.side = state, side
+        self.typical = state.cached(RULES, "typical strength", _typical, state.scenario)
+
+    @cached_property
+    def friends(self) -> list[int]:
+        """The side's units, but for based ones."""
+        profile = self.state.profile
+        return [unit for unit in self.state.forces[self.side] if not profile[unit].pool]
+
+    @cached_property
+    def usual(self) -> int:
+        """One of its `friends`, of the kind that there are most of."""
+        return commonest(self.state, self.friends)
+
+    @cached_property
+    def might(self) -> float:
+        """The strength of its `friends`."""
+        return float(sum(map(self.state.strength, self.friends)))
+
+    @cached_property
+    def coming(self) -> float:
+        """The strength of its reinforcements."""
+        state = self.state
+        return float(sum([state.strength(u) for u in state.waiting if state.units[u].side == self.side]))
+
+    @cached_property
+    def enemies(self) -> list[int]:
+        profile, forces = self.state.profile, self.state.forces
+        return [
+            u for side, force in enumerate(forces) if side != self.side for u in force if profile[u].holds
+        ]
+
+    def strength(self, unit: int) -> float:
+        return float(self.state.strength(unit))
+
+
+def _typical(scenario: Scenario) -> float:
+    strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
+    return float(sum(strengths) / max(len(strengths), 1)) or 1.0

@@ -1,0 +1,65 @@
+"""The reasons for wanting a hex, besides its points. Each is a layer, by cell."""
+
+import numpy as np
+
+from sim.agents.planner.armies import Armies
+from sim.agents.planner.counters import usual_counter
+from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.terms import step_cover
+from sim.agents.planner.victory import aims_of
+from sim.engine import Position, emptied, objectives, scores, sources, step_kind
+from sim.scenario.scenario import NOBODY
+
+_RUMOUR = 0.15  # of a prize that may be there
+_MOST_SOURCES = 12  # a side with more is not hurt by losing one
+_ENEMY_SOURCE = 0.5
+
+
+def rumours(armies: Armies) -> Floats | float:
+    """Points for well-spaced hexes that are unexplored, where a feature would score."""
+    state, each = armies.state, armies.state.scenario.victory.each
+    if not (state.knowledge and each and armies.friends):
+        return 0.0
+    grid, unknown = state.terrain.grid, state.terrain.present & ~state.knowledge[armies.side].explored
+    sight = max(state.units[unit].kind.sight for unit in armies.friends)
+    lattice = (grid.axial % max(sight + 1, 2) == 0).all(axis=1)
+    marks = unknown & lattice if (unknown & lattice).any() else unknown
+    return np.where(marks, _RUMOUR * float(max(each.values())), 0.0)
+
+
+def decisive_points(state: Position, own: int) -> Floats:
+    """An objective that would give a side enough points to win outright is worth them all."""
+    found, points, whole = np.zeros(len(state.control)), scores(state), sum(objectives(state).values())
+    for side, needed in state.scenario.victory.sudden.items():
+        for cell, worth in objectives(state).items():
+            is_held = state.control[cell] == side
+            is_in_play = side == own or state.control[cell] != NOBODY  # or it need not be ours
+            if is_in_play and points[side] + worth * (not is_held) >= needed > points[side] - worth * is_held:
+                found[cell] = whole
+    return found
+
+
+def strongpoints(state: Position, side: int) -> Floats:
+    """For an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
+    lasting = np.zeros(len(state.control))
+    ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
+    if ours and theirs and state.scenario.rules.data.table:
+        profiles = state.scenario.profiles.of(theirs), state.scenario.profiles.of(ours)
+        for cell in aims_of(state, side).points(1).nonzero()[0].tolist():
+            steps = [step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
+            cover = min((step_cover(state, *profiles, step) for step in steps), default=1.0)
+            lasting[cell] = max(1 - 1 / cover, 0.0)
+    return lasting
+
+
+def source_shares(state: Position, own: int) -> Floats:
+    """Each of a side's own sources' share of its supply, and a part of that for an enemy's only one.
+
+    To take one of several starves nobody, and an army that runs after them loses its own lines.
+    """
+    shares = np.zeros(len(state.control))
+    for side, listed in enumerate(state.scenario.sources):
+        cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
+        if 0 < len(cells) <= (_MOST_SOURCES if side == own else 1):
+            shares[cells] += 1 / len(cells) if side == own else _ENEMY_SOURCE
+    return shares
