@@ -67,3 +67,8 @@ def play_until(game, phase, side="red", turn=None):
     while (game.phase, game.phasing_side) != (phase, side) or turn not in (None, game.turn):
         events += game.apply(sim.EndPhase())
     return events
+
+
+def lake(number, rows, *gaps):
+    """A lake down one column, but for the gaps."""
+    return {"lake": [label for label in column(1, rows, number) if label not in gaps]}

@@ -75,7 +75,7 @@ from sim.engine.state.lookup import cell_number, hex_name, unit_number
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
 from sim.engine.state.works import work_in_hand
-from sim.engine.supply.cuts import SupplyCut
+from sim.engine.supply.cuts import SupplyCut, supply_cut
 from sim.engine.supply.network import network
 from sim.engine.supply.tracing import levels, sources, supplied_set
 from sim.engine.supposing import after, emptied, suppose, unopposed
@@ -98,7 +98,7 @@ __all__ = [
     "output", "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders",
     "places_free", "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review",
     "ride_ends", "roll_modifier", "route", "scores", "search", "sides_affected", "sources", "step",
-    "step_kind", "supplied_set", "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts",
-    "unit_number", "units_affected", "unopposed", "usable_moves", "where_they_may_stop", "why_not",
-    "why_not_fight", "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
+    "step_kind", "supplied_set", "supply_cut", "suppose", "tables_for", "targets", "ticks_left", "tolls",
+    "unit_facts", "unit_number", "units_affected", "unopposed", "usable_moves", "where_they_may_stop",
+    "why_not", "why_not_fight", "why_not_join", "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

@@ -172,3 +172,10 @@ def test_bombers_strike_a_crippled_transport_two_turns_flight_away(agent):
         "R~~~~~~~ .~~~~~~~ .~~~~~~~ .~~~~~~~", "r1 bomber 1", "r2 bomber 1", "b1 transport 0702 2", turns=6
     )
     assert events(played(game, agent), "duel")
+
+
+@both
+def test_alone_on_a_small_island_under_fog_it_builds_a_transport_in_time(agent):
+    victory, units = {"each": {"city": 1}, "bonus": {"blue": 1.5}}, ["r1 infantry 0202", "r2 infantry 0102"]
+    game = field("..R~~~.. ...~~~.C ...~~~..", *units, fog=True, turns=60, victory=victory)
+    assert "transport" in {each.type for each in played(game, agent).units.values()}

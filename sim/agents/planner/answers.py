@@ -150,7 +150,8 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
     state, unit, cell = stakes.state, option.unit, option.cell
     here, strength = state.at[unit], stakes.strength(unit)
     prize, left = stakes.prize.item(cell), stakes.prize.item(here)
-    abandoned = left and left * (len(state.holders(here)) == 1)
+    is_alone = len(state.holders(here)) == 1
+    abandoned = left * is_alone
     if task.kind == Due.PURSUIT:
         value = (prize * (state.control[cell] != stakes.side)) - abandoned
     elif state.holder[cell] != stakes.side:
@@ -160,8 +161,19 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
         evening = 0.01 if state.load[cell] + 1 < state.load[here] else -0.01
         value = 0.3 * (prize - left) + evening * stakes.typical
     if abandoned and stakes.enemy_replies:
-        value -= abandoned * (_AT_THE_DOOR if foes[here][0] else _LEFT_OPEN)
+        price = abandoned * (_AT_THE_DOOR if foes[here][0] else _LEFT_OPEN)
+        value -= price / (stakes.urgency + 1e-9) if _is_within_a_march(stakes, here) else price
+    if stakes.is_holding:  # its units stand where they are wanted, unless a line must be opened
+        value += stakes.typical * (1 if stakes.is_starving else -stakes.weights.front * is_alone)
     return value * (1 + 0.01 * strength) if value > 0 else value
+
+
+def _is_within_a_march(stakes: Stakes, cell: int) -> bool:
+    """For some enemy unit, as the crow flies. A prize that it walks into is not had back for nothing."""
+    state = stakes.state
+    return any(
+        state.terrain.grid.distance(state.at[unit], cell) <= state.units[unit].move for unit in stakes.enemies
+    )
 
 
 def _exposure(stakes: Stakes, strength: float, *foes: tuple[int, float]) -> float:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sim.agents.planner.distances import commonest
 from sim.engine import RULES, Position
+from sim.rules.facts import UNSUPPLIED
 from sim.scenario.scenario import Scenario
 
 
@@ -42,6 +43,13 @@ class Armies:
         return [
             u for side, force in enumerate(forces) if side != self.side for u in force if profile[u].holds
         ]
+
+    @cached_property
+    def is_starving(self) -> bool:
+        """Whether any of its `friends` was out of supply when that was last judged."""
+        return any(
+            UNSUPPLIED in profile.words for profile in set(map(self.state.profile.__getitem__, self.friends))
+        )
 
     def strength(self, unit: int) -> float:
         return float(self.state.strength(unit))

@@ -1,6 +1,7 @@
 """Setting out a position for the kernels."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
@@ -13,7 +14,6 @@ from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
-from sim.agents.planner.kernels.goals import fix_scores
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
@@ -26,11 +26,13 @@ from sim.agents.planner.kernels.layout import (
     Records,
 )
 from sim.agents.planner.kernels.listing import list_options
+from sim.agents.planner.kernels.scoring import fix_scores
 from sim.agents.planner.kernels.setting_out import set_out
-from sim.agents.planner.kernels.supplying import weigh_supply
+from sim.agents.planner.kernels.supplying import weigh_reliefs, weigh_supply
 from sim.agents.planner.kernels.threats import survey
 from sim.agents.planner.phase_rules import phase_rules
 from sim.agents.planner.rides import Banned
+from sim.agents.planner.sieges import necks
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
@@ -75,6 +77,7 @@ class Drafting:
         self.units = unit_records(state, self.ours + self.enemies)
         self.raider = commonest(state, self.enemies) if self.enemies and surveyed else None
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
+        self._traces = surveyed or stakes.is_starving
         self._set_out(fighting)
         self._note_defenses()
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
@@ -96,7 +99,7 @@ class Drafting:
             state.terrain.stacking_limits,
             state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
             unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
-            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self.surveyed else nowhere,
+            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self._traces else nowhere,
             enemy_turns, landings,
         )  # fmt: skip
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
@@ -141,7 +144,7 @@ class Drafting:
             self._terms(()), np.zeros((7, len(self.cells)), np.int32),
         )  # fmt: skip
         if self.surveyed:
-            self.goals = Goals(self.stakes, self.rules, self.cells, self.units, self.ground, vary)
+            self._set_goals(vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: self.goals.lags[self.slots[unit]] for unit in self.moving}
                 offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
@@ -150,6 +153,15 @@ class Drafting:
         if countings(state):  # after the goals, which take worth for strength
             add_bounties(self.stakes, self.ours + self.enemies, self.units)
         self._fill(spans, offered)
+
+    def _set_goals(self, vary: Callable[[int], float]) -> None:
+        """A side that can take nothing by force makes for the enemy's lines of supply."""
+        goals = partial(Goals, self.stakes, self.rules, self.cells, self.units, self.ground, vary)
+        self.goals = goals()
+        if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls)):
+            for cell, worth in found.items():
+                self.cells["prize"][cell] += worth
+            self.goals = goals()
 
     def _fill(self, spans: list[tuple[int, int]], offered: tuple[Records, Records]) -> None:
         state, marches = self.stakes.state, self.marches
@@ -164,12 +176,15 @@ class Drafting:
             state.cached(RULES, "outcomes", outcome_table, state.scenario),
         )  # fmt: skip
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
-        if self.surveyed:
+        if self._traces:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
+            if self.stakes.is_starving:
+                weigh_reliefs(self.draft, self.ground, self.lines)
+        if self.surveyed:
             survey(self.draft, self.ground, 0)
             to_front = choose_front(self.stakes, self.draft, self.ground)
-            fix_scores(self.draft, self.goals.records, self.goals.fields, self.goals.embarking, to_front)
+            fix_scores(self.draft, self.goals.records, self.goals.fields, self.goals.voyages, to_front)
             if countings(state):
                 score_standing(self.stakes, self.units, self.draft.options)
             self.look_again()
@@ -178,7 +193,8 @@ class Drafting:
         """For each kind of fighter that could attack, `riders` too, against each that it could attack."""
         fighters, rules = self.units["fighter"].tolist(), self.rules[0]
         ours, theirs = {*fighters[: len(self.ours)], *riders}, set(fighters[len(self.ours) :])
-        reply = [(int(rules["their_fighter"]), int(rules["our_fighter"]))] if self.surveyed else []
+        foes = (rules["their_fighter"], rules["their_lander"]) if self.surveyed else ()
+        reply = [(int(foe), int(rules["our_fighter"])) for foe in foes]
         return term_table(self.stakes.state, {*product(ours, theirs), *reply})
 
     def look_again(self) -> None:

@@ -5,8 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from sim.agents.planner.kernels.layout import Floats, Records
+from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Position, cost_class, objectives
+from sim.engine import TERRAIN, Position, cost_class, hexes_where, objectives
 
 _THREATENED, _REAR = 1.25, 2.25  # turns of the enemy's marching
 _FORESIGHT, _RAID = 3, 2  # turns: before an enemy unit enters, and of its marching
@@ -23,8 +24,20 @@ def keep_entries_open(stakes: Stakes, cells: Records) -> None:
     for number, size in needed.items():
         cell = cells[number]
         is_exposed = cell["landing"] > 0 or cell["enemy_turns"] <= _THREATENED
-        guard = state.scenario.largest_size * is_exposed
-        cell["room"] = max(cell["room"] - size, min(guard, cell["room"]))
+        kept = max(
+            state.scenario.largest_size * is_exposed, state.load[number] * _may_ride_later(stakes, number)
+        )
+        cell["room"] = max(cell["room"] - size, min(kept, cell["room"]))
+
+
+def _may_ride_later(stakes: Stakes, cell: int) -> bool:
+    """Whether a later phase of this turn could take units away from a hex, which beats stepping aside."""
+    state, words = stakes.state, stakes.state.profile[stakes.usual].words
+    return any(
+        move.start and hexes_where(state, stakes.side, move.start, words)[cell]
+        for phase in state.scenario.rules.phases[state.phase_number + 1 :]
+        for move in usable_rides(state, stakes.side, phase.name)
+    )
 
 
 def arrivals(stakes: Stakes, enemy_turns: Floats, nothing: Floats) -> Floats:

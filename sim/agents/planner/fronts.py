@@ -12,6 +12,7 @@ _STRETCH = 1.2  # hexes of line for each unit
 _ZONE = 2  # more that a unit holds by a zone that stops the enemy
 _CONFIDENT, _OUTMATCHED = 1.05, 0.75  # times the enemy's strength, at which a line is nothing and is all
 _LEAST_NEED = 0.1
+_SHELTER = 0.8  # of the fear of raids that a line takes away
 _NO_FRONT = np.empty(0)
 
 
@@ -33,18 +34,22 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     if not 0 < len(cells) <= mobile * (_STRETCH * frontage if ours >= _LEAST_UNITS else 1):
         return _NO_FRONT
     rules["holding"] = need * shielded
+    rules["raid"] *= 1 - _SHELTER * need * shielded * stakes.is_holding
     rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage
     return turns_from(state, cells, usual, reverse=True)
 
 
 def _need(stakes: Stakes, ours: float, theirs: float) -> float:
-    """From 0 to 1. A line thins an army out, so it is for the weaker side, with ground worth the risk.
+    """From 0 to 1. A line thins an army out, so it is for a side that is weaker or is holding on, with
+    ground worth the risk.
 
     A few units form one only if they are outnumbered, and have nothing left to take.
     """
     weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
     if len(stakes.friends) < _LEAST_UNITS:
         weakness = len(stakes.friends) < len(stakes.enemies) and stakes.holds_all
+    elif stakes.is_holding:
+        weakness = 1.0
     if weakness <= 0:
         return 0.0
     worth = min(stakes.held_worth / (ours + 1e-9), 1.0)

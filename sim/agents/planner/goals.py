@@ -6,10 +6,10 @@ import numpy as np
 
 from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.journeys import with_rides
-from sim.agents.planner.kernels.goals import share_out
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records
-from sim.agents.planner.rides import crossings
+from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
 from sim.engine import Ints, cost_class
 from sim.paths import UNREACHED
@@ -18,10 +18,11 @@ _MOST_GOALS = 32
 _MOST_SHARINGS = 4  # units are shared out again when the ways to their goals prove longer
 Detours = Mapping[int, Ints]
 NO_DETOURS: Detours = {}
+_NO_VOYAGES = np.empty((0, 0, 0), np.float32)
 
 
 class Goals:
-    """`fields` are as from `goal_fields`, and `lags` the turns from each unit of ours to its goal.
+    """`fields` and `voyages` are the ways to them, and `lags` the turns from each unit of ours to its goal.
 
     `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls.
     """
@@ -44,17 +45,27 @@ class Goals:
         self._by_land = goal_fields(stakes.state, stakes.side, self.cells, classes)
         self.fields = with_rides(stakes, self._by_land)
         self.detours: dict[int, Ints] = {}
-        self.embarking, beaches = crossings(stakes)
-        walls = walls_of(stakes, rules, units, ground)
+        self.voyages = _NO_VOYAGES
+        if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
+            self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self._by_land, stakes.friends)
+        self.walls = walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
-            share_out(rules, cells, units, goals, self.fields, self.embarking, beaches, usual, lags)
+            share_out(rules, cells, units, goals, self.fields, self.voyages, lags)
             if not (walls and self._go_round(walls, set(units["goal"].tolist()) - {NONE})):
                 break
         self.lags: list[float] = lags.tolist()
 
+    @property
+    def is_blocked(self) -> bool:
+        """Whether all that is left to take is in or behind a wall."""
+        if not self.walls:
+            return False
+        wanted = self._stakes.control[self.cells] != self._stakes.side
+        return bool(wanted.any() and self.records["is_walled"][wanted].all())
+
     def _chosen(self, records: Records) -> list[int]:
         """The prizes; of too many, the most valuable near both sides."""
-        stakes, prize = self._stakes, self._stakes.prize
+        stakes, prize = self._stakes, records["prize"]
         cells = prize.nonzero()[0]
         if len(cells) > _MOST_GOALS:
             turns = turns_from(stakes.state, self._places, stakes.usual)[cells]

@@ -5,6 +5,7 @@ import numpy as np
 from sim.agents.planner.counters import unsupplied_shares, usual_counter
 from sim.agents.planner.kernels import layout
 from sim.agents.planner.kernels.layout import Records
+from sim.agents.planner.rides import lander_for
 from sim.agents.planner.sequence import next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import rules_record
@@ -23,6 +24,7 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
         moving,
         next_fight(state) is not None,
         stakes.is_desperate,
+        stakes.urgency,
         ours,
         theirs,
     )
@@ -38,7 +40,13 @@ def _usual(state: Position, unit: int) -> Profile:
 
 
 def _record(
-    stakes: Stakes, moving: bool, fights: bool, desperate: bool, ours: Profile, theirs: Profile
+    stakes: Stakes,
+    moving: bool,
+    fights: bool,
+    desperate: bool,
+    urgency: float,
+    ours: Profile,
+    theirs: Profile,
 ) -> bytes:
     state, phase = stakes.state, stakes.state.phase
     record = layout.copied(state.cached(RULES, "rules record", rules_record, state.scenario))
@@ -46,13 +54,14 @@ def _record(
     rules["typical"], rules["future"] = stakes.typical, stakes.future
     rules["turns_left"], rules["replies"] = stakes.turns_left, stakes.enemy_replies
     rules["enemy_moves"] = stakes.turns_left + (state.phasing < len(state.forces) - 1)
-    rules["desperate"] = desperate
+    rules["desperate"], rules["urgency"] = desperate, urgency
     rules["moving"], rules["promise"] = moving, 1.0 if fights else _NEXT_TURN
     rules["compulsory"] = fights and state.scenario.rules.data.combat.compulsory and not phase.exploits
     rules["attrition"] &= phase.marches and not phase.exploits
     rules["exploitation"] &= not phase.exploits
     if moving:
         rules["our_fighter"], rules["their_fighter"] = map(fighters_of(state).number, (ours, theirs))
+        rules["their_lander"] = lander_for(state, theirs)
         pace, attack = unsupplied_shares(state, ours)
         rules["hampered"] = min(1.0, 2 - pace - attack)
         rules["hampered_attack"] = unsupplied_shares(state, theirs)[1]

@@ -12,7 +12,8 @@ from sim.scenario.scenario import NOBODY
 
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
-_ENEMY_SOURCE = 0.5
+_ENEMY_SOURCE = 0.7
+_MOST_ENTRIES = 2  # a unit with more cannot be kept off the map
 
 
 def rumours(armies: Armies) -> Floats | float:
@@ -63,3 +64,12 @@ def source_shares(state: Position, own: int) -> Floats:
         if 0 < len(cells) <= (_MOST_SOURCES if side == own else 1):
             shares[cells] += 1 / len(cells) if side == own else _ENEMY_SOURCE
     return shares
+
+
+def entry_strengths(state: Position) -> Floats:
+    """The strength, of any side, that is due to enter at a hex in a later turn."""
+    found = np.zeros(len(state.control))
+    for counter, entry in zip(state.scenario.units, state.scenario.deployments, strict=True):
+        if len(entry.cells) <= _MOST_ENTRIES and state.turn < (entry.arrives or 0) <= state.scenario.turns:
+            found[list(entry.cells)] += float(counter.strength) / max(len(entry.cells), 1) ** 2
+    return found

@@ -1,14 +1,11 @@
 """Where special moves could carry either side's units."""
 
 from collections.abc import Sequence
-from functools import reduce
 from math import ceil
-from operator import or_
 
 import numpy as np
 
-from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.kernels.layout import FAR, MOST_POOLS, NONE, Floats, Records
+from sim.agents.planner.kernels.layout import MOST_POOLS, NONE, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import fighters_of
 from sim.engine import (
@@ -22,6 +19,7 @@ from sim.engine import (
     flagged,
     hexes_where,
     line_words,
+    may_pass,
     of_others,
     offers_to,
     ride_ends,
@@ -35,7 +33,6 @@ Banned = set[tuple[int, int | str]]
 """A unit, with a cell or a special move that it was refused in this phase."""
 NO_RIDES = np.empty((0, 6), np.int64), np.empty(0)
 _WALKING_DISTANCE = 1.0  # turns
-_LONGEST_WAIT = 1.5  # turns, for a place on a ship
 _SPARE_RIDERS = 1  # units offered a kind of ride, besides as many as it can carry
 _MOST_RIDERS = 5
 
@@ -75,6 +72,14 @@ def _landing_moves(state: Position, side: int) -> list[SpecialMove]:
         and not set(move.ride.avoid) - {"straits"}
         and not (move.end and all(test.controlled for test in move.end))
     ]
+
+
+def lander_for(state: Position, profile: Profile) -> int:
+    """The kind of fighter that such a unit is as it lands."""
+    statuses = [
+        move.assault_status for move in landing_moves(state, profile.side) if may_pass(move.when, profile)
+    ]
+    return _fighter(state, profile, next(filter(None, statuses), None))
 
 
 def landings(stakes: Stakes, others: Floats) -> Floats:
@@ -118,39 +123,24 @@ def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> I
     return np.flatnonzero(reached & terrain.where(move.end, profile.words)).astype(np.int32)
 
 
-def crossings(stakes: Stakes) -> tuple[Floats, Ints]:
-    """Turns from each cell to the end of a ride over water, and the cells where those may end."""
-    state, side = stakes.state, stakes.side
-    moves = [move for move in usable_rides(state, side) if move.start and move.ride and not move.ride.range]
-    if not moves:
-        return state.cached(RULES, "no crossings", _no_crossings, len(state.control))
-    words = state.profile[stakes.usual].words
-    starts, ends = (
-        reduce(or_, [hexes_where(state, side, tests, words) for tests in each])
-        for each in zip(*[(move.start, move.end) for move in moves], strict=True)
-    )
-    cells = (starts & (state.controllers() == side)).nonzero()[0]
-    turns = turns_to_places(state, cells, stakes.usual) if len(cells) else np.full(len(starts), FAR)
-    lift = sum([share_carried(stakes, move) for move in moves])
-    waiting = min(stakes.weights.queueing / (lift + 1e-9), _LONGEST_WAIT)
-    return turns + (1 + waiting), ends.nonzero()[0].astype(np.int32)
-
-
-def _no_crossings(size: int) -> tuple[Floats, Ints]:
-    return np.full(size, FAR), np.empty(0, np.int32)
-
-
 def note_capacities(stakes: Stakes, rules: Records) -> None:
     names = stakes.state.scenario.rules.capacities[:MOST_POOLS]
     rules["capacity"][0, : len(names)] = [capacity_left(stakes.state, stakes.side, name) for name in names]
 
 
+def capacity_of(stakes: Stakes, move: SpecialMove) -> float:
+    """What a move can carry in a whole turn."""
+    return (
+        float(stakes.state.scenario.profiles.side_values[stakes.side][move.capacity])
+        if move.capacity
+        else np.inf
+    )
+
+
 def share_carried(stakes: Stakes, move: SpecialMove) -> float:
     """The share of the army for which a move has the capacity in one turn."""
-    if not move.capacity:
-        return 1.0
     army = len(stakes.friends) if move.counts == "units" else stakes.might
-    return float(stakes.state.scenario.profiles.side_values[stakes.side][move.capacity]) / (army or 1)
+    return capacity_of(stakes, move) / (army or 1) if move.capacity else 1.0
 
 
 def ride_options(

@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
-from sim.agents.planner.prizes import decisive_points, rumours, source_shares, strongpoints
-from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of
+from sim.agents.planner.prizes import decisive_points, entry_strengths, rumours, source_shares, strongpoints
+from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of, points_decide
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position
@@ -15,6 +15,7 @@ from sim.engine import ANYTHING, BASES, TERRAIN, Position
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
+_MATCHED = 1.3  # times the enemy's strength
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -24,10 +25,34 @@ class Stakes(Armies):
 
     def __init__(self, state: Position, side: int, weights: Weights) -> None:
         super().__init__(state, side)
-        self.weights = weights
+        self._weights = weights
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
+
+    @cached_property
+    def weights(self) -> Weights:
+        return self._weights.holding if self.is_holding else self._weights
+
+    @cached_property
+    def is_holding(self) -> bool:
+        """Whether the side is winning, with nothing left to take, against an enemy that it cannot hunt down.
+
+        Where contact compels battle, it is still better to strike first.
+        """
+        state = self.state
+        if (
+            not (self.enemy_replies and self._ranked() and self.holds_all)
+            or state.scenario.rules.data.combat.compulsory
+        ):
+            return False
+        is_matched = len(self.friends) < len(self.enemies) or self.might <= _MATCHED * sum(
+            map(state.strength, self.enemies)
+        )
+        return is_matched and (self._lead() > 0 or not points_decide(state))
+
+    def _lead(self) -> float:
+        return lead_of(self.state, self.side) + _TIE * (self.state.scenario.victory.ties == self.side)
 
     @property
     def aims(self) -> Aims:
@@ -46,7 +71,7 @@ class Stakes(Armies):
         state, victory = self.state, self.state.scenario.victory
         if self.turns_left or state.knowledge or victory.terms or victory.wins or not victory.by_points:
             return None
-        return lead_of(state, self.side) + _TIE * (victory.ties == self.side)
+        return self._lead()
 
     @property
     def is_desperate(self) -> bool:
@@ -81,7 +106,7 @@ class Stakes(Armies):
         """The share of its points that holding a hex is worth now, while there is time to take it back."""
         victory = self.state.scenario.victory
         waiting = 0.0 if victory.sudden or any(win.sudden for win in victory.wins) else self.future
-        return self.weights.objectives * waiting + 1 - waiting
+        return min(self.weights.objectives, 1.0) * waiting + 1 - waiting
 
     @cached_property
     def prize(self) -> Floats:
@@ -90,7 +115,14 @@ class Stakes(Armies):
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
         state, weights = self.state, self.weights
-        key = self.side, state.turn, weights.objectives, weights.strongpoints, weights.sources
+        key = (
+            self.side,
+            state.turn,
+            weights.objectives,
+            weights.strongpoints,
+            weights.sources,
+            weights.entries,
+        )
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes)
         if state.scenario.rules.data.basing:
@@ -124,7 +156,9 @@ class Stakes(Armies):
             self.weights.strongpoints * self.lasting, 1.0
         )
         victory = points * urgency / self.points_per_strength
-        prizes: Floats = victory + shares * (self.weights.sources * self.typical * self.future)
+        prizes: Floats = victory + self.future * (
+            shares * self.weights.sources * self.typical + self.weights.entries * entry_strengths(self.state)
+        )
         return prizes
 
     @property

@@ -2,9 +2,14 @@
 
 import random
 from array import array
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
+
+_HOLDING = {  # factors, set by hand from games of defense in several rulesets
+    "objectives": 6.0, "ground": 0.2, "caution": 1.5, "contact": 0.0, "trust": 4.5, "pace": 0.6,
+    "defense": 0.35, "forward": 0.45, "front": 3.0, "rally": 6.0, "depth": 2.0,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,8 @@ class Weights:
     # What things are worth
     objectives: float = 0.155  # scales the worth of victory hexes
     strongpoints: float = 0.257  # how much of the rest goes to one that would be hard to take back
-    sources: float = 2.3  # all our supply sources, in typical units
+    sources: float = 1.8  # all our supply sources, in typical units
+    entries: float = 0.2  # a strength point that is yet to enter at a hex
     body: float = 0.329  # a counter, whatever its strength, in typical units
     ground: float = 0.557  # driving the enemy out of any hex, in typical units
 
@@ -62,11 +68,20 @@ class Weights:
     # Holding a line
     front: float = 0.833  # manning one of its hexes, in typical units
     rally: float = 0.495  # a strength point's being a turn nearer to it
+    depth: float = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
+
+    # Late marches
+    lateness: float = 0.7  # the share of a goal that is lost by its takers' no longer being in time
 
     @cached_property
     def packed(self) -> bytes:
         """As the kernels' rules begin."""
         return array("d", [getattr(self, name) for name in NAMES]).tobytes()
+
+    @cached_property
+    def holding(self) -> "Weights":
+        """For a side that need only keep what it has."""
+        return replace(self, **{name: getattr(self, name) * times for name, times in _HOLDING.items()})
 
     def varied(self, noise: float, dice: random.Random) -> "Weights":
         return Weights(*[getattr(self, name) * wobble(noise, dice) for name in NAMES])

@@ -8,8 +8,9 @@ import numpy as np
 from sim.agents.planner.distances import goal_fields
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
-from sim.agents.planner.rides import crossings, landing_moves, terrain_ends
+from sim.agents.planner.rides import landing_moves, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.voyages import voyages
 from sim.engine import Position, cost_class
 from sim.scenario.units import Profile
 
@@ -69,27 +70,18 @@ class Approaches:
         sides = np.array([state.profile[unit].side for unit in units], int)
         classes = [cost_class(state, unit) for unit in units]
         paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
-        marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
+        by_land = goal_fields(state, self._side, self._goals, classes)
+        marches = by_land[classes, cells] / paces[:, None]
         for goal, ticks in self._detours.items():
             np.copyto(marches[:, self._goals.index(goal)], ticks[cells] / paces, where=sides == self._side)
-        voyages, wait = np.full(marches.shape, np.inf), np.array(waits, int)
-        for side in range(len(state.forces)):
-            if voyage := self._voyage(Stakes(state, side, self._weights)):
-                voyages[sides == side] = (voyage[0][cells][:, None] + voyage[1])[sides == side]
+        by_sea, wait = np.full(marches.shape, np.inf), np.array(waits, int)
+        for side in set(sides.tolist()):
+            stakes = Stakes(state, side, self._weights)
+            if stakes.friends and self._goals and usable_rides(state, side):
+                turns, bulks = voyages(stakes, by_land, units)
+                np.copyto(by_sea, turns[bulks, cells], where=(sides == side)[:, None])
         mights = np.array([might(state, unit) for unit in units])
-        return Takers(units, cells, sides, mights, wait, marches + wait[:, None], voyages + wait[:, None])
-
-    def _voyage(self, stakes: Stakes) -> tuple[Floats, Floats] | None:
-        """A side's turns from each cell to a landing, and from the best landing to each goal."""
-        if not (stakes.friends and self._goals):
-            return None
-        state, (embarking, ends) = stakes.state, crossings(stakes)
-        if not len(ends):
-            return None
-        unit = stakes.usual
-        costs = cost_class(state, unit)
-        ticks = goal_fields(state, self._side, self._goals, [costs])[costs, ends].min(axis=0)
-        return embarking, ticks / max(state.units[unit].move_ticks, 1)
+        return Takers(units, cells, sides, mights, wait, marches + wait[:, None], by_sea + wait[:, None])
 
     def _landing_places(self, profile: Profile, strength: float, cell: int) -> Records:
         """`[goal]`: whether such a unit could come down on it from a cell, in one move."""

@@ -28,7 +28,9 @@ def choose_type(state: Position, cell: int, whims: Whims) -> str:
     outlook, works = Outlook(state, whims), work_in_hand(state)
     types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
     types.update(works[own][0] for own in outlook.holdings if own in works)
-    for role in _needs(outlook, Counter(role_of(state, type) for type in types.elements())):
+    roles = Counter(role_of(state, type) for type in types.elements())
+    is_marooned = roles[Role.TAKER] and not roles[Role.FERRY] and not _has_land_to_win(outlook, cell)
+    for role in [Role.FERRY] * is_marooned + _needs(outlook, roles):
         fit = [
             type
             for type in timely
@@ -54,6 +56,17 @@ def _needs(outlook: Outlook, roles: Counter[Role]) -> list[Role]:
         (Role.TAKER, True),
     ]
     return [role for role, needed in needs if needed]
+
+
+def _has_land_to_win(outlook: Outlook, cell: int) -> bool:
+    """Whether a taker could walk from here to a prize, or to the unexplored."""
+    state = outlook.state
+    return any(
+        (walked := _joined_to(outlook, [cell], type))[outlook.prizes].any()
+        or (walked & outlook.unexplored).any()
+        for type in state.scenario.rules.data.types
+        if role_of(state, type) is Role.TAKER
+    )
 
 
 def _leads_overseas(outlook: Outlook, cell: int, type: str) -> bool:

@@ -31,19 +31,21 @@ _STACK = 3.0  # the most that it is worth holding against a typical enemy unit
 _DISTANT = 1.5  # the hexes' worth that a turn's march from our nearest unit adds
 _BOUND = 4.0  # times the price, for a hex whose units would have to attack
 _LEAST_PRICE = 0.25  # of a hex, however good its ground
-_DEPTH = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
 _PLENTY = 1 << 24
 _UNSEEN = -2
 
 
 @part
 def _exposure(draft: Draft, ground: Ground, here: int) -> float:
-    """The mean inverse of a cell's cover on the sides that face the enemy; 0 if it is out of reach."""
+    """The mean inverse of a cell's cover on the sides that face the enemy; 0 if it is far from the enemy."""
     rules, cells, total, count = draft.rules[0], draft.cells, 0.0, 0
-    for direction in range(rules.directions if cells[here].threat > 0 else 0):
+    is_near = cells[here].threat > 0
+    is_rear = not is_near and cells[here].control == OURS and cells[here].enemy_turns <= rules.depth
+    for direction in range(rules.directions if is_near or is_rear else 0):
         origin = here + rules.offsets[direction]
         kind = ground.kinds[origin, rules.opposite[direction]]
-        if kind and cells[origin].arrive > 0 and cells[origin].enemy_turns < cells[here].enemy_turns:
+        is_met = is_rear or cells[origin].arrive > 0
+        if kind and is_met and cells[origin].enemy_turns < cells[here].enemy_turns:
             term = ground.terms[rules.their_fighter, rules.our_fighter, kind]
             total, count = total + (1 / cover_of(term) if term.attack > 0 else 0.0), count + 1
     return total / max(count, 1)
@@ -66,7 +68,7 @@ def price_hexes(draft: Draft, ground: Ground, our_turns: Records, net: Records) 
         if cell.neutral or cell.enemy_turns > rules.turns_left + 1:
             continue
         worth = (_GROUND + _PRIZES * rules.ours * cell.prize / prizes) * (cell.control == OURS)
-        if cell.enemy_turns > _DEPTH:
+        if cell.enemy_turns > rules.depth:
             net[STOCK, 2 * here] = _PLENTY * (cell.control == OURS)
             net[SPARE, 2 * here] = _PLENTY * (cell.control == NOBODYS)
             continue

@@ -52,10 +52,10 @@ CELL = record(
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
-# It may move `marches` times a turn.
+# It may move `marches` times a turn. `bulk` picks its table of voyages.
 UNIT = record(
     f4="attack defense worth step speed pace_left",
-    i4="cell range least_range size ticks costs zone fighter goal first last option strike",
+    i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
     u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
@@ -67,8 +67,9 @@ OPTION = record(
 # An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
 STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")
 # An enemy stack, and our plan against it: `members` are strikes. `exits` has a bit for each way of retreat.
+# `relief` is what clearing its hex would save, by opening a line of supply.
 BATTLE = record(
-    f4="worth step value taken destroyed rank",
+    f4="worth step value taken destroyed rank relief",
     i4="cell first count unit units size",
     **{f"i4_{MOST_ATTACKERS}": "members"},
     u1="exits open cut tried",
@@ -82,16 +83,18 @@ OUTCOME = record(
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
 # One that `is_walled` is in or behind a stack that we cannot shift.
-GOAL = record(f8="pull need given slope landing keenness risk", i4="cell", u1="is_walled")
+# Of its `takers`, some may each be `enough` to take it alone.
+GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough", u1="is_walled")
 # `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
     + " typical future turns_left starving hampered hampered_attack promise holding manning "
-    "enemy_moves",
+    "enemy_moves urgency",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
-    i8="directions columns ours zone_enter zone_leave our_fighter their_fighter raider stamp stacking",
+    i8="directions columns ours zone_enter zone_leave our_fighter their_fighter their_lander "
+    "raider stamp stacking",
     i8_8="offsets opposite",
     u8="seed",
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "

@@ -8,8 +8,9 @@ _HAMPERED = 0.15  # of a unit's worth: what a status from a result is taken to c
 
 Force = tuple[float, float, float]
 """One side of a battle: its modified strength, its worth, and the worth of its cheapest step."""
-Forecast = tuple[float, float, float, float, float]
-"""The attacker's and the defender's mean loss and chance of retreat; then the defender's of destruction."""
+Forecast = tuple[float, float, float, float, float, float]
+"""The attacker's and the defender's mean loss and chance of retreat; the defender's of destruction; and the
+chance of an exchange that leaves no attacker to advance."""
 
 
 @part
@@ -41,7 +42,8 @@ def forecast(
     ours = odds.attacker_lost * attacker[1] + min(odds.attacker_steps * attacker[2], attacker[1])
     theirs = destroyed * defender[1] + min(odds.defender_steps * defender[2], defender[1])
     ours += odds.traded * _paid(attacker, defender[2] / (attacker[1] + 1e-9))
-    ours += odds.avenged * _paid(attacker, defender[1] / (attacker[1] + 1e-9))
+    paid, whole_force = _paid(attacker, defender[1] / (attacker[1] + 1e-9)), 0.99 * attacker[1]
+    ours, mutual = ours + odds.avenged * paid, real(odds.avenged) * (paid > whole_force)
     ours += odds.attacker_hampered * _HAMPERED * attacker[1]
     theirs += odds.defender_hampered * _HAMPERED * defender[1]
     if odds.defender_steps and defender[2] >= defender[1]:  # its last step
@@ -51,10 +53,11 @@ def forecast(
         chance = odds.modified if kind else odds.printed
         one, other = (attacker[0], defender[0]) if kind else (attacker[1], defender[1])
         if chance and one > 0 and other > 0:
-            ours += chance * _paid(attacker, other / one)
+            paid = _paid(attacker, other / one)
+            ours, mutual = ours + chance * paid, mutual + chance * (one > other and paid > whole_force)
             theirs += chance * _paid(defender, one / other)
             destroyed += chance * (one > other)
-    return ours, theirs, real(odds.attacker_retreats), retreats, destroyed
+    return ours, theirs, real(odds.attacker_retreats), retreats, destroyed, mutual
 
 
 @kernel(RULE_ROWS, OUTCOMES, REAL, REAL, REAL, REAL, REAL, REAL, INTEGER, INTEGER)

@@ -21,7 +21,7 @@ def stack_values(
         defender, at_stake = (held * cell.cover, worth, worth / count), cell.prize * rules.garrison
         for case in range(2):
             attack = real(cell.likely if case else cell.threat)
-            theirs, ours, _, retreats, destroyed = forecast(
+            theirs, ours, _, retreats, destroyed, _ = forecast(
                 rules, outcomes, (attack, attack, min(attack, rules.typical)), defender, 0, 0
             )
             gain = rules.danger * (ours - rules.nerve * theirs) + (retreats + destroyed) * at_stake
@@ -195,7 +195,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
     if not (rules.fights_below or column_of(rules, attack, defense)):
         return real(-price - rules.caution * afloat)
     defender = (defense, real(battle.worth), real(battle.step))
-    ours, theirs, repulsed, retreats, destroyed = forecast(
+    ours, theirs, repulsed, retreats, destroyed, mutual = forecast(
         rules, draft.outcomes, (attack, worth, min(step, worth)), defender, shift, die
     )
     if retreats and not open_exits(rules, cells, battle):
@@ -204,11 +204,12 @@ def battle_value(draft: Draft, battle: Records) -> float:
             destroyed + retreats,
             0.0,
         )
-    taken = min(destroyed + retreats, 1.0)
+    taken = min(destroyed + retreats, 1.0) - mutual
     if rules.promise == 1:
         battle.taken, battle.destroyed = taken, destroyed
     ours += 0.1 * repulsed * worth + (1 - taken) * afloat * max(0.0, 1 - ours / (worth + 1e-9))
     prize = rules.capture * cells[battle.cell].prize + rules.ground * rules.typical * rules.future
+    prize += battle.relief
     gain = (
         theirs + taken * prize * (worth > 0) + led * destroyed * reserves * rules.breakthrough * rules.typical
     )

@@ -211,6 +211,38 @@ def supply_value(draft: Draft, ground: Ground, lines: Lines) -> float:
 
 
 @part
+def _lift_zone(rules: Records, cells: Records, here: int) -> int:
+    """Clear the zone that only the stack there has. Returns a bit for each direction cleared."""
+    lifted = 0
+    for direction in range(rules.directions):
+        there, stacks = here + rules.offsets[direction], 0
+        for onward in range(rules.directions if cells[there].enemy_zone else 0):
+            stacks += cells[there + rules.offsets[onward]].battle != NONE
+        if stacks == 1:
+            cells[there].enemy_zone, lifted = False, lifted | 1 << direction
+    return lifted
+
+
+@kernel(DRAFT, GROUND, LINES)
+def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
+    """Set each battle's `relief`, before any unit is moved."""
+    rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
+    now, fed, starved = _cut_off(draft, ground, lines, whole(_PLANNED)), 0, 0
+    for here in range(len(cells) if now else 0):
+        if hops[here] != NONE:
+            fed |= whole(cells[here].near)
+        elif cells[here].count or (cells[here].control != THEIRS and cells[here].exits):
+            starved |= whole(cells[here].near)
+    for number in range(len(draft.battles)):
+        battle = draft.battles[number]
+        if (fed & starved) >> (number & 63) & 1 and battle.first != NONE:
+            lifted, battle.taken = _lift_zone(rules, cells, whole(battle.cell)), 1
+            battle.relief, battle.taken = _cut_off(draft, ground, lines, whole(_PLANNED)) - now, 0
+            for direction in range(rules.directions):
+                cells[battle.cell + rules.offsets[direction]].enemy_zone |= lifted >> direction & 1
+
+
+@part
 def _hint(draft: Draft, ground: Ground, here: int, mending: bool, sign: int, marked: Records) -> None:
     """Mark the start of a stack's supply line, or the hexes around one of ours; or clear the marks."""
     rules = draft.rules[0]

@@ -143,6 +143,18 @@ def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
     return room
 
 
+@part
+def _shore_cover(rules: Records, ground: Ground, here: int) -> float:
+    """Against a landing, on the cell's weakest side."""
+    least = 1e9
+    for direction in range(rules.directions):
+        kind = ground.kinds[here + rules.offsets[direction], rules.opposite[direction]]
+        term = ground.terms[rules.their_lander, rules.our_fighter, kind]
+        if kind and term.attack > 0:
+            least = min(least, cover_of(term))
+    return least if least < 1e9 else 1.0
+
+
 @kernel(DRAFT, GROUND, INTEGER)
 def survey(draft: Draft, ground: Ground, blocked: int) -> None:
     """Find the threat to every cell: first with our units out of the way, then `blocked` by them."""
@@ -159,6 +171,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         if not (cell.threat > 0 or cell.open_threat > 0 or cell.prize > 0):
             continue
         room = _study(rules, cells, ground, here) if cell.threat > 0 else 0.0
+        if cell.landing > min(cell.threat, room):
+            cell.cover = _shore_cover(rules, ground, here)
         threat = max(min(cell.threat, room), cell.landing)
         likely = max(min(cell.likely, room), cell.landing * min(rules.surprise, 1.0))
         if not cell.prize:

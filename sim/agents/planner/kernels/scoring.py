@@ -1,0 +1,116 @@
+"""What each place is worth to a unit, whatever the others do: for its goal, the front and the ground."""
+
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.layout import DRAFT, FAR, GOALS, NONE, OURS, Draft, Records
+from sim.agents.planner.kernels.sharing import FIELDS, Ways, nearness, turns_to
+from sim.paths.compiling import reads
+
+_RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
+_OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
+_FLIGHT = 0.4  # of its worth, for doing so
+_LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
+_AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
+
+
+@part
+def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int) -> float:
+    """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
+    to_enemy, goals, voyages = real(cells[here].enemy_turns), ways.goals, ways.voyages
+    if unit.goal == NONE:
+        for slot in range(len(goals) if len(voyages) and to_enemy >= FAR else 0):
+            if cells[goals[slot].cell].control != OURS:
+                to_enemy = min(to_enemy, real(voyages[unit.bulk, here, slot]))
+        return to_enemy
+    turns, goal = turns_to(ways, unit, here, whole(unit.goal)), cells[goals[unit.goal].cell]
+    if goal.control != OURS or goal.enemy_turns >= FAR:
+        return turns
+    detour = turns + min(to_enemy, FAR / 8) - min(goal.enemy_turns, FAR / 8)
+    return real(max(detour, 0.0) + max(turns - rules.forward, 0.0)) / 2
+
+
+@part
+def _forfeit(rules: Records, cells: Records, goals: Records, unit: Records) -> float:
+    """What a unit loses by ending its move where it could no longer take its goal before the game ends."""
+    if unit.goal == NONE or not rules.turns_left or cells[goals[unit.goal].cell].control == OURS:
+        return 0.0
+    return real(rules.lateness * goals[unit.goal].pull / (goals[unit.goal].takers * rules.urgency + 1e-9))
+
+
+@part
+def _is_guard(unit: Records, cell: Records) -> bool:
+    """A prize open to a landing keeps all its units; the chief one, or a threatened one, the weaker."""
+    is_weak = unit.worth * cell.count <= cell.worth + 1e-3  # no stronger than the stack's mean
+    is_exposed = cell.chief or cell.enemy_turns <= _AT_HAND
+    return bool(cell.prize > 0 and (cell.landing > 0 or (is_weak and is_exposed)))
+
+
+@part
+def _set_lanes(draft: Draft, ways: Ways) -> None:
+    goals = ways.goals
+    rules, cells, raider = draft.rules[0], draft.cells, draft.units[draft.rules[0].raider]
+    for slot in range(len(goals)):
+        cell = cells[goals[slot].cell]
+        is_at_risk = cell.control == OURS and cell.enemy_turns <= rules.turns_left + 1
+        goals[slot].risk = is_at_risk * 0.2 * rules.block * cell.prize * nearness(cell.enemy_turns / 2)
+    for here in range(len(cells)):
+        cell = cells[here]
+        if cell.open_arrive:
+            lane = rules.spread * rules.typical * rules.future
+            for slot in range(len(goals)):
+                if goals[slot].risk:
+                    turns = turns_to(ways, raider, here, slot)
+                    detour = 1 + 4 * max(cell.enemy_turns + turns - cells[goals[slot].cell].enemy_turns, 0.0)
+                    lane += goals[slot].risk / (detour * detour)
+            cell.lane = lane
+        cell.lane += cell.front * rules.manning
+
+
+@part
+def _influence(goals: Records, ticks: Records, speed: float) -> float:
+    """Of a strength point that is so many `ticks` from each goal."""
+    total = 0.0
+    for slot in range(len(goals)):
+        total += goals[slot].slope * nearness(min(ticks[slot] * speed, FAR))
+    return total
+
+
+@kernel(DRAFT, GOALS, FIELDS, FIELDS, reads(float))
+def fix_scores(draft: Draft, goals: Records, fields: Records, voyages: Records, to_front: Records) -> None:
+    """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
+    rules, cells, options, ways = draft.rules[0], draft.cells, draft.options, Ways(goals, fields, voyages)
+    if len(draft.units) > rules.ours:
+        _set_lanes(draft, ways)
+    pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
+    for number in range(rules.ours):
+        unit, alike = draft.units[number], 0
+        while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
+            alike += 1
+        rallies = (
+            rules.holding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
+        )
+        forfeit, in_time = _forfeit(rules, cells, goals, unit), rules.turns_left * unit.marches + 1e-3
+        for slot in range(unit.first, unit.last):
+            option = options[slot]
+            here, cell = whole(option.cell), cells[option.cell]
+            delay = _delay(rules, cells, ways, unit, here)
+            score = -pace * delay
+            if rallies:
+                score -= rules.holding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
+            if unit.last - unit.first > 1:
+                if cell.stamp != rules.stamp + 1 + alike:  # it is the same for all that move alike
+                    cell.stamp = rules.stamp + 1 + alike
+                    cell.influence = _influence(goals, fields[unit.costs, here], unit.speed)
+                score += rules.influence * cell.influence
+            if cell.open_threat > 0:
+                score += rules.cover * (1 - 1 / cell.cover) * 2
+            is_post = cell.prize > 0 or cell.landing > 0  # nobody should run from a prize or a port
+            if unit.goal == NONE and not is_post and cell.open_threat > _OVERWHELMING * cell.support:
+                score -= _FLIGHT
+            for strike in range(option.first, option.last if rules.desperate else 0):
+                score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
+            if rules.attrition and option.last > option.first and not option.afloat:
+                score += rules.contact
+            option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
+            option.fixed -= forfeit * (delay > in_time)
+            option.fixed -= rules.fare * rules.typical * (option.by != NONE)
+    rules.stamp += rules.ours

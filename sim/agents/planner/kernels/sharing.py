@@ -1,0 +1,187 @@
+"""Sharing units out among the prizes to take and to hold."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.layout import CELLS, FAR, GOALS, NONE, OURS, RULE_ROWS, UNITS, Records
+from sim.paths.compiling import reads, writes
+
+FIELDS = reads(np.float32, 3)
+_UNREACHED = 1e9
+_SPARE = 0.1  # what is left of a goal's pull once it has a taker that is enough
+
+
+class Ways(NamedTuple):
+    """With `[cost class, cell, goal]` ticks by land, and `[bulk, cell, goal]` turns by sea."""
+
+    goals: Records
+    fields: Records
+    voyages: Records
+
+
+@part
+def turns_to(ways: Ways, unit: Records, here: int, goal: int) -> float:
+    """By land; or else, for a unit of ours, by way of a port."""
+    ticks = ways.fields[unit.costs, here, goal]
+    if ticks < _UNREACHED:
+        return real(min(ticks * unit.speed, FAR - 1))
+    return real(ways.voyages[unit.bulk, here, goal]) if len(ways.voyages) and unit.first != NONE else FAR
+
+
+@part
+def _fading(rules: Records, turns: float) -> float:
+    """It falls slowly enough that a far goal still pulls."""
+    divisor = 1.0 + rules.patience * turns
+    return real(1 / (divisor * divisor * divisor)) if turns < FAR else 0.0
+
+
+@part
+def nearness(turns: float) -> float:
+    return 1 / (1 + 0.7 * turns * (1 + turns))
+
+
+@part
+def _share_enemies(rules: Records, cells: Records, units: Records, ways: Ways) -> None:
+    """Each adds its worth to the goals' `need`, in proportion to its interest in them."""
+    for number in range(rules.ours, len(units)):
+        unit, interest = units[number], 1e-9
+        unit.first = NONE
+        for turn in range(2):
+            for slot in range(len(ways.goals)):
+                share = _fading(rules, 2 * turns_to(ways, unit, unit.cell, slot))
+                share *= cells[ways.goals[slot].cell].prize
+                if turn:
+                    ways.goals[slot].need += unit.worth * share / interest
+                else:
+                    interest += share
+
+
+@part
+def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int) -> None:
+    """Set a goal's `pull` and `slope`, and the strength that it has `need` of."""
+    goal, cell = ways.goals[slot], cells[ways.goals[slot].cell]
+    weight = defenders = 0.0
+    ours = theirs = 0.3 * rules.typical
+    nearest = FAR
+    for number in range(len(units)):
+        unit = units[number]
+        turns = turns_to(ways, unit, unit.cell, slot)
+        if number < rules.ours:
+            weight, ours = weight + unit.worth * _fading(rules, turns), ours + unit.worth * nearness(turns)
+        else:
+            defenders += unit.worth * _fading(rules, 6 * turns)
+            theirs, nearest = theirs + unit.worth * nearness(turns), min(nearest, turns)
+    goal.slope = cell.prize * theirs / ((ours + theirs) * (ours + theirs)) * min(rules.turns_left, 1.0)
+    if cell.control == OURS:
+        urgency = max(_fading(rules, nearest) * (nearest <= rules.turns_left + 1), 0.3 * (cell.landing > 0))
+        goal.pull, goal.need = cell.prize * rules.defense * urgency * rules.replies, goal.need / 2
+    else:
+        goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
+        goal.need = rules.superiority * max(defenders, goal.need, real(cell.landing))
+    goal.pull *= goal.keenness
+    if goal.is_walled:
+        goal.pull = goal.slope = 0.0
+
+
+@part
+def _draw(rules: Records, ways: Ways, unit: Records, slot: int) -> float:
+    """How hard a goal pulls a unit, with the takers that it has; 0 if the unit would be too late."""
+    goal, turns = ways.goals[slot], turns_to(ways, unit, unit.cell, slot)
+    is_in_time = turns <= (rules.turns_left + 1) * unit.marches + 0.25
+    pull = goal.pull * _fading(rules, turns) / (1 + goal.given * goal.given)
+    return real(pull * is_in_time * (_SPARE if goal.enough else 1.0))
+
+
+@part
+def _is_enough(cells: Records, unit: Records, goal: Records) -> bool:
+    """To take it alone."""
+    return bool(unit.takes and unit.worth >= goal.need and cells[goal.cell].control != OURS)
+
+
+@part
+def _assign(rules: Records, cells: Records, goals: Records, unit: Records, slot: int) -> None:
+    for sign in (-1, 1):
+        if unit.goal != NONE:
+            goal = goals[unit.goal]
+            goal.given += sign * unit.worth / (goal.need + rules.typical / 2)
+            goal.takers, goal.enough = goal.takers + sign, goal.enough + sign * _is_enough(cells, unit, goal)
+        unit.goal = slot
+
+
+@part
+def _choose_in_turn(rules: Records, cells: Records, units: Records, ways: Ways, pulls: Records) -> None:
+    """The unit that is pulled hardest chooses first."""
+    for turn in range(rules.ours + 1):
+        first = NONE  # on turn 0, only each unit's strongest pull is noted
+        for number in range(rules.ours if turn else 0):
+            if units[number].goal == NONE and pulls[number] > (pulls[first] if first != NONE else 0.0):
+                first = number
+        if turn and first == NONE:
+            break
+        for number in range(first, first + 1) if turn else range(rules.ours):
+            pulls[number], chosen = 0.0, NONE
+            for slot in range(len(ways.goals)):
+                pull = _draw(rules, ways, units[number], slot)
+                if pull > pulls[number]:
+                    pulls[number], chosen = pull, slot
+            if turn:
+                _assign(rules, cells, ways.goals, units[number], chosen)
+
+
+@part
+def _heir(rules: Records, cells: Records, units: Records, ways: Ways, number: int, slot: int) -> int:
+    """The unit that could best take over another's goal, if that one went to the goal in `slot`."""
+    own, best, heir = whole(units[number].goal), 0.0, whole(NONE)
+    for other in range(rules.ours):
+        mate, goal = units[other], ways.goals[units[other].goal]
+        is_spare = mate.goal == NONE or mate.goal == slot or goal.enough > _is_enough(cells, mate, goal)
+        if other != number and is_spare and _is_enough(cells, mate, ways.goals[own]):
+            pull = _draw(rules, ways, mate, own)
+            if pull > best:
+                best, heir = pull, other
+    return heir
+
+
+@part
+def _trade_goals(rules: Records, cells: Records, units: Records, ways: Ways) -> None:
+    """A unit leaves an easy goal to a weaker or slower one, for a goal that would be short of takers."""
+    goals = ways.goals
+    for number in range(rules.ours):
+        unit, best, chosen, heir = units[number], 0.0, NONE, NONE
+        own = whole(unit.goal)
+        for slot in range(len(goals) if own != NONE and _is_enough(cells, unit, goals[own]) else 0):
+            is_short = not goals[slot].enough and goals[slot].given < 1
+            pull = (
+                _draw(rules, ways, unit, slot) if is_short and _is_enough(cells, unit, goals[slot]) else 0.0
+            )
+            other = _heir(rules, cells, units, ways, number, slot) if pull > best else NONE
+            if other != NONE:
+                best, chosen, heir = pull, slot, other
+        if chosen != NONE:
+            _assign(rules, cells, goals, unit, chosen)
+            _assign(rules, cells, goals, units[heir], own)
+
+
+@kernel(RULE_ROWS, CELLS, UNITS, GOALS, FIELDS, FIELDS, writes(float))
+def share_out(
+    settings: Records, cells: Records, units: Records, goals: Records, fields: Records, voyages: Records,
+    lags: Records,
+) -> None:  # fmt: skip
+    """Each unit of ours takes the goal that pulls hardest and is not crowded. `lags` get its turns."""
+    rules, ways = settings[0], Ways(goals, fields, voyages)
+    for slot in range(len(goals)):
+        goals[slot].need, goals[slot].given, goals[slot].takers, goals[slot].enough = 0.0, 0.0, 0, 0
+    for number in range(len(units)):
+        units[number].goal = NONE
+    _share_enemies(rules, cells, units, ways)
+    for slot in range(len(goals)):
+        _weigh(rules, cells, units, ways, slot)
+    _choose_in_turn(rules, cells, units, ways, lags)
+    _trade_goals(rules, cells, units, ways)
+    for number in range(rules.ours):
+        unit = units[number]
+        lags[number] = (
+            cells[unit.cell].enemy_turns if unit.goal == NONE else turns_to(ways, unit, unit.cell, unit.goal)
+        )

@@ -1,0 +1,67 @@
+"""Small positions in which a side need only keep what it has."""
+
+import pytest
+
+from tests.agents.playing import after
+from tests.positions import box, column, foot, lake, position, unit
+
+SUNS, MOSCOW = "war-of-the-suns", "battle-for-moscow"
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+
+
+def places(game):
+    return sorted(each.at for each in game.units.values() if each.side == "red")
+
+
+def river_line():
+    def corps(id, at, nation):
+        return unit(id, "infantry", None, at, strength=4, reduced=2, traits=[nation])
+
+    units = [corps(f"r{n}", at, "german") for n, at in enumerate(column(1, 7, 5))]
+    units += [corps(f"b{n}", at, "soviet") for n, at in enumerate(column(1, 7, 11))]
+    river = [f"05{row:02d}-06{far:02d}" for row in range(1, 8) for far in (row - 1, row) if far]
+    return position(
+        MOSCOW, (11, 7), units, hexsides={"river": river}, control={"red": box(1, 5, 1, 7)}, turns=6,
+        victory={"objectives": {"0202": 3, "0206": 3, "0104": 3}, "bonus": {"blue": 7}},
+    )  # fmt: skip
+
+
+@both
+def test_it_stays_behind_its_river_when_it_holds_every_objective_and_is_no_stronger(agent):
+    assert max(places(after(1, river_line(), agent))) < "0600"
+
+
+def town_and_two_raiders():
+    units = [foot("r1", "9-4", "0505"), foot("b1", "2-4", "0605"), foot("b2", "5-4", "0305")]
+    victory = {"objectives": {"0505": 10}, "bonus": {"blue": 4}, "losses": 1}
+    return position(SUNS, (9, 9), units, hexes={"small-city": ["0505"]}, turns=5, victory=victory)
+
+
+@both
+def test_a_lone_garrison_does_not_advance_out_of_its_city_with_an_enemy_two_hexes_off(agent):
+    assert places(after(1, town_and_two_raiders(), agent)) == ["0505"]
+
+
+def the_only_pass():
+    units = [foot("r1", "9-4", "0605"), foot("b1", "3-4", "0705"), foot("b2", "3-4", "0706")]
+    return position(
+        SUNS, (11, 9), units, hexes=lake(6, 9, "0605"), control={"red": box(1, 6, 1, 9)}, turns=6,
+        victory={"objectives": {"0202": 3, "0208": 3}, "bonus": {"blue": 4}},
+    )  # fmt: skip
+
+
+@both
+def test_the_guard_of_the_only_pass_does_not_sally_out_of_it(agent):
+    assert places(after(1, the_only_pass(), agent)) == ["0605"]
+
+
+def bait():
+    units = [foot("r1", "8-4", "0506"), foot("b1", "1-1", "0903"), foot("b2", "2-6", "0111")]
+    victory = {"objectives": {"0506": 10}, "bonus": {"blue": 3}, "losses": 1}
+    return position(SUNS, (15, 11), units, turns=6, victory=victory)
+
+
+@both
+def test_a_lone_garrison_does_not_chase_one_point_further_than_it_can_get_back_from(agent):
+    game = after(1, bait(), agent)
+    assert game.board.distance(game.units["r1"].at, "0506") <= 4
