@@ -40,6 +40,7 @@ _AVERAGED = 0.4  # of the games: the answer is the mean of the weights over abou
 _LEAST = {
     "objectives": 0.15, "strongpoints": 0.25, "raid": 0.15, "defense": 0.5, "surprise": 0.4, "supply": 0.28,
     "exposure": 0.11, "line": 0.035, "garrison": 0.28, "front": 0.5, "rally": 0.35,
+    "beachhead": 0.5, "lateness": 0.5, "sources": 1.5,
 }  # fmt: skip
 _MOST = {"cut": 2.5, "ground": 0.6}
 _SETTLING = 6  # games of a scenario that only show what is usual
@@ -98,7 +99,7 @@ def _fit_forecast(openings: Sequence[Game], games: int, seed: int) -> None:
         lessons += forecasts.lessons_from(opening, seed + number)
         if number % max(games // 10, 1) == 0:
             print(number, "games", flush=True)
-    _save(forecasting.FILE, forecasts.fitted(forecasts.joined(lessons), seed).astype("<f4"))
+    _save(forecasting.FILE, forecasts.committee(forecasts.joined(lessons), seed).astype("<f4"))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

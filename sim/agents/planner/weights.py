@@ -41,6 +41,8 @@ class Weights:
     support: float = 0.416  # how much our strength near a hex deters an attack on it
     trap: float = 1.42  # how likely it is to close a retreat that it could close
     surprise: float = 0.428  # the share of the force that it could land at a hex that it would
+    invasion: float = 0.04  # `danger`, for a landing, which it can make in only one of many places
+    beachhead: float = 0.7  # `garrison`, against a landing: no army is at hand to take the prize back
     raid: float = 0.153  # the odds that it takes an empty prize which is behind our line, or two turns off
 
     # The front

@@ -30,7 +30,7 @@ def nearness(turns: Floats) -> Floats:
 
 
 class Takers(NamedTuple):
-    """A reinforcement is counted at its first entry hex, after it `waits` some turns.
+    """A reinforcement is counted at its first entry hex, after it `waits` some turns, unless it is shut out.
 
     `marches` and `voyages` are `[unit, goal]` of turns from now.
     """
@@ -63,7 +63,8 @@ class Approaches:
         cells, waits = [state.at[unit] for unit in units], [0] * len(units)
         for unit in state.waiting if with_reinforcements else ():
             entry, profile = state.scenario.deployments[unit], state.profile[unit]
-            if profile.takes_control and entry.cells and (entry.arrives or 0) <= state.scenario.turns:
+            is_shut_out = all(state.enemy_holds(cell, profile.side) for cell in entry.cells)
+            if profile.takes_control and not is_shut_out and (entry.arrives or 0) <= state.scenario.turns:
                 units.append(unit)
                 cells.append(entry.cells[0])
                 waits.append(max((entry.arrives or 0) - state.turn - (profile.side < state.phasing), 0))

@@ -17,7 +17,7 @@ from sim.engine import OFF_MAP, Position
 from sim.game.game import Game
 from sim.game.questions import position_of
 
-_HIDDEN = 48
+_HIDDEN, _MEMBERS = 48, 4
 _STEPS, _BATCH, _RATE, _DECAY = 24_000, 512, 0.006, 0.05
 # The players vary, and change in mid-game, so that the network sees good turns and bad ones.
 _NOISES, _KEENNESS, _CHANGE = (0.0, 0.5, 1.0, 1.5), (Weights().objectives, 0.5, 1.0), 0.3
@@ -86,6 +86,13 @@ def _player(dice: random.Random) -> GreedyAgent:
 
 def joined(lessons: Iterable[Lesson]) -> Lesson:
     return Lesson(*map(np.concatenate, zip(*lessons, strict=True)))
+
+
+def committee(lesson: Lesson, seed: int, steps: int = _STEPS) -> Floats:
+    """The mean of several fits, as one network. A search would seek out the quirks of any one."""
+    network = np.hstack([fitted(lesson, seed + number, steps) for number in range(_MEMBERS)])
+    network[-1] /= _MEMBERS
+    return network
 
 
 def fitted(lesson: Lesson, seed: int, steps: int = _STEPS) -> Floats:

@@ -36,6 +36,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   strikers, target    our units that attack from it at close quarters, and the last one's battle
 #   arrive              the enemy strength that could march in
 #   threat, likely      all that could attack it, and what would; `open_` is with our line walked through
+#   landing, by_sea     the enemy strength that could land there, and whether that is the greater threat
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   front               it is on the line that would shield us, which counts only if `rules.holding` is set
@@ -49,7 +50,7 @@ CELL = record(
     "hardship support enemy_turns landing hint influence",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
-    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn. `bulk` picks its table of voyages.

@@ -18,15 +18,16 @@ def stack_values(
         return empty, empty
     safe = cornered = real(cell.prize)
     if cell.threat > 0:
-        defender, at_stake = (held * cell.cover, worth, worth / count), cell.prize * rules.garrison
+        danger, share = (rules.invasion, rules.beachhead) if cell.by_sea else (rules.danger, rules.garrison)
+        defender, at_stake = (held * cell.cover, worth, worth / count), cell.prize * min(share, 1.0)
         for case in range(2):
             attack = real(cell.likely if case else cell.threat)
             theirs, ours, _, retreats, destroyed, _ = forecast(
                 rules, outcomes, (attack, attack, min(attack, rules.typical)), defender, 0, 0
             )
-            gain = rules.danger * (ours - rules.nerve * theirs) + (retreats + destroyed) * at_stake
+            gain = danger * (ours - rules.nerve * theirs) + (retreats + destroyed) * at_stake
             safe -= max(gain, 0.0) / 2
-            cornered -= max(gain + rules.danger * retreats * cell.trap * worth, 0.0) / 2
+            cornered -= max(gain + danger * retreats * cell.trap * worth, 0.0) / 2
     return safe, cornered
 
 

@@ -171,7 +171,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         if not (cell.threat > 0 or cell.open_threat > 0 or cell.prize > 0):
             continue
         room = _study(rules, cells, ground, here) if cell.threat > 0 else 0.0
-        if cell.landing > min(cell.threat, room):
+        cell.by_sea = cell.landing > min(cell.threat, room)
+        if cell.by_sea:
             cell.cover = _shore_cover(rules, ground, here)
         threat = max(min(cell.threat, room), cell.landing)
         likely = max(min(cell.likely, room), cell.landing * min(rules.surprise, 1.0))
