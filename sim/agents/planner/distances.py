@@ -1,6 +1,6 @@
 """How long marches take, over terrain alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from sim.paths.cellsets import unpack
 
 Cells = Sequence[int] | NDArray[np.integer[Any]]
 _MOST_KEPT = 12  # maps of turns
+_ROOM, _MOST_FIELDS = 4_000_000, 64  # numbers, and arrays of them
 
 
 def _neutral(state: Position, side: int) -> Layer | None:
@@ -71,31 +72,30 @@ def _to_goal(state: Position, closed: Layer | None, costs: int, goal: int) -> In
     return _ticks(state, closed, costs, [goal, *ways], True) if is_barred and ways else ticks
 
 
-class _Fields:
-    def __init__(self) -> None:
-        self.goals: list[int] = []
-        self.ticks = np.empty((0, 0, 0), np.float32)
-        self.filled: set[int] = set()
+def kept_by_size(state: Position, name: Hashable, numbers: int) -> Shelf:
+    """For answers that hold so many numbers for each cell: as many as fit in some megabytes, or the last."""
+    most = min(max(_ROOM // (max(numbers, 1) * len(state.control)), 1), _MOST_FIELDS)
+    return state.cached(TERRAIN, (name, most), Shelf, None, most)
 
 
 def goal_fields(
     state: Position, side: int, goals: list[int], classes: Iterable[int], closed: Layer | None = None
 ) -> NDArray[np.float32]:
-    """`[cost class, cell, goal]` ticks, filled for these classes. They are kept, as goals change little."""
+    """`[cost class, cell, goal]` ticks, filled for these classes. Do not modify them."""
     closed = _neutral(state, side) if closed is None else closed
-    key = ("goal fields", len(goals), None if closed is None else closed.tobytes())
-    kept, wanted = state.cached(TERRAIN, key, _Fields), set(classes)
-    if kept.goals != goals or not wanted <= kept.filled:
-        known = {
-            (each, goal): kept.ticks[each, :, slot]
-            for each in kept.filled
-            for slot, goal in enumerate(kept.goals)
-        }
-        wanted |= kept.filled
-        ticks = np.zeros((max(wanted, default=0) + 1, len(state.control), len(goals)), np.float32)
-        for each in wanted:
-            for slot, goal in enumerate(goals):
-                found = known.get((each, goal))
-                ticks[each, :, slot] = _to_goal(state, closed, each, goal) if found is None else found
-        kept.goals, kept.ticks, kept.filled = goals, ticks, wanted
-    return kept.ticks
+    shut, wanted = None if closed is None else closed.tobytes(), frozenset(classes)
+    kept = kept_by_size(state, "goal fields", len(goals) * (max(wanted, default=0) + 1))
+    return kept.answer((shut, wanted, *goals), _goal_fields, state, closed, shut, goals, wanted)
+
+
+def _goal_fields(
+    state: Position, closed: Layer | None, shut: bytes | None, goals: list[int], classes: frozenset[int]
+) -> NDArray[np.float32]:
+    """Goals come and go one by one, so the way to each is kept too."""
+    ways = state.cached(TERRAIN, "ways to goals", Shelf, None, max(_ROOM // len(state.control), _MOST_FIELDS))
+    ticks = np.zeros((max(classes, default=0) + 1, len(state.control), len(goals)), np.float32)
+    for each in classes if goals else ():
+        ticks[each].T[:] = [
+            ways.answer((shut, each, goal), _to_goal, state, closed, each, goal) for goal in goals
+        ]
+    return ticks

@@ -47,7 +47,7 @@ class Goals:
         self.detours: dict[int, Ints] = {}
         self.voyages = _NO_VOYAGES
         if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
-            self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self._by_land, stakes.friends)
+            self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self.cells, stakes.friends)
         self.walls = walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, goals, self.fields, self.voyages, lags)

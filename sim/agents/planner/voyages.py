@@ -1,51 +1,70 @@
 """How long it takes to get to goals by the rides that cross water."""
 
+from bisect import bisect_left
+from typing import NamedTuple
+
 import numpy as np
 
-from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.kernels.layout import FAR, Floats, Records
+from sim.agents.planner.distances import goal_fields, kept_by_size, turns_to_places
+from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import capacity_of, share_carried, usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import Ints, cost_class, hexes_where
+from sim.engine import cost_class, hexes_where
 from sim.rules.procedures import SpecialMove
 
 _LONGEST_WAIT = 1.5  # turns, for a place on a ship
+_PARTS = 5  # of a turn, to which a wait is rounded
 _CHANGES = 2
 
 
-def voyages(stakes: Stakes, by_land: Records, units: list[int]) -> tuple[Records, Ints]:
-    """`[bulk, cell, goal]` turns, for some `goal_fields`; and the bulk of each of some units of the side's.
+class _Crossing(NamedTuple):
+    """A ride, as far as the position bears on it. `starts` and `ends` are layers."""
+
+    heaviest: float
+    turns: float  # with the wait for a place
+    starts: bytes
+    ends: bytes
+
+
+def voyages(stakes: Stakes, goals: list[int], units: list[int]) -> tuple[Records, list[int]]:
+    """`[bulk, cell, goal]` turns, which are not to be modified; and the bulk of each of some units.
 
     A unit of a greater bulk is too strong for more of the rides. All are taken to march as the usual one.
     """
     state, usual = stakes.state, stakes.usual
     crossings = [
-        (_heaviest(stakes, move), *way)
+        _crossing(stakes, move)
         for move in usable_rides(state, stakes.side)
-        if move.start and move.ride and not move.ride.range and (way := _crossing(stakes, move))
+        if move.start and move.ride and not move.ride.range
     ]
-    limits = np.array(sorted({limit for limit, _, _ in crossings}))
-    bulks = limits.searchsorted(list(map(stakes.strength, units))).astype(np.int32)
-    ticks, pace = by_land[cost_class(state, usual)], max(state.units[usual].move_ticks, 1)
-    found = np.full((len(limits) + 1, *ticks.shape), FAR, np.float32)
-    for turns, least in zip(found, limits, strict=False):
-        ways = [(boarding, ends) for limit, boarding, ends in crossings if limit >= least]
-        for boarding, ends in ways * min(len(ways), _CHANGES):
-            onward = np.minimum(ticks[ends] / pace, turns[ends]).min(axis=0)
-            np.minimum(turns, np.add.outer(boarding, onward), out=turns)
-    return found, bulks
+    limits = sorted({each.heaviest for each in crossings})
+    key = stakes.side, state.neutral, state.profile[usual], state.units[usual].move_ticks, *crossings, *goals
+    kept = kept_by_size(state, "voyages", len(goals) * (len(limits) + 1))
+    turns = kept.answer(key, _voyages, stakes, goals, crossings, limits)
+    return turns, [bisect_left(limits, state.strength(unit)) for unit in units]
 
 
-def _heaviest(stakes: Stakes, move: SpecialMove) -> float:
-    return capacity_of(stakes, move) if move.counts == "strength" else np.inf
-
-
-def _crossing(stakes: Stakes, move: SpecialMove) -> tuple[Floats, Records] | None:
-    """The usual unit's turns from each cell to the end of a ride, and the cells where it may end."""
+def _crossing(stakes: Stakes, move: SpecialMove) -> _Crossing:
     state, side, words = stakes.state, stakes.side, stakes.state.profile[stakes.usual].words
     starts, ends = (hexes_where(state, side, tests, words) for tests in (move.start, move.end))
     starts = starts & state.terrain.where(move, words) & (state.controllers() == side)
-    if not (starts.any() and ends.any()):
-        return None
     waiting = min(stakes.weights.queueing / (share_carried(stakes, move) + 1e-9), _LONGEST_WAIT)
-    return turns_to_places(state, starts.nonzero()[0], stakes.usual) + (1 + waiting), ends.nonzero()[0]
+    heaviest = capacity_of(stakes, move) if move.counts == "strength" else np.inf
+    return _Crossing(heaviest, 1 + round(waiting * _PARTS) / _PARTS, starts.tobytes(), ends.tobytes())
+
+
+def _voyages(stakes: Stakes, goals: list[int], crossings: list[_Crossing], limits: list[float]) -> Records:
+    state, usual, legs = stakes.state, stakes.usual, []
+    costs, pace = cost_class(state, usual), max(state.units[usual].move_ticks, 1)
+    for heaviest, ride, *layers in crossings:
+        starts, ends = (np.frombuffer(each, bool).nonzero()[0] for each in layers)
+        if len(starts) and len(ends):
+            legs.append((heaviest, (turns_to_places(state, starts, usual) + ride).astype(np.float32), ends))
+    ticks = goal_fields(state, stakes.side, goals, [costs])[costs]
+    found = np.full((len(limits) + 1, *ticks.shape), FAR, np.float32)
+    for turns, least in zip(found, limits, strict=False):
+        usable = [(boarding, ends) for heaviest, boarding, ends in legs if heaviest >= least]
+        for boarding, ends in usable * min(len(usable), _CHANGES):
+            onward = np.minimum(ticks[ends] / pace, turns[ends]).min(axis=0)
+            np.minimum(turns, np.add.outer(boarding, onward), out=turns)
+    return found

@@ -71,15 +71,14 @@ class Approaches:
         sides = np.array([state.profile[unit].side for unit in units], int)
         classes = [cost_class(state, unit) for unit in units]
         paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
-        by_land = goal_fields(state, self._side, self._goals, classes)
-        marches = by_land[classes, cells] / paces[:, None]
+        marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
         for goal, ticks in self._detours.items():
             np.copyto(marches[:, self._goals.index(goal)], ticks[cells] / paces, where=sides == self._side)
         by_sea, wait = np.full(marches.shape, np.inf), np.array(waits, int)
         for side in set(sides.tolist()):
             stakes = Stakes(state, side, self._weights)
             if stakes.friends and self._goals and usable_rides(state, side):
-                turns, bulks = voyages(stakes, by_land, units)
+                turns, bulks = voyages(stakes, self._goals, units)
                 np.copyto(by_sea, turns[bulks, cells], where=(sides == side)[:, None])
         mights = np.array([might(state, unit) for unit in units])
         return Takers(units, cells, sides, mights, wait, marches + wait[:, None], by_sea + wait[:, None])
