@@ -35,7 +35,7 @@ def drafted(game):
 
 def front_of(game):
     drafting = drafted(game)
-    cells = drafting.draft.cells["front"].nonzero()[0] if drafting.rules[0]["holding"] else ()
+    cells = drafting.draft.cells["front"].nonzero()[0] if drafting.rules[0]["shielding"] else ()
     return sorted(map(position_of(game).label, cells))
 
 

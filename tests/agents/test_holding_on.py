@@ -1,11 +1,11 @@
-"""Small positions in which a side need only keep what it has."""
+"""Small positions in which one side need only keep what it has."""
 
 import pytest
 
-from tests.agents.playing import after
-from tests.positions import box, column, foot, lake, position, unit
+from tests.agents.playing import after, wins
+from tests.positions import box, column, foot, lake, position
 
-SUNS, MOSCOW = "war-of-the-suns", "battle-for-moscow"
+SUNS, WAR, MOSCOW = "war-of-the-suns", "world-at-war", "battle-for-moscow"
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
 
 
@@ -13,22 +13,41 @@ def places(game):
     return sorted(each.at for each in game.units.values() if each.side == "red")
 
 
-def river_line():
-    def corps(id, at, nation):
-        return unit(id, "infantry", None, at, strength=4, reduced=2, traits=[nation])
+def river_line(rules, ours, theirs, holder, home):
+    """Seven units a side. The `holder` has the west bank, and the other may have a `home` worth a point."""
 
-    units = [corps(f"r{n}", at, "german") for n, at in enumerate(column(1, 7, 5))]
-    units += [corps(f"b{n}", at, "soviet") for n, at in enumerate(column(1, 7, 11))]
+    def corps(id, at, nation):
+        extra = {"reduced": 2, "traits": [nation]} if rules == MOSCOW else {}
+        return foot(id, "4-4", at, **extra)
+
+    units = [corps(f"r{n}", at, "german") for n, at in enumerate(column(1, 7, ours))]
+    units += [corps(f"b{n}", at, "soviet") for n, at in enumerate(column(1, 7, theirs))]
     river = [f"05{row:02d}-06{far:02d}" for row in range(1, 8) for far in (row - 1, row) if far]
+    other = "blue" if holder == "red" else "red"
+    objectives = {"0202": 3, "0206": 3, "0104": 3} | dict.fromkeys(home, 1)
     return position(
-        MOSCOW, (11, 7), units, hexsides={"river": river}, control={"red": box(1, 5, 1, 7)}, turns=6,
-        victory={"objectives": {"0202": 3, "0206": 3, "0104": 3}, "bonus": {"blue": 7}},
+        rules, (13, 7), units, hexsides={"river" if rules == MOSCOW else "small-river": river}, turns=6,
+        control={holder: box(1, 5, 1, 7), other: home},
+        victory={"objectives": objectives, "bonus": {other: 7}},
     )  # fmt: skip
 
 
 @both
-def test_it_stays_behind_its_river_when_it_holds_every_objective_and_is_no_stronger(agent):
-    assert max(places(after(1, river_line(), agent))) < "0600"
+@pytest.mark.parametrize("home", [[], ["1304"]])
+def test_it_stays_behind_its_river_when_it_is_ahead_and_no_stronger(agent, home):
+    assert max(places(after(1, river_line(MOSCOW, 5, 11, "red", home), agent))) < "0600"
+
+
+@pytest.mark.parametrize("home", [[], ["1304"]])
+def test_a_side_that_is_behind_masses_to_force_the_river(home):
+    wins(river_line(SUNS, 11, 5, "blue", home), "greedy")
+
+
+def test_a_strong_unit_does_not_let_the_enemy_walk_round_it_to_a_weak_garrison():
+    units = [foot("r1", "8-4", "0404"), foot("r2", "1-0", "0504"), foot("b1", "6-3", "1104")]
+    victory = {"objectives": {"0504": 5}, "bonus": {"blue": 1}}
+    game = position(WAR, (15, 7), units, control={"red": box(1, 7, 1, 7)}, turns=6, victory=victory, seed=0)
+    wins(game, "greedy", against="greedy")
 
 
 def town_and_two_raiders():

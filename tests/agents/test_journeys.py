@@ -2,8 +2,16 @@
 
 import pytest
 
+import sim
+from sim.agents.planner.agent import GreedyAgent
+from sim.agents.planner.kernels.layout import FAR
+from sim.agents.planner.plans import improve_moves, movers_of
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.voyages import voyages
+from sim.agents.planner.weights import Weights
+from sim.game.questions import position_of
 from tests.agents.playing import wins
-from tests.positions import box, chain, column, foot, position
+from tests.positions import box, chain, column, foot, play_until, position
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
 SHIPS = {"red": {"destroyers": 6}}
@@ -91,3 +99,64 @@ def test_a_stack_that_it_cannot_shift_does_not_make_it_forget_the_way_by_sea():
         side=SHIPS, turns=4, victory={"objectives": {"0107": 9}},
     )  # fmt: skip
     wins(game, "greedy")
+
+
+def to_win(cell):
+    return {"objectives": {cell: 5}, "bonus": {"blue": 1}}
+
+
+def test_it_redeploys_from_an_objective_symbol_rather_than_walk_off_it():
+    game = position(
+        WAR, (30, 7), [foot("r1", "6-3", "0504"), foot("b1", "1-0", "3007")], hexes={"objective": ["0504"]},
+        control={"red": box(1, 26, 1, 7)}, victory=to_win("2804"),
+    )  # fmt: skip
+    wins(game, "greedy")
+
+
+def by_rail(row, units, **parts):
+    """The line runs the length of the map, and the objective is near its far end."""
+    railroad, side = {"railroad": ["-".join(box(1, 40, row, row))]}, {"red": {"rail_capacity": 1}}
+    return position(SUNS, (40, 9), units, hexsides=railroad, side=side, victory=to_win("3803"), **parts)
+
+
+def test_a_unit_that_is_faster_than_the_rest_still_takes_the_train():
+    units = [foot("r1", "4-4", "0203"), foot("r2", "4-3", "0209"), foot("r3", "4-3", "0209")]
+    wins(by_rail(3, [*units, foot("b1", "1-0", "2009")], turns=1), "greedy")
+
+
+def test_it_walks_to_a_railroad_that_runs_into_empty_enemy_country():
+    units = [foot("r1", "4-4", "0208"), foot("b1", "1-0", "4009")]
+    wins(by_rail(2, units, control={"blue": box(21, 40, 1, 9)}, turns=4), "greedy")
+
+
+def test_it_marches_a_whole_turn_to_the_railroad_with_just_time_to_ride():
+    wins(by_rail(3, [foot("r1", "4-4", "0407"), foot("b1", "1-0", "0109")], turns=2), "greedy")
+
+
+def test_the_first_unit_in_the_queue_sails_though_the_rest_would_be_too_late():
+    units = [foot(f"r{n}", "4-4", at) for n, at in enumerate(["0104", "0103", "0105", "0102", "0106"], 1)]
+    game = position(
+        SUNS, (22, 7), [*units, foot("b1", "1-0", "2207")], side={"red": {"sea_capacity": 1}}, turns=3,
+        hexes={"sea": box(5, 11, 1, 7), "port": ["0404", "1204"]},
+        control={"red": [*box(1, 4, 1, 7), "1204"]}, victory=to_win("1604"),
+    )  # fmt: skip
+    wins(game, "greedy")
+
+
+def test_a_unit_too_strong_for_the_transports_has_no_way_off_an_island_with_no_port():
+    state = position_of(sim.load("new-guinea-1942"))
+    island, port, goal = map(state.scenario.board.cell, ["Woodlark", "Cairns", "Lae"])
+    units = [state.index["21-bde"], state.index["1-marine"]]
+    turns, (light, heavy) = voyages(Stakes(state, 1, Weights()), [goal], units)
+    assert turns[light, port, 0] == turns[heavy, port, 0] < turns[light, island, 0] < FAR
+    assert turns[heavy, island, 0] == FAR
+
+
+def test_a_garrison_counts_its_cover_against_a_landing():
+    game = sim.load("new-guinea-1942")
+    play_until(game, "movement", "allies")
+    state = position_of(game)
+    cell = (
+        GreedyAgent().draft(state, movers_of(state), improve_moves, set()).cells[game.board.cell("Woodlark")]
+    )
+    assert cell["by_sea"] and cell["cover"] == 3  # doubled, as anywhere, and once more for an island

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.agents.playing import wins
-from tests.positions import foot, position
+from tests.positions import box, foot, position
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -16,15 +16,12 @@ def test_it_does_not_miss_the_only_objective_to_kill_a_unit_that_scores_nothing(
     wins(position(SUNS, (15, 7), units, turns=3, victory=victory), agent)
 
 
-def four_corners():
-    units = [foot(f"r{n}", "4-4", at) for n, at in enumerate(["0808", "0807", "0809", "0708"], 1)]
-    victory = {"objectives": {"0101": 10, "1501": 2, "0114": 2, "1514": 2}, "bonus": {"blue": 15.5}}
-    return position(WAR, (15, 15), [*units, foot("b1", "1-0", "0815")], turns=4, victory=victory)
-
-
 @both
-def test_it_sends_one_unit_to_each_empty_objective_though_one_is_worth_far_more(agent):
-    wins(four_corners(), agent)
+@pytest.mark.parametrize(("ours", "theirs"), [("4-4", "1-0"), ("2-4", "6-0")])
+def test_it_sends_one_unit_to_each_empty_objective_though_one_is_worth_far_more(agent, ours, theirs):
+    units = [foot(f"r{n}", ours, at) for n, at in enumerate(["0808", "0807", "0809", "0708"], 1)]
+    victory = {"objectives": {"0101": 10, "1501": 2, "0114": 2, "1514": 2}, "bonus": {"blue": 15.5}}
+    wins(position(WAR, (15, 15), [*units, foot("b1", theirs, "0815")], turns=4, victory=victory), agent)
 
 
 def held_and_empty():
@@ -38,12 +35,35 @@ def test_the_strong_unit_goes_for_the_held_objective_and_the_weak_one_for_the_em
     wins(held_and_empty(), agent)
 
 
-def near_and_far():
-    units = [foot("r1", "4-6", "0703"), foot("r2", "4-2", "0803")]
+@both
+@pytest.mark.parametrize(
+    ("fast", "slow", "enemies"), [("4-6", "4-2", []), ("2-6", "8-2", [foot("b1", "1-0", "1501")])]
+)
+def test_the_fast_unit_leaves_the_near_objective_to_the_slow_one(agent, fast, slow, enemies):
+    units = [foot("r1", fast, "0703"), foot("r2", slow, "0803"), *enemies]
     victory = {"objectives": {"0303": 5, "2303": 5}, "bonus": {"blue": 9}}
-    return position(SUNS, (25, 5), units, turns=3, victory=victory)
+    wins(position(WAR, (25, 5), units, turns=3, victory=victory), agent)
 
 
 @both
-def test_the_fast_unit_leaves_the_near_objective_to_the_slow_one(agent):
-    wins(near_and_far(), agent)
+def test_a_reinforcement_enters_on_the_side_of_a_weakly_held_objective(agent):
+    units = [foot("r1", "8-4", "entry", arrives=2), foot("b1", "1-0", "1704"), foot("b2", "1-0", "0304")]
+    victory = {"objectives": {"1704": 5}, "bonus": {"blue": 1}}
+    wins(position(SUNS, (21, 7), units, regions={"entry": ["0104", "2104"]}, turns=3, victory=victory), agent)
+
+
+@both
+def test_a_reinforcement_enters_on_the_island_that_has_the_empty_objective(agent):
+    game = position(
+        SUNS, (16, 7), [foot("r1", "8-4", "entry", arrives=2), foot("b1", "1-0", "0204")],
+        hexes={"sea": box(5, 11, 1, 7)}, regions={"entry": ["0404", "1601"]},
+        victory={"objectives": {"1304": 5}, "bonus": {"blue": 1}},
+    )  # fmt: skip
+    wins(game, agent)
+
+
+def test_it_stands_on_the_hex_by_which_a_strong_enemy_would_enter():
+    units = [foot("r1", "2-4", "0503"), foot("b1", "12-4", "0903", arrives=2), foot("b2", "1-0", "0101")]
+    victory = {"objectives": {"0503": 5}, "bonus": {"blue": 1}}
+    game = position(WAR, (9, 5), units, control={"red": ["0503"]}, turns=6, victory=victory)
+    wins(game, "greedy", against="greedy")

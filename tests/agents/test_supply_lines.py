@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.agents.playing import after, events
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.weights import Weights
+from sim.game.questions import position_of
+from tests.agents.playing import after, events, played
 from tests.positions import box, foot, lake, position
 
 WAR = "world-at-war"
@@ -49,3 +52,26 @@ def far_neck():
 @both
 def test_it_marches_two_turns_to_cut_the_only_line_of_an_enemy_that_it_cannot_attack(agent):
     assert "b1" not in after(5, far_neck(), agent).units
+
+
+def test_it_besieges_the_objective_however_many_other_stacks_the_enemy_has():
+    units = [foot(f"b{n}", "9-0", at) for n, at in enumerate(["0101", "0109", "0201", "1705"], 1)]
+    game = position(
+        WAR, (19, 9), [foot("r1", "3-3", "1203"), *units], hexes=lake(8, 9, "0805"), turns=8,
+        control={"blue": box(1, 19, 1, 9)}, supply={"blue": {"unlimited": box(1, 2, 1, 9)}},
+        victory={"objectives": {"1705": 5}, "losses": 1},
+    )  # fmt: skip
+    assert "b4" not in played(game, "greedy").units
+
+
+def test_an_enemy_source_is_a_prize_only_if_it_is_the_only_one():
+    def prizes(*sources):
+        units, supply = (
+            [foot("r1", "4-4", "0101"), foot("b1", "4-4", "0505")],
+            {"blue": {"unlimited": [*sources]}},
+        )
+        state = position_of(position(WAR, (9, 9), units, supply=supply))
+        return [state.label(cell) for cell in Stakes(state, 0, Weights()).prize.nonzero()[0].tolist()]
+
+    assert prizes("0901") == ["0901"]
+    assert prizes("0901", "0909") == []

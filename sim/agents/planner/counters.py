@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.agents.planner.kernels.layout import NONE, UNIT, Records
+from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.terms import fighters_of
 from sim.engine import RULES, TERRAIN, Position, cost_class, may_pass
 from sim.rules.facts import UNSUPPLIED, Situation
@@ -49,7 +49,8 @@ def _record(state: Position, unit: int) -> bytes:
     row["worth"] = worth = max(attack, (attack + defense) / 2)
     is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
-    row["speed"], row["size"], row["zone"] = 1 / max(counter.move_ticks, 1), profile.size, profile.zone_class
+    row["speed"] = 1 / counter.move_ticks if counter.move_ticks else FAR
+    row["size"], row["zone"] = profile.size, profile.zone_class
     row["costs"], row["fighter"] = cost_class(state, unit), fighters_of(state).number(profile)
     row["takes"], row["needs_supply"] = profile.takes_control, profile.needs_supply
     row["exploits"], row["afloat"] = (

@@ -184,7 +184,7 @@ class Drafting:
         if self.surveyed:
             survey(self.draft, self.ground, 0)
             to_front = choose_front(self.stakes, self.draft, self.ground)
-            fix_scores(self.draft, self.goals.records, self.goals.fields, self.goals.voyages, to_front)
+            fix_scores(self.draft, self.goals.ways, to_front)
             if countings(state):
                 score_standing(self.stakes, self.units, self.draft.options)
             self.look_again()

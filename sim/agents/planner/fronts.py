@@ -17,7 +17,7 @@ _NO_FRONT = np.empty(0)
 
 
 def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
-    """Mark its cells, and set `rules.holding`. Returns the commonest unit's turns to it, by cell."""
+    """Mark its cells, and set `rules.shielding`. Returns the commonest unit's turns to it, by cell."""
     state, rules, ours = stakes.state, draft.rules[0], len(stakes.friends)
     if not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
         return _NO_FRONT
@@ -33,7 +33,7 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     mobile = sum([state.units[unit].move_ticks > 0 for unit in stakes.friends])
     if not 0 < len(cells) <= mobile * (_STRETCH * frontage if ours >= _LEAST_UNITS else 1):
         return _NO_FRONT
-    rules["holding"] = need * shielded
+    rules["shielding"] = need * shielded
     rules["raid"] *= 1 - _SHELTER * need * shielded * stakes.is_holding
     rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage
     return turns_from(state, cells, usual, reverse=True)
@@ -43,11 +43,11 @@ def _need(stakes: Stakes, ours: float, theirs: float) -> float:
     """From 0 to 1. A line thins an army out, so it is for a side that is weaker or is holding on, with
     ground worth the risk.
 
-    A few units form one only if they are outnumbered, and have nothing left to take.
+    A few units form one only if they are outnumbered, and have little left to take.
     """
     weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
     if len(stakes.friends) < _LEAST_UNITS:
-        weakness = len(stakes.friends) < len(stakes.enemies) and stakes.holds_all
+        weakness = len(stakes.friends) < len(stakes.enemies) and stakes.holds_nearly_all
     elif stakes.is_holding:
         weakness = 1.0
     if weakness <= 0:

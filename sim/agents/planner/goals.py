@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.journeys import with_rides
-from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records
+from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.voyages import voyages
@@ -22,7 +22,7 @@ _NO_VOYAGES = np.empty((0, 0, 0), np.float32)
 
 
 class Goals:
-    """`fields` and `voyages` are the ways to them, and `lags` the turns from each unit of ours to its goal.
+    """`lags` are the turns from each unit of ours to its goal.
 
     `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls.
     """
@@ -50,10 +50,14 @@ class Goals:
             self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self.cells, stakes.friends)
         self.walls = walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
-            share_out(rules, cells, units, goals, self.fields, self.voyages, lags)
+            share_out(rules, cells, units, self.ways, lags)
             if not (walls and self._go_round(walls, set(units["goal"].tolist()) - {NONE})):
                 break
         self.lags: list[float] = lags.tolist()
+
+    @property
+    def ways(self) -> Ways:
+        return Ways(self.records, self._by_land, self.fields, self.voyages)
 
     @property
     def is_blocked(self) -> bool:

@@ -7,6 +7,7 @@ from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Ints, Position, cost_class, hexes_where, line_words, of_others
+from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -23,13 +24,20 @@ def with_rides(stakes: Stakes, fields: Records) -> Records:
     """For some `goal_fields`, which are left as they are."""
     state = stakes.state
     moves = [move for move in usable_rides(state, stakes.side) if fields.size and _is_ample(stakes, move)]
-    if not (lines := [line for move in moves for line in _open_lines(stakes, move)]):
+    lines = [
+        line
+        for move in moves
+        for line in (_from_hubs(stakes, move, fields) if move.either else _open_lines(stakes, move))
+    ]
+    if not lines:
         return fields
     unit, fields = stakes.usual, fields.copy()
     profile, pace = state.profile[unit], max(state.units[unit].move_ticks, 1)
-    field = fields[cost_class(state, unit)]
+    field, wait = fields[cost_class(state, unit)], _WAITING * stakes.patience
     for starts, ends in lines * min(len(lines), _CHANGES):
-        ticks = state.cached(TERRAIN, ("by stations", profile, pace, *starts), _ticks_by, state, starts, unit)
+        ticks = state.cached(
+            TERRAIN, ("by stations", profile, pace, wait, *starts), _ticks_by, state, starts, unit, wait
+        )
         np.minimum(field, ticks + field.take(ends, axis=0).min(axis=0), out=field)
     return fields
 
@@ -43,14 +51,26 @@ def _open_lines(stakes: Stakes, move: SpecialMove) -> list[_Line]:
     if not (lines := state.cached(TERRAIN, ("lines", move.id, profile), _lines, state, move, profile)):
         return []
     is_start, is_end = (hexes_where(state, side, each, profile.words) for each in (move.start, move.end))
-    is_held = of_others(state.holding_sides(), side)
+    is_held = is_cut = of_others(state.holding_sides(), side)
+    if move.ride and {"uncontrolled", "enemy-control"} & {*move.ride.avoid}:
+        is_cut = is_held | of_others(state.controllers(), side)
     for starts, ends in lines:
-        if not move.start and (is_held | of_others(state.controllers(), side))[starts].any():
+        if not move.start and is_cut[starts].any():
             continue
         starts = [cell for cell in starts if is_start[cell] or state.control[cell] == NOBODY]
         if starts and len(ends := ends[is_end[ends] & ~is_held[ends]]):
             found.append((starts, ends))
     return found
+
+
+def _from_hubs(stakes: Stakes, move: SpecialMove, fields: Records) -> list[_Line]:
+    """A ride that needs a hub at one end goes from those that we hold to anywhere in our country."""
+    state, unit = stakes.state, stakes.usual
+    words, is_ours = state.profile[unit].words, state.controllers() == stakes.side
+    is_open = is_ours & state.terrain.where(move, words)
+    hubs = (is_open & hexes_where(state, stakes.side, move.either, words)).nonzero()[0].tolist()
+    is_one_land = hubs and fields[cost_class(state, unit), hubs].max() < UNREACHED
+    return [(hubs, is_open.nonzero()[0].astype(np.int32))] if is_one_land else []
 
 
 def _lines(state: Position, move: SpecialMove, profile: Profile) -> list[_Line]:
@@ -72,19 +92,22 @@ def _lines(state: Position, move: SpecialMove, profile: Profile) -> list[_Line]:
     return []
 
 
-def _ticks_by(state: Position, stations: list[int], unit: int) -> Records:
+def _ticks_by(state: Position, stations: list[int], unit: int, wait: float) -> Records:
     """`[cell, 1]`: to the nearest of them, and a turn's ride on."""
     turns, pace = turns_from(state, stations, unit, reverse=True), max(state.units[unit].move_ticks, 1)
-    ticks = np.where(turns < FAR, (turns + _WAITING * (turns > 0) + 1) * pace, 1e12)
+    ticks = np.where(turns < FAR, (turns + wait * (turns > 0) + 1) * pace, 1e12)
     return ticks.astype(np.float32)[:, None]
 
 
 def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
-    """Of rides with no stations, only one that keeps to a track is judged: others go where control allows.
+    """Of rides with no stations or hubs, only one that keeps to a track is judged.
 
     Landings must have room for the whole army, reinforcements too, or it would be put ashore piecemeal.
     """
-    if not (move.start or (move.ride and move.ride.steps and not move.either)):
+    if move.either:
+        quota = min([each.limit for each in move.quotas], default=np.inf)
+        return bool(min(share_carried(stakes, move), quota / len(stakes.friends)) >= _AMPLE)
+    if not (move.start or (move.ride and move.ride.steps)):
         return False
     if move.assault_status:
         return share_carried(stakes, move) >= 1 + stakes.coming / (stakes.might or 1)

@@ -19,6 +19,7 @@ from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
 TRACES = 16
+_BOLDNESS = 1.6  # for a side that would lose by standing still
 
 
 class Order(NamedTuple):
@@ -68,6 +69,10 @@ def improve_moves(drafting: Drafting) -> None:
         plan_attacks(draft, 0.0, notes)
         if not number:
             cut_and_mend(draft, drafting.ground, drafting.lines, TRACES, 0.0, notes, np.empty(MOST_ATTACKERS))
+    if not draft.battles["count"].any() and drafting.stakes.must_attack:
+        draft.rules["caution"] /= _BOLDNESS
+        draft.rules["ground"] *= _BOLDNESS
+        plan_attacks(draft, 0.0, notes)
     spare_reliefs(draft)
 
 

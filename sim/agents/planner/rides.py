@@ -183,8 +183,11 @@ def ride_options(
 def _chosen_rides(
     stakes: Stakes, lags: dict[int, float], ways: list[tuple[int, int]], banned: Banned
 ) -> set[tuple[int, int]]:
-    """Of some units and their moves, a few more for each move than it can carry."""
-    state, chosen = stakes.state, set()
+    """Of some units and their moves, a few more for each move than it can carry.
+
+    A lag counts a ride as a turn of the usual unit's marching, which is less than a turn for a faster one.
+    """
+    state, chosen, pace = stakes.state, set(), max(stakes.state.units[stakes.usual].move_ticks, 1)
     riders: dict[int, dict[int, float]] = {}
     for unit, by in ways:
         riders.setdefault(by, {})[unit] = -stakes.strength(unit) * min(lags[unit], 4)
@@ -195,7 +198,9 @@ def _chosen_rides(
         able = [
             (unit, by)
             for unit in sorted(needs, key=needs.__getitem__)
-            if lags[unit] >= least and (unit, move.id) not in banned and _load(stakes, unit, move) <= room
+            if lags[unit] * max(state.units[unit].move_ticks / pace, 1) >= least
+            and (unit, move.id) not in banned
+            and _load(stakes, unit, move) <= room
         ]
         chosen.update(able[: ceil(min(room + _SPARE_RIDERS, _MOST_RIDERS))])
     return chosen

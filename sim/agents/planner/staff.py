@@ -35,6 +35,7 @@ _USE = 0.5  # of its strength, or of a prize that it guards: what a unit is wort
 _CHIEF = 0.4  # of the greatest prize
 _WORTH_A_MOVE = 0.2  # the fall in peril for which a based unit changes its base
 _PICKINGS, _MOST_PICKINGS = 6.0, 8  # turns from the front that a typical unit's worth of them makes up for
+_FAR_OFF = 4  # turns, beyond which one site is as bad as another
 _WORTH_A_WAR = 0.25  # typical units
 
 
@@ -51,9 +52,11 @@ def placement(stakes: Stakes) -> Action | None:
 
 
 def _pickings(stakes: Stakes, unit: int, cells: list[int]) -> Floats:
-    """From each cell, the best empty prize that a unit could get to in time, and sooner than any friend."""
+    """From each cell, the best prize that a unit could take alone in time, and sooner than any friend."""
     state, side = stakes.state, stakes.side
-    wanted = np.flatnonzero((stakes.prize > 0) & (stakes.control != side) & (state.holding_sides() < 0))
+    most = stakes.strength(unit) / stakes.weights.superiority
+    prizes = np.flatnonzero((stakes.prize > 0) & (stakes.control != side)).tolist()
+    wanted = np.array([cell for cell in prizes if sum(map(state.defense, state.holders(cell))) <= most], int)
     found, others = np.zeros(len(cells)), [state.at[friend] for friend in stakes.friends]
     ours, theirs = (turns_from(state, each, unit)[wanted] for each in (cells, others))
     for prize in wanted[(ours < theirs) & (ours <= stakes.turns_left + 1)][:_MOST_PICKINGS].tolist():
@@ -71,11 +74,12 @@ def _site_values(stakes: Stakes, cells: list[int]) -> Floats:
             return np.zeros(len(cells))
         return -turns_from(state, wanted, stakes.usual, reverse=True)[cells]
     turns = turns_from(state, [state.at[u] for u in stakes.enemies], commonest(state, stakes.enemies))[cells]
+    turns = np.minimum(turns, _FAR_OFF)
     empty = np.array([state.load[cell] == 0 for cell in cells])
     value: Floats = stakes.prize[cells] * empty / stakes.typical / (1 + turns * turns) - np.abs(turns - 0.5)
     if stakes.friends and stakes.prize.any():
         chief = np.flatnonzero(stakes.prize >= _CHIEF * stakes.prize.max())
-        value -= np.minimum(turns_to_places(state, chief, stakes.usual)[cells], 4)
+        value -= np.minimum(turns_to_places(state, chief, stakes.usual)[cells], _FAR_OFF)
     return value
 
 

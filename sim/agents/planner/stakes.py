@@ -15,7 +15,9 @@ from sim.engine import ANYTHING, BASES, TERRAIN, Position
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
-_MATCHED = 1.3  # times the enemy's strength
+_NEARLY_ALL = 0.9  # of the objectives' points
+_FEW = 4  # units
+_MATCHED = 1.4  # times the enemy's strength
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -29,6 +31,9 @@ class Stakes(Armies):
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
+        self.patience = (
+            self.future**2
+        )  # the share of a ride's usual wait that counts: the first need not wait
 
     @cached_property
     def weights(self) -> Weights:
@@ -36,13 +41,13 @@ class Stakes(Armies):
 
     @cached_property
     def is_holding(self) -> bool:
-        """Whether the side is winning, with nothing left to take, against an enemy that it cannot hunt down.
+        """Whether the side is winning, with little left to take, against an enemy that it cannot hunt down.
 
         Where contact compels battle, it is still better to strike first.
         """
         state = self.state
         if (
-            not (self.enemy_replies and self._ranked() and self.holds_all)
+            not (self.enemy_replies and self._ranked() and self.holds_nearly_all)
             or state.scenario.rules.data.combat.compulsory
         ):
             return False
@@ -74,6 +79,13 @@ class Stakes(Armies):
         return self._lead()
 
     @property
+    def must_attack(self) -> bool:
+        """Whether it is behind on points, and has no reinforcements to wait for."""
+        return (
+            not self.holds_nearly_all and points_decide(self.state) and self._lead() <= 0 and not self.coming
+        )
+
+    @property
     def is_desperate(self) -> bool:
         """Whether it has a `last_lead`, and that would not win."""
         return (lead := self.last_lead) is not None and lead <= 0
@@ -92,8 +104,9 @@ class Stakes(Armies):
         return sum([points for points, _ in self._held()]) / self.points_per_strength
 
     @property
-    def holds_all(self) -> bool:
-        return len(self._held()) == len(self._ranked())
+    def holds_nearly_all(self) -> bool:
+        held, whole = (sum([points for points, _ in each]) for each in (self._held(), self._ranked()))
+        return held >= _NEARLY_ALL * whole
 
     @property
     def chief(self) -> int:
@@ -106,7 +119,8 @@ class Stakes(Armies):
         """The share of its points that holding a hex is worth now, while there is time to take it back."""
         victory = self.state.scenario.victory
         waiting = 0.0 if victory.sudden or any(win.sudden for win in victory.wins) else self.future
-        return min(self.weights.objectives, 1.0) * waiting + 1 - waiting
+        helplessness = max(_FEW / max(len(self.friends), 1), 1.0) ** 2  # a few units can take little back
+        return min(self.weights.objectives * helplessness, 1.0) * waiting + 1 - waiting
 
     @cached_property
     def prize(self) -> Floats:
@@ -115,14 +129,7 @@ class Stakes(Armies):
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
         state, weights = self.state, self.weights
-        key = (
-            self.side,
-            state.turn,
-            weights.objectives,
-            weights.strongpoints,
-            weights.sources,
-            weights.entries,
-        )
+        key = self.side, state.turn, self.urgency, weights.strongpoints, weights.sources, weights.entries
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
         prize = kept.answer(key, self._fixed_prizes)
         if state.scenario.rules.data.basing:

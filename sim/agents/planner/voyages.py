@@ -18,7 +18,7 @@ _CHANGES = 2
 
 
 class _Crossing(NamedTuple):
-    """A ride, as far as the position bears on it. `starts` and `ends` are layers."""
+    """A ride, with all that the position and the weights bear on. `starts` and `ends` are layers."""
 
     heaviest: float
     turns: float  # with the wait for a place
@@ -50,7 +50,9 @@ def _crossing(stakes: Stakes, move: SpecialMove) -> _Crossing:
     starts = starts & state.terrain.where(move, words) & (state.controllers() == side)
     waiting = min(stakes.weights.queueing / (share_carried(stakes, move) + 1e-9), _LONGEST_WAIT)
     heaviest = capacity_of(stakes, move) if move.counts == "strength" else np.inf
-    return _Crossing(heaviest, 1 + round(waiting * _PARTS) / _PARTS, starts.tobytes(), ends.tobytes())
+    return _Crossing(
+        heaviest, 1 + round(waiting * stakes.patience * _PARTS) / _PARTS, starts.tobytes(), ends.tobytes()
+    )
 
 
 def _voyages(stakes: Stakes, goals: list[int], crossings: list[_Crossing], limits: list[float]) -> Records:

@@ -6,10 +6,16 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
-_HOLDING = {  # factors, set by hand from games of defense in several rulesets
-    "objectives": 6.0, "ground": 0.2, "caution": 1.5, "contact": 0.0, "trust": 4.5, "pace": 0.6,
-    "defense": 0.35, "forward": 0.45, "front": 3.0, "rally": 6.0, "depth": 2.0,
-}  # fmt: skip
+_HOLDING = {
+    "objectives": 2,
+    "ground": 0.25,
+    "contact": 2.5,
+    "forward": 0.15,
+    "front": 4,
+    "rally": 3,
+    "depth": 2,
+}
+"""What some weights are multiplied by. These are set by hand, from games of defense in several rulesets."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def nearness(turns: Floats) -> Floats:
 
 
 class Takers(NamedTuple):
-    """A reinforcement is counted at its first entry hex, after it `waits` some turns, unless it is shut out.
+    """A reinforcement is counted at its first open entry hex, after it `waits` some turns.
 
     `marches` and `voyages` are `[unit, goal]` of turns from now.
     """
@@ -63,10 +63,10 @@ class Approaches:
         cells, waits = [state.at[unit] for unit in units], [0] * len(units)
         for unit in state.waiting if with_reinforcements else ():
             entry, profile = state.scenario.deployments[unit], state.profile[unit]
-            is_shut_out = all(state.enemy_holds(cell, profile.side) for cell in entry.cells)
-            if profile.takes_control and not is_shut_out and (entry.arrives or 0) <= state.scenario.turns:
+            door = next((cell for cell in entry.cells if not state.enemy_holds(cell, profile.side)), None)
+            if profile.takes_control and door is not None and (entry.arrives or 0) <= state.scenario.turns:
                 units.append(unit)
-                cells.append(entry.cells[0])
+                cells.append(door)
                 waits.append(max((entry.arrives or 0) - state.turn - (profile.side < state.phasing), 0))
         sides = np.array([state.profile[unit].side for unit in units], int)
         classes = [cost_class(state, unit) for unit in units]

@@ -88,9 +88,9 @@ def joined(lessons: Iterable[Lesson]) -> Lesson:
     return Lesson(*map(np.concatenate, zip(*lessons, strict=True)))
 
 
-def committee(lesson: Lesson, seed: int, steps: int = _STEPS) -> Floats:
+def committee(lesson: Lesson, seed: int) -> Floats:
     """The mean of several fits, as one network. A search would seek out the quirks of any one."""
-    network = np.hstack([fitted(lesson, seed + number, steps) for number in range(_MEMBERS)])
+    network = np.hstack([fitted(lesson, seed + number) for number in range(_MEMBERS)])
     network[-1] /= _MEMBERS
     return network
 

@@ -39,7 +39,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   landing, by_sea     the enemy strength that could land there, and whether that is the greater threat
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
-#   front               it is on the line that would shield us, which counts only if `rules.holding` is set
+#   front               it is on the line that would shield us, which counts only if `rules.shielding` is set
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
@@ -86,12 +86,12 @@ LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_rel
 # One that `is_walled` is in or behind a stack that we cannot shift.
 # Of its `takers`, some may each be `enough` to take it alone.
 GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough", u1="is_walled")
-# `holding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
+# `shielding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
-    + " typical future turns_left starving hampered hampered_attack promise holding manning "
+    + " typical future turns_left starving hampered hampered_attack promise shielding manning "
     "enemy_moves urgency",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter their_lander "
@@ -125,6 +125,18 @@ class Ground(NamedTuple):
     zones: Records  # [class, cell]
     terms: Records  # [attacker, defender, kind of step]
     scratch: Records  # [7, cell]
+
+
+class Ways(NamedTuple):
+    """`[cost class, cell, goal]` ticks over the `terrain` alone, and in `fields` with our rides and detours.
+
+    `voyages` are our `[bulk, cell, goal]` turns by sea.
+    """
+
+    goals: Records
+    terrain: Records
+    fields: Records
+    voyages: Records
 
 
 class Lines(NamedTuple):
@@ -162,4 +174,5 @@ GROUND = tuple_type(
     array_type("i4", 2),
 )
 LINES = tuple_type(Lines, array_type(LEG), array_type("u1", 2), array_type("u1", 3), array_type("i4", 2))
-RULE_ROWS, CELLS, UNITS, GOALS, OUTCOMES = *map(array_type, (RULES, CELL, UNIT, GOAL)), array_type(OUTCOME, 3)
+WAYS = tuple_type(Ways, array_type(GOAL), *[array_type("f4", 3)] * 3)
+RULE_ROWS, CELLS, UNITS, OUTCOMES = *map(array_type, (RULES, CELL, UNIT)), array_type(OUTCOME, 3)

@@ -1,8 +1,8 @@
 """What each place is worth to a unit, whatever the others do: for its goal, the front and the ground."""
 
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
-from sim.agents.planner.kernels.layout import DRAFT, FAR, GOALS, NONE, OURS, Draft, Records
-from sim.agents.planner.kernels.sharing import FIELDS, Ways, nearness, turns_to
+from sim.agents.planner.kernels.layout import DRAFT, FAR, NONE, OURS, WAYS, Draft, Records, Ways
+from sim.agents.planner.kernels.sharing import nearness, turns_to
 from sim.paths.compiling import reads
 
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
@@ -74,10 +74,10 @@ def _influence(goals: Records, ticks: Records, speed: float) -> float:
     return total
 
 
-@kernel(DRAFT, GOALS, FIELDS, FIELDS, reads(float))
-def fix_scores(draft: Draft, goals: Records, fields: Records, voyages: Records, to_front: Records) -> None:
+@kernel(DRAFT, WAYS, reads(float))
+def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
     """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
-    rules, cells, options, ways = draft.rules[0], draft.cells, draft.options, Ways(goals, fields, voyages)
+    rules, cells, options, goals = draft.rules[0], draft.cells, draft.options, ways.goals
     if len(draft.units) > rules.ours:
         _set_lanes(draft, ways)
     pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
@@ -86,7 +86,7 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, voyages: Records, 
         while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
             alike += 1
         rallies = (
-            rules.holding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
+            rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
         )
         forfeit, in_time = _forfeit(rules, cells, goals, unit), rules.turns_left * unit.marches + 1e-3
         for slot in range(unit.first, unit.last):
@@ -95,11 +95,11 @@ def fix_scores(draft: Draft, goals: Records, fields: Records, voyages: Records, 
             delay = _delay(rules, cells, ways, unit, here)
             score = -pace * delay
             if rallies:
-                score -= rules.holding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
+                score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
             if unit.last - unit.first > 1:
                 if cell.stamp != rules.stamp + 1 + alike:  # it is the same for all that move alike
                     cell.stamp = rules.stamp + 1 + alike
-                    cell.influence = _influence(goals, fields[unit.costs, here], unit.speed)
+                    cell.influence = _influence(goals, ways.fields[unit.costs, here], unit.speed)
                 score += rules.influence * cell.influence
             if cell.open_threat > 0:
                 score += rules.cover * (1 - 1 / cell.cover) * 2

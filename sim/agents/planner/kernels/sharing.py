@@ -1,33 +1,21 @@
 """Sharing units out among the prizes to take and to hold."""
 
-from typing import NamedTuple
-
-import numpy as np
-
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
-from sim.agents.planner.kernels.layout import CELLS, FAR, GOALS, NONE, OURS, RULE_ROWS, UNITS, Records
-from sim.paths.compiling import reads, writes
+from sim.agents.planner.kernels.layout import CELLS, FAR, NONE, OURS, RULE_ROWS, UNITS, WAYS, Records, Ways
+from sim.paths.compiling import writes
 
-FIELDS = reads(np.float32, 3)
 _UNREACHED = 1e9
 _SPARE = 0.1  # what is left of a goal's pull once it has a taker that is enough
-
-
-class Ways(NamedTuple):
-    """With `[cost class, cell, goal]` ticks by land, and `[bulk, cell, goal]` turns by sea."""
-
-    goals: Records
-    fields: Records
-    voyages: Records
 
 
 @part
 def turns_to(ways: Ways, unit: Records, here: int, goal: int) -> float:
     """By land; or else, for a unit of ours, by way of a port."""
-    ticks = ways.fields[unit.costs, here, goal]
+    is_ours = unit.first != NONE
+    ticks = ways.fields[unit.costs, here, goal] if is_ours else ways.terrain[unit.costs, here, goal]
     if ticks < _UNREACHED:
         return real(min(ticks * unit.speed, FAR - 1))
-    return real(ways.voyages[unit.bulk, here, goal]) if len(ways.voyages) and unit.first != NONE else FAR
+    return real(ways.voyages[unit.bulk, here, goal]) if len(ways.voyages) and is_ours else FAR
 
 
 @part
@@ -44,14 +32,15 @@ def nearness(turns: float) -> float:
 
 @part
 def _share_enemies(rules: Records, cells: Records, units: Records, ways: Ways) -> None:
-    """Each adds its worth to the goals' `need`, in proportion to its interest in them."""
+    """Each adds its worth to the goals' `need`, by its interest in those that it could get to."""
     for number in range(rules.ours, len(units)):
         unit, interest = units[number], 1e-9
         unit.first = NONE
         for turn in range(2):
             for slot in range(len(ways.goals)):
-                share = _fading(rules, 2 * turns_to(ways, unit, unit.cell, slot))
-                share *= cells[ways.goals[slot].cell].prize
+                turns = turns_to(ways, unit, unit.cell, slot)
+                share = _fading(rules, 2 * turns) * cells[ways.goals[slot].cell].prize
+                share *= turns <= rules.enemy_moves + 1
                 if turn:
                     ways.goals[slot].need += unit.worth * share / interest
                 else:
@@ -75,8 +64,8 @@ def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int
             theirs, nearest = theirs + unit.worth * nearness(turns), min(nearest, turns)
     goal.slope = cell.prize * theirs / ((ours + theirs) * (ours + theirs)) * min(rules.turns_left, 1.0)
     if cell.control == OURS:
-        urgency = max(_fading(rules, nearest) * (nearest <= rules.turns_left + 1), 0.3 * (cell.landing > 0))
-        goal.pull, goal.need = cell.prize * rules.defense * urgency * rules.replies, goal.need / 2
+        threat = max(_fading(rules, nearest) * (nearest <= rules.turns_left + 1), 0.3 * (cell.landing > 0))
+        goal.pull, goal.need = cell.prize * rules.defense * threat * rules.replies, goal.need / 2
     else:
         goal.pull = cell.prize * min(1.0, weight / (rules.superiority * defenders + 1e-9))
         goal.need = rules.superiority * max(defenders, goal.need, real(cell.landing))
@@ -101,13 +90,17 @@ def _is_enough(cells: Records, unit: Records, goal: Records) -> bool:
 
 
 @part
+def _count_in(rules: Records, cells: Records, goal: Records, unit: Records, sign: int) -> None:
+    goal.given += sign * unit.worth / (goal.need + rules.typical / 2)
+    goal.takers, goal.enough = goal.takers + sign, goal.enough + sign * _is_enough(cells, unit, goal)
+
+
+@part
 def _assign(rules: Records, cells: Records, goals: Records, unit: Records, slot: int) -> None:
-    for sign in (-1, 1):
-        if unit.goal != NONE:
-            goal = goals[unit.goal]
-            goal.given += sign * unit.worth / (goal.need + rules.typical / 2)
-            goal.takers, goal.enough = goal.takers + sign, goal.enough + sign * _is_enough(cells, unit, goal)
-        unit.goal = slot
+    if unit.goal != NONE:
+        _count_in(rules, cells, goals[unit.goal], unit, -1)
+    unit.goal = slot
+    _count_in(rules, cells, goals[slot], unit, 1)
 
 
 @part
@@ -164,13 +157,10 @@ def _trade_goals(rules: Records, cells: Records, units: Records, ways: Ways) -> 
             _assign(rules, cells, goals, units[heir], own)
 
 
-@kernel(RULE_ROWS, CELLS, UNITS, GOALS, FIELDS, FIELDS, writes(float))
-def share_out(
-    settings: Records, cells: Records, units: Records, goals: Records, fields: Records, voyages: Records,
-    lags: Records,
-) -> None:  # fmt: skip
+@kernel(RULE_ROWS, CELLS, UNITS, WAYS, writes(float))
+def share_out(settings: Records, cells: Records, units: Records, ways: Ways, lags: Records) -> None:
     """Each unit of ours takes the goal that pulls hardest and is not crowded. `lags` get its turns."""
-    rules, ways = settings[0], Ways(goals, fields, voyages)
+    rules, goals = settings[0], ways.goals
     for slot in range(len(goals)):
         goals[slot].need, goals[slot].given, goals[slot].takers, goals[slot].enough = 0.0, 0.0, 0, 0
     for number in range(len(units)):

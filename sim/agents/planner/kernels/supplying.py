@@ -225,7 +225,7 @@ def _lift_zone(rules: Records, cells: Records, here: int) -> int:
 
 @kernel(DRAFT, GROUND, LINES)
 def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
-    """Set each battle's `relief`, before any unit is moved."""
+    """Set each battle's `relief`, before any unit is moved. Only a stack at the edge of supply has any."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
     now, fed, starved = _cut_off(draft, ground, lines, whole(_PLANNED)), 0, 0
     for here in range(len(cells) if now else 0):
@@ -235,7 +235,8 @@ def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
             starved |= whole(cells[here].near)
     for number in range(len(draft.battles)):
         battle = draft.battles[number]
-        if (fed & starved) >> (number & 63) & 1 and battle.first != NONE:
+        is_between = fed & starved & 1 << (number & 63)
+        if is_between and battle.first != NONE:
             lifted, battle.taken = _lift_zone(rules, cells, whole(battle.cell)), 1
             battle.relief, battle.taken = _cut_off(draft, ground, lines, whole(_PLANNED)) - now, 0
             for direction in range(rules.directions):
