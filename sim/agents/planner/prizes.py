@@ -13,6 +13,7 @@ from sim.scenario.scenario import NOBODY
 _RUMOUR = 0.15  # of a prize that may be there
 _MOST_SOURCES = 12  # a side with more is not hurt by losing one
 _ENEMY_SOURCE = 0.7
+_ENEMY_ENTRY = 0.75  # it is worth walking into, but seldom worth storming
 _MOST_ENTRIES = 2  # a unit with more cannot be kept off the map
 
 
@@ -66,10 +67,11 @@ def source_shares(state: Position, own: int) -> Floats:
     return shares
 
 
-def entry_strengths(state: Position) -> Floats:
-    """The strength, of any side, that is due to enter at a hex in a later turn."""
+def entry_strengths(state: Position, own: int) -> Floats:
+    """The strength that is due to enter at a hex in a later turn: a side's own, and a part of others'."""
     found = np.zeros(len(state.control))
     for counter, entry in zip(state.scenario.units, state.scenario.deployments, strict=True):
         if len(entry.cells) <= _MOST_ENTRIES and state.turn < (entry.arrives or 0) <= state.scenario.turns:
-            found[list(entry.cells)] += float(counter.strength) / max(len(entry.cells), 1) ** 2
+            share = (1 if counter.side == own else _ENEMY_ENTRY) / max(len(entry.cells), 1) ** 2
+            found[list(entry.cells)] += share * float(counter.strength)
     return found

@@ -164,7 +164,8 @@ class Stakes(Armies):
         )
         victory = points * urgency / self.points_per_strength
         prizes: Floats = victory + self.future * (
-            shares * self.weights.sources * self.typical + self.weights.entries * entry_strengths(self.state)
+            shares * self.weights.sources * self.typical
+            + self.weights.entries * entry_strengths(self.state, self.side)
         )
         return prizes
 
