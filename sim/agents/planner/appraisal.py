@@ -1,6 +1,7 @@
 """What one battle is worth, by the referee's own odds. It is exact, and far slower than a forecast."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import hampered_by
@@ -8,7 +9,9 @@ from sim.engine import (
     NONE,
     RULES,
     Engagement,
+    Position,
     Refused,
+    Round,
     battle_choices,
     last_rolls,
     least_losses,
@@ -20,6 +23,47 @@ _REPULSE = 0.1  # of the attackers' strength: the price of their being thrown ba
 _HAMPERED = 0.25  # and of any unit's: the price of a status from a result
 _MOST_CHOICES = 4
 IMPOSSIBLE = -1e6
+
+
+class Ending(NamedTuple):
+    """One way in which a battle can end. `ours` and `theirs` are the attackers' and the defenders' losses."""
+
+    result: str
+    countering: bool
+    chance: float
+    ours: float
+    theirs: float
+    is_repulse: bool
+    takes_hex: bool
+
+
+def endings(engagement: Engagement, opening: Round) -> list[Ending]:
+    state, found = engagement.state, []
+    table = state.scenario.rules.tables[opening.table]
+    perils = perils_of(engagement, table, opening)
+    attacking, defending = (
+        sum(map(state.strength, force))
+        for force in (engagement.exposed(engagement.attackers), engagement.defenders)
+    )
+    for last, name, chance in last_rolls(table, opening):
+        ours, theirs = least_losses(table, last, name, perils)
+        attacker, defender = table.results[name].fates[:: -1 if last.countering else 1]
+        is_emptied = bool(defender.eliminated or defender.retreat) or theirs >= defending > 0
+        is_repulse = bool(attacker.retreat)
+        takes_hex = is_emptied and ours < attacking and not is_repulse
+        found.append(
+            Ending(name, last.countering, float(chance), float(ours), float(theirs), is_repulse, takes_hex)
+        )
+    return found
+
+
+def usual_endings(state: Position, units: Sequence[int], cells: Sequence[int]) -> list[Ending]:
+    """On the table and column that apply unless others are chosen. There are none if it cannot be fought."""
+    engagement = Engagement(state, units, cells[0], None, cells[1:])
+    try:
+        return endings(engagement, opening_round(engagement)) if engagement.defenders else []
+    except Refused:
+        return []
 
 
 def appraise(
@@ -40,29 +84,19 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
     except Refused:
         return IMPOSSIBLE
     table = state.scenario.rules.tables[opening.table]
-    perils, exposed = (
-        perils_of(engagement, table, opening),
-        sum(map(stakes.strength, engagement.exposed(engagement.attackers))),
-    )
+    exposed = sum(map(stakes.strength, engagement.exposed(engagement.attackers)))
     prize = (
         weights.capture * max(map(stakes.prize.item, engagement.cells))
         + weights.ground * stakes.typical * stakes.future
     )
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
-    for last, name, chance in last_rolls(table, opening):
-        ours, theirs = map(float, least_losses(table, last, name, perils))
-        attacker, defender = table.results[name].fates[:: -1 if last.countering else 1]
-        is_taken = exposed > ours and bool(
-            defender.eliminated or defender.retreat or table.results[name].exchange
-        )
-        gain = (
-            theirs - weights.caution * ours + prize * is_taken - _REPULSE * exposed * bool(attacker.retreat)
-        )
+    for name, _, chance, ours, theirs, is_repulse, takes_hex in endings(engagement, opening):
+        gain = theirs - weights.caution * ours + prize * takes_hex - _REPULSE * exposed * is_repulse
         hampered = state.cached(
             RULES, ("hampered", opening.table, name), hampered_by, state.scenario, table.results[name]
         )
         gain += _HAMPERED * (
             ("defender" in hampered) * max(defending - theirs, 0) - ("attacker" in hampered) * exposed
         )
-        value += float(chance) * gain
+        value += chance * gain
     return round(value - 1e-3 * len(engagement.attackers), 6)

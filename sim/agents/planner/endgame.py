@@ -2,19 +2,11 @@
 
 from dataclasses import replace
 
+from sim.agents.planner.appraisal import usual_endings
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import rival_of
-from sim.engine import (
-    NONE,
-    Engagement,
-    Refused,
-    last_rolls,
-    least_losses,
-    objectives,
-    opening_round,
-    perils_of,
-)
+from sim.engine import NONE, objectives
 
 
 def may_lose_the_game(stakes: Stakes, battle: Planned) -> bool:
@@ -41,23 +33,8 @@ def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:
 def _swings(stakes: Stakes, battle: Planned) -> list[float]:
     """What each way in which a battle could end would add to the lead."""
     state, cell = stakes.state, battle.cells[0]
-    if not state.enemy_holds(cell, stakes.side):
-        return []
-    engagement = Engagement(state, battle.units, cell, None, battle.cells[1:])
-    try:
-        opening = opening_round(engagement)
-    except Refused:
-        return []
-    table, swings = state.scenario.rules.tables[opening.table], []
-    perils, forces = perils_of(engagement, table, opening), (battle.units, engagement.defenders)
     prize = objectives(state).get(cell, 0) * (1 + (state.control[cell] == rival_of(state, stakes.side)))
-    for last, name, _ in last_rolls(table, opening):
-        losses = least_losses(table, last, name, perils)
-        fates = table.results[name].fates[:: -1 if last.countering else 1]
-        ours_stay, theirs_stay = (
-            not fate.retreat and loss < sum(map(state.strength, force))
-            for fate, loss, force in zip(fates, losses, forces, strict=True)
-        )
-        taken = prize * (ours_stay and not theirs_stay)
-        swings.append(float(taken + state.scenario.victory.losses * (losses[1] - losses[0])))
-    return swings
+    return [
+        float(prize * end.takes_hex + state.scenario.victory.losses * (end.theirs - end.ours))
+        for end in usual_endings(state, battle.units, battle.cells)
+    ]

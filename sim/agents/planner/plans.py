@@ -10,7 +10,7 @@ from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
 from sim.agents.planner.kernels.marching import sweep
-from sim.agents.planner.kernels.relieving import spare_reliefs
+from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.rides import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
@@ -73,6 +73,7 @@ def improve_moves(drafting: Drafting) -> None:
         draft.rules["caution"] /= _BOLDNESS
         draft.rules["ground"] *= _BOLDNESS
         plan_attacks(draft, 0.0, notes)
+    relieve_garrisons(draft)
     spare_reliefs(draft)
 
 

@@ -28,6 +28,8 @@ def rules_record(scenario: Scenario) -> Records:
         rules["by_ratio"], rules["fights_below"] = table.by_ratio, table.below is not None
         rules["shifts_below"], rules["whole_stacks"] = table.shifts_below, data.combat.whole_stacks
         rules["counters"] = table.has_counterattacks
+        shares = [test.attacker_share for row in scenario.rules.defense.rows for test in walk(row.tests)]
+        rules["lander_share"] = max((share.at_least for share in shares if share), default=0)
         rules["retreats"] = any(result.fates[1].retreat for result in table.results.values())
     if zones := data.zones:
         moving = zones.movement

@@ -20,6 +20,7 @@ _CUT_OFF, _HAMPERED = 0.3, 0.15  # the share of an unsupplied unit written off, 
 # is kept beside it, for a position unlike any that it was fitted on.
 _FORESEEN, _KEPT = 0.33, 0.05
 _DOUBT = 0.15  # of the objectives: how far out the forecast may be, with a long game to go
+_SWING = 3.0  # times its points, for a hex that falls on the last turn: this fits playouts in four rulesets
 _PURSUIT = 0.5  # of a unit's price, for being upon it
 _VICTORY = 0.3  # winning, as a share of all the objectives
 
@@ -39,6 +40,7 @@ class Judge:
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
+        self._swings = dict(zip(goals, (self._points * self._scored).tolist(), strict=True))
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
         )
@@ -75,6 +77,10 @@ class Judge:
             max(scenario.turns - state.turn - ahead + 1 - state.phasing / len(scenario.sides), 0) / _LONG_GAME
         )
         return 0.0 if state.verdict else 1 - 1 / (1 + left + left * left / 2)
+
+    def swing(self, state: Position, cell: int) -> float:
+        """About what it is worth that a hex falls in battle now, and not in one of the turns to come."""
+        return self._swings.get(cell, 0.0) * _SWING / (1 + state.scenario.turns - state.turn)
 
     def nothing(self) -> Floats:
         return np.zeros(self._size)

@@ -6,6 +6,8 @@ from sim.agents.planner.kernels.placing import has_place, may_take, open_exits, 
 from sim.paths.compiling import REAL, writes
 
 _PATIENCE = 3  # units added without gain, after which no more are tried
+_CHEAPEST, _SURROUNDING, _STRONGEST = range(3)  # the ways to pick a battle's units
+_ROOM = 2.0  # typical units: the price of a place in a crowded battle
 _SEALING = 2.0  # closing a way of retreat counts as this many times the defense
 
 
@@ -24,14 +26,18 @@ def _sealed(rules: Records, battle: Records, exits: int, option: Records) -> int
 
 
 @part
-def _next_strike(draft: Draft, battle: Records, sealing: bool) -> int:
-    """The free unit and hex that add most to the odds for their price."""
+def _next_strike(draft: Draft, battle: Records, way: int) -> int:
+    """The free unit and hex that add most to the odds for their price.
+
+    The battle is marked as `crowded` if there is no room for a stronger unit than one that it has.
+    """
     rules, options, strikes = draft.rules[0], draft.options, draft.strikes
-    attack, defense = 0.0, 1e9
+    attack, defense, weakest = 0.0, 1e9, 1e9
     for slot in range(battle.count):
         member = strikes[battle.members[slot]]
         attack, defense = attack + member.attack, min(defense, member.defense + 1e-3)
-    exits = open_exits(rules, draft.cells, battle) if sealing else 0
+        weakest = min(weakest, member.attack)
+    exits = open_exits(rules, draft.cells, battle) if way == _SURROUNDING else 0
     best, chosen, number = 0.0, NONE, battle.first
     while number != NONE:
         strike = strikes[number]
@@ -42,14 +48,20 @@ def _next_strike(draft: Draft, battle: Records, sealing: bool) -> int:
             other = strikes[unit.strike].battle
             is_free = other != strike.battle and draft.battles[other].value < 0
         is_free = is_free and not (unit.pinned and strike.option != unit.option)
-        if is_free and may_take(draft, unit, option) and has_place(draft, strike):
-            odds = (attack + strike.attack) / min(defense, strike.defense + 1e-3) - attack / defense
+        if is_free and not may_take(draft, unit, option):
+            battle.crowded |= strike.attack > weakest
+        elif is_free and has_place(draft, strike):
+            is_too_many = option.afloat and attack < rules.lander_share * (attack + strike.attack)
+            faced = strike.defense + 1e-3 if is_too_many else min(defense, strike.defense + 1e-3)
+            odds = (attack + strike.attack) / faced - attack / defense
             odds += _SEALING * _sealed(rules, battle, exits, option) if exits else 0.0
             price = (
                 max(options[unit.option].score - option.score, 0.0) + 0.1 * rules.typical + 0.05 * unit.worth
             )
             if unit.exploits and rules.exploitation and battle.count:
                 price += 0.3 * unit.worth
+            if way == _STRONGEST:
+                price += _ROOM * rules.typical + max(draft.cells[battle.cell].prize, 0.0)
             if odds > best * price:
                 best, chosen = odds / price, number
         number = strike.next
@@ -57,12 +69,12 @@ def _next_strike(draft: Draft, battle: Records, sealing: bool) -> int:
 
 
 @part
-def _mass(draft: Draft, battle: Records, sealing: bool, keep: bool, undo: Records) -> tuple[float, float]:
+def _mass(draft: Draft, battle: Records, way: int, keep: bool, undo: Records) -> tuple[float, float]:
     """Add units one by one. Returns the gain of the best group and its worth, and may `keep` it."""
     total = best = worth = best_worth = 0.0
     added = count = 0
     while not (count and added >= count + _PATIENCE) and added < MOST_ATTACKERS:
-        strike = _next_strike(draft, battle, sealing)
+        strike = _next_strike(draft, battle, way)
         if strike == NONE:
             break
         option = draft.strikes[strike].option
@@ -94,13 +106,17 @@ def plan_attacks(draft: Draft, noise: float, undo: Records) -> int:
                 second = max(second, battles[number].rank)
         if first == NONE:
             return opened
-        battle, rank, sealing = battles[first], 0.0, False
-        is_stale = battle.rank < 1e29
-        for way in range(2 if open_exits(rules, draft.cells, battle) and rules.moving else 1):
-            gain, worth = _mass(draft, battle, way > 0, way < 0, undo)
+        battle, rank, best_way = battles[first], 0.0, whole(_CHEAPEST)
+        is_stale, battle.crowded = battle.rank < 1e29, False
+        for way in range(_STRONGEST + 1 if rules.moving else 1):
+            if way == _SURROUNDING and not open_exits(rules, draft.cells, battle):
+                continue
+            if way == _STRONGEST and not battle.crowded:
+                continue
+            gain, worth = _mass(draft, battle, way, way < 0, undo)
             if gain / (worth + 4 * rules.typical) > rank:
-                rank, sealing = gain / (worth + 4 * rules.typical), way > 0
+                rank, best_way = gain / (worth + 4 * rules.typical), way
         battle.rank = rank * (1 + noise * chance(rules))
         if rank and second < 1e29 and (battle.rank >= second or (is_stale and rank >= 0.7 * second)):
-            _mass(draft, battle, sealing, rank > 0, undo)
+            _mass(draft, battle, best_way, rank > 0, undo)
             battle.rank, opened = 0, opened + 1

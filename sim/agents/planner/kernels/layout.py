@@ -73,7 +73,7 @@ BATTLE = record(
     f4="worth step value taken destroyed rank relief",
     i4="cell first count unit units size",
     **{f"i4_{MOST_ATTACKERS}": "members"},
-    u1="exits open cut tried",
+    u1="exits open cut tried crowded",
 )
 # The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
 # kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
@@ -89,10 +89,11 @@ GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough",
 # `shielding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
+# A landing meets the lower defense of its best units only if they have `lander_share` of its strength.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
     + " typical future turns_left starving hampered hampered_attack promise shielding manning "
-    "enemy_moves urgency",
+    "enemy_moves urgency lander_share",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter their_lander "
     "raider stamp stacking",

@@ -166,6 +166,20 @@ def open_exits(rules: Records, cells: Records, battle: Records) -> int:
 
 
 @part
+def _shore_defense(draft: Draft, battle: Records) -> float:
+    """What the units that land meet, where a rule asks for a share of them."""
+    least, most, landed, leading = 1e9, 0.0, 0.0, 0.0
+    for slot in range(battle.count):
+        strike = draft.strikes[battle.members[slot]]
+        option = draft.options[strike.option]
+        if option.afloat:
+            strength = draft.units[option.unit].attack
+            leading = leading * (strike.defense >= least) + strength * (strike.defense <= least)
+            least, most, landed = min(least, strike.defense), max(most, strike.defense), landed + strength
+    return real(least if leading >= draft.rules[0].lander_share * landed else most)
+
+
+@part
 def battle_value(draft: Draft, battle: Records) -> float:
     """Its mean gain. It also sets the battle's `taken` and `destroyed`."""
     rules, cells = draft.rules[0], draft.cells
@@ -192,6 +206,8 @@ def battle_value(draft: Draft, battle: Records) -> float:
             for direction in range(rules.directions):
                 ready += cells[option.cell + rules.offsets[direction]].reserves
             reserves = max(reserves, min(ready, _MOST_RESERVES))
+    if afloat and rules.lander_share:
+        defense = _shore_defense(draft, battle)
     price = rules.effort * spent
     if not (rules.fights_below or column_of(rules, attack, defense)):
         return real(-price - rules.caution * afloat)
