@@ -69,7 +69,8 @@ class Drafting:
     def __init__(
         self, stakes: Stakes, moving: Sequence[int], fighting: Sequence[int], banned: Banned
     ) -> None:
-        self.stakes, self.moving, self.banned = stakes, moving, banned
+        self.stakes, self.moving, self.fighting, self.banned = stakes, moving, fighting, banned
+        self.riders: rides.Riders = set()
         self.surveyed = surveyed = bool(moving)
         state, self.ours = stakes.state, stakes.friends
         self.slots = {unit: slot for slot, unit in enumerate(self.ours)}
@@ -131,8 +132,8 @@ class Drafting:
         starts = found.starts - np.flatnonzero(~keep).searchsorted(found.starts)
         return Search(starts, *(part[keep] for part in found[1:]))
 
-    def draw_up(self, vary: Callable[[int], float]) -> None:
-        """Make `draft` and `ground`; and, with units to move, `lines`."""
+    def draw_up(self, vary: Callable[[int], float], riders: rides.Riders | None = None) -> None:
+        """Make `draft` and `ground`; and, with units to move, `lines`. It chooses `riders` if given none."""
         state, marches, offered = self.stakes.state, self.marches, rides.NO_RIDES
         spans, starts = [(0, 0)] * len(self.ours), marches.starts.tolist()
         for unit, span in zip(self.moving, pairwise(starts), strict=True) if state.phase.marches else ():
@@ -147,7 +148,9 @@ class Drafting:
             self._set_goals(vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: self.goals.lags[self.slots[unit]] for unit in self.moving}
-                offered = rides.ride_options(self.stakes, needs, marches, self.slots, self.banned)
+                offers = rides.ride_offers(state, needs, marches, self.banned)
+                self.riders = riders or rides.chosen_riders(self.stakes, needs, offers.ways(), self.banned)
+                offered = rides.ride_options(self.stakes, offers, self.riders, self.slots)
                 rides.note_capacities(self.stakes, self.rules)
                 self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
         if countings(state):  # after the goals, which take worth for strength

@@ -9,6 +9,7 @@ import numpy as np
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
+from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
@@ -81,6 +82,13 @@ def improve_battles(drafting: Drafting) -> None:
     draft, notes = drafting.draft, np.empty(4 * MOST_ATTACKERS, np.int64)
     if plan_attacks(draft, 0.0, notes):
         sweep(draft, np.arange(len(drafting.ours)), 0.0)
+
+
+def value_of(drafting: Drafting) -> float:
+    """The plan's score, in strength points, with the enemy's replies to it as it now is."""
+    supply_value(drafting.draft, drafting.ground, drafting.lines)
+    drafting.look_again()
+    return supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
 
 
 def orders_of(drafting: Drafting) -> list[Order]:

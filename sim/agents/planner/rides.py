@@ -1,6 +1,6 @@
 """Where special moves could carry either side's units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 import numpy as np
@@ -13,6 +13,7 @@ from sim.engine import (
     RULES,
     TERRAIN,
     Ints,
+    Offers,
     Position,
     Search,
     capacity_left,
@@ -31,6 +32,8 @@ from sim.scenario.units import Profile
 
 Banned = set[tuple[int, int | str]]
 """A unit, with a cell or a special move that it was refused in this phase."""
+Riders = set[tuple[int, int]]
+"""Units, each with the number of a ride that it is offered."""
 NO_RIDES = np.empty((0, 6), np.int64), np.empty(0)
 _WALKING_DISTANCE = 1.0  # turns
 _SPARE_RIDERS = 1  # units offered a kind of ride, besides as many as it can carry
@@ -143,21 +146,19 @@ def share_carried(stakes: Stakes, move: SpecialMove) -> float:
     return capacity_of(stakes, move) / (army or 1) if move.capacity else 1.0
 
 
-def ride_options(
-    stakes: Stakes, lags: dict[int, float], marches: Search, slots: dict[int, int], banned: Banned
-) -> tuple[Records, Floats]:
-    """The rides of the units that are furthest from their goals, as `list_options` takes them.
+def ride_offers(state: Position, units: Iterable[int], marches: Search, banned: Banned) -> Offers:
+    """For this phase. `marches` has the units in the same order."""
+    numbers, listed = state.scenario.rules.move_numbers, list(units)
+    moves = tuple([numbers[move.id] for move in usable_rides(state, state.phasing, state.phase.name)])
+    key = ("ride offers", len(banned), *listed)
+    return state.cached(ANYTHING, key, offers_to, state, listed, moves, False, marches)
 
-    `marches` has the units in the order of `lags`.
-    """
-    state, rules = stakes.state, stakes.state.scenario.rules
-    moves = tuple(
-        [rules.move_numbers[move.id] for move in usable_rides(state, stakes.side, state.phase.name)]
-    )
-    key = ("ride offers", len(banned), *lags)
-    offers = state.cached(ANYTHING, key, offers_to, state, list(lags), moves, False, marches)
-    ways = offers.ways()
-    chosen = _chosen_rides(stakes, lags, ways, banned)
+
+def ride_options(
+    stakes: Stakes, offers: Offers, chosen: Riders, slots: dict[int, int]
+) -> tuple[Records, Floats]:
+    """As `list_options` takes them."""
+    state, rules, ways = stakes.state, stakes.state.scenario.rules, offers.ways()
     picks = sorted(
         [row for row, way in enumerate(ways) if way in chosen], key=lambda row: slots[ways[row][0]]
     )
@@ -180,10 +181,10 @@ def ride_options(
     return rows, np.array(loads).repeat(counts)
 
 
-def _chosen_rides(
+def chosen_riders(
     stakes: Stakes, lags: dict[int, float], ways: list[tuple[int, int]], banned: Banned
-) -> set[tuple[int, int]]:
-    """Of some units and their moves, a few more for each move than it can carry.
+) -> Riders:
+    """Of some units and their moves, those furthest from their goals: a few more than each move can carry.
 
     A lag counts a ride as a turn of the usual unit's marching, which is less than a turn for a faster one.
     """

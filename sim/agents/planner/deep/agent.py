@@ -11,6 +11,7 @@ from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.deep.playouts import Candidate, Playouts, planning_work
 from sim.agents.planner.deep.polishing import Polisher
 from sim.agents.planner.deep.racing import distinct, race, recombined
+from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.plans import Order, improve_moves
@@ -72,25 +73,21 @@ class SearchAgent(GreedyAgent):
         affordable, shakes = budget / (1.5 * planning), int(_POLISHING * budget / planning * _SHAKES_A_DRAFT)
         plain, drafting = self._drafted(state, units, 0, 0.0, min(shakes, 25 * len(units)), dice)
         sectors = _sectors(state, units)
-        playouts = Playouts(
-            self._view,
-            Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours),
-            int(dice.random() * 2**40),
-        )
-        playouts.work = _POLISHING * budget
-        if not (stakes.enemies and state.scenario.rules.data.table):
-            playouts.turns = min(max(int(affordable * 3 / _PLAYOUTS_A_TURN), 1), _FURTHEST)
         count = min(int(affordable / _PLAYOUTS_A_PLAN) + 1, _MOST_PLANS)
         variants = [(int(dice.random() * 2**32), _NOISES[number % len(_NOISES)]) for number in range(count)]
         variants[: bool(self._variant[1])] = [self._variant] * bool(self._variant[1])
         drafts = {plain: drafting} | dict(
             self._drafted(state, units, *each, _SHAKES_A_DRAFT, dice) for each in variants
         )
-        playouts.work += 2 * planning * count
+        judge = Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours)
+        playouts = Playouts(self._view, judge, Scorer(list(drafts.values())), int(dice.random() * 2**40))
+        playouts.work = _POLISHING * budget + planning * (2 * count + 1)
+        if not (stakes.enemies and state.scenario.rules.data.table):
+            playouts.turns = min(max(int(affordable * 3 / _PLAYOUTS_A_TURN), 1), _FURTHEST)
         plans = list(drafts) if playouts.turns > 1 else distinct(drafts)
         best = race(playouts, plans, _FIRST_RACE * budget)
         mixes = recombined(best, plans, {unit: sectors[state.at[unit]] for unit in units})
-        shaken = Polisher(drafts[best], dice).runners_up(3 * count)
+        shaken = Polisher(drafts[best], dice).runners_up(3 * count, self.orders)
         playouts.work += 3 * count * planning / _SHAKES_A_DRAFT
         changes = zip_longest(mixes, [Candidate(orders, best.seed, best.noise) for orders in shaken])
         plans = distinct([best, *filter(None, chain.from_iterable(changes))])

@@ -7,6 +7,7 @@ from fractions import Fraction
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.appraisal import Ending, usual_endings
 from sim.agents.planner.deep.judging import Judge
+from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
 from sim.agents.planner.weights import Weights
@@ -19,6 +20,7 @@ _MOVES = ("move", "special-move", "place")
 _BATTLE, _COMPULSORY_BATTLE = 6, 80  # decisions' worth of work; duties are shared out by exact odds
 _FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
 _MARCH, _RIDE = 0.02, 0.08  # strength points that an order must gain, so that units do not wander
+_TRUST = 0.7  # in the draft's own score, beside the playouts
 _HASTE = 0.05  # of the lead at the end of each turn played: sooner is better
 _RIVAL = Weights(objectives=0.6)  # keener than `greedy`, so that it takes what a plan leaves unguarded
 
@@ -35,6 +37,7 @@ class Candidate:
     orders: list[Order]
     seed: int = 0
     noise: float = 0.0
+    score: float = 0.0  # by the quick setting
     moved: Game | None = None  # after the orders
     values: list[Floats] = field(default_factory=list)  # of the playouts so far; the nth has the nth dice
     is_certain: bool = False  # no die is rolled in its playouts
@@ -46,9 +49,9 @@ class Candidate:
 class Playouts:
     """For one decision. The nth playout of every plan has the same world and dice, so luck mostly cancels."""
 
-    def __init__(self, view: View, judge: Judge, seed: int) -> None:
+    def __init__(self, view: View, judge: Judge, scorer: Scorer, seed: int) -> None:
         self._view, self._start, self.judge, self._seed = view, position_of(view), judge, seed
-        self.work, self.turns = 0.0, 1
+        self._scorer, self.work, self.turns = scorer, 0.0, 1
         self._is_foggy = bool(self._start.scenario.fog)
         self._planning = planning_work(sum(map(len, self._start.forces)))
         self._moved: dict[Hashable, Position] = {}  # by the position before the moves
@@ -62,6 +65,9 @@ class Playouts:
         player, value = GreedyAgent(candidate.seed, candidate.noise), self.judge.nothing()
         fuss = sum([_RIDE if order.by else _MARCH for order in candidate.orders])
         value[-1] -= fuss * self.judge.strength_worth * self.judge.sees_progress
+        if not number:
+            candidate.score = self._scorer.score(candidate.orders)
+        value[-1] += _TRUST * candidate.score
         game = candidate.moved or self._carry_out(candidate, player, number)
         candidate.is_certain, ply = not self._is_foggy, 0
         while not game.over and ply < self.turns * sides:

@@ -1,17 +1,17 @@
 """Shaking up a few neighbours' orders at a time, and keeping what the draft itself scores better."""
 
 import random
+from collections.abc import Callable
 
 import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS
-from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import spare_reliefs
-from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
-from sim.agents.planner.plans import Order, orders_of
+from sim.agents.planner.kernels.supplying import cut_and_mend
+from sim.agents.planner.plans import Order, value_of
 
 _MOST_SHAKEN = 6  # units
 _TRACES = 12
@@ -26,22 +26,22 @@ class Polisher:
         ]
         self._parts.append(draft.rules["capacity"])
         draft.rules["seed"] = int(dice.random() * 2**48)
-        self._best, self._kept = self._value(), [part.copy() for part in self._parts]
+        self._best, self._kept = value_of(self._drafting), [part.copy() for part in self._parts]
 
     def polish(self, tries: int) -> None:
         for _ in range(tries):
-            if self._shake(1.0) and (value := self._value()) > self._best:
+            if self._shake(1.0) and (value := value_of(self._drafting)) > self._best:
                 self._best = value
                 _copy(self._parts, self._kept)
             else:
                 _copy(self._kept, self._parts)
 
-    def runners_up(self, tries: int) -> list[list[Order]]:
+    def runners_up(self, tries: int, orders_of: Callable[[Drafting], list[Order]]) -> list[list[Order]]:
         """Plans a shake away from the best, in order of their scores."""
         found: list[tuple[float, int, list[Order]]] = []
         for _ in range(tries):
             if self._shake(2.0):
-                found.append((-self._value(), len(found), orders_of(self._drafting)))
+                found.append((-value_of(self._drafting), len(found), orders_of(self._drafting)))
             _copy(self._kept, self._parts)
         return [orders for _, _, orders in sorted(found)]
 
@@ -68,12 +68,6 @@ class Polisher:
             )
         spare_reliefs(draft)
         return bool(units["option"].tobytes() != before)
-
-    def _value(self) -> float:
-        drafting = self._drafting
-        supply_value(drafting.draft, drafting.ground, drafting.lines)
-        drafting.look_again()
-        return supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
 
 
 def _copy(sources: list[np.ndarray], targets: list[np.ndarray]) -> None:

@@ -62,3 +62,17 @@ def sweep(draft: Draft, order: Records, noise: float) -> int:
         revalue(draft, near_of(draft, unit), True)
         changed += chosen[0] != before[0] or chosen[1] != before[1]
     return changed
+
+
+@kernel(DRAFT, reads(int))
+def impose(draft: Draft, options: Records) -> None:
+    """Pin each of our units to an option. Only those that land are given a battle."""
+    for number in range(len(options)):
+        unit, option = draft.units[number], draft.options[options[number]]
+        settle(draft, unit, -1)
+        unit.option, unit.pinned = options[number], True
+        unit.strike = option.first if option.afloat and option.last > option.first else NONE
+        if unit.strike != NONE and not has_place(draft, draft.strikes[unit.strike]):
+            unit.strike = NONE
+        settle(draft, unit, 1)
+    revalue(draft, whole(-1), True)

@@ -114,7 +114,10 @@ def _best_retirement(draft: Draft, unit: Records) -> int:
 @part
 def _take_over(draft: Draft, relief: Records, slot: int, leaver: Records) -> None:
     """Give the relief that option, and send the leaver elsewhere, if it pays."""
-    before, near = (whole(relief.option), whole(leaver.option)), near_of(draft, relief) | near_of(draft, leaver)
+    before, near = (
+        (whole(relief.option), whole(leaver.option)),
+        near_of(draft, relief) | near_of(draft, leaver),
+    )
     gain = _shift(draft, relief, -1) + _shift(draft, leaver, -1)
     if fits(draft, relief, draft.options[slot]):
         relief.option = slot
