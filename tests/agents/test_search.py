@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 
 import sim
+from sim.agents.greedy import GreedyAgent
+from sim.agents.planner.appraisal import usual_endings
 from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.deep.playouts import Candidate
 from sim.agents.planner.deep.racing import race, recombined
-from sim.agents.planner.plans import Order
+from sim.agents.planner.deep.scoring import Scorer
+from sim.agents.planner.plans import Order, improve_moves
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.agents.search import SearchAgent
@@ -16,7 +19,7 @@ from sim.agents.simple import RandomAgent
 from sim.game.questions import position_of
 from tests.agents.playing import play
 from tests.kit.worlds import SALT_ROAD, civil_war, east_front, mixed
-from tests.positions import position, unit
+from tests.positions import play_until, position, unit
 from tests.thorough import how_many
 
 SMALL = 230
@@ -125,6 +128,32 @@ def test_the_judge_prefers_being_nearer_an_objective_and_having_more_strength():
     )
     assert abs(even) < 2.5
     assert even < nearer < stronger
+
+
+def test_a_plan_that_leaves_an_objective_open_scores_less_whatever_the_enemy_would_do():
+    units = [unit("r1", "infantry", "6-3", "0202"), unit("b1", "infantry", "3-3", "0502")]
+    game = position("world-at-war", (5, 3), units, turns=1, victory={"objectives": {"0202": 4}})
+    state = position_of(game)
+    scorer = Scorer([GreedyAgent().draft(state, [0], improve_moves, set())])
+    away = [Order(0, state.scenario.board.cell("0101"))]
+    scores = [scorer.score(orders) for orders in ([], away, [])]
+    assert scores[0] == scores[2] > scores[1] + 2
+
+
+@pytest.mark.parametrize("attack", ["2-3", "4-3", "9-3"])
+def test_the_chance_of_taking_a_hex_is_that_of_the_games_own_dice(attack):
+    units = [unit(f"r{n}", "infantry", attack, "0101") for n in (1, 2)]
+    game = position("world-at-war", (1, 2), [*units, unit("b1", "infantry", "2-3", "0102")])
+    play_until(game, "combat")
+    state, fell = position_of(game), []
+    ends = usual_endings(state, [0, 1], [state.at[2]])
+    for seed in range(300):
+        played = game.copy(seed=seed)
+        played.apply(sim.Attack(["r1", "r2"], "0102"))
+        while played.legal_actions()[0].kind == "lose":
+            played.apply(played.legal_actions()[0])
+        fell.append(any(action.kind == "advance" for action in played.legal_actions()))
+    assert np.mean(fell) == pytest.approx(sum(end.chance for end in ends if end.takes_hex), abs=0.07)
 
 
 def test_an_army_in_port_counts_against_a_goal_that_it_could_sail_to():

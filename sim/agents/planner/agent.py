@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from sim.agents.planner import combat, staff
+from sim.agents.planner import combat, endgame, staff
 from sim.agents.planner.answers import answer
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
@@ -170,6 +170,8 @@ class GreedyAgent:
             None,
             False,
         )
+        if (throw := self._last_throw(state)) and not endgame.could_win(stakes, plan.battles):
+            return throw  # before battles that would use its units, or attrition that would rule it out
         if attrition := combat.better_attrition(stakes, plan.battles):
             plan.intended = [
                 battle for battle in plan.battles[::-1] if not combat.is_on(state, battle, attrition.front)

@@ -57,7 +57,7 @@ def _able_to_fight(stakes: Stakes) -> list[int]:
 
 
 def last_throw(stakes: Stakes) -> Action | None:
-    """An attack for a side that would otherwise lose, now that it has made those that pay."""
+    """An attack for a side that would otherwise lose."""
     data = stakes.state.scenario.rules.data
     fighting = _able_to_fight(stakes) if data.table and endgame.is_last_chance(stakes) else []
     battles = endgame.gambles(stakes, fighting) if fighting else []

@@ -95,3 +95,9 @@ def _unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]
         for part in (rules.allowance, rules.attack)
     )
     return pace, attack
+
+
+def usual_profile(state: Position, unit: int) -> Profile:
+    """The commonest kind of unit on this one's side."""
+    counter = usual_counter(state, state.units[unit].side) or state.units[unit]
+    return state.cached(RULES, ("printed profile", counter.id), state.scenario.profiles.of, counter)

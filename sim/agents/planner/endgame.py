@@ -26,8 +26,11 @@ def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:
     """Battles at any odds, if with luck they would give the side the lead."""
     reckless = Stakes(stakes.state, stakes.side, replace(stakes.weights, caution=0.0, effort=0.0))
     battles = battles_of(drafted(reckless, (), fighting, improve_battles))
-    best = sum(max(_swings(stakes, each), default=0) for each in battles)
-    return battles if (stakes.last_lead or 0) + best > 0 else []
+    return battles if could_win(stakes, battles) else []
+
+
+def could_win(stakes: Stakes, battles: list[Planned]) -> bool:
+    return (stakes.last_lead or 0) + sum(max(_swings(stakes, each), default=0) for each in battles) > 0
 
 
 def _swings(stakes: Stakes, battle: Planned) -> list[float]:

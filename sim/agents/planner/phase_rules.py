@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.counters import unsupplied_shares, usual_counter
+from sim.agents.planner.counters import unsupplied_shares, usual_profile
 from sim.agents.planner.kernels import layout
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.rides import lander_for
@@ -10,7 +10,7 @@ from sim.agents.planner.sequence import next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import rules_record
 from sim.agents.planner.terms import fighters_of
-from sim.engine import RULES, Position
+from sim.engine import RULES
 from sim.scenario.units import Profile
 
 _NEXT_TURN = 0.5  # what an attack is worth that must wait until the enemy has moved
@@ -19,7 +19,9 @@ _NEXT_TURN = 0.5  # what an attack is worth that must wait until the enemy has m
 def phase_rules(stakes: Stakes, moving: bool) -> Records:
     """All of it but what `set_out` reads from the units."""
     state, weights = stakes.state, stakes.weights.packed
-    ours, theirs = (_usual(state, units[0]) for units in (stakes.friends, stakes.enemies or stakes.friends))
+    ours, theirs = (
+        usual_profile(state, units[0]) for units in (stakes.friends, stakes.enemies or stakes.friends)
+    )
     case = (
         moving,
         next_fight(state) is not None,
@@ -31,12 +33,6 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     key = "phase rules", state.turn, state.phasing, state.phase_number, case
     record = state.cached(RULES, key, _record, stakes, *case)
     return np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
-
-
-def _usual(state: Position, unit: int) -> Profile:
-    """The commonest kind of unit on this one's side."""
-    counter = usual_counter(state, state.units[unit].side) or state.units[unit]
-    return state.cached(RULES, ("printed profile", counter.id), state.scenario.profiles.of, counter)
 
 
 def _record(

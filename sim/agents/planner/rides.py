@@ -1,13 +1,15 @@
 """Where special moves could carry either side's units."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import ceil
 
 import numpy as np
 
+from sim.agents.planner.counters import usual_profile
 from sim.agents.planner.kernels.layout import MOST_POOLS, NONE, Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.terms import fighters_of
+from sim.agents.planner.terms import fighters_of, terms_between
 from sim.engine import (
     ANYTHING,
     RULES,
@@ -38,6 +40,7 @@ NO_RIDES = np.empty((0, 6), np.int64), np.empty(0)
 _WALKING_DISTANCE = 1.0  # turns
 _SPARE_RIDERS = 1  # units offered a kind of ride, besides as many as it can carry
 _MOST_RIDERS = 5
+_WAVE = 2  # units that land on a hex together
 
 
 def usable_rides(state: Position, side: int, phase: str | None = None) -> list[SpecialMove]:
@@ -91,15 +94,35 @@ def landings(stakes: Stakes, others: Floats) -> Floats:
     for side in range(len(state.forces)) if stakes.enemy_replies else ():
         for move in landing_moves(state, side) if side != stakes.side else ():
             units = [unit for unit in state.forces[side] if state.profile[unit].holds]
-            ready = sorted(_ready_for(state, move, units), key=state.strength, reverse=True)
+            force = partial(_landing_force, stakes, move)
+            ready = sorted(_ready_for(state, move, units), key=force, reverse=True)
             starts = {state.at[u]: u for u in reversed(ready) if not move.march or _is_start(state, move, u)}
             if starts:
-                strength = sum(map(stakes.strength, [u for u in ready if state.at[u] in starts][:2])) + 1e-3
+                strength = sum(map(force, [u for u in ready if state.at[u] in starts][:_WAVE])) + 1e-3
                 found = found.copy()
                 for cell, unit in starts.items():
                     ends = terrain_ends(state, move, state.profile[unit], cell)
                     found[ends] = np.maximum(found[ends], strength)
     return found
+
+
+def _landing_force(stakes: Stakes, move: SpecialMove, unit: int) -> float:
+    """Its strength, and more if it meets less defense on a shore than its side's usual unit would."""
+    state, profile = stakes.state, stakes.state.profile[unit]
+    edge = state.cached(RULES, ("landing edge", move.id, profile), _landing_edge, state, move, unit)
+    return stakes.strength(unit) * edge
+
+
+def _landing_edge(state: Position, move: SpecialMove, unit: int) -> float:
+    profiles, usual = state.scenario.profiles, usual_profile(state, unit)
+    if not move.assault_status:
+        return 1.0
+    own, other = (
+        terms_between(state, profiles.changed(each, frozenset({move.assault_status})), usual)
+        for each in (state.profile[unit], usual)
+    )
+    shores = (own["attack"] > 0) & (other["attack"] > 0) & (own["defense"] > 0)
+    return float((other["defense"][shores] / own["defense"][shores]).max(initial=1.0))
 
 
 def _is_start(state: Position, move: SpecialMove, unit: int) -> bool:
@@ -204,6 +227,8 @@ def chosen_riders(
             and _load(stakes, unit, move) <= room
         ]
         chosen.update(able[: ceil(min(room + _SPARE_RIDERS, _MOST_RIDERS))])
+        if move.assault_status:  # the strongest wave, even if its units have reached their goals
+            chosen.update(sorted(able, key=lambda way: -_landing_force(stakes, move, way[0]))[:_WAVE])
     return chosen
 
 

@@ -10,7 +10,7 @@ from sim.agents.planner.prizes import decisive_points, entry_strengths, rumours,
 from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of, points_decide
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
-from sim.engine import ANYTHING, BASES, TERRAIN, Position
+from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
@@ -137,11 +137,19 @@ class Stakes(Armies):
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
         if state.scenario.victory.sudden:
             prize = prize + decisive_points(state, self.side) / self.points_per_strength
+        if self.is_desperate:
+            prize = prize * self._decisiveness()
         if countings(state) and (quarry := bounties_on(state, self.side, self.enemies)):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
         return prize
+
+    def _decisiveness(self) -> Floats:
+        """`[cell]`: a losing side's last battles are for hexes that would turn the game, at whatever odds."""
+        swings = 2 * self.aims.points(0) * of_others(self.state.holding_sides(), self.side)
+        shares = np.minimum(swings / max(min(-self._lead(), swings.max()), _TIE), 1.0)
+        return np.where(swings > 0, shares**4, 1.0)
 
     def _with_bases(self, fixed: Floats) -> Floats:
         state, prize = self.state, fixed.copy()

@@ -80,9 +80,11 @@ class SearchAgent(GreedyAgent):
             self._drafted(state, units, *each, _SHAKES_A_DRAFT, dice) for each in variants
         )
         judge = Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours)
-        playouts = Playouts(self._view, judge, Scorer(list(drafts.values())), int(dice.random() * 2**40))
+        has_battles = stakes.enemies and state.scenario.rules.data.table
+        scorer = Scorer(list(drafts.values())) if has_battles and stakes.enemy_replies else None
+        playouts = Playouts(self._view, judge, scorer, int(dice.random() * 2**40))
         playouts.work = _POLISHING * budget + planning * (2 * count + 1)
-        if not (stakes.enemies and state.scenario.rules.data.table):
+        if not has_battles:
             playouts.turns = min(max(int(affordable * 3 / _PLAYOUTS_A_TURN), 1), _FURTHEST)
         plans = list(drafts) if playouts.turns > 1 else distinct(drafts)
         best = race(playouts, plans, _FIRST_RACE * budget)

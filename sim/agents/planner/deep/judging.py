@@ -22,7 +22,7 @@ _FORESEEN, _KEPT = 0.33, 0.05
 _DOUBT = 0.15  # of the objectives: how far out the forecast may be, with a long game to go
 _SWING = 3.0  # times its points, for a hex that falls on the last turn: this fits playouts in four rulesets
 _PURSUIT = 0.5  # of a unit's price, for being upon it
-_VICTORY = 0.3  # winning, as a share of all the objectives
+_VICTORY = 0.5  # winning, as a share of all the objectives
 
 
 class Judge:
@@ -40,7 +40,7 @@ class Judge:
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
-        self._swings = dict(zip(goals, (self._points * self._scored).tolist(), strict=True))
+        self._swings: dict[int, float] = dict(zip(goals, (self._points * self._scored).tolist(), strict=True))
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
         )

@@ -49,7 +49,7 @@ class Candidate:
 class Playouts:
     """For one decision. The nth playout of every plan has the same world and dice, so luck mostly cancels."""
 
-    def __init__(self, view: View, judge: Judge, scorer: Scorer, seed: int) -> None:
+    def __init__(self, view: View, judge: Judge, scorer: Scorer | None, seed: int) -> None:
         self._view, self._start, self.judge, self._seed = view, position_of(view), judge, seed
         self._scorer, self.work, self.turns = scorer, 0.0, 1
         self._is_foggy = bool(self._start.scenario.fog)
@@ -65,7 +65,7 @@ class Playouts:
         player, value = GreedyAgent(candidate.seed, candidate.noise), self.judge.nothing()
         fuss = sum([_RIDE if order.by else _MARCH for order in candidate.orders])
         value[-1] -= fuss * self.judge.strength_worth * self.judge.sees_progress
-        if not number:
+        if self._scorer and not number:
             candidate.score = self._scorer.score(candidate.orders)
         value[-1] += _TRUST * candidate.score
         game = candidate.moved or self._carry_out(candidate, player, number)
