@@ -56,3 +56,34 @@ def test_its_last_battle_is_for_the_hex_that_would_win_and_not_for_a_likelier_on
     play_until(game, "movement", "blue")
     play(game, "passive", agent)
     assert [battle["hex"] for battle in events(game, "battle")] == ["0301"]
+
+
+def blue_wins(game, agent):
+    return all(play(game.copy(seed=seed), "passive", agent).winner == "blue" for seed in range(6))
+
+
+@both
+def test_it_does_not_gamble_where_attrition_would_win(agent):
+    units = [foot(f"b{n}", "6-3", f"0{n // 2}02") for n in range(2, 6)]
+    units += [foot(f"r{n}", "3-3", f"0{n // 2}01") for n in range(2, 6)]
+    victory = {"losses": 1, "bonus": {"red": 1}}
+    assert blue_wins(
+        position(WAR, (2, 2), units, hexes={"mountain": box(1, 2, 1, 1)}, victory=victory, turns=1), agent
+    )
+
+
+@both
+def test_it_does_not_gamble_where_a_small_hex_is_a_sudden_victory(agent):
+    units = [foot("b1", "6-3", "0304"), foot("b2", "6-3", "0304")]
+    units += [foot("r1", "1-3", "0307"), foot("r2", "6-3", "0301")]
+    victory = {"objectives": {"0301": 10, "0307": 1}, "bonus": {"blue": 5, "red": 10}, "sudden": {"blue": 6}}
+    assert blue_wins(position(WAR, (5, 7), units, victory=victory, turns=1), agent)
+
+
+@both
+def test_it_does_not_gamble_where_two_empty_hexes_would_win(agent):
+    units = [foot("b1", "6-3", "0304"), foot("b2", "6-3", "0304")]
+    units += [foot("r1", "4-3", "0301"), foot("r2", "2-3", "0301")]
+    victory = {"objectives": {"0301": 10, "0206": 1, "0406": 1}, "bonus": {"blue": 9}}
+    game = position(WAR, (5, 7), units, control={"red": ["0206", "0406"]}, victory=victory, turns=1)
+    assert blue_wins(game, agent)

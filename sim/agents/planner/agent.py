@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from sim.agents.planner import combat, endgame, staff
+from sim.agents.planner import combat, staff
 from sim.agents.planner.answers import answer
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
@@ -88,7 +88,7 @@ class GreedyAgent:
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
             or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
-            or (phase.fights and (self._fight(state) or self._last_throw(state)))
+            or (phase.fights and (self._fight(state) or combat.last_throw(self._stakes(state))))
             or _last_resort(state)
         )
 
@@ -170,18 +170,16 @@ class GreedyAgent:
             None,
             False,
         )
-        if (throw := self._last_throw(state)) and not endgame.could_win(stakes, plan.battles):
-            return throw  # before battles that would use its units, or attrition that would rule it out
-        if attrition := combat.better_attrition(stakes, plan.battles):
+        attrition = combat.better_attrition(stakes, plan.battles)
+        if throw := combat.first_throw(stakes, plan.battles, attrition):
+            return throw
+        if attrition:
             plan.intended = [
                 battle for battle in plan.battles[::-1] if not combat.is_on(state, battle, attrition.front)
             ]
             return attrition
         plan.intended = None
         return self._next_battle(stakes)
-
-    def _last_throw(self, state: Position) -> Action | None:
-        return combat.last_throw(self._stakes(state)) if state.turn == state.scenario.turns else None
 
     def _next_battle(self, stakes: Stakes) -> Action | None:
         plan = self._plan

@@ -157,6 +157,12 @@ def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None
 
 
 def _attrition_value(stakes: Stakes, front: str) -> float:
+    hex_worth = stakes.weights.ground * stakes.typical
+    return sum([chance * (killed + hexes * hex_worth) for chance, killed, hexes in _wear(stakes, front)])
+
+
+def _wear(stakes: Stakes, front: str) -> list[tuple[float, float, int]]:
+    """Each chance of an attrition roll, with the strength and the hexes that the enemy would lose."""
     state, rules = stakes.state, stakes.state.scenario.rules.data.attrition
     assert rules
     touching = contact(state, list(state.scenario.fronts).index(front))
@@ -165,11 +171,19 @@ def _attrition_value(stakes: Stakes, front: str) -> float:
     victims = sorted(
         float(state.strength(u)) for cell in touching.cells for u in state.defenders(cell, stakes.side)
     )
-    value = 0.0
+    found = []
     for roll, chance in rules.roll_chances.items():
         counters, hexes = rules.counters_and_hexes(roll + modifier, factors)
-        value += float(chance) * (sum(victims[:counters]) + hexes * stakes.weights.ground * stakes.typical)
-    return value
+        found.append((float(chance), sum(victims[:counters]), hexes))
+    return found
+
+
+def first_throw(stakes: Stakes, battles: list[Planned], attrition: Attrition | None) -> Action | None:
+    """`last_throw`, before the battles or attrition that would rule it out, if they could not win."""
+    if not (throw := last_throw(stakes)) or endgame.could_win(stakes, battles):
+        return None
+    killed = max([killed for _, killed, _ in _wear(stakes, attrition.front)]) if attrition else 0.0
+    return None if (stakes.last_lead or 0) + stakes.state.scenario.victory.losses * killed > 0 else throw
 
 
 def next_exploiter(stakes: Stakes) -> Action | None:

@@ -135,10 +135,10 @@ class Stakes(Armies):
         if state.scenario.rules.data.basing:
             on = ANYTHING if state.knowledge else BASES
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
-        if state.scenario.victory.sudden:
-            prize = prize + decisive_points(state, self.side) / self.points_per_strength
         if self.is_desperate:
             prize = prize * self._decisiveness()
+        if state.scenario.victory.sudden:
+            prize = prize + decisive_points(state, self.side) / self.points_per_strength
         if countings(state) and (quarry := bounties_on(state, self.side, self.enemies)):
             prize = prize.copy()
             for unit, points in quarry.items():
@@ -146,10 +146,17 @@ class Stakes(Armies):
         return prize
 
     def _decisiveness(self) -> Floats:
-        """`[cell]`: a losing side's last battles are for hexes that would turn the game, at whatever odds."""
-        swings = 2 * self.aims.points(0) * of_others(self.state.holding_sides(), self.side)
-        shares = np.minimum(swings / max(min(-self._lead(), swings.max()), _TIE), 1.0)
-        return np.where(swings > 0, shares**4, 1.0)
+        """`[cell]`: a losing side's last battles are for hexes that would turn the game, at whatever odds.
+
+        With no enemy move to come, a hex is worth no more for turning it by a wide margin.
+        """
+        swings, behind = 2 * self.aims.points(0) * (self.control != self.side), -self._lead()
+        is_held = of_others(self.state.holding_sides(), self.side) & (swings > 0)
+        shares = np.ones(len(swings))
+        shares[is_held] = (
+            np.minimum(swings[is_held] / min(behind + _TIE, swings[is_held].max(initial=0)), 1) ** 4
+        )
+        return shares if self.enemy_replies else shares * np.minimum((behind + 1) / (swings + _TIE), 1)
 
     def _with_bases(self, fixed: Floats) -> Floats:
         state, prize = self.state, fixed.copy()
