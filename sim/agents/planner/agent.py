@@ -20,7 +20,8 @@ from sim.agents.planner.plans import (
     movers_of,
     orders_of,
 )
-from sim.agents.planner.rides import Banned, usable_rides
+from sim.agents.planner.riders import Banned
+from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights, wobble
 from sim.core.errors import IllegalAction

@@ -59,9 +59,11 @@ def endings(engagement: Engagement, opening: Round) -> list[Ending]:
 
 def usual_endings(state: Position, units: Sequence[int], cells: Sequence[int]) -> list[Ending]:
     """On the table and column that apply unless others are chosen. There are none if it cannot be fought."""
+    if not (state.scenario.rules.data.table and state.enemy_holds(cells[0], state.profile[units[0]].side)):
+        return []
     engagement = Engagement(state, units, cells[0], None, cells[1:])
     try:
-        return endings(engagement, opening_round(engagement)) if engagement.defenders else []
+        return endings(engagement, opening_round(engagement))
     except Refused:
         return []
 

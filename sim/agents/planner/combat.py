@@ -180,10 +180,11 @@ def _wear(stakes: Stakes, front: str) -> list[tuple[float, float, int]]:
 
 def first_throw(stakes: Stakes, battles: list[Planned], attrition: Attrition | None) -> Action | None:
     """`last_throw`, before the battles or attrition that would rule it out, if they could not win."""
-    if not (throw := last_throw(stakes)) or endgame.could_win(stakes, battles):
+    if not stakes.is_desperate or endgame.could_win(stakes, battles):
         return None
     killed = max([killed for _, killed, _ in _wear(stakes, attrition.front)]) if attrition else 0.0
-    return None if (stakes.last_lead or 0) + stakes.state.scenario.victory.losses * killed > 0 else throw
+    could_win = (stakes.last_lead or 0) + stakes.state.scenario.victory.losses * killed > 0
+    return None if could_win else last_throw(stakes)
 
 
 def next_exploiter(stakes: Stakes) -> Action | None:

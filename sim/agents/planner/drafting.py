@@ -31,7 +31,15 @@ from sim.agents.planner.kernels.setting_out import set_out
 from sim.agents.planner.kernels.supplying import weigh_reliefs, weigh_supply
 from sim.agents.planner.kernels.threats import survey
 from sim.agents.planner.phase_rules import phase_rules
-from sim.agents.planner.rides import Banned
+from sim.agents.planner.riders import (
+    NO_RIDES,
+    Banned,
+    Riders,
+    chosen_riders,
+    note_capacities,
+    ride_offers,
+    ride_options,
+)
 from sim.agents.planner.sieges import necks
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_lines
@@ -70,7 +78,7 @@ class Drafting:
         self, stakes: Stakes, moving: Sequence[int], fighting: Sequence[int], banned: Banned
     ) -> None:
         self.stakes, self.moving, self.fighting, self.banned = stakes, moving, fighting, banned
-        self.riders: rides.Riders = set()
+        self.riders: Riders = set()
         self.surveyed = surveyed = bool(moving)
         state, self.ours = stakes.state, stakes.friends
         self.slots = {unit: slot for slot, unit in enumerate(self.ours)}
@@ -132,9 +140,9 @@ class Drafting:
         starts = found.starts - np.flatnonzero(~keep).searchsorted(found.starts)
         return Search(starts, *(part[keep] for part in found[1:]))
 
-    def draw_up(self, vary: Callable[[int], float], riders: rides.Riders | None = None) -> None:
+    def draw_up(self, vary: Callable[[int], float], riders: Riders | None = None) -> None:
         """Make `draft` and `ground`; and, with units to move, `lines`. It chooses `riders` if given none."""
-        state, marches, offered = self.stakes.state, self.marches, rides.NO_RIDES
+        state, marches, offered = self.stakes.state, self.marches, NO_RIDES
         spans, starts = [(0, 0)] * len(self.ours), marches.starts.tolist()
         for unit, span in zip(self.moving, pairwise(starts), strict=True) if state.phase.marches else ():
             spans[self.slots[unit]] = span
@@ -148,10 +156,10 @@ class Drafting:
             self._set_goals(vary)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: self.goals.lags[self.slots[unit]] for unit in self.moving}
-                offers = rides.ride_offers(state, needs, marches, self.banned)
-                self.riders = riders or rides.chosen_riders(self.stakes, needs, offers.ways(), self.banned)
-                offered = rides.ride_options(self.stakes, offers, self.riders, self.slots)
-                rides.note_capacities(self.stakes, self.rules)
+                offers = ride_offers(state, needs, marches, self.banned)
+                self.riders = riders or chosen_riders(self.stakes, needs, offers.ways(), self.banned)
+                offered = ride_options(self.stakes, offers, self.riders, self.slots)
+                note_capacities(self.stakes, self.rules)
                 self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
         if countings(state):  # after the goals, which take worth for strength
             add_bounties(self.stakes, self.ours + self.enemies, self.units)

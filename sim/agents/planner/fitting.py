@@ -19,7 +19,7 @@ import numpy as np
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep import fitting as forecasts
 from sim.agents.planner.deep import forecasting
-from sim.agents.planner.deep.playouts import luck_of
+from sim.agents.planner.deep.luck import luck_of
 from sim.agents.planner.duel import fitting as duels
 from sim.agents.planner.duel import tactics
 from sim.agents.planner.stakes import Stakes

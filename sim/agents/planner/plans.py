@@ -13,7 +13,7 @@ from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
-from sim.agents.planner.rides import Banned
+from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight

@@ -1,5 +1,7 @@
 """How good a position looks without playing on: the lead in points that it promises, sector by sector."""
 
+from itertools import compress
+
 import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
@@ -40,7 +42,9 @@ class Judge:
         self._goals, self._stake = goals, float(points.sum()) or 1.0
         self._points = points[goals]
         self._scored = ~(stakes.aims.ours | stakes.aims.theirs)[goals]
-        self._swings: dict[int, float] = dict(zip(goals, (self._points * self._scored).tolist(), strict=True))
+        self.objectives: dict[int, float] = {
+            goal: points.item(goal) for goal in compress(goals, self._scored) if points.item(goal)
+        }
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
         )
@@ -80,7 +84,7 @@ class Judge:
 
     def swing(self, state: Position, cell: int) -> float:
         """About what it is worth that a hex falls in battle now, and not in one of the turns to come."""
-        return self._swings.get(cell, 0.0) * _SWING / (1 + state.scenario.turns - state.turn)
+        return self.objectives.get(cell, 0.0) * _SWING / (1 + state.scenario.turns - state.turn)
 
     def nothing(self) -> Floats:
         return np.zeros(self._size)

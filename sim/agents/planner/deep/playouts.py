@@ -2,19 +2,17 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from sim.agents.planner.agent import GreedyAgent
-from sim.agents.planner.appraisal import Ending, usual_endings
 from sim.agents.planner.deep.judging import Judge
+from sim.agents.planner.deep.luck import endings_at, luck_in_taking, luck_of
 from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
 from sim.agents.planner.weights import Weights
-from sim.engine import Event, Position
-from sim.game.actions import Action, Attack
+from sim.engine import Position
 from sim.game.game import Game, View
-from sim.game.questions import glance_at, position_of
+from sim.game.questions import position_of
 
 _MOVES = ("move", "special-move", "place")
 _BATTLE, _COMPULSORY_BATTLE = 6, 80  # decisions' worth of work; duties are shared out by exact odds
@@ -113,26 +111,16 @@ class Playouts:
             self.work += _FOG if self._is_foggy else 1
             if action.kind == "move" and phase != (phase := game.phase):
                 self.work += self._planning
-            ends = self._endings(game, action)
+            ends = endings_at(game, action, self.judge.objectives)
             for event in game.apply(action):
                 if event["event"] == "battle":
                     cell = state.scenario.board.cell(event["hex"])
                     luck = luck_of(event) * self.judge.strength_worth
-                    luck += _luck_in_taking(event, ends) * self.judge.swing(state, cell) if ends else 0.0
+                    luck += luck_in_taking(event, ends) * self.judge.swing(state, cell)
                     value[self.judge.sectors[cell]] -= luck if phasing == side else -luck
                     self.work += _COMPULSORY_BATTLE if is_compulsory else _BATTLE
             rolled = rolled or bool(game.history[-1].rolls)
         return game, rolled
-
-    def _endings(self, game: Game, action: Action) -> list[Ending]:
-        """Of a plain attack on a goal."""
-        if not isinstance(action, Attack) or action.column or action.table or not isinstance(action.hex, str):
-            return []
-        state = glance_at(game)
-        cell = state.scenario.board.cell(action.hex)
-        if not (state.scenario.rules.data.table and self.judge.swing(state, cell)):
-            return []
-        return usual_endings(state, [state.index[id] for id in action.units], [cell])
 
     def _after_moving(self, game: Game) -> Game:
         """The other side's first moves, which are the same whenever the position is."""
@@ -145,18 +133,3 @@ class Playouts:
             self._moved[key] = position_of(moved)
             self.work += self._planning
         return Game(self._moved[key], game.seed, None)
-
-
-def _luck_in_taking(battle: Event, ends: list[Ending]) -> float:
-    """Whether the hex fell, less the chance that it would."""
-    came = battle["result"], battle["rounds"][-1]["counterattack"]
-    fell = any(end.takes_hex for end in ends if (end.result, end.countering) == came)
-    return fell - sum([end.chance * end.takes_hex for end in ends])
-
-
-def luck_of(battle: Event) -> float:
-    """The strength that the attacker gained beyond its mean. Its own mean is 0, so it is only noise."""
-    lost, killed, to_lose, to_kill = (
-        float(Fraction(each)) for each in (*battle["losses"], *battle["expected"])
-    )
-    return killed - to_kill - lost + to_lose
