@@ -75,3 +75,16 @@ def test_an_enemy_source_is_a_prize_only_if_it_is_the_only_one():
 
     assert prizes("0901") == ["0901"]
     assert prizes("0901", "0909") == []
+
+
+def test_with_no_battles_each_of_the_enemys_sources_is_a_prize():
+    units = [foot("r1", "4-4", "0101"), foot("b1", "4-4", "0505")]
+    rules = {
+        "format": 1, "name": "Hunger", "types": {"infantry": {}},
+        "supply": {"isolation": {}, "legs": [{"avoid": ["enemy-units"]}]},
+    }  # fmt: skip
+    state = position_of(position(rules, (9, 9), units, supply={"blue": {"unlimited": ["0901", "0909"]}}))
+    assert [state.label(cell) for cell in Stakes(state, 0, Weights()).prize.nonzero()[0].tolist()] == [
+        "0901",
+        "0909",
+    ]

@@ -58,12 +58,13 @@ def source_shares(state: Position, own: int) -> Floats:
     """Each of a side's own sources' share of its supply, and a part of that for an enemy's only one.
 
     To take one of several starves nobody, and an army that runs after them loses its own lines.
+    But where there are no battles, nothing else can hurt the enemy, and all its sources count.
     """
-    shares = np.zeros(len(state.control))
+    shares, has_battles = np.zeros(len(state.control)), state.scenario.rules.data.table
     for side, listed in enumerate(state.scenario.sources):
         cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
-        if 0 < len(cells) <= (_MOST_SOURCES if side == own else 1):
-            shares[cells] += 1 / len(cells) if side == own else _ENEMY_SOURCE
+        if 0 < len(cells) <= (1 if side != own and has_battles else _MOST_SOURCES):
+            shares[cells] += (1 if side == own else _ENEMY_SOURCE) / len(cells)
     return shares
 
 
