@@ -31,9 +31,8 @@ class Stakes(Armies):
         self.turns_left = state.scenario.turns - state.turn
         self.enemy_replies = self.turns_left > 0 or state.phasing < len(state.forces) - 1
         self.future = min(1.0, self.turns_left / _LONG_GAME)
-        self.patience = (
-            self.future**2
-        )  # the share of a ride's usual wait that counts: the first need not wait
+        # The share of a ride's usual wait that counts: the first in the queue need not wait.
+        self.patience = self.future**2
 
     @cached_property
     def weights(self) -> Weights:
@@ -54,8 +53,9 @@ class Stakes(Armies):
         is_matched = len(self.friends) < len(self.enemies) or self.might <= _MATCHED * sum(
             map(state.strength, self.enemies)
         )
-        return is_matched and (self._lead() > 0 or not points_decide(state))
+        return is_matched and (self._lead > 0 or not points_decide(state))
 
+    @cached_property
     def _lead(self) -> float:
         return lead_of(self.state, self.side) + _TIE * (self.state.scenario.victory.ties == self.side)
 
@@ -76,14 +76,12 @@ class Stakes(Armies):
         state, victory = self.state, self.state.scenario.victory
         if self.turns_left or state.knowledge or victory.terms or victory.wins or not victory.by_points:
             return None
-        return self._lead()
+        return self._lead
 
     @property
     def must_attack(self) -> bool:
         """Whether it is behind on points, and has no reinforcements to wait for."""
-        return (
-            not self.holds_nearly_all and points_decide(self.state) and self._lead() <= 0 and not self.coming
-        )
+        return not self.holds_nearly_all and points_decide(self.state) and self._lead <= 0 and not self.coming
 
     @property
     def is_desperate(self) -> bool:
@@ -150,7 +148,7 @@ class Stakes(Armies):
 
         With no enemy move to come, a hex is worth no more for turning it by a wide margin.
         """
-        swings, behind = 2 * self.aims.points(0) * (self.control != self.side), -self._lead()
+        swings, behind = 2 * self.aims.points(0) * (self.control != self.side), -self._lead
         is_held = of_others(self.state.holding_sides(), self.side) & (swings > 0)
         shares = np.ones(len(swings))
         shares[is_held] = (

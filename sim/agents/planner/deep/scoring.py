@@ -26,16 +26,14 @@ class Scorer:
     def score(self, orders: Iterable[Order]) -> float:
         """In points of victory."""
         drafting, draft = self._drafting, self._drafting.draft
-        state, chosen = drafting.stakes.state, draft.units["first"][: len(drafting.ours)].astype(np.int64)
+        rules = drafting.stakes.state.scenario.rules
+        chosen = draft.units["first"][: len(drafting.ours)].astype(np.int64)
         for unit, cell, by, _ in orders:
             if (slot := drafting.slots.get(unit)) is not None:
-                is_ride = by and state.scenario.rules.special_moves[by].ride
+                ride = rules.move_numbers[by] if by and rules.special_moves[by].ride else NONE
                 first, last = draft.units[slot][["first", "last"]].item()
                 options = draft.options[first:last]
-                fitting = (options["cell"] == cell) & (
-                    options["by"] == (state.scenario.rules.move_numbers[by] if by and is_ride else NONE)
-                )
-                chosen[slot] = first + fitting.argmax()
+                chosen[slot] = first + ((options["cell"] == cell) & (options["by"] == ride)).argmax()
         impose(draft, chosen)
         plan_attacks(draft, 0.0, np.empty(4 * MOST_ATTACKERS, np.int64))
         return value_of(drafting) * drafting.stakes.points_per_strength
