@@ -185,10 +185,10 @@ class Match(Record):
         checks = [_check(key, value) for key, value in self.given() if key not in ON_THE_POSITION]
         if self.probes:  # with no position to ask, as in `distances`, such a test never holds
             checks.insert(0, lambda case: case.probe is not None or PROBED in case.unit)
-        return (*checks, *(partial(_probed, probe) for probe in self._own_probes))
+        return (*checks, *(partial(_probed, probe) for probe in self.own_probes))
 
     @cached_property
-    def _own_probes(self) -> tuple[Probe, ...]:
+    def own_probes(self) -> tuple[Probe, ...]:
         return tuple(
             Probe(f"{PROBED}{key} {value!r}", key, value)
             for key, value in self.given()
@@ -198,7 +198,7 @@ class Match(Record):
     @cached_property
     def probes(self) -> tuple[Probe, ...]:
         """Its tests on the position, and those of the tests inside it."""
-        return (*self._own_probes, *probes_in(test for _, inner in self.nested() for test in inner))
+        return (*self.own_probes, *probes_in(test for _, inner in self.nested() for test in inner))
 
 
 Matches = Annotated[list[Match], BeforeValidator(as_list, json_schema_input_type=Match | list[Match])]

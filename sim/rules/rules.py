@@ -12,7 +12,7 @@ from sim.core.report import Place
 from sim.rules.battle import ResultsTable
 from sim.rules.calculation import Bans, Calculation
 from sim.rules.effects import Act, Effect, acts_of
-from sim.rules.facts import ENGINE_WORDS, PROBED, Exact, Words, side_word
+from sim.rules.facts import ENGINE_WORDS, PROBED, Exact, Probe, Words, side_word
 from sim.rules.matching import ABOUT_THE_UNIT, Match, probes_in, walk
 from sim.rules.phases import Phase, phase_rule
 from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
@@ -75,8 +75,10 @@ class Rules:
             for test in walk(row.when)
         )
         self.bars_boarding = data.cargo is not None and any(crossings)
-        fighting = self.attack, self.defense, self.shift, self.die, self.bans["attack"]
-        self.combat_tests = [test for section in fighting for row in section.rows for test in row.tests]
+        self.combat_sections = self.attack, self.defense, self.shift, self.die, self.bans["attack"]
+        self.combat_tests = [
+            test for section in self.combat_sections for row in section.rows for test in row.tests
+        ]
         enemies = {word for test in walk(self.combat_tests) for word in test.enemy or ()}
         self.combat_words = words_tested((), self.combat_tests) | enemies
         self.acts: list[Act] = []
@@ -123,9 +125,13 @@ class Rules:
         return combat.compulsory or combat.engaged_only or "engaged" in self.probed_keys
 
     @cached_property
+    def probes(self) -> tuple[Probe, ...]:
+        """Every test on the position that the rules make."""
+        return probes_in(tests_in(self.data))
+
+    @cached_property
     def probed_keys(self) -> frozenset[str]:
-        """The kinds of test on the position that the rules make."""
-        return frozenset(probe.key for probe in probes_in(tests_in(self.data)))
+        return frozenset(probe.key for probe in self.probes)
 
     @cached_property
     def retreats_vary(self) -> bool:

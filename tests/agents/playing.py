@@ -41,3 +41,20 @@ def after(turns, game, agent):
     while not game.over and (game.turn, game.phasing_side) != (turns, "blue"):
         game.apply(agents[game.side].act(game.observe(game.side)))
     return game
+
+
+def invented(**more):
+    """A plain ruleset with a sure result at 5:1, and any `more` rules."""
+    results = {"AE": {"attacker": {"eliminated": True}}, "DE": {"defender": {"eliminated": True}}, "NE": {}}
+    rows = {str(roll): ["AE", "NE", "NE", "DE" if roll < 4 else "NE", "DE"] for roll in range(1, 7)}
+    lake = {"row": "Lake", "when": {"hex": "lake"}, "bars": ["move", "supply", "zone"]}
+    return {
+        "format": 1,
+        "types": {name: {} for name in ("infantry", "armor", "hq")},
+        "hexes": {"lake": {}, "woods": {}, "town": {}},
+        "stacking": [{"row": "Stacking", "set": 2}],
+        "zones": {"movement": {"stop": True}, "supply": {"effect": "closed", "friends_cancel": True}},
+        "table": {"columns": ["1:2", "1:1", "2:1", "3:1", "5:1"], "rows": rows, "results": results},
+        **more,
+        "ban": [lake, *more.get("ban", [])],
+    }

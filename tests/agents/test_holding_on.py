@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.agents.playing import after, wins
+import sim
+from tests.agents.playing import after, invented, wins
 from tests.positions import box, column, foot, lake, position
 
 SUNS, WAR, MOSCOW = "war-of-the-suns", "world-at-war", "battle-for-moscow"
@@ -84,3 +85,20 @@ def bait():
 def test_a_lone_garrison_does_not_chase_one_point_further_than_it_can_get_back_from(agent):
     game = after(1, bait(), agent)
     assert game.board.distance(game.units["r1"].at, "0506") <= 4
+
+
+def test_on_its_last_turn_a_winning_side_does_not_offer_a_unit_for_a_spare_point():
+    units = [foot("r", "3-5", "1203"), foot("b1", "8-3", "1603"), foot("b2", "8-3", "1603")]
+    victory = {"objectives": {"1403": 1}, "losses": 1, "bonus": {"red": 2}}
+    wins(position(invented(), (24, 5), units, turns=1, victory=victory), "greedy", "greedy")
+
+
+@pytest.mark.parametrize(
+    ("name", "turn", "hex"), [("river-crossing", 2, "0808"), ("barbarossa-1941", 2, "1619")]
+)
+def test_no_garrison_walks_out_in_the_opening_for_the_enemy_to_walk_in(name, turn, hex):
+    for seed in range(4):
+        game, agent = sim.load(name, seed), sim.make_agent("greedy")
+        while game.turn < turn:
+            game.apply(agent.act(game.observe(game.side)))
+        assert any(each.at == hex and each.side == game.sides[1] for each in game.units.values())

@@ -67,3 +67,22 @@ def test_it_stands_on_the_hex_by_which_a_strong_enemy_would_enter():
     victory = {"objectives": {"0503": 5}, "bonus": {"blue": 1}}
     game = position(WAR, (9, 5), units, control={"red": ["0503"]}, turns=6, victory=victory)
     wins(game, "greedy", against="greedy")
+
+
+@both
+@pytest.mark.parametrize(
+    ("rules", "traits"), [(SUNS, []), ("blue-and-gray", []), ("battle-for-moscow", ["german"])]
+)
+def test_it_passes_up_a_near_objective_that_would_make_it_late_for_a_greater_one(agent, rules, traits):
+    victory = {"objectives": {"0402": 1, "3002": 5}, "bonus": {"blue": 2}}
+    wins(position(rules, (32, 3), [foot("r", "4-3", "0602", traits=traits)], turns=8, victory=victory), agent)
+
+
+def test_it_takes_the_near_objective_first_if_there_is_time_for_both():
+    victory = {"objectives": {"0402": 1, "3002": 5}, "bonus": {"blue": 5}}
+    wins(position(SUNS, (32, 3), [foot("r", "4-3", "0602")], turns=10, victory=victory), "greedy")
+
+
+def test_it_prefers_three_small_objectives_in_a_row_to_one_that_is_greater_than_each():
+    victory = {"objectives": {"0302": 3, "2502": 2, "2602": 2, "2702": 2}, "bonus": {"blue": 4}}
+    wins(position("blue-and-gray", (30, 3), [foot("r", "4-6", "1502")], turns=2, victory=victory), "greedy")

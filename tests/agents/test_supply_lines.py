@@ -5,7 +5,7 @@ import pytest
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
-from tests.agents.playing import after, events, played
+from tests.agents.playing import after, events, invented, played
 from tests.positions import box, foot, lake, position
 
 WAR = "world-at-war"
@@ -88,3 +88,11 @@ def test_with_no_battles_each_of_the_enemys_sources_is_a_prize():
         "0901",
         "0909",
     ]
+
+
+def test_it_does_not_turn_back_to_take_its_own_source():
+    game = position(
+        invented(supply={}), (16, 3), [foot("r", "8-3", "0502")], supply={"red": {"unlimited": ["0102"]}},
+        victory={"objectives": {"1602": 1}, "losses": 1},
+    )  # fmt: skip
+    assert after(1, game, "greedy").units["r"].at[:2] == "08"

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.kernels.layout import Records
+from sim.agents.planner.kernels.layout import Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import area_counted, bounties_on, count_for, countings
 from sim.engine import passing
 
+_HUNTED = 0.5  # the odds that such a unit is lost, if a far stronger enemy can get at it
 _DEPTH = 0.3  # of a penalty, for each turn that a unit would need to get clear of it
 
 
@@ -21,9 +22,19 @@ def add_bounties(stakes: Stakes, units: Sequence[int], records: Records) -> None
         record["step"] += bounty * (stakes.state.hits_left(unit) == 1)
 
 
-def score_standing(stakes: Stakes, units: Records, options: Records) -> None:
+def shelter_the_hunted(stakes: Stakes, draft: Draft) -> None:
+    """The enemy would surely attack a unit with a price on its head, where it could."""
+    for unit, points in bounties_on(stakes.state, stakes.side, stakes.friends).items():
+        record = draft.units[stakes.friends.index(unit)]
+        own = slice(record["first"], record["last"])
+        cells = draft.cells[draft.options["cell"][own]]
+        peril = cells["open_threat"] / (cells["open_threat"] + cells["support"] + record["defense"] + 1e-9)
+        draft.options["fixed"][own] -= _HUNTED * peril * points / stakes.points_per_strength
+
+
+def score_standing(stakes: Stakes, draft: Draft) -> None:
     """Add to our options what a unit scores, or costs, by standing there. Others keep off its posts."""
-    state, cells, fixed = stakes.state, options["cell"], options["fixed"]
+    state, units, cells, fixed = stakes.state, draft.units, draft.options["cell"], draft.options["fixed"]
     for owner, counted, each, *_ in countings(state):
         is_ours = counted.units is not None and (stakes.side != owner) == counted.enemy
         if not (is_ours and counted.at and counted.that_are == "on-map"):

@@ -66,13 +66,13 @@ def last_throw(stakes: Stakes) -> Action | None:
 
 def _is_rough(rules: Rules) -> bool:
     """Whether battles depend on things that the kernels leave out."""
-    data, parts = rules.data, (rules.attack, rules.defense, rules.shift, rules.die, rules.bans["attack"])
+    data = rules.data
     extras = data.tables or data.fire or data.rounding or data.attack_bonus or data.defense_bonus
     return bool(
         extras
         or any(table.culls for table in rules.tables)
         or data.combat.whole_stacks
-        or any(part.probes for part in parts)
+        or any(part.probes for part in rules.combat_sections)
     )
 
 

@@ -13,6 +13,7 @@ from sim.core.shelf import Shelf
 from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
 from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
+from sim.rules.terrain import Terrain
 
 Cells = Sequence[int] | NDArray[np.integer[Any]]
 _MOST_KEPT = 12  # maps of turns
@@ -23,9 +24,9 @@ def _neutral(state: Position, side: int) -> Layer | None:
     return unpack(neutral_set(state, side), len(state.control)) if state.neutral else None
 
 
-def _ticks(state: Position, closed: Layer | None, costs: int, cells: Cells, reverse: bool) -> Ints:
+def _ticks(terrain: Terrain, closed: Layer | None, costs: int, cells: Cells, reverse: bool) -> Ints:
     flags = None if closed is None else flagged(closed, BLOCKED)
-    return state.terrain.cost_field(costs).ticks_from(np.array(cells, np.int32), flags, reverse)
+    return terrain.cost_field(costs).ticks_from(np.array(cells, np.int32), flags, reverse)
 
 
 def ticks_from(
@@ -35,7 +36,7 @@ def ticks_from(
     closed = _neutral(state, side)
     if barred is not None:
         closed = barred if closed is None else barred | closed
-    return _ticks(state, closed, costs, cells, reverse)
+    return _ticks(state.terrain, closed, costs, cells, reverse)
 
 
 def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
@@ -60,16 +61,37 @@ def commonest(state: Position, units: Sequence[int]) -> int:
     return units[kinds.index(max(dict.fromkeys(kinds), key=kinds.count))]
 
 
-def _to_goal(state: Position, closed: Layer | None, costs: int, goal: int) -> Ints:
-    """Units that may not enter it make for the hexes around it. They cross a neutral only if they must."""
-    ticks, is_duel = _ticks(state, closed, costs, [goal], True), state.scenario.rules.data.duel
-    if closed is not None and not is_duel:
-        np.copyto(ticks, _ticks(state, None, costs, [goal], True), where=ticks == UNREACHED)
-    around = [cell for _, cell in state.terrain.neighbours(goal)]
+def _openings(state: Position) -> tuple[Terrain, ...]:
+    """The terrains that the calendar has yet to bring, if they open some step that is closed now."""
+    scenario = state.scenario
+    turns = {turn for change in scenario.changes for turn in (change.first, change.last + 1)}
+    later = [
+        scenario.terrain_on(turn, state.settings)
+        for turn in sorted(turns)
+        if state.turn < turn <= scenario.turns
+    ]
+    is_closed = state.terrain.cost_arrays()[0] == CLOSED
+    return tuple(
+        [each for each in dict.fromkeys(later) if (each.cost_arrays()[0][is_closed] != CLOSED).any()]
+    )
+
+
+def _to_goal(
+    state: Position, closed: Layer | None, openings: tuple[Terrain, ...], costs: int, goal: int
+) -> Ints:
+    """Units that may not enter it make for the hexes around it.
+
+    Only if they must do they cross a neutral, or make for a way that has yet to open.
+    """
+    terrain, is_duel = state.terrain, state.scenario.rules.data.duel
+    ticks = _ticks(terrain, closed, costs, [goal], True)
+    for each in () if is_duel else (terrain,) * (closed is not None) + openings:
+        np.copyto(ticks, _ticks(each, None, costs, [goal], True), where=ticks == UNREACHED)
+    around = [cell for _, cell in terrain.neighbours(goal)]
     is_barred = around and (ticks[around] == UNREACHED).all() and not is_duel
-    leaves = state.terrain.cost_arrays()[0][costs, goal] != CLOSED
-    ways = [cell for direction, cell in state.terrain.neighbours(goal) if leaves[direction]]
-    return _ticks(state, closed, costs, [goal, *ways], True) if is_barred and ways else ticks
+    leaves = terrain.cost_arrays()[0][costs, goal] != CLOSED
+    ways = [cell for direction, cell in terrain.neighbours(goal) if leaves[direction]]
+    return _ticks(terrain, closed, costs, [goal, *ways], True) if is_barred and ways else ticks
 
 
 def kept_by_size(state: Position, name: Hashable, numbers: int) -> Shelf:
@@ -84,18 +106,29 @@ def goal_fields(
     """`[cost class, cell, goal]` ticks, filled for these classes. Do not modify them."""
     closed = _neutral(state, side) if closed is None else closed
     shut, wanted = None if closed is None else closed.tobytes(), frozenset(classes)
+    openings = (
+        state.cached(TERRAIN, ("openings", state.turn, wanted), _openings, state)
+        if state.scenario.changes
+        else ()
+    )
     kept = kept_by_size(state, "goal fields", len(goals) * (max(wanted, default=0) + 1))
-    return kept.answer((shut, wanted, *goals), _goal_fields, state, closed, shut, goals, wanted)
+    return kept.answer((shut, openings, wanted, *goals), _goal_fields, state, closed, openings, goals, wanted)
 
 
 def _goal_fields(
-    state: Position, closed: Layer | None, shut: bytes | None, goals: list[int], classes: frozenset[int]
+    state: Position,
+    closed: Layer | None,
+    openings: tuple[Terrain, ...],
+    goals: list[int],
+    classes: frozenset[int],
 ) -> NDArray[np.float32]:
     """Goals come and go one by one, so the way to each is kept too."""
     ways = state.cached(TERRAIN, "ways to goals", Shelf, None, max(_ROOM // len(state.control), _MOST_FIELDS))
     ticks = np.zeros((max(classes, default=0) + 1, len(state.control), len(goals)), np.float32)
+    shut = None if closed is None else closed.tobytes()
     for each in classes if goals else ():
         ticks[each].T[:] = [
-            ways.answer((shut, each, goal), _to_goal, state, closed, each, goal) for goal in goals
+            ways.answer((shut, openings, each, goal), _to_goal, state, closed, openings, each, goal)
+            for goal in goals
         ]
     return ticks

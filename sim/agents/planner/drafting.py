@@ -7,13 +7,14 @@ from itertools import pairwise, product
 import numpy as np
 
 from sim.agents.planner import rides
-from sim.agents.planner.bounties import add_bounties, score_standing
+from sim.agents.planner.bounties import add_bounties, score_standing, shelter_the_hunted
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
-from sim.agents.planner.firing import sights
+from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
+from sim.agents.planner.hazards import shun_hazards
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
@@ -104,7 +105,7 @@ class Drafting:
         set_out(
             self.rules, self.cells, self.units,
             np.frombuffer(bytes(map(set(fighting).__contains__, self.ours)), np.uint8), enemy_moves, raider,
-            rival_of(state, stakes.side), stakes.side, stakes.control, stakes.prize,
+            rival_of(state, stakes.side), stakes.side, stakes.control, stakes.prize, stakes.gift,
             state.terrain.stacking_limits,
             state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
             unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
@@ -197,7 +198,11 @@ class Drafting:
             to_front = choose_front(self.stakes, self.draft, self.ground)
             fix_scores(self.draft, self.goals.ways, to_front)
             if countings(state):
-                score_standing(self.stakes, self.units, self.draft.options)
+                score_standing(self.stakes, self.draft)
+                shelter_the_hunted(self.stakes, self.draft)
+            if len(ranges):
+                close_the_range(self.stakes, self.draft, ranges)
+            shun_hazards(self.stakes, self.draft)
             self.look_again()
 
     def _terms(self, riders: Sequence[int]) -> Records:

@@ -1,10 +1,12 @@
-"""From where each enemy stack could be fired at."""
+"""From where each enemy stack could be fired at, and getting there."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from sim.agents.planner.kernels.layout import Records
+from sim.agents.planner.distances import turns_to_places
+from sim.agents.planner.kernels.layout import FAR, NONE, Draft, Records
+from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cells_within, is_in_sight
 
 _NO_SIGHTS = np.zeros((0, 0), np.uint8)
@@ -18,6 +20,17 @@ def sights(state: Position, targets: Sequence[int]) -> Records:
     if data.sight.units:
         return np.array([_ranges(state, target) for target in targets])
     return np.array([state.cached(TERRAIN, ("ranges", target), _ranges, state, target) for target in targets])
+
+
+def close_the_range(stakes: Stakes, draft: Draft, ranges: Records) -> None:
+    """A unit that fires, and has no goal and no enemy that it could walk to, makes for a hex to fire from."""
+    units, options = draft.units[: len(stakes.friends)], draft.options
+    is_stranded = (units["goal"] == NONE) & (draft.cells["enemy_turns"][units["cell"]] >= FAR)
+    for slot in (is_stranded & (units["range"] > 1)).nonzero()[0].tolist():
+        unit, own = units[slot], slice(units[slot]["first"], units[slot]["last"])
+        posts = ((ranges >= unit["least_range"]) & (ranges <= unit["range"])).any(axis=0).nonzero()[0]
+        turns = turns_to_places(stakes.state, posts, stakes.friends[slot])[options["cell"][own]]
+        options["fixed"][own] -= stakes.weights.pace * unit["worth"] * turns
 
 
 def _ranges(state: Position, target: int) -> Records:

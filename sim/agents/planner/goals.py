@@ -8,6 +8,7 @@ from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
+from sim.agents.planner.kernels.touring import plan_tours
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
@@ -53,6 +54,7 @@ class Goals:
             share_out(rules, cells, units, self.ways, lags)
             if not (walls and self._go_round(walls, set(units["goal"].tolist()) - {NONE})):
                 break
+        plan_tours(rules, cells, units, self.ways, lags)
         self.lags: list[float] = lags.tolist()
 
     @property
@@ -61,11 +63,11 @@ class Goals:
 
     @property
     def is_blocked(self) -> bool:
-        """Whether all that is left to take is in or behind a wall."""
+        """Whether the side needs more, and all that is left to take is in or behind a wall."""
         if not self.walls:
             return False
         wanted = self._stakes.control[self.cells] != self._stakes.side
-        return bool(wanted.any() and self.records["is_walled"][wanted].all())
+        return bool((wanted.any() or self._stakes.is_behind) and self.records["is_walled"][wanted].all())
 
     def _chosen(self, records: Records) -> list[int]:
         """The prizes; of too many, the most valuable near both sides."""

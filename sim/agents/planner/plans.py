@@ -13,6 +13,7 @@ from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
+from sim.agents.planner.leaders import bring_up_leaders
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
@@ -76,6 +77,7 @@ def improve_moves(drafting: Drafting) -> None:
         plan_attacks(draft, 0.0, notes)
     relieve_garrisons(draft)
     spare_reliefs(draft)
+    bring_up_leaders(drafting)
 
 
 def improve_battles(drafting: Drafting) -> None:

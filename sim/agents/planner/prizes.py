@@ -8,6 +8,9 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.terms import step_cover
 from sim.agents.planner.victory import aims_of
 from sim.engine import Position, emptied, objectives, scores, sources, step_kind
+from sim.rules.matching import reads_control
+from sim.rules.procedures import Supply
+from sim.rules.rules import tests_in
 from sim.scenario.scenario import NOBODY
 
 _RUMOUR = 0.15  # of a prize that may be there
@@ -55,7 +58,7 @@ def strongpoints(state: Position, side: int) -> Floats:
 
 
 def source_shares(state: Position, own: int) -> Floats:
-    """Each of a side's own sources' share of its supply, and a part of that for an enemy's only one.
+    """What losing each of its own sources would cost a side, up to 1; and a part for an enemy's only one.
 
     To take one of several starves nobody, and an army that runs after them loses its own lines.
     But where there are no battles, nothing else can hurt the enemy, and all its sources count.
@@ -64,8 +67,26 @@ def source_shares(state: Position, own: int) -> Floats:
     for side, listed in enumerate(state.scenario.sources):
         cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
         if 0 < len(cells) <= (1 if side != own and has_battles else _MOST_SOURCES):
-            shares[cells] += (1 if side == own else _ENEMY_SOURCE) / len(cells)
+            shares[cells] += (1 if side == own else _ENEMY_SOURCE) / len(cells) ** 2
     return shares
+
+
+def unowned_homes(state: Position, side: int) -> list[int]:
+    """A side's listed sources and entry hexes, if they began as nobody's and taking them gains nothing."""
+    scenario, listed = state.scenario, state.scenario.sources[side]
+    if (supply := scenario.rules.data.supply) and _needs_control(supply):
+        return []
+    is_home = listed.unlimited | listed.limited if listed else np.zeros(len(state.control), bool)
+    for counter, entry in zip(scenario.units, scenario.deployments, strict=True):
+        if counter.side == side and entry.arrives and len(entry.cells) <= _MOST_ENTRIES:
+            is_home[list(entry.cells)] = True
+    is_home &= (state.first_control == NOBODY) & (aims_of(state, side).points(1) == 0)
+    cells: list[int] = is_home.nonzero()[0].tolist()
+    return cells
+
+
+def _needs_control(supply: Supply) -> bool:
+    return reads_control([*tests_in(supply)]) or any("uncontrolled" in leg.avoid for leg in supply.legs)
 
 
 def entry_strengths(state: Position, own: int) -> Floats:

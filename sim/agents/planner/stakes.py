@@ -6,11 +6,19 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
-from sim.agents.planner.prizes import decisive_points, entry_strengths, rumours, source_shares, strongpoints
+from sim.agents.planner.prizes import (
+    decisive_points,
+    entry_strengths,
+    rumours,
+    source_shares,
+    strongpoints,
+    unowned_homes,
+)
 from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of, points_decide
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
+from sim.scenario.scenario import NOBODY
 
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
@@ -36,7 +44,8 @@ class Stakes(Armies):
 
     @cached_property
     def weights(self) -> Weights:
-        return self._weights.holding if self.is_holding else self._weights
+        weights = self._weights.holding if self.is_holding else self._weights
+        return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 
     @cached_property
     def is_holding(self) -> bool:
@@ -79,9 +88,13 @@ class Stakes(Armies):
         return self._lead
 
     @property
+    def is_behind(self) -> bool:
+        return points_decide(self.state) and self._lead <= 0
+
+    @property
     def must_attack(self) -> bool:
-        """Whether it is behind on points, and has no reinforcements to wait for."""
-        return not self.holds_nearly_all and points_decide(self.state) and self._lead <= 0 and not self.coming
+        """Whether it is behind, and has no reinforcements to wait for."""
+        return not self.holds_nearly_all and self.is_behind and not self.coming
 
     @property
     def is_desperate(self) -> bool:
@@ -143,6 +156,15 @@ class Stakes(Armies):
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
         return prize
 
+    @property
+    def gift(self) -> Floats:
+        """`[cell]`: what an objective costs, beyond its `prize`, if it is lost without a fight."""
+        key = self.side, self.turns_left, self.weights.keeping * (1 - self.urgency)
+        kept = self.state.cached(TERRAIN, "gifts", Shelf, None, _MOST_KEPT)
+        return kept.answer(
+            key, lambda: self.aims.points(self.turns_left) * key[-1] / self.points_per_strength
+        )
+
     def _decisiveness(self) -> Floats:
         """`[cell]`: a losing side's last battles are for hexes that would turn the game, at whatever odds.
 
@@ -182,10 +204,16 @@ class Stakes(Armies):
         )
         return prizes
 
-    @property
+    @cached_property
     def control(self) -> Records:
-        """`[cell]`: a hex that our units must get to is never won, and one of the enemy's never lost."""
+        """`[cell]`: a hex that our units must get to is never won, and one of the enemy's never lost.
+
+        Our own sources and entry hexes need not be taken, only kept from the enemy.
+        """
         control = self.state.controllers()
+        if homes := self.state.cached(TERRAIN, ("homes", self.side), unowned_homes, self.state, self.side):
+            control = control.copy()
+            control[[cell for cell in homes if control.item(cell) == NOBODY]] = self.side
         if self.state.scenario.victory.terms or self.state.scenario.victory.wins:
             control = np.where(self.aims.ours, POST, np.where(self.aims.theirs, self.side, control)).astype(
                 np.int8

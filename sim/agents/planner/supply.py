@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from sim.agents.planner.kernels.layout import ENDS, LEG, NONE, OURS, STARTS, STOPS, THEIRS, Lines, Records
+from sim.agents.planner.kernels.layout import (
+    ENDS,
+    HALTS,
+    LEG,
+    NONE,
+    OURS,
+    STARTS,
+    STOPS,
+    THEIRS,
+    Lines,
+    Records,
+)
 from sim.engine import TERRAIN, Position, network, sources
 from sim.paths.cellsets import unpack
 
@@ -49,7 +60,12 @@ def _legs(state: Position, traced: dict[int, int]) -> _Legs:
             set(plan.leg.avoid),
             plan.leg.hexes if plan.leg.points is None else int(plan.leg.points),
         )
-        minds = ({"enemy-units", "contact"}, {"enemy-control", "uncontrolled"}, {"zones", "contact"})
+        minds = (
+            {"enemy-units", "contact"},
+            {"enemy-control", "uncontrolled"},
+            {"zones", "contact"},
+            {"uncontrolled"},
+        )
         legs[number] = (
             role,
             NONE if hexes is None else hexes,
@@ -57,7 +73,7 @@ def _legs(state: Position, traced: dict[int, int]) -> _Legs:
             bool(plan.leg.start_at),
             bool(plan.leg.end_at),
         )
-        steps[number] = plan.steps.open_steps
+        steps[number] = plan.steps.open_steps * (hexes != 0)
         for controlled in (0, 1):
 
             def where(area: Records, controlled: int = controlled) -> Records:
@@ -66,6 +82,11 @@ def _legs(state: Position, traced: dict[int, int]) -> _Legs:
                 reverses = controlled and area.differing is not None
                 return unpack(area.uncontrolled ^ area.differing if reverses else area.uncontrolled, size)
 
-            stops = np.any([~where(plan.through), *map(where, plan.dead_ends)], axis=0)
-            roles[number, controlled] = STARTS * where(plan.start) + ENDS * where(plan.end) + STOPS * stops
+            halts = np.any([np.zeros(size, bool), *map(where, plan.dead_ends)], axis=0)
+            roles[number, controlled] = (
+                STARTS * where(plan.start)
+                + ENDS * where(plan.end)
+                + STOPS * ~where(plan.through)
+                + HALTS * halts
+            )
     return legs, steps, roles

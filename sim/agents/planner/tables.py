@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
 from sim.engine import BELOW, Fighter, Round, last_rolls
 from sim.rules.battle import Result, ResultsTable
@@ -47,7 +48,8 @@ def rules_record(scenario: Scenario) -> Records:
         rules["zones_end_supply"] = zones.supply.effect == "dead-end"
         rules["supply_cancels"] = zones.supply.friends_cancel
     if supply := data.supply:
-        rules["supply_repeats"], rules["fatal"] = supply.repeat, bool(supply.isolation)
+        rules["supply_repeats"], rules["fatal"] = supply.repeat, starves(scenario.rules)
+        rules["sources_exempt"], rules["sources_fall"] = supply.sources_exempt, supply.lost_with_control
         rules["trails"] = any({"enemy-control", "uncontrolled"} & set(leg.avoid) for leg in supply.legs)
     return record
 

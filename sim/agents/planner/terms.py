@@ -1,6 +1,6 @@
 """What the ground does to a battle, read from the rules once for each kind of step and of fighter."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,9 +11,9 @@ from sim.agents.planner.kernels.layout import TERM, Floats, Records, record
 from sim.engine import RULES, Position
 from sim.rules.facts import Situation, Words
 from sim.rules.ground import ground_tested
-from sim.rules.matching import walk
+from sim.rules.matching import Match, walk
 from sim.rules.rows import Row
-from sim.rules.rules import words_tested
+from sim.rules.rules import Rules, words_tested
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile
 
@@ -155,14 +155,31 @@ def _firsts(looks: Iterable[Hashable]) -> list[int]:
     return [firsts.setdefault(look, number) for number, look in enumerate(looks)]
 
 
+def _assumed(rules: Rules) -> set[str]:
+    """The tests on the position that are taken to hold: those that would keep a row from applying."""
+    rows = [row for section in rules.combat_sections for row in section.rows]
+    return {word for row in rows for word in (*_making(False, row.when), *_making(True, row.unless))}
+
+
+def _making(verdict: bool, tests: Sequence[Match]) -> Iterator[str]:
+    """The probes whose holding would bring some tests nearer to a verdict."""
+    for test in tests:
+        yield from (probe.word for probe in test.own_probes if verdict)
+        for keys, inner in test.nested():
+            yield from _making(verdict != (keys == ("not",)), inner)
+
+
 def _case(state: Position, part: _Part, attacker: Profile, defender: Profile, ground: int) -> Situation:
     """A lone attacker's battle, as one part of the rules sees it."""
     catalog = state.scenario.catalog
     step = catalog.situation(attacker.words, catalog.battle_steps[ground])
-    step = step._replace(enemy=defender.words, side=attacker.values)
+    assumed = state.cached(RULES, "assumed", _assumed, state.scenario.rules)
+    step = step._replace(enemy=defender.words, side=attacker.values, probe=lambda each: each.word in assumed)
     if part in ("attack", "allowed"):
         return step._replace(attackers=[(step, 1)]) if part == "attack" else step
-    battle = Situation(defender.words, step.hex, enemy=attacker.words, attackers=[(step, 1)])
+    battle = Situation(
+        defender.words, step.hex, enemy=attacker.words, attackers=[(step, 1)], probe=step.probe
+    )
     return (
         battle._replace(side=defender.values) if part == "defense" else battle._replace(enemy=defender.words)
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
+_LAST_DANGER = 4
 _HOLDING = {
     "objectives": 2,
     "ground": 0.25,
@@ -25,7 +26,8 @@ class Weights:
     # What things are worth
     objectives: float = 0.155  # scales the worth of victory hexes
     strongpoints: float = 0.257  # how much of the rest goes to one that would be hard to take back
-    sources: float = 1.8  # all our supply sources, in typical units
+    keeping: float = 1.0  # and how much of it is lost with one that the enemy has only to walk into
+    sources: float = 1.8  # our only supply source, in typical units
     entries: float = 0.2  # a strength point that is yet to enter at a hex
     body: float = 0.329  # a counter, whatever its strength, in typical units
     ground: float = 0.557  # driving the enemy out of any hex, in typical units
@@ -90,6 +92,11 @@ class Weights:
     def holding(self) -> "Weights":
         """For a side that need only keep what it has."""
         return replace(self, **{name: getattr(self, name) * times for name, times in _HOLDING.items()})
+
+    @cached_property
+    def wary(self) -> "Weights":
+        """For a side that is winning as it makes its last move: the enemy will try anything."""
+        return replace(self, danger=self.danger * _LAST_DANGER)
 
     def varied(self, noise: float, dice: random.Random) -> "Weights":
         return Weights(*[getattr(self, name) * wobble(noise, dice) for name in NAMES])

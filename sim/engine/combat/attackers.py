@@ -119,7 +119,14 @@ def targets(state: Position, unit: int) -> list[int]:
 
 def may_pass(tests: Sequence[Match], profile: Profile) -> bool:
     """False only if the tests name other units."""
-    return not tests or any(not test.unit or not profile.words.isdisjoint(test.unit) for test in tests)
+    return not tests or any(_may_hold(test, profile.words) for test in tests)
+
+
+def _may_hold(test: Match, words: Words) -> bool:
+    if test.unit and words.isdisjoint(test.unit):
+        return False
+    excluded = [each.unit or () for each in test.negated or () if each.model_fields_set == {"unit"}]
+    return all(map(words.isdisjoint, excluded)) and all(_may_hold(each, words) for each in test.every or ())
 
 
 def assault_target(state: Position, unit: int) -> int:

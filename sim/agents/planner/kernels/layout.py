@@ -16,7 +16,12 @@ FAR = 60.0  # turns: there is no way
 NOBODYS, OURS, THEIRS = range(3)  # in `control`
 POST = -2  # in place of a side: the hex counts only while one of our units stands in it
 MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS = 12, 32, 16, 4
-STARTS, ENDS, STOPS = 1, 2, 4  # what a cell is to a supply leg
+STARTS, ENDS, STOPS, HALTS = (
+    1,
+    2,
+    4,
+    8,
+)  # to a supply leg: it may start where it STOPS, but not where it HALTS
 
 
 def record(**kinds: str) -> np.dtype[Any]:
@@ -39,18 +44,22 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   landing, by_sea     the enemy strength that could land there, and whether that is the greater threat
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
+#   gift                for an objective of ours, what else is lost if the enemy walks in
 #   front               it is on the line that would shield us, which counts only if `rules.shielding` is set
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
+#   starved             no plan could supply it
+#   takable             one of our units that takes control could march there
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
     f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
-    "hardship support enemy_turns landing hint influence",
+    "hardship support enemy_turns landing hint influence gift",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
-    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea",
+    u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
+    "takable starved",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn. `bulk` picks its table of voyages.
@@ -82,7 +91,7 @@ OUTCOME = record(
     "attacker_hampered defender_hampered printed modified traded avenged"
 )
 TERM = record(f4="attack defense", i2="shift die")
-LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones from_relay to_relay")
+LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_control from_relay to_relay")
 # One that `is_walled` is in or behind a stack that we cannot shift.
 # Of its `takers`, some may each be `enough` to take it alone.
 GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough", u1="is_walled")
@@ -101,7 +110,8 @@ RULES = record(  # the weights come first
     u8="seed",
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
-    "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate",
+    "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
+    "sources_fall",
 )
 
 

@@ -167,6 +167,7 @@ def list_options(
                 option.zone = ground.zones[unit.zone, here] if unit.zone != NONE else 0
                 if option.by == NONE:
                     cells[here].reachable = True
+                    cells[here].takable |= unit.takes
                     meets_a_prize |= cells[here].wanted > 0
                     cells[here].support += unit.attack
             for direction in range(

@@ -9,12 +9,17 @@ _HALF_A_BLOCK = 0.4  # a zone that only slows the enemy, against one that stops 
 
 
 @part
+def _left_empty(cell: Records, is_ours: bool) -> float:
+    return real((cell.prize + cell.gift) * (1.0 - cell.raid) * is_ours - cell.gift)
+
+
+@part
 def stack_values(
     rules: Records, outcomes: Records, cell: Records, count: int, held: float, worth: float
 ) -> tuple[float, float]:
     """What a cell is worth after the enemy's reply, if its stack can retreat to a friend and if not."""
     if not count:
-        empty = cell.prize * (1.0 - cell.raid) * (cell.control == OURS or cell.passed > 0)
+        empty = _left_empty(cell, cell.control == OURS or cell.passed > 0)
         return empty, empty
     safe = cornered = real(cell.prize)
     if cell.threat > 0:
@@ -44,8 +49,8 @@ def _pass_through(draft: Draft, option: Records, sign: int) -> float:
         cell, slot = draft.cells[draft.options[slot].cell], draft.options[slot].prior
         cell.passed += sign * cell.wanted
         if cell.wanted and not cell.count:
-            gain += cell.prize * (1.0 - cell.raid) - cell.safe
-            cell.safe = cell.cornered = cell.prize * (1.0 - cell.raid) * (cell.passed > 0)
+            gain += _left_empty(cell, cell.wanted > 0) - cell.safe
+            cell.safe = cell.cornered = _left_empty(cell, cell.passed > 0)
     return gain
 
 
@@ -58,7 +63,8 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
         return gain
     if option.passes:
         gain += _pass_through(draft, option, 0)
-    gain -= unit.worth * (cell.hardship * unit.needs_supply + (cell.room < unit.size))
+    hardship = rules.starving if cell.starved and unit.goal == NONE else cell.hardship
+    gain -= unit.worth * (hardship * unit.needs_supply + (cell.room < unit.size))
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)
     safe, cornered = stack_values(

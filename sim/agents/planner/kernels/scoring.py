@@ -111,6 +111,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
             if rules.attrition and option.last > option.first and not option.afloat:
                 score += rules.contact
             option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
+            option.fixed -= 2 * cell.prize * (cell.wanted and cell.takable and not unit.takes)  # to make way
             option.fixed -= forfeit * (delay > in_time)
             option.fixed -= rules.fare * rules.typical * (option.by != NONE)
     rules.stamp += rules.ours

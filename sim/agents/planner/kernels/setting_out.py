@@ -42,13 +42,13 @@ def _weigh_our_needs(rules: Records, cells: Records, units: Records) -> None:
 
 @kernel(
     RULE_ROWS, CELLS, UNITS, reads(np.uint8), reads(np.int32, 2), INTEGER, INTEGER, INTEGER,
-    reads(np.int8), reads(float), reads(np.int32), reads(np.uint8), reads(bool), reads(bool),
+    reads(np.int8), reads(float), reads(float), reads(np.int32), reads(np.uint8), reads(bool), reads(bool),
     reads(float), reads(float),
 )  # fmt: skip
 def set_out(
     settings: Records, cells: Records, units: Records, fights: Records, enemy_moves: Records, raider: int,
-    rival: int, side: int, control: Records, prize: Records, limits: Records, exits: Records,
-    neutral: Records, zones: Records, enemy_turns: Records, landings: Records,
+    rival: int, side: int, control: Records, prize: Records, gift: Records, limits: Records,
+    exits: Records, neutral: Records, zones: Records, enemy_turns: Records, landings: Records,
 ) -> None:  # fmt: skip
     """`fights` is by unit of ours, and `enemy_moves` by enemy. The arrays after `side` are by cell.
 
@@ -63,6 +63,7 @@ def set_out(
             owner, is_open = control[here], enemy_turns[here] <= rules.enemy_moves or landings[here] > 0
             is_contested = whole(owner) in (side, rival, whole(POST)) or (owner < 0 and is_open)
             cell.prize = prize[here] * (1.0 if is_contested else (1 + rules.future) / 2)
+            cell.gift = gift[here] * (owner == side)
             cell.wanted = owner != side and owner != POST
         cell.neutral, cell.enemy_zone = neutral[here], zones[here]
         cell.enemy_turns, cell.landing = enemy_turns[here], landings[here]

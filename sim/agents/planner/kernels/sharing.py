@@ -84,7 +84,7 @@ def _draw(rules: Records, ways: Ways, unit: Records, slot: int) -> float:
 
 
 @part
-def _is_enough(cells: Records, unit: Records, goal: Records) -> bool:
+def is_enough(cells: Records, unit: Records, goal: Records) -> bool:
     """To take it alone."""
     return bool(unit.takes and unit.worth >= goal.need and cells[goal.cell].control != OURS)
 
@@ -92,11 +92,11 @@ def _is_enough(cells: Records, unit: Records, goal: Records) -> bool:
 @part
 def _count_in(rules: Records, cells: Records, goal: Records, unit: Records, sign: int) -> None:
     goal.given += sign * unit.worth / (goal.need + rules.typical / 2)
-    goal.takers, goal.enough = goal.takers + sign, goal.enough + sign * _is_enough(cells, unit, goal)
+    goal.takers, goal.enough = goal.takers + sign, goal.enough + sign * is_enough(cells, unit, goal)
 
 
 @part
-def _assign(rules: Records, cells: Records, goals: Records, unit: Records, slot: int) -> None:
+def assign(rules: Records, cells: Records, goals: Records, unit: Records, slot: int) -> None:
     if unit.goal != NONE:
         _count_in(rules, cells, goals[unit.goal], unit, -1)
     unit.goal = slot
@@ -120,7 +120,7 @@ def _choose_in_turn(rules: Records, cells: Records, units: Records, ways: Ways, 
                 if pull > pulls[number]:
                     pulls[number], chosen = pull, slot
             if turn:
-                _assign(rules, cells, ways.goals, units[number], chosen)
+                assign(rules, cells, ways.goals, units[number], chosen)
 
 
 @part
@@ -129,8 +129,8 @@ def _heir(rules: Records, cells: Records, units: Records, ways: Ways, number: in
     own, best, heir = whole(units[number].goal), 0.0, whole(NONE)
     for other in range(rules.ours):
         mate, goal = units[other], ways.goals[units[other].goal]
-        is_spare = mate.goal == NONE or mate.goal == slot or goal.enough > _is_enough(cells, mate, goal)
-        if other != number and is_spare and _is_enough(cells, mate, ways.goals[own]):
+        is_spare = mate.goal == NONE or mate.goal == slot or goal.enough > is_enough(cells, mate, goal)
+        if other != number and is_spare and is_enough(cells, mate, ways.goals[own]):
             pull = _draw(rules, ways, mate, own)
             if pull > best:
                 best, heir = pull, other
@@ -144,17 +144,15 @@ def _trade_goals(rules: Records, cells: Records, units: Records, ways: Ways) -> 
     for number in range(rules.ours):
         unit, best, chosen, heir = units[number], 0.0, NONE, NONE
         own = whole(unit.goal)
-        for slot in range(len(goals) if own != NONE and _is_enough(cells, unit, goals[own]) else 0):
+        for slot in range(len(goals) if own != NONE and is_enough(cells, unit, goals[own]) else 0):
             is_short = not goals[slot].enough and goals[slot].given < 1
-            pull = (
-                _draw(rules, ways, unit, slot) if is_short and _is_enough(cells, unit, goals[slot]) else 0.0
-            )
+            pull = _draw(rules, ways, unit, slot) if is_short and is_enough(cells, unit, goals[slot]) else 0.0
             other = _heir(rules, cells, units, ways, number, slot) if pull > best else NONE
             if other != NONE:
                 best, chosen, heir = pull, slot, other
         if chosen != NONE:
-            _assign(rules, cells, goals, unit, chosen)
-            _assign(rules, cells, goals, units[heir], own)
+            assign(rules, cells, goals, unit, chosen)
+            assign(rules, cells, goals, units[heir], own)
 
 
 @kernel(RULE_ROWS, CELLS, UNITS, WAYS, writes(float))

@@ -1,139 +1,25 @@
-"""Both sides' supply under a plan, and moves that cut the enemy's or mend ours."""
+"""What supply is worth to a plan, and moves that cut the enemy's or mend ours."""
 
 from sim.agents.planner.kernels.compiling import chance, kernel, part, real, whole
 from sim.agents.planner.kernels.layout import (
     DRAFT,
-    ENDS,
     GROUND,
     LINES,
     NONE,
     OURS,
-    STARTS,
-    STOPS,
     THEIRS,
     Draft,
     Ground,
     Lines,
     Records,
 )
+from sim.agents.planner.kernels.lines import ENEMY, HOPED, LIKELY, PLANNED, SECURE, trace, traces
 from sim.agents.planner.kernels.placing import may_take, replan
-from sim.paths.compiling import INTEGER, REAL, helper, index, writes
-from sim.paths.intrinsics import trailing_zeros
+from sim.paths.compiling import INTEGER, REAL, writes
 
-_ENEMY, _PLANNED, _HOPED, _SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
-_OPEN, _DEAD_END, _BLOCKED = range(3)
-_LIKELY = 0.6  # the chance from which a battle counts as won
 _PINCERS, _TRIED = 3, 3  # moves that may go to one cut, and options tried for each
 _OUT_OF_HARM, _SLOWED = 4.0, 0.1  # turns from the enemy; and the share of the price of supply that is left
 _WATCHED = 10  # hexes of a line, from its unit
-
-
-@helper
-def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, case: int) -> int:
-    if case == _ENEMY:
-        held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
-        foreign = cell.control == OURS or cell.trail > 0
-    else:
-        held = cell.battle != NONE and battles[cell.battle].taken < _LIKELY
-        zoned, own = cell.enemy_zone > 0, cell.count > 0 or cell.battle != NONE
-        foreign = cell.control == THEIRS and not (cell.trail or (case != _PLANNED and cell.reachable))
-    zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
-    if (
-        cell.neutral
-        or (held and leg.minds_units)
-        or (foreign and leg.minds_control)
-        or (zoned and rules.zones_close_supply)
-    ):
-        return _BLOCKED
-    exposed = case == _SECURE and cell.arrive > 0 and not own and leg.minds_units
-    return _DEAD_END if exposed or (zoned and rules.zones_end_supply) else _OPEN
-
-
-@part
-def _trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
-    """Leave in the rows of scratch each cell's steps from a source (-1 if none), and the cell before it."""
-    rules, cells, battles, scratch = draft.rules[0], draft.cells, draft.battles, ground.scratch
-    hops, before, queue, seen, supplied, depth = (
-        scratch[0],
-        scratch[1],
-        scratch[2],
-        scratch[3],
-        scratch[4],
-        scratch[5],
-    )
-    side = THEIRS if case == _ENEMY else OURS
-    hops[:] = NONE
-    count = 0
-    for row in range(len(lines.sources)):
-        here = lines.sources[row, 1]
-        if (
-            lines.sources[row, 0] == side
-            and (THEIRS if case == _ENEMY and not cells[here].trail else OURS) == side
-        ):
-            hops[here], before[here], supplied[count] = 0, NONE, here
-            count += 1
-    used = 0
-    while count > used:
-        seeded, used = used, count
-        for number in range(len(lines.legs)):
-            leg, steps, roles = lines.legs[number], lines.steps[number], lines.roles[number]
-            if leg.side != side:
-                continue
-            rules.stamp += 1
-            head = tail = 0
-            for slot in range(seeded, count):
-                here = supplied[slot]
-                role = roles[whole(cells[here].control == side), here]
-                if (
-                    (cells[here].relays or not leg.from_relay)
-                    and role & STARTS
-                    and steps[here]
-                    and (not hops[here] or not _obstacle(rules, battles, leg, cells[here], case))
-                ):
-                    queue[tail], seen[here], depth[here] = here, rules.stamp, 0
-                    tail += 1
-            # In locals, since the compiler cannot tell that no store below changes them.
-            offsets, stamp, longest, to_relay = rules.offsets, rules.stamp, leg.hexes, leg.to_relay
-            is_wary = leg.minds_units or leg.minds_control or leg.minds_zones
-            is_resumed = seeded and longest == NONE and not leg.from_relay
-            while head < tail:
-                here = queue[index(head)]
-                head += 1
-                origin = here if hops[index(here)] != NONE else before[index(here)]
-                ways, further = whole(0), depth[index(here)] + 1
-                for direction in range(rules.directions):  # with no branch, which would often be a surprise
-                    ways |= whole(seen[index(here + offsets[index(direction)])] != stamp) << direction
-                ways &= steps[index(here)]
-                while ways:
-                    there = index(here + offsets[index(trailing_zeros(ways))])
-                    ways &= ways - 1
-                    seen[there], depth[there], cell = stamp, further, cells[there]
-                    obstacle = (
-                        _obstacle(rules, battles, leg, cell, case) if is_wary or cell.neutral else _OPEN
-                    )
-                    if obstacle == _BLOCKED:
-                        continue
-                    role = roles[index((OURS if cell.trail else cell.control) == side), there]
-                    if hops[there] == NONE:
-                        before[there] = origin
-                        if role & ENDS and (cell.relays or not to_relay):
-                            hops[there], supplied[index(count)] = hops[index(origin)] + 1, there
-                            count += 1
-                    elif is_resumed and role & STARTS:
-                        continue  # an earlier round went on from here
-                    if obstacle == _OPEN and not role & STOPS and further != longest:
-                        queue[index(tail)] = there
-                        tail += 1
-        if not rules.supply_repeats:
-            break
-
-
-@part
-def _traces(lines: Lines, side: int) -> bool:
-    found = False
-    for number in range(len(lines.legs)):
-        found = found or lines.legs[number].side == side
-    return found
 
 
 @part
@@ -145,12 +31,12 @@ def _lay_trails(draft: Draft, sign: int) -> None:
             draft.cells[draft.options[slot].cell].trail += sign
             slot = draft.options[slot].prior
     for number in range(len(draft.battles)):
-        draft.cells[draft.battles[number].cell].trail += sign * (draft.battles[number].taken >= _LIKELY)
+        draft.cells[draft.battles[number].cell].trail += sign * (draft.battles[number].taken >= LIKELY)
 
 
 @part
 def _starving(rules: Records, cell: Records) -> float:
-    """Far from the enemy, a want of supply that cannot kill only slows a unit, and should not halt it."""
+    """Far from the enemy, a want of supply that cannot kill only slows a unit on the way to its goal."""
     return real(rules.starving * (_SLOWED if cell.enemy_turns >= _OUT_OF_HARM and not rules.fatal else 1.0))
 
 
@@ -158,17 +44,17 @@ def _starving(rules: Records, cell: Records) -> float:
 def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
     """The value of the enemy's units that the plan leaves unsupplied; or, as a loss, of ours."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
-    if not _traces(lines, THEIRS if case == _ENEMY else OURS):
+    if not traces(lines, THEIRS if case == ENEMY else OURS):
         return 0.0
     _lay_trails(draft, 1)
-    _trace(draft, ground, lines, case)
+    trace(draft, ground, lines, case)
     _lay_trails(draft, -1)
     value = 0.0
-    for number in range(rules.ours, len(draft.units)) if case == _ENEMY else range(rules.ours):
+    for number in range(rules.ours, len(draft.units)) if case == ENEMY else range(rules.ours):
         unit = draft.units[number]
-        if case == _ENEMY:
+        if case == ENEMY:
             battle = draft.battles[cells[unit.cell].battle]
-            battle.cut = hops[unit.cell] == NONE and battle.taken < _LIKELY
+            battle.cut = hops[unit.cell] == NONE and battle.taken < LIKELY
             value += (
                 battle.cut
                 * unit.needs_supply
@@ -188,14 +74,15 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
 def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
     """Set each cell's hardship."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
-    if not _traces(lines, whole(OURS)):
+    if not traces(lines, whole(OURS)):
         return
     _lay_trails(draft, 1)
-    for case in range(_HOPED, _SECURE + 1):
-        _trace(draft, ground, lines, case)
+    for case in range(HOPED, SECURE + 1):
+        trace(draft, ground, lines, case)
         for here in range(len(cells)):
-            if case == _HOPED:
-                cells[here].hardship = _starving(rules, cells[here]) * (hops[here] == NONE)
+            if case == HOPED:
+                cells[here].starved = hops[here] == NONE
+                cells[here].hardship = _starving(rules, cells[here]) * cells[here].starved
             elif hops[here] == NONE and not cells[here].hardship:
                 cells[here].hardship = _starving(rules, cells[here]) * min(rules.exposure, 1.0)
     _lay_trails(draft, -1)
@@ -205,7 +92,7 @@ def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
 def supply_value(draft: Draft, ground: Ground, lines: Lines) -> float:
     """What the plan gains by supply, beyond the cells' hardship. It marks the stacks that it cuts off."""
     value = 0.0
-    for case in range(_ENEMY, _PLANNED + 1):
+    for case in range(ENEMY, PLANNED + 1):
         value += _cut_off(draft, ground, lines, case)
     return value
 
@@ -227,7 +114,7 @@ def _lift_zone(rules: Records, cells: Records, here: int) -> int:
 def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
     """Set each battle's `relief`, before any unit is moved. Only a stack at the edge of supply has any."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
-    now, fed, starved = _cut_off(draft, ground, lines, whole(_PLANNED)), 0, 0
+    now, fed, starved = _cut_off(draft, ground, lines, whole(PLANNED)), 0, 0
     for here in range(len(cells) if now else 0):
         if hops[here] != NONE:
             fed |= whole(cells[here].near)
@@ -238,7 +125,7 @@ def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
         is_between = fed & starved & 1 << (number & 63)
         if is_between and battle.first != NONE:
             lifted, battle.taken = _lift_zone(rules, cells, whole(battle.cell)), 1
-            battle.relief, battle.taken = _cut_off(draft, ground, lines, whole(_PLANNED)) - now, 0
+            battle.relief, battle.taken = _cut_off(draft, ground, lines, whole(PLANNED)) - now, 0
             for direction in range(rules.directions):
                 cells[battle.cell + rules.offsets[direction]].enemy_zone |= lifted >> direction & 1
 
@@ -314,10 +201,10 @@ def cut_and_mend(
     )
     gained = 0.0
     for number in range(len(draft.battles)):
-        draft.battles[number].tried = draft.battles[number].taken >= _LIKELY
-    for case in range(_PLANNED, _ENEMY - 1, -1):
-        mending, patient = case == _PLANNED, 0
-        if not _traces(lines, OURS if mending else THEIRS):
+        draft.battles[number].tried = draft.battles[number].taken >= LIKELY
+    for case in range(PLANNED, ENEMY - 1, -1):
+        mending, patient = case == PLANNED, 0
+        if not traces(lines, OURS if mending else THEIRS):
             continue
         value, is_current = _cut_off(draft, ground, lines, case), True
         while effort > 0:

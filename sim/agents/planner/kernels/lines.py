@@ -1,0 +1,140 @@
+"""Tracing either side's supply as a plan would leave it."""
+
+from sim.agents.planner.kernels.compiling import part, whole
+from sim.agents.planner.kernels.layout import (
+    ENDS,
+    HALTS,
+    NOBODYS,
+    NONE,
+    OURS,
+    STARTS,
+    STOPS,
+    THEIRS,
+    Draft,
+    Ground,
+    Lines,
+    Records,
+)
+from sim.paths.compiling import helper, index
+from sim.paths.intrinsics import trailing_zeros
+
+ENEMY, PLANNED, HOPED, SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
+_OPEN, _DEAD_END, _BLOCKED = range(3)
+LIKELY = 0.6  # the chance from which a battle counts as won
+
+
+@helper
+def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, case: int) -> int:
+    if case == ENEMY:
+        held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
+        foreign = cell.trail > 0 or cell.control == OURS or (cell.control == NOBODYS and leg.needs_control)
+    else:
+        held = cell.battle != NONE and battles[cell.battle].taken < LIKELY
+        zoned, own = cell.enemy_zone > 0, cell.count > 0 or cell.battle != NONE
+        foreign = cell.control == THEIRS or (cell.control == NOBODYS and leg.needs_control)
+        foreign = foreign and not (cell.trail or (case != PLANNED and cell.reachable))
+    zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
+    if (
+        cell.neutral
+        or (held and leg.minds_units)
+        or (foreign and leg.minds_control)
+        or (zoned and rules.zones_close_supply)
+    ):
+        return _BLOCKED
+    exposed = case == SECURE and cell.arrive > 0 and not own and leg.minds_units
+    return _DEAD_END if exposed or (zoned and rules.zones_end_supply) else _OPEN
+
+
+@helper
+def _may_start(
+    rules: Records, battles: Records, leg: Records, cell: Records, role: int, is_source: bool, case: int
+) -> bool:
+    """A source is not given up just for being within the enemy's reach, which no plan could avoid."""
+    if not (role & STARTS and (cell.relays or not leg.from_relay)):
+        return False
+    obstacle = _obstacle(rules, battles, leg, cell, min(case, HOPED) if is_source else case)
+    is_exempt = is_source and rules.sources_exempt
+    return bool(obstacle != _BLOCKED if is_exempt else obstacle == _OPEN and not role & HALTS)
+
+
+@part
+def trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
+    """Leave in the rows of scratch each cell's steps from a source (-1 if none), and the cell before it."""
+    rules, cells, battles, scratch = draft.rules[0], draft.cells, draft.battles, ground.scratch
+    hops, before, queue, seen, supplied, depth = (
+        scratch[0],
+        scratch[1],
+        scratch[2],
+        scratch[3],
+        scratch[4],
+        scratch[5],
+    )
+    side = THEIRS if case == ENEMY else OURS
+    hops[:] = NONE
+    count = 0
+    for row in range(len(lines.sources)):
+        here = lines.sources[row, 1]
+        is_lost = case == ENEMY and cells[here].trail and rules.sources_fall
+        if lines.sources[row, 0] == side and not is_lost:
+            hops[here], before[here], supplied[count] = 0, NONE, here
+            count += 1
+    used = idle = legs = 0  # `idle` legs in a row have nothing to add
+    for number in range(len(lines.legs)):
+        legs += lines.legs[number].side == side
+    while idle < legs:
+        seeded, used = used, count
+        for number in range(len(lines.legs)):
+            leg, steps, roles = lines.legs[number], lines.steps[number], lines.roles[number]
+            if leg.side != side or idle >= legs:
+                continue
+            rules.stamp += 1
+            head, tail, had = 0, 0, count
+            for slot in range(seeded, count):
+                here = supplied[slot]
+                role = roles[whole(cells[here].control == side), here]
+                if steps[here] and _may_start(
+                    rules, battles, leg, cells[here], whole(role), hops[here] == 0, case
+                ):
+                    queue[tail], seen[here], depth[here] = here, rules.stamp, 0
+                    tail += 1
+            # In locals, since the compiler cannot tell that no store below changes them.
+            offsets, stamp, longest, to_relay = rules.offsets, rules.stamp, leg.hexes, leg.to_relay
+            is_wary = leg.minds_units or leg.minds_control or leg.minds_zones
+            is_resumed = seeded and longest == NONE and not leg.from_relay
+            while head < tail:
+                here = queue[index(head)]
+                head += 1
+                origin = here if hops[index(here)] != NONE else before[index(here)]
+                ways, further = whole(0), depth[index(here)] + 1
+                for direction in range(rules.directions):  # with no branch, which would often be a surprise
+                    ways |= whole(seen[index(here + offsets[index(direction)])] != stamp) << direction
+                ways &= steps[index(here)]
+                while ways:
+                    there = index(here + offsets[index(trailing_zeros(ways))])
+                    ways &= ways - 1
+                    seen[there], depth[there], cell = stamp, further, cells[there]
+                    obstacle = (
+                        _obstacle(rules, battles, leg, cell, case) if is_wary or cell.neutral else _OPEN
+                    )
+                    if obstacle == _BLOCKED:
+                        continue
+                    role = roles[index((OURS if cell.trail else cell.control) == side), there]
+                    if hops[there] == NONE:
+                        before[there] = origin
+                        if role & ENDS and (cell.relays or not to_relay):
+                            hops[there], supplied[index(count)] = hops[index(origin)] + 1, there
+                            count += 1
+                    elif is_resumed and role & STARTS:
+                        continue  # an earlier round went on from here
+                    if obstacle == _OPEN and not role & (STOPS | HALTS) and further != longest:
+                        queue[index(tail)] = there
+                        tail += 1
+            idle = whole(not leg.from_relay) if rules.supply_repeats and count > had else idle + 1
+
+
+@part
+def traces(lines: Lines, side: int) -> bool:
+    found = False
+    for number in range(len(lines.legs)):
+        found = found or lines.legs[number].side == side
+    return found
