@@ -347,6 +347,14 @@ def walk(tests: Sequence[Match]) -> Iterator[Match]:
             yield from walk(inner)
 
 
+def signed(tests: Sequence[Match], helps: bool = True) -> Iterator[tuple[Match, bool]]:
+    """As `walk`, each with whether its holding `helps`, which a `not` reverses."""
+    for test in tests:
+        yield test, helps
+        for keys, inner in test.nested():
+            yield from signed(inner, helps != (keys == ("not",)))
+
+
 def reads_control(tests: Sequence[Match]) -> bool:
     return any(test.controlled is not None for test in walk(tests))
 

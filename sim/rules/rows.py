@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sim.core.reasons import Reason
 from sim.core.schema import Amount, Names, Number, Record, as_list
 from sim.rules.facts import Situation
-from sim.rules.matching import Match, Matches, any_holds, matches
+from sim.rules.matching import Match, Matches, any_holds, matches, signed
 
 Source = Literal["chart", "published", "secondary", "ancestor", "reading", "house"]
 Purpose = Literal[
@@ -73,6 +73,10 @@ class Row(Cited):
     @property
     def tests(self) -> list[Match]:
         return self.when + self.unless
+
+    def signed_tests(self) -> list[tuple[Match, bool]]:
+        """Each test at any depth, with whether its holding helps the row to apply."""
+        return [*signed(self.when), *signed(self.unless, False)]
 
 
 class Ban(Row):

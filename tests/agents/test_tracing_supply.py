@@ -45,7 +45,8 @@ def test_it_finds_both_sides_supply_in_play(name):
     game, agent, starved = sim.load(name, seed=4), sim.make_agent("greedy"), 0
     while not game.over:
         state = position_of(game)
-        if state.phase.marches and not (state.task or any(state.has_moved) or state.phase.exploits):
+        is_fresh = state.phase.marches and not (state.task or any(state.has_moved) or state.phase.exploits)
+        if is_fresh and all(state.forces):
             drafting = drafting_of(state)
             ours, theirs = (
                 unpack(supplied_set(state, side), len(state.control))

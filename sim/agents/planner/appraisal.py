@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sim.agents.planner.effects import checks_of
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import hampered_by
 from sim.engine import (
@@ -100,5 +101,16 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         gain += _HAMPERED * (
             ("defender" in hampered) * max(defending - theirs, 0) - ("attacker" in hampered) * exposed
         )
+        checks = state.cached(
+            RULES, ("checks", opening.table, name), checks_of, state.scenario.rules, table.results[name]
+        )
+        for role, check in checks:
+            lost = min(check.lost + check.steps / 2, 1)
+            if role == "defender":
+                gain += lost * max(defending - theirs, 0) + prize * (check.lost + check.retreat) * (
+                    not takes_hex
+                )
+            else:
+                gain -= (weights.caution * lost + _REPULSE * check.retreat) * max(exposed - ours, 0)
         value += chance * gain
     return round(value - 1e-3 * len(engagement.attackers), 6)

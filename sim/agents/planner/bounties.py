@@ -7,8 +7,7 @@ import numpy as np
 from sim.agents.planner.distances import turns_to_places
 from sim.agents.planner.kernels.layout import Draft, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import area_counted, bounties_on, count_for, countings
-from sim.engine import passing
+from sim.agents.planner.victory import bounties_on, count_for, countings, is_placed, places_counted
 
 _HUNTED = 0.5  # the odds that such a unit is lost, if a far stronger enemy can get at it
 _DEPTH = 0.3  # of a penalty, for each turn that a unit would need to get clear of it
@@ -37,16 +36,15 @@ def score_standing(stakes: Stakes, draft: Draft) -> None:
     state, units, cells, fixed = stakes.state, draft.units, draft.options["cell"], draft.options["fixed"]
     for owner, counted, each, *_ in countings(state):
         is_ours = counted.units is not None and (stakes.side != owner) == counted.enemy
-        if not (is_ours and counted.at and counted.that_are == "on-map"):
+        if not (is_ours and is_placed(counted) and counted.that_are == "on-map"):
             continue
         points = (each if owner == stakes.side else -each) / stakes.points_per_strength
-        area, counts = area_counted(state, counted), passing(state, counted.units or [], stakes.friends)
+        areas = {unit: places_counted(state, counted, state.profile[unit]) for unit in stakes.friends}
+        posts = np.any([*areas.values()], axis=0) & stakes.aims.ours
         for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
-            ends = cells[first:last]
-            if unit not in counts:
-                fixed[first:last] -= (area & stakes.aims.ours)[ends] * stakes.prize[ends] * bool(counts)
-                continue
+            ends, area = cells[first:last], areas[unit]
+            fixed[first:last] -= (posts & ~area)[ends] * stakes.prize[ends]
             gain = area[ends] * (points * count_for(state, counted, unit) * stakes.urgency)
-            if points < 0 and len(outside := np.flatnonzero(state.terrain.present & ~area)):
+            if points < 0 and gain.any() and len(outside := np.flatnonzero(state.terrain.present & ~area)):
                 gain *= 1 + _DEPTH * turns_to_places(state, outside, unit)[ends]
             fixed[first:last] += gain

@@ -19,17 +19,20 @@ from sim.engine import (
     exploit_orders,
     has_rolled,
     is_declaring,
+    is_open_to_attack,
     near_the_enemy,
     order,
     parts_of,
     roll_modifier,
     suppose,
+    targets,
     why_not,
     why_not_fight,
     why_not_join,
 )
 from sim.game.actions import Action, Attack, Attrition, Declare, Exploit, Resolve
 from sim.game.spelling import actions_of
+from sim.rules.matching import Match, walk
 from sim.rules.rules import Rules
 
 
@@ -46,7 +49,32 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
         return share_duties(stakes, intended)
     if not state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules):
         return intended
-    return [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
+    kept = [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
+    return kept + _overlooked(stakes, kept)
+
+
+def _overlooked(stakes: Stakes, planned: list[Planned]) -> list[Planned]:
+    """Battles that pay by the exact odds, for the units and hexes that are left, the best first."""
+    state, found = stakes.state, list[Planned]()
+    free = set(_able_to_fight(stakes)).difference(*(battle.units for battle in planned))
+    attackers = defaultdict[int, list[int]](list)
+    for unit in sorted(free):
+        for cell in targets(state, unit):
+            attackers[cell].append(unit)
+    cells = [
+        cell
+        for cell in attackers
+        if is_open_to_attack(state, cell) and not any(cell in each.cells for each in planned)
+    ]
+    while cells and free:
+        groups = [(cell, tuple([unit for unit in attackers[cell] if unit in free])) for cell in cells]
+        best = max(_appraised(stakes, Planned(0.0, (cell,), units, ())) for cell, units in groups)
+        if not best.units:
+            break
+        found.append(best)
+        cells.remove(best.cells[0])
+        free.difference_update(best.units)
+    return found
 
 
 def _able_to_fight(stakes: Stakes) -> list[int]:
@@ -72,8 +100,15 @@ def _is_rough(rules: Rules) -> bool:
         extras
         or any(table.culls for table in rules.tables)
         or data.combat.whole_stacks
+        or any(map(_needs_several, walk(rules.combat_tests)))
         or any(part.probes for part in rules.combat_sections)
     )
+
+
+def _needs_several(test: Match) -> bool:
+    """The kernels judge each attacker as if it were alone."""
+    kinds = sum(each.any_attacker is not None for each in (test, *(test.every or ())))
+    return bool(kinds > 1 or test.attacking_units or test.attacking_hexes or test.concentric)
 
 
 def _appraised(stakes: Stakes, battle: Planned) -> Planned:

@@ -9,6 +9,7 @@ from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.terms import fighters_of
 from sim.engine import RULES, TERRAIN, Position, cost_class, may_pass
 from sim.rules.facts import UNSUPPLIED, Situation
+from sim.rules.phases import PhaseRule
 from sim.scenario.units import Profile, Unit
 
 
@@ -31,7 +32,7 @@ def _usual_counter(state: Position, side: int) -> Unit | None:
 
 def unit_records(state: Position, units: Sequence[int]) -> Records:
     """With the fields that follow from each one's counter, words and damage, and its cell."""
-    known: dict[object, bytes] = state.cached(TERRAIN, "unit records", dict)
+    known: dict[object, bytes] = state.cached(TERRAIN, ("unit records", _later_phases(state)), dict)
     profile, damage, counters = state.profile, state.damage, state.units
     rows = []
     for unit in units:
@@ -64,19 +65,40 @@ def _record(state: Position, unit: int) -> bytes:
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
     legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
     row["relay"] = any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
-    row["marches"] = _marches(state, profile)
+    marches = _marches(state, profile)
+    row["marches"] = 1 + sum(phase.row.fresh for phase in marches[1:])
+    later = state.scenario.rules.phases[state.phase_number + 1 :]
+    row["later"] = sum(phase.row.fresh for phase in marches if any(phase is each for each in later))
+    row["limbers"] = _limbers(state, profile)
     row["goal"] = row["strike"] = NONE
     return record.tobytes()
 
 
-def _marches(state: Position, profile: Profile) -> int:
-    """The phases of a turn in which such a unit could have its whole allowance."""
-    phases = [
+def _marches(state: Position, profile: Profile) -> list[PhaseRule]:
+    """The phases of a turn in which such a unit could march."""
+    return [
         phase
         for phase in state.scenario.rules.phases
         if phase.marches and not phase.exploits and may_pass(phase.row.units, profile)
     ]
-    return 1 + sum(phase.row.fresh for phase in phases[1:])
+
+
+def _later_phases(state: Position) -> int:
+    """How many phases of marching are still to come in this turn."""
+    return sum(
+        [
+            phase.marches and not phase.exploits
+            for phase in state.scenario.rules.phases[state.phase_number + 1 :]
+        ]
+    )
+
+
+def _limbers(state: Position, profile: Profile) -> bool:
+    """Whether moving would keep such a unit from attacking."""
+    rows = [row for row in state.scenario.rules.bans["attack"].rows if may_pass(row.when, profile)]
+    return any(
+        helps and "moved" in (test.this_turn or ()) for row in rows for test, helps in row.signed_tests()
+    )
 
 
 def unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
-from sim.agents.planner.hazards import shun_hazards
+from sim.agents.planner.hazards import weigh_hazards
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
@@ -89,7 +89,7 @@ class Drafting:
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._traces = surveyed or stakes.is_starving
         self._set_out(fighting)
-        self._note_defenses()
+        self._note_strengths()
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
 
     def _set_out(self, fighting: Sequence[int]) -> None:
@@ -119,7 +119,7 @@ class Drafting:
             if (chief := stakes.chief) != NONE:
                 self.cells["chief"][chief] = True
 
-    def _note_defenses(self) -> None:
+    def _note_strengths(self) -> None:
         state, first = self.stakes.state, len(self.ours)
         if state.phase.fights and any(state.has_fought):
             attacked = [not is_open_to_attack(state, state.at[unit]) for unit in self.enemies]
@@ -129,6 +129,9 @@ class Drafting:
                 is_first = row.to == "unit" or not slot or state.at[self.enemies[slot - 1]] != state.at[unit]
                 if is_first and row.applies(unit_facts(state, unit)):
                     self.units["defense"][first + slot] += float(row.add)
+        for row in state.scenario.rules.data.attack_bonus:
+            for slot, unit in enumerate(self.ours if row.to == "unit" else ()):
+                self.units["attack"][slot] += float(row.add) * row.applies(unit_facts(state, unit))
 
     def _marches(self) -> Search:
         state, moving = self.stakes.state, self.moving
@@ -202,7 +205,7 @@ class Drafting:
                 shelter_the_hunted(self.stakes, self.draft)
             if len(ranges):
                 close_the_range(self.stakes, self.draft, ranges)
-            shun_hazards(self.stakes, self.draft)
+            weigh_hazards(self.stakes, self.draft)
             self.look_again()
 
     def _terms(self, riders: Sequence[int]) -> Records:

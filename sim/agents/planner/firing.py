@@ -9,6 +9,7 @@ from sim.agents.planner.kernels.layout import FAR, NONE, Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cells_within, is_in_sight
 
+_FREE_SHOT = 0.3  # of a unit's worth
 _NO_SIGHTS = np.zeros((0, 0), np.uint8)
 
 
@@ -23,8 +24,15 @@ def sights(state: Position, targets: Sequence[int]) -> Records:
 
 
 def close_the_range(stakes: Stakes, draft: Draft, ranges: Records) -> None:
-    """A unit that fires, and has no goal and no enemy that it could walk to, makes for a hex to fire from."""
+    """A unit that fires, and has no goal and no enemy that it could walk to, makes for a hex to fire from.
+
+    Where there are further tables, the forecast may not know what a shot is worth, so any is prized.
+    """
     units, options = draft.units[: len(stakes.friends)], draft.options
+    if stakes.state.scenario.rules.data.tables:
+        strikes = draft.strikes[: options["last"].max(initial=0)]
+        clear = np.unique(strikes["option"][strikes["ranged"] > 0])
+        options["fixed"][clear] += _FREE_SHOT * units["worth"][options["unit"][clear]]
     is_stranded = (units["goal"] == NONE) & (draft.cells["enemy_turns"][units["cell"]] >= FAR)
     for slot in (is_stranded & (units["range"] > 1)).nonzero()[0].tolist():
         unit, own = units[slot], slice(units[slot]["first"], units[slot]["last"])

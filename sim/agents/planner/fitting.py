@@ -40,7 +40,7 @@ _AVERAGED = 0.4  # of the games: the answer is the mean of the weights over abou
 _LEAST = {
     "objectives": 0.15, "strongpoints": 0.25, "raid": 0.15, "defense": 0.5, "surprise": 0.4, "supply": 0.28,
     "exposure": 0.11, "line": 0.035, "garrison": 0.28, "front": 0.5, "rally": 0.35,
-    "beachhead": 0.5, "lateness": 0.5, "sources": 1.5, "keeping": 0.8,
+    "beachhead": 0.5, "lateness": 0.5, "sources": 1.5, "keeping": 1.0,
 }  # fmt: skip
 _MOST = {"cut": 2.5, "ground": 0.6}
 _SETTLING = 6  # games of a scenario that only show what is usual

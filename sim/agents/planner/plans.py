@@ -43,11 +43,10 @@ class Planned(NamedTuple):
 def movers_of(state: Position) -> list[int]:
     """Each unit is moved once a phase, even where the rules allow more; but one that has overrun goes on."""
     in_parts, profile = state.scenario.rules.data.movement.in_parts, state.profile
-    return [
-        unit
-        for unit in able_to_move(state, state.forces[state.phasing])
-        if profile[unit].holds and state.carrier[unit] == ASHORE and not (in_parts and state.spent[unit])
-    ]
+    able = able_to_move(state, state.forces[state.phasing])
+    if in_parts:
+        able = [u for u in able if not state.spent[u] or (state.unspent and state.unspent[u] == NONE)]
+    return [unit for unit in able if profile[unit].holds and state.carrier[unit] == ASHORE]
 
 
 def drafted(

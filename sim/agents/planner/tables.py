@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from sim.agents.planner.effects import checks_of
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
 from sim.engine import BELOW, Fighter, Round, last_rolls
@@ -23,6 +24,7 @@ def rules_record(scenario: Scenario) -> Records:
         list(map(grid.opposite, directions)),
     )
     rules["attrition"], rules["exploitation"] = bool(data.attrition), bool(data.exploitation)
+    rules["displaces"] = bool(data.retreats.displace)
     if table := data.table:
         thresholds = _thresholds(table)
         rules["columns"], rules["thresholds"][: len(thresholds)] = len(thresholds), thresholds
@@ -31,7 +33,11 @@ def rules_record(scenario: Scenario) -> Records:
         rules["counters"] = table.has_counterattacks
         shares = [test.attacker_share for row in scenario.rules.defense.rows for test in walk(row.tests)]
         rules["lander_share"] = max((share.at_least for share in shares if share), default=0)
-        rules["retreats"] = any(result.fates[1].retreat for result in table.results.values())
+        checks = [
+            check for result in table.results.values() for _, check in checks_of(scenario.rules, result)
+        ]
+        fates = [result.fates[1] for result in table.results.values()]
+        rules["retreats"] = any(fate.retreat for fate in fates) or any(check.retreat for check in checks)
     if zones := data.zones:
         moving = zones.movement
         rules["zones_stop"], rules["zones_lock"], rules["zones_join"] = (
@@ -43,6 +49,7 @@ def rules_record(scenario: Scenario) -> Records:
         is_dear = any(test.in_zone for toll in data.retreats.tolls for test in walk(toll.tests))
         is_dear = is_dear or any(test.in_zone is False for test in walk(data.retreats.end))
         rules["zones_close_retreat"] = closed = zones.retreat.closed or is_dear
+        rules["zones_only_toll"] = is_dear and not zones.retreat.closed
         rules["retreat_cancels"] = zones.retreat.friends_cancel or not closed
         rules["zones_close_supply"] = zones.supply.effect == "closed"
         rules["zones_end_supply"] = zones.supply.effect == "dead-end"
@@ -110,6 +117,11 @@ def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[st
                 fate.steps + 2 * fate.steps_each,
                 role in hampered,
             )
+        for role, check in checks_of(scenario.rules, result):
+            shares[f"{role}_lost"] += check.lost
+            shares[f"{role}_steps"] += check.steps
+            shares[f"{role}_retreats"] += check.retreat
+        shares["mauled"] = bool(fates[1].retreat and (fates[1].steps or fates[1].steps_each))
         if fates[0].match:
             shares["avenged" if fates[1].eliminated else "traded"] = 1
         if fates[1].match:

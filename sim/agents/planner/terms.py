@@ -1,6 +1,6 @@
 """What the ground does to a battle, read from the rules once for each kind of step and of fighter."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,7 +11,7 @@ from sim.agents.planner.kernels.layout import TERM, Floats, Records, record
 from sim.engine import RULES, Position
 from sim.rules.facts import Situation, Words
 from sim.rules.ground import ground_tested
-from sim.rules.matching import Match, walk
+from sim.rules.matching import walk
 from sim.rules.rows import Row
 from sim.rules.rules import Rules, words_tested
 from sim.scenario.scenario import Scenario
@@ -112,7 +112,7 @@ def _terms_between(state: Position, attacker: Profile, defender: Profile) -> Rec
 
     def values(part: _Part) -> Floats:
         """Rows see little of the ground, so the part is judged once for each set of rows that apply."""
-        section: Any = rules.bans["attack"] if part == "allowed" else getattr(rules, part)
+        section = _section(rules, part)
         verdicts = [_verdicts(state, row, part, attacker, defender) for row in section.rows]
 
         def judge(ground: int) -> float:
@@ -155,25 +155,21 @@ def _firsts(looks: Iterable[Hashable]) -> list[int]:
     return [firsts.setdefault(look, number) for number, look in enumerate(looks)]
 
 
-def _assumed(rules: Rules) -> set[str]:
+def _section(rules: Rules, part: _Part) -> Any:
+    return rules.bans["attack"] if part == "allowed" else getattr(rules, part)
+
+
+def _assumed(rules: Rules, part: _Part) -> set[str]:
     """The tests on the position that are taken to hold: those that would keep a row from applying."""
-    rows = [row for section in rules.combat_sections for row in section.rows]
-    return {word for row in rows for word in (*_making(False, row.when), *_making(True, row.unless))}
-
-
-def _making(verdict: bool, tests: Sequence[Match]) -> Iterator[str]:
-    """The probes whose holding would bring some tests nearer to a verdict."""
-    for test in tests:
-        yield from (probe.word for probe in test.own_probes if verdict)
-        for keys, inner in test.nested():
-            yield from _making(verdict != (keys == ("not",)), inner)
+    tests = [each for row in _section(rules, part).rows for each in row.signed_tests()]
+    return {probe.word for test, helps in tests if not helps for probe in test.own_probes}
 
 
 def _case(state: Position, part: _Part, attacker: Profile, defender: Profile, ground: int) -> Situation:
     """A lone attacker's battle, as one part of the rules sees it."""
     catalog = state.scenario.catalog
     step = catalog.situation(attacker.words, catalog.battle_steps[ground])
-    assumed = state.cached(RULES, "assumed", _assumed, state.scenario.rules)
+    assumed = state.cached(RULES, ("assumed", part), _assumed, state.scenario.rules, part)
     step = step._replace(enemy=defender.words, side=attacker.values, probe=lambda each: each.word in assumed)
     if part in ("attack", "allowed"):
         return step._replace(attackers=[(step, 1)]) if part == "attack" else step

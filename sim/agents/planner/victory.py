@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.agents.planner.effects import timed_effects
 from sim.agents.planner.kernels.layout import Floats
 from sim.board.board import Layer
 from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing, scores
-from sim.rules.matching import Counted, walk
+from sim.rules.facts import PROBED
+from sim.rules.matching import Counted, probes_in, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
+from sim.scenario.units import Profile
 
 _MOST_POSTS = 4  # hexes that stand for an area that units must get to
 _LEAST_WIN = 10.0  # points
@@ -73,6 +76,10 @@ def _countings(state: Position) -> Iterator[Counting]:
         for side in map(sides.index, (term.side or sides) if term.for_each else ()):
             assert term.for_each
             yield Counting(side, term.for_each, float(term.points), term.every_turn)
+    for effect in timed_effects(state.scenario.rules) if points_decide(state) else ():
+        if effect.score and effect.who != "enemy":
+            counted = Counted.model_construct(units=effect.units)
+            yield from (Counting(side, counted, effect.score, True) for side in range(len(sides)))
     stake = max(float(sum(victory.objectives.values())), _LEAST_WIN)
     ways: list[tuple[Row, Sequence[str], float, bool]] = [
         (win, [win.side], 2 * stake, False) for win in victory.wins
@@ -83,9 +90,9 @@ def _countings(state: Position) -> Iterator[Counting]:
         if points_decide(state)
     ]
     for row, names, worth, every_turn in ways:
-        for tally in (test.count for test in walk(row.tests) if test.count):
-            points = worth / max(float(tally.at_least), 1) if tally.at_least else -worth
-            enough = max(float(tally.at_least), 1)
+        for tally, helps in ((test.count, helps) for test, helps in row.signed_tests() if test.count):
+            enough = max(float(tally.at_least if helps else (tally.at_most or 0) + 1), 1)
+            points = worth / enough if bool(tally.at_least) == helps else -worth
             yield from (Counting(sides.index(name), tally, points, every_turn, enough) for name in names)
 
 
@@ -111,10 +118,12 @@ def _aims(state: Position, side: int) -> Aims:
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
         elif counted.that_are == "eliminated" and counted.units:
             continue  # `bounties_on` has those that single units out
-        elif counted.that_are == "eliminated" or not (counted.at or counted.that_are == "exited"):
+        elif counted.that_are == "eliminated" or not (is_placed(counted) or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
         elif (worth > 0) != counted.enemy:
             mover = counters[0].side if counters else owner
+            kinds = set(map(scenario.profiles.of, counters))
+            area = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
             cells = _posts(
                 state, mover, area & _exits(state, mover) if counted.that_are == "exited" else area
             )
@@ -185,6 +194,20 @@ def bounties_on(state: Position, side: int, units: Sequence[int]) -> dict[int, f
 
 def area_counted(state: Position, counted: Counted) -> Layer:
     return state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
+
+
+def is_placed(counted: Counted) -> bool:
+    """Whether it matters where a unit stands."""
+    return bool(counted.at) or any(
+        test.hex or test.region or test.number for test in walk(counted.units or [])
+    )
+
+
+def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:
+    """Where such a unit would be counted, if it took control there and any tests on the position held."""
+    tests = counted.units or []
+    words = profile.words.union([PROBED, *(probe.word for probe in probes_in(tests))])
+    return area_counted(state, counted) & state.terrain.where(tests, words, True)
 
 
 def count_for(state: Position, counted: Counted, unit: int) -> float:

@@ -24,60 +24,60 @@ class Weights:
     """Values are counted in strength points. No weight is negative. The module `fitting` fits them."""
 
     # What things are worth
-    objectives: float = 0.155  # scales the worth of victory hexes
-    strongpoints: float = 0.257  # how much of the rest goes to one that would be hard to take back
+    objectives: float = 0.16  # scales the worth of victory hexes
+    strongpoints: float = 0.264  # how much of the rest goes to one that would be hard to take back
     keeping: float = 1.0  # and how much of it is lost with one that the enemy has only to walk into
     sources: float = 1.8  # our only supply source, in typical units
     entries: float = 0.2  # a strength point that is yet to enter at a hex
     body: float = 0.329  # a counter, whatever its strength, in typical units
-    ground: float = 0.557  # driving the enemy out of any hex, in typical units
+    ground: float = 0.568  # driving the enemy out of any hex, in typical units
 
     # Our attacks
-    caution: float = 1.61  # our losses, against the enemy's
-    effort: float = 0.0113  # the price of giving a strength point to an attack
-    capture: float = 1.1  # the share of a prize that is won by emptying its hex
-    breakthrough: float = 0.292  # a breakthrough, for each unit that can exploit it, in typical units
-    soak: float = 1.25  # a strength point of the enemy's that we must attack, and have no unit for
-    contact: float = 0.112  # a strength point's taking part in attrition
+    caution: float = 1.68  # our losses, against the enemy's
+    effort: float = 0.00984  # the price of giving a strength point to an attack
+    capture: float = 1.42  # the share of a prize that is won by emptying its hex
+    breakthrough: float = 0.263  # a breakthrough, for each unit that can exploit it, in typical units
+    soak: float = 1.45  # a strength point of the enemy's that we must attack, and have no unit for
+    contact: float = 0.126  # a strength point's taking part in attrition
 
     # The enemy's reply
-    danger: float = 0.128  # how likely it is to make an attack that is open to it
-    nerve: float = 1.48  # its losses in that attack, against ours
-    garrison: float = 0.294  # the share of a prize that is lost with its garrison
-    trust: float = 0.831  # the odds that our line holds, against its being walked through
-    dilution: float = 0.361  # how much each further target divides an enemy's attention
-    support: float = 0.416  # how much our strength near a hex deters an attack on it
-    trap: float = 1.42  # how likely it is to close a retreat that it could close
-    surprise: float = 0.428  # the share of the force that it could land at a hex that it would
+    danger: float = 0.145  # how likely it is to make an attack that is open to it
+    nerve: float = 1.95  # its losses in that attack, against ours
+    garrison: float = 0.346  # the share of a prize that is lost with its garrison
+    trust: float = 0.847  # the odds that our line holds, against its being walked through
+    dilution: float = 0.294  # how much each further target divides an enemy's attention
+    support: float = 0.336  # how much our strength near a hex deters an attack on it
+    trap: float = 1.61  # how likely it is to close a retreat that it could close
+    surprise: float = 0.5  # the share of the force that it could land at a hex that it would
     invasion: float = 0.04  # `danger`, for a landing, which it can make in only one of many places
     beachhead: float = 0.7  # `garrison`, against a landing: no army is at hand to take the prize back
-    raid: float = 0.153  # the odds that it takes an empty prize which is behind our line, or two turns off
+    raid: float = 0.155  # the odds that it takes an empty prize which is behind our line, or two turns off
 
     # The front
-    block: float = 0.074  # standing on the enemy's way to our prizes
-    spread: float = 0.0176  # covering any hex that the enemy could march to, in typical units
-    line: float = 0.0368  # having a friend beside one, up to two, in typical units
-    cover: float = 0.025  # a strength point's being doubled by terrain near the enemy
+    block: float = 0.073  # standing on the enemy's way to our prizes
+    spread: float = 0.0147  # covering any hex that the enemy could march to, in typical units
+    line: float = 0.0375  # having a friend beside one, up to two, in typical units
+    cover: float = 0.0244  # a strength point's being doubled by terrain near the enemy
 
     # Supply
-    supply: float = 0.293  # a strength point's being out of supply
-    isolation: float = 0.308  # more, where that is fatal
-    exposure: float = 0.115  # the share of those for a line that the enemy could cut
-    cut: float = 2.28  # the enemy's being out of supply, against ours
+    supply: float = 0.301  # a strength point's being out of supply
+    isolation: float = 0.294  # more, where that is fatal
+    exposure: float = 0.12  # the share of those for a line that the enemy could cut
+    cut: float = 2.33  # the enemy's being out of supply, against ours
 
     # Marching
-    pace: float = 0.191  # a strength point's being a turn nearer its goal
-    influence: float = 0.672  # being stronger than the enemy near each prize
-    patience: float = 0.271  # how fast a goal's pull fades with distance
-    defense: float = 0.536  # the pull of our own prizes, against the enemy's
-    superiority: float = 2.91  # the strength wanted for each point that defends a goal
-    forward: float = 1.22  # turns that a defender may stand in front of its goal
-    queueing: float = 0.255  # turns spent waiting for ships that could carry the whole army at once
-    fare: float = 0.0578  # what a ride must gain over marching, in typical units
+    pace: float = 0.149  # a strength point's being a turn nearer its goal
+    influence: float = 0.816  # being stronger than the enemy near each prize
+    patience: float = 0.223  # how fast a goal's pull fades with distance
+    defense: float = 0.558  # the pull of our own prizes, against the enemy's
+    superiority: float = 3.35  # the strength wanted for each point that defends a goal
+    forward: float = 1.35  # turns that a defender may stand in front of its goal
+    queueing: float = 0.212  # turns spent waiting for ships that could carry the whole army at once
+    fare: float = 0.0505  # what a ride must gain over marching, in typical units
 
     # Holding a line
-    front: float = 0.833  # manning one of its hexes, in typical units
-    rally: float = 0.495  # a strength point's being a turn nearer to it
+    front: float = 0.768  # manning one of its hexes, in typical units
+    rally: float = 0.463  # a strength point's being a turn nearer to it
     depth: float = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
 
     # Late marches

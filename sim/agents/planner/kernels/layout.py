@@ -35,6 +35,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 
 # Of a cell:
 #   count, held, worth  our units there, their defense and their worth; `room` is the stacking left
+#   steps               the sum of their next steps
 #   zoned, beside       our zones over it, and our stacks next to it; `refuges` are those with room
 #   battle, near        the enemy stack there, and a bit for each one within two hexes
 #   relays              the units there, of either side, at which a leg of supply starts or ends
@@ -54,19 +55,22 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
-    f4="prize held worth arrive threat likely open_threat open_likely cover trap raid safe cornered lane "
-    "hardship support enemy_turns landing hint influence gift",
+    f4="prize held worth steps arrive threat likely open_threat open_likely cover trap raid safe cornered "
+    "lane hardship support enemy_turns landing hint influence gift",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
     "takable starved",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
-# It may move `marches` times a turn. `bulk` picks its table of voyages.
+# It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
+# move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
+# `bulk` picks its table of voyages.
 UNIT = record(
-    f4="attack defense worth step speed pace_left",
+    f4="attack defense worth step speed pace_left errand",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
-    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches",
+    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches "
+    "later limbers",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
@@ -86,9 +90,10 @@ BATTLE = record(
 )
 # The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
 # kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
+# A defender that is `mauled` both loses a step and retreats.
 OUTCOME = record(
     f4="attacker_lost attacker_steps attacker_retreats defender_lost defender_steps defender_retreats "
-    "attacker_hampered defender_hampered printed modified traded avenged"
+    "attacker_hampered defender_hampered printed modified traded avenged mauled"
 )
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_control from_relay to_relay")
@@ -111,7 +116,7 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall",
+    "sources_fall zones_only_toll displaces",
 )
 
 

@@ -39,7 +39,11 @@ def _list_battles(draft: Draft, ground: Ground) -> None:
         for direction in range(rules.directions):
             there = battle.cell + rules.offsets[direction]
             near = cells[there]
-            has_room = near.battle == NONE or draft.battles[near.battle].size + unit.size <= near.room
+            has_room = (
+                near.battle == NONE
+                or rules.displaces
+                or draft.battles[near.battle].size + unit.size <= near.room
+            )
             if ground.costs[unit.costs, battle.cell, direction] != CLOSED and has_room and not near.neutral:
                 battle.exits |= 1 << direction
             near.near |= bit
@@ -162,7 +166,7 @@ def list_options(
                     (marches[start + step], ticks[start + step]) if step else (unit.cell, 0)
                 )
                 option.afloat = unit.afloat
-            here = whole(option.cell)
+            here, fights = whole(option.cell), unit.fights and not (unit.limbers and step)
             if not option.afloat:
                 option.zone = ground.zones[unit.zone, here] if unit.zone != NONE else 0
                 if option.by == NONE:
@@ -170,9 +174,7 @@ def list_options(
                     cells[here].takable |= unit.takes
                     meets_a_prize |= cells[here].wanted > 0
                     cells[here].support += unit.attack
-            for direction in range(
-                rules.directions if unit.fights and cells[here].near + option.afloat else 0
-            ):
+            for direction in range(rules.directions if fights and cells[here].near + option.afloat else 0):
                 there = here + rules.offsets[direction]
                 if option.afloat and strikes == option.first and cells[here].battle != NONE:
                     kind = whole(ground.kinds[there, rules.opposite[direction]])
@@ -181,7 +183,7 @@ def list_options(
                     strikes = _add_strike(
                         draft, ground, slot, fighter, there, whole(ground.kinds[here, direction]), strikes
                     )
-            if unit.fights and unit.range > 1 and not (option.afloat or cells[here].enemy_zone):
+            if fights and unit.range > 1 and not (option.afloat or cells[here].enemy_zone):
                 strikes = _add_fire(draft, ground, sights, slot, strikes)
             option.last = strikes
             slot += 1

@@ -8,9 +8,9 @@ _HAMPERED = 0.15  # of a unit's worth: what a status from a result is taken to c
 
 Force = tuple[float, float, float]
 """One side of a battle: its modified strength, its worth, and the worth of its cheapest step."""
-Forecast = tuple[float, float, float, float, float, float]
-"""The attacker's and the defender's mean loss and chance of retreat; the defender's of destruction; and the
-chance of an exchange that leaves no attacker to advance."""
+Forecast = tuple[float, float, float, float, float, float, float]
+"""The attacker's and the defender's mean loss and chance of retreat; the defender's of destruction; the
+chance of an exchange that leaves no attacker to advance; and that of the defender's being `mauled`."""
 
 
 @part
@@ -25,7 +25,10 @@ def column_of(rules: Records, attack: float, defense: float) -> int:
 @part
 def _paid(force: Force, share: float) -> float:
     """An exchange is paid in whole steps, so usually overpaid."""
-    return min(force[1], max(force[2], share * force[1] + force[2] / 4))
+    owed = share * force[1]
+    return (
+        force[1] if owed > force[1] - force[2] + 1e-3 else min(force[1], max(force[2], owed + force[2] / 4))
+    )
 
 
 @part
@@ -54,10 +57,10 @@ def forecast(
         one, other = (attacker[0], defender[0]) if kind else (attacker[1], defender[1])
         if chance and one > 0 and other > 0:
             paid = _paid(attacker, other / one)
-            ours, mutual = ours + chance * paid, mutual + chance * (one > other and paid > whole_force)
+            ours, mutual = ours + chance * paid, mutual + chance * (one >= other and paid > whole_force)
             theirs += chance * _paid(defender, one / other)
-            destroyed += chance * (one > other)
-    return ours, theirs, real(odds.attacker_retreats), retreats, destroyed, mutual
+            destroyed += chance * (one >= other)
+    return ours, theirs, real(odds.attacker_retreats), retreats, destroyed, mutual, real(odds.mauled)
 
 
 @kernel(RULE_ROWS, OUTCOMES, REAL, REAL, REAL, REAL, REAL, REAL, INTEGER, INTEGER)

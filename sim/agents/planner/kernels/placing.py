@@ -15,7 +15,7 @@ def _left_empty(cell: Records, is_ours: bool) -> float:
 
 @part
 def stack_values(
-    rules: Records, outcomes: Records, cell: Records, count: int, held: float, worth: float
+    rules: Records, outcomes: Records, cell: Records, count: int, held: float, worth: float, steps: float
 ) -> tuple[float, float]:
     """What a cell is worth after the enemy's reply, if its stack can retreat to a friend and if not."""
     if not count:
@@ -24,10 +24,13 @@ def stack_values(
     safe = cornered = real(cell.prize)
     if cell.threat > 0:
         danger, share = (rules.invasion, rules.beachhead) if cell.by_sea else (rules.danger, rules.garrison)
-        defender, at_stake = (held * cell.cover, worth, worth / count), cell.prize * min(share, 1.0)
+        defender, at_stake = (
+            (held * cell.cover, worth, min(steps / count, worth)),
+            cell.prize * min(share, 1.0),
+        )
         for case in range(2):
             attack = real(cell.likely if case else cell.threat)
-            theirs, ours, _, retreats, destroyed, _ = forecast(
+            theirs, ours, _, retreats, destroyed, _, _ = forecast(
                 rules, outcomes, (attack, attack, min(attack, rules.typical)), defender, 0, 0
             )
             gain = danger * (ours - rules.nerve * theirs) + (retreats + destroyed) * at_stake
@@ -68,7 +71,13 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)
     safe, cornered = stack_values(
-        rules, draft.outcomes, cell, cell.count + 1, cell.held + unit.defense, cell.worth + unit.worth
+        rules,
+        draft.outcomes,
+        cell,
+        cell.count + 1,
+        cell.held + unit.defense,
+        cell.worth + unit.worth,
+        cell.steps + unit.step,
     )
     gain += safe - cell.safe if cell.refuges else cornered - cell.cornered
     is_new, block = cell.count == 0, zone_block(rules)
@@ -135,8 +144,9 @@ def settle(draft: Draft, unit: Records, sign: int) -> None:
     cell.relays += sign * unit.relay
     cell.held = cell.held + sign * unit.defense if cell.count else 0
     cell.worth = cell.worth + sign * unit.worth if cell.count else 0
+    cell.steps = cell.steps + sign * unit.step if cell.count else 0
     cell.safe, cell.cornered = stack_values(
-        rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
+        rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth), real(cell.steps)
     )
     stacks = whole(cell.count > 0) - whole(was_held)
     refuges = (whole(cell.count > 0 and cell.room > 0) - whole(was_refuge)) * rules.retreat_cancels
@@ -192,7 +202,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
     battle.taken = battle.destroyed = 0
     if not battle.count:
         return -rules.soak * battle.worth if rules.compulsory and cells[battle.cell].zoned else 0.0
-    attack = worth = afloat = spent = 0.0
+    attack = worth = afloat = spent = errands = 0.0
     defense, step, shift, die, reserves, led = 1e9, 1e9, -99, -99, 0, False
     for slot in range(battle.count):
         strike = draft.strikes[battle.members[slot]]
@@ -201,6 +211,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
         attack, spent = attack + strike.attack, spent + unit.worth
         defense, shift, die = min(defense, strike.defense), max(shift, strike.shift), max(die, strike.die)
         if not strike.ranged:
+            errands += unit.errand
             worth, step, afloat = (
                 worth + unit.worth,
                 min(step, unit.step),
@@ -218,18 +229,18 @@ def battle_value(draft: Draft, battle: Records) -> float:
     if not (rules.fights_below or column_of(rules, attack, defense)):
         return real(-price - rules.caution * afloat)
     defender = (defense, real(battle.worth), real(battle.step))
-    ours, theirs, repulsed, retreats, destroyed, mutual = forecast(
+    ours, theirs, repulsed, retreats, destroyed, mutual, mauled = forecast(
         rules, draft.outcomes, (attack, worth, min(step, worth)), defender, shift, die
     )
     if retreats and not open_exits(rules, cells, battle):
-        theirs, destroyed, retreats = (
-            min(theirs + retreats * battle.worth, battle.worth),
-            destroyed + retreats,
-            0.0,
-        )
+        toll = min(battle.step * battle.units, battle.worth) if rules.zones_only_toll else battle.worth
+        theirs = min(theirs + retreats * toll, battle.worth)
+        finished = retreats if toll >= battle.worth else min(mauled, retreats) * (battle.units == 1)
+        destroyed, retreats = destroyed + finished, retreats - finished
     taken = min(destroyed + retreats, 1.0) - mutual
     if rules.promise == 1:
         battle.taken, battle.destroyed = taken, destroyed
+    ours *= 1 + errands / (worth + 1e-9)
     ours += 0.1 * repulsed * worth + (1 - taken) * afloat * max(0.0, 1 - ours / (worth + 1e-9))
     prize = rules.capture * cells[battle.cell].prize + rules.ground * rules.typical * rules.future
     prize += battle.relief

@@ -2,7 +2,7 @@
 
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
 from sim.agents.planner.kernels.layout import DRAFT, FAR, NONE, OURS, WAYS, Draft, Records, Ways
-from sim.agents.planner.kernels.sharing import nearness, turns_to
+from sim.agents.planner.kernels.sharing import marches_after, nearness, turns_to
 from sim.paths.compiling import reads
 
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
@@ -29,11 +29,19 @@ def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int)
 
 
 @part
+def _is_an_errand(cells: Records, goal: Records) -> bool:
+    """Whether it is empty, and left to one unit."""
+    return bool(goal.takers == goal.enough == 1 and cells[goal.cell].battle == NONE)
+
+
+@part
 def _forfeit(rules: Records, cells: Records, goals: Records, unit: Records) -> float:
     """What a unit loses by ending its move where it could no longer take its goal before the game ends."""
-    if unit.goal == NONE or not rules.turns_left or cells[goals[unit.goal].cell].control == OURS:
+    if unit.goal == NONE or not marches_after(rules, unit) or cells[goals[unit.goal].cell].control == OURS:
         return 0.0
-    return real(rules.lateness * goals[unit.goal].pull / (goals[unit.goal].takers * rules.urgency + 1e-9))
+    goal = goals[unit.goal]
+    share = 1.0 if _is_an_errand(cells, goal) else rules.lateness
+    return real(share * goal.pull / (goal.takers * rules.urgency + 1e-9))
 
 
 @part
@@ -80,7 +88,6 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
     rules, cells, options, goals = draft.rules[0], draft.cells, draft.options, ways.goals
     if len(draft.units) > rules.ours:
         _set_lanes(draft, ways)
-    pace = rules.pace * min(rules.turns_left + (0.1 if rules.replies else 0.03), 1.0)
     for number in range(rules.ours):
         unit, alike = draft.units[number], 0
         while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
@@ -88,7 +95,9 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         rallies = (
             rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
         )
-        forfeit, in_time = _forfeit(rules, cells, goals, unit), rules.turns_left * unit.marches + 1e-3
+        forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
+        unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
+        pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
         for slot in range(unit.first, unit.last):
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]

@@ -81,5 +81,6 @@ def set_out(
     body = rules.body * rules.typical * rules.future
     for number in range(len(units)):
         unit = units[number]
-        unit.step += body * (unit.step >= unit.worth)
+        is_last = unit.step >= unit.worth
         unit.worth += np.float32(body + 1e-3)
+        unit.step = unit.worth if is_last else unit.step

@@ -115,6 +115,12 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
         for slot in range(targets):
             cell = cells[index(touched[index(slot)])]
             cell.threat, cell.likely = cell.threat + attack, cell.likely + attack * share
+        for slot in range(count if unit.marches > 1 else 0):
+            cells[index(found[index(slot)])].arrive -= attack
+        for slot in range(
+            _march(rules, cells, ground, unit, ticks * unit.marches, blocked) if unit.marches > 1 else 0
+        ):
+            cells[index(found[index(slot)])].arrive += attack
         attack = 0.0
 
 
@@ -197,5 +203,5 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         if cell.chief and rules.replies and cell.enemy_turns <= min(_HASTE * (rules.turns_left + 1), FAR - 1):
             cell.raid = max(cell.raid, _CHIEF_RAID)
         cell.safe, cell.cornered = stack_values(
-            rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth)
+            rules, draft.outcomes, cell, cell.count, cell.held, real(cell.worth), real(cell.steps)
         )

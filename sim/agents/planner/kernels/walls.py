@@ -52,7 +52,7 @@ def find_walls(
                 (attack, attack, min(attack, rules.typical)),
                 (defense, worth, real(unit.step)),
             )
-            ours, theirs, _, retreats, destroyed, _ = forecast(rules, outcomes, attacker, defender, 0, 0)
+            ours, theirs, _, retreats, destroyed, _, _ = forecast(rules, outcomes, attacker, defender, 0, 0)
             walls[count] = unit.cell
             count += (
                 theirs + (retreats + destroyed) * rules.ground * rules.typical
