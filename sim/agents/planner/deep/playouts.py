@@ -11,7 +11,7 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
 from sim.agents.planner.weights import Weights
 from sim.engine import Position
-from sim.game.game import Game, View
+from sim.game.game import Game, View, last_decision
 from sim.game.questions import position_of
 
 _MOVES = ("move", "special-move", "place")
@@ -119,7 +119,7 @@ class Playouts:
                     luck += luck_in_taking(event, ends) * self.judge.swing(state, cell)
                     value[self.judge.sectors[cell]] -= luck if phasing == side else -luck
                     self.work += _COMPULSORY_BATTLE if is_compulsory else _BATTLE
-            rolled = rolled or bool(game.history[-1].rolls)
+            rolled = rolled or bool(last_decision(game).rolls)
         return game, rolled
 
     def _after_moving(self, game: Game) -> Game:
