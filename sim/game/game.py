@@ -1,6 +1,5 @@
 """A game in progress, and one side's view of it."""
 
-import marshal
 import operator
 from collections.abc import Iterable, Mapping
 from math import inf
@@ -39,18 +38,6 @@ class Decision(NamedTuple):
     seed: int
 
 
-_Link = tuple[Any, str, Action, list[int] | None, bytes, int]
-"""The link before, so that copies share it, and a decision's fields.
-
-Its events are packed, as the garbage collector would spend a tenth of a quick game going through them.
-"""
-
-
-def _decision(link: _Link) -> Decision:
-    _, side, action, rolls, events, seed = link
-    return Decision(side, action, rolls or [], marshal.loads(events), seed)
-
-
 class GivenRolls(list[int]):
     """Rolls of which the first `given` were the player's own."""
 
@@ -74,7 +61,7 @@ class Game(Questions):
         self._opening = opening  # the position at set-up, if this game's history starts there
         self._seed = _whole_number(seed)
         self._rolled = 0
-        self._history: _Link | None = None
+        self._history: tuple[Any, Decision] | None = None  # linked backwards, so that copies share it
         self._decisions = 0
         self._views: list[ref[View]] = []
 
@@ -96,8 +83,8 @@ class Game(Questions):
         """Every decision so far, with all its events, hidden ones too."""
         decisions, link = [], self._history
         while link:
-            decisions.append(_decision(link))
-            link = link[0]
+            link, decision = link
+            decisions.append(decision)
         return decisions[::-1]
 
     @property
@@ -127,11 +114,11 @@ class Game(Questions):
             thrown = GivenRolls(thrown)
             thrown.given = min(len(given), len(thrown))
         self._state, self._rolled = state, dice.rolled
-        self._history = (self._history, name, action, thrown or None, marshal.dumps(events), self._seed)
+        self._history = (self._history, tuple.__new__(Decision, (name, action, thrown, events, self._seed)))
         self._decisions += 1
         if state.knowledge:
             return [_as_told(event) for event in events if name in event.get("seen_by", (name,))]
-        return events
+        return events[:]
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game at the same point, with the same dice unless a seed is given."""
@@ -159,8 +146,8 @@ class Game(Questions):
         position, opening, seed, rolled, history = saved
         Game.__init__(self, unpacked(*position), seed, opening and unpacked(*opening))
         self._rolled, self._decisions = rolled, len(history)
-        for side, action, rolls, events, dice in history:
-            self._history = (self._history, side, action, rolls, marshal.dumps(events), dice)
+        for decision in history:
+            self._history = (self._history, decision)
 
     def observe(self, side: str) -> "View":
         """What a side knows now."""
@@ -284,4 +271,4 @@ def opening_of(game: Game) -> Position | None:
 def last_decision(game: Game) -> Decision:
     """The end of `game.history`, without building the rest."""
     assert game._history
-    return _decision(game._history)
+    return game._history[1]
