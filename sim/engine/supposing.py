@@ -81,6 +81,15 @@ def after(position: Position, order: int) -> Position:
     return state.frozen()
 
 
+def at_moment(position: Position, turn: int, side: int, phase_number: int) -> Position:
+    """With the calendar moved to a side's phase of some turn, and nothing played on the way."""
+    state = State.of(position)
+    state.turn = turn
+    state.set_terrain(state.scenario.terrain_on(turn, state.settings))
+    state.set_phase(side, phase_number)
+    return state.frozen()
+
+
 def emptied(position: Position, owner: int) -> Position:
     """With no unit on the map, and one side, or nobody, in control of all of it."""
     state = State.of(position)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.agents.planner.effects import checks_of
+from sim.agents.planner.effects import checks_of, prospect_of
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import hampered_by
 from sim.engine import (
@@ -14,11 +14,15 @@ from sim.engine import (
     Refused,
     Round,
     battle_choices,
+    dice_modifier,
     last_rolls,
     least_losses,
     opening_round,
+    passing,
     perils_of,
+    sides_affected,
 )
+from sim.rules.effects import Effect
 
 _REPULSE = 0.1  # of the attackers' strength: the price of their being thrown back
 _HAMPERED = 0.25  # and of any unit's: the price of a status from a result
@@ -101,16 +105,30 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         gain += _HAMPERED * (
             ("defender" in hampered) * max(defending - theirs, 0) - ("attacker" in hampered) * exposed
         )
-        checks = state.cached(
-            RULES, ("checks", opening.table, name), checks_of, state.scenario.rules, table.results[name]
-        )
-        for role, check in checks:
-            lost = min(check.lost + check.steps / 2, 1)
+        for role, check in state.cached(
+            RULES, ("checks", opening.table, name), checks_of, table.results[name]
+        ):
             if role == "defender":
-                gain += lost * max(defending - theirs, 0) + prize * (check.lost + check.retreat) * (
-                    not takes_hex
-                )
+                harm, flight = _toll(state, check, engagement.defenders)
+                gain += harm * max(defending - theirs, 0) + prize * flight * (not takes_hex)
             else:
-                gain -= (weights.caution * lost + _REPULSE * check.retreat) * max(exposed - ours, 0)
+                harm, flight = _toll(state, check, engagement.exposed(engagement.attackers))
+                gain -= (weights.caution * harm + _REPULSE * flight) * max(exposed - ours, 0)
         value += chance * gain
     return round(value - 1e-3 * len(engagement.attackers), 6)
+
+
+def _toll(state: Position, check: Effect, units: Sequence[int]) -> tuple[float, float]:
+    """The mean share of some units that a roll costs, and the share that it takes out of their hex."""
+    harm = flight = 0.0
+    takers = passing(state, check.units, units)
+    for unit in takers:
+        side = state.profile[unit].side
+        if sides_affected(state, check, None, side):
+            modifier = dice_modifier(state, check.roll or "", side, [unit] if check.each else takers)
+            lost, steps, retreat, _ = prospect_of(state.scenario.rules, check, True, modifier)
+            harm, flight = (
+                harm + min(lost + steps / 2, 1) / len(units),
+                flight + (lost + retreat) / len(units),
+            )
+    return harm, flight

@@ -34,7 +34,7 @@ def shelter_the_hunted(stakes: Stakes, draft: Draft) -> None:
 def score_standing(stakes: Stakes, draft: Draft) -> None:
     """Add to our options what a unit scores, or costs, by standing there. Others keep off its posts."""
     state, units, cells, fixed = stakes.state, draft.units, draft.options["cell"], draft.options["fixed"]
-    for owner, counted, each, *_ in countings(state):
+    for owner, counted, each, every_turn, enough in countings(state):
         is_ours = counted.units is not None and (stakes.side != owner) == counted.enemy
         if not (is_ours and is_placed(counted) and counted.that_are == "on-map"):
             continue
@@ -44,7 +44,10 @@ def score_standing(stakes: Stakes, draft: Draft) -> None:
         for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
             ends, area = cells[first:last], areas[unit]
             fixed[first:last] -= (posts & ~area)[ends] * stakes.prize[ends]
-            gain = area[ends] * (points * count_for(state, counted, unit) * stakes.urgency)
+            gain = area[ends] * (points * count_for(state, counted, unit) * (every_turn or stakes.urgency))
             if points < 0 and gain.any() and len(outside := np.flatnonzero(state.terrain.present & ~area)):
                 gain *= 1 + _DEPTH * turns_to_places(state, outside, unit)[ends]
+            if points > 0 and area[state.at[unit]]:  # any more than are `enough` are free to go
+                gain *= enough > 0
+                enough -= count_for(state, counted, unit)
             fixed[first:last] += gain

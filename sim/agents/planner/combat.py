@@ -5,6 +5,7 @@ from collections import defaultdict
 from sim.agents.planner import endgame
 from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.duties import share_duties
+from sim.agents.planner.effects import checks_of, is_selective
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
 from sim.engine import (
@@ -96,9 +97,13 @@ def _is_rough(rules: Rules) -> bool:
     """Whether battles depend on things that the kernels leave out."""
     data = rules.data
     extras = data.tables or data.fire or data.rounding or data.attack_bonus or data.defense_bonus
+    checks = [
+        check for table in rules.tables for result in table.results.values() for check in checks_of(result)
+    ]
     return bool(
         extras
         or any(table.culls for table in rules.tables)
+        or any(is_selective(rules, check) for _, check in checks)
         or data.combat.whole_stacks
         or any(map(_needs_several, walk(rules.combat_tests)))
         or any(part.probes for part in rules.combat_sections)

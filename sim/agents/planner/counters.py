@@ -2,15 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
-from sim.agents.planner.terms import fighters_of
-from sim.engine import RULES, TERRAIN, Position, cost_class, may_pass
+from sim.agents.planner.sequence import phases_of
+from sim.agents.planner.terms import fighters_of, limbers
+from sim.engine import ANYTHING, RULES, TERRAIN, Position, cost_class, may_pass
 from sim.rules.facts import UNSUPPLIED, Situation
 from sim.rules.phases import PhaseRule
 from sim.scenario.units import Profile, Unit
+
+
+class _Marches(NamedTuple):
+    """The phases of marching that are left of this turn; and, by side, those of its next turn."""
+
+    later: tuple[PhaseRule, ...]
+    usual: tuple[tuple[PhaseRule, ...], ...]
 
 
 def may_exploit(state: Position, unit: int) -> bool:
@@ -32,18 +42,20 @@ def _usual_counter(state: Position, side: int) -> Unit | None:
 
 def unit_records(state: Position, units: Sequence[int]) -> Records:
     """With the fields that follow from each one's counter, words and damage, and its cell."""
-    known: dict[object, bytes] = state.cached(TERRAIN, ("unit records", _later_phases(state)), dict)
+    varies = any(phase.is_conditional for phase in state.scenario.rules.phases)
+    marches = state.cached(ANYTHING if varies else RULES, ("marches", state.phase), _marches_ahead, state)
+    known: dict[object, bytes] = state.cached(TERRAIN, ("unit records", marches), dict)
     profile, damage, counters = state.profile, state.damage, state.units
     rows = []
     for unit in units:
         key = (counters[unit].id, profile[unit], damage[unit])
-        rows.append(known.get(key) or known.setdefault(key, _record(state, unit)))
+        rows.append(known.get(key) or known.setdefault(key, _record(state, unit, marches)))
     records = np.frombuffer(bytearray().join(rows), UNIT)
     records["cell"] = np.frombuffer(state.at, np.int32).take(units)
     return records
 
 
-def _record(state: Position, unit: int) -> bytes:
+def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     counter, profile, record = state.units[unit], state.profile[unit], np.zeros(1, UNIT)
     row, hits = record[0], state.hits_left(unit)
     row["attack"], row["defense"] = attack, defense = float(state.strength(unit)), float(state.defense(unit))
@@ -65,39 +77,22 @@ def _record(state: Position, unit: int) -> bytes:
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
     legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
     row["relay"] = any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
-    marches = _marches(state, profile)
-    row["marches"] = 1 + sum(phase.row.fresh for phase in marches[1:])
-    later = state.scenario.rules.phases[state.phase_number + 1 :]
-    row["later"] = sum(phase.row.fresh for phase in marches if any(phase is each for each in later))
-    row["limbers"] = _limbers(state, profile)
+    later, usual = (
+        [phase.row.fresh for phase in phases if may_pass(phase.row.units, profile)]
+        for phases in (marches.later, marches.usual[profile.side])
+    )
+    row["marches"], row["later"], row["limbers"] = 1 + sum(usual[1:]), sum(later), limbers(state, profile)
     row["goal"] = row["strike"] = NONE
     return record.tobytes()
 
 
-def _marches(state: Position, profile: Profile) -> list[PhaseRule]:
-    """The phases of a turn in which such a unit could march."""
-    return [
-        phase
-        for phase in state.scenario.rules.phases
-        if phase.marches and not phase.exploits and may_pass(phase.row.units, profile)
-    ]
+def _marches_ahead(state: Position) -> _Marches:
+    def marching(turn: int, side: int, first: int = 0) -> tuple[PhaseRule, ...]:
+        return tuple([phase for phase in phases_of(state, turn, side, first) if phase.marches])
 
-
-def _later_phases(state: Position) -> int:
-    """How many phases of marching are still to come in this turn."""
-    return sum(
-        [
-            phase.marches and not phase.exploits
-            for phase in state.scenario.rules.phases[state.phase_number + 1 :]
-        ]
-    )
-
-
-def _limbers(state: Position, profile: Profile) -> bool:
-    """Whether moving would keep such a unit from attacking."""
-    rows = [row for row in state.scenario.rules.bans["attack"].rows if may_pass(row.when, profile)]
-    return any(
-        helps and "moved" in (test.this_turn or ()) for row in rows for test, helps in row.signed_tests()
+    turns = [state.turn + (side <= state.phasing) for side in range(len(state.forces))]
+    return _Marches(
+        marching(state.turn, state.phasing, state.phase_number + 1), tuple(map(marching, turns, count()))
     )
 
 

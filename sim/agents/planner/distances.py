@@ -1,7 +1,7 @@
 """How long marches take, over terrain alone."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,32 +61,39 @@ def commonest(state: Position, units: Sequence[int]) -> int:
     return units[kinds.index(max(dict.fromkeys(kinds), key=kinds.count))]
 
 
-def _openings(state: Position) -> tuple[Terrain, ...]:
-    """The terrains that the calendar has yet to bring, if they open some step that is closed now."""
-    scenario = state.scenario
-    turns = {turn for change in scenario.changes for turn in (change.first, change.last + 1)}
-    later = [
-        scenario.terrain_on(turn, state.settings)
-        for turn in sorted(turns)
-        if state.turn < turn <= scenario.turns
-    ]
+class _Opening(NamedTuple):
+    """A terrain that the calendar has yet to bring, and the most ticks that could be marched after that."""
+
+    terrain: Terrain
+    ticks: int
+
+
+def _openings(state: Position, side: int) -> tuple[_Opening, ...]:
+    """Only those that open some step that is closed now."""
+    scenario, found = state.scenario, dict[Terrain, int]()
+    pace = max((unit.move_ticks for unit in scenario.units if unit.side == side), default=0)
+    for turn in sorted({turn for change in scenario.changes for turn in (change.first, change.last + 1)}):
+        if state.turn < turn <= scenario.turns:
+            found.setdefault(scenario.terrain_on(turn, state.settings), pace * (scenario.turns - turn + 1))
     is_closed = state.terrain.cost_arrays()[0] == CLOSED
     return tuple(
-        [each for each in dict.fromkeys(later) if (each.cost_arrays()[0][is_closed] != CLOSED).any()]
+        [_Opening(*each) for each in found.items() if (each[0].cost_arrays()[0][is_closed] != CLOSED).any()]
     )
 
 
 def _to_goal(
-    state: Position, closed: Layer | None, openings: tuple[Terrain, ...], costs: int, goal: int
+    state: Position, closed: Layer | None, openings: tuple[_Opening, ...], costs: int, goal: int
 ) -> Ints:
     """Units that may not enter it make for the hexes around it.
 
-    Only if they must do they cross a neutral, or make for a way that has yet to open.
+    Only if they must do they cross a neutral, or make for a way that will open in time.
     """
     terrain, is_duel = state.terrain, state.scenario.rules.data.duel
     ticks = _ticks(terrain, closed, costs, [goal], True)
-    for each in () if is_duel else (terrain,) * (closed is not None) + openings:
-        np.copyto(ticks, _ticks(each, None, costs, [goal], True), where=ticks == UNREACHED)
+    for each, most in () if is_duel else (_Opening(terrain, UNREACHED),) * (closed is not None) + openings:
+        later, is_cut_off = _ticks(each, None, costs, [goal], True), ticks == UNREACHED
+        if later[is_cut_off].min(initial=UNREACHED) < most:
+            np.copyto(ticks, later, where=is_cut_off)
     around = [cell for _, cell in terrain.neighbours(goal)]
     is_barred = around and (ticks[around] == UNREACHED).all() and not is_duel
     leaves = terrain.cost_arrays()[0][costs, goal] != CLOSED
@@ -107,7 +114,7 @@ def goal_fields(
     closed = _neutral(state, side) if closed is None else closed
     shut, wanted = None if closed is None else closed.tobytes(), frozenset(classes)
     openings = (
-        state.cached(TERRAIN, ("openings", state.turn, wanted), _openings, state)
+        state.cached(TERRAIN, ("openings", state.turn, side, wanted), _openings, state, side)
         if state.scenario.changes
         else ()
     )
@@ -118,7 +125,7 @@ def goal_fields(
 def _goal_fields(
     state: Position,
     closed: Layer | None,
-    openings: tuple[Terrain, ...],
+    openings: tuple[_Opening, ...],
     goals: list[int],
     classes: frozenset[int],
 ) -> NDArray[np.float32]:

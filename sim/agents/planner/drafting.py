@@ -205,7 +205,7 @@ class Drafting:
                 shelter_the_hunted(self.stakes, self.draft)
             if len(ranges):
                 close_the_range(self.stakes, self.draft, ranges)
-            weigh_hazards(self.stakes, self.draft)
+            weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 
     def _terms(self, riders: Sequence[int]) -> Records:

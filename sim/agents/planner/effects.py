@@ -7,6 +7,8 @@ from sim.rules.battle import Result
 from sim.rules.effects import Effect, sum_chances
 from sim.rules.rules import Rules
 
+_ROLES = ("attacker", "defender")
+
 
 class Prospect(NamedTuple):
     """The chances that a unit is `lost`, must `retreat` and loses each status; and its mean `steps` lost."""
@@ -24,12 +26,14 @@ def timed_effects(rules: Rules) -> list[Effect]:
     return [effect for effects in lists for effect in effects if effect.units]
 
 
-def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False) -> Prospect:
-    """A table's modifiers, and any further roll, are left out."""
+def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False, modifier: int = 0) -> Prospect:
+    """Any further roll is left out."""
     outcomes, cures = [] if only_rolled else [(1.0, effect)], defaultdict[str, float](float)
     if table := rules.data.dice.get(effect.roll or ""):
         rolls = sum_chances(table.faces, table.dice).items()
-        outcomes += [(float(odds), each) for roll, odds in rolls for each in table.rows[table.row_for(roll)]]
+        outcomes += [
+            (float(odds), each) for roll, odds in rolls for each in table.rows[table.row_for(roll + modifier)]
+        ]
     for chance, each in outcomes:
         for status in each.clear:
             cures[status] += chance
@@ -41,10 +45,26 @@ def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False) -> Pros
     )
 
 
-def checks_of(rules: Rules, result: Result) -> list[tuple[str, Prospect]]:
+def deadly_effects(rules: Rules) -> list[Effect]:
+    """The timed effects that can cost a unit a step."""
+    prospects = [(effect, prospect_of(rules, effect)) for effect in timed_effects(rules)]
+    return [effect for effect, prospect in prospects if prospect.lost or prospect.steps]
+
+
+def checks_of(result: Result) -> list[tuple[str, Effect]]:
     """The rolls, such as morale checks, that a combat result makes the attacker or the defender take."""
+    return [(act.who, act.effect) for act in result.acts("") if act.key == "roll" and act.who in _ROLES]
+
+
+def is_selective(rules: Rules, check: Effect) -> bool:
+    """Whether it may spare some units, or go easier on them."""
+    return bool(check.units or check.when or rules.data.dice[check.roll or ""].modifiers)
+
+
+def usual_checks(rules: Rules, result: Result) -> list[tuple[str, Prospect]]:
+    """For a forecast, which gives the attacker the benefit of any doubt. The exact odds then correct it."""
     return [
-        (act.who, prospect_of(rules, act.effect, only_rolled=True))
-        for act in result.acts("")
-        if act.key == "roll" and act.who in ("attacker", "defender")
+        (role, prospect_of(rules, check, only_rolled=True))
+        for role, check in checks_of(result)
+        if role == "defender" or not is_selective(rules, check)
     ]

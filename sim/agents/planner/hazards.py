@@ -1,14 +1,20 @@
 """Effects that fall on a unit for where it stands, as a turn goes by: losing steps, and recovering."""
 
-from sim.agents.planner.effects import Prospect, prospect_of, timed_effects
-from sim.agents.planner.kernels.layout import Draft
+from collections.abc import Iterator
+
+from sim.agents.planner.commands import command_in
+from sim.agents.planner.effects import Prospect, deadly_effects, prospect_of, timed_effects
+from sim.agents.planner.kernels.layout import NONE, Draft, Records, Ways
+from sim.agents.planner.sequence import Moment, is_played, timetable_of
 from sim.agents.planner.stakes import Stakes
-from sim.engine import RULES, hexes_where, sides_affected
+from sim.engine import RULES, Position, hexes_where
 from sim.rules.effects import Effect
 from sim.rules.facts import UNSUPPLIED
+from sim.rules.matching import signed
 from sim.rules.rules import Rules, words_tested
 
 _RECOVERY = 0.5  # of a unit's worth, for being rid of a status that hampers it
+_BEARABLE = 0.5  # of its worth: the most that it will pay in a turn to cross bad ground
 
 
 def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
@@ -27,26 +33,53 @@ def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
 
 def starves(rules: Rules) -> bool:
     """Whether being out of supply can cost a unit its life."""
-    harms = [effect for effect, each in _hazards(rules) if each.lost or each.steps]
     is_isolated = rules.data.supply and rules.data.supply.isolation
-    return bool(is_isolated) or any(UNSUPPLIED in words_tested((), effect.units) for effect in harms)
+    return bool(is_isolated) or any(
+        UNSUPPLIED in words_tested((), effect.units) for effect in deadly_effects(rules)
+    )
 
 
-def weigh_hazards(stakes: Stakes, draft: Draft) -> None:
+def _looming(state: Position, side: int) -> Iterator[tuple[Position, Effect, Prospect]]:
+    """Those that would fall on a side before this phase comes round again, each with the position then."""
+    hazards = state.cached(RULES, "hazards", _hazards, state.scenario.rules)
+    prospects = {id(effect): prospect for effect, prospect in hazards if not _asks_for_friends(effect)}
+    now = Moment(state.turn, state.phasing, state.phase_number)
+    for turn in range(state.turn, min(state.turn + 1, state.scenario.turns) + 1) if prospects else ():
+        for timed in timetable_of(state, turn):
+            moment, effect = timed[:2]
+            is_due = id(effect) in prospects and now < moment <= now._replace(turn=now.turn + 1)
+            if is_due and (not timed.in_phase or is_played(state, moment)):
+                then = moment.seen_from(state)
+                if timed.falls_on(then, side):
+                    yield then, effect, prospects[id(effect)]
+
+
+def _asks_for_friends(effect: Effect) -> bool:
+    """Then it is for `leaders` to weigh, as the friends move too."""
+    return any(
+        command_in(probe) for test, helps in signed(effect.units) if not helps for probe in test.own_probes
+    )
+
+
+def weigh_hazards(stakes: Stakes, draft: Draft, ways: Ways) -> None:
     """Add to each option what its unit would gain or lose by standing there."""
     state, side, options = stakes.state, stakes.side, draft.options
-    for effect, (lost, steps, _, cures) in state.cached(RULES, "hazards", _hazards, state.scenario.rules):
-        if not any(side in sides_affected(state, effect, effect.who, by) for by in range(len(state.forces))):
-            continue
+    for then, effect, (lost, steps, _, cures) in _looming(state, side):
         for unit, record in zip(stakes.friends, draft.units, strict=False):
             own, words = slice(record["first"], record["last"]), state.profile[unit].words - {UNSUPPLIED}
-            gain = (
-                _RECOVERY
-                * bool(stakes.turns_left)
-                * record["worth"]
-                * sum(cures[ill] for ill in cures if ill in words)
-            )
-            if gain := gain - min(lost * record["worth"] + steps * record["step"], record["worth"]):
-                options["fixed"][own] += (
-                    gain * hexes_where(state, side, effect.units, words, unit)[options["cell"][own]]
-                )
+            cure = sum(cures[ill] for ill in cures if ill in words) * bool(stakes.turns_left)
+            harm = min(lost * record["worth"] + steps * record["step"], record["worth"])
+            if gain := _RECOVERY * cure * record["worth"] - harm:
+                cells = options["cell"][own]
+                is_met = hexes_where(then, side, effect.units, words, unit)[cells]
+                is_bearable = 0 < -gain < _BEARABLE * record["worth"]
+                if not (is_bearable and _is_in_the_way(stakes, ways, record, cells[~is_met])):
+                    options["fixed"][own] += gain * is_met
+
+
+def _is_in_the_way(stakes: Stakes, ways: Ways, unit: Records, safe: Records) -> bool:
+    """Whether no safe cell is nearer to a goal that the unit is to take, so that waiting only puts it off."""
+    if unit["goal"] == NONE or stakes.control[ways.goals["cell"][unit["goal"]]] == stakes.side:
+        return False
+    ticks = ways.fields[unit["costs"], :, unit["goal"]]
+    return bool((ticks[safe] >= ticks[unit["cell"]]).all())

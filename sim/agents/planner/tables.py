@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from sim.agents.planner.effects import checks_of
+from sim.agents.planner.effects import usual_checks
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
 from sim.engine import BELOW, Fighter, Round, last_rolls
@@ -34,7 +34,7 @@ def rules_record(scenario: Scenario) -> Records:
         shares = [test.attacker_share for row in scenario.rules.defense.rows for test in walk(row.tests)]
         rules["lander_share"] = max((share.at_least for share in shares if share), default=0)
         checks = [
-            check for result in table.results.values() for _, check in checks_of(scenario.rules, result)
+            check for result in table.results.values() for _, check in usual_checks(scenario.rules, result)
         ]
         fates = [result.fates[1] for result in table.results.values()]
         rules["retreats"] = any(fate.retreat for fate in fates) or any(check.retreat for check in checks)
@@ -117,7 +117,7 @@ def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[st
                 fate.steps + 2 * fate.steps_each,
                 role in hampered,
             )
-        for role, check in checks_of(scenario.rules, result):
+        for role, check in usual_checks(scenario.rules, result):
             shares[f"{role}_lost"] += check.lost
             shares[f"{role}_steps"] += check.steps
             shares[f"{role}_retreats"] += check.retreat

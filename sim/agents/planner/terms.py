@@ -102,6 +102,22 @@ def terms_between(state: Position, attacker: Profile, defender: Profile) -> Reco
     return state.cached(RULES, key, _terms_between, state, attacker, defender)
 
 
+def limbers(state: Position, profile: Profile) -> bool:
+    """Whether having moved would keep such a unit from attacking on any ground."""
+    rules = state.scenario.rules
+
+    def may_attack(ground: int) -> bool:
+        case = _case(state, "allowed", profile, profile, ground)
+        assumed = case.probe
+        assert assumed
+        moved = case._replace(
+            probe=lambda each: assumed(each) or (each.key == "this_turn" and "moved" in each.value)
+        )
+        return rules.bans["attack"].allow(moved)
+
+    return "this_turn" in rules.probed_keys and not any(map(may_attack, range(1, _count_grounds(state))))
+
+
 def _count_grounds(state: Position) -> int:
     state.scenario.catalog.battlegrounds()  # which numbers any that are new
     return len(state.scenario.catalog.battle_steps)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.effects import timed_effects
 from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.sequence import timetable_of
 from sim.board.board import Layer
 from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing, scores
 from sim.rules.facts import PROBED
-from sim.rules.matching import Counted, probes_in, walk
+from sim.rules.matching import Counted, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -76,10 +76,8 @@ def _countings(state: Position) -> Iterator[Counting]:
         for side in map(sides.index, (term.side or sides) if term.for_each else ()):
             assert term.for_each
             yield Counting(side, term.for_each, float(term.points), term.every_turn)
-    for effect in timed_effects(state.scenario.rules) if points_decide(state) else ():
-        if effect.score and effect.who != "enemy":
-            counted = Counted.model_construct(units=effect.units)
-            yield from (Counting(side, counted, effect.score, True) for side in range(len(sides)))
+    if points_decide(state):
+        yield from _scoring_effects(state)
     stake = max(float(sum(victory.objectives.values())), _LEAST_WIN)
     ways: list[tuple[Row, Sequence[str], float, bool]] = [
         (win, [win.side], 2 * stake, False) for win in victory.wins
@@ -94,6 +92,21 @@ def _countings(state: Position) -> Iterator[Counting]:
             enough = max(float(tally.at_least if helps else (tally.at_most or 0) + 1), 1)
             points = worth / enough if bool(tally.at_least) == helps else -worth
             yield from (Counting(sides.index(name), tally, points, every_turn, enough) for name in names)
+
+
+def _scoring_effects(state: Position) -> Iterator[Counting]:
+    """Those that still score on the last turn. One that waits on the weather or on a count is left out."""
+    last = state.scenario.turns
+    for timed in timetable_of(state, last):
+        effect = timed.effect
+        if not effect.score or any(test.count or test.condition for test in walk(effect.when)):
+            continue
+        ends = [timed.moment._replace(turn=max(turn, 1)).seen_from(state) for turn in (last, last - 1)]
+        counted = Counted.model_construct(units=effect.units)
+        for side in range(len(state.forces)):
+            scores_last, every_turn = (timed.falls_on(then, side) for then in ends)
+            if scores_last:
+                yield Counting(side, counted, effect.score, every_turn, inf if effect.each else 1)
 
 
 def countings(state: Position) -> list[Counting]:
@@ -123,7 +136,8 @@ def _aims(state: Position, side: int) -> Aims:
         elif (worth > 0) != counted.enemy:
             mover = counters[0].side if counters else owner
             kinds = set(map(scenario.profiles.of, counters))
-            area = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
+            places = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
+            area = area if counted.at and not places.any() else places  # a unit may yet come to qualify
             cells = _posts(
                 state, mover, area & _exits(state, mover) if counted.that_are == "exited" else area
             )
@@ -204,9 +218,10 @@ def is_placed(counted: Counted) -> bool:
 
 
 def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:
-    """Where such a unit would be counted, if it took control there and any tests on the position held."""
+    """Where such a unit would be counted, if it took control there and the position were in its favour."""
     tests = counted.units or []
-    words = profile.words.union([PROBED, *(probe.word for probe in probes_in(tests))])
+    wanted = [probe.word for test, helps in signed(tests) if helps for probe in test.own_probes]
+    words = profile.words.union([PROBED, *wanted])
     return area_counted(state, counted) & state.terrain.where(tests, words, True)
 
 

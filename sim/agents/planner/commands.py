@@ -1,0 +1,54 @@
+"""The rules that ask a unit to have certain friends at hand, such as a headquarters."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sim.agents.planner.effects import deadly_effects
+from sim.rules.facts import Probe
+from sim.rules.matching import Match, signed
+from sim.rules.rows import Row
+from sim.rules.rules import Rules
+
+
+class Command(NamedTuple):
+    """Leaders pass the tests in `of`, and serve the units within so many `hexes`.
+
+    One that `is_vital` keeps them from losing steps.
+    """
+
+    of: list[Match]
+    hexes: int
+    same_formation: bool = False
+    is_vital: bool = False
+
+
+def command_in(probe: Probe) -> Command | None:
+    test = probe.value
+    if probe.key == "stacked_with":
+        return Command(test, 0)
+    if probe.key == "near" and test.at_least and not test.enemy:
+        return Command(test.of, test.hexes, test.same_formation)
+    if probe.key == "traces" and test.to_unit and test.hexes is not None and not test.to_unit.enemy:
+        return Command(test.to_unit.of, test.hexes, test.to_unit.same_formation)
+    return None
+
+
+def commands_of(rules: Rules) -> list[Command]:
+    """Friends whose being near brings a penalty are no leaders."""
+    effects = [each for effect in deadly_effects(rules) for each in signed(effect.units)]
+    tests = effects + [each for row in _penalties(rules) for each in row.signed_tests()]
+    harmful = {probe.word for test, helps in tests if helps for probe in test.own_probes}
+    vital = {probe.word for test, helps in effects if not helps for probe in test.own_probes}
+    return [
+        command._replace(is_vital=probe.word in vital)
+        for probe in rules.probes
+        if probe.word not in harmful and (command := command_in(probe))
+    ]
+
+
+def _penalties(rules: Rules) -> Iterator[Row]:
+    data = rules.data
+    yield from data.ban
+    for row in (*data.attack, *data.defense, *data.allowance):
+        if (row.add or 0) < 0 or row.set == 0 or (row.multiply is not None and row.multiply < 1):
+            yield row
