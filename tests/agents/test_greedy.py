@@ -9,8 +9,8 @@ from sim.engine.combat.losses import expected_losses
 from sim.engine.combat.strengths import Engagement
 from sim.engine.combat.table import opening_round, results_table
 from sim.game.questions import position_of
-from tests.agents.playing import of_kind, play_turn
-from tests.positions import chain, column, position, unit
+from tests.agents.playing import events, of_kind, play_turn
+from tests.positions import box, chain, column, foot, position, unit
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
 
@@ -223,3 +223,16 @@ def test_it_refuses_to_act_in_a_game_that_is_over():
     game = sim.run(sim.load("river-crossing"), "passive").game
     with pytest.raises(sim.IllegalAction, match="the game is over"):
         sim.make_agent("greedy").act(game.observe(game.side))
+
+
+def test_the_stronger_side_closes_up_along_a_front_for_attrition():
+    rows = range(1, 13)
+    units = [foot(f"r{row}{half}", "3-3", f"03{row:02}") for row in rows for half in "ab"]
+    units += [foot(f"b{row}", "4-3", f"06{row:02}") for row in rows]
+    game = position(
+        "world-at-war", (8, 12), units, hexes={"mountain": box(6, 6, 1, 12)},
+        control={"red": box(1, 5, 1, 12)}, turns=4, victory={"losses": 1},
+    )  # fmt: skip
+    play_turn(game)
+    (roll,) = events(game, "attrition")
+    assert roll["factors"] > 60, "the table's best column"
