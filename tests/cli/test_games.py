@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.cli.answers.story import turns_of
 from sim.formats.bundled import bundled_names
-from tests.positions import play_until
+from tests.positions import play_until, position, unit
 
 RAIDER = """
 import sim
@@ -61,6 +61,18 @@ def test_a_turn_is_told_as_battles_then_losses(hexsim, ford):
     sim.write_log(game, "g.jsonl")
     told = hexsim("replay g.jsonl").out
     assert told.index("blue attacks 0106") < told.index("red loses r1")
+
+
+def test_an_objective_that_the_defender_wins_back_is_told_last(hexsim):
+    units = [unit("r1", "infantry", "9-6", "0102"), unit("b1", "infantry", "1-6", "0105")]
+    game = position("blue-and-gray", (1, 6), units, turns=1, victory={"objectives": {"0103": 1}})
+    play_until(game, "movement", "blue")
+    game.apply(sim.Move("b1", "0103"))
+    game.apply(sim.EndPhase())
+    game.apply(sim.Attack(["b1"], "0102"), rolls=[6])
+    game.apply(sim.Advance("r1", "0103"))
+    sim.write_log(game, "g.jsonl")
+    assert "  - blue takes 0103\n  - red takes back 0103\n" in hexsim("replay g.jsonl").out
 
 
 def test_an_agent_from_the_current_folder_takes_an_objective(hexsim, ford):

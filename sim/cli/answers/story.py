@@ -23,13 +23,14 @@ class Turn:
     """`battles` are by the side that attacked. `taken` (objectives) and `lost` (units) are by side too.
 
     `others` are units, by their side and what it did with them; the `late` ones followed its losses.
-    `statuses` are units by their side and the change.
+    `statuses` are units by their side and the change. `retaken` were won back from a side that plays later.
     """
 
     number: int
     notes: list[str]
     battles: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
     taken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    retaken: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     late: set[tuple[str, str]] = field(default_factory=set)
@@ -54,7 +55,10 @@ def turns_of(game: Game) -> list[Turn]:
                 case "battle" | "duel" | "attrition":
                     turn.battles[_side_of(game, event["attackers"][0])].append(event)
                 case "control":
-                    turn.taken[event["side"]] += [label for label in event["hexes"] if label in objectives]
+                    later = game.sides[game.sides.index(event["side"]) + 1 :]
+                    for label in filter(objectives.__contains__, event["hexes"]):
+                        is_back = any(label in turn.taken[side] for side in later)
+                        (turn.retaken if is_back else turn.taken)[event["side"]].append(label)
                 case "eliminated":
                     turn.lost[_side_of(game, event["unit"])].append(event["unit"])
                 case "exited":
@@ -129,7 +133,10 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
                 yield _does(side, f"{verb} {listed(units, most)}")
         yield from _attacks(game, side, turn.battles[side], everything)
         if taken := turn.taken[side]:
-            yield _does(side, f"takes {listed([place(game, label) for label in dict.fromkeys(taken)], most)}")
+            yield _does(side, f"takes {_places(game, taken, most)}")
+    yield from (
+        _does(side, f"takes back {_places(game, taken, most)}") for side, taken in turn.retaken.items()
+    )
     for (side, change), units in turn.statuses.items():
         verb = "is" if len(set(units)) == 1 else "are"
         yield f"{listed(list(dict.fromkeys(units)), most)} ({side}) {verb} {change.replace('-', ' ')}"
@@ -140,6 +147,10 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
         _does(side, f"{verb} {listed(turn.others[side, verb], most)}") for side, verb in sorted(turn.late)
     )
     yield from turn.awards
+
+
+def _places(game: Game, labels: list[str], most: int | None) -> str:
+    return listed([place(game, label) for label in dict.fromkeys(labels)], most)
 
 
 def _attacks(game: Game, side: str, battles: list[Event], everything: bool) -> Iterator[str]:
