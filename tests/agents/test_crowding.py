@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.playing import after, events, of_kind, play, play_turn
+from tests.agents.playing import after, events, of_kind, play, play_turn, played
 from tests.positions import box, column, foot, play_until, position, unit
 
 WAR = "world-at-war"
@@ -87,3 +87,23 @@ def test_it_does_not_gamble_where_two_empty_hexes_would_win(agent):
     victory = {"objectives": {"0301": 10, "0206": 1, "0406": 1}, "bonus": {"blue": 9}}
     game = position(WAR, (5, 7), units, control={"red": ["0206", "0406"]}, victory=victory, turns=1)
     assert blue_wins(game, agent)
+
+
+@pytest.mark.parametrize(
+    ("soaker", "flanks"), [("infantry", "15-6"), ("artillery", "12-6"), ("artillery", "15-6")]
+)
+def test_it_takes_a_weak_hex_between_strong_ones_by_soaking_off(soaker, flanks):
+    units = [foot("r1", "6-6", "0205"), foot("r2", "6-6", "0206"), unit("r3", soaker, "1-6", "0207")]
+    units += [foot("b1", "2-6", "0605"), foot("b2", flanks, "0606"), foot("b3", flanks, "0604")]
+    game = position(
+        "blue-and-gray",
+        (11, 9),
+        units,
+        turns=1,
+        sides=["blue", "red"],
+        victory={"objectives": {"0605": 10}, "losses": 1},
+    )
+    battles = {battle["hex"]: battle["attackers"] for battle in events(played(game, "greedy"), "battle")}
+    assert battles.pop("0605") == ["r1", "r2"]
+    assert [*battles.values()] == [["r3"]]
+    assert soaker == "infantry" or "r3" in game.units, "guns can do it from afar"

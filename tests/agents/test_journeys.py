@@ -160,3 +160,17 @@ def test_a_garrison_counts_its_cover_against_a_landing():
         GreedyAgent().draft(state, movers_of(state), improve_moves, set()).cells[game.board.cell("Woodlark")]
     )
     assert cell["by_sea"] and cell["cover"] == 3  # doubled, as anywhere, and once more for an island
+
+
+@pytest.mark.parametrize("turns", [2, 3, 4])
+def test_a_unit_that_has_a_phase_for_trains_keeps_to_the_railroad(turns):
+    goal = f"{3 + 8 * turns}05"
+    units = [
+        foot("r", "6-4", "0305", traits=["soviet"], reduced=3),
+        foot("b", "2-0", "3901", traits=["german"], reduced=1),
+    ]
+    game = position(
+        "battle-for-moscow", (39, 9), units, hexsides={"railroad": ["-".join(box(1, 39, 5, 5))]}, turns=turns,
+        control={"blue": [goal]}, victory={"objectives": {goal: 5}},
+    )  # fmt: skip
+    wins(game, "greedy")

@@ -96,3 +96,16 @@ def test_it_does_not_turn_back_to_take_its_own_source():
         victory={"objectives": {"1602": 1}, "losses": 1},
     )  # fmt: skip
     assert after(1, game, "greedy").units["r"].at[:2] == "08"
+
+
+@pytest.mark.parametrize("raiders", [9, 11, 13])
+@pytest.mark.parametrize("guards", ["0904", "1302"])
+def test_guards_keep_raiders_off_the_one_road_that_feeds_the_army(guards, raiders):
+    units = [foot("r1", "6-3", "2301"), foot("r2", "6-3", "2302"), foot("r3", "6-3", guards)]
+    units += [foot("r4", "6-3", guards), *(foot(f"b{n}", "1-3", f"{raiders + n:02}13") for n in (0, 1))]
+    game = position(
+        WAR, (25, 15), units, hexes={"lake": box(1, 8, 3, 5) + box(10, 25, 3, 5)}, turns=8,
+        control={"red": box(1, 25, 1, 5)}, supply={"red": {"unlimited": ["0101", "0102"]}},
+        victory={"objectives": {"2301": 5, "2302": 5}, "losses": 1},
+    )  # fmt: skip
+    assert {"r1", "r2"} <= played(game, "greedy", "greedy").units.keys()

@@ -41,7 +41,7 @@ from sim.agents.planner.riders import (
     ride_offers,
     ride_options,
 )
-from sim.agents.planner.sieges import necks
+from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
@@ -172,11 +172,16 @@ class Drafting:
     def _set_goals(self, vary: Callable[[int], float]) -> None:
         """A side that can take nothing by force makes for the enemy's lines of supply."""
         goals = partial(Goals, self.stakes, self.rules, self.cells, self.units, self.ground, vary)
+        if self.rules[0]["fatal"]:
+            self._add_prizes(lifeline(self.stakes, self.cells["enemy_turns"]))
         self.goals = goals()
         if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls)):
-            for cell, worth in found.items():
-                self.cells["prize"][cell] += worth
+            self._add_prizes(found)
             self.goals = goals()
+
+    def _add_prizes(self, worths: dict[int, float]) -> None:
+        for cell, worth in worths.items():
+            self.cells["prize"][cell] += worth
 
     def _fill(self, spans: list[tuple[int, int]], offered: tuple[Records, Records]) -> None:
         state, marches = self.stakes.state, self.marches

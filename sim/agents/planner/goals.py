@@ -9,6 +9,7 @@ from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
+from sim.agents.planner.paces import over_phases
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
@@ -43,7 +44,9 @@ class Goals:
         self.records = goals = np.zeros(len(self.cells), GOAL)
         goals["cell"], goals["keenness"] = self.cells, list(map(vary, self.cells))
         classes, lags = units["costs"].tolist(), np.zeros(len(self._places))
-        self._by_land = goal_fields(stakes.state, stakes.side, self.cells, classes)
+        self._by_land = over_phases(
+            stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
+        )
         self.fields = with_rides(stakes, self._by_land)
         self.detours: dict[int, Ints] = {}
         self.voyages = _NO_VOYAGES

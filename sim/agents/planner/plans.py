@@ -8,9 +8,9 @@ import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
-from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
+from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Draft, Records, copied
 from sim.agents.planner.kernels.listing import plan_value
-from sim.agents.planner.kernels.marching import sweep
+from sim.agents.planner.kernels.marching import impose, sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.leaders import bring_up_leaders
@@ -74,9 +74,28 @@ def improve_moves(drafting: Drafting) -> None:
         draft.rules["caution"] /= _BOLDNESS
         draft.rules["ground"] *= _BOLDNESS
         plan_attacks(draft, 0.0, notes)
+    if draft.rules[0]["compulsory"]:
+        _try_soaking_off(draft, order, notes)
     relieve_garrisons(draft)
     spare_reliefs(draft)
     bring_up_leaders(drafting)
+
+
+def _try_soaking_off(draft: Draft, order: Records, notes: Records) -> None:
+    """Choose the battles as if no others were owed, and then find units for those. Keep the better plan."""
+    parts = draft.rules, draft.cells, draft.units, draft.options, draft.battles
+    before, soak = plan_value(draft), draft.rules[0]["soak"]
+    kept = [*map(copied, parts)]
+    impose(draft, draft.units["first"][: len(order)].astype(np.int64))
+    draft.units["pinned"] = False
+    for price in (0.0, soak):
+        draft.rules["soak"] = price
+        plan_value(draft)  # which values the battles at that price
+        plan_attacks(draft, 0.0, notes)
+    sweep(draft, order, 0.0)
+    if plan_value(draft) <= before + 1e-3:
+        for part, old in zip(parts, kept, strict=True):
+            part[:] = old
 
 
 def improve_battles(drafting: Drafting) -> None:

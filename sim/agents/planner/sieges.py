@@ -1,9 +1,15 @@
-"""Starving out the enemy stacks that we could not shift."""
+"""Narrow places in lines of supply: the enemy's, to starve stacks that we could not shift, and our own."""
 
+import numpy as np
+
+from sim.agents.planner.distances import turns_from
+from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.agents.planner.stakes import Stakes
-from sim.engine import supply_cut
+from sim.engine import sources, supply_cut
 
 _MOST_BESIEGED = 3  # stacks
+_NARROW = 2  # hexes
+_COLUMN = 12  # units; a larger army has a front to shield its lines
 
 
 def necks(stakes: Stakes, walls: list[int]) -> dict[int, float]:
@@ -17,3 +23,19 @@ def necks(stakes: Stakes, walls: list[int]) -> dict[int, float]:
             cell, worth = state.scenario.board.cell(label), sum(map(stakes.strength, holders))
             found[cell] = found.get(cell, 0.0) + stakes.future * worth / len(hexes)
     return found
+
+
+def lifeline(stakes: Stakes, enemy_turns: Floats) -> dict[int, float]:
+    """If our furthest unit's line is narrow, its hex that the enemy could reach first, with its worth."""
+    state, side = stakes.state, stakes.side
+    if not (stakes.enemies and len(stakes.friends) <= _COLUMN and state.scenario.sources[side]):
+        return {}
+    home = turns_from(state, sources(state, side, True).nonzero()[0], stakes.usual)
+    unit = max(stakes.friends, key=lambda each: home[state.at[each]])
+    length = home[state.at[unit]]
+    if length >= FAR or not (cut := supply_cut(state, unit)) or not 0 < len(cut.hexes) <= _NARROW:
+        return {}
+    out = turns_from(state, [state.at[unit]], stakes.usual, reverse=True)
+    cell = int(np.where(home + out <= length + 1e-6, enemy_turns, np.inf).argmin())
+    beyond = [each for each in stakes.friends if home[state.at[each]] > home[cell] + 1]
+    return {cell: stakes.future * sum(map(stakes.strength, beyond))} if stakes.control[cell] == side else {}
