@@ -355,6 +355,10 @@ def signed(tests: Sequence[Match], helps: bool = True) -> Iterator[tuple[Match, 
             yield from signed(inner, helps != (keys == ("not",)))
 
 
+def reads_ground(tests: Sequence[Match]) -> bool:
+    return any(test.hex or test.region or test.number for test in walk(tests))
+
+
 def reads_control(tests: Sequence[Match]) -> bool:
     return any(test.controlled is not None for test in walk(tests))
 

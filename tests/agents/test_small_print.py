@@ -63,6 +63,28 @@ def test_it_splits_its_units_where_an_effect_scores_once_for_all():
     assert played(game, "greedy").score["red"] > 4
 
 
+@pytest.mark.parametrize("when", [{"turn": {"at_most": 5}}, {"condition": {"mud": False}}])
+def test_it_marches_to_where_an_effect_scores_on_most_turns(when):
+    scoring = {"when": when, "units": {"hex": "town"}, "score": 2, "each": True}
+    rules = invented(turn_end=scoring, conditions={"mud": {"default": False}})
+    wins(
+        position(
+            rules, (10, 3), [foot("r", "4-3", "0102")], hexes={"town": ["0402"]}, turns=6, victory=BEHIND
+        ),
+        "greedy",
+    )
+
+
+def test_it_leaves_as_many_units_in_a_town_as_keep_the_enemy_from_winning():
+    too_few = {"count": {"units": {"hex": "town"}, "enemy": True, "at_most": 1}}
+    victory = {"objectives": {"0702": 3}, "wins": [{"row": "Left", "side": "blue", "when": too_few}]}
+    units = [foot("r1", "4-3", "0402"), foot("r2", "4-3", "0402"), foot("b", "1-0", "1401")]
+    game = position(
+        invented(), (14, 3), units, hexes={"town": ["0402"]}, turns=1, victory=victory | {"bonus": {"red": 1}}
+    )
+    wins(game, "greedy")
+
+
 @pytest.mark.parametrize("turns", [1, 2])
 @pytest.mark.parametrize(
     "test",
@@ -97,6 +119,7 @@ def test_it_does_not_wait_for_a_frost_that_comes_too_late():
     [
         {"when": {"this_turn": "moved"}, "unless": {"unit": "armor"}},
         {"when": {"this_turn": "moved", "hex": "woods"}},
+        {"when": [{"this_turn": "moved", "unit": "hq"}, {"unit": "armor", "enemy": "armor"}]},
     ],
 )
 def test_it_moves_and_attacks_where_a_ban_on_that_does_not_reach(tests):
@@ -104,6 +127,27 @@ def test_it_moves_and_attacks_where_a_ban_on_that_does_not_reach(tests):
         invented(ban=[{"row": "Limbered", "bars": "attack", **tests}]), (10, 5),
         [unit("r", "armor", "15-4", "0303"), foot("b", "3-3", "0603")], hexes={"woods": ["1001"]}, turns=1,
         victory={"objectives": {"0603": 5}},
+    )  # fmt: skip
+    wins(game, "greedy")
+
+
+def test_it_keeps_out_of_a_desert_that_costs_more_than_lies_beyond():
+    thirst = {"rows": {"1-4": [], "5-6": {"steps": 1}}}
+    rules = invented(
+        turn_end={"units": {"hex": "woods"}, "roll": "thirst", "each": True}, dice={"thirst": thirst}
+    )
+    game = position(
+        rules, (24, 3), [foot(f"r{row}", "4-3", f"040{row}") for row in (1, 2, 3)],
+        hexes={"woods": box(5, 20, 1, 3)}, turns=8, victory={"objectives": {"2202": 1}, "losses": 1},
+    )  # fmt: skip
+    assert max(each.at for each in after(2, game, "greedy").units.values())[:2] == "04"
+
+
+def test_it_keeps_off_ground_that_only_a_friend_it_lacks_would_make_safe():
+    mines = {"units": {"hex": "woods", "not": {"stacked_with": HQ}}, "eliminated": True}
+    game = position(
+        invented(turn_end=mines), (14, 3), [foot("r", "4-4", "0102")], hexes={"woods": box(5, 5, 1, 3)},
+        turns=6, victory={"objectives": {"1302": 5}, "losses": 1} | BEHIND,
     )  # fmt: skip
     wins(game, "greedy")
 

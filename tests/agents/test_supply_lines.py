@@ -109,3 +109,17 @@ def test_guards_keep_raiders_off_the_one_road_that_feeds_the_army(guards, raider
         victory={"objectives": {"2301": 5, "2302": 5}, "losses": 1},
     )  # fmt: skip
     assert {"r1", "r2"} <= played(game, "greedy", "greedy").units.keys()
+
+
+def test_it_keeps_an_encirclement_where_contact_compels_battle():
+    rules = invented(
+        supply={"isolation": {}},
+        combat={"compulsory": True, "once": "unit"},
+        phases=["movement", "combat", "supply"],
+    )
+    rules["table"]["below"] = "AE"
+    units = [foot(f"r{n}", "6-8", at) for n, at in enumerate(["0504", "0305", "0307", "0304", "0306"])]
+    units += [foot("b0", "20-3", "0706"), foot("b1", "3-3", "0703"), foot("b2", "20-3", "0705")]
+    supply = {"red": {"unlimited": box(1, 1, 1, 7)}, "blue": {"unlimited": ["1204"]}}
+    game = position(rules, (12, 7), units, turns=2, supply=supply, victory={"losses": 1})
+    assert not {"b0", "b2"} & played(game, "greedy").units.keys()

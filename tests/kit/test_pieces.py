@@ -15,7 +15,7 @@ from sim.check.checking import check_file
 from sim.draw import svg_text
 from sim.draw.scenes import scene_of
 from tests.kit.cookbook import Kitchen, fight, options
-from tests.positions import play_until
+from tests.positions import foot, play_until, position
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 RING = ["0403", "0504", "0505", "0405", "0305", "0304"]
@@ -252,3 +252,10 @@ def test_a_picture_marks_the_exits_on_the_edge(under):
     game = cook("ri 0103", "bi 0707", hexes={"town": ["0401", "0404"]})
     assert scene_of(game).exits == ("0401",)
     assert "Exit from the map" in svg_text(scene_of(game))
+
+
+def test_an_effect_for_all_sides_scores_only_for_one_that_has_such_a_unit():
+    rules = {"format": 1, "extends": "blue-and-gray", "turn_end": {"units": {"hex": "town"}, "score": 3}}
+    units = [foot("r1", "4-3", "0101"), foot("r2", "4-3", "0101"), foot("b", "4-3", "0505")]
+    game = position(rules, (5, 5), units, hexes={"town": ["0101"]}, turns=2)
+    assert sim.run(game, "passive").game.score == {"red": 6, "blue": 0}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim.agents.planner.effects import deadly_effects
 from sim.rules.facts import Probe
-from sim.rules.matching import Match, signed
+from sim.rules.matching import Match, reads_ground, signed
 from sim.rules.rows import Row
 from sim.rules.rules import Rules
 
@@ -13,7 +13,7 @@ from sim.rules.rules import Rules
 class Command(NamedTuple):
     """Leaders pass the tests in `of`, and serve the units within so many `hexes`.
 
-    One that `is_vital` keeps them from losing steps.
+    One that `is_vital` keeps them from losing steps on any ground.
     """
 
     of: list[Match]
@@ -35,10 +35,12 @@ def command_in(probe: Probe) -> Command | None:
 
 def commands_of(rules: Rules) -> list[Command]:
     """Friends whose being near brings a penalty are no leaders."""
-    effects = [each for effect in deadly_effects(rules) for each in signed(effect.units)]
+    deadly = deadly_effects(rules)
+    effects = [each for effect in deadly for each in signed(effect.units)]
     tests = effects + [each for row in _penalties(rules) for each in row.signed_tests()]
     harmful = {probe.word for test, helps in tests if helps for probe in test.own_probes}
-    vital = {probe.word for test, helps in effects if not helps for probe in test.own_probes}
+    anywhere = [each for effect in deadly if not reads_ground(effect.units) for each in signed(effect.units)]
+    vital = {probe.word for test, helps in anywhere if not helps for probe in test.own_probes}
     return [
         command._replace(is_vital=probe.word in vital)
         for probe in rules.probes

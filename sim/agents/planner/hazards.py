@@ -10,7 +10,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.engine import RULES, Position, hexes_where
 from sim.rules.effects import Effect
 from sim.rules.facts import UNSUPPLIED
-from sim.rules.matching import signed
+from sim.rules.matching import reads_ground, signed
 from sim.rules.rules import Rules, words_tested
 
 _RECOVERY = 0.5  # of a unit's worth, for being rid of a status that hampers it
@@ -55,8 +55,8 @@ def _looming(state: Position, side: int) -> Iterator[tuple[Position, Effect, Pro
 
 
 def _asks_for_friends(effect: Effect) -> bool:
-    """Then it is for `leaders` to weigh, as the friends move too."""
-    return any(
+    """Then it is for `leaders` to weigh, as the friends move too. Bad ground can be kept off without them."""
+    return not reads_ground(effect.units) and any(
         command_in(probe) for test, helps in signed(effect.units) if not helps for probe in test.own_probes
     )
 
@@ -73,13 +73,18 @@ def weigh_hazards(stakes: Stakes, draft: Draft, ways: Ways) -> None:
                 cells = options["cell"][own]
                 is_met = hexes_where(then, side, effect.units, words, unit)[cells]
                 is_bearable = 0 < -gain < _BEARABLE * record["worth"]
-                if not (is_bearable and _is_in_the_way(stakes, ways, record, cells[~is_met])):
+                if not (is_bearable and _is_in_the_way(stakes, ways, record, cells[~is_met], -gain)):
                     options["fixed"][own] += gain * is_met
 
 
-def _is_in_the_way(stakes: Stakes, ways: Ways, unit: Records, safe: Records) -> bool:
-    """Whether no safe cell is nearer to a goal that the unit is to take, so that waiting only puts it off."""
-    if unit["goal"] == NONE or stakes.control[ways.goals["cell"][unit["goal"]]] == stakes.side:
+def _is_in_the_way(stakes: Stakes, ways: Ways, unit: Records, safe: Records, toll: float) -> bool:
+    """Whether no safe cell is nearer to a goal that the unit is to take, so that waiting only puts it off.
+
+    The goal must be worth the `toll` of each turn on the way.
+    """
+    if unit["goal"] == NONE or stakes.control[goal := ways.goals["cell"][unit["goal"]]] == stakes.side:
         return False
     ticks = ways.fields[unit["costs"], :, unit["goal"]]
-    return bool((ticks[safe] >= ticks[unit["cell"]]).all())
+    worth = max(stakes.prize[goal], stakes.aims.points(stakes.turns_left)[goal] / stakes.points_per_strength)
+    is_worth_it = toll * ticks[unit["cell"]] * unit["speed"] < worth
+    return bool(is_worth_it and (ticks[safe] >= ticks[unit["cell"]]).all())

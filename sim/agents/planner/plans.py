@@ -74,7 +74,7 @@ def improve_moves(drafting: Drafting) -> None:
         draft.rules["caution"] /= _BOLDNESS
         draft.rules["ground"] *= _BOLDNESS
         plan_attacks(draft, 0.0, notes)
-    if draft.rules[0]["compulsory"]:
+    if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # `plan_value` is blind to supply
         _try_soaking_off(draft, order, notes)
     relieve_garrisons(draft)
     spare_reliefs(draft)

@@ -106,16 +106,18 @@ def limbers(state: Position, profile: Profile) -> bool:
     """Whether having moved would keep such a unit from attacking on any ground."""
     rules = state.scenario.rules
 
-    def may_attack(ground: int) -> bool:
+    def may_attack(ground: int, has_moved: bool) -> bool:
         case = _case(state, "allowed", profile, profile, ground)
         assumed = case.probe
         assert assumed
         moved = case._replace(
             probe=lambda each: assumed(each) or (each.key == "this_turn" and "moved" in each.value)
         )
-        return rules.bans["attack"].allow(moved)
+        return rules.bans["attack"].allow(moved if has_moved else case)
 
-    return "this_turn" in rules.probed_keys and not any(map(may_attack, range(1, _count_grounds(state))))
+    grounds = range(1, _count_grounds(state)) if "this_turn" in rules.probed_keys else ()
+    could, can = (any(may_attack(ground, has_moved) for ground in grounds) for has_moved in (False, True))
+    return could and not can
 
 
 def _count_grounds(state: Position) -> int:

@@ -10,9 +10,20 @@ import numpy as np
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.sequence import timetable_of
 from sim.board.board import Layer
-from sim.engine import RULES, TERRAIN, Position, area_of, emptied, hexes_where, objectives, passing, scores
+from sim.engine import (
+    RULES,
+    TERRAIN,
+    Position,
+    area_of,
+    emptied,
+    hexes_where,
+    objectives,
+    opening_state,
+    passing,
+    scores,
+)
 from sim.rules.facts import PROBED
-from sim.rules.matching import Counted, signed, walk
+from sim.rules.matching import Counted, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -89,23 +100,28 @@ def _countings(state: Position) -> Iterator[Counting]:
     ]
     for row, names, worth, every_turn in ways:
         for tally, helps in ((test.count, helps) for test, helps in row.signed_tests() if test.count):
-            enough = max(float(tally.at_least if helps else (tally.at_most or 0) + 1), 1)
+            enough = max(float(tally.at_least or (tally.at_most or 0) + 1), 1)
             points = worth / enough if bool(tally.at_least) == helps else -worth
             yield from (Counting(sides.index(name), tally, points, every_turn, enough) for name in names)
 
 
 def _scoring_effects(state: Position) -> Iterator[Counting]:
-    """Those that still score on the last turn. One that waits on the weather or on a count is left out."""
-    last = state.scenario.turns
-    for timed in timetable_of(state, last):
+    """Those that score on most turns, or on the last, going by the calendar.
+
+    One that waits on a count is left out.
+    """
+    turns = range(1, state.scenario.turns + 1)
+    for timed in timetable_of(state, turns[-1]):
         effect = timed.effect
-        if not effect.score or any(test.count or test.condition for test in walk(effect.when)):
+        if not effect.score or any(test.count for test in walk(effect.when)):
             continue
-        ends = [timed.moment._replace(turn=max(turn, 1)).seen_from(state) for turn in (last, last - 1)]
+        opening = opening_state(state.scenario)  # as the answer is shared by all games of the scenario
+        thens = [timed.moment._replace(turn=turn).seen_from(opening) for turn in turns]
         counted = Counted.model_construct(units=effect.units)
         for side in range(len(state.forces)):
-            scores_last, every_turn = (timed.falls_on(then, side) for then in ends)
-            if scores_last:
+            pays = [timed.falls_on(then, side) for then in thens]
+            every_turn = 2 * sum(pays) >= len(pays)
+            if every_turn or pays[-1]:
                 yield Counting(side, counted, effect.score, every_turn, inf if effect.each else 1)
 
 
@@ -212,9 +228,7 @@ def area_counted(state: Position, counted: Counted) -> Layer:
 
 def is_placed(counted: Counted) -> bool:
     """Whether it matters where a unit stands."""
-    return bool(counted.at) or any(
-        test.hex or test.region or test.number for test in walk(counted.units or [])
-    )
+    return bool(counted.at) or reads_ground(counted.units or [])
 
 
 def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:

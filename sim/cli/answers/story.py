@@ -57,6 +57,10 @@ def turns_of(game: Game) -> list[Turn]:
                 case "control":
                     later = game.sides[game.sides.index(event["side"]) + 1 :]
                     for label in filter(objectives.__contains__, event["hexes"]):
+                        for side, labels in turn.retaken.items():
+                            if label in labels:  # and lost again
+                                labels.remove(label)
+                                turn.taken[side].append(label)
                         is_back = any(label in turn.taken[side] for side in later)
                         (turn.retaken if is_back else turn.taken)[event["side"]].append(label)
                 case "eliminated":
@@ -135,7 +139,9 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
         if taken := turn.taken[side]:
             yield _does(side, f"takes {_places(game, taken, most)}")
     yield from (
-        _does(side, f"takes back {_places(game, taken, most)}") for side, taken in turn.retaken.items()
+        _does(side, f"takes back {_places(game, taken, most)}")
+        for side, taken in turn.retaken.items()
+        if taken
     )
     for (side, change), units in turn.statuses.items():
         verb = "is" if len(set(units)) == 1 else "are"

@@ -96,7 +96,8 @@ def _once(referee: Referee, task: Task, act: Act, sides: Sequence[int], units: S
             task._replace(kind=Due.ROLL, cell=NONE, units=tuple(units) if named else (), amount=int(named))
         )
     elif act.key == "score":
-        for side in sides:
+        present = {state.units[unit].side for unit in units} if effect.units and sides[1:] else sides
+        for side in sorted(present):
             score(referee, side, effect.score, act.cause)
     elif any(
         facts_of(state, NONE).hex.conditions[name] != value or name not in state.settings
