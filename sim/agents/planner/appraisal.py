@@ -127,8 +127,6 @@ def _toll(state: Position, check: Effect, units: Sequence[int]) -> tuple[float, 
         if sides_affected(state, check, None, side):
             modifier = dice_modifier(state, check.roll or "", side, [unit] if check.each else takers)
             lost, steps, retreat, _ = prospect_of(state.scenario.rules, check, True, modifier)
-            harm, flight = (
-                harm + min(lost + steps / 2, 1) / len(units),
-                flight + (lost + retreat) / len(units),
-            )
+            harm += min(lost + steps / 2, 1) / len(units)
+            flight += (lost + retreat) / len(units)
     return harm, flight
