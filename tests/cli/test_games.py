@@ -8,6 +8,7 @@ import pytest
 import sim
 from sim.cli.answers.story import turns_of
 from sim.formats.bundled import bundled_names
+from tests.empire.fields import at, field, fought, moving
 from tests.positions import play_until, position, unit
 
 RAIDER = """
@@ -73,6 +74,14 @@ def test_an_objective_that_the_defender_wins_back_is_told_last(hexsim):
     game.apply(sim.Advance("r1", "0103"))
     sim.write_log(game, "g.jsonl")
     assert "  - blue takes 0103\n  - red takes back 0103\n" in hexsim("replay g.jsonl").out
+
+
+def test_a_side_is_told_out_of_the_game_after_the_attack_that_put_it_out(hexsim):
+    game = moving(field("..", "r armor 1", "b infantry 2", victory={"last_standing": True}), "red")
+    game, _ = fought(game, "r", at(2))
+    sim.write_log(game, "g.jsonl")
+    told = hexsim("replay g.jsonl").out
+    assert told.index("red attacks") < told.index("blue loses b") < told.index("blue is out of the game")
 
 
 def test_an_agent_from_the_current_folder_takes_an_objective(hexsim, ford):

@@ -24,6 +24,7 @@ class Turn:
 
     `others` are units, by their side and what it did with them; the `late` ones followed its losses.
     `statuses` are units by their side and the change. `retaken` were won back from a side that plays later.
+    `outcomes` are what the turn led to: points scored, and sides put out of the game.
     """
 
     number: int
@@ -35,7 +36,7 @@ class Turn:
     others: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     late: set[tuple[str, str]] = field(default_factory=set)
     statuses: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    awards: list[str] = field(default_factory=list)
+    outcomes: list[str] = field(default_factory=list)
     points: dict[str, int | str] = field(default_factory=dict)
 
 
@@ -88,13 +89,13 @@ def turns_of(game: Game) -> list[Turn]:
                         f"{listed(event['units'], _MOST_NAMED)} may now enter: {event['cause']}"
                     )
                 case "points":
-                    turn.awards.append(
+                    turn.outcomes.append(
                         _does(event["side"], f"scores {points(event['points'])}: {event['cause']}")
                     )
                 case "war":
                     turn.notes.append(_does(event["side"], f"declares war on {event['region']}"))
                 case "out":
-                    turn.notes.append(_does(event["side"], "is out of the game"))
+                    turn.outcomes.append(_does(event["side"], "is out of the game"))
                 case "score":
                     turn.points = event["points"]
     return turns
@@ -152,7 +153,7 @@ def _deeds(game: Game, turn: Turn, everything: bool) -> Iterator[str]:
     yield from (
         _does(side, f"{verb} {listed(turn.others[side, verb], most)}") for side, verb in sorted(turn.late)
     )
-    yield from turn.awards
+    yield from turn.outcomes
 
 
 def _places(game: Game, labels: list[str], most: int | None) -> str:
