@@ -2,10 +2,13 @@
 
 from functools import cached_property
 
+from sim.agents.planner.counters import is_relay
 from sim.agents.planner.distances import commonest
 from sim.engine import RULES, Position
 from sim.rules.facts import UNSUPPLIED
 from sim.scenario.scenario import Scenario
+
+_SERVING = 0.6  # of its strength
 
 
 class Armies:
@@ -23,8 +26,20 @@ class Armies:
 
     @cached_property
     def usual(self) -> int:
-        """One of its `friends`, of the kind that there are most of."""
-        return commonest(self.state, self.friends)
+        """One of its `friends`, of the kind that there are most of, `servants` aside."""
+        servants = self.servants
+        return commonest(
+            self.state, [u for u in self.friends if u not in servants] if servants else self.friends
+        )
+
+    @cached_property
+    def servants(self) -> list[int]:
+        """The relays that are kept for supply, if there are other units to serve."""
+        state = self.state
+        if not state.cached(RULES, ("keeps relays", self.side), _keeps_relays, state, self.side):
+            return []
+        relays = [unit for unit in self.friends if is_relay(state, state.profile[unit])]
+        return relays if len(relays) < len(self.friends) else []
 
     @cached_property
     def might(self) -> float:
@@ -53,6 +68,15 @@ class Armies:
 
     def strength(self, unit: int) -> float:
         return float(self.state.strength(unit))
+
+
+def _keeps_relays(state: Position, side: int) -> bool:
+    """Not if they are most of its fighting strength."""
+    scenario = state.scenario
+    counters = [unit for unit in scenario.units if unit.side == side]
+    relays = [unit.strength for unit in counters if is_relay(state, scenario.profiles.of(unit))]
+    is_few = sum(relays) <= _SERVING * sum(unit.strength for unit in counters)
+    return bool(relays and is_few and scenario.sources[side] is not None)
 
 
 def _typical(scenario: Scenario) -> float:

@@ -28,6 +28,12 @@ def may_exploit(state: Position, unit: int) -> bool:
     return rules is not None and not state.profile[unit].words.isdisjoint(rules.units)
 
 
+def is_relay(state: Position, profile: Profile) -> bool:
+    """Whether a leg of supply starts or ends at such a unit."""
+    legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
+    return any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
+
+
 def usual_counter(state: Position, side: int) -> Unit | None:
     """One of the side's commonest kind of unit, as the scenario lists them."""
     return state.cached(RULES, ("usual counter", side), _usual_counter, state, side)
@@ -75,8 +81,7 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     fire = [each for each in state.scenario.rules.data.fire if may_pass(each.when, profile)]
     row["range"] = max((each.hexes for each in fire), default=1)
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
-    legs = supply.legs if (supply := state.scenario.rules.data.supply) else ()
-    row["relay"] = any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
+    row["relay"] = is_relay(state, profile)
     later, usual = (
         [phase.row.fresh for phase in phases if may_pass(phase.row.units, profile)]
         for phases in (marches.later, marches.usual[profile.side])

@@ -115,6 +115,8 @@ class Drafting:
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
             self.units["cell"][self.slots[unit]] = assault_target(state, unit)
         if self.surveyed:
+            for unit in stakes.servants:
+                self.units["serves"][self.slots[unit]] = True
             keep_entries_open(stakes, self.cells)
             if (chief := stakes.chief) != NONE:
                 self.cells["chief"][chief] = True

@@ -14,6 +14,7 @@ from sim.agents.planner.kernels.marching import impose, sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.leaders import bring_up_leaders
+from sim.agents.planner.relays import lay_relays
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
@@ -62,6 +63,7 @@ def drafted(
 def improve_moves(drafting: Drafting) -> None:
     draft, notes = drafting.draft, np.empty(4 * MOST_ATTACKERS, np.int64)
     order = draft.units["worth"][: len(drafting.ours)].argsort(kind="stable")
+    lay_relays(drafting, order)
     for number in range(ROUNDS):
         if number:
             supply_value(draft, drafting.ground, drafting.lines)

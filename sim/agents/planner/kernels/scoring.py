@@ -110,6 +110,8 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
                     cell.stamp = rules.stamp + 1 + alike
                     cell.influence = _influence(goals, ways.fields[unit.costs, here], unit.speed)
                 score += rules.influence * cell.influence
+            if unit.serves:
+                score = 0.0
             if cell.open_threat > 0:
                 score += rules.cover * (1 - 1 / cell.cover) * 2
             is_post = cell.prize > 0 or cell.landing > 0  # nobody should run from a prize or a port

@@ -1,0 +1,92 @@
+"""Headquarters and trucks that pass supply on."""
+
+import pytest
+
+from sim.agents.planner.armies import Armies
+from sim.game.questions import position_of
+from tests.agents.playing import after, events, invented, played
+from tests.positions import box, foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+FROM_HOME = {"row": "From home", "start": {"hex": "town"}, "hexes": 3}
+FROM_HQ = {"row": "From a headquarters", "start_at": "hq", "hexes": 3}
+CHAIN = {"repeat": True, "legs": [FROM_HOME, FROM_HQ], "isolation": {}}
+ONE_LINK = {"legs": [{"row": "To a headquarters", "end_at": "hq", "hexes": 9}, FROM_HQ], "isolation": {}}
+
+
+def hq(id, at):
+    return unit(id, "hq", "0-3", at)
+
+
+def expedition(supply, units, objectives, turns=7, lake=()):
+    """Red's only source is 0105."""
+    return position(
+        invented(supply=supply), (16, 9), units, hexes={"town": ["0105"], "lake": list(lake)}, turns=turns,
+        supply={"red": {"unlimited": ["0105"]}}, victory={"objectives": objectives, "losses": 1},
+    )  # fmt: skip
+
+
+def column_of_march():
+    return [foot("r1", "4-3", "0105"), hq("r2", "0105"), hq("r3", "0104"), hq("r4", "0106")]
+
+
+def is_won_whole(game):
+    return game.winner == "red" and not [e for e in events(game, "eliminated") if e["unit"].startswith("r")]
+
+
+@both
+def test_relays_string_out_to_an_objective_that_needs_them_all(agent):
+    game = expedition(CHAIN, [*column_of_march(), foot("b1", "30-0", "1601")], {"1305": 5})
+    assert is_won_whole(played(game, agent))
+    assert game.supply("r1").level != "none"
+
+
+def test_the_chain_goes_round_a_lake():
+    units = [*column_of_march(), foot("b1", "30-0", "1601")]
+    assert is_won_whole(played(expedition(CHAIN, units, {"0805": 5}, lake=box(4, 5, 3, 9)), "greedy"))
+
+
+def test_the_chain_goes_round_an_enemy_zone():
+    units = [*column_of_march(), foot("b1", "30-0", "0605")]
+    assert is_won_whole(played(expedition(CHAIN, units, {"1005": 5}), "greedy"))
+
+
+@both
+def test_a_headquarters_follows_the_attack_but_stays_within_reach_of_home(agent):
+    units = [
+        foot("r1", "6-3", "0205"),
+        foot("r2", "6-3", "0204"),
+        hq("r3", "0105"),
+        foot("b1", "2-0", "1205"),
+    ]
+    assert is_won_whole(played(expedition(ONE_LINK, units, {"1205": 5}), agent))
+
+
+def test_a_relay_leaves_an_empty_objective_to_a_unit_that_it_supplies():
+    units = [foot("r1", "4-3", "0105"), hq("r2", "0405"), foot("b1", "30-0", "1601")]
+    game = after(2, expedition(CHAIN, units, {"0705": 5}), "greedy")
+    assert (game.units["r1"].at, game.supply("r1").level != "none") == ("0705", True)
+
+
+def test_a_headquarters_does_not_stand_alone_where_the_enemy_could_overwhelm_it():
+    units = [
+        foot("r1", "9-3", "0705"),
+        foot("r2", "9-3", "0706"),
+        hq("r3", "0505"),
+        foot("b1", "4-2", "1205"),
+    ]
+    game = after(1, expedition(ONE_LINK, units, {"1205": 5}), "greedy")
+    is_guarded = game.units["r3"].at in (game.units["r1"].at, game.units["r2"].at)
+    assert is_guarded or game.board.distance(game.units["r3"].at, "1205") > 3
+
+
+def test_relays_that_are_most_of_the_army_fight_like_other_units():
+    by_foot = {"repeat": True, "legs": [FROM_HOME, FROM_HQ | {"start_at": "infantry"}]}
+    units = [
+        foot("r1", "4-3", "0105"),
+        foot("r2", "4-3", "0104"),
+        hq("r3", "0106"),
+        foot("b1", "30-0", "1601"),
+    ]
+    games = [expedition(supply, units, {"0705": 5}) for supply in (by_foot, CHAIN)]
+    assert [Armies(position_of(game), 0).servants for game in games] == [[], [2]]
