@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from tests.agents.playing import after, invented, wins
-from tests.positions import box, column, foot, lake, position
+from tests.positions import box, chain, column, foot, lake, position
 
 SUNS, WAR, MOSCOW = "war-of-the-suns", "world-at-war", "battle-for-moscow"
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -102,3 +102,21 @@ def test_no_garrison_walks_out_in_the_opening_for_the_enemy_to_walk_in(name, tur
         while game.turn < turn:
             game.apply(agent.act(game.observe(game.side)))
         assert any(each.at == hex and each.side == game.sides[1] for each in game.units.values())
+
+
+def railhead(*more):
+    """Red could take 0314, but blue's railroad runs down column 5 to red's city."""
+    units = [foot("r1", "4-4", "0514"), foot("b1", "2-2", "0501"), *more]
+    return position(
+        "war-of-the-suns", (9, 16), units, hexsides={"railroad": chain(1, 14, 5)}, turns=1,
+        control={"red": box(4, 9, 3, 16), "blue": ["0314"]}, side={"blue": {"rail_capacity": 1}},
+        victory={"objectives": {"0514": 9, "0314": 2, "0916": 7}},
+    )  # fmt: skip
+
+
+def test_a_garrison_stays_where_the_enemy_could_come_by_rail():
+    assert after(1, railhead(), "greedy").units["r1"].at in column(2, 14, 5)
+
+
+def test_a_garrison_is_free_to_go_when_a_friend_blocks_the_railroad():
+    assert after(1, railhead(foot("r2", "9-0", "0508")), "greedy").units["r1"].at == "0314"

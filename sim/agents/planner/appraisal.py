@@ -74,14 +74,28 @@ def usual_endings(state: Position, units: Sequence[int], cells: Sequence[int]) -
 
 
 def appraise(
-    stakes: Stakes, units: Sequence[int], cells: Sequence[int], choosing: bool = False
+    stakes: Stakes,
+    units: Sequence[int],
+    cells: Sequence[int],
+    choosing: bool = False,
+    defenders: Sequence[int] = (),
 ) -> tuple[float, int]:
     """The mean gain, in strength points; and, if `choosing`, the best of the tables and columns open."""
-    engagement = Engagement(stakes.state, units, cells[0], None, cells[1:])
+    engagement = Engagement(stakes.state, units, cells[0], None, cells[1:], defenders)
     choices = battle_choices(engagement) if choosing else [NONE]
     choices = choices[: _MOST_CHOICES - 1] + choices[_MOST_CHOICES - 1 :][-1:]
     values = [_value(stakes, engagement, choice) for choice in choices]
     return (max(values), choices[values.index(max(values))]) if values else (IMPOSSIBLE, NONE)
+
+
+def picks(state: Position, cells: Sequence[int]) -> list[tuple[int, ...]]:
+    """Whom to attack: all, which is `()`; or, where the rules allow, one unit or the weakest."""
+    if not state.scenario.rules.data.combat.part_of_stack or len(cells) > 1:
+        return [()]
+    stack = sorted(state.defenders(cells[0], state.phasing), key=state.defense)
+    fresh = tuple([unit for unit in stack if not (state.has_defended and state.has_defended[unit])])
+    parts = [(unit,) for unit in fresh] + [fresh[:count] for count in range(2, len(fresh) + 1)]
+    return [(), *(part for part in parts if len(part) < len(stack))]
 
 
 def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
@@ -93,9 +107,10 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
     table = state.scenario.rules.tables[opening.table]
     exposed = sum(map(stakes.strength, engagement.exposed(engagement.attackers)))
     prize = (
-        weights.capture * max(map(stakes.prize.item, engagement.cells))
+        stakes.capture * max(map(stakes.prize.item, engagement.cells))
         + weights.ground * stakes.typical * stakes.future
     )
+    prize *= len(engagement.defenders) >= len(state.defenders(engagement.cell, stakes.side))
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
     for name, _, chance, ours, theirs, is_repulse, takes_hex in endings(engagement, opening):
         gain = theirs - weights.caution * ours + prize * takes_hex - _REPULSE * exposed * is_repulse

@@ -3,11 +3,12 @@
 from collections import defaultdict
 
 from sim.agents.planner import endgame
-from sim.agents.planner.appraisal import appraise
+from sim.agents.planner.appraisal import appraise, picks
 from sim.agents.planner.duties import share_duties
 from sim.agents.planner.effects import checks_of, is_selective
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.teamwork import rewards_teamwork
 from sim.engine import (
     NONE,
     RULES,
@@ -33,7 +34,6 @@ from sim.engine import (
 )
 from sim.game.actions import Action, Attack, Attrition, Declare, Exploit, Resolve
 from sim.game.spelling import actions_of
-from sim.rules.matching import Match, walk
 from sim.rules.rules import Rules
 
 
@@ -48,7 +48,9 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
         intended = battles_of(drafted(stakes, (), fighting, improve_battles)) if fighting else []
     if is_compulsory:
         return share_duties(stakes, intended)
-    if not state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules):
+    if not (
+        state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules) or rewards_teamwork(state)
+    ):
         return intended
     kept = [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
     return kept + _overlooked(stakes, kept)
@@ -105,15 +107,9 @@ def _is_rough(rules: Rules) -> bool:
         or any(table.culls for table in rules.tables)
         or any(is_selective(rules, check) for _, check in checks)
         or data.combat.whole_stacks
-        or any(map(_needs_several, walk(rules.combat_tests)))
+        or data.combat.part_of_stack
         or any(part.probes for part in rules.combat_sections)
     )
-
-
-def _needs_several(test: Match) -> bool:
-    """The kernels judge each attacker as if it were alone."""
-    kinds = sum(each.any_attacker is not None for each in (test, *(test.every or ())))
-    return bool(kinds > 1 or test.attacking_units or test.attacking_hexes or test.concentric)
 
 
 def _appraised(stakes: Stakes, battle: Planned) -> Planned:
@@ -130,11 +126,14 @@ def _appraised(stakes: Stakes, battle: Planned) -> Planned:
             if not (why_not_fight(state, u) or why_not_join(state, u, battle.cells))
         ]
     )
-    value = appraise(stakes, units, battle.cells, choosing=True)[0] if units else 0.0
+    values = {
+        pick: appraise(stakes, units, battle.cells, True, pick)[0] if units else 0.0
+        for pick in picks(state, battle.cells)
+    }
+    value = values[pick := max(values, key=values.__getitem__)]
     units = units if value > 0 or NONE in battle.origins else ()
-    return Planned(
-        value, battle.cells, units, tuple([NONE if state.profile[u].assault else state.at[u] for u in units])
-    )
+    origins = tuple([NONE if state.profile[u].assault else state.at[u] for u in units])
+    return Planned(value, battle.cells, units, origins, pick)
 
 
 def is_in_place(state: Position, battle: Planned) -> bool:
@@ -148,19 +147,21 @@ def attack(stakes: Stakes, battle: Planned) -> Action | None:
     """None if earlier battles have made it illegal, or if it could throw a won game away."""
     state, data, (cell, *more) = stakes.state, stakes.state.scenario.rules.data, battle.cells
     verb = Verb.DECLARE if is_declaring(state) and not has_rolled(state) else Verb.ATTACK
-    if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), battle.units, more):
+    named = (*battle.units, NONE, *battle.defenders) if battle.defenders else battle.units
+    if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), named, more):
         return None
     if endgame.may_lose_the_game(stakes, battle) and not why_not(state, Verb.END_PHASE):
         return None
     ids, hexes = state.ids(battle.units), tuple(map(state.label, battle.cells))
+    defenders = state.ids(battle.defenders)
     if verb == Verb.DECLARE:
-        return Declare(ids, hexes)
+        return Declare(ids, hexes, defenders)
     if not ((data.tables or data.combat.lower_column) and state.enemy_holds(cell, stakes.side)):
-        return Attack(ids, hexes)
-    choice = appraise(stakes, battle.units, battle.cells, choosing=True)[1]
+        return Attack(ids, hexes, defenders=defenders)
+    choice = appraise(stakes, battle.units, battle.cells, True, battle.defenders)[1]
     (resolve,) = actions_of(state, [order(Verb.RESOLVE, option=choice)])
     assert isinstance(resolve, Resolve)
-    return Attack(ids, hexes, resolve.column, resolve.table)
+    return Attack(ids, hexes, resolve.column, resolve.table, defenders)
 
 
 def overrun(stakes: Stakes) -> Action | None:
@@ -198,7 +199,8 @@ def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None
 
 def _attrition_value(stakes: Stakes, front: str) -> float:
     hex_worth = stakes.weights.ground * stakes.typical
-    return sum([chance * (killed + hexes * hex_worth) for chance, killed, hexes in _wear(stakes, front)])
+    mean = sum([chance * (killed + hexes * hex_worth) for chance, killed, hexes in _wear(stakes, front)])
+    return mean * (1 + stakes.weights.wear * stakes.future)
 
 
 def _wear(stakes: Stakes, front: str) -> list[tuple[float, float, int]]:

@@ -32,6 +32,7 @@ from sim.agents.planner.kernels.setting_out import set_out
 from sim.agents.planner.kernels.supplying import weigh_reliefs, weigh_supply
 from sim.agents.planner.kernels.threats import survey
 from sim.agents.planner.phase_rules import phase_rules
+from sim.agents.planner.raids import mark_tracks
 from sim.agents.planner.riders import (
     NO_RIDES,
     Banned,
@@ -117,6 +118,8 @@ class Drafting:
         if self.surveyed:
             for unit in stakes.servants:
                 self.units["serves"][self.slots[unit]] = True
+            if self.raider is not None:
+                mark_tracks(state, self.raider, self.rules, self.cells)
             keep_entries_open(stakes, self.cells)
             if (chief := stakes.chief) != NONE:
                 self.cells["chief"][chief] = True

@@ -32,7 +32,9 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     )
     key = "phase rules", state.turn, state.phasing, state.phase_number, case
     record = state.cached(RULES, key, _record, stakes, *case)
-    return np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
+    rules = np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
+    rules["capture"] = stakes.capture
+    return rules
 
 
 def _record(

@@ -18,6 +18,7 @@ from sim.agents.planner.relays import lay_relays
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.teamwork import hope_for_teamwork, team_up
 from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
@@ -33,12 +34,13 @@ class Order(NamedTuple):
 
 
 class Planned(NamedTuple):
-    """A battle, with the hexes from which its units are to attack."""
+    """A battle, with the hexes from which its units are to attack, and any `defenders` that it picks."""
 
     value: float
     cells: tuple[int, ...]
     units: tuple[int, ...]
     origins: tuple[int, ...]
+    defenders: tuple[int, ...] = ()
 
 
 def movers_of(state: Position) -> list[int]:
@@ -64,6 +66,7 @@ def improve_moves(drafting: Drafting) -> None:
     draft, notes = drafting.draft, np.empty(4 * MOST_ATTACKERS, np.int64)
     order = draft.units["worth"][: len(drafting.ours)].argsort(kind="stable")
     lay_relays(drafting, order)
+    hope_for_teamwork(drafting)
     for number in range(ROUNDS):
         if number:
             supply_value(draft, drafting.ground, drafting.lines)
@@ -78,6 +81,7 @@ def improve_moves(drafting: Drafting) -> None:
         plan_attacks(draft, 0.0, notes)
     if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # `plan_value` is blind to supply
         _try_soaking_off(draft, order, notes)
+    team_up(drafting)
     relieve_garrisons(draft)
     spare_reliefs(draft)
     bring_up_leaders(drafting)

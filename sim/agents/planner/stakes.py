@@ -133,6 +133,11 @@ class Stakes(Armies):
         helplessness = max(_FEW / max(len(self.friends), 1), 1.0) ** 2  # a few units can take little back
         return min(self.weights.objectives * helplessness, 1.0) * waiting + 1 - waiting
 
+    @property
+    def capture(self) -> float:
+        """The share of a prize that is won by emptying its hex now."""
+        return self.weights.capture * (1 - min(self.weights.reprieve, 1.0) * (1 - self.urgency))
+
     @cached_property
     def prize(self) -> Floats:
         """`[cell]`: victory hexes, units with a price on them, and, while there is time, supply sources.

@@ -82,6 +82,10 @@ class Weights:
     # Late marches
     lateness: float = 0.7  # the share of a goal that is lost by its takers' no longer being in time
 
+    # Patience, early in a game
+    reprieve: float = 0.6  # the share of `capture` that can wait for better odds
+    wear: float = 1.0  # what else attrition is worth for costing nothing, and leaving the army whole
+
     @cached_property
     def packed(self) -> bytes:
         """As the kernels' rules begin."""

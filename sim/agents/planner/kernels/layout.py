@@ -51,6 +51,8 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
 #   starved             no plan could supply it
 #   takable             one of our units that takes control could march there
+#   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
+#   ridden              a ride could get there, were it empty
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
@@ -60,7 +62,7 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable starved",
+    "takable starved tracks boards ridden",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
@@ -116,7 +118,7 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall zones_only_toll displaces",
+    "sources_fall zones_only_toll displaces rides_mind_zones",
 )
 
 

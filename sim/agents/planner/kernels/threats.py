@@ -17,6 +17,7 @@ from sim.paths.intrinsics import choose, trailing_zeros
 
 _COLUMN, _PIP = 1.4, 1.15  # about what a column's shift, and a pip of the die, do to the odds
 _OPEN_RAID = 0.9  # the odds that an empty prize in the enemy's reach is taken
+_RIDDEN_RAID = 0.35  # less, if it must ride there: it has few places, and a long way back
 _LAST_RAID = 0.05  # there is none after the last move, but a garrison should not wander off for nothing
 _CHIEF_RAID, _HASTE = 0.2, 3.0  # while the enemy could get there at so many times its usual pace
 _HALTED = -1
@@ -125,6 +126,27 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
 
 
 @part
+def _ride_in(rules: Records, cells: Records, queue: Records) -> None:
+    """Mark the cells that are `ridden`. A garrison's own zone would go with it, so that shields nothing."""
+    head = tail = 0
+    for here in range(len(cells)):
+        cell = cells[here]
+        cell.ridden = cell.boards and cell.arrive > 0 and not (cell.zoned and rules.rides_mind_zones)
+        queue[tail] = here
+        tail += cell.ridden and tail + 1 < len(queue)
+    while head < tail:
+        here, head = queue[head], head + 1
+        is_halted = cells[here].zoned and rules.rides_mind_zones
+        for direction in range(rules.directions):
+            there = here + rules.offsets[direction]
+            if cells[here].tracks >> direction & 1 and not (cells[there].ridden or cells[there].neutral):
+                if cells[there].count:
+                    cells[there].ridden = not is_halted or cells[here].zoned <= cells[there].count
+                elif not is_halted:
+                    cells[there].ridden, queue[tail], tail = True, there, tail + 1
+
+
+@part
 def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
     """Set a threatened cell's cover and trap. Returns the most strength that has room to attack it."""
     cell = cells[here]
@@ -169,6 +191,7 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         cells[here].arrive = cells[here].threat = cells[here].likely = 0
     if rules.replies:
         _add_threats(draft, ground, blocked > 0)
+        _ride_in(rules, cells, ground.scratch[0])
     for here in range(len(cells)):
         cells[here].menaced = cells[here].threat > 0  # for `_study`, which lowers the threats as it goes
     trust = rules.trust / (rules.trust + 0.3)
@@ -200,6 +223,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
             )
         else:
             cell.raid = _LAST_RAID * (cell.enemy_turns <= 2.25)
+        if cell.ridden:
+            cell.raid = max(cell.raid, _RIDDEN_RAID)
         if cell.chief and rules.replies and cell.enemy_turns <= min(_HASTE * (rules.turns_left + 1), FAR - 1):
             cell.raid = max(cell.raid, _CHIEF_RAID)
         cell.safe, cell.cornered = stack_values(

@@ -1,0 +1,47 @@
+"""Rows that judge attackers as a group, and picking the defenders."""
+
+import pytest
+
+from tests.agents.playing import after, events, invented
+from tests.positions import foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+
+
+def first_battle(when, units, agent="greedy", columns=2):
+    """Against a defender of 4 in 0505."""
+    rules = invented(shift=[{"row": "Teamwork", "when": when, "add": columns}], zones={})
+    game = position(
+        rules, (9, 9), [*units, foot("b1", "4-0", "0505")], victory={"objectives": {"0505": 5}, "losses": 1}
+    )
+    return next(iter(events(after(1, game, agent), "battle")), None)
+
+
+@both
+@pytest.mark.parametrize("strength", [4, 6], ids=["only-so-does-it-pay", "it-would-attack-anyway"])
+def test_two_units_go_to_opposite_sides_for_a_concentric_attack(agent, strength):
+    units = [foot("r1", f"{strength}-5", "0305"), foot("r2", f"{strength}-5", "0304")]
+    assert first_battle({"concentric": True}, units, agent)["column"] == "5:1"
+
+
+def test_a_stack_splits_up_to_attack_from_three_hexes():
+    units = [foot(f"r{n}", "2-4", at) for n, at in enumerate(["0305", "0305", "0304"], 1)]
+    assert first_battle({"attacking_hexes": {"at_least": 3}}, units, columns=3)["column"] == "5:1"
+
+
+def test_a_weak_tank_joins_in_for_combined_arms():
+    units = [foot("r1", "4-3", "0305"), unit("r2", "armor", "1-3", "0304")]
+    both_arms = {"any_attacker": {"unit": "armor"}, "all": [{"any_attacker": {"unit": "infantry"}}]}
+    assert first_battle(both_arms, units, columns=3)["column"] == "5:1"
+
+
+def test_it_does_not_attack_in_hope_of_a_bonus_that_it_cannot_get():
+    assert first_battle({"concentric": True}, [foot("r1", "2-1", "0305"), foot("r2", "2-1", "0304")]) is None
+
+
+@pytest.mark.parametrize(("fortress", "defenders"), [(20, ["b1"]), (1, ["b1", "b2"])])
+def test_it_picks_the_weak_unit_out_of_a_stack_only_if_it_cannot_beat_them_all(fortress, defenders):
+    units = [foot("r1", "15-0", "0504"), foot("b1", "2-0", "0505"), foot("b2", f"{fortress}-0", "0505")]
+    rules = invented(combat={"part_of_stack": True, "once": "unit"})
+    game = position(rules, (9, 9), units, victory={"objectives": {"0505": 5}, "losses": 1})
+    assert [battle["defenders"] for battle in events(after(1, game, "greedy"), "battle")] == [defenders]
