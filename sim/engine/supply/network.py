@@ -27,7 +27,7 @@ class Area(NamedTuple):
         return self.uncontrolled ^ (self.differing & owned_by(state.control, side))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LegPlan:
     """A test that the leg does not have is None."""
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sim.board.board import Layer
 from sim.engine.overlays.flags import Flags
 from sim.engine.overlays.lines import as_flags, line_obstacles
-from sim.engine.state.aspects import TERRAIN
+from sim.engine.state.aspects import ANYTHING, TERRAIN
 from sim.engine.state.position import Position
 from sim.engine.supply.network import LegPlan, network, supply_rules
 from sim.engine.supply.relay import relayed
@@ -170,7 +170,8 @@ def _run_leg(
     lost: CellSet | None,
 ) -> _Run:
     leg, steps = plan.leg, plan.steps
-    blocked, dead_ends = _obstacles(state, side, plan, ignoring)
+    key = ("leg obstacles", side, plan, ignoring)  # a search for a cut asks many times
+    blocked, dead_ends = state.cached(ANYTHING, key, _obstacles, state, side, plan, ignoring)
     if lost is not None:
         blocked = blocked | lost
     if supply_rules(state).sources_exempt:
@@ -219,7 +220,7 @@ def _affordable(
         ] = CLOSED
         return costs, CostField(grid, costs)
 
-    costs, field = state.cached(TERRAIN, ("leg costs", id(plan), id(steps)), outward)
+    costs, field = state.cached(TERRAIN, ("leg costs", plan, id(steps)), outward)
     ticks = field.ticks_from(
         np.flatnonzero(unpack(seeds, size)).astype(np.int32), as_flags(size, blocked, dead_ends)
     )
