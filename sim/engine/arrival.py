@@ -19,11 +19,12 @@ from sim.engine.codes import Code
 from sim.engine.facts import facts_of, unit_facts
 from sim.engine.overlays.control import hexes_where, neutral_region
 from sim.engine.overlays.straits import closed_exits
-from sim.engine.overlays.zones import enemy_zones, movement_zones
+from sim.engine.overlays.zones import movement_zones, zone_set
 from sim.engine.stacking import has_room
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.columns import ASHORE, BUMPED
 from sim.engine.state.position import Position
+from sim.paths.cellsets import contains
 from sim.rules.facts import PROBED, Crossing, Situation, Words
 from sim.rules.matching import matches
 from sim.rules.rows import Purpose
@@ -63,7 +64,7 @@ def why_not_enter(state: Position, unit: int, here: int, cell: int, way: Way) ->
         is_open = not zones.retreat.closed or (
             zones.retreat.friends_cancel and state.holder[cell] == profile.side
         )
-        return None if is_open or not enemy_zones(state, profile.side).item(cell) else "in-zone"
+        return None if is_open or not contains(zone_set(state, profile.side), cell) else "in-zone"
     if first and is_locked(state, unit):
         return "locked"
     zoned = movement_zones(state, profile.side)

@@ -15,6 +15,7 @@ from sim.paths.scratch import scratch_for
 
 CellSet = NDArray[np.uint64]
 _NOBODY = -1
+_ONE_LINE = np.zeros(1, np.int64)
 
 
 def no_cells(size: int) -> CellSet:
@@ -30,7 +31,13 @@ def pack(values: Array, mask: int = 0xFF) -> CellSet:
 
 def unpack(cells: CellSet, size: int) -> NDArray[np.bool_]:
     """`[cell]` of whether it is in the set."""
-    return np.unpackbits(cells.view(np.uint8), count=size, bitorder="little").view(np.bool_)
+    line = np.empty((1, size), np.bool_)
+    _unpack_lines(cells, _ONE_LINE, line)
+    return line.reshape(size)
+
+
+def contains(cells: CellSet, cell: int) -> bool:
+    return bool(cells.item(cell >> 6) >> (cell & 63) & 1)
 
 
 def unpack_by_position(grid: Grid, cells: CellSet) -> NDArray[np.bool_]:
@@ -66,6 +73,21 @@ def add_neighbours(
     if at:
         units = np.frombuffer(at, np.int32), np.frombuffer(classes, np.int32)
         _add_neighbours(scratch_for(grid).offsets, cells, *units, chosen, directions)
+
+
+@kernel(writes(np.uint8), reads(np.uint64), INTEGER)
+def add_flag(flags: Array, cells: Array, flag: int) -> None:
+    """Set a flag in the byte of each cell of the set."""
+    last = len(flags) // 64
+    if len(cells) <= last:
+        raise ValueError("the set does not fit the flags")
+    for word in range(last):
+        bits = cells[word]
+        if bits:
+            for bit in range(64):
+                flags[index(64 * word + bit)] |= flag if bits & index(1) << index(bit) else 0
+    for cell in range(64 * last, len(flags)):
+        flags[cell] |= flag if cells[last] & index(1) << index(cell & 63) else 0
 
 
 @kernel(reads(np.uint8), INTEGER, writes(np.uint64))

@@ -11,7 +11,7 @@ from sim.paths.codes import CLOSED, START_DTYPE
 from sim.paths.compiling import Array
 from sim.paths.move_search import reach_batch, reach_goal
 from sim.paths.open_search import DIRECTIONS, reach_open
-from sim.paths.scratch import PATH, Scratch, handed_over, scratch_for
+from sim.paths.scratch import Scratch, handed_over, scratch_for
 
 ReachRules = NewType("ReachRules", Array)
 Reach = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]
@@ -93,7 +93,7 @@ def reach_path(
         costs, halts, overlays, rules, scratch.offsets, grid.axial,
         start, allowance, mover_class, layer, minimum_move, goal, scratch.cells, scratch.queue,
     )  # fmt: skip
-    return (scratch.cells[PATH, length - 1 :: -1].tolist(), ticks) if length else None
+    return (scratch.path[length - 1 :: -1].tolist(), ticks) if length else None
 
 
 def _reach(

@@ -29,6 +29,7 @@ class Scratch:
         self.grid: Grid | None = None
         self.offsets = np.empty(0, np.int64)
         self.cells = np.empty((PATH + 1, 0), np.int32)
+        self.path = self.cells[PATH].data  # quicker to read a few cells from
         self.queue = np.empty((3, 0), np.int32)
         self.found = np.empty((3, 4096), np.int32)
         self.offered = np.empty((2, 4096), np.int32)
@@ -41,7 +42,7 @@ class Scratch:
             cells = np.zeros((PATH + 1, grid.size + 1), np.int32)  # A list is written one past its end.
             cells[LABELS] = cells[ENDED] = UNREACHED
             self.queue = new_queue(grid.size)
-            self.cells = cells
+            self.cells, self.path = cells, cells[PATH].data
         self.offsets = np.array(grid.offsets, np.int64)
         self.grid, self._open_ground = grid, None
 

@@ -20,6 +20,9 @@ def test_sets_agree_with_numpy(size):
         (cellsets.no_cells(size), np.zeros(size, bool)),
     ]:
         assert np.array_equal(cellsets.unpack(made, size), expected)
+        assert [cellsets.contains(made, cell) for cell in range(size)] == expected.tolist()
+        cellsets.add_flag(flags := owners.view(np.uint8).copy(), made, 6)
+        assert np.array_equal(flags, owners.view(np.uint8) | 6 * expected)
 
 
 @pytest.mark.parametrize("kind", ["flat", "pointy", "square"])
@@ -55,3 +58,5 @@ def test_cells_out_of_range_are_refused():
         cellsets.add_neighbours(grid, cells, array("i", [1, 2]), array("i", [0]), 0, masks)
     with pytest.raises(ValueError, match="fit"):
         cellsets.unpack_by_position(grid, cells[:2])
+    with pytest.raises(ValueError, match="fit"):
+        cellsets.add_flag(masks, cells[:2], 1)

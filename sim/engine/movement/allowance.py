@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from itertools import chain
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from sim.scenario.scenario import Scenario
 
 Mover = tuple[int, int, int, int, int]
 """Start, ticks left, cost class, overlay layer, and whether it may always go one hex."""
+_ROW = Struct("5i")
 _WORTH_GROUPING = 150  # units
 
 
@@ -64,7 +65,8 @@ def movers(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
 
 
 def _one_by_one(state: Position, units: Sequence[int]) -> NDArray[np.int32]:
-    return np.frombuffer(array("i", chain(*[mover(state, unit) for unit in units])), np.int32).reshape(-1, 5)
+    rows = bytearray().join([_ROW.pack(*mover(state, unit)) for unit in units])
+    return np.ndarray((len(units), 5), np.int32, rows)
 
 
 def _by_groups(state: Position, units: Sequence[int]) -> NDArray[np.int32] | None:

@@ -9,12 +9,12 @@ from sim.board.board import Layer
 from sim.engine.cargo import berths
 from sim.engine.overlays.control import holding_cells, neutral_aspects, neutral_set
 from sim.engine.overlays.straits import shut_straits, strait_aspects
-from sim.engine.overlays.zones import movement_zones, zone_aspects
+from sim.engine.overlays.zones import zone_aspects, zone_set
 from sim.engine.state.aspects import ANYTHING, PHASE, TERRAIN
 from sim.engine.state.columns import BUMPED
 from sim.engine.state.position import Position
 from sim.paths import BERTH, BLOCKED, DEAD_END
-from sim.paths.cellsets import unpack
+from sim.paths.cellsets import add_flag
 from sim.paths.codes import ZONE
 from sim.scenario.scenario import NOBODY
 
@@ -48,36 +48,31 @@ def _march_aspects(state: Position, side: int) -> int:
 
 
 def _overlays(state: Position, side: int) -> Flags:
-    data, layers, size = state.scenario.rules.data, state.scenario.profiles.layers, len(state.control)
-    neutral = flagged(unpack(neutral_set(state, side), size), BLOCKED) if state.neutral else None
+    data, layers = state.scenario.rules.data, state.scenario.profiles.layers
     ground, boarding = _ground_flags(state, side), berths(state, side) if data.cargo else ()
-    overlays = np.empty((len(layers), size), np.uint8)
-    overlays[:] = ground if neutral is None else ground | neutral
-    flags = overlays.data
+    flags = bytearray().join([bytes(len(ground)) if passage.based else ground for passage in layers])
+    overlays = np.ndarray((len(layers), len(ground)), np.uint8, flags)
     for layer, passage in enumerate(layers):
-        if passage.based:
-            overlays[layer] = 0 if neutral is None else neutral
-        elif not passage.minds_zones and data.zones:
-            overlays[layer] &= 0xFF ^ ZONE
+        if state.neutral:
+            add_flag(overlays[layer], neutral_set(state, side), BLOCKED)
+        if data.zones and passage.minds_zones:
+            add_flag(overlays[layer], zone_set(state, side, data.zones.movement.friends_cancel), ZONE)
         for cell in shut_straits(state, side) if passage.minds_straits else ():
-            flags[layer, cell] |= DEAD_END
+            flags[layer * len(ground) + cell] |= DEAD_END
         for type, cell in boarding:
             if type == passage.boards:
-                flags[layer, cell] |= BERTH
+                flags[layer * len(ground) + cell] |= BERTH
     return overlays
 
 
-def _ground_flags(state: Position, side: int) -> Flags:
+def _ground_flags(state: Position, side: int) -> bytearray:
     data, holder, control = state.scenario.rules.data, state.holder, state.control
     flags = bytearray(holder).translate(_blocking(NOBODY if data.movement.friends_block else side))
     for cell in holding_cells(state) if data.holdings else ():  # a side's own take any number of its units
         flags[cell] = 0 if control[cell] == side and holder[cell] in (side, NOBODY) else BLOCKED
-    ground = np.frombuffer(flags, np.uint8)
     if state.barred and side == state.phasing and BUMPED in state.barred.tobytes():
-        ground |= flagged(np.frombuffer(state.barred, np.int8) == BUMPED, BLOCKED)
-    if data.zones:
-        ground |= flagged(movement_zones(state, side), ZONE)
-    return ground
+        np.frombuffer(flags, np.uint8)[np.frombuffer(state.barred, np.int8) == BUMPED] = BLOCKED
+    return flags
 
 
 @cache

@@ -11,7 +11,7 @@ from sim.engine.overlays.zones import zone_set
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.position import Position
 from sim.paths import BLOCKED, DEAD_END
-from sim.paths.cellsets import CellSet, no_cells, owned_by, owned_by_others, pack, unpack
+from sim.paths.cellsets import CellSet, add_flag, no_cells, owned_by, owned_by_others, pack
 from sim.rules.facts import Words
 from sim.rules.matching import Obstacle
 from sim.rules.procedures import Line
@@ -52,7 +52,9 @@ def line_obstacles(
 
 
 def as_flags(size: int, blocked: CellSet, dead_ends: CellSet) -> Flags:
-    flags: Flags = flagged(unpack(blocked, size), BLOCKED) | flagged(unpack(dead_ends, size), DEAD_END)
+    flags = np.zeros(size, np.uint8)
+    add_flag(flags, blocked, BLOCKED)
+    add_flag(flags, dead_ends, DEAD_END)
     return flags
 
 
