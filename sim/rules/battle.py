@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import dropwhile, pairwise
+from math import lcm
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -255,8 +256,10 @@ class ResultsTable(DiceTable):
         if not self.by_ratio:
             return bisect_right(self._thresholds, attack - defense) - 1
         ours, theirs = attack.numerator * defense.denominator, defense.numerator * attack.denominator
-        met = sum([ours * weaker >= theirs * stronger for stronger, weaker in self._ratios])
-        return met - 1 if attack else -1
+        if ours <= 0 or theirs <= 0:
+            return len(self.columns) - 1 if ours > 0 else -1
+        parts, ratios = self._whole_ratios
+        return bisect_right(ratios, ours * parts // theirs) - 1
 
     @cached_property
     def has_counterattacks(self) -> bool:
@@ -267,8 +270,10 @@ class ResultsTable(DiceTable):
         return list(map(min, self.spans))
 
     @cached_property
-    def _ratios(self) -> list[tuple[int, int]]:
-        return [threshold.as_integer_ratio() for threshold in self._thresholds]
+    def _whole_ratios(self) -> tuple[int, list[int]]:
+        """The parts that make every threshold whole, and the thresholds in those."""
+        parts = lcm(*(threshold.denominator for threshold in self._thresholds))
+        return parts, [int(threshold * parts) for threshold in self._thresholds]
 
 
 class OtherTable(ResultsTable):

@@ -134,6 +134,17 @@ class Rules:
         return frozenset(probe.key for probe in self.probes)
 
     @cached_property
+    def weighs_attackers(self) -> bool:
+        """Whether any combat row counts the attackers, or their strength."""
+        return any(test.attacker_share or test.attacking_units for test in walk(self.combat_tests))
+
+    @cached_property
+    def battles_vary(self) -> bool:
+        """Whether any combat row tests the position, or the hexes that an attack comes from."""
+        tests = walk(self.combat_tests)
+        return any(test.probes or test.attacking_hexes or test.concentric is not None for test in tests)
+
+    @cached_property
     def retreats_vary(self) -> bool:
         """Whether two like units in one hex can have different retreats."""
         rows = [

@@ -1,10 +1,10 @@
 """Everything about a game that play does not change."""
 
 import pickle
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import lcm
 from typing import Any
 
@@ -136,6 +136,12 @@ class Scenario:
     def first_neutral(self) -> bytes:
         """`[cell]`: whether it is in a region that is neutral at first."""
         return self.board.cells_in(self.neutral).tobytes()
+
+    @cached_property
+    def around(self) -> Callable[[int], tuple[int, ...]]:
+        """Gives a cell and the cells beside it, which may be off the map."""
+        offsets = (0, *self.board.grid.offsets)
+        return cache(lambda cell: tuple([cell + offset for offset in offsets]))
 
     @cached_property
     def largest_size(self) -> int:

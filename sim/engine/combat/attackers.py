@@ -59,15 +59,28 @@ def attack_refusals(
         effect = f"{hex_name(state, target)} is in neutral {region}; no attack until war is declared"
         return [scenario.rules.data.neutrals.reason(effect)]
     bans = scenario.rules.bans[purpose]
+    if not bans.rows:
+        return []
     enemy = defending_words(state, target, profile.side) if bans.tests_the_enemy else _NO_WORDS
+    case = state, purpose, profile, origin, target, unit, enemy, firing
+    if firing or bans.probes:
+        return _refusals(*case)
+    key = (purpose, profile, battleground(state, origin, target), state.control[target], enemy)
+    return state.cached(RULES, key, _refusals, *case)
 
-    def judge() -> "list[Reason]":
-        return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
 
-    if firing or bans.probes or not bans.rows:
-        return judge() if bans.rows else []
-    ground = battleground(state, origin, target)
-    return state.cached(RULES, (purpose, profile, ground, state.control[target], enemy), judge)
+def _refusals(
+    state: Position,
+    purpose: Purpose,
+    who: Profile,
+    origin: int,
+    cell: int,
+    unit: int,
+    enemy: Words,
+    far: bool,
+) -> list[Reason]:
+    facts = facts_of(state, cell, who, origin, unit=unit, enemy=enemy, firing=far)
+    return state.scenario.rules.bans[purpose].refusals(facts)
 
 
 def is_target(state: Position, cell: int, side: int) -> bool:
@@ -78,12 +91,11 @@ def near_the_enemy(state: Position, units: Sequence[int]) -> Sequence[int]:
     """Of some units of one side, those in or beside a hex with an enemy unit, or another's holding."""
     if not units:
         return units
-    side, at = state.profile[units[0]].side, state.at
+    side, at, around = state.profile[units[0]].side, state.at, state.scenario.around
     held = state.cached(enemies_of(side), ("enemy cells", side), _enemy_cells, state, side)
     if state.scenario.rules.data.holdings:
         held = held.union(foreign_holdings(state, side))
-    around = state.cached(RULES, "around", _Around, state.terrain.grid.offsets)
-    return [unit for unit in units if not held.isdisjoint(around[at[unit]])]
+    return [unit for unit in units if not held.isdisjoint(around(at[unit]))]
 
 
 def _enemy_cells(state: Position, side: int) -> set[int]:
@@ -91,30 +103,24 @@ def _enemy_cells(state: Position, side: int) -> set[int]:
     return {at[unit] for owner, force in enumerate(state.forces) if owner != side for unit in force}
 
 
-class _Around(dict[int, tuple[int, ...]]):
-    """Each cell with its neighbours."""
-
-    def __init__(self, offsets: Sequence[int]) -> None:
-        self._offsets = (0, *offsets)
-
-    def __missing__(self, cell: int) -> tuple[int, ...]:
-        return self.setdefault(cell, tuple([cell + offset for offset in self._offsets]))
-
-
 def targets(state: Position, unit: int) -> list[int]:
     """The hexes that a unit may attack from where it stands, whoever's turn it is."""
-    side, here = state.profile[unit].side, state.at[unit]
-    near, data = [here, *[cell for _, cell in state.terrain.neighbours(here)]], state.scenario.rules.data
-    if rows := data.fire:
-        farthest = max((row.hexes for row in rows if may_pass(row.when, state.profile[unit])), default=1)
-        near += (
-            sorted(cells_within(state, here, farthest).intersection(state.stacks).difference(near))
-            if farthest > 1
-            else ()
-        )
-    holder, holdings = state.holder, state.terrain.holdings.data if data.holdings else None
-    occupied = [cell for cell in near if holder[cell] not in (NOBODY, side) or (holdings and holdings[cell])]
-    return [c for c in occupied if is_target(state, c, side) and not why_not_attack(state, unit, c)]
+    side, here, data = state.profile[unit].side, state.at[unit], state.scenario.rules.data
+    near, holder, friendly = state.scenario.around(here), state.holder, (NOBODY, side)
+    if data.fire and (farthest := max(_ranges(state, unit), default=1)) > 1:
+        near += tuple(sorted(cells_within(state, here, farthest).intersection(state.stacks).difference(near)))
+    holdings = state.terrain.holdings.data if data.holdings else None
+    return [
+        cell
+        for cell in near
+        if (holder[cell] not in friendly or (holdings and holdings[cell]))
+        and not why_not_attack(state, unit, cell)
+    ]
+
+
+def _ranges(state: Position, unit: int) -> list[int]:
+    """Those of the rows by which it might fire."""
+    return [row.hexes for row in state.scenario.rules.data.fire if may_pass(row.when, state.profile[unit])]
 
 
 def may_pass(tests: Sequence[Match], profile: Profile) -> bool:
@@ -136,10 +142,8 @@ def assault_target(state: Position, unit: int) -> int:
 
 
 def why_not_attack(state: Position, unit: int, cell: int) -> Code | None:
-    code, rows = why_not_close(state, unit, cell), state.scenario.rules.data.fire
-    if code in ("not-adjacent", "not-engaged", "attack-banned") and any(
-        may_pass(row.when, state.profile[unit]) for row in rows
-    ):
+    code = why_not_close(state, unit, cell)
+    if code in ("not-adjacent", "not-engaged", "attack-banned") and _ranges(state, unit):
         if not is_target(state, cell, state.profile[unit].side):
             return "no-enemy"
         return None if fire_at(state, unit, cell) else "cannot-fire"
@@ -179,7 +183,7 @@ def fire_faults(state: Position, unit: int, cell: int, row: Fire) -> Iterator[st
 
 
 def fire_at(state: Position, unit: int, cell: int) -> Fire | None:
-    def find() -> Fire | None:
+    def find() -> "Fire | None":
         return next(
             (row for row in state.scenario.rules.data.fire if not any(fire_faults(state, unit, cell, row))),
             None,

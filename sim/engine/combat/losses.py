@@ -68,7 +68,7 @@ def _retreat_costs(
     units, enemies, battle = sides[role], sides[1 - role], OWN_HEX if role else engagement.cell
     known: dict[tuple[int, str, tuple[int, ...]], dict[int, int]] = {}
 
-    def losses(retreat: Effect, fallen: tuple[int, ...]) -> dict[int, int]:
+    def losses(retreat: Effect, fallen: "tuple[int, ...]") -> "dict[int, int]":
         if (key := (retreat.retreat, retreat.units_key, fallen)) not in known:
             field, going = without(state, fallen) if fallen else state, passing(state, retreat.units, units)
             known[key] = retreat_losses(field, going, battle, retreat.retreat)

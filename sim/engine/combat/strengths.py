@@ -1,12 +1,14 @@
 """What each unit in a battle counts for."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import mul
 from typing import Any, NamedTuple
 
 from sim.core.numbers import simplest
 from sim.core.reasons import Reason
+from sim.core.shelf import Shelf
 from sim.engine.combat.attackers import defending_words, fire_in_battle, is_enemy_holding, words_of
 from sim.engine.facts import battleground, facts_of
 from sim.engine.state.aspects import RULES
@@ -14,10 +16,10 @@ from sim.engine.state.columns import ATTACKED
 from sim.engine.state.position import Position
 from sim.rules.calculation import Calculation
 from sim.rules.facts import GARRISON, Exact, Situation, Words
-from sim.rules.fighting import Bonus, Rounding
-from sim.rules.matching import probes_in, walk
-from sim.rules.rules import Rules
+from sim.rules.fighting import Bonus, Fire, Rounding
 
+_Kinds = tuple[Hashable, ...]
+_Strengths = tuple[Exact, ...]
 _Citations = list[list[Reason]]
 """A list for each attacker, one for each defender, and one for the battle."""
 
@@ -25,10 +27,20 @@ _Citations = list[list[Reason]]
 class Modifiers(NamedTuple):
     """A multiplier for each attacker and each defender, columns shifted, and the die modifier."""
 
-    attack: tuple[Exact, ...]
-    defense: tuple[Exact, ...]
+    attack: Sequence[Exact]
+    defense: Sequence[Exact]
     shift: int
     die: int
+
+
+class _Tally(NamedTuple):
+    """What the rows make of some printed strengths. `sums` are before any bonus or rounding."""
+
+    modifiers: Modifiers
+    attack: list[Exact]
+    defense: list[Exact]
+    sums: tuple[Exact, Exact]
+    cited: _Citations | None
 
 
 class Engagement:
@@ -48,46 +60,60 @@ class Engagement:
         defenders: Sequence[int] = (),
     ) -> None:
         self.state, self.attackers, self.cell, self.cells = state, tuple(attackers), cell, (cell, *more)
-        profile, rules = state.profile, state.scenario.rules
-        self.side = side = profile[attackers[0]].side
+        rules = state.scenario.rules
+        self.side = side = state.profile[attackers[0]].side
         self.garrison = is_enemy_holding(state, cell, side)
-        held = () if self.garrison else self.cells
-        self.defenders = tuple(defenders or [unit for each in held for unit in state.defenders(each, side)])
-        if rules.data.duel:
-            self.defenders = self.defenders[:1]
-        self.origins = origins or [state.at[unit] for unit in attackers]
-        self.firing = {
-            unit: fire
-            for unit, origin in (zip(attackers, self.origins, strict=True) if rules.data.fire else ())
-            if origin == state.at[unit] and (fire := fire_in_battle(state, unit, self.cells))
-        }
-        self._attack_values: list[Exact] = []
-        self._totals: tuple[Exact, Exact] | None = None
-        self._cited: _Citations | None = None
-        tests = state.cached(RULES, "combat tests", _CombatTests.of, rules)
-        self.modifiers = self._judge(None) if tests.probe or more or self.firing else self._recall(tests)
+        if not (defenders or self.garrison):
+            defenders = [unit for each in self.cells for unit in state.defenders(each, side)]
+        self.defenders = tuple(defenders[:1] if rules.data.duel else defenders)
+        self.origins = origins or [*map(state.at.__getitem__, attackers)]
+        self.firing = self._firing() if rules.data.fire else {}
+        if rules.battles_vary or more or self.firing:
+            self._tally = _tally(self._judge(None), *self._printed(), None)
+        else:
+            self._tally = self._recall()
+        self.modifiers = self._tally.modifiers
 
-    def _recall(self, tests: "_CombatTests") -> Modifiers:
-        """Battles between the same kinds of unit are judged once, however many there are of each."""
+    def _firing(self) -> dict[int, Fire]:
+        return {
+            unit: fire
+            for unit, origin in zip(self.attackers, self.origins, strict=True)
+            if origin == self.state.at[unit] and (fire := fire_in_battle(self.state, unit, self.cells))
+        }
+
+    def _printed(self) -> tuple[_Strengths, _Strengths]:
+        state, holdings = self.state, self.state.scenario.rules.data.holdings
+        attack, spent = tuple(map(state.strength, self.attackers)), self._spent_defenders()
+        if holdings and self.garrison:
+            return attack, (holdings.defense,)
+        return attack, tuple([0 if unit in spent else state.defense(unit) for unit in self.defenders])
+
+    def _recall(self) -> _Tally:
+        """A battle is tallied once; and judged once for its kinds of unit, however many there are of each."""
         state, cell, profile, isolated = self.state, self.cell, self.state.profile, self.state.isolated
         attacking = [
-            (profile[u].combat_words, isolated[u], battleground(state, origin, cell))
-            for u, origin in zip(self.attackers, self.origins, strict=True)
+            (profile[u].combat_words, isolated[u], battleground(state, self.origins[slot], cell))
+            for slot, u in enumerate(self.attackers)
         ]
-        defending: list[Hashable] = [
-            (profile[u].combat_words, isolated[u], profile[u].side) for u in self.defenders
-        ]
-        defending = defending or [GARRISON]
+        defending = [(profile[u].combat_words, isolated[u], profile[u].side) for u in self.defenders]
         stack = state.scenario.rules.data.duel and self._enemy(cell)  # of which only one defends
-        weights = tests.weigh and tuple(zip(attacking, map(state.strength, self.attackers), strict=True))
-        key = self.side, state.control[cell], frozenset(attacking), frozenset(defending), stack, weights
-        attack, defense, shift, die, cited = state.cached(RULES, key, self._by_kind, attacking, defending)
-        multipliers, by_attacker = zip(*map(attack.__getitem__, attacking), strict=True)
-        divisors, by_defender = zip(*map(defense.__getitem__, defending), strict=True)
-        self._cited = [*by_attacker, *by_defender, cited]
-        return Modifiers(multipliers, divisors, shift, die)
+        case = (self.side, state.control[cell], stack), tuple(attacking), tuple(defending), *self._printed()
+        return state.cached(RULES, "tallies", Shelf).answer(case, self._by_kind, *case)
 
-    def _by_kind(self, attacking: Sequence[Hashable], defending: Sequence[Hashable]) -> tuple[Any, ...]:
+    def _by_kind(
+        self, setting: Hashable, attacking: _Kinds, defending: _Kinds, attack: _Strengths, defense: _Strengths
+    ) -> _Tally:
+        defending = defending or (GARRISON,)
+        weights = self.state.scenario.rules.weighs_attackers and (attacking, attack)
+        key = setting, frozenset(attacking), frozenset(defending), weights
+        by_attacker, by_defender, shift, die, for_all = self.state.cached(
+            RULES, key, self._judge_kinds, attacking, defending
+        )
+        ours, our_rows = zip(*map(by_attacker.get, attacking), strict=True)
+        theirs, their_rows = zip(*map(by_defender.get, defending), strict=True)
+        return _tally(Modifiers(ours, theirs, shift, die), attack, defense, [*our_rows, *their_rows, for_all])
+
+    def _judge_kinds(self, attacking: _Kinds, defending: _Kinds) -> tuple[Any, ...]:
         cited: _Citations = []
         attack, defense, shift, die = self._judge(cited, attacking)
         return (
@@ -102,39 +128,23 @@ class Engagement:
 
     def attack_values(self) -> list[Exact]:
         """Do not modify it."""
-        if not self._attack_values:
-            self._attack_values = _scaled(map(self.state.strength, self.attackers), self.modifiers.attack)
-        return self._attack_values
+        return self._tally.attack
 
     def defense_values(self) -> list[Exact]:
-        state, holdings = self.state, self.state.scenario.rules.data.holdings
-        printed = [holdings.defense] if holdings and self.garrison else map(state.defense, self.defenders)
-        values = _scaled(printed, self.modifiers.defense)
-        spent = self._spent_defenders()
-        return (
-            [0 if unit in spent else value for unit, value in zip(self.defenders, values, strict=True)]
-            if spent
-            else values
-        )
+        """Do not modify it."""
+        return self._tally.defense
 
-    def _spent_defenders(self) -> list[int]:
+    def _spent_defenders(self) -> Sequence[int]:
         """Those that have been attacked already add nothing to the others."""
-        state = self.state
-        spent = (
-            [unit for unit in self.defenders if state.has_defended[unit] == ATTACKED]
-            if state.has_defended
-            else []
-        )
-        return spent if len(spent) < len(self.defenders) else []
+        has_defended = self.state.has_defended
+        spent = [unit for unit in self.defenders if has_defended[unit] == ATTACKED] if has_defended else []
+        return spent if len(spent) < len(self.defenders) else ()
 
     def totals(self, reasons: list[Reason] | None = None) -> tuple[Exact, Exact]:
         """The attack and the defense, with what is added and rounded."""
-        if self._totals:  # kept only where there is nothing to cite
-            return self._totals
-        data, attack, defense = self.state.scenario.rules.data, self.attack_values(), self.defense_values()
+        data, (_, attack, defense, sums, _) = self.state.scenario.rules.data, self._tally
         if not (data.attack_bonus or data.defense_bonus or data.rounding):
-            self._totals = simplest(sum(attack)), simplest(sum(defense))
-            return self._totals
+            return sums
         attacking = [
             facts._replace(attackers=steps) for steps in [self._steps(self.cell)] for facts, _ in steps
         ]
@@ -149,7 +159,7 @@ class Engagement:
     def reasons(self) -> tuple[Reason, ...]:
         """The rows that count. One that counts for only some of a side's units names them."""
         state, count = self.state, len(self.attackers)
-        if (cited := self._cited) is None:
+        if (cited := self._tally.cited) is None:
             self._judge(cited := [])
         reasons = [
             *self._naming(self.attackers, cited[:count]),
@@ -214,11 +224,11 @@ class Engagement:
         """Attackers whose `kinds` are the same are judged once."""
         rules, battles = self.state.scenario.rules, [self.battle_facts(cell) for cell in self.cells]
 
-        def worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
+        def worst(section: Calculation, cases: "Sequence[Situation]", cited: "list[Reason] | None") -> Exact:
             case = min(cases, key=lambda case: section.evaluate(case).value) if len(cases) > 1 else cases[0]
             return section.evaluate(case, reasons=cited).value
 
-        def cite() -> list[Reason] | None:
+        def cite() -> "list[Reason] | None":
             if reasons is None:
                 return None
             reasons.append([])
@@ -240,11 +250,13 @@ class Engagement:
         defense = [worst(rules.defense, [case], cite()) for case in self._defending()]
         cited = cite()
         shift, die = (int(worst(section, battles, cited)) for section in (rules.shift, rules.die))
-        return Modifiers(tuple(attack), tuple(defense), shift, die)
+        return Modifiers(attack, defense, shift, die)
 
 
-def _scaled(values: Iterable[Exact], multipliers: Sequence[Exact]) -> list[Exact]:
-    return [simplest(value * times) for value, times in zip(values, multipliers, strict=True)]
+def _tally(modifiers: Modifiers, attack: _Strengths, defense: _Strengths, cited: _Citations | None) -> _Tally:
+    ours = [*map(simplest, map(mul, attack, modifiers.attack))]
+    theirs = [*map(simplest, map(mul, defense, modifiers.defense))]
+    return _Tally(modifiers, ours, theirs, (simplest(sum(ours)), simplest(sum(theirs))), cited)
 
 
 def _total(
@@ -275,17 +287,3 @@ def _total(
                 found[slots] = rounding.of(value)
                 cited.append(rounding.reason(f"{value} counts as {found[slots]}"))
     return simplest(sum(found.values()))
-
-
-class _CombatTests(NamedTuple):
-    """Whether any combat row counts or weighs the attackers, and whether any tests the position."""
-
-    weigh: bool
-    probe: bool
-
-    @classmethod
-    def of(cls, rules: Rules) -> "_CombatTests":
-        tests = list(walk(rules.combat_tests))
-        is_by_side = any(test.attacking_hexes or test.concentric is not None for test in tests)
-        weigh = any(test.attacker_share or test.attacking_units for test in tests)
-        return cls(weigh, is_by_side or bool(probes_in(tests)))

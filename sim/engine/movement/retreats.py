@@ -91,7 +91,7 @@ def _why_not_step(
     if code := why_not_enter(state, unit, here, cell, flight.way):
         return code
     battle, distance = flight.battle, state.terrain.grid.distance
-    if battle != NONE:
+    if battle not in (NONE, here):
         before, after = distance(battle, here), distance(battle, cell)
         if after <= before and not (flight.hexes == before == after == 1 and not flight.started):
             return "no-further"

@@ -37,9 +37,10 @@ _NOBODY = Battle((), ())
 
 def _why_not_hexes(state: Position, battle: Battle) -> Code | None:
     """What is wrong with a battle that no further attacker could mend."""
-    if not all(is_open_to_attack(state, cell) for cell in battle.cells) or any(
-        state.has_defended[u] for u in battle.defenders
-    ):
+    for cell in battle.cells:
+        if not is_open_to_attack(state, cell):
+            return "hex-attacked"
+    if battle.defenders and any(map(state.has_defended.__getitem__, battle.defenders)):
         return "hex-attacked"
     if state.phase.declares:
         return why_not_overrun(state, battle)
@@ -254,7 +255,7 @@ class OpenBattle(Handler, due=Due.OPEN_BATTLE):
 
     def _commitments(self, state: Position, battle: Battle) -> Iterator[int]:
         data, cell, side = state.scenario.rules.data, battle.cells[0], state.phasing
-        near = [cell, *(each for _, each in state.terrain.neighbours(cell))]
+        near = state.scenario.around(cell)
         units = (
             state.forces[side]
             if data.fire
