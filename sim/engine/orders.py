@@ -48,7 +48,7 @@ class Parts(NamedTuple):
     cells: Sequence[int] = ()
 
 
-ONE_CELL, ONE_UNIT = 1 << 5, 1 << 29
+ONE_CELL = 1 << 5
 
 
 def order(verb: int, unit: int = NONE, cell: int = NONE, option: int = NONE) -> int:

@@ -150,17 +150,11 @@ class Scenario:
     @cached_property
     def strength_parts(self) -> int:
         """The parts of a strength point that make every printed strength whole."""
-        return lcm(*(strength.denominator for strength in self._printed_strengths()))
-
-    @cached_property
-    def greatest_strength(self) -> Exact:
-        return simplest(max(self._printed_strengths()))
-
-    def _printed_strengths(self) -> list[Exact]:
-        of_types = [
+        printed = [
             n for type in self.rules.data.types.values() for n in (type.strength, *(type.reduced or ()))
         ]
-        return [*of_types, *(strength for unit in self.units for strength in unit.strengths)]
+        printed += [strength for unit in self.units for strength in unit.strengths]
+        return lcm(*(strength.denominator for strength in printed))
 
     @cached_property
     def work_parts(self) -> int:
