@@ -55,18 +55,11 @@ class Advances(Handler, due=Due.ADVANCES):
 
     def options(self, state: Position, task: Task) -> list[int]:
         count = len(task.values) - len(task.units)
-        cells = [
-            cell for cell in task.values[:count] if task.amount and not state.enemy_holds(cell, task.side)
-        ]
-        stayed = [
-            unit
-            for unit, origin in zip(task.units, task.values[count:], strict=True)
-            if state.at[unit] == origin
-        ]
-        able = passing(state, state.scenario.rules.data.advances.units, stayed if cells else ())
+        cells = [cell for cell in task.values[:count] if not state.enemy_holds(cell, task.side)]
+        stayed = [unit for slot, unit in enumerate(task.units, count) if state.at[unit] == task.values[slot]]
         orders = [
             order(Verb.ADVANCE, u, cell)
-            for u in able
+            for u in passing(state, state.scenario.rules.data.advances.units, stayed if cells else ())
             for cell in cells
             if not why_not_advance(state, u, cell) and _length(state, u, cell)
         ]
@@ -74,7 +67,8 @@ class Advances(Handler, due=Due.ADVANCES):
 
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         if choice.verb == Verb.ADVANCE:
-            referee.state.push(task._replace(amount=task.amount - 1))
+            if task.amount > 1:
+                referee.state.push(task._replace(amount=task.amount - 1))
             _advance(referee, task.side, choice, _length(referee.state, choice.unit, choice.cell), ())
 
     def check(self, state: Position, task: Task, choice: Parts) -> None:

@@ -53,8 +53,9 @@ def settle(referee: Referee, until: int = NONE) -> None:
     while task := state.task:
         state.changed(PROGRESS)
         handler = Handler.of[task.kind]
-        options = pending_options(state) if handler.asks else ()
+        options = handler.options(state, task)
         if len(options) > 1 or task.kind == until or (options and handler.waits_for(options[0])):
+            state.cached(ANYTHING, task, list, options)  # for `pending_options`
             return
         state.pop()
         if options:

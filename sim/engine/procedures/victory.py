@@ -19,16 +19,15 @@ from sim.rules.facts import Exact
 
 def objectives(state: Position) -> dict[int, Exact]:
     """The points for controlling each cell that has any. Do not modify it."""
-    terrain, victory = state.terrain, state.scenario.victory
+    return state.cached(TERRAIN, "objectives", _objectives, state)
 
-    def find() -> dict[int, Exact]:
-        found = dict(victory.objectives)
-        for name, points in victory.each.items():
-            for cell in np.flatnonzero(terrain.hexes_with([name])).tolist():
-                found[cell] = found.get(cell, 0) + points
-        return {cell: simplest(points) for cell, points in found.items()}
 
-    return state.cached(TERRAIN, "objectives", find)
+def _objectives(state: Position) -> dict[int, Exact]:
+    found = dict(state.scenario.victory.objectives)
+    for name, points in state.scenario.victory.each.items():
+        for cell in np.flatnonzero(state.terrain.hexes_with([name])).tolist():
+            found[cell] = found.get(cell, 0) + points
+    return {cell: simplest(points) for cell, points in found.items()}
 
 
 def score_parts(state: Position, side: int) -> dict[str, Exact]:
@@ -144,8 +143,7 @@ def strike_out_sides(referee: Referee) -> None:
 def _finish(referee: Referee, winner: int | None, verdict: str) -> None:
     state = referee.state
     state.winner, state.verdict = winner, verdict
-    while state.task:
-        state.pop()
+    state.set_agenda(())
     referee.announce(
         {
             "event": "end",

@@ -1,6 +1,5 @@
 """A position that can be read, and cannot be changed."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, count
@@ -37,7 +36,7 @@ class Position(Columns):
     phase_number: int
     winner: int | None
     verdict: str  # why the game is over, once it is
-    agenda: "array[int]"  # the tasks
+    agenda: tuple[Task, ...]  # the first is due next
     knowledge: "tuple[Knowledge, ...]"  # under fog, each side's
     viewer: int | None  # under fog, the side whose knowledge this is
     first_control: NDArray[np.int8]
@@ -115,7 +114,7 @@ class Position(Columns):
     def fingerprint(self) -> Hashable:
         """Equal for two positions of a scenario if they are the same, fog aside."""
         columns = [getattr(self, name).tobytes() for name in self._columns]
-        return self.turn, self.phasing, self.phase_number, *columns
+        return self.turn, self.phasing, self.phase_number, self.agenda, *columns
 
     @property
     def waiting(self) -> list[int]:
