@@ -13,13 +13,14 @@ from sim.scenario.units import Profile
 
 
 def limits_at(state: Position, cell: int, pool: str | None) -> list[BasingLimit]:
-    def find() -> list[BasingLimit]:
-        basing, situation = state.scenario.rules.data.basing, facts_of(state, cell)
-        return [
-            row for row in (basing.limits if basing else ()) if row.pool == pool and row.applies(situation)
-        ]
+    return state.cached(
+        TERRAIN, ("limits", state.terrain.hex_kind_view[cell], pool), _limits, state, cell, pool
+    )
 
-    return state.cached(TERRAIN, ("limits", state.terrain.hex_kind_view[cell], pool), find)
+
+def _limits(state: Position, cell: int, pool: str | None) -> list[BasingLimit]:
+    basing, situation = state.scenario.rules.data.basing, facts_of(state, cell)
+    return [row for row in (basing.limits if basing else ()) if row.pool == pool and row.applies(situation)]
 
 
 def bases(state: Position, pool: str | None) -> Layer:

@@ -116,9 +116,7 @@ class Game(Questions):
         self._state, self._rolled = state, dice.rolled
         self._history = (self._history, tuple.__new__(Decision, (name, action, thrown, events, self._seed)))
         self._decisions += 1
-        if state.knowledge:
-            return [_as_told(event) for event in events if name in event.get("seen_by", (name,))]
-        return events[:]
+        return _as_told(events, name) if state.knowledge else events[:]
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game at the same point, with the same dice unless a seed is given."""
@@ -205,9 +203,10 @@ def _check_places(at: object) -> None:
         raise InputError.of(f'should be like {{"unit": "0101"}}, but is {at!r:.60}', place="at")
 
 
-def _as_told(event: Event) -> Event:
-    """Who else saw an event is itself a secret."""
-    return {key: value for key, value in event.items() if key != "seen_by"}
+def _as_told(events: list[Event], side: str) -> list[Event]:
+    """Those that a side learns of. Who else saw one is itself a secret."""
+    seen = [event for event in events if side in event.get("seen_by", (side,))]
+    return [{key: value for key, value in event.items() if key != "seen_by"} for event in seen]
 
 
 class View(Questions):

@@ -136,9 +136,11 @@ def parse_action(state: Position, action: Any) -> tuple[int, Sequence[int], Sequ
                 return order(_VERBS[kind], unit, state.scenario.board.cell(action.hex), by), (), ()
         except (KeyError, TypeError, InputError):
             pass
-    if kind is EndPhase:
-        return Verb.END_PHASE, (), ()
-    verb = _VERBS.get(kind) or _inherited_verb(action)
+    return (Verb.END_PHASE, (), ()) if kind is EndPhase else _parse_any(state, action)
+
+
+def _parse_any(state: Position, action: Any) -> tuple[int, Sequence[int], Sequence[int]]:
+    verb = _VERBS.get(type(action)) or _inherited_verb(action)
     named, option = action.__dict__, NONE
     if verb in _OPTIONS:
         key, noun, names = _OPTIONS[verb]
@@ -229,7 +231,7 @@ class LegalActions(Sequence[Action]):
         if type(number) is int and type(orders) is Orders and 0 <= number < orders.moves:
             return _spell_move(self._scenario, self._units, *orders.move(number))
         if isinstance(number, slice):
-            return [self[each] for each in range(len(self))[number]]
+            return [*map(self.__getitem__, range(len(self))[number])]
         return spell(self._scenario, self._units, self.orders[range(self._count)[number]])
 
     def __iter__(self) -> Iterator[Action]:

@@ -62,11 +62,10 @@ def attack_refusals(
     if not bans.rows:
         return []
     enemy = defending_words(state, target, profile.side) if bans.tests_the_enemy else _NO_WORDS
-    case = state, purpose, profile, origin, target, unit, enemy, firing
     if firing or bans.probes:
-        return _refusals(*case)
+        return _refusals(state, purpose, profile, origin, target, unit, enemy, firing)
     key = (purpose, profile, battleground(state, origin, target), state.control[target], enemy)
-    return state.cached(RULES, key, _refusals, *case)
+    return state.cached(RULES, key, _refusals, state, purpose, profile, origin, target, unit, enemy, False)
 
 
 def _refusals(

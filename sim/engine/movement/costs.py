@@ -108,11 +108,10 @@ def _marked_costs(state: Position, unit: int) -> tuple[NDArray[np.uint16], NDArr
     return steps.astype(np.uint16), np.packbits(steps >> 16 != 0, axis=1, bitorder="little")[:, 0].copy()
 
 
-def kernel_arrays(state: Position, side: int, units: Sequence[int], moving: Any) -> tuple[Any, Any, Flags]:
-    """Costs, halts and overlays for some `movers`, whose classes and layers are changed to match."""
-    (costs, halts), overlays = state.terrain.cost_arrays(), movement_overlays(state, side)
-    if not (units and may_have_own_costs(state)):
-        return costs, halts, overlays
+def own_arrays(
+    state: Position, units: Sequence[int], moving: Any, costs: Any, halts: Any, overlays: Flags
+) -> tuple[Any, Any, Flags]:
+    """The kernels' arrays with some `movers`' own costs; their classes and layers are changed to match."""
     found: dict[Hashable, tuple[int, OwnCosts]] = {}
     for slot, unit in enumerate(units):
         kind, layer = moving[slot, 2:4].tolist()

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from sim import paths
 from sim.engine.arrival import may_stop_in
 from sim.engine.movement.allowance import Mover, mover, movers
-from sim.engine.movement.costs import kernel_arrays, may_have_own_costs, own_costs
+from sim.engine.movement.costs import may_have_own_costs, own_arrays, own_costs
 from sim.engine.overlays.flags import march_aspects, movement_overlays
 from sim.engine.stacking import room_needed
 from sim.engine.state.aspects import RULES, TERRAIN
 from sim.engine.state.position import Position
+from sim.grid import Grid
 from sim.scenario.scenario import Scenario
 
 Ints = NDArray[np.int32]
@@ -55,34 +56,33 @@ def search(
 ) -> Search:
     """One kernel call for some units of one side, whose `movers` may be given."""
     moving = movers(state, units) if moving is None else moving
-    rules = state.cached(RULES, "reach rules", _kernel_rules, state.scenario)
-    return Search(
-        *paths.reach(state.terrain.grid, *kernel_arrays(state, side, units, moving), moving, rules, threads)
-    )
+    grid, costs, halts, overlays, rules, may_differ = _ground(state, side)
+    if may_differ and units and may_have_own_costs(state):
+        costs, halts, overlays = own_arrays(state, units, moving, costs, halts, overlays)
+    return Search(*paths.reach(grid, costs, halts, overlays, moving, rules, threads))
 
 
 def find_path(
     state: Position, unit: int, goal: int, moving: Mover | None = None, onward: bool = False
 ) -> tuple[list[int], int] | None:
     """The cheapest legal move to a cell, stacking and basing aside, and its ticks."""
-    moving, side = moving or mover(state, unit), state.profile[unit].side
-    # A new kind of unit may bring a new class of costs, or a new layer.
-    key = ("ground", side, len(state.scenario.profiles.known), moving[2])
-    grid, costs, halts, overlays, rules, may_differ = state.cached(
-        march_aspects(state, side), key, _ground, state, side
-    )
+    moving = moving or mover(state, unit)
+    grid, costs, halts, overlays, rules, may_differ = _ground(state, state.profile[unit].side)
     if may_differ and may_have_own_costs(state) and (own := own_costs(state, unit)):
         costs, halts, overlays = (part[None] for part in own)
         moving = (*moving[:2], 0, 0, moving[4])
-    if onward:  # close the steps into the goal that would end the move
-        kind = moving[2]
-        halting = [
-            (goal - step, d) for d, step in enumerate(grid.offsets) if halts[kind, goal - step] >> d & 1
-        ]
-        costs = costs.copy() if halting else costs
-        for cell, direction in halting:
-            costs[kind, cell, direction] = paths.CLOSED
+    if onward:
+        costs = _without_halts(grid, costs, halts, moving[2], goal)
     return paths.reach_path(grid, costs, halts, overlays, moving, rules, goal)
+
+
+def _without_halts(grid: Grid, costs: Any, halts: Any, kind: int, goal: int) -> Any:
+    """With the steps closed that would end a move in the goal."""
+    halting = [(goal - step, d) for d, step in enumerate(grid.offsets) if halts[kind, goal - step] >> d & 1]
+    costs = costs.copy() if halting else costs
+    for cell, direction in halting:
+        costs[kind, cell, direction] = paths.CLOSED
+    return costs
 
 
 def path_onward(state: Position, unit: int, goal: int) -> tuple[list[int], int]:
@@ -92,6 +92,11 @@ def path_onward(state: Position, unit: int, goal: int) -> tuple[list[int], int]:
 
 def _ground(state: Position, side: int) -> tuple[Any, ...]:
     """What the kernels need for any of a side's marches, and whether a unit could have costs of its own."""
+    key = ("ground", side, len(state.scenario.catalog.cost_classes), len(state.scenario.profiles.layers))
+    return state.cached(march_aspects(state, side), key, _gather_ground, state, side)
+
+
+def _gather_ground(state: Position, side: int) -> tuple[Any, ...]:
     rules, terrain = state.cached(RULES, "reach rules", _kernel_rules, state.scenario), state.terrain
     may_differ = bool(state.came_from) or may_have_own_costs(state)
     return terrain.grid, *terrain.cost_arrays(), movement_overlays(state, side), rules, may_differ

@@ -6,6 +6,7 @@ from sim.board.board import Layer
 from sim.engine.state.aspects import TERRAIN
 from sim.engine.state.columns import NONE
 from sim.engine.state.position import Position
+from sim.rules.terrain import Terrain
 
 
 def shut_straits(state: Position, side: int) -> list[int]:
@@ -39,18 +40,18 @@ def strait_aspects(state: Position) -> int:
 
 def strait_shores(state: Position) -> tuple[list[tuple[int, int]], Layer]:
     """Each shore with the one across from it, and all of them by cell."""
+    return state.cached(TERRAIN, "straits", _shores, state.terrain)
 
-    def find() -> tuple[list[tuple[int, int]], Layer]:
-        terrain, straits, grid = state.terrain, state.scenario.rules.data.straits, state.terrain.grid
-        pairs, shores = [], np.zeros(grid.size, bool)
-        for name in terrain.rules.hexsides_named(straits.across if straits else ()):
-            for cell, direction in np.argwhere(grid.by_cell(terrain.board.hexsides[name])).tolist():
-                across = cell + grid.offsets[direction]
-                pairs += [(cell, across), (across, cell)]
-                shores[[cell, across]] = True
-        return pairs, shores
 
-    return state.cached(TERRAIN, "straits", find)
+def _shores(terrain: Terrain) -> tuple[list[tuple[int, int]], Layer]:
+    straits, grid = terrain.rules.data.straits, terrain.grid
+    pairs, shores = [], np.zeros(grid.size, bool)
+    for name in terrain.rules.hexsides_named(straits.across if straits else ()):
+        for cell, direction in np.argwhere(grid.by_cell(terrain.board.hexsides[name])).tolist():
+            across = cell + grid.offsets[direction]
+            pairs += [(cell, across), (across, cell)]
+            shores[[cell, across]] = True
+    return pairs, shores
 
 
 def _shut(state: Position, side: int) -> list[tuple[int, int]]:

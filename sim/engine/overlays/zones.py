@@ -10,6 +10,7 @@ from sim.engine.state.aspects import ALL_SIDES, TERRAIN, enemies_of
 from sim.engine.state.position import Position
 from sim.paths.cellsets import CellSet, add_neighbours, no_cells, owned_by, unpack
 from sim.rules.facts import Words
+from sim.rules.terrain import Terrain
 
 
 def zone_set(state: Position, side: int, friends_cancel: bool = False) -> CellSet:
@@ -74,15 +75,14 @@ def fixed_zones(state: Position, side: int) -> dict[int, NDArray[np.uint8]] | No
 def _zone_steps(state: Position, words: Words) -> tuple[NDArray[Any], ...]:
     """`[cell]` bits for a zone's reach into hexes that its owner does not control; then the origins, bits
     and targets of the steps on which control changes that."""
+    return state.cached(TERRAIN, ("zone steps", words), _find_zone_steps, state.terrain, words)
 
-    def find() -> "tuple[NDArray[Any], ...]":  # Unquoted, it would be worked out on every call.
-        terrain = state.terrain
-        if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
-        origins = np.flatnonzero(if_held != otherwise)
-        differing = np.unpackbits((if_held ^ otherwise)[origins, None], axis=1, bitorder="little")
-        slots, directions = np.nonzero(differing)
-        cells = origins[slots]
-        targets = cells + np.array(terrain.grid.offsets)[directions]
-        return otherwise, cells, (1 << directions).astype(np.uint8), targets
 
-    return state.cached(TERRAIN, ("zone steps", words), find)
+def _find_zone_steps(terrain: Terrain, words: Words) -> tuple[NDArray[Any], ...]:
+    if_held, otherwise = (terrain.open_steps("zone", words, (), held) for held in (True, False))
+    origins = np.flatnonzero(if_held != otherwise)
+    differing = np.unpackbits((if_held ^ otherwise)[origins, None], axis=1, bitorder="little")
+    slots, directions = np.nonzero(differing)
+    cells = origins[slots]
+    targets = cells + np.array(terrain.grid.offsets)[directions]
+    return otherwise, cells, (1 << directions).astype(np.uint8), targets

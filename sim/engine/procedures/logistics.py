@@ -24,7 +24,7 @@ def judge_supply(
         if level != state.profile[unit].supply and (only is None or unit in only):
             state.reword(unit, _WORDS[level], _ALL_WORDS)
             referee.tell({"event": "supply", "unit": state.units[unit].id, "level": level}, side)
-        if level != "none" and not at_set_up:
+        if state.isolated[unit] and level != "none" and not at_set_up:
             state.isolated[unit] = 0
 
 

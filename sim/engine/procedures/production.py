@@ -22,23 +22,14 @@ from sim.scenario.units import Unit
 
 def buildable(state: Position, cell: int) -> dict[str, int]:
     """The types that a holding can build, and that could stand there, with the turns of work each needs."""
+    return state.cached(TERRAIN, ("buildable", cell, state.control[cell]), _buildable, state, cell)
 
-    def find() -> dict[str, int]:
-        rules = state.scenario.rules
-        rows = (
-            [row for row in rules.data.production.builds if row.applies(facts_of(state, cell))]
-            if state.builds and rules.data.production
-            else []
-        )
-        words = state.scenario.profiles.side_words[state.control[cell]]
-        listed = {type: turns for row in rows for type, turns in row.turns.items()}
-        return {
-            type: turns
-            for type, turns in listed.items()
-            if may_stand(state, rules.type_words(type) | words, cell)
-        }
 
-    return state.cached(TERRAIN, ("buildable", cell, state.control[cell]), find)
+def _buildable(state: Position, cell: int) -> dict[str, int]:
+    rules, words = state.scenario.rules, state.scenario.profiles.side_words[state.control[cell]]
+    rows = rules.data.production.builds if state.builds and rules.data.production else []
+    listed = {type: n for row in rows if row.applies(facts_of(state, cell)) for type, n in row.turns.items()}
+    return {type: n for type, n in listed.items() if may_stand(state, rules.type_words(type) | words, cell)}
 
 
 def output(state: Position, cell: int) -> Exact:

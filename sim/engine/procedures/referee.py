@@ -26,8 +26,7 @@ class Referee:
     def tell(self, event: Event, *sides: int) -> None:
         """Record an event that, under fog, only these sides learn of."""
         if self.state.knowledge:
-            names = self.state.scenario.sides
-            event["seen_by"] = [names[side] for side in sorted(set(sides) - {NOBODY})]
+            event["seen_by"] = [*map(self.state.scenario.sides.__getitem__, sorted({*sides} - {NOBODY}))]
         self.events.append(event)
 
     def announce(self, event: Event) -> None:
