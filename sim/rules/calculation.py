@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from sim.core.numbers import simplest
@@ -17,7 +16,7 @@ DEFAULT_GROUPS = (
     Group(name="multiply", combine="product"),
     Group(name="set", combine="lowest"),
 )
-_COMBINE: dict[str, Callable[[list[Fraction]], Exact]] = {
+_COMBINE: dict[str, Callable[[list[Exact]], Exact]] = {
     "sum": sum,
     "product": math.prod,
     "highest": max,
@@ -45,7 +44,7 @@ class Calculation:
         self.probes = probes_in(test for row in rows for test in row.tests)
         self._total = total
         self._wording = wording
-        self._start = start if total.start is None else total.start
+        self._start = start if total.start is None else simplest(total.start)
         self._minimum = minimum if total.minimum is None else total.minimum
         self._switches = RowIndex([row for row in rows if row.stop or row.whole])
         numeric = [row for row in rows if not (row.stop or row.whole)]

@@ -1,14 +1,14 @@
 """Chart rows: when a rule applies, what it does, and the name that explanations cite."""
 
-from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from sim.core.numbers import simplest
 from sim.core.reasons import Reason
 from sim.core.schema import Amount, Names, Number, Record, as_list
-from sim.rules.facts import Situation
+from sim.rules.facts import Exact, Situation
 from sim.rules.matching import Match, Matches, any_holds, matches, signed
 
 Source = Literal["chart", "published", "secondary", "ancestor", "reading", "house"]
@@ -129,8 +129,8 @@ class Modifier(Row):
     def effect(self) -> Operation:
         return next(effect for effect in EFFECTS if getattr(self, effect) is not None)
 
-    def amount(self, isolated: int = 1) -> Fraction:
-        amount: Fraction = getattr(self, self.effect)
+    def amount(self, isolated: int = 1) -> Exact:
+        amount = simplest(getattr(self, self.effect))
         return amount * isolated if self.per else amount
 
 

@@ -88,16 +88,16 @@ def _why_not_step(
     state: Position, unit: int, here: int, cell: int, flight: Flight, squeezing: bool
 ) -> Code | None:
     """Each hex is further from the battle, but an attacker that goes back just one may flank it."""
-    if code := why_not_enter(state, unit, here, cell, flight.way):
+    if code := why_not_enter(state, unit, here, cell, way := flight.way):
         return code
-    battle, distance = flight.battle, state.terrain.grid.distance
-    if battle not in (NONE, here):
+    if (battle := flight.battle) not in (NONE, here):
+        distance = state.terrain.grid.distance
         before, after = distance(battle, here), distance(battle, cell)
         if after <= before and not (flight.hexes == before == after == 1 and not flight.started):
             return "no-further"
     if flight.hexes > 1:
         return None
-    code = why_not_stop(state, unit, cell, flight.way)
+    code = why_not_stop(state, unit, cell, way)
     return None if code == "no-room" and squeezing and _room_beyond(state, unit, cell, {here}) else code
 
 

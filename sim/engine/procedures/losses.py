@@ -25,6 +25,11 @@ def cause_of(state: Position, act: int) -> str:
     return state.scenario.rules.acts[act].cause
 
 
+def _pay(referee: Referee, task: Task, paid: int) -> None:
+    if paid < task.amount:
+        referee.state.push(task._replace(amount=task.amount - paid))
+
+
 class Losses(Handler, due=Due.LOSSES):
     """Lose units until their `values` add up to `amount`."""
 
@@ -35,7 +40,7 @@ class Losses(Handler, due=Due.LOSSES):
 
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         eliminate(referee, choice.unit, cause_of(referee.state, task.note))
-        referee.state.push(task._replace(amount=task.amount - task.values[task.units.index(choice.unit)]))
+        _pay(referee, task, task.values[task.units.index(choice.unit)])
 
 
 class StepLosses(Losses, due=Due.STEP_LOSSES):
@@ -43,7 +48,7 @@ class StepLosses(Losses, due=Due.STEP_LOSSES):
 
     def take(self, referee: Referee, task: Task, choice: Parts) -> None:
         hurt(referee, choice.unit, 1, cause_of(referee.state, task.note))
-        referee.state.push(task._replace(amount=task.amount - 1))
+        _pay(referee, task, 1)
 
 
 class MatchedSteps(Losses, due=Due.MATCHED_STEPS):
@@ -53,4 +58,4 @@ class MatchedSteps(Losses, due=Due.MATCHED_STEPS):
         state = referee.state
         before, after = worth_by_step(state, choice.unit)[:2]
         hurt(referee, choice.unit, 1, cause_of(state, task.note))
-        state.push(task._replace(amount=task.amount - int((before - after) * state.scenario.strength_parts)))
+        _pay(referee, task, int((before - after) * state.scenario.strength_parts))
