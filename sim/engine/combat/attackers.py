@@ -62,24 +62,14 @@ def attack_refusals(
     if not bans.rows:
         return []
     enemy = defending_words(state, target, profile.side) if bans.tests_the_enemy else _NO_WORDS
+
+    def judge() -> "list[Reason]":
+        return bans.refusals(facts_of(state, target, profile, origin, unit=unit, enemy=enemy, firing=firing))
+
     if firing or bans.probes:
-        return _refusals(state, purpose, profile, origin, target, unit, enemy, firing)
-    key = (purpose, profile, battleground(state, origin, target), state.control[target], enemy)
-    return state.cached(RULES, key, _refusals, state, purpose, profile, origin, target, unit, enemy, False)
-
-
-def _refusals(
-    state: Position,
-    purpose: Purpose,
-    who: Profile,
-    origin: int,
-    cell: int,
-    unit: int,
-    enemy: Words,
-    far: bool,
-) -> list[Reason]:
-    facts = facts_of(state, cell, who, origin, unit=unit, enemy=enemy, firing=far)
-    return state.scenario.rules.bans[purpose].refusals(facts)
+        return judge()
+    ground = battleground(state, origin, target)
+    return state.cached(RULES, (purpose, profile, ground, state.control[target], enemy), judge)
 
 
 def is_target(state: Position, cell: int, side: int) -> bool:

@@ -46,9 +46,8 @@ def is_open_to_attack(state: Position, cell: int) -> bool:
     """Whether the hex, or by the ruleset's count some unit in it, has yet to be attacked in this phase."""
     if state.phase.declares:  # an overrun may be tried again, by others
         return True
-    marks = (
-        {state.has_defended[u] for u in state.defenders(cell, state.phasing)} if state.has_defended else ()
-    )
+    defenders = state.defenders(cell, state.phasing) if state.has_defended else ()
+    marks = [state.has_defended[unit] for unit in defenders]
     if state.scenario.rules.data.combat.once == "unit":
         return 0 in marks
     return not (state.was_attacked[cell] or DECLARED in marks)

@@ -145,9 +145,8 @@ class Engagement:
         data, (_, attack, defense, sums, _) = self.state.scenario.rules.data, self._tally
         if not (data.attack_bonus or data.defense_bonus or data.rounding):
             return sums
-        attacking = [
-            facts._replace(attackers=steps) for steps in [self._steps(self.cell)] for facts, _ in steps
-        ]
+        steps = self._steps(self.cell)
+        attacking = [facts._replace(attackers=steps) for facts, _ in steps]
         stacks = [self.state.at[unit] for unit in self.defenders] or [self.cell]
         return (
             _total(attack, self.origins, attacking, data.attack_bonus, data.rounding.get("attack"), reasons),
@@ -170,11 +169,8 @@ class Engagement:
             fire.reason(f"{state.units[unit].id} fires from a distance") for unit, fire in self.firing.items()
         ]
         if spent := self._spent_defenders():
-            reasons.append(
-                state.scenario.rules.data.combat.reason(
-                    f"no strength for {', '.join(state.ids(spent))}, having retreated"
-                )
-            )
+            effect = f"no strength for {', '.join(state.ids(spent))}, having retreated"
+            reasons.append(state.scenario.rules.data.combat.reason(effect))
         self.totals(reasons)
         return tuple(dict.fromkeys(reasons))
 
@@ -224,10 +220,6 @@ class Engagement:
         """Attackers whose `kinds` are the same are judged once."""
         rules, battles = self.state.scenario.rules, [self.battle_facts(cell) for cell in self.cells]
 
-        def worst(section: Calculation, cases: "Sequence[Situation]", cited: "list[Reason] | None") -> Exact:
-            case = min(cases, key=lambda case: section.evaluate(case).value) if len(cases) > 1 else cases[0]
-            return section.evaluate(case, reasons=cited).value
-
         def cite() -> "list[Reason] | None":
             if reasons is None:
                 return None
@@ -244,13 +236,18 @@ class Engagement:
                 cite(),
                 [each.attackers[slot][0]._replace(attackers=each.attackers) for each in battles],
             )
-            attack.append(worst(rules.attack, steps, cited))
+            attack.append(_worst(rules.attack, steps, cited))
             if cited is not None:
                 cited += rules.bans["attack"].waivers(steps[0])
-        defense = [worst(rules.defense, [case], cite()) for case in self._defending()]
+        defense = [_worst(rules.defense, [case], cite()) for case in self._defending()]
         cited = cite()
-        shift, die = (int(worst(section, battles, cited)) for section in (rules.shift, rules.die))
+        shift, die = (int(_worst(section, battles, cited)) for section in (rules.shift, rules.die))
         return Modifiers(attack, defense, shift, die)
+
+
+def _worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
+    case = min(cases, key=lambda case: section.evaluate(case).value) if len(cases) > 1 else cases[0]
+    return section.evaluate(case, reasons=cited).value
 
 
 def _tally(modifiers: Modifiers, attack: _Strengths, defense: _Strengths, cited: _Citations | None) -> _Tally:

@@ -92,6 +92,7 @@ def path_onward(state: Position, unit: int, goal: int) -> tuple[list[int], int]:
 
 def _ground(state: Position, side: int) -> tuple[Any, ...]:
     """What the kernels need for any of a side's marches, and whether a unit could have costs of its own."""
+    # A new kind of unit may bring a new class of costs, or a new layer.
     key = ("ground", side, len(state.scenario.catalog.cost_classes), len(state.scenario.profiles.layers))
     return state.cached(march_aspects(state, side), key, _gather_ground, state, side)
 
