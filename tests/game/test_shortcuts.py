@@ -69,14 +69,6 @@ def test_dropping_kept_answers_changes_no_game(monkeypatch, name, agent):
     assert (forgetful.forfeit, forgetful.game.history) == (None, usual.game.history)
 
 
-@pytest.mark.parametrize("agent", ["greedy", "random"])
-@pytest.mark.parametrize("name", ["river-crossing", "new-guinea-1942", "empire-duel"])
-def test_a_battle_that_is_recalled_goes_as_one_that_is_judged_afresh(monkeypatch, name, agent):
-    recalled = sim.run(sim.load(name, 5), agent)
-    monkeypatch.setattr("sim.rules.rules.Rules.battles_vary", property(lambda rules: True))
-    assert sim.run(sim.load(name, 5), agent).game.history == recalled.game.history
-
-
 @pytest.mark.parametrize("name", ["river-crossing", "barbarossa-1941", "stones-river-1862"])
 def test_a_column_is_the_last_whose_odds_are_met(name):
     table, dice = position_of(sim.load(name)).scenario.rules.tables[0], random.Random(1)

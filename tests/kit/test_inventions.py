@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.engine import why_not
-from sim.engine.combat.strengths import Engagement
+from sim.engine.combat.strengths import Engagement, _tally
 from sim.engine.state.aspects import ANYTHING
 from sim.game.questions import glance_at, position_of
 from sim.game.spelling import parse_action
@@ -48,10 +48,11 @@ def test_kept_listings_are_what_each_order_alone_would_be_told(seed):
 def test_a_battle_recalled_by_its_kinds_is_as_it_would_be_judged(monkeypatch):
     recall, recalled = Engagement._recall, []
 
-    def checked(self, tests):
-        recalled.append(recall(self, tests))
-        assert (self._judge(cited := []), cited) == (recalled[-1], self._cited)
-        return recalled[-1]
+    def checked(self):
+        tally = recall(self)
+        assert tally == _tally(self._judge(cited := []), *self._printed(), cited)
+        recalled.append(tally.modifiers)
+        return tally
 
     monkeypatch.setattr(Engagement, "_recall", checked)
     for seed in SEEDS:

@@ -27,8 +27,8 @@ _Citations = list[list[Reason]]
 class Modifiers(NamedTuple):
     """A multiplier for each attacker and each defender, columns shifted, and the die modifier."""
 
-    attack: Sequence[Exact]
-    defense: Sequence[Exact]
+    attack: tuple[Exact, ...]
+    defense: tuple[Exact, ...]
     shift: int
     die: int
 
@@ -242,7 +242,7 @@ class Engagement:
         defense = [_worst(rules.defense, [case], cite()) for case in self._defending()]
         cited = cite()
         shift, die = (int(_worst(section, battles, cited)) for section in (rules.shift, rules.die))
-        return Modifiers(attack, defense, shift, die)
+        return Modifiers(tuple(attack), tuple(defense), shift, die)
 
 
 def _worst(section: Calculation, cases: Sequence[Situation], cited: list[Reason] | None) -> Exact:
