@@ -1,10 +1,10 @@
 """Everything about a game that play does not change."""
 
 import pickle
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import lcm
 from typing import Any
 
@@ -138,23 +138,23 @@ class Scenario:
         return self.board.cells_in(self.neutral).tobytes()
 
     @cached_property
+    def around(self) -> Callable[[int], tuple[int, ...]]:
+        """Gives a cell and the cells beside it, which may be off the map."""
+        offsets = (0, *self.board.grid.offsets)
+        return cache(lambda cell: tuple([cell + offset for offset in offsets]))
+
+    @cached_property
     def largest_size(self) -> int:
         return max(type.size for type in self.rules.data.types.values())
 
     @cached_property
     def strength_parts(self) -> int:
         """The parts of a strength point that make every printed strength whole."""
-        return lcm(*(strength.denominator for strength in self._printed_strengths()))
-
-    @cached_property
-    def greatest_strength(self) -> Exact:
-        return simplest(max(self._printed_strengths()))
-
-    def _printed_strengths(self) -> list[Exact]:
-        of_types = [
+        printed = [
             n for type in self.rules.data.types.values() for n in (type.strength, *(type.reduced or ()))
         ]
-        return [*of_types, *(strength for unit in self.units for strength in unit.strengths)]
+        printed += [strength for unit in self.units for strength in unit.strengths]
+        return lcm(*(strength.denominator for strength in printed))
 
     @cached_property
     def work_parts(self) -> int:
