@@ -1,10 +1,10 @@
-"""Headquarters and trucks that pass supply on."""
+"""Headquarters and trucks that pass supply on, and units at the end of their line."""
 
 import pytest
 
 from sim.agents.planner.armies import Armies
 from sim.game.questions import position_of
-from tests.agents.playing import after, events, invented, played
+from tests.agents.playing import after, events, invented, play_turn, played
 from tests.positions import box, foot, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -12,6 +12,7 @@ FROM_HOME = {"row": "From home", "start": {"hex": "town"}, "hexes": 3}
 FROM_HQ = {"row": "From a headquarters", "start_at": "hq", "hexes": 3}
 CHAIN = {"repeat": True, "legs": [FROM_HOME, FROM_HQ], "isolation": {}}
 ONE_LINK = {"legs": [{"row": "To a headquarters", "end_at": "hq", "hexes": 9}, FROM_HQ], "isolation": {}}
+FAR_OFF = foot("b1", "3-2", "1601")
 
 
 def hq(id, at):
@@ -30,8 +31,12 @@ def column_of_march():
     return [foot("r1", "4-3", "0105"), hq("r2", "0105"), hq("r3", "0104"), hq("r4", "0106")]
 
 
+def lost(game):
+    return [event["unit"] for event in events(game, "eliminated") if event["unit"].startswith("r")]
+
+
 def is_won_whole(game):
-    return game.winner == "red" and not [e for e in events(game, "eliminated") if e["unit"].startswith("r")]
+    return game.winner == "red" and not lost(game)
 
 
 @both
@@ -90,3 +95,65 @@ def test_relays_that_are_most_of_the_army_fight_like_other_units():
     ]
     games = [expedition(supply, units, {"0705": 5}) for supply in (by_foot, CHAIN)]
     assert [Armies(position_of(game), 0).servants for game in games] == [[], [2]]
+
+
+def facing_a_town():
+    """If the headquarters is lost, all three of the others starve."""
+    units = [foot("r1", "6-1", "0705"), foot("r2", "6-1", "0705"), foot("r3", "6-1", "0506")]
+    units += [unit("r4", "hq", "1-4", "0605"), foot("b1", "6-3", "0904")]
+    return position(
+        invented(supply=ONE_LINK), (16, 9), units, hexes={"town": ["0105"]}, turns=6,
+        supply={"red": {"unlimited": ["0105"]}}, control={"blue": ["0904"]},
+        victory={"objectives": {"0904": 10}, "losses": 1},
+    )  # fmt: skip
+
+
+def test_the_only_headquarters_does_not_walk_up_to_the_enemy_alone():
+    game = facing_a_town()
+    play_turn(game)
+    play_turn(game)
+    assert "r4" not in lost(game)
+
+
+def test_a_relay_takes_the_objective_that_only_it_can_reach():
+    """Supply has no effect at all here."""
+    units = [foot("r1", "4-1", "0105"), hq("r2", "0405"), FAR_OFF]
+    game = expedition({"repeat": True, "legs": [FROM_HOME, FROM_HQ]}, units, {"1005": 5}, turns=4)
+    assert played(game, "greedy").winner == "red"
+
+
+def test_a_relay_with_no_source_left_is_an_ordinary_unit():
+    units = [foot("r1", "4-1", "0305"), hq("r2", "0305"), foot("b1", "30-0", "0105")]
+    game = position(
+        invented(supply={"repeat": True, "legs": [FROM_HOME, FROM_HQ]}), (16, 9), units, turns=4,
+        hexes={"town": ["0105"]}, supply={"red": {"unlimited": ["0105"]}}, control={"blue": ["0105"]},
+        victory={"objectives": {"0905": 5}, "losses": 1},
+    )  # fmt: skip
+    assert played(game, "greedy").winner == "red"
+
+
+def test_relays_that_nobody_needs_are_ordinary_units():
+    units = [foot("r1", "4-3", "0105"), hq("r2", "0105"), hq("r3", "0104"), FAR_OFF]
+    game = expedition(CHAIN | {"needed_by": ["armor"]}, units, {"1005": 5, "0909": 3, "0901": 3}, turns=3)
+    assert played(game, "greedy").score["red"] == 11
+
+
+def stranded():
+    """Supply reaches column 7. The objective is two turns off, and the unit has one turn to live."""
+    supply = {"legs": [FROM_HOME | {"hexes": 6}], "isolation": {}}
+    return expedition(supply, [foot("r1", "4-3", "0905"), foot("b1", "3-3", "1601")], {"1305": 5}, turns=4)
+
+
+def test_a_unit_that_would_starve_this_turn_walks_back_into_supply():
+    assert not lost(after(1, stranded(), "greedy"))
+
+
+@pytest.mark.parametrize("enemy", ["3-0", "3-1"])
+def test_a_winner_does_not_leave_its_supply_to_look_at_a_slow_enemy(enemy):
+    supply = {"legs": [FROM_HOME | {"hexes": 6}], "isolation": {}}
+    game = position(
+        invented(supply=supply), (16, 9), [foot("r1", "4-3", "0705"), foot("b1", enemy, "1601")],
+        hexes={"town": ["0105"]}, turns=4, supply={"red": {"unlimited": ["0105"]}},
+        control={"red": ["0705"]}, victory={"objectives": {"0705": 5}, "losses": 1},
+    )  # fmt: skip
+    assert after(1, game, "greedy").supply("r1").level != "none"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.playing import wins
+from tests.agents.playing import played, wins
 from tests.positions import box, foot, position
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
@@ -63,10 +63,11 @@ def test_a_reinforcement_enters_on_the_island_that_has_the_empty_objective(agent
 
 
 def test_it_stands_on_the_hex_by_which_a_strong_enemy_would_enter():
-    units = [foot("r1", "2-4", "0503"), foot("b1", "12-4", "0903", arrives=2), foot("b2", "1-0", "0101")]
+    units = [foot("r1", "2-4", "1503"), foot("b1", "12-4", "1903", arrives=2), foot("b2", "1-0", "0101")]
     victory = {"objectives": {"0503": 5}, "bonus": {"blue": 1}}
-    game = position(WAR, (9, 5), units, control={"red": ["0503"]}, turns=6, victory=victory)
-    wins(game, "greedy", against="greedy")
+    game = position(WAR, (20, 5), units, control={"red": ["0503"]}, turns=6, victory=victory)
+    assert "b1" not in played(game, "greedy", "greedy").units
+    assert game.units["r1"].at == "1903"
 
 
 @both

@@ -4,8 +4,9 @@ from functools import cached_property
 
 from sim.agents.planner.counters import is_relay
 from sim.agents.planner.distances import commonest
-from sim.engine import RULES, Position
+from sim.engine import RULES, Position, sources
 from sim.rules.facts import UNSUPPLIED
+from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
 
 _SERVING = 0.6  # of its strength
@@ -34,12 +35,13 @@ class Armies:
 
     @cached_property
     def servants(self) -> list[int]:
-        """The relays that are kept for supply, if there are other units to serve."""
+        """The relays that are kept for supply, while there is a source and some other unit needs it."""
         state = self.state
         if not state.cached(RULES, ("keeps relays", self.side), _keeps_relays, state, self.side):
             return []
         relays = [unit for unit in self.friends if is_relay(state, state.profile[unit])]
-        return relays if len(relays) < len(self.friends) else []
+        is_needed = any(state.profile[unit].needs_supply for unit in self.friends if unit not in relays)
+        return relays if is_needed and sources(state, self.side, True).any() else []
 
     @cached_property
     def might(self) -> float:
@@ -71,12 +73,19 @@ class Armies:
 
 
 def _keeps_relays(state: Position, side: int) -> bool:
-    """Not if they are most of its fighting strength."""
+    """Not if they are most of its fighting strength, or if nothing turns on supply."""
     scenario = state.scenario
     counters = [unit for unit in scenario.units if unit.side == side]
     relays = [unit.strength for unit in counters if is_relay(state, scenario.profiles.of(unit))]
     is_few = sum(relays) <= _SERVING * sum(unit.strength for unit in counters)
-    return bool(relays and is_few and scenario.sources[side] is not None)
+    return bool(relays and is_few and scenario.sources[side] is not None and _supply_matters(scenario))
+
+
+def _supply_matters(scenario: Scenario) -> bool:
+    data, victory = scenario.rules.data, scenario.victory
+    tests = list(tests_in([data, *victory.terms, *victory.wins]))
+    is_tested = any(test.in_supply is not None for test in tests) or UNSUPPLIED in words_tested((), tests)
+    return is_tested or bool(data.supply and data.supply.isolation)
 
 
 def _typical(scenario: Scenario) -> float:

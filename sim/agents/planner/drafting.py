@@ -44,7 +44,7 @@ from sim.agents.planner.riders import (
 )
 from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.supply import supply_lines
+from sim.agents.planner.supply import price_servants, supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
 from sim.agents.planner.victory import countings, rival_of
@@ -172,6 +172,8 @@ class Drafting:
                 self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
         if countings(state):  # after the goals, which take worth for strength
             add_bounties(self.stakes, self.ours + self.enemies, self.units)
+        if self.surveyed and self.stakes.servants:
+            price_servants(self.rules, self.units[: len(self.ours)])
         self._fill(spans, offered)
 
     def _set_goals(self, vary: Callable[[int], float]) -> None:

@@ -24,6 +24,8 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     attacks = draft.units["attack"].tolist()
     if (need := _need(stakes, sum(attacks[:ours]), sum(attacks[ours:]))) < _LEAST_NEED:
         return _NO_FRONT
+    if stakes.holds_nearly_all and not stakes.is_behind:  # the line is all that it needs to win
+        need, rules["mans_cover"] = 1.0, True
     usual = stakes.usual
     net = np.zeros((ROWS, 2 * len(draft.cells)), np.int32)
     price_hexes(draft, ground, turns_from(state, draft.units["cell"][:ours], usual), net)

@@ -15,7 +15,7 @@ _MOST_NEEDS, _MOST_TRIED = 32, 48  # hexes to be supplied, and hexes tried for e
 _LEAST_PRICE = 0.1  # of a unit's worth, for its supply: a victory term may ask for it, though no rule does
 _GOAL = 0.4  # what a unit's goal being in supply counts for, beside the hex that it wants now
 _EXPOSED = 0.6  # the share of its use that a relay loses by standing alone in the enemy's reach
-_FOLLOWING = 0.05  # of its worth, for each turn that a relay is from the head of the chain
+_FOLLOWING = 0.02  # of the greatest need, for each turn that a relay is from the head of the chain
 _DETOUR = 3.0  # turns
 _UNSEEN = -2
 
@@ -40,7 +40,8 @@ class _Chain:
         self._counts, self._cells = self._draft.cells["relays"], self._draft.options["cell"]
         hops = self._traced()[0].astype(np.uint32)  # so that those out of supply come last
         self._relays = sorted(relays, key=lambda slot: hops.item(self._place(slot)))
-        wanted = _wanted(drafting)
+        self._laid: list[int] = []  # the relays that are counted in their cells
+        self._price, wanted = max(self._draft.rules[0]["starving"], _LEAST_PRICE), _wanted(drafting)
         self.needs = sorted(wanted, key=wanted.__getitem__, reverse=True)[:_MOST_NEEDS]
         self.worths = np.array([wanted[cell] for cell in self.needs])
         self.turns = _turns_to(drafting, self.needs)
@@ -54,6 +55,7 @@ class _Chain:
             self._move(slot, fixed)
         for slot in self._relays[::-1]:
             self._counts[self._place(slot)] -= 1
+            self._laid.remove(slot)
             self._move(slot, fixed)
 
     def _place(self, slot: int) -> int:
@@ -65,6 +67,7 @@ class _Chain:
         own = slice(unit["first"], unit["last"])
         self._draft.options["fixed"][own] = fixed[own] + self._uses(slot, self._cells[own])
         self._counts[self._place(slot)] += 1
+        self._laid.append(slot)
         sweep(self._draft, np.array([slot]), 0.0)
 
     def _uses(self, slot: int, places: Records) -> Floats:
@@ -76,7 +79,9 @@ class _Chain:
         gaps = self.turns[is_fed].min(axis=0, initial=FAR)
         promise = (self.worths * (1.01 - is_fed[self.needs]) / (1 + self.turns)).sum(axis=1) * is_live
         to_head = turns_from(self._drafting.stakes.state, [int(promise.round(6).argmax())], unit, True)
-        uses: Floats = -_FOLLOWING * self._draft.units["worth"][slot] * to_head[places]
+        uses: Floats = -_FOLLOWING * self.worths.max() * to_head[places]
+        record = self._draft.units[slot]
+        uses -= self._price * record["worth"] * record["needs_supply"] * ~is_live[places]
         before, tried = self._worth(is_fed, gaps), np.unique(places[is_live[places]])
         for cell in tried[to_head[tried].argsort(kind="stable")[:_MOST_TRIED]].tolist():
             self._counts[cell] += 1
@@ -90,9 +95,9 @@ class _Chain:
 
     def _worth(self, is_fed: Layer, gaps: Floats) -> float:
         """Units can march no faster than their supply, so a turn's gap costs what a turn's delay does."""
-        rules = self._draft.rules[0]
-        shares = is_fed[self.needs] * max(rules["starving"], _LEAST_PRICE) - rules["pace"] * gaps
-        return round(float((self.worths * shares).sum()), 6)
+        shares = is_fed[self.needs] * self._price - self._draft.rules[0]["pace"] * gaps
+        relays = [self._draft.units["worth"][each] for each in self._laid if is_fed[self._place(each)]]
+        return round(float((self.worths * shares).sum()) + self._price * float(sum(relays)), 6)
 
     def _traced(self) -> tuple[Records, Layer]:
         """By cell, the steps from a source, or NONE; and whether some leg gets there."""

@@ -103,6 +103,7 @@ LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_co
 # Of its `takers`, some may each be `enough` to take it alone.
 GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough", u1="is_walled")
 # `shielding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
+# A side that `mans_cover` wants a unit, and not just a zone, in each hex of it that has cover.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 # A landing meets the lower defense of its best units only if they have `lander_share` of its strength.
@@ -118,7 +119,7 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall zones_only_toll displaces rides_mind_zones",
+    "sources_fall zones_only_toll displaces rides_mind_zones mans_cover",
 )
 
 

@@ -67,6 +67,8 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     if option.passes:
         gain += _pass_through(draft, option, 0)
     hardship = rules.starving if cell.starved and unit.goal == NONE else cell.hardship
+    if cell.starved and rules.fatal and unit.unsupplied:
+        hardship = 1.0
     gain -= unit.worth * (hardship * unit.needs_supply + (cell.room < unit.size))
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)
@@ -83,6 +85,7 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     is_new, block = cell.count == 0, zone_block(rules)
     if is_new:
         gain += cell.lane * (1.0 - block * (cell.zoned > 0))
+        gain += rules.manning * (rules.mans_cover and cell.front and cell.cover > 1)
         gain += rules.line * rules.typical * min(cell.beside, 2)
     shelters = (
         whole(cell.room > unit.size) - whole(cell.count > 0 and cell.room > 0) if rules.retreat_cancels else 0

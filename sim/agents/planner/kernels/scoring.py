@@ -98,10 +98,13 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
+        scale = 1.0
+        if unit.goal == NONE and len(draft.units) > rules.ours:  # its delay is in the enemy's turns
+            scale = min(unit.speed / min(draft.units[rules.raider].speed, 1.0), 1.0)
         for slot in range(unit.first, unit.last):
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
-            delay = _delay(rules, cells, ways, unit, here)
+            delay = _delay(rules, cells, ways, unit, here) * scale
             score = -pace * delay
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
