@@ -101,7 +101,7 @@ def _map(sheet: Sheet, counters_to_come: bool = False) -> str:
     if sheet.size > MOST_OUTLINED:
         return blocks(sheet) + line + cuts + "".join(stacks)
     marked = places.marked_hexes(sheet)
-    markers = places.markers(sheet, marked, room)
+    markers = places.markers(sheet, marked, room, counters_to_come)
     costs = overlays.costs(sheet, {*marked, *sheet.stacks}, room)
     names = places.names(sheet, marked, room, counters_to_come)
     return "".join([_ground(sheet), line, cuts, *stacks, markers, costs, names])

@@ -55,12 +55,12 @@ def marked_hexes(sheet: Sheet) -> dict[Position, list[HexLook]]:
     return dict(marked)
 
 
-def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room) -> str:
-    """The first marker takes a hex's centre, unless counters stand there."""
+def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room, counters_to_come: bool) -> str:
+    """The first marker takes a hex's centre, unless counters stand there, or may yet hide an objective."""
     parts, used = [], set()
     for position, looks in marked.items():
         x, y = sheet.centre(position)
-        covered = position in sheet.stacks
+        covered = position in sheet.stacks or (counters_to_come and position in sheet.objectives)
         slots = _SLOTS_BESIDE_COUNTERS[sheet.board.grid.kind] if covered else _SLOTS
         for look, (dx, dy) in zip(looks, slots, strict=False):
             scale = look.size * (0.68 if covered else 0.85 if dx or dy else 1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.playing import played, wins
+from tests.agents.playing import events, played, wins
 from tests.positions import box, foot, position
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
@@ -62,12 +62,16 @@ def test_a_reinforcement_enters_on_the_island_that_has_the_empty_objective(agent
     wins(game, agent)
 
 
-def test_it_stands_on_the_hex_by_which_a_strong_enemy_would_enter():
-    units = [foot("r1", "2-4", "1503"), foot("b1", "12-4", "1903", arrives=2), foot("b2", "1-0", "0101")]
-    victory = {"objectives": {"0503": 5}, "bonus": {"blue": 1}}
-    game = position(WAR, (20, 5), units, control={"red": ["0503"]}, turns=6, victory=victory)
-    assert "b1" not in played(game, "greedy", "greedy").units
-    assert game.units["r1"].at == "1903"
+@pytest.mark.parametrize("arrives", [1, 2])
+def test_it_takes_the_hex_by_which_a_strong_enemy_would_enter(arrives):
+    units = [
+        foot("r1", "2-4", "1503"),
+        foot("b1", "12-4", "1903", arrives=arrives),
+        foot("b2", "1-0", "0101"),
+    ]
+    games = [position(WAR, (20, 5), units, turns=6, victory={"losses": 1}) for _ in range(2)]
+    assert events(played(games[0], "passive", "greedy"), "placed")
+    assert not events(played(games[1], "greedy", "greedy"), "placed")
 
 
 @both

@@ -157,7 +157,8 @@ def test_transport_that_a_side_lacks_reaches_nothing(tmp_path, rules, water):
     path = island(tmp_path)
     text = path.read_text().replace("war-of-the-suns", rules).replace("sea =", f"{water} =")
     path.write_text(text.replace(', port = ["0401", "0601"]', ""))
-    assert_start(warnings_on(path), "s.toml:6 the objective 0701 is unreachable")
+    warnings = [each for each in warnings_on(path) if "never change hands" not in each]
+    assert_start(warnings, "s.toml:6 the objective 0701 is unreachable")
 
 
 def test_units_cut_off(tmp_path):
@@ -246,3 +247,12 @@ def test_the_command(tmp_path, capsys):
     (error,) = json.loads(output.out)["errors"]
     assert (error["file"], error["line"], error["place"]) == (path, 4, "hexes.swomp")
     assert "did you mean 'swamp'" in output.err
+
+
+def test_an_objective_that_no_unit_could_take(tmp_path):
+    path = island(tmp_path)
+    text = path.read_text().replace("war-of-the-suns", "empire-deluxe").replace("sea =", "rough =")
+    path.write_text(text.replace('port = ["0401", "0601"]', 'city = ["0401"]'))
+    assert any("the objective 0701 can never change hands" in each for each in warnings_on(path))
+    path.write_text(text.replace('port = ["0401", "0601"]', 'city = ["0701"]'))
+    assert not any("never change hands" in each for each in warnings_on(path))

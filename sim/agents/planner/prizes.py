@@ -90,10 +90,11 @@ def _needs_control(supply: Supply) -> bool:
 
 
 def entry_strengths(state: Position, own: int) -> Floats:
-    """The strength that is due to enter at a hex in a later turn: a side's own, and a part of others'."""
+    """The strength that is due to enter at a hex after a side's turn: its own, and a part of others'."""
     found = np.zeros(len(state.control))
     for counter, entry in zip(state.scenario.units, state.scenario.deployments, strict=True):
-        if len(entry.cells) <= _MOST_ENTRIES and state.turn < (entry.arrives or 0) <= state.scenario.turns:
+        is_to_come = (state.turn, own) < (entry.arrives or 0, counter.side)
+        if is_to_come and len(entry.cells) <= _MOST_ENTRIES and (entry.arrives or 0) <= state.scenario.turns:
             share = (1 if counter.side == own else _ENEMY_ENTRY) / max(len(entry.cells), 1) ** 2
             found[list(entry.cells)] += share * float(counter.strength)
     return found

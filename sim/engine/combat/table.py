@@ -116,11 +116,6 @@ def battle_choices(engagement: Engagement) -> list[int]:
     return found
 
 
-def may_fight(engagement: Engagement) -> bool:
-    number = tables_for(engagement)[0]
-    return results_table(engagement.state, number).below is not None or column_of(engagement, number) != BELOW
-
-
 def opening_round(engagement: Engagement, choice: int = NONE, overrun: bool = False) -> Round:
     """The first roll of a battle, unless the odds are too low for one or the choice is not open."""
     state, (number, lowered), open_tables = engagement.state, chosen(choice), tables_for(engagement)

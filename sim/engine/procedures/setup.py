@@ -91,6 +91,9 @@ def review(state: Position, report: Report, unit_report: Report) -> None:
     for cell, type in state.scenario.building.items():
         if not state.terrain.holdings[cell] or type not in buildable(state, cell):
             report.error(f"{hex_name(state, cell)} cannot build {type}", "building")
+    for cell in _idle_objectives(state)[:_EXAMPLES_SHOWN]:
+        cause = f"the objective {hex_name(state, cell)} can never change hands: only holdings can"
+        report.warn(cause, "victory", "objectives")
     for row in state.scenario.rules.data.oddity:
         if cells := _odd_cells(state, row):
             shown = ", ".join(map(state.label, cells[:_EXAMPLES_SHOWN])) + ", ..." * (
@@ -98,6 +101,12 @@ def review(state: Position, report: Report, unit_report: Report) -> None:
             )
             report.warn(f"{row.reason(row.note or 'unusual')}, at {shown}; it is played as drawn", "map")
     report.raise_errors()
+
+
+def _idle_objectives(state: Position) -> list[int]:
+    data, objectives = state.scenario.rules.data, state.scenario.victory.objectives
+    only_holdings = data.holdings and data.movement.takes_control == []
+    return [cell for cell in objectives if only_holdings and not state.terrain.holdings[cell]]
 
 
 def _odd_place(state: Position, unit: int, first_here: bool) -> str | None:
