@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import sim
+from sim.engine import supply_cut
+from sim.game.questions import position_of
 from tests.rules.oracles import COLUMNS, LAYOUTS, ROWS, China, World
 from tests.thorough import how_many
 
@@ -125,6 +127,11 @@ def test_no_fewer_hexes_cut_supply(kind, seed):
     if 0 < len(cut.hexes) <= how_many(2, 3):
         for fewer in combinations(sorted(field.supplied - {at}), len(cut.hexes) - 1):
             assert at in field.supply(sources, lost=fewer)
+    state = position_of(field.game())
+    for most in (1, 2):
+        bounded = supply_cut(state, state.index[counter["id"]], most)
+        assert min(len(bounded.hexes), most + 1) == min(len(cut.hexes), most + 1)
+        assert not bounded.proven or len(bounded.hexes) == len(cut.hexes)
 
 
 @on_random_fields

@@ -18,7 +18,7 @@ def necks(stakes: Stakes, walls: list[int]) -> dict[int, float]:
     walls = sorted(walls, key=stakes.prize.item, reverse=True)
     for wall in walls[:_MOST_BESIEGED] if state.scenario.rules.judges_supply else ():
         holders = state.holders(wall)
-        hexes = cut.hexes if (cut := supply_cut(state, holders[0])) else ()
+        hexes = cut.hexes if (cut := supply_cut(state, holders[0], len(stakes.friends))) else ()
         for label in hexes if len(hexes) <= len(stakes.friends) else ():
             cell, worth = state.scenario.board.cell(label), sum(map(stakes.strength, holders))
             found[cell] = found.get(cell, 0.0) + stakes.future * worth / len(hexes)
@@ -33,7 +33,7 @@ def lifeline(stakes: Stakes, enemy_turns: Floats) -> dict[int, float]:
     home = turns_from(state, sources(state, side, True).nonzero()[0], stakes.usual)
     unit = max(stakes.friends, key=lambda each: home[state.at[each]])
     length = home[state.at[unit]]
-    if length >= FAR or not (cut := supply_cut(state, unit)) or not 0 < len(cut.hexes) <= _NARROW:
+    if length >= FAR or not (cut := supply_cut(state, unit, _NARROW)) or not 0 < len(cut.hexes) <= _NARROW:
         return {}
     out = turns_from(state, [state.at[unit]], stakes.usual, reverse=True)
     cell = int(np.where(home + out <= length + 1e-6, enemy_turns, np.inf).argmin())

@@ -15,13 +15,15 @@ class SupplyCut:
     proven: bool
 
 
-def supply_cut(state: Position, unit: int) -> SupplyCut | None:
-    """None where nothing short of the unit's own hex would do."""
+def supply_cut(state: Position, unit: int, most: int | None = None) -> SupplyCut | None:
+    """None where nothing short of the unit's own hex would do. A cut of over `most` hexes is not improved."""
     side, cell = state.profile[unit].side, state.at[unit]
     if state.scenario.sources[side] is None or not state.profile[unit].needs_supply:
         return None
     origins = sources(state, side, limited_too=True)
     if origins[cell]:
         return None
-    cut, proven = cut_lines(state.terrain.grid, cell, lambda lost: trace(state, side, origins, lost=lost))
+    cut, proven = cut_lines(
+        state.terrain.grid, cell, lambda lost: trace(state, side, origins, lost=lost), most
+    )
     return SupplyCut(tuple(sorted(map(state.label, cut))), proven)

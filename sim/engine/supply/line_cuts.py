@@ -20,8 +20,11 @@ _MOST_TRACES = 4000
 _MOST_CELLS_TRACED = 100_000_000  # so that a large map gives up after seconds too
 
 
-def cut_lines(grid: Grid, cell: int, trace: Tracer) -> tuple[list[int], bool]:
-    """The cut for a cell that is not a source, and whether it is proven that no fewer cells would do."""
+def cut_lines(grid: Grid, cell: int, trace: Tracer, most: int | None = None) -> tuple[list[int], bool]:
+    """The cut for a cell that is not a source, and whether it is proven that no fewer cells would do.
+
+    With `most`, it is the least only if that has no more cells.
+    """
     traced = trace(())
     if not traced.supplied[cell]:
         return [], True
@@ -31,9 +34,10 @@ def cut_lines(grid: Grid, cell: int, trace: Tracer) -> tuple[list[int], bool]:
     if all(trace(_all_but([*path, cell], grid.size)).supplied[cell] for path in paths):
         return cut, True
     search = _Search(trace, cell, min(_MOST_TRACES, _MOST_CELLS_TRACED // grid.size))
-    while (smaller := search.cut_within([], len(cut) - 1, frozenset())) is not None:
+    most = len(cut) if most is None else most
+    while (smaller := search.cut_within([], min(len(cut) - 1, most), frozenset())) is not None:
         cut = smaller
-    return cut, search.traces_left > 0
+    return cut, search.traces_left > 0 and len(cut) <= most + 1
 
 
 def _all_but(cells: list[int], size: int) -> list[int]:

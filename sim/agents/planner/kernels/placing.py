@@ -26,7 +26,7 @@ def stack_values(
         danger, share = (rules.invasion, rules.beachhead) if cell.by_sea else (rules.danger, rules.garrison)
         defender, at_stake = (
             (held * cell.cover, worth, min(steps / count, worth)),
-            cell.prize * min(share, 1.0),
+            (cell.prize + cell.gift * (cell.by_sea and cell.chief)) * min(share, 1.0),
         )
         for case in range(2):
             attack = real(cell.likely if case else cell.threat)

@@ -204,7 +204,7 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         if cell.by_sea:
             cell.cover = _shore_cover(rules, ground, here)
         threat = max(min(cell.threat, room), cell.landing)
-        likely = max(min(cell.likely, room), cell.landing * min(rules.surprise, 1.0))
+        likely = max(min(cell.likely, room), cell.landing * (1.0 if cell.chief else min(rules.surprise, 1.0)))
         if not cell.prize:
             likely *= threat / (threat + rules.support * cell.support + 1e-9)
         if not blocked:
