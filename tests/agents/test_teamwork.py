@@ -2,10 +2,13 @@
 
 import pytest
 
-from tests.agents.playing import after, events, invented
-from tests.positions import foot, position, unit
+import sim
+from sim.agents.planner.deep.luck import endings_at
+from tests.agents.playing import after, events, invented, play_turn, played
+from tests.positions import foot, play_until, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
+PICKING = {"part_of_stack": True, "once": "unit"}
 
 
 def first_battle(when, units, agent="greedy", columns=2):
@@ -42,6 +45,38 @@ def test_it_does_not_attack_in_hope_of_a_bonus_that_it_cannot_get():
 @pytest.mark.parametrize(("fortress", "defenders"), [(20, ["b1"]), (1, ["b1", "b2"])])
 def test_it_picks_the_weak_unit_out_of_a_stack_only_if_it_cannot_beat_them_all(fortress, defenders):
     units = [foot("r1", "15-0", "0504"), foot("b1", "2-0", "0505"), foot("b2", f"{fortress}-0", "0505")]
-    rules = invented(combat={"part_of_stack": True, "once": "unit"})
+    rules = invented(combat=PICKING)
     game = position(rules, (9, 9), units, victory={"objectives": {"0505": 5}, "losses": 1})
     assert [battle["defenders"] for battle in events(after(1, game, "greedy"), "battle")] == [defenders]
+
+
+def test_a_winner_does_not_risk_its_game_on_a_picked_defender():
+    rules = invented(combat=PICKING)
+    rules["table"]["rows"] = {"1-5": ["AE", "DE", "DE", "DE", "DE"], "6": ["AE"] * 5}
+    units = [foot("r1", "6-0", "0504"), foot("b1", "5-0", "0505"), foot("b2", "30-0", "0505")]
+    game = position(
+        rules, (9, 9), units, sides=["blue", "red"], turns=1, control={"red": ["0101"]},
+        victory={"objectives": {"0101": 2}, "losses": 1},
+    )  # fmt: skip
+    assert not events(played(game, "greedy"), "battle")
+
+
+def beside_a_fortress():
+    units = [foot("r1", "15-0", "0504"), foot("b1", "2-0", "0505"), foot("b2", "20-0", "0505")]
+    game = position(invented(combat=PICKING), (9, 9), units, victory={"losses": 1})
+    play_until(game, "combat")
+    return game
+
+
+def test_it_finishes_an_open_battle_against_a_picked_defender():
+    game = beside_a_fortress()
+    game.apply(sim.Commit("r1", "0505"))
+    game.apply(sim.Commit("b1", "0505"))
+    play_turn(game)
+    assert [battle["defenders"] for battle in events(game, "battle")] == [["b1"]]
+
+
+def test_an_attack_on_part_of_a_stack_has_its_own_endings_and_takes_no_hex():
+    game = beside_a_fortress()
+    ends = endings_at(game, sim.Attack(["r1"], "0505", defenders=["b1"]), [game.board.cell("0505")])
+    assert {(end.result, end.takes_hex) for end in ends} == {("DE", False)}

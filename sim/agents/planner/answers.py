@@ -80,7 +80,8 @@ def _finish_battle(stakes: Stakes, task: Task, options: Sequence[Parts]) -> Part
     if joining or not closings:
         return (joining or options)[0]
     is_bound = _DECLINE not in options or any(state.profile[unit].assault for unit in battle.attackers)
-    return closings[0] if is_bound or appraise(stakes, battle.attackers, battle.cells)[0] >= 0 else _DECLINE
+    goes_on = is_bound or appraise(stakes, battle.attackers, battle.cells, defenders=battle.defenders)[0] >= 0
+    return closings[0] if goes_on else _DECLINE
 
 
 def _step_price(stakes: Stakes, unit: int) -> float:

@@ -50,23 +50,31 @@ def endings(engagement: Engagement, opening: Round) -> list[Ending]:
         sum(map(state.strength, force))
         for force in (engagement.exposed(engagement.attackers), engagement.defenders)
     )
+    is_whole = _is_whole(engagement)
     for last, name, chance in last_rolls(table, opening):
         ours, theirs = least_losses(table, last, name, perils)
         attacker, defender = table.results[name].fates[:: -1 if last.countering else 1]
         is_emptied = bool(defender.eliminated or defender.retreat) or theirs >= defending > 0
         is_repulse = bool(attacker.retreat)
-        takes_hex = is_emptied and ours < attacking and not is_repulse
+        takes_hex = is_whole and is_emptied and ours < attacking and not is_repulse
         found.append(
             Ending(name, last.countering, float(chance), float(ours), float(theirs), is_repulse, takes_hex)
         )
     return found
 
 
-def usual_endings(state: Position, units: Sequence[int], cells: Sequence[int]) -> list[Ending]:
+def _is_whole(engagement: Engagement) -> bool:
+    """Whether all in the hex defend, so that it could be emptied."""
+    return len(engagement.defenders) >= len(engagement.state.defenders(engagement.cell, engagement.side))
+
+
+def usual_endings(
+    state: Position, units: Sequence[int], cells: Sequence[int], defenders: Sequence[int] = ()
+) -> list[Ending]:
     """On the table and column that apply unless others are chosen. There are none if it cannot be fought."""
     if not (state.scenario.rules.data.table and state.enemy_holds(cells[0], state.profile[units[0]].side)):
         return []
-    engagement = Engagement(state, units, cells[0], None, cells[1:])
+    engagement = Engagement(state, units, cells[0], None, cells[1:], defenders)
     try:
         return endings(engagement, opening_round(engagement))
     except Refused:
@@ -110,7 +118,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         stakes.capture * max(map(stakes.prize.item, engagement.cells))
         + weights.ground * stakes.typical * stakes.future
     )
-    prize *= len(engagement.defenders) >= len(state.defenders(engagement.cell, stakes.side))
+    prize *= _is_whole(engagement)
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
     for name, _, chance, ours, theirs, is_repulse, takes_hex in endings(engagement, opening):
         gain = theirs - weights.caution * ours + prize * takes_hex - _REPULSE * exposed * is_repulse

@@ -39,5 +39,5 @@ def _swings(stakes: Stakes, battle: Planned) -> list[float]:
     prize = objectives(state).get(cell, 0) * (1 + (state.control[cell] == rival_of(state, stakes.side)))
     return [
         float(prize * end.takes_hex + state.scenario.victory.losses * (end.theirs - end.ours))
-        for end in usual_endings(state, battle.units, battle.cells)
+        for end in usual_endings(state, battle.units, battle.cells, battle.defenders)
     ]

@@ -25,7 +25,8 @@ def endings_at(game: Game, action: Action, cells: Container[int]) -> list[Ending
     state = glance_at(game)
     if (cell := state.scenario.board.cell(action.hex)) not in cells:
         return []
-    return usual_endings(state, [state.index[id] for id in action.units], [cell])
+    units, defenders = ([state.index[id] for id in ids] for ids in (action.units, action.defenders))
+    return usual_endings(state, units, [cell], defenders)
 
 
 def luck_in_taking(battle: Event, ends: list[Ending]) -> float:
