@@ -80,3 +80,14 @@ def test_an_attack_on_part_of_a_stack_has_its_own_endings_and_takes_no_hex():
     game = beside_a_fortress()
     ends = endings_at(game, sim.Attack(["r1"], "0505", defenders=["b1"]), [game.board.cell("0505")])
     assert {(end.result, end.takes_hex) for end in ends} == {("DE", False)}
+
+
+def test_a_landing_attacks_the_whole_stack():
+    ship = {"id": "ship", "row": "Ship", "ride": {"avoid": []}, "target": "any", "assault_status": "landing"}
+    statuses = {"landing": {"until": "combat", "assault": "adjacent"}}
+    rules = invented(combat=PICKING, statuses=statuses, special_move=[ship])
+    units = [foot("r1", "20-1", "0501"), foot("b1", "1-0", "0505"), foot("b2", "4-0", "0505")]
+    game = position(rules, (9, 9), units, victory={"losses": 1})
+    game.apply(sim.SpecialMove("r1", "0505", "ship"))
+    play_turn(game)
+    assert [battle["defenders"] for battle in events(game, "battle")] == [["b1", "b2"]]

@@ -96,12 +96,14 @@ def appraise(
     return (max(values), choices[values.index(max(values))]) if values else (IMPOSSIBLE, NONE)
 
 
-def picks(state: Position, cells: Sequence[int]) -> list[tuple[int, ...]]:
+def picks(state: Position, units: Sequence[int], cells: Sequence[int]) -> list[tuple[int, ...]]:
     """Whom to attack: all, which is `()`; or, where the rules allow, one unit or the weakest."""
     if not state.scenario.rules.data.combat.part_of_stack or len(cells) > 1:
         return [()]
+    if any(state.profile[unit].assault for unit in units):  # a landing is lost unless it empties the hex
+        return [()]
     stack = sorted(state.defenders(cells[0], state.phasing), key=state.defense)
-    fresh = tuple([unit for unit in stack if not (state.has_defended and state.has_defended[unit])])
+    fresh = tuple([unit for unit in stack if not state.has_defended[unit]])
     parts = [(unit,) for unit in fresh] + [fresh[:count] for count in range(2, len(fresh) + 1)]
     return [(), *(part for part in parts if len(part) < len(stack))]
 

@@ -128,7 +128,7 @@ def _appraised(stakes: Stakes, battle: Planned) -> Planned:
     )
     values = {
         pick: appraise(stakes, units, battle.cells, True, pick)[0] if units else 0.0
-        for pick in picks(state, battle.cells)
+        for pick in picks(state, units, battle.cells)
     }
     value = values[pick := max(values, key=values.__getitem__)]
     units = units if value > 0 or NONE in battle.origins else ()
