@@ -91,3 +91,8 @@ def test_a_landing_attacks_the_whole_stack():
     game.apply(sim.SpecialMove("r1", "0505", "ship"))
     play_turn(game)
     assert [battle["defenders"] for battle in events(game, "battle")] == [["b1", "b2"]]
+
+
+def test_two_units_escape_a_penalty_for_an_attack_that_is_not_concentric():
+    units = [foot("r1", "10-5", "0305"), foot("r2", "10-5", "0304")]
+    assert first_battle({"concentric": False}, units, columns=-3)["column"] == "5:1"

@@ -23,7 +23,7 @@ def rewards_teamwork(state: Position) -> bool:
 
 def _needs_several(test: Match) -> bool:
     kinds = sum(each.any_attacker is not None for each in (test, *(test.every or ())))
-    return bool(kinds > 1 or test.attacking_units or test.attacking_hexes or test.concentric)
+    return bool(kinds > 1 or test.attacking_units or test.attacking_hexes or test.concentric is not None)
 
 
 def hope_for_teamwork(drafting: Drafting) -> None:
