@@ -96,3 +96,13 @@ def test_a_landing_attacks_the_whole_stack():
 def test_two_units_escape_a_penalty_for_an_attack_that_is_not_concentric():
     units = [foot("r1", "10-5", "0305"), foot("r2", "10-5", "0304")]
     assert first_battle({"concentric": False}, units, columns=-3)["column"] == "5:1"
+
+
+@pytest.mark.parametrize(("section", "times"), [("attack", 3), ("defense", "1/3")])
+def test_it_seeks_a_bonus_that_multiplies_strength(section, times):
+    rules = invented(
+        **{section: [{"row": "Pincers", "when": {"concentric": True}, "multiply": times}]}, zones={}
+    )
+    units = [foot("r1", "4-5", "0305"), foot("r2", "4-5", "0304"), foot("b1", "4-0", "0505")]
+    game = position(rules, (9, 9), units, victory={"objectives": {"0505": 5}, "losses": 1})
+    assert [battle["column"] for battle in events(after(1, game, "greedy"), "battle")] == ["5:1"]

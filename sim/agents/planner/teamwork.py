@@ -27,11 +27,15 @@ def _needs_several(test: Match) -> bool:
 
 
 def hope_for_teamwork(drafting: Drafting) -> None:
-    """Before battles are chosen, each has the columns and pips that all who could join it would earn."""
+    """Before battles are chosen, each has the terms that all who could join it would earn."""
     for number in range(len(drafting.draft.battles)) if rewards_teamwork(drafting.stakes.state) else ():
         team, strikes = _Team(drafting, number), drafting.draft.strikes
         if len(spread := team.widest()) > 1:
-            _, _, shift, die = team.terms(spread)
+            attack, defense, shift, die = team.terms(spread)
+            if 0 < (apart := strikes["attack"][spread].sum()) < attack:
+                strikes["attack"][team.strikes] *= attack / apart
+            if (least := strikes["defense"][spread].min()) > defense:
+                strikes["defense"][team.strikes] *= defense / least
             for name, hoped in (("shift", shift), ("die", die)):
                 strikes[name][team.strikes] += max(hoped - strikes[name][spread].max(), 0)
 
