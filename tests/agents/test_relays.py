@@ -138,14 +138,24 @@ def test_relays_that_nobody_needs_are_ordinary_units():
     assert played(game, "greedy").score["red"] == 11
 
 
-def stranded():
+def stranded(**isolation):
     """Supply reaches column 7. The objective is two turns off, and the unit has one turn to live."""
-    supply = {"legs": [FROM_HOME | {"hexes": 6}], "isolation": {}}
+    supply = {"legs": [FROM_HOME | {"hexes": 6}], "isolation": isolation}
     return expedition(supply, [foot("r1", "4-3", "0905"), foot("b1", "3-3", "1601")], {"1305": 5}, turns=4)
 
 
 def test_a_unit_that_would_starve_this_turn_walks_back_into_supply():
     assert not lost(after(1, stranded(), "greedy"))
+
+
+@pytest.mark.parametrize("reprieve", [{}, {"turns": 5}, {"when": {"unit": "infantry"}}])
+def test_a_unit_that_isolation_spares_marches_on(reprieve):
+    assert is_won_whole(played(stranded(spared=[{"row": "Foragers", **reprieve}]), "greedy"))
+
+
+@pytest.mark.parametrize("when", [{"unit": "armor"}, {"hex": "town"}])
+def test_a_reprieve_for_others_does_not_keep_a_unit_out_of_supply(when):
+    assert not lost(after(1, stranded(spared=[{"row": "Foragers", "when": when}]), "greedy"))
 
 
 @pytest.mark.parametrize("enemy", ["3-0", "3-1"])
