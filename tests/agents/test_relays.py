@@ -158,6 +158,21 @@ def test_a_reprieve_for_others_does_not_keep_a_unit_out_of_supply(when):
     assert not lost(after(1, stranded(spared=[{"row": "Foragers", "when": when}]), "greedy"))
 
 
+def test_a_unit_marches_on_where_a_want_of_supply_is_unlikely_to_kill_it():
+    hunger = {"units": {"unit": "unsupplied"}, "roll": "hunger", "each": True}
+    rules = invented(
+        supply={"legs": [FROM_HOME | {"hexes": 6}]},
+        phases=["supply", {"name": "wastage", "at_start": hunger}, "movement", "combat"],
+        dice={"hunger": {"rows": {"1": {"eliminated": True}, "2-6": []}}},
+    )
+    game = position(
+        rules, (16, 9), [foot("r1", "4-3", "0905"), foot("b1", "3-0", "1601")], hexes={"town": ["0105"]},
+        turns=4, seed=2, supply={"red": {"unlimited": ["0105"]}},
+        victory={"objectives": {"1305": 5}, "losses": 1},
+    )  # fmt: skip
+    assert is_won_whole(played(game, "greedy"))
+
+
 @pytest.mark.parametrize("enemy", ["3-0", "3-1"])
 def test_a_winner_does_not_leave_its_supply_to_look_at_a_slow_enemy(enemy):
     supply = {"legs": [FROM_HOME | {"hexes": 6}], "isolation": {}}

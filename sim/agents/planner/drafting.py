@@ -14,7 +14,7 @@ from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
-from sim.agents.planner.hazards import weigh_hazards
+from sim.agents.planner.hazards import doomed, weigh_hazards
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
@@ -44,7 +44,7 @@ from sim.agents.planner.riders import (
 )
 from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.supply import price_servants, spared_anywhere, supply_lines
+from sim.agents.planner.supply import price_servants, supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
 from sim.agents.planner.victory import countings, rival_of
@@ -115,8 +115,8 @@ class Drafting:
         )  # fmt: skip
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
             self.units["cell"][self.slots[unit]] = assault_target(state, unit)
-        for unit in spared_anywhere(state, self.ours):
-            self.units["spared"][self.slots[unit]] = True
+        for unit in doomed(state, self.ours):
+            self.units["doomed"][self.slots[unit]] = True
         if self.surveyed:
             for unit in stakes.servants:
                 self.units["serves"][self.slots[unit]] = True

@@ -7,14 +7,16 @@ from sim.agents.planner.effects import Prospect, deadly_effects, prospect_of, ti
 from sim.agents.planner.kernels.layout import NONE, Draft, Records, Ways
 from sim.agents.planner.sequence import Moment, is_played, timetable_of
 from sim.agents.planner.stakes import Stakes
-from sim.engine import RULES, Position, hexes_where
+from sim.engine import RULES, Position, hexes_where, unit_facts
 from sim.rules.effects import Effect
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.matching import reads_ground, signed
+from sim.rules.procedures import Reprieve
 from sim.rules.rules import Rules, words_tested
 
 _RECOVERY = 0.5  # of a unit's worth, for being rid of a status that hampers it
 _BEARABLE = 0.5  # of its worth: the most that it will pay in a turn to cross bad ground
+_DEADLY = 0.5  # of a step, on average, for a turn out of supply
 
 
 def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
@@ -34,9 +36,35 @@ def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
 def starves(rules: Rules) -> bool:
     """Whether being out of supply can cost a unit its life."""
     is_isolated = rules.data.supply and rules.data.supply.isolation
-    return bool(is_isolated) or any(
-        UNSUPPLIED in words_tested((), effect.units) for effect in deadly_effects(rules)
-    )
+    return bool(is_isolated or _wastage(rules))
+
+
+def _wastage(rules: Rules) -> float:
+    """The mean steps that effects cost a unit for being out of supply."""
+    effects = [each for each in deadly_effects(rules) if UNSUPPLIED in words_tested((), each.units)]
+    return sum([each.lost + each.steps for each in (prospect_of(rules, effect) for effect in effects)])
+
+
+def doomed(state: Position, units: list[int]) -> list[int]:
+    """Those that are likely to be lost unless they get back into supply."""
+    rules, starved = state.scenario.rules, [unit for unit in units if UNSUPPLIED in state.profile[unit].words]
+    if not (starved and rules.data.supply):
+        return []
+    if state.cached(RULES, "wastage", _wastage, rules) >= _DEADLY:
+        return starved
+    isolation = rules.data.supply.isolation
+    return [
+        unit
+        for unit in starved
+        if isolation and not any(_spares(state, row, unit) for row in isolation.spared)
+    ]
+
+
+def _spares(state: Position, row: Reprieve, unit: int) -> bool:
+    """For another turn, wherever the unit stands."""
+    is_anywhere = all(test.model_fields_set <= {"unit", "why"} for test in row.tests)
+    is_in_time = row.turns is None or state.isolated[unit] < row.turns
+    return is_anywhere and is_in_time and row.applies(unit_facts(state, unit))
 
 
 def _looming(state: Position, side: int) -> Iterator[tuple[Position, Effect, Prospect]]:

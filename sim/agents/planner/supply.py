@@ -14,7 +14,7 @@ from sim.agents.planner.kernels.layout import (
     Lines,
     Records,
 )
-from sim.engine import TERRAIN, Position, network, sources, unit_facts
+from sim.engine import TERRAIN, Position, network, sources
 from sim.paths.cellsets import unpack
 
 _Legs = tuple[Records, Records, Records]
@@ -33,19 +33,6 @@ def price_servants(rules: Records, ours: Records) -> None:
     price = _TURNS_CUT_OFF * rules[0]["starving"] * sum(ours["worth"][~serves].tolist()) / serves.sum()
     ours["worth"][serves] += price
     ours["step"][serves] += price
-
-
-def spared_anywhere(state: Position, units: list[int]) -> list[int]:
-    """Those that would outlive another turn of isolation, by a row that asks only what they are."""
-    supply = state.scenario.rules.data.supply
-    rows = supply.isolation.spared if supply and supply.isolation else []
-    return [
-        unit
-        for row in rows
-        if all(test.model_fields_set <= {"unit", "why"} for test in row.tests)
-        for unit in units
-        if (row.turns is None or state.isolated[unit] < row.turns) and row.applies(unit_facts(state, unit))
-    ]
 
 
 def _lasting_lines(state: Position, side: int, enemy: int | None) -> tuple[dict[int, int], _Legs, int]:

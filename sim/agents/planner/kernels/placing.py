@@ -67,7 +67,7 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     if option.passes:
         gain += _pass_through(draft, option, 0)
     hardship = rules.starving if cell.starved and unit.goal == NONE else cell.hardship
-    if cell.starved and rules.fatal and unit.unsupplied and not unit.spared:
+    if cell.starved and unit.doomed:
         hardship = 1.0
     gain -= unit.worth * (hardship * unit.needs_supply + (cell.room < unit.size))
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
