@@ -63,12 +63,15 @@ def _placed(state: Position) -> list[int]:
     return sorted(unit for force in state.forces for unit in force)
 
 
+def _can_be_taken(state: Position, cell: int) -> bool:
+    """Where units take no hexes by moving, only holdings can."""
+    return state.scenario.rules.data.movement.takes_control != [] or bool(state.terrain.holdings[cell])
+
+
 def _control_held_hexes(state: State) -> None:
-    """Where units take no hexes by moving, only the holdings that they stand in count."""
-    only_holdings = state.scenario.rules.data.movement.takes_control == []
     for unit in sorted(_placed(state), key=lambda unit: state.profile[unit].holds):
         cell, profile = state.at[unit], state.profile[unit]
-        if not profile.assault and (state.terrain.holdings[cell] or not only_holdings):
+        if not profile.assault and _can_be_taken(state, cell):
             state.control[cell] = profile.side
     state.first_control = state.controllers().copy()
 
@@ -91,7 +94,8 @@ def review(state: Position, report: Report, unit_report: Report) -> None:
     for cell, type in state.scenario.building.items():
         if not state.terrain.holdings[cell] or type not in buildable(state, cell):
             report.error(f"{hex_name(state, cell)} cannot build {type}", "building")
-    for cell in _idle_objectives(state)[:_EXAMPLES_SHOWN]:
+    idle = [cell for cell in state.scenario.victory.objectives if not _can_be_taken(state, cell)]
+    for cell in idle[:_EXAMPLES_SHOWN]:
         cause = f"the objective {hex_name(state, cell)} can never change hands: only holdings can"
         report.warn(cause, "victory", "objectives")
     for row in state.scenario.rules.data.oddity:
@@ -101,12 +105,6 @@ def review(state: Position, report: Report, unit_report: Report) -> None:
             )
             report.warn(f"{row.reason(row.note or 'unusual')}, at {shown}; it is played as drawn", "map")
     report.raise_errors()
-
-
-def _idle_objectives(state: Position) -> list[int]:
-    data, objectives = state.scenario.rules.data, state.scenario.victory.objectives
-    only_holdings = data.holdings and data.movement.takes_control == []
-    return [cell for cell in objectives if only_holdings and not state.terrain.holdings[cell]]
 
 
 def _odd_place(state: Position, unit: int, first_here: bool) -> str | None:
