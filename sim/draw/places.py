@@ -17,6 +17,7 @@ _SLOTS_BESIDE_COUNTERS = {
     "pointy": ((-26, 0), (-25, -14), (-25, 14), (25, -14), (26, 0)),
     "square": ((-22, 0), (-22, -15), (-22, 15), (22, -15), (22, 0)),
 }
+_STAR_BESIDE_COUNTERS = (-25, -15)
 _BUCKET = 64
 
 
@@ -56,13 +57,18 @@ def marked_hexes(sheet: Sheet) -> dict[Position, list[HexLook]]:
 
 
 def markers(sheet: Sheet, marked: dict[Position, list[HexLook]], room: Room, counters_to_come: bool) -> str:
-    """The first marker takes a hex's centre, unless counters stand there, or may yet hide an objective."""
+    """The first marker takes a hex's centre, unless counters stand there.
+
+    With `counters_to_come`, an objective's star keeps to the edge, where they will not hide it.
+    """
     parts, used = [], set()
     for position, looks in marked.items():
         x, y = sheet.centre(position)
-        covered = position in sheet.stacks or (counters_to_come and position in sheet.objectives)
+        covered = position in sheet.stacks
         slots = _SLOTS_BESIDE_COUNTERS[sheet.board.grid.kind] if covered else _SLOTS
         for look, (dx, dy) in zip(looks, slots, strict=False):
+            if counters_to_come and look is OBJECTIVE:
+                dx, dy = _STAR_BESIDE_COUNTERS
             scale = look.size * (0.68 if covered else 0.85 if dx or dy else 1)
             used.add(look.marker or "")
             use = tag("use", href=f"#hexsim-marker-{look.marker}", color=look.colour)
