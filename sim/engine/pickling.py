@@ -9,9 +9,10 @@ from sim.engine.fog.sight import Knowledge
 from sim.engine.state.columns import ASHORE, COLUMNS
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
+from sim.engine.state.tasks import top_task
 from sim.scenario.scenario import Scenario
 
-_SCALARS = ("turn", "winner", "verdict", "viewer", "neutral", "first_control", "agenda", "task")
+_SCALARS = ("turn", "winner", "verdict", "viewer", "neutral", "first_control")
 
 
 def packed(position: Position) -> tuple[Any, ...]:
@@ -51,7 +52,7 @@ def unpacked(
     for unit, (_, words) in enumerate(units):
         state.reword(unit, words)
     state.__dict__.update(fields)
-    state.knowledge = tuple(Knowledge(*known) for known in knowledge)
+    state.task, state.knowledge = top_task(state.agenda), tuple(Knowledge(*known) for known in knowledge)
     state.set_phase(*phase)
     state.set_terrain(scenario.terrain_on(state.turn, state.settings))
     if state.viewer is not None:

@@ -143,7 +143,8 @@ def strike_out_sides(referee: Referee) -> None:
 def _finish(referee: Referee, winner: int | None, verdict: str) -> None:
     state = referee.state
     state.winner, state.verdict = winner, verdict
-    state.set_agenda(())
+    while state.task:
+        state.pop()
     referee.announce(
         {
             "event": "end",

@@ -1,5 +1,6 @@
 """A position that can be read, and cannot be changed."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, count
@@ -36,7 +37,7 @@ class Position(Columns):
     phase_number: int
     winner: int | None
     verdict: str  # why the game is over, once it is
-    agenda: tuple[Task, ...]  # the first is due next
+    agenda: "array[int]"  # the tasks
     knowledge: "tuple[Knowledge, ...]"  # under fog, each side's
     viewer: int | None  # under fog, the side whose knowledge this is
     first_control: NDArray[np.int8]
@@ -114,7 +115,7 @@ class Position(Columns):
     def fingerprint(self) -> Hashable:
         """Equal for two positions of a scenario if they are the same, fog aside."""
         columns = [getattr(self, name).tobytes() for name in self._columns]
-        return self.turn, self.phasing, self.phase_number, self.agenda, *columns
+        return self.turn, self.phasing, self.phase_number, *columns
 
     @property
     def waiting(self) -> list[int]:

@@ -22,7 +22,7 @@ from sim.engine.state.aspects import (
 )
 from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, DEEDS, OFF_MAP, blank_columns
 from sim.engine.state.position import Position
-from sim.engine.state.tasks import Task
+from sim.engine.state.tasks import Task, drop_task, push_task, top_task
 from sim.rules.facts import CRIPPLED, DAMAGED, Words
 from sim.rules.terrain import Terrain
 from sim.scenario.scenario import NOBODY, Scenario
@@ -31,7 +31,7 @@ from sim.scenario.units import Profile, Unit
 _DAMAGE_WORDS = frozenset({DAMAGED, CRIPPLED})
 _REBOUND = (
     "terrain", "turn", "phasing", "phase_number", "phase", "task", "deciding", "winner", "verdict", "neutral",
-    "agenda", "knowledge", "checked", "twin", "_shelves", "_roomy",
+    "knowledge", "checked", "twin", "_shelves", "_roomy",
 )  # fmt: skip
 """The fields that play gives new values, as opposed to those that it changes in place."""
 _rebound = itemgetter(*_REBOUND)
@@ -62,12 +62,13 @@ class State(Position):
 
     def __init__(self, scenario: Scenario) -> None:
         """With every unit off the map."""
-        self.__dict__.update(blank_columns(scenario, 0))
-        self._columns = tuple(name for name, column in COLUMNS.items() if column.width(scenario))
+        columns = blank_columns(scenario, 0) | {"agenda": array("q")}
+        self.__dict__.update(columns)
+        self._columns = (*(name for name, column in COLUMNS.items() if column.width(scenario)), "agenda")
         self.scenario, self.turn, self.neutral = scenario, 1, scenario.neutral
         self.task = self.winner = self.viewer = self.twin = None
         self._last_frozen, self._window = ([None] * len(self._columns), {}), None
-        self.agenda, self.checked = (), []
+        self.checked = []
         self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
@@ -109,11 +110,14 @@ class State(Position):
         seen = window.__dict__
         seen.update(zip(_REBOUND, _rebound(self.__dict__)))  # noqa: B905
         seen["profile"], seen["forces"] = tuple(self.profile), tuple(self.forces)
+        if self.agenda or seen["agenda"]:  # a view of the agenda itself would keep it from growing
+            seen["agenda"] = memoryview(self.agenda[:]).toreadonly()
         return window
 
     def _new_window(self) -> Window:
         fields, window = self.__dict__, Position.__new__(Window)
-        views = {name: memoryview(fields[name]).toreadonly() for name in self._columns}
+        columns = {name: fields[name] for name in self._columns} | {"agenda": self.agenda[:]}
+        views = {name: memoryview(column).toreadonly() for name, column in columns.items()}
         object.__setattr__(window, "__dict__", fields | views | {"stacks": MappingProxyType(self.stacks)})
         self._window = window
         return window
@@ -148,14 +152,14 @@ class State(Position):
 
     def push(self, *tasks: Task) -> None:
         """Put tasks, in this order, before any that are waiting."""
-        self.set_agenda(tasks + self.agenda)
+        for task in reversed(tasks):
+            push_task(self.agenda, task)
+            self.task, self.deciding = task, task.side
 
     def pop(self) -> None:
-        self.set_agenda(self.agenda[1:])
-
-    def set_agenda(self, tasks: tuple[Task, ...]) -> None:
-        self.agenda = tasks
-        self.task, self.deciding = (tasks[0], tasks[0].side) if tasks else (None, self.phasing)
+        drop_task(self.agenda)
+        task = self.task = top_task(self.agenda)
+        self.deciding = task.side if task else self.phasing
 
     def recruit(self, counters: Sequence[Unit]) -> int:
         """Add units, off the map, and return the number of the first."""
@@ -164,7 +168,7 @@ class State(Position):
         numbers = {counter.id: unit for unit, counter in enumerate(counters, first)}
         self.index = MappingProxyType({**self.index, **numbers})
         self._window, self._blanks = None, {"phase": [], "turn": []}
-        for name in self._columns:
+        for name in self._columns[:-1]:
             column, values = COLUMNS[name], getattr(self, name)
             blank = array(column.typecode, [column.blank])
             if column.per == "unit":

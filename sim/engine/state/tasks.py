@@ -1,5 +1,6 @@
-"""Follow-ups: decisions and steps that are due before the phase goes on."""
+"""Follow-ups: decisions and steps that are due before the phase goes on, as a stack of integers."""
 
+from array import array
 from typing import NamedTuple
 
 from sim.engine.state.columns import NONE
@@ -41,3 +42,20 @@ class Task(NamedTuple):
     amount: int = 0
     note: int = NONE
     values: tuple[int, ...] = ()
+
+
+def push_task(agenda: "array[int]", task: Task) -> None:
+    kind, side, cell, units, amount, note, values = task
+    agenda.extend((*values, *units, len(values), len(units), kind, side, cell, amount, note))
+
+
+def top_task(agenda: "array[int]") -> Task | None:
+    if not agenda:
+        return None
+    values, units, kind, side, cell, amount, note = agenda[-7:]
+    lists = tuple(agenda[-7 - units - values : -7]) if units or values else ()
+    return tuple.__new__(Task, (kind, side, cell, lists[values:], amount, note, lists[:values]))
+
+
+def drop_task(agenda: "array[int]") -> None:
+    del agenda[-7 - agenda[-7] - agenda[-6] :]
