@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from sim.core.schema import Amount, Names, Record
+from sim.rules.facts import Situation
 from sim.rules.matching import Matches, Obstacle
 from sim.rules.rows import BasingLimit, Cited, Purpose, Row
 from sim.rules.vocabulary import Count, Hits, Positive, Sight
@@ -200,6 +201,10 @@ class Reprieve(Row):
     turns: Positive | None = Field(
         None, description="How many turns of isolation the unit survives, if not any number."
     )
+
+    def spares(self, unit: Situation, turns: int) -> bool:
+        """At the end of its `turns`th turn of isolation."""
+        return self.applies(unit) and turns <= (self.turns or turns)
 
 
 class Isolation(Cited):

@@ -29,9 +29,7 @@ class Armies:
     def usual(self) -> int:
         """One of its `friends`, of the kind that there are most of, `servants` aside."""
         servants = self.servants
-        return commonest(
-            self.state, [u for u in self.friends if u not in servants] if servants else self.friends
-        )
+        return commonest(self.state, [unit for unit in self.friends if unit not in servants])
 
     @cached_property
     def servants(self) -> list[int]:

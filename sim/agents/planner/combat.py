@@ -12,6 +12,7 @@ from sim.agents.planner.teamwork import rewards_teamwork
 from sim.engine import (
     NONE,
     RULES,
+    Battle,
     Position,
     Verb,
     attrition_orders,
@@ -147,7 +148,7 @@ def attack(stakes: Stakes, battle: Planned) -> Action | None:
     """None if earlier battles have made it illegal, or if it could throw a won game away."""
     state, data, (cell, *more) = stakes.state, stakes.state.scenario.rules.data, battle.cells
     verb = Verb.DECLARE if is_declaring(state) and not has_rolled(state) else Verb.ATTACK
-    named = (*battle.units, NONE, *battle.defenders) if battle.defenders else battle.units
+    named = Battle(battle.units, battle.cells, battle.defenders).units
     if not is_in_place(state, battle) or why_not(state, order(verb, cell=cell), named, more):
         return None
     if endgame.may_lose_the_game(stakes, battle) and not why_not(state, Verb.END_PHASE):

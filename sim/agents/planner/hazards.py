@@ -63,8 +63,7 @@ def doomed(state: Position, units: list[int]) -> list[int]:
 def _spares(state: Position, row: Reprieve, unit: int) -> bool:
     """For another turn, wherever the unit stands."""
     is_anywhere = all(test.model_fields_set <= {"unit", "why"} for test in row.tests)
-    is_in_time = row.turns is None or state.isolated[unit] < row.turns
-    return is_anywhere and is_in_time and row.applies(unit_facts(state, unit))
+    return is_anywhere and row.spares(unit_facts(state, unit), state.isolated[unit] + 1)
 
 
 def _looming(state: Position, side: int) -> Iterator[tuple[Position, Effect, Prospect]]:

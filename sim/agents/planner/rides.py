@@ -58,10 +58,13 @@ def _landing_moves(state: Position, side: int) -> list[SpecialMove]:
     return [
         move
         for move in usable_rides(state, side)
-        if move.ride
-        and not set(move.ride.avoid) - {"straits"}
-        and not (move.end and all(test.controlled for test in move.end))
+        if move.ride and not set(move.ride.avoid) - {"straits"} and not ends_at_home(move)
     ]
+
+
+def ends_at_home(move: SpecialMove) -> bool:
+    """Whether it may end only in hexes that its side controls."""
+    return bool(move.end) and all(test.controlled for test in move.end)
 
 
 def lander_for(state: Position, profile: Profile) -> int:

@@ -25,9 +25,13 @@ class Battle(NamedTuple):
         count = units.index(NONE) if NONE in units else len(units)
         return cls(tuple(units[:count]), tuple(cells), tuple(units[count + 1 :]))
 
+    @property
+    def units(self) -> tuple[int, ...]:
+        """As a task or an order lists them."""
+        return (*self.attackers, NONE, *self.defenders) if self.defenders else self.attackers
+
     def task(self, side: int) -> Task:
-        units = (*self.attackers, NONE, *self.defenders) if self.defenders else self.attackers
-        return Task(Due.OPEN_BATTLE, side, self.cells[0], units, values=self.cells)
+        return Task(Due.OPEN_BATTLE, side, self.cells[0], self.units, values=self.cells)
 
     def engagement(self, state: Position) -> Engagement:
         return Engagement(state, self.attackers, self.cells[0], None, self.cells[1:], self.defenders)

@@ -43,11 +43,7 @@ def isolate(referee: Referee) -> None:
         elif UNSUPPLIED in state.profile[unit].words:
             situation = unit_facts(state, unit)
             turns = state.isolated[unit] = state.isolated[unit] + 1
-            reprieves = [
-                row
-                for row in supply.isolation.spared
-                if row.applies(situation) and turns <= (row.turns or turns)
-            ]
+            reprieves = [row for row in supply.isolation.spared if row.spares(situation, turns)]
             if reprieves:
                 reasons = cited(row.reason("not eliminated by isolation") for row in reprieves)
                 referee.announce(
