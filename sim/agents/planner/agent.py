@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.agents.planner import combat, staff
 from sim.agents.planner.answers import answer
+from sim.agents.planner.cargo.convoys import convoy_moves
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
 from sim.agents.planner.plans import (
@@ -49,7 +50,7 @@ class _Plan:
     battles: list[Planned] = field(default_factory=list)
     fought: list[bool] | None = None
     banned: Banned = field(default_factory=set)
-    refused: bool = False  # something planned has proved illegal
+    is_partial: bool = False  # more must be planned after it, as when a part of it has proved illegal
 
 
 class GreedyAgent:
@@ -85,7 +86,7 @@ class GreedyAgent:
         moves = phase.marches or (phase.rides and usable_rides(state, state.phasing, phase.name))
         duels = state.scenario.rules.data.duel
         return (
-            (phase.builds and (self._duellist.build(state) if duels else staff.build(state)))
+            (phase.builds and self._duellist.build(state))
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
             or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
@@ -121,7 +122,7 @@ class GreedyAgent:
         self._plan = _Plan(_moment_of(state), state.at.tolist(), orders[::-1])
 
     def has_orders(self) -> bool:
-        return bool(self._plan.orders or self._plan.refused)
+        return bool(self._plan.orders or self._plan.is_partial)
 
     def _plan_moves(self, stakes: Stakes, units: list[int]) -> list[Order]:
         drafting = self.draft(stakes.state, units, improve_moves, self._plan.banned)
@@ -140,7 +141,11 @@ class GreedyAgent:
                 or (overruns and combat.overrun(stakes))
             ):
                 return action
-            plan.orders = self._plan_moves(stakes, units)[::-1] if units else []
+            convoy: list[Order] = []
+            if state.scenario.rules.data.cargo and state.phase.marches and len(plan.banned) < _MOST_REFUSALS:
+                convoy, units = convoy_moves(stakes, units, plan.banned)
+            plan.orders = (convoy or (self._plan_moves(stakes, units) if units else []))[::-1]
+            plan.is_partial = bool(convoy)
         plan.places = places
         while plan.orders:
             unit, cell, by, via = wanted = plan.orders.pop()
@@ -152,9 +157,9 @@ class GreedyAgent:
                 plan.orders += [Order(unit, cell)] * (cell != state.at[unit])
             elif (unit, by or cell) not in plan.banned and len(plan.banned) < _MOST_REFUSALS:
                 plan.banned.add((unit, by or cell))
-                plan.refused = True
-        if plan.refused:
-            plan.places, plan.refused = None, False
+                plan.is_partial = True
+        if plan.is_partial:
+            plan.places, plan.is_partial = None, False
             return self._move(state)
         return combat.overrun(self._stakes(state)) if overruns else None
 
@@ -162,11 +167,11 @@ class GreedyAgent:
         """Plan again once a battle has had to be dropped, or if the position is not the one expected."""
         plan, stakes = self._plan, self._stakes(state)
         if plan.fought == list(map(bool, state.has_fought)):
-            if not (plan.battles or plan.refused or self.is_thorough):
+            if not (plan.battles or plan.is_partial or self.is_thorough):
                 return None
             if action := self._next_battle(stakes):
                 return action
-        plan.battles, plan.fought, plan.refused = (
+        plan.battles, plan.fought, plan.is_partial = (
             combat.plan_battles(stakes, plan.intended)[::-1],
             None,
             False,
@@ -191,7 +196,7 @@ class GreedyAgent:
                 for unit in battle.units:
                     plan.fought[unit] = True
                 return action
-            plan.refused = True
+            plan.is_partial = True
         return None
 
     def _exploit(self, state: Position) -> Action | None:

@@ -39,9 +39,11 @@ def ticks_from(
     return _ticks(state.terrain, closed, costs, cells, reverse)
 
 
-def turns_from(state: Position, cells: Cells, unit: int, reverse: bool = False) -> Floats:
+def turns_from(
+    state: Position, cells: Cells, unit: int, reverse: bool = False, barred: Layer | None = None
+) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it."""
-    ticks = ticks_from(state, state.profile[unit].side, cost_class(state, unit), cells, reverse)
+    ticks = ticks_from(state, state.profile[unit].side, cost_class(state, unit), cells, reverse, barred)
     turns = np.empty(len(ticks))
     to_turns(ticks, max(state.units[unit].move_ticks, 1), turns)
     return turns

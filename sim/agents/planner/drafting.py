@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.bounties import add_bounties, score_standing, shelter_the_hunted
+from sim.agents.planner.cargo.marking import berths_of, ferried, mark_cargo, urge_ashore
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
@@ -102,6 +103,7 @@ class Drafting:
             enemy_moves, raider = movers(state, self.enemies), self.enemies.index(self.raider)
         if self.surveyed:
             landings = rides.landings(stakes, arrivals(stakes, enemy_turns, nothing))
+            landings = ferried(stakes, landings) if state.scenario.rules.data.cargo else landings
         costs = cost_class(state, stakes.usual)
         set_out(
             self.rules, self.cells, self.units,
@@ -115,6 +117,8 @@ class Drafting:
         )  # fmt: skip
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
             self.units["cell"][self.slots[unit]] = assault_target(state, unit)
+        if state.scenario.rules.data.cargo:
+            mark_cargo(state, self.ours + self.enemies, self.moving, self.units, self.cells)
         for unit in doomed(state, self.ours):
             self.units["doomed"][self.slots[unit]] = True
         if self.surveyed:
@@ -143,10 +147,13 @@ class Drafting:
     def _marches(self) -> Search:
         state, moving = self.stakes.state, self.moving
         found = where_they_may_stop(state, moving, search(state, self.stakes.side, moving))
-        if not self.banned:
+        banned = (
+            self.banned.union(berths_of(state, moving)) if state.scenario.rules.data.cargo else self.banned
+        )
+        if not banned:
             return found
         units = np.repeat(moving, np.diff(found.starts)).tolist()
-        keep = np.array([pair not in self.banned for pair in zip(units, found.cells.tolist(), strict=True)])
+        keep = np.array([pair not in banned for pair in zip(units, found.cells.tolist(), strict=True)])
         keep[found.starts[:-1]] = True
         starts = found.starts - np.flatnonzero(~keep).searchsorted(found.starts)
         return Search(starts, *(part[keep] for part in found[1:]))
@@ -219,6 +226,8 @@ class Drafting:
                 shelter_the_hunted(self.stakes, self.draft)
             if len(ranges):
                 close_the_range(self.stakes, self.draft, ranges)
+            if state.scenario.rules.data.cargo:
+                urge_ashore(state, self.ours, self.units, self.draft.options)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 

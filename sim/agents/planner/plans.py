@@ -19,7 +19,7 @@ from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.teamwork import hope_for_teamwork, team_up
-from sim.engine import ASHORE, Position, able_to_move, passing, why_not_fight
+from sim.engine import Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
 TRACES = 16
@@ -49,7 +49,7 @@ def movers_of(state: Position) -> list[int]:
     able = able_to_move(state, state.forces[state.phasing])
     if in_parts:
         able = [u for u in able if not state.spent[u] or (state.unspent and state.unspent[u] == NONE)]
-    return [unit for unit in able if profile[unit].holds and state.carrier[unit] == ASHORE]
+    return [unit for unit in able if profile[unit].holds]
 
 
 def drafted(
@@ -135,6 +135,8 @@ def orders_of(drafting: Drafting) -> list[Order]:
         for unit, option, stay, is_pinned in plans
         if option != stay
     ]
+    if state.scenario.rules.data.cargo:  # a unit that came after a carrier would board it
+        orders.sort(key=lambda order: state.units[order.unit].kind.capacity > 0)
     return _with_room(state, orders)
 
 

@@ -1,4 +1,4 @@
-"""Decisions about the rear: where reinforcements enter, what is built, bases, and whom to declare war on."""
+"""Decisions about the rear: where reinforcements enter, what is replaced, bases, and whom to declare war on."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,6 @@ from sim.engine import (
     destinations,
     exit_cells,
     hexes_where,
-    legal,
     parts_of,
     placement_orders,
     replacement_orders,
@@ -25,10 +24,8 @@ from sim.engine import (
     suppose,
     usable_moves,
     why_not_move,
-    work_in_hand,
 )
-from sim.game.actions import Action, Build, DeclareWar, Exit, Place, Replace
-from sim.game.spelling import actions_of
+from sim.game.actions import Action, DeclareWar, Exit, Place, Replace
 from sim.rules.procedures import SpecialMove
 
 _USE = 0.5  # of its strength, or of a prize that it guards: what a unit is worth for staying
@@ -114,17 +111,6 @@ def departure(stakes: Stakes, units: list[int]) -> Action | None:
         if gains and gains[cell] / stakes.points_per_strength > use:
             return Exit(state.units[unit].id, state.label(cell))
     return None
-
-
-def build(state: Position) -> Action | None:
-    """Each idle holding builds the strongest type that it can."""
-    types, board = state.scenario.rules.data.types, state.scenario.board
-    options = [
-        o
-        for o in actions_of(state, legal(state))
-        if isinstance(o, Build) and board.cell(o.hex) not in work_in_hand(state)
-    ]
-    return max(options, key=lambda option: types[option.type].strength) if options else None
 
 
 def war(stakes: Stakes) -> Action | None:

@@ -1,0 +1,134 @@
+"""Ships and trucks that carry other units, in games with a results table."""
+
+import pytest
+
+from tests.agents.playing import after, events, invented, play, play_turn, played, wins
+from tests.positions import box, foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+RULES = invented(
+    types={
+        "infantry": {},
+        "armor": {},
+        "ship": {"capacity": 2, "carries": {"infantry": 1}},
+        "truck": {"capacity": 1, "carries": {"infantry": 1}},
+    },
+    hexes={"lake": {}, "sea": {}, "town": {}},
+    ban=[
+        {"row": "Sea", "when": {"hex": "sea", "not": {"unit": "ship"}}, "bars": ["move", "zone", "attack"]},
+        {"row": "Land", "when": {"unit": "ship", "not": {"hex": "sea"}}, "bars": ["move", "zone", "attack"]},
+    ],
+    movement={"takes_control": ["infantry", "armor"]},
+    cargo={},
+)
+STRAIT = box(5, 14, 1, 9)
+
+
+def ship(id, at):
+    return unit(id, "ship", "0-5", at)
+
+
+def truck(id, at):
+    return unit(id, "truck", "0-8", at)
+
+
+def world(units, objectives, turns, sea=STRAIT, width=20, **more):
+    victory = {"objectives": objectives, "losses": 0.1, "ties": "blue"}
+    return position(RULES, (width, 9), units, hexes={"sea": list(sea)}, turns=turns, victory=victory, **more)
+
+
+def riders(game):
+    return {id for move in events(game, "move") for id in move.get("carrying", ())}
+
+
+@both
+def test_a_ship_fetches_a_unit_and_lands_it_in_as_few_turns_as_can_be(agent):
+    wins(world([foot("r1", "4-3", "0105"), ship("r2", "0901")], {"1805": 5}, turns=4), agent)
+
+
+def test_a_ship_takes_all_that_it_has_room_for_and_comes_back_for_the_rest():
+    reds = [foot(f"r{n}", "4-3", f"030{n}") for n in range(3, 7)] + [ship("r9", "0505")]
+    game = played(world([*reds, foot("b1", "3-0", "1805")], {"1805": 5}, turns=12), "greedy")
+    assert max(len(move.get("carrying", ())) for move in events(game, "move")) == 2
+    assert len(riders(game)) > 2 and game.winner == "red"
+
+
+@both
+def test_two_ships_go_to_two_islands(agent):
+    sea = set(box(4, 20, 1, 9)) - set(box(13, 14, 1, 1)) - set(box(13, 14, 9, 9))
+    reds = [foot("r1", "4-3", "0302"), foot("r2", "4-3", "0308"), ship("r3", "0402"), ship("r4", "0408")]
+    game = played(world(reds, {"1401": 5, "1409": 5}, turns=3, sea=sea), agent)
+    assert game.score["red"] == 10
+
+
+def test_troops_attack_from_their_ship_where_there_is_no_beach():
+    sea = set(box(4, 20, 1, 9)) - {"1205"}
+    units = [
+        foot("r1", "6-3", "0305"),
+        foot("r2", "6-3", "0304"),
+        ship("r3", "0405"),
+        foot("b1", "2-0", "1205"),
+    ]
+    wins(world(units, {"1205": 5}, turns=4, sea=sea), "greedy")
+
+
+@both
+def test_a_truck_gets_a_unit_to_an_objective_that_is_too_far_to_walk(agent):
+    wins(world([foot("r1", "4-2", "0105"), truck("r2", "0205")], {"2005": 5}, turns=3, sea=()), agent)
+
+
+def test_a_truck_that_shares_a_hex_with_its_passenger_still_takes_it():
+    game = world([foot("r1", "4-2", "0105"), truck("r2", "0205")], {"2005": 5}, turns=4, sea=())
+    wins(game.suppose({"r2": "0105"}).sample(), "greedy")
+
+
+def test_a_unit_walks_where_that_is_as_quick():
+    game = played(world([foot("r1", "4-3", "0105"), truck("r2", "0205")], {"0405": 5}, 3, sea=()), "greedy")
+    assert game.winner == "red" and not riders(game)
+
+
+def test_a_loaded_truck_does_not_end_its_turn_in_the_reach_of_a_strong_enemy():
+    units = [foot("r1", "4-2", "0105"), truck("r2", "0205"), unit("b1", "armor", "9-4", "1705")]
+    game = world(units, {"1405": 5}, turns=8, sea=())
+    for turn in (1, 2):
+        after(turn, game, "greedy")
+        is_aboard = game.units["r1"].at == game.units["r2"].at
+        assert not is_aboard or game.board.distance(game.units["r2"].at, "1705") > 5
+    assert riders(game) == {"r1"}
+
+
+def test_a_defender_does_not_board_the_truck_that_stands_in_its_objective():
+    units = [foot("r1", "4-2", "0405"), unit("r2", "truck", "0-0", "0505"), foot("b1", "4-3", "0905")]
+    game = world(units, {"0505": 5}, turns=4, sea=(), control={"red": box(1, 6, 1, 9)})
+    play_turn(game)
+    assert game.units["r1"].at != "0505"
+
+
+@pytest.mark.parametrize(("enemy_ships", "stays"), [([ship("b2", "1405")], True), ([], False)])
+def test_a_garrison_stays_at_home_only_if_the_enemy_could_land(enemy_ships, stays):
+    units = [
+        foot("r1", "4-3", "0405"),
+        foot("r2", "4-3", "0403"),
+        ship("r3", "0504"),
+        foot("b1", "1-3", "1505"),
+    ]
+    control = {"red": ["0405"], "blue": ["1809"]}
+    game = after(2, world(units + enemy_ships, {"0405": 5, "1809": 5}, turns=8, control=control), "greedy")
+    assert (game.units["r1"].at == "0405" or game.units["r2"].at == "0405") == stays
+    assert riders(game)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_fleets_play_a_whole_war_and_both_land(seed):
+    units = [
+        each
+        for side, home, coast in (("r", "03", "05"), ("b", "16", "14"))
+        for each in (
+            *(foot(f"{side}{n}", "4-3", f"{home}0{n}") for n in range(2, 8)),
+            ship(f"{side}-s1", f"{coast}03"), ship(f"{side}-s2", f"{coast}07"),
+            truck(f"{side}-t", f"{home}01"),
+        )
+    ]  # fmt: skip
+    control = {"red": box(1, 4, 1, 9), "blue": box(15, 20, 1, 9)}
+    game = world(units, dict.fromkeys(["0202", "0208", "1802", "1808"], 3), 10, control=control, seed=seed)
+    assert {id[0] for id in riders(play(game).game)} == {"r", "b"}
