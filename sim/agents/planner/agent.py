@@ -11,6 +11,7 @@ from sim.agents.planner.answers import answer
 from sim.agents.planner.cargo.convoys import convoy_moves
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
+from sim.agents.planner.duelling import best_duel, is_conquest
 from sim.agents.planner.plans import (
     Order,
     Planned,
@@ -26,7 +27,7 @@ from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights, wobble
 from sim.core.errors import IllegalAction
-from sim.engine import NONE, Position, Trip, Verb, breakthroughs, legal, order, why_not
+from sim.engine import NONE, TERRAIN, Position, Trip, Verb, breakthroughs, legal, order, why_not
 from sim.game.actions import END_PHASE, Action, Move, SpecialMove
 from sim.game.game import View
 from sim.game.questions import glance_at
@@ -84,12 +85,12 @@ class GreedyAgent:
         if phase.exploits:
             return self._exploit(state) or _last_resort(state)
         moves = phase.marches or (phase.rides and usable_rides(state, state.phasing, phase.name))
-        duels = state.scenario.rules.data.duel
+        conquers = phase.marches and state.cached(TERRAIN, "is conquest", is_conquest, state)
         return (
             (phase.builds and self._duellist.build(state))
             or (phase.places and staff.placement(self._stakes(state)))
             or (phase.replaces and staff.replacement(self._stakes(state)))
-            or (moves and (self._duellist.move(state) if duels and phase.marches else self._move(state)))
+            or (moves and (self._duellist.move(state) if conquers else self._move(state)))
             or (phase.fights and (self._fight(state) or combat.last_throw(self._stakes(state))))
             or _last_resort(state)
         )
@@ -131,14 +132,13 @@ class GreedyAgent:
 
     def _move(self, state: Position) -> Action | None:
         plan, places = self._plan, state.at.tolist()
-        overruns = state.phase.declares and state.scenario.rules.data.overrun
         if plan.places != places:
             stakes, units = self._stakes(state), movers_of(state)
             plan.places = None
             if (
                 action := staff.war(stakes)
                 or staff.departure(stakes, units)
-                or (overruns and combat.overrun(stakes))
+                or self._attack_on_the_move(state)
             ):
                 return action
             convoy: list[Order] = []
@@ -161,7 +161,13 @@ class GreedyAgent:
         if plan.is_partial:
             plan.places, plan.is_partial = None, False
             return self._move(state)
-        return combat.overrun(self._stakes(state)) if overruns else None
+        return self._attack_on_the_move(state)
+
+    def _attack_on_the_move(self, state: Position) -> Action | None:
+        data = state.scenario.rules.data
+        if not (state.phase.declares and (data.overrun or data.duel)):
+            return None
+        return (best_duel if data.duel else combat.overrun)(self._stakes(state))
 
     def _fight(self, state: Position) -> Action | None:
         """Plan again once a battle has had to be dropped, or if the position is not the one expected."""

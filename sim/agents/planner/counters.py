@@ -64,7 +64,9 @@ def unit_records(state: Position, units: Sequence[int]) -> Records:
 def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     counter, profile, record = state.units[unit], state.profile[unit], np.zeros(1, UNIT)
     row, hits = record[0], state.hits_left(unit)
-    row["attack"], row["defense"] = attack, defense = float(state.strength(unit)), float(state.defense(unit))
+    stamina = _stamina(state, unit) if state.scenario.rules.data.duel else 1
+    attack, defense = float(state.strength(unit)) * stamina, float(state.defense(unit)) * stamina
+    row["attack"], row["defense"] = attack, defense
     row["worth"] = worth = max(attack, (attack + defense) / 2)
     is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
@@ -89,6 +91,13 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     row["marches"], row["later"], row["limbers"] = 1 + sum(usual[1:]), sum(later), limbers(state, profile)
     row["goal"] = row["strike"] = NONE
     return record.tobytes()
+
+
+def _stamina(state: Position, unit: int) -> float:
+    """In a duel, hits left and damage done count as strength does. This is against the mean unit's."""
+    kinds = [counter.kind for counter in state.scenario.units]
+    usual = sum([kind.hits * kind.damage for kind in kinds]) / max(len(kinds), 1)
+    return state.hits_left(unit) * state.units[unit].kind.damage / (usual or 1)
 
 
 def _marches_ahead(state: Position) -> _Marches:

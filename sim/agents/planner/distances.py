@@ -10,7 +10,7 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
 from sim.core.shelf import Shelf
-from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, neutral_set
+from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, holding_cells, neutral_set
 from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
 from sim.rules.terrain import Terrain
@@ -90,7 +90,7 @@ def _to_goal(
 
     Only if they must do they cross a neutral, or make for a way that will open in time.
     """
-    terrain, is_duel = state.terrain, state.scenario.rules.data.duel
+    terrain, is_duel = state.terrain, bool(holding_cells(state))
     ticks = _ticks(terrain, closed, costs, [goal], True)
     for each, most in () if is_duel else (_Opening(terrain, UNREACHED),) * (closed is not None) + openings:
         later, is_cut_off = _ticks(each, None, costs, [goal], True), ticks == UNREACHED

@@ -5,7 +5,7 @@ import numpy as np
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.kernels.layout import Floats
-from sim.agents.planner.terms import step_cover
+from sim.agents.planner.terms import has_battles, step_cover
 from sim.agents.planner.victory import aims_of
 from sim.engine import Position, emptied, objectives, scores, sources, step_kind
 from sim.rules.matching import reads_control
@@ -48,7 +48,7 @@ def strongpoints(state: Position, side: int) -> Floats:
     """For an objective, from 0 to 1 as its ground makes a garrison harder to dislodge."""
     lasting = np.zeros(len(state.control))
     ours, theirs = (usual_counter(state, each % len(state.forces)) for each in (side, side + 1))
-    if ours and theirs and state.scenario.rules.data.table:
+    if ours and theirs and has_battles(state.scenario.rules):
         profiles = state.scenario.profiles.of(theirs), state.scenario.profiles.of(ours)
         for cell in aims_of(state, side).points(1).nonzero()[0].tolist():
             steps = [step_kind(state, origin, cell) for _, origin in state.terrain.neighbours(cell)]
@@ -63,10 +63,10 @@ def source_shares(state: Position, own: int) -> Floats:
     To take one of several starves nobody, and an army that runs after them loses its own lines.
     But where there are no battles, nothing else can hurt the enemy, and all its sources count.
     """
-    shares, has_battles = np.zeros(len(state.control)), state.scenario.rules.data.table
+    shares, fights = np.zeros(len(state.control)), has_battles(state.scenario.rules)
     for side, listed in enumerate(state.scenario.sources):
         cells = np.flatnonzero(sources(emptied(state, side), side, False, "enemy")) if listed else ()
-        if 0 < len(cells) <= (1 if side != own and has_battles else _MOST_SOURCES):
+        if 0 < len(cells) <= (1 if side != own and fights else _MOST_SOURCES):
             shares[cells] += (1 if side == own else _ENEMY_SOURCE) / len(cells) ** 2
     return shares
 

@@ -67,8 +67,10 @@ def phases_of(state: Position, turn: int, side: int, first: int = 0) -> Iterator
 
 def next_fight(state: Position) -> PhaseRule | None:
     """This phase or a later one of this turn, if battles will be fought in it."""
-    if state.scenario.rules.data.table is None:
-        return None
+    data = state.scenario.rules.data
+    if data.table is None:
+        goes_on = data.duel and data.movement.in_parts and not (data.zones and data.zones.movement.stop)
+        return state.phase if goes_on and state.phase.declares else None
     if state.phase.fights:
         return state.phase
     later = phases_of(state, state.turn, state.phasing, state.phase_number + 1)
@@ -78,7 +80,7 @@ def next_fight(state: Position) -> PhaseRule | None:
 def fights_before_moving(state: Position) -> bool:
     """Whether some units must be beside the enemy as a turn begins, if they are to attack in it."""
     for phase in state.scenario.rules.phases:
-        if phase.fights:
+        if phase.fights or (phase.declares and state.scenario.rules.data.duel):
             return True
         if phase.marches and not phase.row.units:
             break

@@ -1,4 +1,4 @@
-"""Decisions about the rear: where reinforcements enter, what is replaced, bases, and whom to declare war on."""
+"""Decisions about the rear: where reinforcements enter, replacements, exits, bases, and declaring war."""
 
 from collections.abc import Sequence
 

@@ -44,7 +44,8 @@ class Stakes(Armies):
 
     @cached_property
     def weights(self) -> Weights:
-        weights = self._weights.holding if self.is_holding else self._weights
+        weights = self._weights.duelling if self.state.scenario.rules.data.duel else self._weights
+        weights = weights.holding if self.is_holding else weights
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 
     @cached_property

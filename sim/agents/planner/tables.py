@@ -13,6 +13,29 @@ from sim.rules.facts import HexFacts, Situation
 from sim.rules.matching import matches, walk
 from sim.scenario.scenario import Scenario
 
+_DUEL_ODDS = (
+    1 / 8,
+    1 / 6,
+    1 / 4,
+    1 / 3,
+    2 / 5,
+    1 / 2,
+    2 / 3,
+    4 / 5,
+    1,
+    5 / 4,
+    3 / 2,
+    2,
+    5 / 2,
+    3,
+    4,
+    5,
+    6,
+    8,
+    12,
+    20,
+)
+
 
 def rules_record(scenario: Scenario) -> Records:
     """The fields that last the whole game."""
@@ -38,6 +61,9 @@ def rules_record(scenario: Scenario) -> Records:
         ]
         fates = [result.fates[1] for result in table.results.values()]
         rules["retreats"] = any(fate.retreat for fate in fates) or any(check.retreat for check in checks)
+    if data.duel:
+        rules["columns"], rules["thresholds"][: len(_DUEL_ODDS)] = len(_DUEL_ODDS), _DUEL_ODDS
+        rules["by_ratio"] = rules["fights_below"] = True
     if zones := data.zones:
         moving = zones.movement
         rules["zones_stop"], rules["zones_lock"], rules["zones_join"] = (
@@ -69,7 +95,7 @@ def outcome_table(scenario: Scenario) -> Records:
     """`[die modifier, column, column of a counterattack]`, from the engine's exact distributions."""
     table = scenario.rules.data.table
     if table is None:
-        return np.zeros((1, 1, 1), OUTCOME)
+        return _duel_outcomes() if scenario.rules.data.duel else np.zeros((1, 1, 1), OUTCOME)
     thresholds = _thresholds(table)
     counters = table.has_counterattacks
     pips = range(-MOST_PIPS, MOST_PIPS + 1) if scenario.rules.die.rows else [0]
@@ -90,6 +116,13 @@ def outcome_table(scenario: Scenario) -> Records:
                 scenario, table, Round(strikers, struck, rolled, pips[slot])
             ).items():
                 outcomes[name][slot, column, counter] = chance
+    return outcomes
+
+
+def _duel_outcomes() -> Records:
+    """A duel of single hits is won in proportion to strength. Several in a row come to about the same."""
+    outcomes, odds = np.zeros((1, len(_DUEL_ODDS) + 1, 1), OUTCOME), np.array([0, *_DUEL_ODDS])
+    outcomes["attacker_lost"][0, :, 0], outcomes["defender_lost"][0, :, 0] = 1 / (1 + odds), odds / (1 + odds)
     return outcomes
 
 

@@ -61,6 +61,10 @@ class Fighters:
 _FIGHTERS = WeakKeyDictionary[Scenario, Fighters]()
 
 
+def has_battles(rules: Rules) -> bool:
+    return bool(rules.data.table or rules.data.duel)
+
+
 def fighters_of(state: Position) -> Fighters:
     scenario = state.scenario
     return _FIGHTERS.get(scenario) or _FIGHTERS.setdefault(scenario, Fighters())
@@ -143,7 +147,7 @@ def _terms_between(state: Position, attacker: Profile, defender: Profile) -> Rec
 
         return state.cached(RULES, (part, len(terms), *verdicts), find)
 
-    terms["attack"] = values("attack") * values("allowed") * (rules.data.table is not None)
+    terms["attack"] = values("attack") * values("allowed") * has_battles(rules)
     terms["defense"], terms["shift"], terms["die"] = values("defense"), values("shift"), values("die")
     return terms
 

@@ -13,6 +13,9 @@ from sim.paths import UNREACHED
 
 
 def walls_of(stakes: Stakes, rules: Records, units: Records, ground: Ground) -> list[int]:
+    """There are none where units duel, since each duel wears the stack down."""
+    if stakes.state.scenario.rules.data.duel:
+        return []
     state, usual, walls = stakes.state, stakes.friends.index(stakes.usual), np.empty(len(units), np.int64)
     outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
     count = find_walls(rules, units, ground, outcomes, usual, stakes.coming, walls)

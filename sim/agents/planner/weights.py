@@ -2,6 +2,7 @@
 
 import random
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
@@ -16,6 +17,8 @@ _HOLDING = {
     "depth": 2,
 }
 """What some weights are multiplied by. These are set by hand, from games of defense in several rulesets."""
+_DUELLING = {"caution": 0.55, "nerve": 0.6, "body": 3, "ground": 0.3}
+"""The same where units duel. Both sides then risk as much, so no attack has the odds that a table gives."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,14 @@ class Weights:
     @cached_property
     def holding(self) -> "Weights":
         """For a side that need only keep what it has."""
-        return replace(self, **{name: getattr(self, name) * times for name, times in _HOLDING.items()})
+        return self._scaled(_HOLDING)
+
+    @cached_property
+    def duelling(self) -> "Weights":
+        return self._scaled(_DUELLING)
+
+    def _scaled(self, factors: Mapping[str, float]) -> "Weights":
+        return replace(self, **{name: getattr(self, name) * times for name, times in factors.items()})
 
     @cached_property
     def wary(self) -> "Weights":

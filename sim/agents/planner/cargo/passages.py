@@ -9,7 +9,7 @@ import numpy as np
 from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.board.board import Layer
-from sim.engine import Position, of_others
+from sim.engine import ASHORE, Position, of_others
 
 _SLACK = 1e-6  # turns
 _TIDINESS = 0.01  # of a turn, for each turn under way: of equal passages, the shortest
@@ -42,7 +42,11 @@ class Passages:
         return self._turns(self._like(unit), cells, True)
 
     def on_foot(self, unit: int, goal: int) -> float:
-        return float(self._delay(unit) + self.toward(unit, goal)[self._state.at[unit]])
+        """Cargo that has been carried into its goal must be carried out, to walk in."""
+        here = self._state.at[unit]
+        if here == goal and self._state.carrier[unit] != ASHORE:
+            return FAR
+        return float(self._delay(unit) + self.toward(unit, goal)[here])
 
     def boarding(self, carrier: int, unit: int) -> Floats:
         """`[cell]`: the turn on which the unit could board there, counting this one as 1."""

@@ -16,6 +16,7 @@ from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.plans import Order, improve_moves
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.terms import has_battles
 from sim.engine import Position
 from sim.game.actions import Action
 from sim.game.game import View
@@ -80,11 +81,11 @@ class SearchAgent(GreedyAgent):
             self._drafted(state, units, *each, _SHAKES_A_DRAFT, dice) for each in variants
         )
         judge = Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours)
-        has_battles = stakes.enemies and state.scenario.rules.data.table
-        scorer = Scorer(list(drafts.values())) if has_battles and stakes.enemy_replies else None
+        fights = stakes.enemies and has_battles(state.scenario.rules)
+        scorer = Scorer(list(drafts.values())) if fights and stakes.enemy_replies else None
         playouts = Playouts(self._view, judge, scorer, int(dice.random() * 2**40))
         playouts.work = _POLISHING * budget + planning * (2 * count + 1)
-        if not has_battles:
+        if not fights:
             playouts.turns = min(max(int(affordable * 3 / _PLAYOUTS_A_TURN), 1), _FURTHEST)
         plans = list(drafts) if playouts.turns > 1 else distinct(drafts)
         best = race(playouts, plans, _FIRST_RACE * budget)

@@ -54,12 +54,7 @@ class Approaches:
         self.landing_places = cache(self._landing_places)
 
     def takers(self, state: Position, with_reinforcements: bool) -> Takers:
-        units = [
-            unit
-            for force in state.forces
-            for unit in force
-            if state.profile[unit].takes_control or state.scenario.rules.data.duel
-        ]
+        units = [unit for force in state.forces for unit in force if state.profile[unit].takes_control]
         cells, waits = [state.at[unit] for unit in units], [0] * len(units)
         for unit in state.waiting if with_reinforcements else ():
             entry, profile = state.scenario.deployments[unit], state.profile[unit]

@@ -11,6 +11,7 @@ from sim.agents.planner.distances import turns_from
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.terms import has_battles
 from sim.agents.planner.victory import bounties_on, lead_of, points_decide
 from sim.engine import OFF_MAP, Position, levels, objectives
 
@@ -57,7 +58,7 @@ class Judge:
         ]
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
         self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals, detours)
-        self._forecast = self._scored & bool(stakes.enemies and scenario.rules.data.table)
+        self._forecast = self._scored & bool(stakes.enemies and has_battles(scenario.rules))
         # With more turns left than the forecast can tell apart, it sees no gain in a turn's march.
         self.sees_progress = stakes.turns_left < LONGEST or not self._forecast.any()
         foreseen = float(self._points[self._forecast].sum() / (self._points.sum() or 1))

@@ -4,7 +4,8 @@ from collections.abc import Container
 from fractions import Fraction
 
 from sim.agents.planner.appraisal import Ending, usual_endings
-from sim.engine import Event
+from sim.agents.planner.deep.approaches import might
+from sim.engine import ATTACKER_WINS, Event, Position
 from sim.game.actions import Action, Attack
 from sim.game.game import Game
 from sim.game.questions import glance_at
@@ -16,6 +17,12 @@ def luck_of(battle: Event) -> float:
         float(Fraction(each)) for each in (*battle["losses"], *battle["expected"])
     )
     return killed - to_kill - lost + to_lose
+
+
+def luck_in_duel(state: Position, duel: Event) -> tuple[float, float]:
+    """In strength, and in taking the hex. The `state` is any in which both units still stand."""
+    luck = (duel["result"] == ATTACKER_WINS) - float(Fraction(duel["chance"]))
+    return luck * sum([might(state, state.index[id]) for id in duel["attackers"] + duel["defenders"]]), luck
 
 
 def endings_at(game: Game, action: Action, cells: Container[int]) -> list[Ending]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep.judging import Judge
-from sim.agents.planner.deep.luck import endings_at, luck_in_taking, luck_of
+from sim.agents.planner.deep.luck import endings_at, luck_in_duel, luck_in_taking, luck_of
 from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.plans import Order
@@ -113,10 +113,14 @@ class Playouts:
                 self.work += self._planning
             ends = endings_at(game, action, self.judge.objectives)
             for event in game.apply(action):
-                if event["event"] == "battle":
+                if event["event"] in ("battle", "duel"):
                     cell = state.scenario.board.cell(event["hex"])
-                    luck = luck_of(event) * self.judge.strength_worth
-                    luck += luck_in_taking(event, ends) * self.judge.swing(state, cell)
+                    strength, taking = (
+                        luck_in_duel(state, event)
+                        if event["event"] == "duel"
+                        else (luck_of(event), luck_in_taking(event, ends))
+                    )
+                    luck = strength * self.judge.strength_worth + taking * self.judge.swing(state, cell)
                     value[self.judge.sectors[cell]] -= luck if phasing == side else -luck
                     self.work += _COMPULSORY_BATTLE if is_compulsory else _BATTLE
             rolled = rolled or bool(last_decision(game).rolls)

@@ -1,0 +1,75 @@
+"""Duels in a game with no holdings, where units are placed by the draft as they are for any other battle."""
+
+from collections.abc import Sequence
+
+from sim.agents.planner.counters import unit_records
+from sim.agents.planner.kernels.layout import Draft
+from sim.agents.planner.stakes import Stakes
+from sim.engine import (
+    Engagement,
+    Position,
+    Verb,
+    duel_of,
+    holding_cells,
+    order,
+    targets,
+    ticks_left,
+    why_not,
+    win_chance,
+)
+from sim.game.actions import Attack
+
+_BLUNTED = 0.3  # of a unit's worth, for coming up to the enemy with too few MP left to attack
+
+
+def is_conquest(state: Position) -> bool:
+    """Whether the game has what only the `duel` package reads: holdings, fog, or units that need fuel."""
+    scenario = state.scenario
+    return bool(
+        scenario.rules.data.duel
+        and (scenario.fog or holding_cells(state) or any(unit.kind.range for unit in scenario.units))
+    )
+
+
+def keep_the_fee(stakes: Stakes, draft: Draft) -> None:
+    """Of the hexes from which a unit could attack, it prefers those that leave it the MP to do so."""
+    state, options, duel = stakes.state, draft.options, stakes.state.scenario.rules.data.duel
+    assert duel
+    for unit, record in zip(stakes.friends, draft.units, strict=False):
+        own = options[record["first"] + 1 : record["last"]]
+        is_spent = own["ticks"] + state.scenario.ticks(duel.cost) > ticks_left(state, unit)
+        own["fixed"] -= _BLUNTED * record["worth"] * (is_spent & (own["last"] > own["first"]))
+
+
+def best_duel(stakes: Stakes) -> Attack | None:
+    """By the exact odds, if any pays."""
+    state = stakes.state
+    gains = {
+        (unit, cell): _gain(stakes, unit, cell)
+        for unit in stakes.friends
+        if not state.has_moved[unit]
+        for cell in targets(state, unit)
+        if not why_not(state, order(Verb.ATTACK, cell=cell), (unit,))
+    }
+    if max(gains.values(), default=0) <= 0:
+        return None
+    unit, cell = max(gains, key=gains.__getitem__)
+    return Attack((state.units[unit].id,), state.label(cell))
+
+
+def _gain(stakes: Stakes, unit: int, cell: int) -> float:
+    """The winner must enter the hex if it can, and so leave its own."""
+    state, weights, here = stakes.state, stakes.weights, stakes.state.at[unit]
+    engagement, holders = Engagement(state, [unit], cell), len(state.holders(cell))
+    chance = float(win_chance(duel_of(engagement)))
+    left = stakes.prize.item(here) * stakes.is_sole_garrison(unit) * stakes.enemy_replies
+    prize = (
+        stakes.capture * stakes.prize.item(cell) + weights.ground * stakes.typical * stakes.future
+    ) / holders
+    won = _worth(stakes, engagement.defenders) + prize - left * (holders == 1)
+    return round(chance * won - (1 - chance) * (weights.caution * _worth(stakes, [unit]) + left), 6)
+
+
+def _worth(stakes: Stakes, units: Sequence[int]) -> float:
+    body = stakes.weights.body * stakes.typical * stakes.future
+    return float(unit_records(stakes.state, units)["worth"].sum()) + body * len(units)

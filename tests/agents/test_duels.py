@@ -1,0 +1,79 @@
+"""Games whose units duel, but that have no holdings."""
+
+import pytest
+
+from tests.agents.playing import after, events, of_kind, play, play_turn, played, wins
+from tests.positions import box, foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+
+
+def rules(**more):
+    return {
+        "format": 1,
+        "duel": {},
+        "phases": ["movement"],
+        "movement": {"in_parts": True},
+        "types": {"infantry": {}, "armor": {"hits": 3}},
+        "hexes": {"town": {}},
+        "regions": ["far"],
+        "stacking": [{"row": "Stacking", "set": 1}],
+        "defense": [{"row": "Town", "when": {"hex": "town"}, "multiply": 3}],
+    } | more
+
+
+@both
+def test_a_unit_makes_for_the_objective_that_is_worth_most(agent):
+    game = position(
+        rules(), (13, 3), [foot("r1", "3-3", "0602")], turns=2, victory={"objectives": {"0102": 1, "1202": 6}}
+    )
+    assert played(game, agent).score["red"] == 6
+
+
+@both
+def test_a_term_that_counts_units_in_a_region_is_read(agent):
+    term = {"row": "There", "side": "red", "points": 2, "for_each": {"units": {}, "at": ["far"]}}
+    units = [foot("r1", "3-3", "0101"), foot("r2", "3-3", "0103")]
+    game = position(rules(), (12, 3), units, regions={"far": box(12, 12, 1, 3)}, victory={"terms": [term]})
+    assert played(game, agent).score["red"] == 4
+
+
+def test_a_garrison_stays_in_its_town_and_does_not_sally_at_even_odds():
+    units = [foot("r1", "3-3", "0302"), foot("b1", "3-3", "0402"), foot("b2", "3-3", "0602")]
+    game = position(
+        rules(), (8, 3), units, hexes={"town": ["0302"]}, control={"red": ["0302"]},
+        victory={"objectives": {"0302": 5}},
+    )  # fmt: skip
+    assert after(3, game, "greedy").units["r1"].at == "0302" and not events(game, "duel")
+
+
+def test_a_unit_comes_up_with_the_mp_to_attack_and_picks_the_enemy_that_it_would_beat():
+    units = [
+        unit("r1", "armor", "4-4", "0103"),
+        foot("b1", "4-3", "0401"),
+        unit("b2", "armor", "9-3", "0405"),
+    ]
+    game = position(rules(), (6, 5), units, victory={"losses": 1})
+    assert [attack.hex for attack in of_kind("attack", play_turn(game))] == ["0401"]
+
+
+def test_where_a_move_cannot_be_made_in_parts_a_unit_closes_up_and_attacks_a_turn_later():
+    units = [unit("r1", "armor", "9-4", "0102"), foot("b1", "1-3", "0402")]
+    wins(
+        position(rules(movement={}), (6, 3), units, turns=2, victory={"losses": 1, "ties": "blue"}), "greedy"
+    )
+
+
+def test_it_beats_random_play():
+    kinds = [("infantry", "3-3"), ("armor", "3-5")] * 3
+    units = [
+        unit(f"{side}{row}", *kind, f"{column}0{row}")
+        for side, column in (("r", "01"), ("b", "14"))
+        for row, kind in enumerate(kinds, 1)
+    ]
+    towns = ["0502", "0705", "1003"]
+    victory = {"objectives": dict.fromkeys(towns, 3), "losses": 0.2}
+    games = [
+        position(rules(), (14, 7), units, hexes={"town": towns}, victory=victory, seed=s) for s in range(5)
+    ]
+    assert {play(game, "random", "greedy").winner for game in games} == {"blue"}
