@@ -31,10 +31,11 @@ def suppose(
     control: tuple[int, Layer] | None = None,
     at_war: Iterable[str] = (),
     booked: tuple[int, SpecialMove] | None = None,
+    attacked: Iterable[int] = (),
 ) -> Position:
     """With units standing, unmoved, `at` cells and with the statuses in `gain`; with a side in `control`
-    of cells; `at_war` with neutrals; or with a unit `booked` on a special move.
-    With `retrace`, the supply of the units moved is judged where they now stand."""
+    of cells; `at_war` with neutrals; with a unit `booked` on a special move; or with units that have
+    `attacked`. With `retrace`, the supply of the units moved is judged where they now stand."""
     state = State.of(position)
     moved = [unit for unit, cell in (at or {}).items() if cell != position.at[unit]]
     for unit, cell in sorted(
@@ -66,7 +67,9 @@ def suppose(
         state.end_neutrality(region)
     if booked:
         book(state, *booked)
-    state.changed(ANYTHING if at or control else PROGRESS)
+    for unit in attacked:
+        state.note_deed(unit, "attacked")
+    state.changed(ANYTHING if at or control or attacked else PROGRESS)
     if moved and state.task and not pending_options(state):  # such as a retreat, from where there is none
         state.pop()
         settle(Referee(state, Dice(0)), until=Due.ROLL)

@@ -254,7 +254,7 @@ class ResultsTable(DiceTable):
     def column_for(self, attack: Exact, defense: Exact) -> int:
         """Odds round down; -1 is below the table."""
         if not self.by_ratio:
-            return bisect_right(self._thresholds, attack - defense) - 1
+            return bisect_right(self.thresholds, attack - defense) - 1
         ours, theirs = attack.numerator * defense.denominator, defense.numerator * attack.denominator
         if ours <= 0 or theirs <= 0:
             return len(self.columns) - 1 if ours > 0 else -1
@@ -266,14 +266,14 @@ class ResultsTable(DiceTable):
         return any(result.counterattack for result in self.results.values())
 
     @cached_property
-    def _thresholds(self) -> list[Fraction]:
+    def thresholds(self) -> list[Fraction]:
         return list(map(min, self.spans))
 
     @cached_property
     def _whole_ratios(self) -> tuple[int, list[int]]:
         """The parts that make every threshold whole, and the thresholds in those."""
-        parts = lcm(*(threshold.denominator for threshold in self._thresholds))
-        return parts, [int(threshold * parts) for threshold in self._thresholds]
+        parts = lcm(*(threshold.denominator for threshold in self.thresholds))
+        return parts, [int(threshold * parts) for threshold in self.thresholds]
 
 
 class OtherTable(ResultsTable):

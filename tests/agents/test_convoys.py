@@ -97,6 +97,20 @@ def test_a_loaded_truck_does_not_end_its_turn_in_the_reach_of_a_strong_enemy():
     assert riders(game) == {"r1"}
 
 
+def test_a_loaded_truck_keeps_out_of_the_range_of_a_gun():
+    rules = RULES | {"fire": [{"row": "Guns", "when": {"unit": "armor"}, "hexes": 4}]}
+    units = [foot("r1", "4-2", "0105"), truck("r2", "0205"), unit("b1", "armor", "9-0", "1205")]
+    game = position(rules, (24, 13), units, turns=8, victory={"objectives": {"2405": 5}})
+    for turn in (1, 2):
+        assert after(turn, game, "greedy").board.distance(game.units["r2"].at, "1205") > 4
+    assert riders(game) == {"r1"}
+
+
+def test_an_empty_truck_does_not_drive_up_to_the_enemy():
+    game = after(2, world([truck("r1", "0205"), foot("b1", "4-1", "1505")], {"1505": 5}, 6, sea=()), "greedy")
+    assert game.board.distance(game.units["r1"].at, "1505") > 8
+
+
 def test_a_defender_does_not_board_the_truck_that_stands_in_its_objective():
     units = [foot("r1", "4-2", "0405"), unit("r2", "truck", "0-0", "0505"), foot("b1", "4-3", "0905")]
     game = world(units, {"0505": 5}, turns=4, sea=(), control={"red": box(1, 6, 1, 9)})

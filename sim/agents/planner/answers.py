@@ -26,6 +26,7 @@ from sim.paths.cellsets import unpack
 
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
 _AT_THE_DOOR, _LEFT_OPEN = 1.1, 0.7  # the price of leaving a prize empty, with an enemy beside it and without
+_SERVANT = 2.0  # typical units, for a relay or a leader
 _DECLINE = parts_of(Verb.DECLINE)
 
 
@@ -122,6 +123,7 @@ def _loss_price(stakes: Stakes, task: Task, unit: int) -> float:
         step, owed = _step_price(stakes, unit), float(state.scenario.in_strength(task.amount))
         return step + (owed if task.kind == Due.MATCHED_STEPS and step < owed else 0)
     gap = stakes.prize.item(here) + 0.2 * stakes.typical if len(state.holders(here)) == 1 else 0.0
+    gap += _SERVANT * stakes.typical * (unit in stakes.servants)
     return float(state.strength(unit)) * (1 + 0.03 * float(state.units[unit].move)) + gap
 
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from sim.agents.planner.commands import Command, chains_of_command
 from sim.agents.planner.counters import is_relay
 from sim.agents.planner.distances import commonest
 from sim.engine import RULES, Position, sources
@@ -10,6 +11,7 @@ from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
 
 _SERVING = 0.6  # of its strength
+_UNARMED = 0.4  # of a typical unit's
 
 
 class Armies:
@@ -32,8 +34,18 @@ class Armies:
         return commonest(self.state, [unit for unit in self.friends if unit not in servants])
 
     @cached_property
+    def chains(self) -> list[tuple[Command, list[int]]]:
+        return chains_of_command(self.state, self.friends) if self.state.scenario.rules.probes else []
+
+    @cached_property
     def servants(self) -> list[int]:
-        """The relays that are kept for supply, while there is a source and some other unit needs it."""
+        """Those with no goals of their own: `relays`, and leaders that are too weak to fight."""
+        led = [unit for _, leaders in self.chains for unit in leaders]
+        return [*self.relays, *(unit for unit in led if self.strength(unit) < _UNARMED * self.typical)]
+
+    @cached_property
+    def relays(self) -> list[int]:
+        """Those that are kept for supply, while there is a source and some other unit needs it."""
         state = self.state
         if not state.cached(RULES, ("keeps relays", self.side), _keeps_relays, state, self.side):
             return []

@@ -8,6 +8,8 @@ from sim.agents.planner.distances import turns_to_places
 from sim.agents.planner.kernels.layout import Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import bounties_on, count_for, countings, is_placed, places_counted
+from sim.engine import may_pass, objectives
+from sim.scenario.units import Profile
 
 _HUNTED = 0.5  # the odds that such a unit is lost, if a far stronger enemy can get at it
 _DEPTH = 0.3  # of a penalty, for each turn that a unit would need to get clear of it
@@ -31,19 +33,28 @@ def shelter_the_hunted(stakes: Stakes, draft: Draft) -> None:
         draft.options["fixed"][own] -= _HUNTED * peril * points / stakes.points_per_strength
 
 
+def posts_of_others(stakes: Stakes, profile: Profile) -> set[int]:
+    """The cells in which only other kinds of unit would score, but for objectives."""
+    posts = stakes.aims.posts
+    own = {cell for cell, tests in posts if may_pass(tests, profile)}
+    return {cell for cell, _ in posts}.difference(own, objectives(stakes.state))
+
+
 def score_standing(stakes: Stakes, draft: Draft) -> None:
     """Add to our options what a unit scores, or costs, by standing there. Others keep off its posts."""
     state, units, cells, fixed = stakes.state, draft.units, draft.options["cell"], draft.options["fixed"]
+    for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
+        if posts := posts_of_others(stakes, state.profile[unit]):
+            ends = cells[first:last]
+            fixed[first:last] -= np.isin(ends, list(posts)) * draft.cells["prize"][ends]
     for owner, counted, each, every_turn, enough in countings(state):
         is_ours = counted.units is not None and (stakes.side != owner) == counted.enemy
         if not (is_ours and is_placed(counted) and counted.that_are == "on-map"):
             continue
         points = (each if owner == stakes.side else -each) / stakes.points_per_strength
         areas = {unit: places_counted(state, counted, state.profile[unit]) for unit in stakes.friends}
-        posts = np.any([*areas.values()], axis=0) & stakes.aims.ours
         for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
             ends, area = cells[first:last], areas[unit]
-            fixed[first:last] -= (posts & ~area)[ends] * stakes.prize[ends]
             gain = area[ends] * (points * count_for(state, counted, unit) * (every_turn or stakes.urgency))
             if points < 0 and gain.any() and len(outside := np.flatnonzero(state.terrain.present & ~area)):
                 gain *= 1 + _DEPTH * turns_to_places(state, outside, unit)[ends]

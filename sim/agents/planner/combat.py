@@ -6,6 +6,7 @@ from sim.agents.planner import endgame
 from sim.agents.planner.appraisal import appraise, picks
 from sim.agents.planner.duties import share_duties
 from sim.agents.planner.effects import checks_of, is_selective
+from sim.agents.planner.holding_fire import marches_forgone
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.teamwork import rewards_teamwork
@@ -49,15 +50,15 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
         intended = battles_of(drafted(stakes, (), fighting, improve_battles)) if fighting else []
     if is_compulsory:
         return share_duties(stakes, intended)
-    if not (
-        state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules) or rewards_teamwork(state)
-    ):
+    forgone = marches_forgone(stakes, _able_to_fight(stakes)) if state.deeds else {}
+    is_rough = state.cached(RULES, "forecasts are rough", _is_rough, state.scenario.rules)
+    if not (is_rough or forgone or rewards_teamwork(state)):
         return intended
-    kept = [battle for battle in (_appraised(stakes, each) for each in intended) if battle.units]
-    return kept + _overlooked(stakes, kept)
+    kept = [battle for battle in (_thinned(stakes, each, forgone) for each in intended) if battle.units]
+    return kept + _overlooked(stakes, kept, forgone)
 
 
-def _overlooked(stakes: Stakes, planned: list[Planned]) -> list[Planned]:
+def _overlooked(stakes: Stakes, planned: list[Planned], forgone: dict[int, float]) -> list[Planned]:
     """Battles that pay by the exact odds, for the units and hexes that are left, the best first."""
     state, found = stakes.state, list[Planned]()
     free = set(_able_to_fight(stakes)).difference(*(battle.units for battle in planned))
@@ -72,7 +73,7 @@ def _overlooked(stakes: Stakes, planned: list[Planned]) -> list[Planned]:
     ]
     while cells and free:
         groups = [(cell, tuple([unit for unit in attackers[cell] if unit in free])) for cell in cells]
-        best = max(_appraised(stakes, Planned(0.0, (cell,), units, ())) for cell, units in groups)
+        best = max(_thinned(stakes, Planned(0.0, (cell,), units, ()), forgone) for cell, units in groups)
         if not best.units:
             break
         found.append(best)
@@ -111,6 +112,22 @@ def _is_rough(rules: Rules) -> bool:
         or data.combat.part_of_stack
         or any(part.probes for part in rules.combat_sections)
     )
+
+
+def _thinned(stakes: Stakes, battle: Planned, forgone: dict[int, float]) -> Planned:
+    """`_appraised`, less the units that add less to it than the marches that they would forgo."""
+
+    def net(units: tuple[int, ...]) -> Planned:
+        found = _appraised(stakes, battle._replace(units=units))
+        return found._replace(value=found.value - sum([forgone.get(unit, 0.0) for unit in found.units]))
+
+    best = net(battle.units)
+    for unit in sorted(filter(forgone.get, best.units), key=forgone.__getitem__, reverse=True):
+        if (
+            fewer := net(tuple([each for each in best.units if each != unit]))
+        ).units and fewer.value >= best.value:
+            best = fewer
+    return best if best.value > 0 or NONE in best.origins else best._replace(units=(), origins=())
 
 
 def _appraised(stakes: Stakes, battle: Planned) -> Planned:

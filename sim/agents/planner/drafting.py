@@ -44,9 +44,10 @@ from sim.agents.planner.riders import (
     ride_offers,
     ride_options,
 )
+from sim.agents.planner.servants import price_servants
 from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.supply import price_servants, supply_lines
+from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
 from sim.agents.planner.victory import countings, rival_of
@@ -182,8 +183,8 @@ class Drafting:
                 self.ground = self.ground._replace(terms=self._terms(offered[0][:, 5].tolist()))
         if countings(state):  # after the goals, which take worth for strength
             add_bounties(self.stakes, self.ours + self.enemies, self.units)
-        if self.surveyed and self.stakes.servants:
-            price_servants(self.rules, self.units[: len(self.ours)])
+        if self.stakes.relays or state.scenario.rules.probes:
+            price_servants(self.stakes, self.rules, self.ours + self.enemies, self.units)
         self._fill(spans, offered)
 
     def _set_goals(self, vary: Callable[[int], float]) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.kernels.layout import FAR, NONE, Draft, Records
+from sim.agents.planner.kernels.layout import FAR, NONE, Draft, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, cells_within, is_in_sight
 
@@ -21,6 +22,15 @@ def sights(state: Position, targets: Sequence[int]) -> Records:
     if data.sight.units:
         return np.array([_ranges(state, target) for target in targets])
     return np.array([state.cached(TERRAIN, ("ranges", target), _ranges, state, target) for target in targets])
+
+
+def enemy_fire(stakes: Stakes) -> Floats:
+    """`[cell]`: the enemy strength that has it in sight and in range."""
+    state, records = stakes.state, unit_records(stakes.state, stakes.enemies)
+    guns, fire = records[records["range"] > 1], np.zeros(len(state.control))
+    for gun, ranges in zip(guns, sights(state, guns["cell"].tolist()), strict=True):
+        fire += gun["attack"] * ((gun["least_range"] <= ranges) & (ranges <= gun["range"]))
+    return fire
 
 
 def close_the_range(stakes: Stakes, draft: Draft, ranges: Records) -> None:

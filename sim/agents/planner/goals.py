@@ -1,9 +1,11 @@
 """The prizes that a draft makes for, the ways to them, and each unit's goal among them."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 
 import numpy as np
 
+from sim.agents.planner.bounties import posts_of_others
 from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
@@ -11,10 +13,12 @@ from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
 from sim.agents.planner.paces import over_phases
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
 from sim.engine import Ints, cost_class
 from sim.paths import UNREACHED
+from sim.scenario.units import Profile
 
 _MOST_GOALS = 32
 _MOST_SHARINGS = 4  # units are shared out again when the ways to their goals prove longer
@@ -52,6 +56,13 @@ class Goals:
         self.voyages = _NO_VOYAGES
         if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
             self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self.cells, stakes.friends)
+        attacks = units["attack"][: len(lags)].tolist()
+        if countings(stakes.state) or not all(attacks):
+            shunned, profile = cache(self._shunned), stakes.state.profile
+            units["shunned"][: len(lags)] = [
+                shunned(profile[unit], attack > 0)
+                for unit, attack in zip(stakes.friends, attacks, strict=True)
+            ]
         self.walls = walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, self.ways, lags)
@@ -84,6 +95,15 @@ class Goals:
             cells = np.sort(cells[order[:_MOST_GOALS]])
         chosen: list[int] = cells.tolist()
         return chosen
+
+    def _shunned(self, profile: Profile, is_armed: bool) -> int:
+        """A bit for each goal at which such a unit would be of no use."""
+        stakes, posts = self._stakes, posts_of_others(self._stakes, profile)
+        return sum([
+            1 << slot
+            for slot, cell in enumerate(self.cells)
+            if cell in posts or (not is_armed and stakes.state.enemy_holds(cell, stakes.side))
+        ])  # fmt: skip
 
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""

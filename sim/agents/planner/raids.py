@@ -14,6 +14,7 @@ def mark_tracks(state: Position, raider: int, rules: Records, cells: Records) ->
     profile, counter = usual_profile(state, raider), state.units[raider]
     if found := state.cached(TERRAIN, ("tracks", profile, counter.move), _tracks, state, profile, counter):
         cells["tracks"], spare, rules["rides_mind_zones"] = found
+        rules["has_tracks"] = True
         cells["boards"] = cells["enemy_turns"] <= spare
 
 

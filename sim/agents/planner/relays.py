@@ -22,7 +22,7 @@ _UNSEEN = -2
 
 def lay_relays(drafting: Drafting, order: Records) -> None:
     """Before the others have their places. They choose as if supply were everywhere, and then it follows."""
-    draft, relays = drafting.draft, [drafting.slots[unit] for unit in drafting.stakes.servants]
+    draft, relays = drafting.draft, [drafting.slots[unit] for unit in drafting.stakes.relays]
     if not relays:
         return
     draft.cells["hardship"], draft.cells["starved"] = 0, False

@@ -42,6 +42,10 @@ class Stakes(Armies):
         # The share of a ride's usual wait that counts: the first in the queue need not wait.
         self.patience = self.future**2
 
+    def of(self, state: Position) -> "Stakes":
+        """The same side's, in another position."""
+        return Stakes(state, self.side, self._weights)
+
     @cached_property
     def weights(self) -> Weights:
         weights = self._weights.duelling if self.state.scenario.rules.data.duel else self._weights

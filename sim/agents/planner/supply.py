@@ -18,21 +18,12 @@ from sim.engine import TERRAIN, Position, network, sources
 from sim.paths.cellsets import unpack
 
 _Legs = tuple[Records, Records, Records]
-_TURNS_CUT_OFF = 3
 
 
 def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
     """With more than two sides, only one `enemy` is traced."""
     traced, legs, on = state.cached(TERRAIN, ("supply legs", side, enemy), _lasting_lines, state, side, enemy)
     return state.cached(on, ("supply lines", side, enemy), _lines, state, traced, legs)
-
-
-def price_servants(rules: Records, ours: Records) -> None:
-    """A relay that is lost leaves its share of the others without supply for some turns."""
-    serves = ours["serves"] > 0
-    price = _TURNS_CUT_OFF * rules[0]["starving"] * sum(ours["worth"][~serves].tolist()) / serves.sum()
-    ours["worth"][serves] += price
-    ours["step"][serves] += price
 
 
 def _lasting_lines(state: Position, side: int, enemy: int | None) -> tuple[dict[int, int], _Legs, int]:

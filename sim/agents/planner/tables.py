@@ -88,7 +88,7 @@ def rules_record(scenario: Scenario) -> Records:
 
 
 def _thresholds(table: ResultsTable) -> list[float]:
-    return [float(threshold) for threshold in table._thresholds[:MOST_COLUMNS]]
+    return [float(threshold) for threshold in table.thresholds[:MOST_COLUMNS]]
 
 
 def outcome_table(scenario: Scenario) -> Records:
@@ -103,11 +103,7 @@ def outcome_table(scenario: Scenario) -> Records:
     for slot, column, counter in np.ndindex(outcomes.shape):
         if column or table.below:
             back = (
-                table._thresholds[counter - 1]
-                if counter
-                else 0
-                if table.by_ratio
-                else table._thresholds[0] - 1
+                table.thresholds[counter - 1] if counter else 0 if table.by_ratio else table.thresholds[0] - 1
             )
             printed = (1, back) if table.by_ratio else (0, back)
             strikers, struck = ((Fighter(n, n, (n, 0)),) for n in printed)

@@ -17,13 +17,14 @@ from sim.engine import (
     area_of,
     emptied,
     hexes_where,
+    may_pass,
     objectives,
     opening_state,
     passing,
     scores,
 )
 from sim.rules.facts import PROBED
-from sim.rules.matching import Counted, reads_ground, signed, walk
+from sim.rules.matching import Counted, Match, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -47,6 +48,7 @@ class Aims(NamedTuple):
     """Points by cell, at the end and every turn; and for each strength point of losses.
 
     `ours` are the cells that stand for where our units must get to, and `theirs` for the enemy's.
+    `posts` has each of `ours`, with the tests for the units that would score there.
     """
 
     once: Floats
@@ -54,6 +56,7 @@ class Aims(NamedTuple):
     losses: float
     ours: Layer
     theirs: Layer
+    posts: list[tuple[int, list[Match]]]
 
     def points(self, turns_left: int) -> Floats:
         return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
@@ -132,7 +135,7 @@ def countings(state: Position) -> list[Counting]:
 def _aims(state: Position, side: int) -> Aims:
     scenario, size = state.scenario, len(state.control)
     points, posts, losses = np.zeros((2, size)), np.zeros((2, size), bool), float(scenario.victory.losses)
-    losses *= points_decide(state)
+    losses, seekers = losses * points_decide(state), []
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
     for owner, counted, worth, every_turn, enough in countings(state):
@@ -157,10 +160,12 @@ def _aims(state: Position, side: int) -> Aims:
             cells = _posts(
                 state, mover, area & _exits(state, mover) if counted.that_are == "exited" else area
             )
-            found[cells] = abs(worth) * each * min(len(counters) / max(len(cells), 1) / 2, 2)
+            able = [unit for unit in counters if may_pass(counted.units or [], scenario.profiles.of(unit))]
+            found[cells] = abs(worth) * each * min(max(len(able) / max(len(cells), 1) / 2, 1), 2)
+            seekers += [(cell, counted.units or []) for cell in cells if mover == side]
             posts[int(mover != side), cells] = True
         points[int(every_turn)] += found * (1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0)
-    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0])
+    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], seekers)
 
 
 def _posts(state: Position, side: int, area: Layer) -> list[int]:

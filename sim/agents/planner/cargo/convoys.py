@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.agents.planner.cargo.passages import Passage, Passages
 from sim.agents.planner.drafting import Drafting
+from sim.agents.planner.firing import enemy_fire
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats
 from sim.agents.planner.plans import Order, drafted
 from sim.agents.planner.riders import Banned
@@ -39,7 +40,7 @@ class _Convoys:
 
     def __init__(self, drafting: Drafting, banned: Banned) -> None:
         self._drafting, self._stakes, self._banned = drafting, drafting.stakes, banned
-        state, threat = drafting.stakes.state, drafting.cells["threat"].astype(float)
+        state, threat = drafting.stakes.state, drafting.cells["threat"] + enemy_fire(drafting.stakes)
         perils = _PERIL * threat / (threat + self._stakes.typical / 2)
         self._state, self._passages = state, Passages(state, self._stakes.side, set(drafting.moving), perils)
         self._given = drafting.goals.records["given"].copy()

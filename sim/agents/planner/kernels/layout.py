@@ -69,7 +69,9 @@ CELL = record(
 # move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
 # `bulk` picks its table of voyages. A `relay` that `serves` has no goal of its own.
 # One that is `doomed` is likely to be lost unless it ends this turn in supply.
+# `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
+    i8="shunned",
     f4="attack defense worth step speed pace_left errand",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
     u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches "
@@ -120,7 +122,7 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall zones_only_toll displaces rides_mind_zones mans_cover",
+    "sources_fall zones_only_toll displaces has_tracks rides_mind_zones mans_cover",
 )
 
 

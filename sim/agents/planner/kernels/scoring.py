@@ -13,11 +13,16 @@ _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for
 
 
 @part
-def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int) -> float:
-    """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way."""
+def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int, scale: float) -> float:
+    """Turns by which the unit would be short of where it is wanted: for a defender, on the enemy's way.
+
+    A turn of the enemy's marching is `scale` turns of its own.
+    """
     to_enemy, goals, voyages = real(cells[here].enemy_turns), ways.goals, ways.voyages
     if unit.goal == NONE:
-        for slot in range(len(goals) if len(voyages) and to_enemy >= FAR else 0):
+        if to_enemy < FAR:
+            return to_enemy * scale
+        for slot in range(len(goals) if len(voyages) else 0):
             if cells[goals[slot].cell].control != OURS:
                 to_enemy = min(to_enemy, real(voyages[unit.bulk, here, slot]))
         return to_enemy
@@ -86,35 +91,33 @@ def _influence(goals: Records, ticks: Records, speed: float) -> float:
 def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
     """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
     rules, cells, options, goals = draft.rules[0], draft.cells, draft.options, ways.goals
+    enemy_speed = 1.0
     if len(draft.units) > rules.ours:
+        enemy_speed = min(draft.units[rules.raider].speed, 1.0)
         _set_lanes(draft, ways)
     for number in range(rules.ours):
         unit, alike = draft.units[number], 0
         while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
             alike += 1
-        rallies = (
-            rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not _is_guard(unit, cells[unit.cell])
-        )
+        keeps_back = unit.serves or (unit.goal == NONE and not unit.attack and rules.columns > 0)
+        has_a_post = keeps_back or _is_guard(unit, cells[unit.cell])
+        rallies = rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not has_a_post
         forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
-        scale = 1.0
-        if unit.goal == NONE and len(draft.units) > rules.ours:  # its delay is in the enemy's turns
-            scale = min(unit.speed / min(draft.units[rules.raider].speed, 1.0), 1.0)
+        scale = min(unit.speed / enemy_speed, 1.0)
         for slot in range(unit.first, unit.last):
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
-            delay = _delay(rules, cells, ways, unit, here) * scale
+            delay = 0.0 if keeps_back else _delay(rules, cells, ways, unit, here, scale)
             score = -pace * delay
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
-            if unit.last - unit.first > 1:
+            if unit.last - unit.first > 1 and not keeps_back:
                 if cell.stamp != rules.stamp + 1 + alike:  # it is the same for all that move alike
                     cell.stamp = rules.stamp + 1 + alike
                     cell.influence = _influence(goals, ways.fields[unit.costs, here], unit.speed)
                 score += rules.influence * cell.influence
-            if unit.serves:
-                score = 0.0
             if cell.open_threat > 0:
                 score += rules.cover * (1 - 1 / cell.cover) * 2
             is_post = cell.prize > 0 or cell.landing > 0  # nobody should run from a prize or a port

@@ -82,9 +82,9 @@ def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int
 
 @part
 def _draw(rules: Records, ways: Ways, unit: Records, slot: int) -> float:
-    """How hard a goal pulls a unit, with the takers that it has; 0 if the unit would be too late."""
+    """How hard a goal pulls a unit, with the takers that it has; 0 if it would be late or useless."""
     goal, turns = ways.goals[slot], turns_to(ways, unit, unit.cell, slot)
-    is_in_time = turns <= marches_after(rules, unit) + 1.25 and not unit.serves
+    is_in_time = turns <= marches_after(rules, unit) + 1.25 and not (unit.serves or unit.shunned >> slot & 1)
     pull = goal.pull * _fading(rules, turns) / (1 + goal.given * goal.given)
     return real(pull * is_in_time * (_SPARE if goal.enough else 1.0))
 

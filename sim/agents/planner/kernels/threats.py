@@ -191,7 +191,8 @@ def survey(draft: Draft, ground: Ground, blocked: int) -> None:
         cells[here].arrive = cells[here].threat = cells[here].likely = 0
     if rules.replies:
         _add_threats(draft, ground, blocked > 0)
-        _ride_in(rules, cells, ground.scratch[0])
+        if rules.has_tracks:
+            _ride_in(rules, cells, ground.scratch[0])
     for here in range(len(cells)):
         cells[here].menaced = cells[here].threat > 0  # for `_study`, which lowers the threats as it goes
     trust = rules.trust / (rules.trust + 0.3)

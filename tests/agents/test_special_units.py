@@ -1,0 +1,73 @@
+"""Units that others depend on, units that alone can score, and units that cannot both fire and move."""
+
+import pytest
+
+from tests.agents.playing import after, events, invented, of_kind, play, play_turn, played, wins
+from tests.positions import foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+IN_TOUCH = {"traces": {"to_unit": {"of": {"unit": "hq"}}, "hexes": 4}}
+DEPOTS = invented(ban=[{"row": "No depot", "bars": "attack", "unless": IN_TOUCH}])
+FIRE_FIRST = invented(
+    phases=["combat", "movement"],
+    fire=[{"row": "Guns", "when": {"unit": "armor"}, "hexes": 5}],
+    allowance=[{"row": "Fired", "when": {"this_turn": "attacked"}, "set": 0}],
+)
+
+
+def depot(id, at):
+    return unit(id, "hq", "0-8", at, defense=1)
+
+
+@both
+def test_a_depot_does_not_race_ahead_to_an_empty_objective(agent):
+    units = [foot("r1", "9-3", "0104"), foot("r2", "9-3", "0104"), depot("r3", "0204")]
+    units += [foot("b1", "6-6", "1504"), foot("b2", "1-1", "1801"), depot("b3", "1504")]
+    game = position(DEPOTS, (18, 7), units, turns=8, victory={"objectives": {"1004": 3}})
+    play(game, agent, "greedy")
+    assert "r3" in game.units
+
+
+def test_a_depot_follows_the_army_and_keeps_out_of_the_zone_that_would_cut_its_line():
+    units = [foot(f"r{n}", "4-4", f"090{n + 2}") for n in (1, 2, 3)]
+    units += [unit("r4", "hq", "0-3", "0104"), foot("b1", "2-0", "1404")]
+    wins(position(DEPOTS, (16, 7), units, turns=4, victory={"objectives": {"1404": 5}}), "greedy")
+
+
+def test_the_enemy_s_only_depot_is_worth_more_than_a_fighting_unit():
+    units = [foot("r1", "10-4", "0404"), foot("r2", "1-1", "0101"), unit("r3", "hq", "0-4", "0404")]
+    units += [depot("b1", "0701"), foot("b2", "2-1", "0707"), foot("b3", "20-1", "1604")]
+    game = position(DEPOTS, (16, 7), units, turns=8, victory={"losses": 1})
+    assert [attack.hex for attack in of_kind("attack", play_turn(game))] == ["0701"]
+
+
+@pytest.mark.parametrize(("objectives", "fires"), [({"1206": 5}, False), ({}, True)])
+def test_a_unit_holds_its_fire_only_for_a_march_that_is_worth_more(objectives, fires):
+    units = [unit("r1", "armor", "6-5", "0304"), foot("b1", "2-0", "0501")]
+    game = position(FIRE_FIRST, (14, 7), units, turns=2, victory={"objectives": objectives, "losses": 0.1})
+    assert bool(events(after(1, game, "greedy"), "battle")) == fires
+
+
+def test_one_unit_fires_where_one_is_enough_and_the_other_marches():
+    units = [
+        unit("r1", "armor", "20-5", "0304"),
+        unit("r2", "armor", "20-5", "0305"),
+        foot("b1", "4-0", "0501"),
+    ]
+    game = position(FIRE_FIRST, (14, 7), units, turns=2, victory={"objectives": {"1206": 5}, "losses": 1})
+    assert played(game, "greedy").score["red"] == 9
+
+
+@both
+def test_only_a_unit_that_would_score_by_leaving_makes_for_the_exit(agent):
+    rules = invented(regions=["west"], exit=[{"row": "Out", "when": {"region": "west"}}])
+    out = {
+        "row": "Out",
+        "side": "red",
+        "points": 6,
+        "for_each": {"units": {"unit": "armor"}, "that_are": "exited"},
+    }
+    units = [foot("r1", "5-4", "1005"), unit("r2", "armor", "10-6", "1801")]
+    victory = {"objectives": {"1909": 2}, "terms": [out]}
+    game = position(rules, (20, 9), units, regions={"west": ["0101"]}, turns=4, victory=victory)
+    assert played(game, agent).score["red"] == 8
