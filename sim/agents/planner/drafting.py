@@ -35,6 +35,7 @@ from sim.agents.planner.kernels.supplying import weigh_reliefs, weigh_supply
 from sim.agents.planner.kernels.threats import survey
 from sim.agents.planner.phase_rules import phase_rules
 from sim.agents.planner.raids import mark_tracks
+from sim.agents.planner.rations import rations, supplied_terms
 from sim.agents.planner.riders import (
     NO_RIDES,
     Banned,
@@ -91,7 +92,8 @@ class Drafting:
         self.units = unit_records(state, self.ours + self.enemies)
         self.raider = commonest(state, self.enemies) if self.enemies and surveyed else None
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
-        self._traces = surveyed or stakes.is_starving
+        self._has_lines_to_open = stakes.is_starving or bool(supplied_terms(state))
+        self._traces = surveyed or self._has_lines_to_open
         self._set_out(fighting)
         self._note_strengths()
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
@@ -121,6 +123,9 @@ class Drafting:
             self.units["cell"][self.slots[unit]] = assault_target(state, unit)
         if state.scenario.rules.data.cargo:
             mark_cargo(state, self.ours + self.enemies, self.moving, self.units, self.cells)
+        if supplied_terms(state):
+            self.cells["our_ration"], self.cells["their_ration"] = rations(stakes)
+            self.rules["has_rations"] = True
         for unit in doomed(state, self.ours):
             self.units["doomed"][self.slots[unit]] = True
         if self.surveyed:
@@ -190,10 +195,10 @@ class Drafting:
     def _set_goals(self, vary: Callable[[int], float]) -> None:
         """A side that can take nothing by force makes for the enemy's lines of supply."""
         goals = partial(Goals, self.stakes, self.rules, self.cells, self.units, self.ground, vary)
-        if self.rules[0]["fatal"]:
-            self._add_prizes(lifeline(self.stakes, self.cells["enemy_turns"]))
+        if self.rules[0]["fatal"] or self.rules[0]["has_rations"]:
+            self._add_prizes(lifeline(self.stakes, self.cells, bool(self.rules[0]["fatal"])))
         self.goals = goals()
-        if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls)):
+        if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls, self.cells)):
             self._add_prizes(found)
             self.goals = goals()
 
@@ -217,7 +222,7 @@ class Drafting:
         if self._traces:
             enemy = None if self.raider is None else state.profile[self.raider].side
             self.lines = supply_lines(state, self.stakes.side, enemy)
-            if self.stakes.is_starving:
+            if self._has_lines_to_open:
                 weigh_reliefs(self.draft, self.ground, self.lines)
         if self.surveyed:
             survey(self.draft, self.ground, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.planner.distances import turns_from
-from sim.agents.planner.kernels.layout import FAR, Floats
+from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import sources, supply_cut
 
@@ -12,20 +12,22 @@ _NARROW = 2  # hexes
 _COLUMN = 12  # units; a larger army has a front to shield its lines
 
 
-def necks(stakes: Stakes, walls: list[int]) -> dict[int, float]:
+def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
     """The hexes that would cut such a stack off, if we have a unit for each, and what each is worth."""
     state, found = stakes.state, dict[int, float]()
     walls = sorted(walls, key=stakes.prize.item, reverse=True)
-    for wall in walls[:_MOST_BESIEGED] if state.scenario.rules.judges_supply else ():
+    for wall in walls[:_MOST_BESIEGED] if state.scenario.rules.data.supply else ():
         holders = state.holders(wall)
         hexes = cut.hexes if (cut := supply_cut(state, holders[0], len(stakes.friends))) else ()
-        for label in hexes if len(hexes) <= len(stakes.friends) else ():
-            cell, worth = state.scenario.board.cell(label), sum(map(stakes.strength, holders))
-            found[cell] = found.get(cell, 0.0) + stakes.future * worth / len(hexes)
+        starved = stakes.future * sum(map(stakes.strength, holders)) * state.scenario.rules.judges_supply
+        worth = starved + cells["their_ration"].item(wall)
+        for label in hexes if worth and len(hexes) <= len(stakes.friends) else ():
+            cell = state.scenario.board.cell(label)
+            found[cell] = found.get(cell, 0.0) + worth / len(hexes)
     return found
 
 
-def lifeline(stakes: Stakes, enemy_turns: Floats) -> dict[int, float]:
+def lifeline(stakes: Stakes, cells: Records, is_fatal: bool) -> dict[int, float]:
     """If our furthest unit's line is narrow, its hex that the enemy could reach first, with its worth."""
     state, side = stakes.state, stakes.side
     if not (stakes.enemies and len(stakes.friends) <= _COLUMN and state.scenario.sources[side]):
@@ -36,6 +38,8 @@ def lifeline(stakes: Stakes, enemy_turns: Floats) -> dict[int, float]:
     if length >= FAR or not (cut := supply_cut(state, unit, _NARROW)) or not 0 < len(cut.hexes) <= _NARROW:
         return {}
     out = turns_from(state, [state.at[unit]], stakes.usual, reverse=True)
-    cell = int(np.where(home + out <= length + 1e-6, enemy_turns, np.inf).argmin())
+    cell = int(np.where(home + out <= length + 1e-6, cells["enemy_turns"], np.inf).argmin())
     beyond = [each for each in stakes.friends if home[state.at[each]] > home[cell] + 1]
-    return {cell: stakes.future * sum(map(stakes.strength, beyond))} if stakes.control[cell] == side else {}
+    worth = stakes.future * sum(map(stakes.strength, beyond)) * is_fatal
+    worth += sum(cells["our_ration"][(home > home[cell]) & (cells["our_ration"] > 0)].tolist())
+    return {cell: worth} if stakes.control[cell] == side else {}

@@ -23,7 +23,7 @@ from sim.engine import (
     passing,
     scores,
 )
-from sim.rules.facts import PROBED
+from sim.rules.facts import PROBED, UNSUPPLIED
 from sim.rules.matching import Counted, Match, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
@@ -144,7 +144,7 @@ def _aims(state: Position, side: int) -> Aims:
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
-            held, lost = _counted_hexes(state, owner, counted)
+            held, lost = counted_hexes(state, owner, counted)
             # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
             hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
@@ -183,7 +183,7 @@ def _posts(state: Position, side: int, area: Layer) -> list[int]:
     return sorted([*dict.fromkeys(nearest + spread)][:_MOST_POSTS])
 
 
-def _counted_hexes(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
+def counted_hexes(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
     """The hexes that count when the side controls them and no enemy is about; and when nobody does."""
     words = state.scenario.profiles.side_words[side]
     held, lost = (
@@ -240,7 +240,7 @@ def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer
     """Where such a unit would be counted, if it took control there and the position were in its favour."""
     tests = counted.units or []
     wanted = [probe.word for test, helps in signed(tests) if helps for probe in test.own_probes]
-    words = profile.words.union([PROBED, *wanted])
+    words = profile.words.union([PROBED, *wanted]) - {UNSUPPLIED}
     return area_counted(state, counted) & state.terrain.where(tests, words, True)
 
 

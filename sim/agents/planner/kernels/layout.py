@@ -50,6 +50,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
 #   starved             no plan could supply it
+#   our_ration, their_  what each side would not score if it were out of supply; `tried` is for cutting it off
 #   takable             one of our units that takes control could march there
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
 #   ridden              a ride could get there, were it empty
@@ -58,11 +59,11 @@ def record(**kinds: str) -> np.dtype[Any]:
 CELL = record(
     u8="near",
     f4="prize held worth steps arrive threat likely open_threat open_likely cover trap raid safe cornered "
-    "lane hardship support enemy_turns landing hint influence gift",
+    "lane hardship support enemy_turns landing hint influence gift our_ration their_ration",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable starved tracks boards ridden",
+    "takable starved tracks boards ridden tried",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
@@ -91,7 +92,7 @@ BATTLE = record(
     f4="worth step value taken destroyed rank relief",
     i4="cell first count unit units size",
     **{f"i4_{MOST_ATTACKERS}": "members"},
-    u1="exits open cut tried crowded",
+    u1="exits open cut crowded",
 )
 # The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
 # kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
@@ -122,7 +123,7 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall zones_only_toll displaces has_tracks rides_mind_zones mans_cover",
+    "sources_fall zones_only_toll displaces has_rations has_tracks rides_mind_zones mans_cover",
 )
 
 

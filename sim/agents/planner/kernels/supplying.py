@@ -50,6 +50,9 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
     trace(draft, ground, lines, case)
     _lay_trails(draft, -1)
     value = 0.0
+    for here in range(len(cells) if rules.has_rations else 0):
+        if hops[here] == NONE:
+            value += cells[here].their_ration if case == ENEMY else -cells[here].our_ration
     for number in range(rules.ours, len(draft.units)) if case == ENEMY else range(rules.ours):
         unit = draft.units[number]
         if case == ENEMY:
@@ -187,6 +190,27 @@ def _best_blocks(
                 chosen, best[slot] = best[slot], chosen
 
 
+@part
+def _next_victim(draft: Draft, hops: Records, noise: float) -> tuple[int, float]:
+    """The enemy's cell that it seems best to cut off, of those not yet tried, and what that might gain."""
+    rules, cells, victim, best = draft.rules[0], draft.cells, whole(NONE), 0.0
+    for number in range(len(draft.battles)):
+        battle = draft.battles[number]
+        cell = cells[battle.cell]
+        worth = battle.worth * (1 + noise * chance(rules)) * (1 + cell.beside)
+        if not (cell.tried or battle.cut) and hops[battle.cell] > 0 and worth > best:
+            victim, best = whole(battle.cell), worth
+    best = 0.0
+    for here in range(len(cells) if rules.has_rations else 0):  # these come first
+        if not cells[here].tried and hops[here] > 0 and cells[here].their_ration > best:
+            victim, best = here, real(cells[here].their_ration)
+    if victim == NONE:
+        return victim, 0.0
+    cells[victim].tried, number = True, whole(cells[victim].battle)
+    stack = draft.battles[number].worth if number != NONE else 0.0
+    return victim, real(1.5 * stack * rules.cut * rules.starving + 1.5 * best)
+
+
 @kernel(DRAFT, GROUND, LINES, INTEGER, REAL, writes(int), writes(float))
 def cut_and_mend(
     draft: Draft, ground: Ground, lines: Lines, effort: int, noise: float, notes: Records, ranks: Records
@@ -200,8 +224,10 @@ def cut_and_mend(
         notes[_WATCHED + _TRIED :],
     )
     gained = 0.0
+    for here in range(len(cells) if rules.has_rations else 0):
+        cells[here].tried = False
     for number in range(len(draft.battles)):
-        draft.battles[number].tried = draft.battles[number].taken >= LIKELY
+        cells[draft.battles[number].cell].tried = draft.battles[number].taken >= LIKELY
     for case in range(PLANNED, ENEMY - 1, -1):
         mending, patient = case == PLANNED, 0
         if not traces(lines, OURS if mending else THEIRS):
@@ -221,16 +247,11 @@ def cut_and_mend(
                 ):
                     victim = whole(options[unit.option].cell)
                     stake = cells[victim].worth * (1.0 if rules.fatal else rules.starving)
-            for number in range(0 if mending else len(draft.battles)):
-                battle = draft.battles[number]
-                worth = battle.worth * (1 + noise * chance(rules)) * (1 + cells[battle.cell].beside)
-                if not (battle.tried or battle.cut) and hops[battle.cell] > 0 and worth > stake:
-                    victim, stake = whole(battle.cell), worth
+                    stake += cells[victim].our_ration
+            if not mending:
+                victim, stake = _next_victim(draft, hops, noise)
             if victim == NONE:
                 break
-            if not mending:
-                draft.battles[cells[victim].battle].tried = True
-                stake = 1.5 * draft.battles[cells[victim].battle].worth * rules.cut * rules.starving
             total, top, moves, kept, after = 0.0, 0.0, 0, 0, value
             while moves < (1 if mending else _PINCERS) and (mending or hops[victim] != NONE):
                 _hint(draft, ground, victim, mending, 1, marked)

@@ -1,0 +1,59 @@
+"""Victory terms that count a hex or a unit only while it is in supply."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.victory import (
+    Counting,
+    area_counted,
+    count_for,
+    counted_hexes,
+    countings,
+    places_counted,
+)
+from sim.engine import RULES, TERRAIN, Position
+from sim.rules.facts import UNSUPPLIED
+from sim.rules.matching import Counted, signed
+
+
+def supplied_terms(state: Position) -> list[Counting]:
+    def find() -> list[Counting]:
+        return [each for each in countings(state) if each.points > 0 and _asks_for_supply(each.counted)]
+
+    return state.cached(RULES, "supplied terms", find)
+
+
+def _asks_for_supply(counted: Counted) -> bool:
+    tests = signed(counted.hexes or counted.units or [])
+    asks = any(
+        test.in_supply == helps or (not helps and UNSUPPLIED in (test.unit or ())) for test, helps in tests
+    )
+    return asks and not counted.enemy and counted.that_are == "on-map"
+
+
+def rations(stakes: Stakes) -> Floats:
+    """`[side, cell]`: what we would lose by its being out of supply; and, as side 1, what the enemy would."""
+    found = np.zeros((2, len(stakes.state.control)))
+    for term in supplied_terms(stakes.state):
+        worth = term.points * (term.every_turn or stakes.urgency) / stakes.points_per_strength
+        for cell, count in _counted_cells(stakes.state, term):
+            found[int(term.side != stakes.side), cell] += worth * count
+    return found
+
+
+def _counted_cells(state: Position, term: Counting) -> Iterator[tuple[int, float]]:
+    """Those that would score now, if they were in supply."""
+    side, counted = term.side, term.counted
+    if counted.hexes is not None:
+        held = state.cached(
+            TERRAIN, ("counted hexes", side, id(counted)), counted_hexes, state, side, counted
+        )[0]
+        is_scoring = held & area_counted(state, counted) & (state.controllers() == side)
+        yield from ((cell, 1.0) for cell in is_scoring.nonzero()[0].tolist())
+    for unit in state.forces[side] if counted.units else ():
+        profile, cell = state.profile[unit], state.at[unit]
+        if places_counted(state, counted, profile)[cell]:
+            yield cell, count_for(state, counted, unit)

@@ -1,0 +1,46 @@
+"""Victory terms that count only what is in supply, under rules in which supply does nothing else."""
+
+import pytest
+
+from tests.agents.playing import invented, played
+from tests.positions import box, foot, position
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+RULES = invented(supply={}, regions=["goal"])
+SUPPLIED_UNITS = {"units": {"in_supply": True}, "at": ["goal"]}
+SUPPLIED_TOWNS = {"hexes": {"hex": "town", "controlled": True, "in_supply": True}}
+either = pytest.mark.parametrize("counted", [SUPPLIED_UNITS, SUPPLIED_TOWNS])
+
+
+def isthmus(units, scorer, counted, turns, rules=RULES, **more):
+    """The scorer's supply comes from 0103 through the one hex 0603, and its goal is the town at 1003."""
+    lake = [hex for hex in box(6, 6, 1, 5) if hex != "0603"]
+    term = {"row": "Supplied", "side": scorer, "points": 6, "for_each": counted}
+    return position(
+        rules, (12, 5), units, hexes={"lake": lake, "town": ["1003"]}, regions={"goal": ["1003"]}, turns=turns,
+        supply={scorer: {"unlimited": ["0103"]}}, victory={"terms": [term], "losses": 0.1}, **more,
+    )  # fmt: skip
+
+
+@both
+@either
+@pytest.mark.parametrize("turns", [1, 3])
+def test_it_cuts_the_line_that_the_enemy_needs_to_score(agent, counted, turns):
+    game = isthmus([foot("r1", "2-4", "0901"), foot("b1", "9-0", "1003")], "blue", counted, turns)
+    assert played(game, agent).score["blue"] == 0
+
+
+@both
+@either
+def test_it_clears_its_own_line_on_the_last_turn(agent, counted):
+    units = [foot("r1", "1-0", "1003"), foot("r2", "5-4", "0303"), foot("b1", "1-0", "0603")]
+    game = isthmus([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1)
+    assert played(game, agent).score["red"] >= 6
+
+
+@either
+def test_a_unit_guards_the_neck_to_keep_the_line_open(counted):
+    units = [foot("r1", "4-0", "1003"), foot("r2", "4-4", "0303"), foot("b1", "2-4", "0801")]
+    rules = RULES | {"zones": {"movement": {"stop": True}}}
+    game = isthmus(units, "red", counted, 1, rules=rules, control={"red": box(1, 12, 2, 5)})
+    assert played(game, "greedy", "greedy").score["red"] >= 6
