@@ -71,3 +71,23 @@ def test_only_a_unit_that_would_score_by_leaving_makes_for_the_exit(agent):
     victory = {"objectives": {"1909": 2}, "terms": [out]}
     game = position(rules, (20, 9), units, regions={"west": ["0101"]}, turns=4, victory=victory)
     assert played(game, agent).score["red"] == 8
+
+
+@pytest.mark.parametrize(("left", "races_ahead"), [(0, False), (3, True)])
+def test_armor_does_not_outrun_its_supply_where_that_would_strand_it(left, races_ahead):
+    rules = invented(
+        supply={"legs": [{"row": "Overland", "hexes": 5}]},
+        allowance=[
+            {"row": "No fuel", "when": {"all": [{"unit": "armor"}, {"unit": "unsupplied"}]}, "set": left}
+        ],
+    )
+    units = [unit("r1", "armor", "6-8", "0203"), foot("r2", "3-3", "0202"), foot("r3", "3-3", "0204")]
+    game = position(
+        rules,
+        (20, 5),
+        units,
+        turns=8,
+        supply={"red": {"unlimited": ["0103"]}},
+        victory={"objectives": {"1803": 5}},
+    )
+    assert (after(1, game, "greedy").board.distance(game.units["r1"].at, "0103") > 5) == races_ahead

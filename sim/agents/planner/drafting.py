@@ -16,7 +16,7 @@ from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
-from sim.agents.planner.hazards import doomed, weigh_hazards
+from sim.agents.planner.hazards import mark_dooms, weigh_hazards
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     CELL,
@@ -126,8 +126,7 @@ class Drafting:
         if supplied_terms(state):
             self.cells["our_ration"], self.cells["their_ration"] = rations(stakes)
             self.rules["has_rations"] = True
-        for unit in doomed(state, self.ours):
-            self.units["doomed"][self.slots[unit]] = True
+        mark_dooms(stakes, self.units)
         if self.surveyed:
             for unit in stakes.servants:
                 self.units["serves"][self.slots[unit]] = True

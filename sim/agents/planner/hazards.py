@@ -16,6 +16,7 @@ from sim.rules.rules import Rules, words_tested
 
 _RECOVERY = 0.5  # of a unit's worth, for being rid of a status that hampers it
 _BEARABLE = 0.5  # of its worth: the most that it will pay in a turn to cross bad ground
+_STRANDED = 0.35  # of its worth
 _DEADLY = 0.5  # of a step, on average, for a turn out of supply
 
 
@@ -45,7 +46,15 @@ def _wastage(rules: Rules) -> float:
     return sum([each.lost + each.steps for each in (prospect_of(rules, effect) for effect in effects)])
 
 
-def doomed(state: Position, units: list[int]) -> list[int]:
+def mark_dooms(stakes: Stakes, records: Records) -> None:
+    """A unit that could not move at all out of supply is stranded until others open a line to it."""
+    if stakes.state.scenario.rules.judges_supply and 0 in (paces := records["pace_left"].tolist()):
+        records["doom"] = [_STRANDED * stakes.future * (not pace) for pace in paces]
+    for unit in _doomed(stakes.state, stakes.friends):
+        records["doom"][stakes.friends.index(unit)] = 1
+
+
+def _doomed(state: Position, units: list[int]) -> list[int]:
     """Those that are likely to be lost unless they get back into supply."""
     rules, starved = state.scenario.rules, [unit for unit in units if UNSUPPLIED in state.profile[unit].words]
     if not (starved and rules.data.supply):

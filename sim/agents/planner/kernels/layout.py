@@ -69,14 +69,14 @@ CELL = record(
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
 # move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
 # `bulk` picks its table of voyages. A `relay` that `serves` has no goal of its own.
-# One that is `doomed` is likely to be lost unless it ends this turn in supply.
+# `doom` is the share of it that is lost by ending this turn out of supply, if that would kill or strand it.
 # `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
     i8="shunned",
-    f4="attack defense worth step speed pace_left errand",
+    f4="attack defense worth step speed pace_left errand doom",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
     u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches "
-    "later limbers serves doomed",
+    "later limbers serves",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.

@@ -67,8 +67,8 @@ def place_gain(draft: Draft, unit: Records, option: Records) -> float:
     if option.passes:
         gain += _pass_through(draft, option, 0)
     hardship = rules.starving if cell.starved and unit.goal == NONE else cell.hardship
-    if cell.starved and unit.doomed:
-        hardship = 1.0
+    if cell.starved:
+        hardship = max(hardship, unit.doom)
     gain -= unit.worth * (hardship * unit.needs_supply + (cell.room < unit.size))
     if not (cell.open_threat > 0 or cell.prize > 0 or cell.lane > 0):
         return real(gain)

@@ -68,7 +68,7 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
             )
         elif not draft.options[unit.option].afloat and hops[draft.options[unit.option].cell] == NONE:
             cell = cells[draft.options[unit.option].cell]
-            doom = 1.0 if unit.doomed else _starving(rules, cell)
+            doom = max(real(unit.doom), _starving(rules, cell))
             value -= unit.needs_supply * unit.worth * max(doom - cell.hardship, 0.0)
     return value
 
