@@ -58,3 +58,9 @@ def invented(**more):
         **more,
         "ban": [lake, *more.get("ban", [])],
     }
+
+
+def counting(type):
+    """Red scores for each unit of one type in the region `far`."""
+    term = {"row": "There", "side": "red", "points": 9, "for_each": {"units": {"unit": type}, "at": ["far"]}}
+    return {"terms": [term], "ties": "blue"}

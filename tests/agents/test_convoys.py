@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.playing import after, events, invented, play, play_turn, played, wins
+from tests.agents.playing import after, counting, events, invented, play, play_turn, played, wins
 from tests.positions import box, foot, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -35,6 +35,10 @@ def truck(id, at):
 def world(units, objectives, turns, sea=STRAIT, width=20, **more):
     victory = {"objectives": objectives, "losses": 0.1, "ties": "blue"}
     return position(RULES, (width, 9), units, hexes={"sea": list(sea)}, turns=turns, victory=victory, **more)
+
+
+def typed(**types):
+    return RULES | {"types": RULES["types"] | types}
 
 
 def riders(game):
@@ -146,3 +150,70 @@ def test_two_fleets_play_a_whole_war_and_both_land(seed):
     control = {"red": box(1, 4, 1, 9), "blue": box(15, 20, 1, 9)}
     game = world(units, dict.fromkeys(["0202", "0208", "1802", "1808"], 3), 10, control=control, seed=seed)
     assert {id[0] for id in riders(play(game).game)} == {"r", "b"}
+
+
+def test_an_empty_truck_does_not_shut_its_own_infantry_out_of_an_objective():
+    wins(world([foot("r1", "4-2", "1705"), truck("r2", "2001")], {"2005": 3}, 12), "greedy")
+
+
+@both
+def test_a_loaded_ship_does_not_shuttle_between_two_islands(agent):
+    sea = set(box(4, 20, 1, 9)) - {"1408", "1902"}
+    game = world([foot("r1", "4-3", "1406"), ship("r2", "1406")], {"1408": 3, "1902": 3}, 20, sea=sorted(sea))
+    assert after(10, game, agent).score["red"] >= 3
+
+
+def test_a_tank_that_could_take_the_objective_does_not_wait_for_a_rider():
+    rules = typed(armor={"capacity": 1, "carries": {"infantry": 1}})
+    units = [foot("r1", "2-2", "0105"), unit("r2", "armor", "12-6", "0505")]
+    wins(
+        position(rules, (20, 9), units, turns=2, victory={"objectives": {"1705": 5}, "ties": "blue"}),
+        "greedy",
+    )
+
+
+def test_a_warship_does_not_give_up_nine_points_to_ferry_a_unit_that_cannot_arrive():
+    units = [foot("r1", "4-3", "0405"), unit("r2", "ship", "9-5", "0505"), unit("b1", "ship", "1-0", "0901")]
+    victory = {"objectives": {"1805": 1}, "losses": 9}
+    wins(position(RULES, (20, 9), units, hexes={"sea": STRAIT}, turns=2, victory=victory), "greedy")
+
+
+def test_the_ship_takes_the_unit_that_would_score():
+    rules = typed(ship={"capacity": 1, "carries": {"infantry": 1, "armor": 1}}) | {"regions": ["far"]}
+    units = [foot("r1", "4-3", "0305"), unit("r2", "armor", "3-3", "0304"), ship("r3", "0505")]
+    game = position(
+        rules, (20, 9), units, hexes={"sea": STRAIT}, regions={"far": ["1805"]}, victory=counting("armor")
+    )
+    wins(game, "greedy")
+
+
+def test_cargo_lands_to_defend_an_objective():
+    units = [foot("r1", "9-3", "1005"), ship("r2", "1005"), foot("b1", "1-1", "2003")]
+    game = after(4, world(units, {"1501": 5}, 9, control={"red": ["1501"]}), "greedy")
+    assert game.units["r1"].at not in STRAIT
+
+
+def test_a_game_with_carriers_and_no_objectives_is_played_for_losses():
+    units = [foot("r1", "9-3", "0102"), truck("r2", "0202"), foot("b1", "1-3", "0802")]
+    wins(position(RULES, (8, 3), units, victory={"losses": 1, "ties": "blue"}), "greedy")
+
+
+def test_a_ship_does_not_ferry_a_truck_that_could_take_no_hex():
+    rules = typed(ship={"capacity": 1, "carries": {"infantry": 1, "truck": 1}})
+    units = [foot("r1", "4-2", "0105"), truck("r2", "0405"), ship("r3", "0505")]
+    game = position(
+        rules, (20, 9), units, hexes={"sea": STRAIT}, turns=9, victory={"objectives": {"1705": 3}}
+    )
+    assert riders(played(game, "greedy")) == {"r1"}
+
+
+def test_a_unit_that_has_no_further_use_for_its_truck_gets_off():
+    game = world([foot("r1", "4-2", "0505"), truck("r2", "0505")], {}, 3, sea=())
+    assert after(1, game, "greedy").units["r1"].at != game.units["r2"].at
+
+
+def test_the_enemy_s_cargo_is_not_counted_in_its_carrier_s_defense():
+    units = [foot("r1", "5-3", "0305"), unit("b1", "truck", "1-0", "0605"), foot("b2", "20-0", "0605")]
+    game = world(units, {}, 1, sea=())
+    play_turn(game)
+    assert not {"b1", "b2"} & set(game.units)

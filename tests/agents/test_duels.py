@@ -47,7 +47,7 @@ def test_a_garrison_stays_in_its_town_and_does_not_sally_at_even_odds():
     assert after(3, game, "greedy").units["r1"].at == "0302" and not events(game, "duel")
 
 
-def test_a_unit_comes_up_with_the_mp_to_attack_and_picks_the_enemy_that_it_would_beat():
+def test_a_unit_picks_the_enemy_that_it_would_beat():
     units = [
         unit("r1", "armor", "4-4", "0103"),
         foot("b1", "4-3", "0401"),
@@ -77,3 +77,41 @@ def test_it_beats_random_play():
         position(rules(), (14, 7), units, hexes={"town": towns}, victory=victory, seed=s) for s in range(5)
     ]
     assert {play(game, "random", "greedy").winner for game in games} == {"blue"}
+
+
+def test_a_duellist_takes_a_sure_kill_on_the_last_turn():
+    units = [unit("r1", "armor", "9-6", "0103"), foot("b1", "1-3", "0303")]
+    wins(position(rules(), (8, 5), units, turns=1, victory={"losses": 1, "ties": "blue"}), "greedy")
+
+
+def test_a_winning_duellist_risks_nothing_with_the_last_move():
+    game = position(
+        rules(),
+        (8, 5),
+        [foot("r1", "5-3", "0303"), foot("b1", "3-0", "0403")],
+        turns=1,
+        sides=["blue", "red"],
+        control={"red": ["0101"], "blue": ["0403"]},
+        victory={"objectives": {"0101": 5, "0403": 3}, "losses": 1},
+    )
+    assert not events(played(game, "greedy"), "duel")
+
+
+def test_a_duellist_does_not_give_up_twenty_points_for_one():
+    units = [unit("r1", "armor", "9-4", "0503"), foot("b1", "1-0", "0403")]
+    game = position(rules(), (12, 5), units, turns=1, victory={"objectives": {"0903": 20}, "losses": 1})
+    assert played(game, "greedy").score["red"] >= 20
+
+
+def test_a_duellist_moves_in_parts_to_take_two_objectives():
+    game = position(
+        rules(), (8, 7), [foot("r1", "3-6", "0404")], turns=1, victory={"objectives": {"0402": 3, "0604": 3}}
+    )
+    assert played(game, "greedy").score["red"] == 6
+
+
+def test_a_unit_comes_up_by_the_side_that_leaves_it_the_mp_to_attack():
+    woods = rules(move=[{"row": "Hex", "add": 1}, {"row": "Town", "when": {"hex": "town"}, "add": 2}])
+    units = [unit("r1", "armor", "4-4", "0103"), foot("b1", "2-3", "0403"), foot("b2", "4-3", "0801")]
+    game = position(woods, (8, 5), units, hexes={"town": ["0303"]}, victory={"losses": 1})
+    assert [attack.hex for attack in of_kind("attack", play_turn(game))] == ["0403"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.playing import after, events, invented, of_kind, play, play_turn, played, wins
+from tests.agents.playing import after, counting, events, invented, of_kind, play, play_turn, played, wins
 from tests.positions import foot, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -28,10 +28,21 @@ def test_a_depot_does_not_race_ahead_to_an_empty_objective(agent):
     assert "r3" in game.units
 
 
-def test_a_depot_follows_the_army_and_keeps_out_of_the_zone_that_would_cut_its_line():
-    units = [foot(f"r{n}", "4-4", f"090{n + 2}") for n in (1, 2, 3)]
-    units += [unit("r4", "hq", "0-3", "0104"), foot("b1", "2-0", "1404")]
-    wins(position(DEPOTS, (16, 7), units, turns=4, victory={"objectives": {"1404": 5}}), "greedy")
+def test_a_depot_follows_an_army_that_is_far_ahead():
+    units = [foot("r1", "4-1", "1303"), foot("r2", "4-1", "1305"), unit("r3", "hq", "0-3", "0104")]
+    game = after(
+        2, position(DEPOTS, (20, 7), units, victory={"objectives": {"1701": 5, "0107": 1}}), "greedy"
+    )
+    assert int(game.units["r3"].at[:2]) == 7
+
+
+def test_a_depot_keeps_out_of_the_zone_that_would_cut_its_lines():
+    rules = invented(
+        ban=[{"row": "No depot", "bars": "attack", "unless": IN_TOUCH}], stacking=[{"row": "Any", "set": 9}]
+    )
+    units = [foot("r1", "5-0", "0503"), foot("r2", "5-0", "0704"), unit("r3", "hq", "0-2", "0503")]
+    game = position(rules, (9, 7), [*units, foot("b1", "2-0", "0603")], turns=1, victory={"losses": 1})
+    assert [len(attack.units) for attack in of_kind("attack", play_turn(game))] == [2]
 
 
 def test_the_enemy_s_only_depot_is_worth_more_than_a_fighting_unit():
@@ -48,14 +59,15 @@ def test_a_unit_holds_its_fire_only_for_a_march_that_is_worth_more(objectives, f
     assert bool(events(after(1, game, "greedy"), "battle")) == fires
 
 
-def test_one_unit_fires_where_one_is_enough_and_the_other_marches():
+def test_a_unit_that_is_wanted_elsewhere_stays_out_of_a_battle_that_it_would_improve():
     units = [
-        unit("r1", "armor", "20-5", "0304"),
-        unit("r2", "armor", "20-5", "0305"),
+        unit("r1", "armor", "12-0", "0304"),
+        unit("r2", "armor", "8-5", "0305"),
         foot("b1", "4-0", "0501"),
     ]
-    game = position(FIRE_FIRST, (14, 7), units, turns=2, victory={"objectives": {"1206": 5}, "losses": 1})
-    assert played(game, "greedy").score["red"] == 9
+    game = position(FIRE_FIRST, (14, 7), units, turns=1, victory={"objectives": {"0806": 5}, "losses": 1})
+    assert [attack.units for attack in of_kind("attack", play_turn(game))] == [("r1",)]
+    assert game.units["r2"].at == "0806"
 
 
 @both
@@ -91,3 +103,9 @@ def test_armor_does_not_outrun_its_supply_where_that_would_strand_it(left, races
         victory={"objectives": {"1803": 5}},
     )
     assert (after(1, game, "greedy").board.distance(game.units["r1"].at, "0103") > 5) == races_ahead
+
+
+def test_a_headquarters_that_alone_scores_in_a_region_goes_there():
+    rules = DEPOTS | {"regions": ["far"]}
+    units = [foot("r1", "4-4", "0103"), foot("r2", "4-4", "0104"), unit("r3", "hq", "0-4", "0203")]
+    wins(position(rules, (16, 5), units, regions={"far": ["1601"]}, victory=counting("hq")), "greedy")

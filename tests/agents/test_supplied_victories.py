@@ -18,7 +18,8 @@ def isthmus(units, scorer, counted, turns, rules=RULES, **more):
     term = {"row": "Supplied", "side": scorer, "points": 6, "for_each": counted}
     return position(
         rules, (12, 5), units, hexes={"lake": lake, "town": ["1003"]}, regions={"goal": ["1003"]},
-        turns=turns, supply={scorer: {"unlimited": ["0103"]}}, victory={"terms": [term], "losses": 0.1}, **more,
+        turns=turns, supply={scorer: {"unlimited": ["0103"]}},
+        victory={"terms": [term], "losses": 0.1}, **more,
     )  # fmt: skip
 
 

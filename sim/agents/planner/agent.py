@@ -8,10 +8,10 @@ from typing import Any
 
 from sim.agents.planner import combat, staff
 from sim.agents.planner.answers import answer
-from sim.agents.planner.cargo.convoys import convoy_moves
+from sim.agents.planner.cargo.convoys import MOST_ROUNDS, convoy_moves
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
-from sim.agents.planner.duelling import best_duel, is_conquest
+from sim.agents.planner.duelling import best_duel, is_conquest, onward_move
 from sim.agents.planner.plans import (
     Order,
     Planned,
@@ -51,6 +51,7 @@ class _Plan:
     battles: list[Planned] = field(default_factory=list)
     fought: list[bool] | None = None
     banned: Banned = field(default_factory=set)
+    rounds: int = 0  # of the convoys' moves
     is_partial: bool = False  # more must be planned after it, as when a part of it has proved illegal
 
 
@@ -142,8 +143,9 @@ class GreedyAgent:
             ):
                 return action
             convoy: list[Order] = []
-            if state.scenario.rules.data.cargo and state.phase.marches and len(plan.banned) < _MOST_REFUSALS:
+            if state.scenario.rules.data.cargo and state.phase.marches:
                 convoy, units = convoy_moves(stakes, units, plan.banned)
+                convoy, plan.rounds = convoy if plan.rounds < MOST_ROUNDS else [], plan.rounds + 1
             plan.orders = (convoy or (self._plan_moves(stakes, units) if units else []))[::-1]
             plan.is_partial = bool(convoy)
         plan.places = places
@@ -161,7 +163,8 @@ class GreedyAgent:
         if plan.is_partial:
             plan.places, plan.is_partial = None, False
             return self._move(state)
-        return self._attack_on_the_move(state)
+        duels = state.scenario.rules.data.duel
+        return self._attack_on_the_move(state) or (onward_move(self._stakes(state)) if duels else None)
 
     def _attack_on_the_move(self, state: Position) -> Action | None:
         data = state.scenario.rules.data

@@ -5,7 +5,8 @@ from functools import cached_property
 from sim.agents.planner.commands import Command, chains_of_command
 from sim.agents.planner.counters import is_relay
 from sim.agents.planner.distances import commonest
-from sim.engine import RULES, Position, sources
+from sim.agents.planner.victory import aims_of
+from sim.engine import RULES, Position, may_pass, sources
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
@@ -39,9 +40,19 @@ class Armies:
 
     @cached_property
     def servants(self) -> list[int]:
-        """Those with no goals of their own: `relays`, and leaders that are too weak to fight."""
-        led = [unit for _, leaders in self.chains for unit in leaders]
-        return [*self.relays, *(unit for unit in led if self.strength(unit) < _UNARMED * self.typical)]
+        """Those with no goals of their own: `relays`, and leaders that neither fight nor score."""
+        leaders = [unit for _, each in self.chains for unit in each]
+        weak = [unit for unit in leaders if self.strength(unit) < _UNARMED * self.typical]
+        return [*self.relays, *(unit for unit in weak if not self._has_its_own_post(unit))]
+
+    def _has_its_own_post(self, unit: int) -> bool:
+        """Whether a victory term asks for it somewhere, and not for just any unit."""
+        profile = self.state.profile
+        return any(
+            may_pass(tests, profile[unit])
+            and not all(may_pass(tests, profile[each]) for each in self.friends)
+            for _, tests in aims_of(self.state, self.side).posts
+        )
 
     @cached_property
     def relays(self) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.bounties import add_bounties, score_standing, shelter_the_hunted
-from sim.agents.planner.cargo.marking import berths_of, ferried, mark_cargo, urge_ashore
+from sim.agents.planner.cargo.marking import berths_of, ferried, mark_cargo, score_cargo
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.duelling import keep_the_fee
@@ -107,7 +107,7 @@ class Drafting:
             enemy_moves, raider = movers(state, self.enemies), self.enemies.index(self.raider)
         if self.surveyed:
             landings = rides.landings(stakes, arrivals(stakes, enemy_turns, nothing))
-            landings = ferried(stakes, landings) if state.scenario.rules.data.cargo else landings
+            landings = np.maximum(landings, ferried(stakes)) if state.scenario.rules.data.cargo else landings
         costs = cost_class(state, stakes.usual)
         set_out(
             self.rules, self.cells, self.units,
@@ -233,7 +233,7 @@ class Drafting:
             if len(ranges):
                 close_the_range(self.stakes, self.draft, ranges)
             if state.scenario.rules.data.cargo:
-                urge_ashore(state, self.ours, self.units, self.draft.options)
+                score_cargo(self.stakes, self.draft)
             if state.scenario.rules.data.duel and self.rules[0]["promise"] == 1:
                 keep_the_fee(self.stakes, self.draft)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)

@@ -6,18 +6,21 @@ from sim.agents.planner.counters import unit_records
 from sim.agents.planner.kernels.layout import Draft
 from sim.agents.planner.stakes import Stakes
 from sim.engine import (
+    NONE,
     Engagement,
     Position,
     Verb,
+    destinations,
     duel_of,
     holding_cells,
     order,
     targets,
     ticks_left,
     why_not,
+    why_not_move,
     win_chance,
 )
-from sim.game.actions import Attack
+from sim.game.actions import Attack, Move
 
 _BLUNTED = 0.3  # of a unit's worth, for coming up to the enemy with too few MP left to attack
 
@@ -42,8 +45,10 @@ def keep_the_fee(stakes: Stakes, draft: Draft) -> None:
 
 
 def best_duel(stakes: Stakes) -> Attack | None:
-    """By the exact odds, if any pays."""
+    """By the exact odds, if any pays. A side that has all but won risks none."""
     state = stakes.state
+    if not stakes.enemy_replies and (stakes.last_lead or 0) > 0:
+        return None
     gains = {
         (unit, cell): _gain(stakes, unit, cell)
         for unit in stakes.friends
@@ -67,7 +72,30 @@ def _gain(stakes: Stakes, unit: int, cell: int) -> float:
         stakes.capture * stakes.prize.item(cell) + weights.ground * stakes.typical * stakes.future
     ) / holders
     won = _worth(stakes, engagement.defenders) + prize - left * (holders == 1)
-    return round(chance * won - (1 - chance) * (weights.caution * _worth(stakes, [unit]) + left), 6)
+    lost = weights.caution * _worth(stakes, [unit]) + left
+    return round(chance * won - (1 - chance) * lost - _pickings(stakes, unit)[0], 6)
+
+
+def onward_move(stakes: Stakes) -> Move | None:
+    """Once all have moved, a unit with MP left goes on to an empty prize, unless it is wanted where it is."""
+    state = stakes.state
+    for unit in stakes.friends if state.scenario.rules.data.movement.in_parts else ():
+        prize, cell = _pickings(stakes, unit) if state.spent[unit] else (0.0, NONE)
+        is_wanted = stakes.enemies and stakes.enemy_replies and stakes.is_sole_garrison(unit)
+        if prize > 0 and not is_wanted:
+            return Move(state.units[unit].id, state.label(cell))
+    return None
+
+
+def _pickings(stakes: Stakes, unit: int) -> tuple[float, int]:
+    """The best prize that a unit could still walk into in this phase, and its cell."""
+    state = stakes.state
+    if not (state.profile[unit].takes_control and not why_not_move(state, unit)):
+        return 0.0, NONE
+    cells = destinations(state, stakes.side, [unit]).cells
+    is_open = (stakes.control[cells] != stakes.side) & (state.holding_sides()[cells] != stakes.side)
+    prizes = stakes.prize[cells] * (is_open & ~stakes.aims.ours[cells])
+    return float(prizes.max()), int(cells[prizes.argmax()])
 
 
 def _worth(stakes: Stakes, units: Sequence[int]) -> float:

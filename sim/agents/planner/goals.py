@@ -99,11 +99,13 @@ class Goals:
     def _shunned(self, profile: Profile, is_armed: bool) -> int:
         """A bit for each goal at which such a unit would be of no use."""
         stakes, posts = self._stakes, posts_of_others(self._stakes, profile)
-        return sum([
-            1 << slot
-            for slot, cell in enumerate(self.cells)
-            if cell in posts or (not is_armed and stakes.state.enemy_holds(cell, stakes.side))
-        ])  # fmt: skip
+
+        def is_of_use(cell: int) -> bool:
+            may_walk_in = not stakes.state.enemy_holds(cell, stakes.side)
+            scores = profile.takes_control or stakes.aims.ours[cell]
+            return cell not in posts and bool(is_armed or (may_walk_in and scores))
+
+        return sum([1 << slot for slot, cell in enumerate(self.cells) if not is_of_use(cell)])
 
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sim.agents.planner.commands import chains_of_command
+from sim.agents.planner.armies import Armies
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.stakes import Stakes
 
@@ -15,11 +15,11 @@ def price_servants(stakes: Stakes, rules: Records, units: Sequence[int], records
 
     The enemy's leaders are priced too, so that they are hunted.
     """
-    slots, state = {unit: slot for slot, unit in enumerate(units)}, stakes.state
+    slots, sides = {unit: slot for slot, unit in enumerate(units)}, range(len(stakes.state.forces))
     prices = [
-        _price(slots, records, army, leaders, stakes.future * share)
-        for army in (stakes.friends, *([u for u in force if u in slots] for force in _others(stakes)))
-        for command, leaders in (chains_of_command(state, army) if state.scenario.rules.probes else ())
+        _price(slots, records, army.friends, leaders, share * stakes.future)
+        for army in (stakes if side == stakes.side else Armies(stakes.state, side) for side in sides)
+        for command, leaders in army.chains
         for share in [_NEEDED if command.is_needed or command.is_vital else _HELPFUL]
     ]
     if stakes.relays and rules[0]["moving"]:
@@ -31,13 +31,9 @@ def price_servants(stakes: Stakes, rules: Records, units: Sequence[int], records
         records["step"][servants] += price
 
 
-def _others(stakes: Stakes) -> list[tuple[int, ...]]:
-    return [force for side, force in enumerate(stakes.state.forces) if side != stakes.side]
-
-
 def _price(
     slots: Mapping[int, int], records: Records, army: Sequence[int], servants: Sequence[int], share: float
 ) -> tuple[list[int], float]:
     """The servants' slots, and each one's part of a share of the others' worth."""
-    served = records["worth"][[slots[unit] for unit in army if unit not in servants]]
-    return [slots[unit] for unit in servants], share * sum(served.tolist()) / len(servants)
+    served = records["worth"][[slots[unit] for unit in army if unit in slots and unit not in servants]]
+    return [slots[unit] for unit in servants if unit in slots], share * sum(served.tolist()) / len(servants)

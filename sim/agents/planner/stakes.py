@@ -48,7 +48,9 @@ class Stakes(Armies):
 
     @cached_property
     def weights(self) -> Weights:
-        weights = self._weights.duelling if self.state.scenario.rules.data.duel else self._weights
+        weights = self._weights
+        if self.state.scenario.rules.data.duel:
+            weights = weights.duelling.rash if self.is_desperate else weights.duelling
         weights = weights.holding if self.is_holding else weights
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 

@@ -13,28 +13,8 @@ from sim.rules.facts import HexFacts, Situation
 from sim.rules.matching import matches, walk
 from sim.scenario.scenario import Scenario
 
-_DUEL_ODDS = (
-    1 / 8,
-    1 / 6,
-    1 / 4,
-    1 / 3,
-    2 / 5,
-    1 / 2,
-    2 / 3,
-    4 / 5,
-    1,
-    5 / 4,
-    3 / 2,
-    2,
-    5 / 2,
-    3,
-    4,
-    5,
-    6,
-    8,
-    12,
-    20,
-)
+_DUEL_EDGES = (5 / 4, 3 / 2, 2, 5 / 2, 3, 4, 6, 8, 12, 20, 40, 100)
+_DUEL_ODDS = (*(1 / odds for odds in _DUEL_EDGES[::-1]), 1, *_DUEL_EDGES)
 
 
 def rules_record(scenario: Scenario) -> Records:
@@ -116,7 +96,7 @@ def outcome_table(scenario: Scenario) -> Records:
 
 
 def _duel_outcomes() -> Records:
-    """A duel of single hits is won in proportion to strength. Several in a row come to about the same."""
+    """A duel of single hits is won in proportion to strength. For more, that is only a rough guide."""
     outcomes, odds = np.zeros((1, len(_DUEL_ODDS) + 1, 1), OUTCOME), np.array([0, *_DUEL_ODDS])
     outcomes["attacker_lost"][0, :, 0], outcomes["defender_lost"][0, :, 0] = 1 / (1 + odds), odds / (1 + odds)
     return outcomes

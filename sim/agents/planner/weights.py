@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
-_LAST_DANGER = 4
+_LAST_DANGER, _LAST_CAUTION = 4, 0.2
 _HOLDING = {
     "objectives": 2,
     "ground": 0.25,
@@ -102,6 +102,11 @@ class Weights:
     @cached_property
     def duelling(self) -> "Weights":
         return self._scaled(_DUELLING)
+
+    @cached_property
+    def rash(self) -> "Weights":
+        """For a side that must win a duel with its last move, or lose the game."""
+        return self._scaled({"caution": _LAST_CAUTION, "effort": 0})
 
     def _scaled(self, factors: Mapping[str, float]) -> "Weights":
         return replace(self, **{name: getattr(self, name) * times for name, times in factors.items()})

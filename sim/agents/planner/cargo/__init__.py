@@ -1,1 +1,1 @@
-"""Units that carry others, such as trucks and ships, in games with a results table."""
+"""Units that carry others, such as trucks and ships. A game of conquest has its own, in `duel`."""

@@ -16,13 +16,17 @@ _TIDINESS = 0.01  # of a turn, for each turn under way: of equal passages, the s
 
 
 class Passage(NamedTuple):
-    """The unit is aboard after so many turns of `boarding`, and at its `goal` after `turns`."""
+    """The unit is aboard after so many turns of `boarding`, and at its `goal` after `turns`.
+
+    Those include some that only stand for its `peril`.
+    """
 
     turns: float
     goal: int
     pickup: int
     drop: int
     boarding: float
+    peril: float
 
 
 class Passages:
@@ -35,6 +39,7 @@ class Passages:
         self._state, self._ready, self.perils = state, ready, perils
         self._held = of_others(state.holding_sides(), side)
         self._turns, self._meeting = cache(self._find_turns), cache(self._find_meeting)
+        self._to_board, self._is_full = cache(self._find_to_board), cache(self._find_is_full)
         self._alike: dict[object, int] = {}
 
     def toward(self, unit: int, *cells: int) -> Floats:
@@ -62,12 +67,13 @@ class Passages:
         drop = int((np.maximum(_whole(outward) - 1, 0) + ashore + _TIDINESS * outward).argmin())
         onward = self.toward(carrier, drop)
         # It walks off in the turn of the carrier's last move, unless it boarded in that turn.
-        turns = np.maximum(sailing + _whole(onward) - 2, boarding) + ashore[drop] + _TIDINESS * onward
-        turns += _TIDINESS / 2 * self.toward(carrier, state.at[carrier])
-        if state.carrier[unit] != carrier or carrier not in self._ready:
-            turns += self.perils
-        pickup = int(turns.argmin())
-        return Passage(round(turns.item(pickup), 6), goal, pickup, drop, boarding.item(pickup))
+        turns = np.maximum(sailing + _whole(onward) - 2, boarding) + ashore[drop]
+        may_wait = state.carrier[unit] != carrier or carrier not in self._ready
+        turns += may_wait * self.perils
+        coming = self._turns(self._like(carrier), (state.at[carrier],), False)
+        pickup = int((turns + _TIDINESS * (onward + coming / 2)).argmin())
+        peril = self.perils.item(drop) + may_wait * self.perils.item(pickup)
+        return Passage(round(turns.item(pickup), 6), goal, pickup, drop, boarding.item(pickup), peril)
 
     def _delay(self, unit: int) -> int:
         return unit not in self._ready
@@ -97,17 +103,22 @@ class Passages:
             boarding = np.maximum(coming, self._delay(unit) + _whole(self._to_board(unit)))
         return boarding, np.maximum(np.maximum(boarding, coming + 1), self._delay(carrier) + 1)
 
-    def _to_board(self, unit: int) -> Floats:
+    def _find_to_board(self, unit: int) -> Floats:
         """It must step in from a neighbour, so not in its own hex."""
         state, cargo = self._state, self._state.scenario.rules.data.cargo
         assert cargo
         walking = self._turns(self._like(unit), (state.at[unit],), False)
-        turns: Floats = np.min([np.roll(walking, offset) for offset in state.terrain.grid.offsets], axis=0)
+        turns = walking.copy()
+        for offset in state.terrain.grid.offsets:
+            ends, starts = (
+                (slice(offset, None), slice(-offset)) if offset > 0 else (slice(offset), slice(-offset, None))
+            )
+            np.minimum(turns[ends], walking[starts], out=turns[ends])
         turns += min(max(state.scenario.ticks(cargo.cost), 1) / max(state.units[unit].move_ticks, 1), 1)
         turns[state.at[unit]] = FAR
         return turns
 
-    def _is_full(self, carrier: int) -> Layer:
+    def _find_is_full(self, carrier: int) -> Layer:
         state = self._state
         load = np.frombuffer(state.load, np.int32) + state.profile[carrier].size
         is_full: Layer = load > state.terrain.stacking_limits
