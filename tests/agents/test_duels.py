@@ -108,10 +108,3 @@ def test_a_duellist_moves_in_parts_to_take_two_objectives():
         rules(), (8, 7), [foot("r1", "3-6", "0404")], turns=1, victory={"objectives": {"0402": 3, "0604": 3}}
     )
     assert played(game, "greedy").score["red"] == 6
-
-
-def test_a_unit_comes_up_by_the_side_that_leaves_it_the_mp_to_attack():
-    woods = rules(move=[{"row": "Hex", "add": 1}, {"row": "Town", "when": {"hex": "town"}, "add": 2}])
-    units = [unit("r1", "armor", "4-4", "0103"), foot("b1", "2-3", "0403"), foot("b2", "4-3", "0801")]
-    game = position(woods, (8, 5), units, hexes={"town": ["0303"]}, victory={"losses": 1})
-    assert [attack.hex for attack in of_kind("attack", play_turn(game))] == ["0403"]

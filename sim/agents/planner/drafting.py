@@ -11,7 +11,6 @@ from sim.agents.planner.bounties import add_bounties, score_standing, shelter_th
 from sim.agents.planner.cargo.marking import berths_of, ferried, mark_cargo, score_cargo
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
-from sim.agents.planner.duelling import keep_the_fee
 from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
@@ -234,8 +233,6 @@ class Drafting:
                 close_the_range(self.stakes, self.draft, ranges)
             if state.scenario.rules.data.cargo:
                 score_cargo(self.stakes, self.draft)
-            if state.scenario.rules.data.duel and self.rules[0]["promise"] == 1:
-                keep_the_fee(self.stakes, self.draft)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sim.agents.planner.counters import unit_records
-from sim.agents.planner.kernels.layout import Draft
 from sim.agents.planner.stakes import Stakes
 from sim.engine import (
     NONE,
@@ -15,14 +14,11 @@ from sim.engine import (
     holding_cells,
     order,
     targets,
-    ticks_left,
     why_not,
     why_not_move,
     win_chance,
 )
 from sim.game.actions import Attack, Move
-
-_BLUNTED = 0.3  # of a unit's worth, for coming up to the enemy with too few MP left to attack
 
 
 def is_conquest(state: Position) -> bool:
@@ -32,16 +28,6 @@ def is_conquest(state: Position) -> bool:
         scenario.rules.data.duel
         and (scenario.fog or holding_cells(state) or any(unit.kind.range for unit in scenario.units))
     )
-
-
-def keep_the_fee(stakes: Stakes, draft: Draft) -> None:
-    """Of the hexes from which a unit could attack, it prefers those that leave it the MP to do so."""
-    state, options, duel = stakes.state, draft.options, stakes.state.scenario.rules.data.duel
-    assert duel
-    for unit, record in zip(stakes.friends, draft.units, strict=False):
-        own = options[record["first"] + 1 : record["last"]]
-        is_spent = own["ticks"] + state.scenario.ticks(duel.cost) > ticks_left(state, unit)
-        own["fixed"] -= _BLUNTED * record["worth"] * (is_spent & (own["last"] > own["first"]))
 
 
 def best_duel(stakes: Stakes) -> Attack | None:
