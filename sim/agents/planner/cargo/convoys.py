@@ -13,8 +13,8 @@ from sim.agents.planner.stakes import Stakes
 from sim.engine import ASHORE, Position, boarding_cells, cargo_of, destinations, places_free
 
 MOST_ROUNDS = 4  # a carrier comes, its passengers board, it leaves; and one to spare
-_PERIL = 2.0  # turns that it is worth losing to keep a carrier out of a far stronger enemy's reach
-_DARING = 0.4  # the share of that on the way, which must be less than a turn or it would never set out
+# Turns that it is worth losing to keep out of a far stronger enemy's reach. At 1, none would set out.
+_PERIL = 0.6
 _MOST_ASKED = 3  # units for each carrier, besides one for each of its places
 
 
@@ -61,7 +61,9 @@ class _Convoys:
         passages, pickup = self._passages, passage.pickup
         if not awaited or self._state.at[carrier] != pickup:
             end = pickup if awaited else passage.drop
-            orders = self._step(carrier, end, passages.toward(carrier, end) + _DARING * passages.perils)
+            turns = passages.toward(carrier, end) + passages.perils
+            turns[end] = 0  # its peril has been allowed for
+            orders = self._step(carrier, end, turns)
             if orders or not awaited:
                 return orders
         shore = [cell for _, cell in self._state.terrain.neighbours(pickup)]
