@@ -10,7 +10,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
-from tests.agents.playing import wins
+from tests.agents.playing import invented, wins
 from tests.positions import box, chain, column, foot, play_until, position
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
@@ -174,3 +174,16 @@ def test_a_unit_that_has_a_phase_for_trains_keeps_to_the_railroad(turns):
         control={"blue": [goal]}, victory={"objectives": {goal: 5}},
     )  # fmt: skip
     wins(game, "greedy")
+
+
+@both
+@pytest.mark.parametrize("start", [{}, {"start": {"hex": "town"}}])
+def test_it_walks_to_within_range_of_an_island_that_only_aircraft_can_reach(agent, start):
+    drop = {"id": "drop", "row": "Drop", "whole": True, "capacity": "planes", "ride": {"range": "reach"}}
+    rules = invented(side_values={"reach": 5, "planes": 1}, special_move=[drop | start])
+    units = [foot(f"r{row}", "3-3", f"010{row}") for row in range(1, 6)]
+    game = position(
+        rules, (20, 5), units, hexes={"lake": box(11, 13, 1, 5), "town": ["0203", "1003"]},
+        control={"red": box(1, 10, 1, 5)}, turns=8, victory={"objectives": {"2003": 5}},
+    )  # fmt: skip
+    wins(game, agent)

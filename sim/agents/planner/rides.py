@@ -9,6 +9,7 @@ from sim.agents.planner.counters import usual_profile
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import fighters_of, terms_between
+from sim.board.board import Layer
 from sim.engine import (
     RULES,
     TERRAIN,
@@ -124,18 +125,20 @@ def terrain_ends(state: Position, move: SpecialMove, profile: Profile, start: in
 
 
 def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> Ints:
+    reached = within_a_ride(state, move, profile, np.arange(len(state.control)) == start)
+    return np.flatnonzero(reached & state.terrain.where(move.end, profile.words)).astype(np.int32)
+
+
+def within_a_ride(state: Position, move: SpecialMove, profile: Profile, seeds: Layer) -> Layer:
+    """Of some cells, over terrain alone, whether or not a ride may end there."""
     terrain, ride = state.terrain, move.ride
     assert ride
-    words, seeds = line_words(state, profile.side, ride, profile.words), np.zeros(len(state.control), bool)
-    seeds[start] = True
+    words = line_words(state, profile.side, ride, profile.words)
     flags, limit = (
         flagged(~terrain.where(ride.through, words), DEAD_END),
         ride.range and profile.values[ride.range],
     )
-    reached = terrain.step_set(ride.bans, words, ride.steps).spread(
-        seeds, flags, int(limit) if limit else None
-    )
-    return np.flatnonzero(reached & terrain.where(move.end, profile.words)).astype(np.int32)
+    return terrain.step_set(ride.bans, words, ride.steps).spread(seeds, flags, int(limit) if limit else None)
 
 
 def capacity_of(stakes: Stakes, move: SpecialMove) -> float:

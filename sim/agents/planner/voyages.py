@@ -1,15 +1,18 @@
 """How long it takes to get to goals by the rides that cross water."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, kept_by_size, turns_to_places
+from sim.agents.planner.distances import goal_fields, kept_by_size, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Records
-from sim.agents.planner.rides import capacity_of, share_carried, usable_rides
+from sim.agents.planner.rides import capacity_of, share_carried, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes
+from sim.board.board import Layer
 from sim.engine import cost_class, hexes_where
+from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
 
 _LONGEST_WAIT = 1.5  # turns, for a place on a ship
@@ -33,9 +36,7 @@ def voyages(stakes: Stakes, goals: list[int], units: list[int]) -> tuple[Records
     """
     state, usual = stakes.state, stakes.usual
     crossings = [
-        _crossing(stakes, move)
-        for move in usable_rides(state, stakes.side)
-        if move.start and move.ride and not move.ride.range
+        each for move in usable_rides(state, stakes.side) for each in _crossings(stakes, move, goals)
     ]
     limits = sorted({each.heaviest for each in crossings})
     key = stakes.side, state.neutral, state.profile[usual], state.units[usual].move_ticks, *crossings, *goals
@@ -44,15 +45,43 @@ def voyages(stakes: Stakes, goals: list[int], units: list[int]) -> tuple[Records
     return turns, [bisect_left(limits, state.strength(unit)) for unit in units]
 
 
-def _crossing(stakes: Stakes, move: SpecialMove) -> _Crossing:
+def _crossings(stakes: Stakes, move: SpecialMove, goals: list[int]) -> list[_Crossing]:
+    """With no range, every start is taken to lead to every end."""
     state, side, words = stakes.state, stakes.side, stakes.state.profile[stakes.usual].words
+    has_range = move.ride and move.ride.range
+    if not (has_range or move.start):
+        return []
     starts, ends = (hexes_where(state, side, tests, words) for tests in (move.start, move.end))
-    starts = starts & state.terrain.where(move, words) & (state.controllers() == side)
+    starts = starts & state.terrain.where(move, words) & (state.controllers() == side if move.start else True)
     waiting = min(stakes.weights.queueing / (share_carried(stakes, move) + 1e-9), _LONGEST_WAIT)
     heaviest = capacity_of(stakes, move) if move.counts == "strength" else np.inf
-    return _Crossing(
-        heaviest, 1 + round(waiting * stakes.patience * _PARTS) / _PARTS, starts.tobytes(), ends.tobytes()
+    turns = 1 + round(waiting * stakes.patience * _PARTS) / _PARTS
+    pairs = _hops(stakes, move, goals, starts, ends) if has_range else [(starts, ends)]
+    return [_Crossing(heaviest, turns, starts.tobytes(), ends.tobytes()) for starts, ends in pairs]
+
+
+def _hops(
+    stakes: Stakes, move: SpecialMove, goals: list[int], starts: Layer, ends: Layer
+) -> Iterator[tuple[Layer, Layer]]:
+    """For each goal that no unit could walk to, the end in range that is nearest to it, and its starts."""
+    state, profile, costs = (
+        stakes.state,
+        stakes.state.profile[stakes.usual],
+        cost_class(stakes.state, stakes.usual),
     )
+    places, ticks = (
+        [state.at[unit] for unit in stakes.friends],
+        goal_fields(state, stakes.side, goals, [costs])[costs],
+    )
+    overseas = (ticks[places].min(axis=0) >= UNREACHED).nonzero()[0] if starts.any() else ()
+    if not len(overseas):
+        return
+    starts = starts & (turns_from(state, places, stakes.usual) < FAR)
+    in_range = ends & within_a_ride(state, move, profile, starts)
+    for onward in (np.where(in_range, ticks[:, goal], UNREACHED) for goal in overseas):
+        if onward.min() < UNREACHED:
+            end = np.arange(len(onward)) == onward.argmin()
+            yield starts & within_a_ride(state, move, profile, end), end
 
 
 def _voyages(stakes: Stakes, goals: list[int], crossings: list[_Crossing], limits: list[float]) -> Records:
