@@ -51,7 +51,7 @@ from sim.engine.overlays.flags import flagged
 from sim.engine.overlays.lines import line_words
 from sim.engine.overlays.zones import enemy_zones
 from sim.engine.play import legal, step, why_not
-from sim.engine.probes import area_of
+from sim.engine.probes import area_of, count_of
 from sim.engine.procedures.attrition import attrition_orders, attrition_result, contact, roll_modifier
 from sim.engine.procedures.battles import battle_orders, check_battle
 from sim.engine.procedures.changes import counter_record
@@ -87,12 +87,12 @@ __all__ = [
     "Task", "Toll", "Trip", "Verb", "able_to_move", "after", "area_of", "assault_target", "at_moment",
     "attack_refusals", "attrition_orders", "attrition_result", "battle_choices", "battle_orders",
     "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of", "cell_number",
-    "cells_within", "check_battle", "chosen", "contact", "cost_class", "counter_record", "declared_battles",
-    "destinations", "dice_modifier", "due", "duel_of", "duties", "emptied", "enemy_zones", "enterable",
-    "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name", "has_rolled",
-    "hex_name", "hexes_where", "holding_cells", "holdings_of", "is_culled", "is_declaring", "is_engaged",
-    "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels", "line_words",
-    "may_break_through", "may_pass", "movers", "near_the_enemy", "network", "neutral_set",
+    "cells_within", "check_battle", "chosen", "contact", "cost_class", "count_of", "counter_record",
+    "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties", "emptied", "enemy_zones",
+    "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name",
+    "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of", "is_culled", "is_declaring",
+    "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels",
+    "line_words", "may_break_through", "may_pass", "movers", "near_the_enemy", "network", "neutral_set",
     "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "offers_to", "open_exits",
     "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
     "pending_question", "perils_of", "placement_orders", "places_free", "plan_move", "replacement_orders",

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sim.agents.planner.appraisal import appraise
+from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
+from sim.agents.planner.victory import countings
 from sim.engine import (
     Battle,
     Due,
@@ -123,6 +125,8 @@ def _loss_price(stakes: Stakes, task: Task, unit: int) -> float:
         step, owed = _step_price(stakes, unit), float(state.scenario.in_strength(task.amount))
         return step + (owed if task.kind == Due.MATCHED_STEPS and step < owed else 0)
     gap = stakes.prize.item(here) + 0.2 * stakes.typical if len(state.holders(here)) == 1 else 0.0
+    if countings(state):
+        gap += bounties_on(state, state.profile[unit].side, [unit]).get(unit, 0) / stakes.points_per_strength
     gap += _SERVANT * stakes.typical * (unit in stakes.servants)
     return float(state.strength(unit)) * (1 + 0.03 * float(state.units[unit].move)) + gap
 

@@ -51,7 +51,9 @@ class Armies:
         return any(
             may_pass(tests, profile[unit])
             and not all(may_pass(tests, profile[each]) for each in self.friends)
-            for _, tests in aims_of(self.state, self.side).posts
+            for posting in aims_of(self.state, self.side).postings
+            for tests in [posting.term.counted.units or []]
+            if posting.mover == self.side
         )
 
     @cached_property

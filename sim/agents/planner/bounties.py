@@ -1,64 +1,33 @@
-"""Victory terms that count particular units: where they stand, and whether they are lost."""
+"""Units whose loss would bear on a victory term: by being counted, or by no longer being able to score."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
+from sim.agents.planner.victory import aims_of, count_for, heads_priced, is_singled_out
+from sim.engine import Position, may_pass, passing
 
-from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.kernels.layout import Draft, Records
-from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import bounties_on, count_for, countings, is_placed, places_counted
-from sim.engine import may_pass, objectives
-from sim.scenario.units import Profile
-
-_HUNTED = 0.5  # the odds that such a unit is lost, if a far stronger enemy can get at it
-_DEPTH = 0.3  # of a penalty, for each turn that a unit would need to get clear of it
+_UNEARNED = 0.6  # of the points that a unit has yet to score
 
 
-def add_bounties(stakes: Stakes, units: Sequence[int], records: Records) -> None:
-    """A unit whose loss scores, where that of others does not, is worth the more to kill or to keep."""
-    for unit, points in bounties_on(stakes.state, stakes.side, units).items():
-        record, bounty = records[units.index(unit)], points / stakes.points_per_strength
-        record["worth"] += bounty
-        record["step"] += bounty * (stakes.state.hits_left(unit) == 1)
+def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool = False) -> dict[int, float]:
+    """What the loss of each of some units would do to a side's lead, where it would do anything.
 
-
-def shelter_the_hunted(stakes: Stakes, draft: Draft) -> None:
-    """The enemy would surely attack a unit with a price on its head, where it could."""
-    for unit, points in bounties_on(stakes.state, stakes.side, stakes.friends).items():
-        record = draft.units[stakes.friends.index(unit)]
-        own = slice(record["first"], record["last"])
-        cells = draft.cells[draft.options["cell"][own]]
-        peril = cells["open_threat"] / (cells["open_threat"] + cells["support"] + record["defense"] + 1e-9)
-        draft.options["fixed"][own] -= _HUNTED * peril * points / stakes.points_per_strength
-
-
-def posts_of_others(stakes: Stakes, profile: Profile) -> set[int]:
-    """The cells in which only other kinds of unit would score, but for objectives."""
-    posts = stakes.aims.posts
-    own = {cell for cell, tests in posts if may_pass(tests, profile)}
-    return {cell for cell, _ in posts}.difference(own, objectives(stakes.state))
-
-
-def score_standing(stakes: Stakes, draft: Draft) -> None:
-    """Add to our options what a unit scores, or costs, by standing there. Others keep off its posts."""
-    state, units, cells, fixed = stakes.state, draft.units, draft.options["cell"], draft.options["fixed"]
-    for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
-        if posts := posts_of_others(stakes, state.profile[unit]):
-            ends = cells[first:last]
-            fixed[first:last] -= np.isin(ends, list(posts)) * draft.cells["prize"][ends]
-    for owner, counted, each, every_turn, enough in countings(state):
-        is_ours = counted.units is not None and (stakes.side != owner) == counted.enemy
-        if not (is_ours and is_placed(counted) and counted.that_are == "on-map"):
-            continue
-        points = (each if owner == stakes.side else -each) / stakes.points_per_strength
-        areas = {unit: places_counted(state, counted, state.profile[unit]) for unit in stakes.friends}
-        for unit, (first, last) in zip(stakes.friends, units[["first", "last"]].tolist(), strict=False):
-            ends, area = cells[first:last], areas[unit]
-            gain = area[ends] * (points * count_for(state, counted, unit) * (every_turn or stakes.urgency))
-            if points < 0 and gain.any() and len(outside := np.flatnonzero(state.terrain.present & ~area)):
-                gain *= 1 + _DEPTH * turns_to_places(state, outside, unit)[ends]
-            if points > 0 and area[state.at[unit]]:  # any more than are `enough` are free to go
-                gain *= enough > 0
-                enough -= count_for(state, counted, unit)
-            fixed[first:last] += gain
+    With `are_few`, a term that wants most of an army somewhere is left out.
+    """
+    found: dict[int, float] = defaultdict(float)
+    for owner, counted, points, *_ in heads_priced(state):
+        points *= (1 if owner == side else -1) * (1 if counted.that_are == "eliminated" else -1)
+        for unit in passing(state, counted.units or [], units):
+            if (state.profile[unit].side != owner) == counted.enemy:
+                gain = count_for(state, counted, unit) * points
+                found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
+    for term, mover, _, _ in aims_of(state, side).postings:
+        able = [
+            unit for unit in state.forces[mover] if may_pass(term.counted.units or [], state.profile[unit])
+        ]
+        share = _UNEARNED * min(
+            term.enough / max(sum([count_for(state, term.counted, u) for u in able]), 1), 1
+        )
+        for unit in set(able).intersection(units) if not are_few or is_singled_out(state, term) else ():
+            found[unit] += share * abs(term.points) * count_for(state, term.counted, unit)
+    return found

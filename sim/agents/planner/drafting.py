@@ -7,12 +7,12 @@ from itertools import pairwise, product
 import numpy as np
 
 from sim.agents.planner import rides
-from sim.agents.planner.bounties import add_bounties, score_standing, shelter_the_hunted
 from sim.agents.planner.cargo.marking import score_cargo
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.goals import Goals
 from sim.agents.planner.hazards import weigh_hazards
+from sim.agents.planner.hunting import add_bounties, shelter_the_hunted
 from sim.agents.planner.kernels.layout import (
     BATTLE,
     OPTION,
@@ -113,8 +113,8 @@ class Drafting(SetOut):
             survey(self.draft, self.ground, 0)
             to_front = choose_front(self.stakes, self.draft, self.ground)
             fix_scores(self.draft, self.goals.ways, to_front)
-            if countings(state):
-                score_standing(self.stakes, self.draft)
+            if self.goals.posts:
+                self.goals.posts.score(self.draft)
                 shelter_the_hunted(self.stakes, self.draft)
             if len(ranges):
                 close_the_range(self.stakes, self.draft, ranges)

@@ -45,8 +45,11 @@ def _need(stakes: Stakes, ours: float, theirs: float) -> float:
     """From 0 to 1. A line thins an army out, so it is for a side that is weaker or is holding on, with
     ground worth the risk.
 
-    A few units form one only if they are outnumbered, and have little left to take.
+    A few units form one only if they are outnumbered, and have little left to take. A side that bars
+    the enemy's way has no other means.
     """
+    if stakes.bars_the_way:
+        return 1.0
     weakness = (_CONFIDENT - ours / (theirs + 1e-9)) / (_CONFIDENT - _OUTMATCHED)
     if len(stakes.friends) < _LEAST_UNITS:
         weakness = len(stakes.friends) < len(stakes.enemies) and stakes.holds_nearly_all

@@ -1,24 +1,22 @@
 """The prizes that a draft makes for, the ways to them, and each unit's goal among them."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 
 import numpy as np
 
-from sim.agents.planner.bounties import posts_of_others
 from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
 from sim.agents.planner.paces import over_phases
+from sim.agents.planner.posts import Posts
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
 from sim.engine import Ints, cost_class
 from sim.paths import UNREACHED
-from sim.scenario.units import Profile
 
 _MOST_GOALS = 32
 _MOST_SHARINGS = 4  # units are shared out again when the ways to their goals prove longer
@@ -53,16 +51,15 @@ class Goals:
         )
         self.fields = with_rides(stakes, self._by_land)
         self.detours: dict[int, Ints] = {}
-        self.voyages = _NO_VOYAGES
+        self.voyages, self._widened = _NO_VOYAGES, set[int]()
         if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
             self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self.cells, stakes.friends)
+        self.posts = Posts(stakes) if countings(stakes.state) else None
         attacks = units["attack"][: len(lags)].tolist()
-        if countings(stakes.state) or not all(attacks):
-            shunned, profile = cache(self._shunned), stakes.state.profile
-            units["shunned"][: len(lags)] = [
-                shunned(profile[unit], attack > 0)
-                for unit, attack in zip(stakes.friends, attacks, strict=True)
-            ]
+        if self.posts or not all(attacks):
+            units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
+        if self.posts:
+            self._widen(self.posts, set(classes[: len(lags)]))
         self.walls = walls = walls_of(stakes, rules, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, self.ways, lags)
@@ -96,22 +93,40 @@ class Goals:
         chosen: list[int] = cells.tolist()
         return chosen
 
-    def _shunned(self, profile: Profile, is_armed: bool) -> int:
-        """A bit for each goal at which such a unit would be of no use."""
-        stakes, posts = self._stakes, posts_of_others(self._stakes, profile)
+    def _shunned(self, unit: int, attack: float) -> int:
+        """A bit for each goal at which a unit would be of no use."""
+        stakes, posts = self._stakes, self.posts.shunned(unit) if self.posts else set()
 
         def is_of_use(cell: int) -> bool:
             may_walk_in = not stakes.state.enemy_holds(cell, stakes.side)
-            scores = profile.takes_control or stakes.aims.ours[cell]
-            return cell not in posts and bool(is_armed or (may_walk_in and scores))
+            scores = stakes.state.profile[unit].takes_control or stakes.aims.ours[cell]
+            return cell not in posts and bool(attack or (may_walk_in and scores))
 
         return sum([1 << slot for slot, cell in enumerate(self.cells) if not is_of_use(cell)])
+
+    def _widen(self, posts: Posts, classes: set[int]) -> None:
+        """The way to a cell that stands for a wide area leads to any open part of that."""
+        for number, posting in enumerate(posts.postings):
+            slots = [slot for slot, cell in enumerate(self.cells) if cell in posting.cells]
+            slots = [
+                slot for slot in slots if posting.is_wide and not self._stakes.aims.held[self.cells[slot]]
+            ]
+            for costs in classes if slots else ():
+                if (ticks := posts.ticks(number, costs)) is not None:
+                    self.fields = self.fields.copy() if self.fields is self._by_land else self.fields
+                    for slot in slots:
+                        np.copyto(self.fields[costs, :, slot], ticks, where=ticks != UNREACHED)
+                        self._widened.add(self.cells[slot])
 
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""
         stakes, costs = self._stakes, cost_class(self._stakes.state, self._stakes.usual)
         goals, control = {self.cells[slot]: slot for slot in sorted(sought)}, stakes.control
-        cells = [cell for cell in goals if control[cell] != stakes.side and cell not in self.detours]
+        cells = [
+            cell
+            for cell in goals
+            if control[cell] != stakes.side and cell not in {*self.detours, *self._widened}
+        ]
         for cell in cells:
             ways, slot = ways_round(stakes, walls, cell), goals[cell]
             for each, ticks in ways.items():

@@ -8,13 +8,12 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import (
     Counting,
-    area_counted,
     count_for,
-    counted_hexes,
     countings,
+    hexes_counted,
     places_counted,
 )
-from sim.engine import RULES, TERRAIN, Position
+from sim.engine import RULES, Position
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.matching import Counted, signed
 
@@ -48,10 +47,7 @@ def _counted_cells(state: Position, term: Counting) -> Iterator[tuple[int, float
     """Those that would score now, if they were in supply."""
     side, counted = term.side, term.counted
     if counted.hexes is not None:
-        held = state.cached(
-            TERRAIN, ("counted hexes", side, id(counted)), counted_hexes, state, side, counted
-        )[0]
-        is_scoring = held & area_counted(state, counted) & (state.controllers() == side)
+        is_scoring = hexes_counted(state, term) & (state.controllers() == side)
         yield from ((cell, 1.0) for cell in is_scoring.nonzero()[0].tolist())
     for unit in state.forces[side] if counted.units else ():
         profile, cell = state.profile[unit], state.at[unit]

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from sim.agents.planner.armies import Armies
+from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -14,7 +15,7 @@ from sim.agents.planner.prizes import (
     strongpoints,
     unowned_homes,
 )
-from sim.agents.planner.victory import Aims, aims_of, bounties_on, countings, lead_of, points_decide
+from sim.agents.planner.victory import Aims, aims_of, countings, lead_of, points_decide
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
@@ -78,6 +79,19 @@ class Stakes(Armies):
     @property
     def aims(self) -> Aims:
         return aims_of(self.state, self.side)
+
+    @property
+    def bars_the_way(self) -> bool:
+        """Whether most of what is at stake is the enemy's getting to an area too wide to garrison."""
+        wide = {
+            cell
+            for each in self.aims.postings
+            if each.mover != self.side and each.is_wide
+            for cell in each.cells
+        }
+        return (
+            bool(wide) and sum([points if cell in wide else -points for points, cell in self._ranked()]) > 0
+        )
 
     @property
     def points_per_strength(self) -> float:
@@ -160,9 +174,9 @@ class Stakes(Armies):
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
         if self.is_desperate:
             prize = prize * self._decisiveness()
-        if state.scenario.victory.sudden:
+        if state.scenario.victory.sudden or any(term.is_sudden for term in countings(state)):
             prize = prize + decisive_points(state, self.side) / self.points_per_strength
-        if countings(state) and (quarry := bounties_on(state, self.side, self.enemies)):
+        if countings(state) and (quarry := bounties_on(state, self.side, self.enemies, True)):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength

@@ -1,6 +1,5 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from sim.engine import (
     TERRAIN,
     Position,
     area_of,
+    count_of,
     emptied,
     hexes_where,
     may_pass,
@@ -24,7 +24,7 @@ from sim.engine import (
     scores,
 )
 from sim.rules.facts import PROBED, UNSUPPLIED
-from sim.rules.matching import Counted, Match, reads_ground, signed, walk
+from sim.rules.matching import Counted, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -42,13 +42,27 @@ class Counting(NamedTuple):
     points: float
     every_turn: bool = False
     enough: float = inf  # things that count; with more to choose from, each matters less
+    is_sudden: bool = False
+
+
+class Posting(NamedTuple):
+    """A term that pays the `mover` for its units' getting to an `area`, for which a few `cells` stand."""
+
+    term: Counting
+    mover: int
+    area: Layer
+    cells: list[int]
+
+    @property
+    def is_wide(self) -> bool:
+        return int(self.area.sum()) > len(self.cells)
 
 
 class Aims(NamedTuple):
     """Points by cell, at the end and every turn; and for each strength point of losses.
 
     `ours` are the cells that stand for where our units must get to, and `theirs` for the enemy's.
-    `posts` has each of `ours`, with the tests for the units that would score there.
+    Those that are `held` count for whoever controls them.
     """
 
     once: Floats
@@ -56,7 +70,8 @@ class Aims(NamedTuple):
     losses: float
     ours: Layer
     theirs: Layer
-    posts: list[tuple[int, list[Match]]]
+    held: Layer
+    postings: list[Posting]
 
     def points(self, turns_left: int) -> Floats:
         return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
@@ -105,7 +120,9 @@ def _countings(state: Position) -> Iterator[Counting]:
         for tally, helps in ((test.count, helps) for test, helps in row.signed_tests() if test.count):
             enough = max(float(tally.at_least or (tally.at_most or 0) + 1), 1)
             points = worth / enough if bool(tally.at_least) == helps else -worth
-            yield from (Counting(sides.index(name), tally, points, every_turn, enough) for name in names)
+            is_sudden = getattr(row, "sudden", False)
+            for side in map(sides.index, names):
+                yield Counting(side, tally, points, every_turn, enough, is_sudden)
 
 
 def _scoring_effects(state: Position) -> Iterator[Counting]:
@@ -135,21 +152,24 @@ def countings(state: Position) -> list[Counting]:
 def _aims(state: Position, side: int) -> Aims:
     scenario, size = state.scenario, len(state.control)
     points, posts, losses = np.zeros((2, size)), np.zeros((2, size), bool), float(scenario.victory.losses)
-    losses, seekers = losses * points_decide(state), []
+    losses, postings = losses * points_decide(state), []
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
-    for owner, counted, worth, every_turn, enough in countings(state):
+    is_held = points[0] > 0
+    for term in countings(state):
+        owner, counted, worth, every_turn, enough, _ = term
         found, area = np.zeros(size), area_counted(state, counted)
         counters = [unit for unit in scenario.units if (unit.side != owner) == counted.enemy]
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
-            held, lost = counted_hexes(state, owner, counted)
+            held, lost = _held_and_lost(state, owner, counted)
             # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
             hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
-        elif counted.that_are == "eliminated" and counted.units:
-            continue  # `bounties_on` has those that single units out
+            is_held |= hexes
+        elif _prices_heads(state, term):
+            continue
         elif counted.that_are == "eliminated" or not (is_placed(counted) or counted.that_are == "exited"):
             losses += abs(worth) * each / strength / 2
         elif (worth > 0) != counted.enemy:
@@ -157,15 +177,14 @@ def _aims(state: Position, side: int) -> Aims:
             kinds = set(map(scenario.profiles.of, counters))
             places = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
             area = area if counted.at and not places.any() else places  # a unit may yet come to qualify
-            cells = _posts(
-                state, mover, area & _exits(state, mover) if counted.that_are == "exited" else area
-            )
+            area = area & _exits(state, mover) if counted.that_are == "exited" else area
+            cells = _posts(state, mover, area)
             able = [unit for unit in counters if may_pass(counted.units or [], scenario.profiles.of(unit))]
             found[cells] = abs(worth) * each * min(max(len(able) / max(len(cells), 1) / 2, 1), 2)
-            seekers += [(cell, counted.units or []) for cell in cells if mover == side]
+            postings += [Posting(term, mover, area, cells)] if cells else []
             posts[int(mover != side), cells] = True
         points[int(every_turn)] += found * (1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0)
-    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], seekers)
+    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings)
 
 
 def _posts(state: Position, side: int, area: Layer) -> list[int]:
@@ -183,13 +202,22 @@ def _posts(state: Position, side: int, area: Layer) -> list[int]:
     return sorted([*dict.fromkeys(nearest + spread)][:_MOST_POSTS])
 
 
-def counted_hexes(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
+def _held_and_lost(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
     """The hexes that count when the side controls them and no enemy is about; and when nobody does."""
     words = state.scenario.profiles.side_words[side]
     held, lost = (
         hexes_where(emptied(state, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
     )
     return held, lost
+
+
+def hexes_counted(state: Position, term: Counting) -> Layer:
+    """Those that would count if its side controlled them. Do not modify it."""
+
+    def find() -> Layer:
+        return _held_and_lost(state, term.side, term.counted)[0] & area_counted(state, term.counted)
+
+    return state.cached(TERRAIN, ("hexes counted", term.side, id(term.counted)), find)
 
 
 def _exits(state: Position, side: int) -> Layer:
@@ -207,24 +235,34 @@ def _exits(state: Position, side: int) -> Layer:
 def exit_points(state: Position, unit: int, cell: int) -> float:
     """What a unit's leaving the map from a hex would add to its side's lead."""
     side, total = state.profile[unit].side, 0.0
-    for owner, counted, points, _, _ in countings(state):
+    for owner, counted, points, _, enough, _ in countings(state):
         is_its = counted.that_are == "exited" and (owner != side) == counted.enemy
         if is_its and area_counted(state, counted)[cell] and passing(state, counted.units or [], [unit]):
-            total += count_for(state, counted, unit) * (points if owner == side else -points)
+            is_wanted = points < 0 or count_of(state, counted, owner) < enough
+            total += is_wanted * count_for(state, counted, unit) * (points if owner == side else -points)
     return total
 
 
-def bounties_on(state: Position, side: int, units: Sequence[int]) -> dict[int, float]:
-    """Those of some units whose loss a term singles out, each with what it would do to the lead."""
-    found: dict[int, float] = defaultdict(float)
-    for owner, counted, points, _, _ in countings(state):
-        for unit in (
-            passing(state, counted.units, units) if counted.that_are == "eliminated" and counted.units else ()
-        ):
-            if (state.profile[unit].side != owner) == counted.enemy:
-                gain = count_for(state, counted, unit) * (points if owner == side else -points)
-                found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
-    return found
+def is_singled_out(state: Position, term: Counting) -> bool:
+    """Whether a term counts no more than half of the units on their side."""
+    scenario, counted = state.scenario, term.counted
+    kinds = [scenario.profiles.of(u) for u in scenario.units if (u.side != term.side) == counted.enemy]
+    return 2 * sum([may_pass(counted.units or [], kind) for kind in kinds]) <= len(kinds)
+
+
+def _prices_heads(state: Position, term: Counting) -> bool:
+    """Whether it counts particular units for being lost, or for not being."""
+    counted = term.counted
+    if counted.that_are == "eliminated":
+        return bool(counted.units)
+    return counted.that_are == "on-map" and not is_placed(counted) and is_singled_out(state, term)
+
+
+def heads_priced(state: Position) -> list[Counting]:
+    def find() -> list[Counting]:
+        return [each for each in countings(state) if each.counted.units and _prices_heads(state, each)]
+
+    return state.cached(RULES, "heads priced", find)
 
 
 def area_counted(state: Position, counted: Counted) -> Layer:

@@ -4,6 +4,7 @@ from itertools import compress
 
 import numpy as np
 
+from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
 from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
@@ -12,7 +13,7 @@ from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import has_battles
-from sim.agents.planner.victory import bounties_on, lead_of, points_decide
+from sim.agents.planner.victory import lead_of, points_decide
 from sim.engine import OFF_MAP, Position, levels, objectives
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
@@ -49,7 +50,7 @@ class Judge:
         self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
             state
         )
-        self._bounties = bounties_on(state, self.side, stakes.enemies)
+        self._bounties = bounties_on(state, self.side, stakes.enemies, True)
         self._sought = stakes.aims.ours[goals]
         armies = [
             sum(might(state, unit) for unit in force if _fights(state, unit))
