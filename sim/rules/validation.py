@@ -83,7 +83,8 @@ class _Checker(NameChecker):
                     self.report.error(cause, "types", name, key)
         lasting = {word for name in data.types for word in self.rules.type_words(name)} | set(data.traits)
         for word in sorted((lasting & set(data.statuses)) | (ENGINE_WORDS & (lasting | set(data.statuses)))):
-            self.report.error(f"{word!r} already names a passing state of a unit", "types")
+            kept = "; hexsim keeps that word for itself, so choose another" * (word in ENGINE_WORDS)
+            self.report.error(f"{word!r} already names a passing state of a unit{kept}", "types")
         for name, rule in data.derived.items():
             hexes, hexsides = rule.next_to or rule.cutting or rule.touching, rule.owning or rule.alongside
             self.names("hex feature", hexes, "derived", name)

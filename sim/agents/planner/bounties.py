@@ -1,12 +1,14 @@
 """Units whose loss would bear on a victory term: by being counted, or by no longer being able to score."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 
-from sim.agents.planner.victory import aims_of, count_for, heads_priced, is_singled_out
+from sim.agents.planner.victory import Posting, aims_of, count_for, heads_priced, is_singled_out
 from sim.engine import Position, may_pass, passing
 
 _UNEARNED = 0.6  # of the points that a unit has yet to score
+_WEAK = 0.5  # of the mean strength of its side
 
 
 def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool = False) -> dict[int, float]:
@@ -21,13 +23,20 @@ def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool 
             if (state.profile[unit].side != owner) == counted.enemy:
                 gain = count_for(state, counted, unit) * points
                 found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
-    for term, mover, _, _ in aims_of(state, side).postings:
-        able = [
-            unit for unit in state.forces[mover] if may_pass(term.counted.units or [], state.profile[unit])
-        ]
-        share = _UNEARNED * min(
-            term.enough / max(sum([count_for(state, term.counted, u) for u in able]), 1), 1
-        )
-        for unit in set(able).intersection(units) if not are_few or is_singled_out(state, term) else ():
-            found[unit] += share * abs(term.points) * count_for(state, term.counted, unit)
-    return found
+    for posting in aims_of(state, side).postings:
+        if not are_few or is_singled_out(state, posting.term):
+            for unit, points in _unearned(state, posting, side):
+                found[unit] += points * (unit in units)
+    return {unit: points for unit, points in found.items() if points}
+
+
+def _unearned(state: Position, posting: Posting, side: int) -> Iterator[tuple[int, float]]:
+    """The side's own fighting units are left out where any number may score, or they would never fight."""
+    term, force = posting.term, state.forces[posting.mover]
+    able = [unit for unit in force if may_pass(term.counted.units or [], state.profile[unit])]
+    counts = {unit: count_for(state, term.counted, unit) for unit in able}
+    share = _UNEARNED * min(term.enough / max(sum(counts.values()), 1), 1)
+    weak = _WEAK * float(sum(map(state.strength, force))) / max(len(force), 1)
+    for unit, count in counts.items():
+        if posting.mover != side or term.enough < inf or state.strength(unit) < weak:
+            yield unit, share * abs(term.points) * count

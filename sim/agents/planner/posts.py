@@ -76,11 +76,14 @@ class Posts:
         return {cell for each in idle for cell in each.cells if not stakes.aims.held[cell]} - wanted
 
     def score(self, draft: Draft) -> None:
-        """Add to our options what the terms make of them."""
+        """Add to our options what the terms make of them. Merely to stand on an exit is worth nothing."""
         stakes, cells, fixed = self._stakes, draft.options["cell"], draft.options["fixed"]
+        exits = [
+            cell for each in self.postings if each.term.counted.that_are == "exited" for cell in each.cells
+        ]
         for unit, own in _options_of(stakes, draft).items():
-            if shunned := self.shunned(unit):
-                fixed[own] -= np.isin(cells[own], list(shunned)) * draft.cells["prize"][cells[own]]
+            idle = [cell for cell in (*self.shunned(unit), *exits) if not stakes.aims.held[cell]]
+            fixed[own] -= np.isin(cells[own], idle) * draft.cells["prize"][cells[own]]
         for posting, sent in zip(self.postings, self.sent, strict=True):
             if not posting.term.every_turn:
                 self._hurry(draft, posting, sent)

@@ -64,13 +64,20 @@ class SetOut:
         self.slots = {unit: slot for slot, unit in enumerate(self.ours)}
         self.enemies = sorted(stakes.enemies, key=state.at.__getitem__)
         self.units = unit_records(state, self.ours + self.enemies)
-        self.raider = commonest(state, self.enemies) if self.enemies and surveyed else None
+        self.raider = self._raider() if self.enemies and surveyed else None
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._has_lines_to_open = stakes.is_starving or bool(supplied_terms(state))
         self._traces = surveyed or self._has_lines_to_open
         self._set_out(fighting)
         self._note_strengths()
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
+
+    def _raider(self) -> int:
+        """Whose marches are timed: the usual enemy unit, or the fastest if any that slips by would score."""
+        state = self.stakes.state
+        if self.stakes.bars_the_way:
+            return max(self.enemies, key=lambda unit: state.units[unit].move_ticks)
+        return commonest(state, self.enemies)
 
     def _set_out(self, fighting: Sequence[int]) -> None:
         stakes, state, size = self.stakes, self.stakes.state, len(self.cells)
