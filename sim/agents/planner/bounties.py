@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from sim.agents.planner.victory import Posting, aims_of, count_for, heads_priced, is_singled_out
-from sim.engine import Position, may_pass, passing
+from sim.agents.planner.victory import Posting, able_units, aims_of, count_for, heads_priced, is_singled_out
+from sim.engine import Position, passing
 
 _UNEARNED = 0.6  # of the points that a unit has yet to score
 _WEAK = 0.5  # of the mean strength of its side
@@ -17,12 +17,15 @@ def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool 
     With `are_few`, a term that wants most of an army somewhere is left out.
     """
     found: dict[int, float] = defaultdict(float)
-    for owner, counted, points, *_ in heads_priced(state):
-        points *= (1 if owner == side else -1) * (1 if counted.that_are == "eliminated" else -1)
-        for unit in passing(state, counted.units or [], units):
-            if (state.profile[unit].side != owner) == counted.enemy:
-                gain = count_for(state, counted, unit) * points
-                found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
+    for term in heads_priced(state):
+        points = (
+            term.points
+            * (1 if term.side == side else -1)
+            * (1 if term.counted.that_are == "eliminated" else -1)
+        )
+        for unit in passing(state, term.counted.units or [], able_units(state, term, units)):
+            gain = count_for(state, term.counted, unit) * points
+            found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
     for posting in aims_of(state, side).postings:
         if not are_few or is_singled_out(state, posting.term):
             for unit, points in _unearned(state, posting, side):
@@ -33,8 +36,7 @@ def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool 
 def _unearned(state: Position, posting: Posting, side: int) -> Iterator[tuple[int, float]]:
     """The side's own fighting units are left out where any number may score, or they would never fight."""
     term, force = posting.term, state.forces[posting.mover]
-    able = [unit for unit in force if may_pass(term.counted.units or [], state.profile[unit])]
-    counts = {unit: count_for(state, term.counted, unit) for unit in able}
+    counts = {unit: count_for(state, term.counted, unit) for unit in able_units(state, term, force)}
     share = _UNEARNED * min(term.enough / max(sum(counts.values()), 1), 1)
     weak = _WEAK * float(sum(map(state.strength, force))) / max(len(force), 1)
     for unit, count in counts.items():

@@ -105,18 +105,22 @@ class Goals:
         return sum([1 << slot for slot, cell in enumerate(self.cells) if not is_of_use(cell)])
 
     def _widen(self, posts: Posts, classes: set[int]) -> None:
-        """The way to a cell that stands for a wide area leads to any open part of that."""
+        """The way to a wide exit leads to any open part of it, unless a ride is quicker.
+
+        In an area where units stay, the cells draw the first ones on, to make room for the rest.
+        """
         for number, posting in enumerate(posts.postings):
-            slots = [slot for slot, cell in enumerate(self.cells) if cell in posting.cells]
-            slots = [
-                slot for slot in slots if posting.is_wide and not self._stakes.aims.held[self.cells[slot]]
+            cells = [
+                cell for cell in posting.cells if cell in self.cells and not self._stakes.aims.held[cell]
             ]
-            for costs in classes if slots else ():
+            for costs in classes if cells and posting.is_exit and posting.is_wide else ():
                 if (ticks := posts.ticks(number, costs)) is not None:
+                    self._widened.update(cells)
                     self.fields = self.fields.copy() if self.fields is self._by_land else self.fields
-                    for slot in slots:
-                        np.copyto(self.fields[costs, :, slot], ticks, where=ticks != UNREACHED)
-                        self._widened.add(self.cells[slot])
+                    for slot in map(self.cells.index, cells):
+                        now = self.fields[costs, :, slot]
+                        is_ridden = now < np.minimum(self._by_land[costs, :, slot], ticks)
+                        np.copyto(now, ticks, where=(ticks != UNREACHED) & ~is_ridden)
 
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""

@@ -1,19 +1,22 @@
 """Victory terms that want units somewhere: who goes, by what way and by when; and barring the enemy's way."""
 
 from functools import cache
+from math import inf
 
 import numpy as np
 
 from sim.agents.planner.distances import ticks_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import Posting, count_for, countings, is_placed, places_counted
-from sim.engine import Ints, cost_class, count_of, enemy_zones, may_pass, of_others
+from sim.agents.planner.victory import Posting, able_units, count_for, countings, is_placed, places_counted
+from sim.engine import Ints, cost_class, count_of, enemy_zones, of_others
 from sim.paths import UNREACHED
 
 _SPARES = 1.5  # units that are sent, for each that is needed
 _MARGIN = 1.5  # turns in hand, with fewer of which a unit begins to fear being late
 _DEPTH = 0.3  # of a penalty, for each turn that a unit would need to get clear of it
+Spans = dict[int, slice]
+"""Each of our units' options."""
 
 
 class Posts:
@@ -24,7 +27,9 @@ class Posts:
         self.postings = [each for each in stakes.aims.postings if each.mover == stakes.side]
         self._held = of_others(state.holding_sides(), stakes.side)
         self.ticks = cache(self._ticks)
-        self.sent = [self._chosen(posting) for posting in self.postings]
+        self.sent: list[list[int]] = []
+        for posting in self.postings:
+            self.sent.append(self._chosen(posting))
         self._are_shut = [
             bool(sent)
             and self._turns(self.postings[number], sent[0])[state.at[sent[0]]] < FAR
@@ -33,22 +38,50 @@ class Posts:
         ]
 
     def _chosen(self, posting: Posting) -> list[int]:
-        """The nearest that would count, if only so many are needed."""
-        state, counted = self._stakes.state, posting.term.counted
-        able = [unit for unit in self._stakes.friends if may_pass(counted.units or [], state.profile[unit])]
-        gone = float(count_of(state, counted, posting.term.side)) if counted.that_are == "exited" else 0.0
-        wanted, chosen = np.floor(_SPARES * np.ceil(posting.term.enough - gone)), []
-        for unit in sorted(able, key=lambda unit: self._turns(posting, unit)[state.at[unit]]):
-            if wanted > 0:
+        """The nearest that would count, if only so many are needed; none if there are too few."""
+        state, term = self._stakes.state, posting.term
+        counts = {
+            unit: count_for(state, term.counted, unit) for unit in able_units(state, term, state.waiting)
+        }
+        needed = term.enough - (float(count_of(state, term.counted, term.side)) if posting.is_exit else 0)
+        able = able_units(state, term, self._stakes.friends)
+        counts |= {unit: count_for(state, term.counted, unit) for unit in able}
+        if sum(counts.values()) < needed < inf:
+            return []
+        is_exact = getattr(term.counted, "at_most", None) is not None
+        wanted, chosen, busy = (
+            np.floor(np.ceil(needed) * (1 if is_exact else _SPARES)),
+            [],
+            self._busy(posting),
+        )
+        for unit in sorted(able, key=lambda unit: (unit in busy, self._turns(posting, unit)[state.at[unit]])):
+            if wanted > 0 and counts[unit]:
                 chosen.append(unit)
-                wanted -= count_for(state, counted, unit)
+                wanted -= counts[unit]
         return chosen
 
+    def _busy(self, posting: Posting) -> set[int]:
+        """Those that have been picked for some other area."""
+        earlier = zip(self.postings, self.sent, strict=False)
+        return {
+            unit
+            for other, sent in earlier
+            if other.term.enough < inf and not (other.area & posting.area).any()
+            for unit in sent
+        }
+
     def _turns(self, posting: Posting, unit: int) -> Records:
-        return turns_to_places(self._stakes.state, posting.area.nonzero()[0], unit)
+        """`[cell]`: until it would count, with any fee for leaving."""
+        state = self._stakes.state
+        fee = min([row.cost for row in state.scenario.rules.data.exit]) if posting.is_exit else 0
+        turns = turns_to_places(state, posting.area.nonzero()[0], unit)
+        return turns + state.scenario.ticks(fee) / max(state.units[unit].move_ticks, 1) if fee else turns
 
     def _ticks(self, number: int, costs: int) -> Ints | None:
-        """To anywhere in a posting's area, round the enemy and, if may be, its zones. None if it is shut."""
+        """To anywhere in a posting's area, round the enemy and, if may be, its zones.
+
+        None if no unit that is sent has such a way.
+        """
         stakes, area = self._stakes, self.postings[number].area
         state, places = stakes.state, [stakes.state.at[unit] for unit in self.sent[number]]
         zones = (
@@ -78,21 +111,20 @@ class Posts:
     def score(self, draft: Draft) -> None:
         """Add to our options what the terms make of them. Merely to stand on an exit is worth nothing."""
         stakes, cells, fixed = self._stakes, draft.options["cell"], draft.options["fixed"]
-        exits = [
-            cell for each in self.postings if each.term.counted.that_are == "exited" for cell in each.cells
-        ]
-        for unit, own in _options_of(stakes, draft).items():
+        exits = [cell for each in self.postings if each.is_exit for cell in each.cells]
+        spans = options_of(stakes, draft)
+        for unit, own in spans.items():
             idle = [cell for cell in (*self.shunned(unit), *exits) if not stakes.aims.held[cell]]
             fixed[own] -= np.isin(cells[own], idle) * draft.cells["prize"][cells[own]]
         for posting, sent in zip(self.postings, self.sent, strict=True):
             if not posting.term.every_turn:
-                self._hurry(draft, posting, sent)
-            self._make_room(draft, posting, sent)
-        _score_standing(stakes, draft)
+                self._hurry(draft, spans, posting, sent)
+            self._make_room(draft, spans, posting, sent)
+        _score_standing(stakes, draft, spans)
 
-    def _hurry(self, draft: Draft, posting: Posting, sent: list[int]) -> None:
+    def _hurry(self, draft: Draft, spans: Spans, posting: Posting, sent: list[int]) -> None:
         """A unit stands to lose its points as its time runs short."""
-        stakes, spans = self._stakes, _options_of(self._stakes, draft)
+        stakes = self._stakes
         for unit in sent:
             record, own = draft.units[stakes.friends.index(unit)], spans[unit]
             left = stakes.turns_left * int(record["marches"]) + int(record["later"])
@@ -101,11 +133,10 @@ class Posts:
             points = abs(posting.term.points) * count_for(stakes.state, posting.term.counted, unit)
             draft.options["fixed"][own] -= risk * points / stakes.points_per_strength
 
-    def _make_room(self, draft: Draft, posting: Posting, sent: list[int]) -> None:
+    def _make_room(self, draft: Draft, spans: Spans, posting: Posting, sent: list[int]) -> None:
         """The weakest of those that fill a post leaves it, for a unit that would score there."""
-        stakes, spans, cells = self._stakes, _options_of(self._stakes, draft), draft.options["cell"]
-        state = stakes.state
-        for cell in posting.cells if posting.term.counted.that_are == "on-map" else ():
+        state, cells = self._stakes.state, draft.options["cell"]
+        for cell in () if posting.is_exit else posting.cells:
             comers = [unit for unit in sent if state.at[unit] != cell and cell in cells[spans[unit]]]
             others = [unit for unit in state.holders(cell) if unit in spans and unit not in sent]
             if comers and others and draft.cells["room"][cell] < state.profile[comers[0]].size:
@@ -113,21 +144,33 @@ class Posts:
                 draft.options["fixed"][own] -= 2 * draft.cells["prize"][cell] * (cells[own] == cell)
 
 
-def _options_of(stakes: Stakes, draft: Draft) -> dict[int, slice]:
+def fastest_runner(stakes: Stakes) -> int | None:
+    """Of the enemy's units that would score by getting to a wide area, and that have a way there."""
+    state = stakes.state
+    runners = [
+        unit
+        for each in stakes.aims.postings
+        for unit in (able_units(state, each.term, stakes.enemies) if each.is_wide else ())
+        if turns_to_places(state, each.area.nonzero()[0], unit)[state.at[unit]] < FAR
+    ]
+    return max(runners, key=lambda unit: state.units[unit].move_ticks, default=None)
+
+
+def options_of(stakes: Stakes, draft: Draft) -> Spans:
     spans = draft.units[["first", "last"]].tolist()
     return {unit: slice(*span) for unit, span in zip(stakes.friends, spans, strict=False)}
 
 
-def _score_standing(stakes: Stakes, draft: Draft) -> None:
+def _score_standing(stakes: Stakes, draft: Draft, spans: Spans) -> None:
     """What a unit scores, or costs, by standing where it would be counted."""
     state, cells, fixed = stakes.state, draft.options["cell"], draft.options["fixed"]
     for term in countings(state):
         counted, enough = term.counted, term.enough
-        is_ours = counted.units is not None and (stakes.side != term.side) == counted.enemy
+        is_ours = counted.units is not None and term.counts_units_of(stakes.side)
         if not (is_ours and is_placed(counted) and counted.that_are == "on-map"):
             continue
         points = (term.points if term.side == stakes.side else -term.points) / stakes.points_per_strength
-        for unit, own in _options_of(stakes, draft).items():
+        for unit, own in spans.items():
             ends, area = cells[own], places_counted(state, counted, state.profile[unit])
             gain = area[ends] * (
                 points * count_for(state, counted, unit) * (term.every_turn or stakes.urgency)

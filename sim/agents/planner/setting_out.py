@@ -18,6 +18,7 @@ from sim.agents.planner.kernels.layout import (
 )
 from sim.agents.planner.kernels.setting_out import set_out
 from sim.agents.planner.phase_rules import phase_rules
+from sim.agents.planner.posts import fastest_runner
 from sim.agents.planner.raids import mark_tracks
 from sim.agents.planner.rations import rations, supplied_terms
 from sim.agents.planner.riders import (
@@ -74,10 +75,8 @@ class SetOut:
 
     def _raider(self) -> int:
         """Whose marches are timed: the usual enemy unit, or the fastest if any that slips by would score."""
-        state = self.stakes.state
-        if self.stakes.bars_the_way:
-            return max(self.enemies, key=lambda unit: state.units[unit].move_ticks)
-        return commonest(state, self.enemies)
+        runner = fastest_runner(self.stakes) if self.stakes.bars_the_way else None
+        return commonest(self.stakes.state, self.enemies) if runner is None else runner
 
     def _set_out(self, fighting: Sequence[int]) -> None:
         stakes, state, size = self.stakes, self.stakes.state, len(self.cells)

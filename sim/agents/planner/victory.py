@@ -1,6 +1,6 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -44,6 +44,9 @@ class Counting(NamedTuple):
     enough: float = inf  # things that count; with more to choose from, each matters less
     is_sudden: bool = False
 
+    def counts_units_of(self, side: int) -> bool:
+        return (side != self.side) == self.counted.enemy
+
 
 class Posting(NamedTuple):
     """A term that pays the `mover` for its units' getting to an `area`, for which a few `cells` stand."""
@@ -55,7 +58,11 @@ class Posting(NamedTuple):
 
     @property
     def is_wide(self) -> bool:
-        return int(self.area.sum()) > len(self.cells)
+        return int(np.count_nonzero(self.area)) > len(self.cells)
+
+    @property
+    def is_exit(self) -> bool:
+        return self.term.counted.that_are == "exited"
 
 
 class Aims(NamedTuple):
@@ -157,9 +164,9 @@ def _aims(state: Position, side: int) -> Aims:
         points[0, cell] = value
     is_held = points[0] > 0
     for term in countings(state):
-        owner, counted, worth, every_turn, enough, _ = term
+        owner, counted, worth, enough = term.side, term.counted, term.points, term.enough
         found, area = np.zeros(size), area_counted(state, counted)
-        counters = [unit for unit in scenario.units if (unit.side != owner) == counted.enemy]
+        counters = [unit for unit in scenario.units if term.counts_units_of(unit.side)]
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
@@ -183,7 +190,9 @@ def _aims(state: Position, side: int) -> Aims:
             found[cells] = abs(worth) * each * min(max(len(able) / max(len(cells), 1) / 2, 1), 2)
             postings += [Posting(term, mover, area, cells)] if cells else []
             posts[int(mover != side), cells] = True
-        points[int(every_turn)] += found * (1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0)
+        points[int(term.every_turn)] += found * (
+            1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0
+        )
     return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings)
 
 
@@ -235,19 +244,32 @@ def _exits(state: Position, side: int) -> Layer:
 def exit_points(state: Position, unit: int, cell: int) -> float:
     """What a unit's leaving the map from a hex would add to its side's lead."""
     side, total = state.profile[unit].side, 0.0
-    for owner, counted, points, _, enough, _ in countings(state):
-        is_its = counted.that_are == "exited" and (owner != side) == counted.enemy
+    for term in countings(state):
+        counted, times = term.counted, state.scenario.turns - state.turn + 1 if term.every_turn else 1
+        is_its = counted.that_are == "exited" and term.counts_units_of(side)
         if is_its and area_counted(state, counted)[cell] and passing(state, counted.units or [], [unit]):
-            is_wanted = points < 0 or count_of(state, counted, owner) < enough
-            total += is_wanted * count_for(state, counted, unit) * (points if owner == side else -points)
+            is_wanted = term.points < 0 or count_of(state, counted, term.side) < term.enough
+            points = times * (term.points if term.side == side else -term.points)
+            total += is_wanted * count_for(state, counted, unit) * points
     return total
+
+
+def able_units(state: Position, term: Counting, units: Iterable[int]) -> list[int]:
+    """Those of the side and the kinds that a term counts."""
+    tests, profile = term.counted.units or [], state.profile
+    return [
+        unit for unit in units if term.counts_units_of(profile[unit].side) and may_pass(tests, profile[unit])
+    ]
 
 
 def is_singled_out(state: Position, term: Counting) -> bool:
     """Whether a term counts no more than half of the units on their side."""
-    scenario, counted = state.scenario, term.counted
-    kinds = [scenario.profiles.of(u) for u in scenario.units if (u.side != term.side) == counted.enemy]
-    return 2 * sum([may_pass(counted.units or [], kind) for kind in kinds]) <= len(kinds)
+
+    def find() -> bool:
+        kinds = [state.scenario.profiles.of(u) for u in state.scenario.units if term.counts_units_of(u.side)]
+        return 2 * sum([may_pass(term.counted.units or [], kind) for kind in kinds]) <= len(kinds)
+
+    return state.cached(RULES, ("singled out", term.side, id(term.counted)), find)
 
 
 def _prices_heads(state: Position, term: Counting) -> bool:
@@ -285,4 +307,5 @@ def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer
 def count_for(state: Position, counted: Counted, unit: int) -> float:
     """What a unit that is counted adds to the count."""
     counts = {"units": 1, "strength": state.strength(unit), "steps": state.hits_left(unit)}
-    return float(counts.get(counted.counts, 1))
+    lost = state.units[unit].kind.hits if counted.that_are == "eliminated" else state.damage[unit]
+    return float(counts.get(counted.counts, lost))

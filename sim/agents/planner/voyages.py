@@ -63,7 +63,7 @@ def _crossings(stakes: Stakes, move: SpecialMove, goals: list[int]) -> list[_Cro
 def _hops(
     stakes: Stakes, move: SpecialMove, goals: list[int], starts: Layer, ends: Layer
 ) -> Iterator[tuple[Layer, Layer]]:
-    """For each goal that no unit could walk to, the end in range that is nearest to it, and its starts."""
+    """For each goal that most units could not walk to, the nearest end in range, and its starts."""
     state, profile, costs = (
         stakes.state,
         stakes.state.profile[stakes.usual],
@@ -73,10 +73,11 @@ def _hops(
         [state.at[unit] for unit in stakes.friends],
         goal_fields(state, stakes.side, goals, [costs])[costs],
     )
-    overseas = (ticks[places].min(axis=0) >= UNREACHED).nonzero()[0] if starts.any() else ()
+    overseas = ((ticks[places] >= UNREACHED).mean(axis=0) > 0.5).nonzero()[0] if starts.any() else ()
     if not len(overseas):
         return
-    starts = starts & (turns_from(state, places, stakes.usual) < FAR)
+    cut_off = [cell for cell in places if (ticks[cell, overseas] >= UNREACHED).all()] or places
+    starts = starts & (turns_from(state, cut_off, stakes.usual) < FAR)
     in_range = ends & within_a_ride(state, move, profile, starts)
     for onward in (np.where(in_range, ticks[:, goal], UNREACHED) for goal in overseas):
         if onward.min() < UNREACHED:
