@@ -28,13 +28,15 @@ def test_two_places_that_each_need_a_unit_get_one_each():
 
 
 @both
-def test_it_takes_a_ride_to_a_wide_area(agent):
+@pytest.mark.parametrize("counted", [{"at": ["far"]}, {"that_are": "exited"}])
+def test_it_takes_a_ride_to_a_wide_area(agent, counted):
     ride = {"id": "ride", "row": "Ride", "whole": True, "start": {"hex": "town"}, "end": {"hex": "town"}}
-    towns = ["0203", "2603"]
+    out = {"row": "Exit", "when": {"region": "far"}}
+    rules = invented(special_move=[ride | {"ride": {}}], regions=["far"], exit=[out])
+    towns, units = ["0203", "2603"], [foot("r1", "4-2", "0503"), foot("b1", "1-0", "1501")]
     game = position(
-        invented(special_move=[ride | {"ride": {}}]), (30, 5), [foot("r1", "4-2", "0503"), foot("b1", "1-0", "1501")],
-        hexes={"town": towns}, control={"red": towns}, regions={"far": box(29, 30, 1, 5)},
-        victory={"terms": [each("red", 5, at=["far"])]}, turns=7,
+        rules, (30, 5), units, hexes={"town": towns}, control={"red": towns},
+        regions={"far": box(29, 30, 1, 5)}, victory={"terms": [each("red", 5, **counted)]}, turns=7,
     )  # fmt: skip
     wins(game, agent)
 
