@@ -11,7 +11,7 @@ from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import capacity_of, share_carried, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes
 from sim.board.board import Layer
-from sim.engine import cost_class, hexes_where
+from sim.engine import cost_class, hexes_where, may_pass
 from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
 
@@ -49,7 +49,7 @@ def _crossings(stakes: Stakes, move: SpecialMove, goals: list[int]) -> list[_Cro
     """With no range, every start is taken to lead to every end."""
     state, side, words = stakes.state, stakes.side, stakes.state.profile[stakes.usual].words
     has_range = move.ride and move.ride.range
-    if not (has_range or move.start):
+    if not (may_pass(move.when, state.profile[stakes.usual]) if has_range else move.start):
         return []
     starts, ends = (hexes_where(state, side, tests, words) for tests in (move.start, move.end))
     starts = starts & state.terrain.where(move, words) & (state.controllers() == side if move.start else True)
@@ -64,15 +64,9 @@ def _hops(
     stakes: Stakes, move: SpecialMove, goals: list[int], starts: Layer, ends: Layer
 ) -> Iterator[tuple[Layer, Layer]]:
     """For each goal that most units could not walk to, the nearest end in range, and its starts."""
-    state, profile, costs = (
-        stakes.state,
-        stakes.state.profile[stakes.usual],
-        cost_class(stakes.state, stakes.usual),
-    )
-    places, ticks = (
-        [state.at[unit] for unit in stakes.friends],
-        goal_fields(state, stakes.side, goals, [costs])[costs],
-    )
+    state, profile = stakes.state, stakes.state.profile[stakes.usual]
+    places, costs = [state.at[unit] for unit in stakes.friends], cost_class(state, stakes.usual)
+    ticks = goal_fields(state, stakes.side, goals, [costs])[costs]
     overseas = ((ticks[places] >= UNREACHED).mean(axis=0) > 0.5).nonzero()[0] if starts.any() else ()
     if not len(overseas):
         return
