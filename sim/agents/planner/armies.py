@@ -5,8 +5,8 @@ from functools import cached_property
 from sim.agents.planner.commands import Command, chains_of_command
 from sim.agents.planner.counters import is_relay
 from sim.agents.planner.distances import commonest
-from sim.agents.planner.victory import aims_of
-from sim.engine import RULES, Position, may_pass, sources
+from sim.agents.planner.victory import able_units, aims_of
+from sim.engine import RULES, Position, sources
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
@@ -47,14 +47,9 @@ class Armies:
 
     def _has_its_own_post(self, unit: int) -> bool:
         """Whether a victory term asks for it somewhere, and not for just any unit."""
-        profile = self.state.profile
-        return any(
-            may_pass(tests, profile[unit])
-            and not all(may_pass(tests, profile[each]) for each in self.friends)
-            for posting in aims_of(self.state, self.side).postings
-            for tests in [posting.term.counted.units or []]
-            if posting.mover == self.side
-        )
+        postings = [each for each in aims_of(self.state, self.side).postings if each.mover == self.side]
+        wanted = (able_units(self.state, each.term, self.friends) for each in postings)
+        return any(unit in able and len(able) < len(self.friends) for able in wanted)
 
     @cached_property
     def relays(self) -> list[int]:

@@ -90,14 +90,16 @@ def _to_goal(
 
     Only if they must do they cross a neutral, or make for a way that will open in time.
     """
-    terrain, is_duel = state.terrain, bool(holding_cells(state))
+    terrain, has_holdings = state.terrain, bool(holding_cells(state))
     ticks = _ticks(terrain, closed, costs, [goal], True)
-    for each, most in () if is_duel else (_Opening(terrain, UNREACHED),) * (closed is not None) + openings:
+    for each, most in (
+        () if has_holdings else (_Opening(terrain, UNREACHED),) * (closed is not None) + openings
+    ):
         later, is_cut_off = _ticks(each, None, costs, [goal], True), ticks == UNREACHED
         if later[is_cut_off].min(initial=UNREACHED) < most:
             np.copyto(ticks, later, where=is_cut_off)
     around = [cell for _, cell in terrain.neighbours(goal)]
-    is_barred = around and (ticks[around] == UNREACHED).all() and not is_duel
+    is_barred = around and (ticks[around] == UNREACHED).all() and not has_holdings
     leaves = terrain.cost_arrays()[0][costs, goal] != CLOSED
     ways = [cell for direction, cell in terrain.neighbours(goal) if leaves[direction]]
     return _ticks(terrain, closed, costs, [goal, *ways], True) if is_barred and ways else ticks

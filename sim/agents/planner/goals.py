@@ -56,7 +56,7 @@ class Goals:
             self.voyages, units["bulk"][: len(lags)] = voyages(stakes, self.cells, stakes.friends)
         self.posts = Posts(stakes) if countings(stakes.state) else None
         attacks = units["attack"][: len(lags)].tolist()
-        if self.posts or not all(attacks):
+        if stakes.aims.postings or not all(attacks):
             units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
         if self.posts:
             self._widen(self.posts, set(classes[: len(lags)]))
@@ -126,11 +126,8 @@ class Goals:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""
         stakes, costs = self._stakes, cost_class(self._stakes.state, self._stakes.usual)
         goals, control = {self.cells[slot]: slot for slot in sorted(sought)}, stakes.control
-        cells = [
-            cell
-            for cell in goals
-            if control[cell] != stakes.side and cell not in {*self.detours, *self._widened}
-        ]
+        seen_to = self._widened.union(self.detours)
+        cells = [cell for cell in goals if control[cell] != stakes.side and cell not in seen_to]
         for cell in cells:
             ways, slot = ways_round(stakes, walls, cell), goals[cell]
             for each, ticks in ways.items():

@@ -9,7 +9,7 @@ from sim.engine import at_moment, suppose, ticks_left
 def marches_forgone(stakes: Stakes, units: list[int]) -> dict[int, float]:
     """For those of some units that would lose a later march of this turn, what they would gain by it."""
     state, phases = stakes.state, stakes.state.scenario.rules.phases
-    later = phases_of(state, state.turn, state.phasing, state.phase_number + 1) if state.deeds else ()
+    later = phases_of(state, state.turn, state.phasing, state.phase_number + 1)
     if (phase := next((each for each in later if each.marches), None)) is None:
         return {}
     then = at_moment(state, state.turn, state.phasing, phases.index(phase))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.kernels.layout import Draft, Records
-from sim.agents.planner.posts import options_of
 from sim.agents.planner.stakes import Stakes
 
 _HUNTED = 0.5  # the odds that such a unit is lost, if a far stronger enemy can get at it
@@ -21,7 +20,8 @@ def add_bounties(stakes: Stakes, units: Sequence[int], records: Records) -> None
 def shelter_the_hunted(stakes: Stakes, draft: Draft) -> None:
     """The enemy would surely attack one of a few such units, where it could."""
     for unit, points in bounties_on(stakes.state, stakes.side, stakes.friends, True).items():
-        record, own = draft.units[stakes.friends.index(unit)], options_of(stakes, draft)[unit]
+        record = draft.units[stakes.friends.index(unit)]
+        own = slice(record["first"], record["last"])
         cells = draft.cells[draft.options["cell"][own]]
         peril = cells["open_threat"] / (cells["open_threat"] + cells["support"] + record["defense"] + 1e-9)
         draft.options["fixed"][own] -= _HUNTED * peril * points / stakes.points_per_strength

@@ -26,7 +26,7 @@ class Posts:
         self._stakes, state = stakes, stakes.state
         self.postings = [each for each in stakes.aims.postings if each.mover == stakes.side]
         self._held = of_others(state.holding_sides(), stakes.side)
-        self.ticks = cache(self._ticks)
+        self.ticks, self.shunned = cache(self._ticks), cache(self._shunned)
         self.sent: list[list[int]] = []
         for posting in self.postings:
             self.sent.append(self._chosen(posting))
@@ -40,12 +40,10 @@ class Posts:
     def _chosen(self, posting: Posting) -> list[int]:
         """The nearest that would count, if only so many are needed; none if there are too few."""
         state, term = self._stakes.state, posting.term
-        counts = {
-            unit: count_for(state, term.counted, unit) for unit in able_units(state, term, state.waiting)
-        }
-        needed = term.enough - (float(count_of(state, term.counted, term.side)) if posting.is_exit else 0)
         able = able_units(state, term, self._stakes.friends)
-        counts |= {unit: count_for(state, term.counted, unit) for unit in able}
+        coming = able_units(state, term, state.waiting)
+        counts = {unit: count_for(state, term.counted, unit) for unit in coming + able}
+        needed = term.enough - (float(count_of(state, term.counted, term.side)) if posting.is_exit else 0)
         if sum(counts.values()) < needed < inf:
             return []
         is_exact = getattr(term.counted, "at_most", None) is not None
@@ -95,7 +93,7 @@ class Posts:
                 return ticks
         return None
 
-    def shunned(self, unit: int) -> set[int]:
+    def _shunned(self, unit: int) -> set[int]:
         """The cells that stand for a term, but in which a unit would do nothing for it.
 
         Any unit may help to open a way that the enemy has shut. To stand in a wide area does not keep
@@ -112,10 +110,10 @@ class Posts:
         """Add to our options what the terms make of them. Merely to stand on an exit is worth nothing."""
         stakes, cells, fixed = self._stakes, draft.options["cell"], draft.options["fixed"]
         exits = [cell for each in self.postings if each.is_exit for cell in each.cells]
-        spans = options_of(stakes, draft)
+        spans = _options_of(stakes, draft)
         for unit, own in spans.items():
-            idle = [cell for cell in (*self.shunned(unit), *exits) if not stakes.aims.held[cell]]
-            fixed[own] -= np.isin(cells[own], idle) * draft.cells["prize"][cells[own]]
+            if idle := [cell for cell in (*self.shunned(unit), *exits) if not stakes.aims.held[cell]]:
+                fixed[own] -= np.isin(cells[own], idle) * draft.cells["prize"][cells[own]]
         for posting, sent in zip(self.postings, self.sent, strict=True):
             if not posting.term.every_turn:
                 self._hurry(draft, spans, posting, sent)
@@ -156,7 +154,7 @@ def fastest_runner(stakes: Stakes) -> int | None:
     return max(runners, key=lambda unit: state.units[unit].move_ticks, default=None)
 
 
-def options_of(stakes: Stakes, draft: Draft) -> Spans:
+def _options_of(stakes: Stakes, draft: Draft) -> Spans:
     spans = draft.units[["first", "last"]].tolist()
     return {unit: slice(*span) for unit, span in zip(stakes.friends, spans, strict=False)}
 

@@ -39,13 +39,16 @@ class _Convoys:
         self._drafting, self._stakes, self._banned = drafting, drafting.stakes, banned
         state, threat = drafting.stakes.state, drafting.cells["threat"] + enemy_fire(drafting.stakes)
         perils = _PERIL * threat / (threat + self._stakes.typical / 2)
-        self._state, self._passages = state, Passages(state, self._stakes.side, set(drafting.moving), perils)
+        self._position, self._passages = (
+            state,
+            Passages(state, self._stakes.side, set(drafting.moving), perils),
+        )
         self._passengers = Passengers(drafting, self._passages)
         self.bound: set[int] = set()
 
     def orders_for(self, carrier: int) -> list[Order]:
         """A carrier that some want to leave stays where it is, for them to get off."""
-        cargo = sorted(cargo_of(self._state, carrier), key=self._stakes.strength, reverse=True)
+        cargo = sorted(cargo_of(self._position, carrier), key=self._stakes.strength, reverse=True)
         callers = self._callers(carrier) if cargo or not self._has_a_battle(carrier) else []
         awaited = [] if cargo else self._first_passenger(carrier, callers)
         if not (cargo or awaited):
@@ -59,15 +62,15 @@ class _Convoys:
     def _moves(self, carrier: int, passage: Passage, awaited: list[int]) -> list[Order]:
         """The carrier comes to the pickup, and then its passengers do, and then it leaves."""
         passages, pickup = self._passages, passage.pickup
-        if not awaited or self._state.at[carrier] != pickup:
+        if not awaited or self._position.at[carrier] != pickup:
             end = pickup if awaited else passage.drop
             turns = passages.toward(carrier, end) + passages.perils
             turns[end] = 0  # its peril has been allowed for
             orders = self._step(carrier, end, turns)
             if orders or not awaited:
                 return orders
-        shore = [cell for _, cell in self._state.terrain.neighbours(pickup)]
-        is_there = self._state.at[carrier] == pickup
+        shore = [cell for _, cell in self._position.terrain.neighbours(pickup)]
+        is_there = self._position.at[carrier] == pickup
         return [
             order
             for unit in awaited
@@ -76,7 +79,7 @@ class _Convoys:
 
     def _step(self, unit: int, end: int, turns: Floats, boards: bool = False) -> list[Order]:
         """To the `end` if it `boards`, or else to the fewest `turns` without boarding by chance."""
-        state, side = self._state, self._stakes.side
+        state, side = self._position, self._stakes.side
         if unit not in self._drafting.moving:
             return []
         here, *cells = destinations(state, side, [unit]).cells.tolist()
@@ -94,7 +97,7 @@ class _Convoys:
 
     def _callers(self, carrier: int) -> list[int]:
         """The nearest free units that it could take, and that have far to go."""
-        state, distance = self._state, self._state.terrain.grid.distance
+        state, distance = self._position, self._position.terrain.grid.distance
         carries, free, found = state.units[carrier].kind.carries, places_free(state, carrier), list[int]()
         able = [
             unit
@@ -124,7 +127,7 @@ class _Convoys:
         self, carrier: int, passage: Passage, awaited: list[int], callers: list[int]
     ) -> Iterator[int]:
         """Others who gain by the same ride, if there is room and they hold it up by a turn at most."""
-        state, passages = self._state, self._passages
+        state, passages = self._position, self._passages
         carries = state.units[carrier].kind.carries
         free = places_free(state, carrier) - sum([carries[state.units[unit].type] for unit in awaited])
         is_far = all(passages.on_foot(unit, passage.goal) > passage.turns + 2 for unit in awaited)
@@ -134,13 +137,14 @@ class _Convoys:
             if places <= free and turn <= latest and unit not in awaited:
                 ride = None if self._boards_sooner(unit, turn) else self._passengers.ride(carrier, unit)
                 if ride and self._is_on_its_way(unit, ride, passage.drop):
-                    self._book(carrier, unit)
+                    self._passengers.book(unit, ride)
+                    self.bound.add(unit)
                     free -= places
                     yield unit
 
     def _boards_sooner(self, unit: int, turn: float) -> bool:
         """Whether it could board a carrier nearby, that is still free, before that turn."""
-        state = self._state
+        state = self._position
         return any(
             self._passages.boarding(other, unit).min() < turn
             for other in self._stakes.friends
@@ -152,7 +156,7 @@ class _Convoys:
     def _is_on_its_way(self, unit: int, ride: Passage, drop: int) -> bool:
         """Whether another's `drop` would do as well as its own; or it has no way at all on foot."""
         ashore = self._passages.toward(unit, ride.goal)
-        return bool(ashore[drop] <= ashore[ride.drop] + 1 or ashore[self._state.at[unit]] >= FAR)
+        return bool(ashore[drop] <= ashore[ride.drop] + 1 or ashore[self._position.at[unit]] >= FAR)
 
     def _book(self, carrier: int, unit: int) -> Passage | None:
         if ride := self._passengers.ride(carrier, unit):

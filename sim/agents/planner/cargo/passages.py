@@ -36,7 +36,7 @@ class Passages:
     """
 
     def __init__(self, state: Position, side: int, ready: Collection[int], perils: Floats) -> None:
-        self._state, self._ready, self.perils = state, ready, perils
+        self._position, self._ready, self.perils = state, ready, perils
         self._held = of_others(state.holding_sides(), side)
         self._turns, self._meeting = cache(self._find_turns), cache(self._find_meeting)
         self._to_board, self._is_full = cache(self._find_to_board), cache(self._find_is_full)
@@ -48,8 +48,8 @@ class Passages:
 
     def on_foot(self, unit: int, goal: int) -> float:
         """Cargo that has been carried into its goal must be carried out, to walk in."""
-        here = self._state.at[unit]
-        if here == goal and self._state.carrier[unit] != ASHORE:
+        here = self._position.at[unit]
+        if here == goal and self._position.carrier[unit] != ASHORE:
             return FAR
         return float(self._delay(unit) + self.toward(unit, goal)[here])
 
@@ -59,7 +59,7 @@ class Passages:
 
     def best(self, carrier: int, unit: int, goal: int) -> Passage:
         """Its `turns` are `FAR` or more if there is none."""
-        state, (boarding, sailing) = self._state, self._meeting(carrier, unit)
+        state, (boarding, sailing) = self._position, self._meeting(carrier, unit)
         ashore = self.toward(unit, goal) + self.perils + FAR * self._is_full(carrier)
         ashore[goal] = FAR  # only a unit that walks in holds it
         first = int((sailing + self.perils + _TIDINESS * boarding).argmin())
@@ -80,20 +80,22 @@ class Passages:
 
     def _like(self, unit: int) -> int:
         """The first unit asked about that moves as this one does."""
-        return self._alike.setdefault((self._state.profile[unit], self._state.units[unit].move_ticks), unit)
+        return self._alike.setdefault(
+            (self._position.profile[unit], self._position.units[unit].move_ticks), unit
+        )
 
     def _find_turns(self, unit: int, cells: tuple[int, ...], reverse: bool) -> Floats:
         barred = self._held.copy()
         barred[list(cells)] = False
-        turns = turns_from(self._state, cells, unit, reverse, barred)
+        turns = turns_from(self._position, cells, unit, reverse, barred)
         turns[self._held] = FAR
-        if not self._state.units[unit].move_ticks:
+        if not self._position.units[unit].move_ticks:
             turns[turns > 0] = FAR
         return turns
 
     def _find_meeting(self, carrier: int, unit: int) -> tuple[Floats, Floats]:
         """By cell, the turns on which the unit could board, and on which the carrier could then leave."""
-        state, here = self._state, self._state.at[carrier]
+        state, here = self._position, self._position.at[carrier]
         coming = self._delay(carrier) + _whole(self._turns(self._like(carrier), (here,), False))
         coming[self._is_full(carrier)], coming[here] = FAR, 0
         if state.carrier[unit] == carrier:
@@ -105,21 +107,18 @@ class Passages:
 
     def _find_to_board(self, unit: int) -> Floats:
         """It must step in from a neighbour, so not in its own hex."""
-        state, cargo = self._state, self._state.scenario.rules.data.cargo
+        state, cargo = self._position, self._position.scenario.rules.data.cargo
         assert cargo
         walking = self._turns(self._like(unit), (state.at[unit],), False)
-        turns = walking.copy()
-        for offset in state.terrain.grid.offsets:
-            ends, starts = (
-                (slice(offset, None), slice(-offset)) if offset > 0 else (slice(offset), slice(-offset, None))
-            )
-            np.minimum(turns[ends], walking[starts], out=turns[ends])
+        turns, grid = walking.copy(), state.terrain.grid
+        for direction in range(grid.directions):
+            np.minimum(turns, grid.from_neighbour(walking, direction), out=turns)
         turns += min(max(state.scenario.ticks(cargo.cost), 1) / max(state.units[unit].move_ticks, 1), 1)
         turns[state.at[unit]] = FAR
         return turns
 
     def _find_is_full(self, carrier: int) -> Layer:
-        state = self._state
+        state = self._position
         load = np.frombuffer(state.load, np.int32) + state.profile[carrier].size
         is_full: Layer = load > state.terrain.stacking_limits
         is_full[state.at[carrier]] = False
