@@ -82,6 +82,7 @@ class Terrain:
         """Each direction that has a hex, with that hex."""
         found = self._neighbours.get(cell)
         if found is None:
+            cell = int(cell)  # a numpy integer would be handed to later callers, and get into the state
             kinds, offsets = self.step_kinds[cell].tolist(), self.grid.offsets
             found = self._neighbours[cell] = [(d, cell + offsets[d]) for d, kind in enumerate(kinds) if kind]
         return found

@@ -141,7 +141,7 @@ class Scenario:
     def around(self) -> Callable[[int], tuple[int, ...]]:
         """Gives a cell and the cells beside it, which may be off the map."""
         offsets = (0, *self.board.grid.offsets)
-        return cache(lambda cell: tuple([cell + offset for offset in offsets]))
+        return cache(lambda cell: tuple([int(cell) + offset for offset in offsets]))
 
     @cached_property
     def largest_size(self) -> int:

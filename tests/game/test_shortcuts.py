@@ -133,3 +133,12 @@ def test_a_route_is_in_reach_just_where_the_search_for_a_reach_says(seed):
             with suppress(sim.IllegalAction):
                 found |= {hex} if game.route(id, hex).in_reach else set()
         assert found == set(game.reach(id))
+
+
+def test_asking_about_cells_as_numpy_integers_changes_no_game():
+    plain, asked = sim.load("river-crossing", 1), sim.load("river-crossing", 1)
+    state = position_of(asked)
+    for cell in state.terrain.present.nonzero()[0]:
+        near = [each for _, each in state.terrain.neighbours(cell)]
+        assert {type(each) for each in (*near, *state.scenario.around(cell))} == {int}
+    assert sim.run(asked).game.history == sim.run(plain).game.history
