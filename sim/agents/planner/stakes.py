@@ -126,24 +126,26 @@ class Stakes(Armies):
         key = "ranked objectives", self.side, self.turns_left
         return self.state.cached(TERRAIN, key, _ranked, self.state, self.side, self.turns_left)
 
-    def _held(self) -> list[tuple[float, int]]:
+    @cached_property
+    def held(self) -> list[tuple[float, int]]:
+        """The points and cell of each objective that the side holds, the greatest last."""
         control, side = self.control.data, self.side
         return [objective for objective in self._ranked() if control[objective[1]] == side]
 
     @property
     def held_worth(self) -> float:
         """The objectives that the side holds, in strength points and at their full worth."""
-        return sum([points for points, _ in self._held()]) / self.points_per_strength
+        return sum([points for points, _ in self.held]) / self.points_per_strength
 
     @property
     def holds_nearly_all(self) -> bool:
-        held, whole = (sum([points for points, _ in each]) for each in (self._held(), self._ranked()))
+        held, whole = (sum([points for points, _ in each]) for each in (self.held, self._ranked()))
         return held >= _NEARLY_ALL * whole
 
     @property
     def chief(self) -> int:
         """The cell of an objective that the side holds, if it is worth far more than each of its others."""
-        held = self._held()
+        held = self.held
         return held[-1][1] if len(held) > 1 and held[-1][0] >= _CHIEF * held[-2][0] else NONE
 
     @cached_property

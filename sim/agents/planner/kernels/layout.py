@@ -107,6 +107,7 @@ LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_co
 # Of its `takers`, some may each be `enough` to take it alone.
 GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough", u1="is_walled")
 # `shielding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
+# A side that gives ground keeps `leeway` turns from the enemy.
 # A side that `mans_cover` wants a unit, and not just a zone, in each hex of it that has cover.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
@@ -114,7 +115,7 @@ GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough",
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
     + " typical future turns_left starving hampered hampered_attack promise shielding manning "
-    "enemy_moves urgency lander_share",
+    "enemy_moves urgency lander_share leeway",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter their_lander "
     "raider stamp stacking",

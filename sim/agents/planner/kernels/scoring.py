@@ -110,7 +110,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
             delay = 0.0 if keeps_back else _delay(rules, cells, ways, unit, here, scale)
-            score = -pace * delay
+            score = -pace * delay - rules.flight * max(rules.leeway - cell.enemy_turns, 0.0)
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
             if unit.last - unit.first > 1 and not keeps_back:
