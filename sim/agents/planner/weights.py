@@ -40,7 +40,7 @@ class Weights:
     capture: float = 1.42  # the share of a prize that is won by emptying its hex
     breakthrough: float = 0.263  # a breakthrough, for each unit that can exploit it, in typical units
     soak: float = 1.45  # a strength point of the enemy's that we must attack, and have no unit for
-    contact: float = 0.44  # a strength point's taking part in attrition
+    contact: float = 2.5  # a strength point's taking part in attrition
 
     # The enemy's reply
     danger: float = 0.145  # how likely it is to make an attack that is open to it

@@ -2,6 +2,9 @@
 
 from itertools import accumulate
 
+import numpy as np
+
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import NONE, Records
 from sim.agents.planner.stakes import Stakes
 
@@ -15,10 +18,11 @@ def leeway(stakes: Stakes, cells: Records) -> float:
     """The enemy's turns of marching that the side would keep clear of; 0 if it stands where it is.
 
     It falls back no further than its heartland: its deepest objectives, and its chief one.
+    Those at which the enemy could land have no depth.
     """
     if not _would_be_worn_away(stakes):
         return 0.0
-    turns = cells["enemy_turns"]
+    turns = np.where(cells["landing"] > stakes.typical, 0.0, cells["enemy_turns"])
     held = sorted([(turns.item(cell), points) for points, cell in stakes.held], reverse=True)
     totals = [*accumulate(points for _, points in held)]
     depths = (
@@ -39,6 +43,8 @@ def _would_be_worn_away(stakes: Stakes) -> bool:
         return False
     if victory.sudden or victory.terms or victory.wins or stakes.coming < _WORTH_WAITING * stakes.might:
         return False
-    theirs, rolls = sum(map(state.strength, stakes.enemies)), attrition.roll_chances.items()
+    turns = turns_from(state, [state.at[unit] for unit in stakes.friends], stakes.usual, reverse=True)
+    theirs = sum([state.strength(unit) for unit in stakes.enemies if turns[state.at[unit]] <= _MOST])
+    rolls = attrition.roll_chances.items()
     toll = sum([chance * attrition.counters_and_hexes(roll, theirs)[0] for roll, chance in rolls])
     return bool(stakes.might < _OUTMATCHED * theirs and toll >= 1)

@@ -9,6 +9,8 @@ _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
+_OUTMATCHED, _MATCHED = 0.5, 0.95  # times the enemy's strength
+_LONG_FRONT = 12  # units
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
 
@@ -87,11 +89,27 @@ def _influence(goals: Records, ticks: Records, speed: float) -> float:
     return total
 
 
+@part
+def _attrition_share(draft: Draft) -> float:
+    """How much of `contact` counts. Attrition needs a long front, and is not for the outmatched."""
+    rules, ours, theirs, fighters, victims = draft.rules[0], 0.0, 1e-9, 0, 0
+    for number in range(len(draft.units)):
+        unit = draft.units[number]
+        if number < rules.ours:
+            ours += unit.attack
+            fighters += draft.options[unit.last - 1].last > draft.options[unit.first].first
+        else:
+            theirs += unit.attack
+            victims += draft.battles[draft.cells[unit.cell].battle].first != NONE
+    edge = (ours / theirs - _OUTMATCHED) / (_MATCHED - _OUTMATCHED)
+    return real(min(max(edge, 0.0), 1.0) * min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0))
+
+
 @kernel(DRAFT, WAYS, reads(float))
 def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
     """Set what does not depend on the plan: each cell's lane, and each option's fixed score."""
     rules, cells, options, goals = draft.rules[0], draft.cells, draft.options, ways.goals
-    enemy_speed = 1.0
+    enemy_speed, contact = 1.0, rules.contact * _attrition_share(draft) if rules.attrition else 0.0
     if len(draft.units) > rules.ours:
         enemy_speed = min(draft.units[rules.raider].speed, 1.0)
         _set_lanes(draft, ways)
@@ -125,8 +143,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
                 score -= _FLIGHT
             for strike in range(option.first, option.last if rules.desperate else 0):
                 score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
-            if rules.attrition and option.last > option.first and not option.afloat:
-                score += rules.contact
+            score += contact * (option.last > option.first and not option.afloat)
             option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
             option.fixed -= 2 * cell.prize * (cell.wanted and cell.takable and not unit.takes)  # to make way
             option.fixed -= forfeit * (delay > in_time)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.kernels.compiling import kernel, part, real, whole
+from sim.agents.planner.kernels.compiling import kernel, part, whole
 from sim.agents.planner.kernels.layout import (
     CELLS,
     FAR,
@@ -18,9 +18,6 @@ from sim.agents.planner.kernels.layout import (
 from sim.paths import UNREACHED
 from sim.paths.compiling import INTEGER, reads, writes
 
-# Attrition is for the stronger side, on a long front. It has its full worth to one that is nearly half as
-# strong again, against so many units.
-_EDGE, _FRONT = 2.3, 12
 _TICKS_LEFT, _MINIMUM_MOVE = 1, 4  # columns of the engine's `movers`
 
 
@@ -32,12 +29,6 @@ def to_turns(ticks: Records, pace: int, turns: Records) -> None:
 
 @part
 def _weigh_our_needs(rules: Records, cells: Records, units: Records) -> None:
-    ours = theirs = 0.0
-    for number in range(len(units)):
-        ours += real(units[number].worth) * (number < rules.ours)
-        theirs += real(units[number].worth) * (number >= rules.ours)
-    ratio = ours / (theirs or 1.0)
-    rules.contact *= min(max(_EDGE * (ratio - 1), 0.0), 1.0) * min((len(units) - rules.ours) / _FRONT, 1.0)
     lasting = min(1.0, rules.turns_left + 0.5 * rules.replies)
     rules.starving = lasting * (rules.supply * rules.hampered + rules.isolation * rules.fatal)
     rules.stacking = cells[units[0].cell].room
