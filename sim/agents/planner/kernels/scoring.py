@@ -102,7 +102,8 @@ def _attrition_share(draft: Draft) -> float:
             theirs += unit.attack
             victims += draft.battles[draft.cells[unit.cell].battle].first != NONE
     edge = (ours / theirs - _OUTMATCHED) / (_MATCHED - _OUTMATCHED)
-    return real(min(max(edge, 0.0), 1.0) * min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0))
+    length = min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0)
+    return real(min(max(edge, 0.0), 1.0) * length * length)
 
 
 @kernel(DRAFT, WAYS, reads(float))
