@@ -60,6 +60,12 @@ def _is_guard(unit: Records, cell: Records) -> bool:
 
 
 @part
+def _is_rearguard(cell: Records) -> bool:
+    """Whether its only unit holds an objective with the enemy at hand, and so stays when the rest go."""
+    return bool(cell.gift > 0 and cell.count == 1 and cell.enemy_turns <= _AT_HAND)
+
+
+@part
 def _set_lanes(draft: Draft, ways: Ways) -> None:
     goals = ways.goals
     rules, cells, raider = draft.rules[0], draft.cells, draft.units[draft.rules[0].raider]
@@ -124,12 +130,13 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
+        flight = rules.flight * (not _is_rearguard(cells[unit.cell]))
         scale = min(unit.speed / enemy_speed, 1.0)
         for slot in range(unit.first, unit.last):
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
             delay = 0.0 if keeps_back else _delay(rules, cells, ways, unit, here, scale)
-            score = -pace * delay - rules.flight * max(rules.leeway - cell.enemy_turns, 0.0)
+            score = -pace * delay - flight * max(rules.leeway - cell.enemy_turns, 0.0)
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
             if unit.last - unit.first > 1 and not keeps_back:
