@@ -10,7 +10,7 @@ ROWS = 8
 
 
 def invasion(rules="world-at-war", coming=12, enemy="4-3", turns=8, **victory):
-    """Red has a thin line in front of a far stronger blue, a town behind that, and a capital far to the west."""
+    """Red has a thin line before a far stronger blue, with a town in it, and a capital far to the west."""
     units = [foot(f"r{n}", "2-3", at) for n, at in enumerate(column(1, ROWS, 14))]
     units += [foot(f"b{n}", enemy, at) for n, at in enumerate(column(1, ROWS, 16) * 2)]
     units += [foot(f"r-late{n}", "4-3", f"01{n % ROWS + 1:02}", arrives=3 + n // ROWS) for n in range(coming)]

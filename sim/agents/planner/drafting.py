@@ -40,6 +40,7 @@ from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
 from sim.agents.planner.victory import countings
+from sim.agents.planner.withdrawal import give_ground
 from sim.engine import (
     RULES,
     TERRAIN,
@@ -111,6 +112,7 @@ class Drafting(SetOut):
                 weigh_reliefs(self.draft, self.ground, self.lines)
         if self.surveyed:
             survey(self.draft, self.ground, 0)
+            give_ground(self.stakes, self.rules, self.cells)
             to_front = choose_front(self.stakes, self.draft, self.ground)
             fix_scores(self.draft, self.goals.ways, to_front)
             if self.goals.posts:

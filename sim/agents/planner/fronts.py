@@ -6,7 +6,6 @@ from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.withdrawal import leeway
 
 _LEAST_UNITS = 4  # fewer hold only a pass, with a unit in each of its hexes
 _STRETCH = 1.2  # hexes of line for each unit
@@ -18,10 +17,8 @@ _NO_FRONT = np.empty(0)
 
 
 def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
-    """Mark its cells, and set `shielding` and `leeway`. Returns the usual unit's turns to it, by cell."""
+    """Mark its cells, and set `rules.shielding`. Returns the commonest unit's turns to it, by cell."""
     state, rules, ours = stakes.state, draft.rules[0], len(stakes.friends)
-    if turns := leeway(stakes, draft.cells):
-        rules["leeway"], rules["depth"] = turns, turns + 1
     if not (stakes.enemies and stakes.enemy_replies and stakes.weights.front):
         return _NO_FRONT
     attacks = draft.units["attack"].tolist()

@@ -27,6 +27,7 @@ _CHIEF = 1.5  # times the points of the next objective
 _NEARLY_ALL = 0.9  # of the objectives' points
 _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
+_KILLS = 0.2  # of `contact`, where losses score
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -160,6 +161,12 @@ class Stakes(Armies):
     def capture(self) -> float:
         """The share of a prize that is won by emptying its hex now."""
         return self.weights.capture * (1 - min(self.weights.reprieve, 1.0) * (1 - self.urgency))
+
+    @property
+    def contact(self) -> float:
+        """What closing up for attrition is worth. Most of that is gained in later turns."""
+        kills = _KILLS * bool(self.aims.losses)
+        return self.weights.contact * (kills + (1 - kills) * self.future**2)
 
     @cached_property
     def prize(self) -> Floats:

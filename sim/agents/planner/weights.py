@@ -15,6 +15,7 @@ _HOLDING = {
     "front": 4,
     "rally": 3,
     "depth": 2,
+    "contact": 0.1,
 }
 """What some weights are multiplied by. These are set by hand, from games of defense in several rulesets."""
 _DUELLING = {"caution": 0.55, "nerve": 0.6, "body": 3, "ground": 0.3}
@@ -81,7 +82,7 @@ class Weights:
     front: float = 0.768  # manning one of its hexes, in typical units
     rally: float = 0.463  # a strength point's being a turn nearer to it
     depth: float = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
-    flight: float = 2.0  # a strength point's being a turn further from the enemy, while the side gives ground
+    giving: float = 2.0  # a strength point's being a turn further from the enemy, while the side gives ground
 
     # Late marches
     lateness: float = 0.7  # the share of a goal that is lost by its takers' no longer being in time

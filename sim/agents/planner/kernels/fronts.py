@@ -76,8 +76,8 @@ def price_hexes(draft: Draft, ground: Ground, our_turns: Records, net: Records) 
         price = (1 + _DISTANT * max(our_turns[here] - 1, 0.0)) * (1 + (cell.control == THEIRS))
         price *= _BOUND if rules.compulsory and cell.enemy_zone else 1.0
         price *= max(_exposure(draft, ground, here) / most or 1.0, _LEAST_PRICE)
-        is_given_up = cell.battle != NONE or cell.enemy_turns < rules.leeway
-        net[SPARE, 2 * here] = _PLENTY if is_given_up else whole(_HEX * price)
+        may_hold = cell.battle == NONE and cell.enemy_turns >= rules.leeway
+        net[SPARE, 2 * here] = whole(_HEX * price) if may_hold else _PLENTY
     for number in range(len(draft.battles)):
         battle = draft.battles[number]
         net[STOCK, 2 * battle.cell + 1] = whole(_HEX * _STACK * min(battle.worth / rules.typical, 1e3))

@@ -9,7 +9,7 @@ _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
-_OUTMATCHED, _MATCHED = 0.5, 0.95  # times the enemy's strength
+_HOPELESS, _MATCHED = 0.5, 0.95  # times the enemy's strength
 _LONG_FRONT = 12  # units
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
@@ -107,7 +107,7 @@ def _attrition_share(draft: Draft) -> float:
         else:
             theirs += unit.attack
             victims += draft.battles[draft.cells[unit.cell].battle].first != NONE
-    edge = (ours / theirs - _OUTMATCHED) / (_MATCHED - _OUTMATCHED)
+    edge = (ours / theirs - _HOPELESS) / (_MATCHED - _HOPELESS)
     length = min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0)
     return real(min(max(edge, 0.0), 1.0) * length * length)
 
@@ -130,13 +130,16 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
-        flight = rules.flight * (not _is_rearguard(cells[unit.cell]))
+        home = cells[unit.cell]
+        is_sentry = home.prize > 0 and home.count == 1 and home.open_arrive
+        closes_up = not (has_a_post or is_sentry or unit.errand)
+        giving = rules.giving * (not _is_rearguard(home))
         scale = min(unit.speed / enemy_speed, 1.0)
         for slot in range(unit.first, unit.last):
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
             delay = 0.0 if keeps_back else _delay(rules, cells, ways, unit, here, scale)
-            score = -pace * delay - flight * max(rules.leeway - cell.enemy_turns, 0.0)
+            score = -pace * delay - giving * max(rules.leeway - cell.enemy_turns, 0.0)
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
             if unit.last - unit.first > 1 and not keeps_back:
@@ -151,7 +154,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
                 score -= _FLIGHT
             for strike in range(option.first, option.last if rules.desperate else 0):
                 score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
-            score += contact * (option.last > option.first and not option.afloat)
+            score += contact * (closes_up and option.last > option.first and not option.afloat)
             option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
             option.fixed -= 2 * cell.prize * (cell.wanted and cell.takable and not unit.takes)  # to make way
             option.fixed -= forfeit * (delay > in_time)
