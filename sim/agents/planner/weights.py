@@ -82,7 +82,6 @@ class Weights:
     front: float = 0.768  # manning one of its hexes, in typical units
     rally: float = 0.463  # a strength point's being a turn nearer to it
     depth: float = 2.0  # turns from the enemy, beyond which no line is sought and nothing is given up
-    giving: float = 2.0  # a strength point's being a turn further from the enemy, while the side gives ground
 
     # Late marches
     lateness: float = 0.7  # the share of a goal that is lost by its takers' no longer being in time
@@ -90,6 +89,9 @@ class Weights:
     # Patience, early in a game
     reprieve: float = 0.6  # the share of `capture` that can wait for better odds
     wear: float = 1.0  # what else attrition is worth for costing nothing, and leaving the army whole
+
+    # Giving ground
+    giving: float = 2.0  # a strength point's being a turn further from the enemy
 
     @cached_property
     def packed(self) -> bytes:
