@@ -94,7 +94,7 @@ def _about_attrition(state: Position, front: str) -> Json:
     assert rules
     reasons: list[Reason] = list(touching.barred)
     factors = sum(map(state.strength, touching.units))
-    modifier = roll_modifier(state, touching, factors, reasons)
+    modifier = roll_modifier(state, state.phasing, touching.cells, factors, reasons)
     chances: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
     for roll, chance in rules.roll_chances.items():
         chances[attrition_result(state, touching, factors, roll + modifier)] += chance

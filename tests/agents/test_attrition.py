@@ -9,11 +9,13 @@ from tests.positions import box, column, foot, position
 ROWS = 8
 
 
-def invasion(rules="world-at-war", coming=12, enemy="4-3", turns=8, **victory):
+def invasion(rules="world-at-war", coming=12, enemy="4-3", turns=8, arrives=3, **victory):
     """Red has a thin line before a far stronger blue, with a town in it, and a capital far to the west."""
     units = [foot(f"r{n}", "2-3", at) for n, at in enumerate(column(1, ROWS, 14))]
     units += [foot(f"b{n}", enemy, at) for n, at in enumerate(column(1, ROWS, 16) * 2)]
-    units += [foot(f"r-late{n}", "4-3", f"01{n % ROWS + 1:02}", arrives=3 + n // ROWS) for n in range(coming)]
+    units += [
+        foot(f"r-late{n}", "4-3", f"01{n % ROWS + 1:02}", arrives=arrives + n // ROWS) for n in range(coming)
+    ]
     control = {"red": box(1, 15, 1, ROWS), "blue": box(16, 18, 1, ROWS)}
     victory = {"objectives": {"0304": 9, "1404": 2}, "losses": "1/10"} | victory
     return position(rules, (18, ROWS), units, control=control, victory=victory, turns=turns)
@@ -31,8 +33,20 @@ def test_an_outmatched_side_falls_back_on_its_reinforcements_but_for_a_garrison(
 
 @pytest.mark.parametrize(
     "change",
-    [{"coming": 0}, {"enemy": "1-3"}, {"turns": 4}, {"sudden": {"blue": 2}}, {"rules": "war-of-the-suns"}],
-    ids=["no help is due", "it is a match", "the end is near", "the town decides", "there is no attrition"],
+    [
+        {"coming": 1},
+        {"enemy": "1-3"},
+        {"turns": 4, "arrives": 2},
+        {"sudden": {"blue": 2}},
+        {"rules": "war-of-the-suns"},
+    ],
+    ids=[
+        "little help is due",
+        "it is a match",
+        "the end is near",
+        "the town decides",
+        "there is no attrition",
+    ],
 )
 def test_it_stands_where_giving_ground_would_not_pay(change):
     assert len(in_reach(invasion(**change))) > 1

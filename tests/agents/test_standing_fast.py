@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.agents.playing import events, play_turn, wins
+from sim.agents.greedy import GreedyAgent, Weights
+from tests.agents.playing import events, play, play_turn, wins
 from tests.positions import box, column, foot, position, unit
 
 EIGHT, TWELVE = range(1, 9), range(1, 13)
@@ -131,3 +132,60 @@ def test_two_enemies_at_each_others_throats_are_not_added_up():
     )
     play_turn(game)
     assert red_in(game, column(1, 8)) < 4
+
+
+def ridge(late, seed=0, hexes=None):
+    terrain = RIDGE | {"hexes": RIDGE["hexes"] | (hexes or {})}
+    return war((16, 8), line("r", 10, EIGHT) + late + INFANTRY, 10, TOWNS, seed=seed, **terrain)
+
+
+def test_a_withdrawal_does_not_give_up_the_hexes_where_its_help_enters():
+    arrived = 0
+    for seed in range(8):
+        game, seen = ridge(line("rr", 9, range(2, 8), arrives=3), seed), set()
+        while game.turn <= 3:
+            play_turn(game)
+            seen |= {id for id, each in game.units.items() if id.startswith("rr") and each.at}
+        arrived += len(seen)
+    assert arrived >= 16, "of 48"
+
+
+def test_nobody_leaves_a_fortress_to_face_one_that_bars_attrition():
+    units = line("r", 6, TWELVE) + line("rr", 6, range(3, 11, 2))
+    units += line("b", 9, TWELVE) + line("bb", 9, range(3, 11, 2))
+    theirs = ["-".join(side.split("-")[::-1]) for side in east_sides(8, 12)]
+    walls = {"fortress": theirs + east_sides(6, 12)}
+    game = war((16, 12), units, 7, {"0503": 4, "0510": 4, "1406": 5}, hexsides=walls, seed=0)
+    play_turn(game)
+    assert red_in(game, column(1, 12, 8)) <= 12, "of 16"
+
+
+def test_an_outmatched_side_is_not_drawn_into_contact():
+    plain, aloof = (
+        play(ridge([]), GreedyAgent(weights=each), "passive") for each in (None, Weights(contact=0))
+    )
+    assert plain.game.history == aloof.game.history
+
+
+def test_aircraft_are_not_waited_for():
+    game = ridge(line("rr", 1, range(2, 5), "5-8", "air", arrives=3), hexes={"city": column(2, 4)})
+    play_turn(game)
+    assert red_in(game, column(1, 8, 10)) >= 5
+
+
+def test_help_whose_entry_the_enemy_holds_is_not_waited_for():
+    game = ridge(line("rr", 15, range(2, 8), arrives=1))
+    play_turn(game)
+    assert red_in(game, column(1, 8, 10)) >= 5
+
+
+def test_nobody_runs_from_attrition_that_training_makes_harmless():
+    units = line("r", 10, EIGHT) + line("rr", 1, range(2, 8), arrives=3) + INFANTRY
+    game = war((16, 8), units, 10, TOWNS, side={"red": {"training": 4}}, **RIDGE)
+    play_turn(game)
+    assert red_in(game, column(1, 8, 10)) >= 5
+
+
+def test_a_unit_that_starts_as_landing_does_not_crash_the_planner():
+    units = line("r", 10, EIGHT) + INFANTRY + [foot("rL", "3-3", "0509", status=["landing"])]
+    play_turn(war((16, 9), units, 10, TOWNS, hexes={"ocean": box(1, 16, 9, 9), "beach": ["0508"]}))

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from sim import InputError
 from sim.formats.rulesetfile import read_rules
 from tests.designer.games import assert_start, faults, game, step, unit, write
 
@@ -105,3 +106,8 @@ def test_faults_point_at_the_file_that_has_them(tmp_path):
 def test_a_bad_base_is_refused(tmp_path, files, fault):
     (found,) = faults(write(tmp_path, **files))
     assert fault in found
+
+
+def test_a_trait_may_not_take_a_word_that_the_engine_keeps(tmp_path):
+    with pytest.raises(InputError, match=r"'unsupplied' .* hexsim keeps that word for itself"):
+        extended(tmp_path, 'traits = "unsupplied"')

@@ -227,7 +227,7 @@ def _wear(stakes: Stakes, front: str) -> list[tuple[float, float, int]]:
     assert rules
     touching = contact(state, list(state.scenario.fronts).index(front))
     factors = sum(map(state.strength, touching.units))
-    modifier = roll_modifier(state, touching, factors, [])
+    modifier = roll_modifier(state, state.phasing, touching.cells, factors, [])
     victims = sorted(
         float(state.strength(u)) for cell in touching.cells for u in state.defenders(cell, stakes.side)
     )

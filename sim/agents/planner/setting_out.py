@@ -45,6 +45,7 @@ from sim.engine import (
 )
 from sim.paths import CLOSED
 from sim.paths.cellsets import unpack
+from sim.rules.facts import Words
 
 _NO_MOVES = np.empty((0, 5), np.int32)
 
@@ -100,7 +101,8 @@ class SetOut:
             enemy_turns, landings,
         )  # fmt: skip
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
-            self.units["cell"][self.slots[unit]] = assault_target(state, unit)
+            if (target := assault_target(state, unit)) != NONE:
+                self.units["cell"][self.slots[unit]] = target
         if state.scenario.rules.data.cargo:
             mark_cargo(state, self.ours + self.enemies, self.moving, self.units, self.cells)
         if supplied_terms(state):
@@ -112,6 +114,9 @@ class SetOut:
                 self.units["serves"][self.slots[unit]] = True
             if self.raider is not None:
                 mark_tracks(state, self.raider, self.rules, self.cells)
+            if self.rules[0]["attrition"]:
+                words = state.profile[stakes.usual].words
+                self.cells["wears"] = state.cached(TERRAIN, ("wears", words), _wears, state, words)
             keep_entries_open(stakes, self.cells)
             if (chief := stakes.chief) != NONE:
                 self.cells["chief"][chief] = True
@@ -153,6 +158,18 @@ def _may_march(state: Position) -> bool:
 
 def _blank_layers(size: int) -> tuple[Records, Records, Records]:
     return np.zeros(size), np.zeros(size, bool), np.full(size, FAR)
+
+
+def _wears(state: Position, words: Words) -> Records:
+    """`[cell]` bits for the steps into a front that no ban closes to attrition."""
+    grid, inside = state.terrain.grid, np.zeros(len(state.control), bool)
+    for front in state.scenario.fronts.values():
+        inside |= front
+    leads_in = np.stack([grid.from_neighbour(inside, way) for way in range(grid.directions)], axis=1)
+    return (
+        state.terrain.open_steps("attrition", words)
+        & np.packbits(leads_in, axis=1, bitorder="little").ravel()
+    )
 
 
 def _exits(state: Position, costs: int) -> Records:

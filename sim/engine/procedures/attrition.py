@@ -1,5 +1,6 @@
 """Attrition: one roll for all the units in contact along a front."""
 
+from collections.abc import Sequence
 from itertools import chain, takewhile
 from math import ceil
 from typing import NamedTuple
@@ -61,18 +62,21 @@ def attrition_orders(state: Position) -> list[int]:
     return [order(Verb.ATTRITION, option=front) for front in fronts if not why_no_attrition(state, front)]
 
 
-def roll_modifier(state: Position, touching: Contact, factors: Exact, reasons: list[Reason]) -> int:
+def roll_modifier(
+    state: Position, side: int, cells: Sequence[int], factors: Exact, reasons: list[Reason]
+) -> int:
+    """For a side's roll against the units in some cells."""
     rules, values = state.scenario.rules.data.attrition, state.scenario.profiles.side_values
     assert rules
-    enemies = {state.profile[u].side for cell in touching.cells for u in state.defenders(cell, state.phasing)}
+    enemies = {state.profile[u].side for cell in cells for u in state.defenders(cell, side)}
     modifier = 0
     if rules.bonus_above is not None and factors > rules.bonus_above:
         modifier = ceil((factors - rules.bonus_above) / rules.bonus_every)
         reasons.append(rules.reason(f"die {modifier:+} for {factors} factors"))
     for row in rules.advantages:
-        theirs = max(int(values[side][row.difference]) for side in enemies)
-        lead = int(values[state.phasing][row.difference]) - theirs
-        if lead and any(row.applies(facts_of(state, cell)) for cell in touching.cells):
+        theirs = max(int(values[enemy][row.difference]) for enemy in enemies)
+        lead = int(values[side][row.difference]) - theirs
+        if lead and any(row.applies(facts_of(state, cell, side=side)) for cell in cells):
             modifier += lead
             reasons.append(row.reason(f"die {lead:+}"))
     return modifier
@@ -122,7 +126,7 @@ def _roll(referee: Referee, front: int) -> None:
     assert rules
     factors, reasons = sum(map(state.strength, touching.units)), list(touching.barred)
     modifier, roll = (
-        roll_modifier(state, touching, factors, reasons),
+        roll_modifier(state, state.phasing, touching.cells, factors, reasons),
         referee.dice.roll(rules.faces, rules.dice),
     )
     counters, hexes = attrition_result(state, touching, factors, roll + modifier, reasons)

@@ -52,6 +52,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   starved             no plan could supply it
 #   our_ration, their_  what each side would not score if it were out of supply; `tried` is for cutting it off
 #   takable             one of our units that takes control could march there
+#   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
 #   ridden              a ride could get there, were it empty
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
@@ -63,7 +64,7 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable starved tracks boards ridden tried",
+    "takable wears starved tracks boards ridden tried",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both

@@ -9,7 +9,7 @@ _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
-_HOPELESS, _MATCHED = 0.5, 0.95  # times the enemy's strength
+_OUTMATCHED, _LEVEL = 0.7, 0.95  # times the enemy's strength, at which attrition is nothing and is all
 _LONG_FRONT = 12  # units
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
@@ -96,6 +96,16 @@ def _influence(goals: Records, ticks: Records, speed: float) -> float:
 
 
 @part
+def _is_in_contact(draft: Draft, option: Records) -> bool:
+    """Whether a unit there could take part in attrition."""
+    rules, found = draft.rules[0], False
+    for direction in range(rules.directions if option.last > option.first and not option.afloat else 0):
+        if draft.cells[option.cell].wears >> direction & 1:
+            found |= draft.cells[option.cell + rules.offsets[direction]].battle != NONE
+    return found
+
+
+@part
 def _attrition_share(draft: Draft) -> float:
     """How much of `contact` counts. Attrition needs a long front, and is not for the outmatched."""
     rules, ours, theirs, fighters, victims = draft.rules[0], 0.0, 1e-9, 0, 0
@@ -107,7 +117,7 @@ def _attrition_share(draft: Draft) -> float:
         else:
             theirs += unit.attack
             victims += draft.battles[draft.cells[unit.cell].battle].first != NONE
-    edge = (ours / theirs - _HOPELESS) / (_MATCHED - _HOPELESS)
+    edge = (ours / theirs - _OUTMATCHED) / (_LEVEL - _OUTMATCHED)
     length = min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0)
     return real(min(max(edge, 0.0), 1.0) * length * length)
 
@@ -131,8 +141,8 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
         home = cells[unit.cell]
-        is_sentry = home.prize > 0 and home.count == 1 and home.open_arrive
-        closes_up = not (has_a_post or is_sentry or unit.errand)
+        would_bare_a_prize = home.prize > 0 and home.count == 1 and home.open_arrive
+        closes_up = not (has_a_post or would_bare_a_prize or unit.errand)
         giving = rules.giving * (not _is_rearguard(home))
         scale = min(unit.speed / enemy_speed, 1.0)
         for slot in range(unit.first, unit.last):
@@ -154,7 +164,8 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
                 score -= _FLIGHT
             for strike in range(option.first, option.last if rules.desperate else 0):
                 score += _LAST_CHANCE * (cells[draft.battles[draft.strikes[strike].battle].cell].prize > 0)
-            score += contact * (closes_up and option.last > option.first and not option.afloat)
+            if contact and closes_up and _is_in_contact(draft, option):
+                score += contact
             option.fixed = unit.worth * (score + _RESTLESSNESS * (slot == unit.first))
             option.fixed -= 2 * cell.prize * (cell.wanted and cell.takable and not unit.takes)  # to make way
             option.fixed -= forfeit * (delay > in_time)
