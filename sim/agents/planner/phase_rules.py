@@ -33,7 +33,9 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     key = "phase rules", state.turn, state.phasing, state.phase_number, case
     record = state.cached(RULES, key, _record, stakes, *case)
     rules = np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
-    rules["capture"], rules["contact"] = stakes.capture, stakes.contact
+    rules["capture"] = stakes.capture
+    if moving and state.scenario.rules.data.attrition:
+        rules["contact"] = stakes.contact
     return rules
 
 

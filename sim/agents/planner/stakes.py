@@ -27,6 +27,7 @@ _CHIEF = 1.5  # times the points of the next objective
 _NEARLY_ALL = 0.9  # of the objectives' points
 _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
+_OUTMATCHED, _LEVEL = 0.7, 0.95  # the same, between which attrition comes to pay
 _KILLS = 0.2  # of `contact`, where losses score
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
@@ -164,9 +165,14 @@ class Stakes(Armies):
 
     @property
     def contact(self) -> float:
-        """What closing up for attrition is worth. Most of that is gained in later turns."""
+        """What closing up for attrition is worth, to a side that can afford the enemy's in return.
+
+        Most of that is gained in later turns.
+        """
+        ratio = (self.might + self.coming) / (sum(map(self.strength, self.enemies)) + 1e-9)
+        edge = min(max((ratio - _OUTMATCHED) / (_LEVEL - _OUTMATCHED), 0.0), 1.0)
         kills = _KILLS * bool(self.aims.losses)
-        return self.weights.contact * (kills + (1 - kills) * self.future**2)
+        return self.weights.contact * edge * (kills + (1 - kills) * self.future**2)
 
     @cached_property
     def prize(self) -> Floats:

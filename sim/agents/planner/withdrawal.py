@@ -21,11 +21,11 @@ _LEAST, _MOST, _MARGIN = 1.0, 4.0, 0.25  # turns of leeway
 
 
 def give_ground(stakes: Stakes, rules: Records, cells: Records) -> None:
-    """Set `leeway` if the side should, and the `depth` at which a front is then sought."""
+    """Set `leeway` if the side should, and the `depth` of its front. It then seeks no `contact`."""
     if not (_could_wait(stakes) and _would_be_worn_away(stakes)):
         return
     if (turns := min(_heartland(stakes, cells) - _MARGIN, _MOST)) >= _LEAST:
-        rules["leeway"], rules["depth"] = turns, turns + 1
+        rules["leeway"], rules["depth"], rules["contact"] = turns, turns + 1, 0
 
 
 def _could_wait(stakes: Stakes) -> bool:

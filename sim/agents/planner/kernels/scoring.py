@@ -9,7 +9,6 @@ _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
-_OUTMATCHED, _LEVEL = 0.7, 0.95  # times the enemy's strength, at which attrition is nothing and is all
 _LONG_FRONT = 12  # units
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
@@ -107,19 +106,16 @@ def _is_in_contact(draft: Draft, option: Records) -> bool:
 
 @part
 def _attrition_share(draft: Draft) -> float:
-    """How much of `contact` counts. Attrition needs a long front, and is not for the outmatched."""
-    rules, ours, theirs, fighters, victims = draft.rules[0], 0.0, 1e-9, 0, 0
+    """How much of `contact` counts. Attrition needs a long front."""
+    rules, fighters, victims = draft.rules[0], 0, 0
     for number in range(len(draft.units)):
         unit = draft.units[number]
         if number < rules.ours:
-            ours += unit.attack
             fighters += draft.options[unit.last - 1].last > draft.options[unit.first].first
         else:
-            theirs += unit.attack
             victims += draft.battles[draft.cells[unit.cell].battle].first != NONE
-    edge = (ours / theirs - _OUTMATCHED) / (_LEVEL - _OUTMATCHED)
     length = min(min(fighters, 2 * victims) / _LONG_FRONT, 1.0)
-    return real(min(max(edge, 0.0), 1.0) * length * length)
+    return real(length * length)
 
 
 @kernel(DRAFT, WAYS, reads(float))
