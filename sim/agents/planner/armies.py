@@ -80,6 +80,10 @@ class Armies:
         ]
 
     @cached_property
+    def enemy_might(self) -> float:
+        return float(sum(map(self.state.strength, self.enemies)))
+
+    @cached_property
     def is_starving(self) -> bool:
         """Whether any of its `friends` was out of supply when that was last judged."""
         return any(

@@ -34,7 +34,7 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     record = state.cached(RULES, key, _record, stakes, *case)
     rules = np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
     rules["capture"] = stakes.capture
-    if moving and state.scenario.rules.data.attrition:
+    if moving and rules[0]["attrition"]:
         rules["contact"] = stakes.contact
     return rules
 

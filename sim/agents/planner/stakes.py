@@ -69,9 +69,7 @@ class Stakes(Armies):
             or state.scenario.rules.data.combat.compulsory
         ):
             return False
-        is_matched = len(self.friends) < len(self.enemies) or self.might <= _MATCHED * sum(
-            map(state.strength, self.enemies)
-        )
+        is_matched = len(self.friends) < len(self.enemies) or self.might <= _MATCHED * self.enemy_might
         return is_matched and (self._lead > 0 or not points_decide(state))
 
     @cached_property
@@ -169,7 +167,7 @@ class Stakes(Armies):
 
         Most of that is gained in later turns.
         """
-        ratio = (self.might + self.coming) / (sum(map(self.strength, self.enemies)) + 1e-9)
+        ratio = (self.might + self.coming) / (self.enemy_might + 1e-9)
         edge = min(max((ratio - _OUTMATCHED) / (_LEVEL - _OUTMATCHED), 0.0), 1.0)
         kills = _KILLS * bool(self.aims.losses)
         return self.weights.contact * edge * (kills + (1 - kills) * self.future**2)

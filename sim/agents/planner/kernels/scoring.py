@@ -130,13 +130,13 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         unit, alike = draft.units[number], 0
         while draft.units[alike].costs != unit.costs or draft.units[alike].speed != unit.speed:
             alike += 1
+        home = cells[unit.cell]
         keeps_back = unit.serves or (unit.goal == NONE and not unit.attack and rules.columns > 0)
-        has_a_post = keeps_back or _is_guard(unit, cells[unit.cell])
+        has_a_post = keeps_back or _is_guard(unit, home)
         rallies = rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not has_a_post
         forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
-        home = cells[unit.cell]
         would_bare_a_prize = home.prize > 0 and home.count == 1 and home.open_arrive
         closes_up = not (has_a_post or would_bare_a_prize or unit.errand)
         giving = rules.giving * (not _is_rearguard(home))
