@@ -136,8 +136,9 @@ def test_a_route_is_in_reach_just_where_the_search_for_a_reach_says(seed):
 
 
 def test_asking_about_cells_as_numpy_integers_changes_no_game():
-    plain, asked = sim.load("river-crossing", 1), sim.load("river-crossing", 1)
+    plain, asked = skirmish(1), skirmish(1)
     state = position_of(asked)
+    assert state.terrain is not position_of(plain).terrain, "they must not share what is remembered"
     for cell in state.terrain.present.nonzero()[0]:
         near = [each for _, each in state.terrain.neighbours(cell)]
         assert {type(each) for each in (*near, *state.scenario.around(cell))} == {int}
