@@ -34,6 +34,7 @@ from sim.engine.combat.table import (
     tolls,
 )
 from sim.engine.facts import facts_of, passing, step_kind, unit_facts
+from sim.engine.fog.sight import sight_of
 from sim.engine.movement.allowance import cost_class, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
 from sim.engine.movement.lazy_orders import Orders
@@ -97,8 +98,8 @@ __all__ = [
     "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
     "pending_question", "perils_of", "placement_orders", "places_free", "plan_move", "replacement_orders",
     "replacement_points", "retreat_cells", "review", "ride_ends", "roll_modifier", "route", "scores",
-    "search", "sides_affected", "sources", "step", "step_kind", "supplied_set", "supply_cut", "suppose",
-    "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "units_affected",
+    "search", "sides_affected", "sight_of", "sources", "step", "step_kind", "supplied_set", "supply_cut",
+    "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "units_affected",
     "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight", "why_not_join",
     "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
 ]  # fmt: skip

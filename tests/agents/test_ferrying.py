@@ -194,3 +194,12 @@ def test_armor_is_not_shipped_to_a_coast_of_mountains():
     game = field(picture, "rt transport 1", "ra armor 1", "ri infantry 0106", turns=25, victory=CITIES)
     play(game, "greedy", "passive")
     assert any(e["event"] == "move" and e["unit"] == "ra" for d in game.history for e in d.events)
+
+
+def test_armor_is_not_landed_where_mountains_would_send_it_the_long_way_round():
+    rows = ["~" * 9, "~~.mmC..~", *["~~.mmm..~"] * 12, "~~......~", "~" * 9]
+    units = ["rt transport 0104", "ri infantry 0104", "ra armor 0104"]
+    game = field(" ".join(rows), *units, victory=CITIES, turns=20)
+    play(game, "greedy", "passive")
+    moves = [e for d in game.history for e in d.events if e["event"] == "move" and e["unit"] == "ra"]
+    assert not [move for move in moves if move["hexes"][-1].startswith("03")]

@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.agents.greedy import GreedyAgent
+from sim.agents.search import SearchAgent
 from tests.empire.fields import at, field, moving
 from tests.empire.worlds import load, played, random_world
 
@@ -87,12 +88,23 @@ def test_it_loads_a_transport_and_invades(grid, fog):
     assert game.control[1, 9] == 0
 
 
-def test_it_builds_a_transport_only_where_one_is_of_use():
-    def builds(picture):
-        army = [f"r{number} infantry 1" for number in range(6)]
-        return GreedyAgent().act(field(picture, *army).observe("red")).type
+def test_the_city_nearest_the_enemy_is_guarded_first_by_a_unit_that_can_walk_there():
+    sea = "~" * 12
+    game = field(
+        f"R.......R~~B {sea} ~~~~~~~~.~~~", "r infantry 3", "rx infantry 0903", level="basic", turns=6
+    )
+    play(game, 5)
+    assert game.units["r"].at == at(8)
 
-    assert [builds(picture) for picture in ("R~~C", "R~~ ..C")] == ["transport", "armor"]
+
+@pytest.mark.parametrize(("agent", "finds"), [(GreedyAgent, False), (SearchAgent, True)])
+def test_only_the_deep_setting_sends_idle_aircraft_to_look_again(agent, finds):
+    game = field("R~~~~~B", "r fighter 1", "b infantry 7", fog=True, turns=12)
+    players = {"red": agent()}
+    before = len(play(game, 6, players))
+    flights = [event for event in play(game, 6, players)[before:] if event["event"] == "move"]
+    assert any(at(4) in event["hexes"] for event in flights) == finds
+    assert game.units["r"].at
 
 
 def test_an_escort_keeps_near_a_loaded_transport():

@@ -122,14 +122,20 @@ def scouting_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
 
 
 def guard_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
-    """A guard stands beside its holding: inside, it would fall with it, and outside it can take it back."""
-    state, orders, free = outlook.state, {}, list(units)
-    for holding in outlook.holdings:
-        if not free:
-            break
-        guard = min(free, key=lambda unit: outlook.grid.distance(state.at[unit], holding))
-        turns = outlook.turns_to(guard, outlook.beside([holding]))
-        if turns[state.at[guard]] < np.inf:
-            orders[guard] = Order(turns)
+    """A guard stands beside its holding: inside, it would fall with it, and outside it can take it back.
+
+    The holdings nearest to the enemy's get theirs first.
+    """
+    state, orders, free, foes = outlook.state, {}, list(units), outlook.enemy_holdings
+    gaits = {unit: outlook.gait(unit) for unit in units}
+    for holding in sorted(
+        outlook.holdings, key=lambda c: outlook.grid.distances(c, foes).min() if foes else 0
+    ):
+        posts = outlook.beside([holding])
+        ways = {gait: outlook.turns_to(unit, posts) for gait, unit in {gaits[u]: u for u in free}.items()}
+        walks = {unit: ways[gaits[unit]][state.at[unit]] for unit in free}
+        if min(walks.values(), default=np.inf) < np.inf:
+            guard = min(free, key=walks.__getitem__)
+            orders[guard] = Order(ways[gaits[guard]])
             free.remove(guard)
     return orders

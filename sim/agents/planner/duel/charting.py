@@ -1,5 +1,6 @@
 """Setting out the war overseas for the kernels that plan voyages."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from sim.agents.planner.duel.campaign import Campaign
 from sim.agents.planner.duel.modelling import holding_records
 from sim.agents.planner.duel.outlook import Outlook, Turns
-from sim.agents.planner.duel.roles import Role, price
+from sim.agents.planner.duel.roles import Role, merit, price, role_of
 from sim.agents.planner.duel.shores import BLIND_WALK, Shores
 from sim.agents.planner.duel.voyages.layout import (
     AIM,
@@ -22,16 +23,17 @@ from sim.agents.planner.duel.voyages.layout import (
     Chart,
 )
 from sim.agents.planner.kernels.layout import NONE, Records
-from sim.engine import ASHORE, Position, cargo_of, cost_class, places_free
+from sim.engine import ASHORE, Position, buildable, cargo_of, cost_class, places_free
 from sim.scenario.scenario import NOBODY
 
-_HORIZON = 25  # turns looked ahead, beyond those to the nearest landing
-_HASTE = 0.08  # of a prize, for each turn sooner that it is taken
-_LOYALTY = 0.25  # holdings
+_HORIZON = 20  # turns looked ahead, beyond those to the nearest landing
+_HASTE = 0.4  # of a prize, for each turn sooner that it is taken
+_LOYALTY = 0.7  # holdings
 _FREE, _HELD, _RUMOURED = 1.3, 2.0, 0.8  # what each kind of aim adds to the lead, in holdings
 _HOPED = 0.015  # the same for each unexplored hex of a hope
 _HOPE_FAILS = 0.65  # the chance that a taker finds nothing there, or misses
-_BUILT = 4  # takers counted on from each of our holdings
+_BUILT = 4  # usual takers' worth of work, counted on from each of our holdings
+_DETOUR, _SLACK = 1.6, 2.0  # a taker is not landed for a walk so many times the usual one, and so many turns
 _CLOSE_BY = 5  # turns
 _HOLDING_PRESSURE, _HIT_PRESSURE = 0.8, 0.7  # that the enemy's put on an aim beside them
 _PRESSURE_TURNS = 6.0  # of walking, which halve that
@@ -59,7 +61,8 @@ class Overseas:
         """`engaged` takers cannot be shipped. `kept` and `most` are as for `Shores`."""
         state, self._outlook = outlook.state, outlook
         self.ferries, self.units = outlook.own(Role.FERRY), outlook.own(Role.TAKER)
-        self._walker = walker = min(self.units, key=lambda unit: price(state, state.units[unit].type))
+        assert outlook.walker is not None
+        self._walker = walker = outlook.walker
         self._works = holding_records(state, state.units[walker].type)
         slots = [slot for slot, aim in enumerate(campaign.aims) if aim.is_prize]
         self._aims, self._walks = [campaign.aims[slot].cell for slot in slots], campaign.walks(walker)[slots]
@@ -90,14 +93,22 @@ class Overseas:
 
     def _to_be_built(self) -> list[_Taker]:
         """The land war will keep those that have a prize close by."""
-        outlook, own = self._outlook, self._works[self._works["owner"] == 0]
-        usual, is_free = outlook.state.units[self._walker].type, self.shores.to_aims > _CLOSE_BY
-        return [
-            _Taker(cell, usual, wait + number * period, free=is_free.item(cell))
-            for cell, wait, period in own[["cell", "wait", "period"]].tolist()
-            for number in range(_BUILT)
-            if wait + number * period < outlook.turns_left
-        ]
+        outlook, state, own = self._outlook, self._outlook.state, self._works[self._works["owner"] == 0]
+        usual, is_free = state.units[self._walker].type, self.shores.to_aims > _CLOSE_BY
+        takers = []
+        for cell, wait, period in own[["cell", "wait", "period"]].tolist():
+            types = [type for type in buildable(state, cell) if role_of(state, type) is Role.TAKER]
+            best = max(types, key=lambda type: merit(state, type), default=usual)
+            kind, dearness = state.scenario.rules.data.types[best], price(state, best) / price(state, usual)
+            slowness = outlook.pace(self._walker) / max(state.scenario.ticks(kind.move), 1)
+            if outlook.in_hand.get(cell) not in types:
+                wait += (dearness - 1) * period
+            takers += [
+                _Taker(cell, best, ready, slowness, kind.hits, free=is_free.item(cell))
+                for number in range(math.ceil(_BUILT / max(dearness, 1)))
+                if (ready := wait + number * dearness * period) < outlook.turns_left
+            ]
+        return takers
 
     def _aim_records(self) -> Records:
         """Those that are known, and then the hopes."""
@@ -168,7 +179,9 @@ class Overseas:
         is_hope = np.isin(berths, list(self.shores.hopes))
         for slot, unit in enumerate(self.units):
             if cost_class(outlook.state, unit) != usual:
-                landing[:, slot] = is_hope | (outlook.turns_to(unit, self._aims)[berths] < np.inf)
+                walks = outlook.turns_to(unit, self._aims)[berths]
+                direct = self.shores.to_aims[berths] * takers[slot].slowness * _DETOUR
+                landing[:, slot] = is_hope | (walks < np.maximum(direct, walks.min()) + _SLACK)
         return landing
 
     def _harbours(self, boarding: Records, to_aims: Records) -> Records:

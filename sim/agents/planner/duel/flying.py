@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.agents.planner.duel.fighting import quarry
 from sim.agents.planner.duel.outlook import Order, Outlook, Turns
+from sim.agents.planner.duel.patrolling import Watch
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden
@@ -30,8 +31,8 @@ def reserve(state: Position, unit: int) -> float:
     return state.scenario.ticks(_RESERVE) / max(state.units[unit].move_ticks, 1)
 
 
-def flying_order(outlook: Outlook, state: Position, unit: int) -> Order:
-    """Strike, explore, or move to the holding in range that is nearest to something worth doing."""
+def flying_order(outlook: Outlook, state: Position, unit: int, watch: Watch | None) -> Order:
+    """Strike, explore, patrol, or move to the holding in range that is nearest to something worth doing."""
     home, fuel = turns_home(outlook, state, unit), range_left(state, unit)
     flying = outlook.turns_from(unit, state.at[unit])
     sortie = np.where(flying + home + reserve(state, unit) <= fuel, flying, np.inf)
@@ -42,6 +43,8 @@ def flying_order(outlook: Outlook, state: Position, unit: int) -> Order:
         return Order(outlook.turns_to(unit, unseen.tolist()), scouting=True)
     if origins := quarry(outlook, state, unit, sortie, _CHASE_TURNS):
         return Order(outlook.turns_to(unit, origins))
+    if watch and len(overdue := np.flatnonzero((sortie < np.inf) & watch.overdue(outlook, state))):
+        return Order(outlook.turns_to(unit, overdue.tolist()), scouting=True)
     bases = [cell for cell in outlook.holdings if flying[cell] + reserve(state, unit) <= fuel]
     if not bases:
         return Order(home)

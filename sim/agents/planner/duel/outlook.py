@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.agents.planner.duel.roles import Role, role_of
+from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.board.board import Layer
-from sim.engine import RULES, Position, cost_class, flagged, holding_cells, objectives
+from sim.engine import RULES, Position, cost_class, flagged, holding_cells, objectives, work_in_hand
 from sim.paths import BLOCKED, UNREACHED
 from sim.scenario.scenario import NOBODY
 
@@ -109,6 +109,22 @@ class Outlook:
 
     def own(self, role: Role) -> list[int]:
         return [unit for unit in self.state.forces[self.side] if self.role(unit) is role]
+
+    @cached_property
+    def walker(self) -> int | None:
+        """The side's cheapest taker, by whose pace walks are reckoned."""
+        state = self.state
+        return min(self.own(Role.TAKER), key=lambda unit: price(state, state.units[unit].type), default=None)
+
+    @cached_property
+    def in_hand(self) -> dict[int, str]:
+        """The type that each of the side's busy holdings is building."""
+        works = work_in_hand(self.state)
+        return {cell: works[cell][0] for cell in self.holdings if cell in works}
+
+    @cached_property
+    def has_met(self) -> bool:
+        return bool(self.enemies or self.enemy_holdings)
 
     @cached_property
     def enemy_holdings(self) -> list[int]:

@@ -9,6 +9,7 @@ from sim.agents.planner.duel.ferrying import Schedules
 from sim.agents.planner.duel.kernels.layout import Mind
 from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
 from sim.agents.planner.duel.outlook import Outlook, Whims
+from sim.agents.planner.duel.patrolling import Watch
 from sim.agents.planner.duel.plan import Plan
 from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.steering import best_attack, best_move
@@ -35,11 +36,12 @@ _MOST_STEPS = 8  # that a taker is supposed to make in a turn
 
 
 class Duellist:
-    """`noise` blurs its judgement. `playouts` are for each turn."""
+    """`noise` blurs its judgement. `playouts` are for each turn; with any, its aircraft also patrol."""
 
     def __init__(self, seed: int, noise: float, playouts: int = 0) -> None:
         self._whims, self._heat, self._playouts = Whims(seed, noise + _TIE_BREAK), _HEAT * noise, playouts
         self._schedules: Schedules = {}
+        self._watch = Watch() if playouts else None
         self._moment: tuple[object, ...] = ()
         self._begin()
 
@@ -124,7 +126,8 @@ class Duellist:
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
             tries = _TRIES_A_PLAYOUT * self._playouts // (1 if self._plan is None else _AFTERTHOUGHT)
-            self._plan = Plan(Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries)
+            watch = self._watch if state.knowledge else None
+            self._plan = Plan(Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries, watch)
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]

@@ -1,5 +1,6 @@
 """What each type of unit is for, and what it is worth, as the rules' data shows."""
 
+import math
 from enum import Enum, auto
 
 from sim.engine import RULES, Position, cargo_of
@@ -46,6 +47,12 @@ def _price(rules: Rules, type: str) -> int:
         (row.turns[type] for row in rows if type in row.turns),
         default=_WORTH_OF_A_HIT * rules.data.types[type].hits,
     )
+
+
+def merit(state: Position, type: str) -> float:
+    """What a taker's building buys for each turn of work. Hits count most, since a winner is repaired."""
+    kind = state.scenario.rules.data.types[type]
+    return kind.hits * math.sqrt(float(kind.strength * kind.damage * kind.move)) / price(state, type)
 
 
 def worth(state: Position, unit: int) -> float:

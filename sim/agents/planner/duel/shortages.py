@@ -1,0 +1,81 @@
+"""What a side lacks: takers round one of its holdings, and each role in the war as a whole."""
+
+from collections import Counter
+
+import numpy as np
+
+from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.roles import Role, price, role_of
+from sim.engine import ASHORE, enterable
+from sim.scenario.scenario import NOBODY
+
+_NEIGHBOURHOOD = 12  # turns of walking
+# The hits of takers that each thing there calls for:
+_FOR_FREE, _FOR_HELD, _FOR_OWN = 2.5, 7.5, 1.0  # a holding
+_FOR_FOE = 3.75  # a hit of the enemy's takers
+_FOR_FRONTIER = 0.25  # a hex that looks out on the unexplored
+
+_HOLDINGS_A_FERRY, _HOLDINGS_A_SCOUT, _FLYERS_A_HOLDING = 2, 1.5, 2
+_TAKERS_A_FERRY = 3
+_TAKERS_A_HOLDING, _TAKERS_A_CUT_OFF_HOLDING = 2, 1
+
+
+def is_short_of_takers(outlook: Outlook, cell: int) -> bool:
+    """Within a walk of a holding. Those built there go to war at once, and need no ship."""
+    state, walker = outlook.state, outlook.walker
+    if walker is None:
+        return True
+    is_near = outlook.turns_to(walker, [cell]) <= min(_NEIGHBOURHOOD, outlook.turns_left)
+    frontier = (outlook.unexplored_around > 0) & enterable(state.terrain, state.profile[walker].words)
+
+    def hits(units: list[int]) -> int:
+        ashore = [u for u in units if outlook.role(u) is Role.TAKER and state.carrier[u] == ASHORE]
+        return sum([state.hits_left(unit) for unit in ashore if is_near[state.at[unit]]])
+
+    owners = [state.control[prize] for prize in outlook.prizes if is_near[prize]]
+    wanted = sum([_FOR_FREE if owner == NOBODY else _FOR_HELD for owner in owners])
+    wanted += _FOR_OWN * outlook.has_met * int(is_near[outlook.holdings].sum())
+    wanted += _FOR_FOE * hits(outlook.enemies) + _FOR_FRONTIER * int((is_near & frontier).sum())
+    coming = [own for own, type in outlook.in_hand.items() if role_of(state, type) is Role.TAKER]
+    return wanted > hits(outlook.own(Role.TAKER)) + int(is_near[coming].sum())
+
+
+def needed_roles(outlook: Outlook, cell: int, types: Counter[str]) -> list[Role]:
+    """For a holding to fill, the most pressing first, given the `types` that the side has or is building.
+
+    Takers beyond a few for each holding and ferry are stranded, and call for other arms instead.
+    """
+    state, kinds, walker = outlook.state, outlook.state.scenario.rules.data.types, outlook.walker
+    roles = Counter(role_of(state, type) for type in types.elements())
+    holdings, ferries, flyers = len(outlook.holdings), roles[Role.FERRY], roles[Role.FLYER]
+    is_cut_off = walker is not None and outlook.turns_to(walker, outlook.prizes)[cell] == np.inf
+    kept = _TAKERS_A_CUT_OFF_HOLDING if is_cut_off else _TAKERS_A_HOLDING
+    stranded = roles[Role.TAKER] > kept * holdings + _TAKERS_A_FERRY * ferries
+    fleet = is_cut_off * holdings * _share_in_service(outlook) / _HOLDINGS_A_FERRY
+    places = sum([kinds[type].capacity for type in types.elements() if role_of(state, type) is Role.FERRY])
+    hits = sum([kinds[type].hits for type in types.elements() if role_of(state, type) is Role.TAKER])
+    is_veiled = outlook.unexplored.any()
+    needs = [
+        (Role.FERRY, stranded or ferries + 1 < fleet),
+        (Role.FLYER, is_veiled and flyers < (holdings + 2) // _HOLDINGS_A_SCOUT),
+        # Until the enemy is met, scouts and takers gain more than warships.
+        (Role.ESCORT, outlook.has_met and roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
+        (Role.TAKER, hits < places),
+        (Role.FLYER, flyers < _FLYERS_A_HOLDING * holdings and (is_veiled or _could_fly_to_war(outlook))),
+        (Role.TAKER, True),
+    ]
+    return [role for role, needed in needs if needed]
+
+
+def _share_in_service(outlook: Outlook) -> float:
+    """Of the turns left, for a ferry that is begun now."""
+    state = outlook.state
+    ferries = [type for type in state.scenario.rules.data.types if role_of(state, type) is Role.FERRY]
+    return 1 - min([price(state, type) for type in ferries], default=0) / outlook.turns_left
+
+
+def _could_fly_to_war(outlook: Outlook) -> bool:
+    """Whether one of the enemy's holdings is within a round trip of one of ours."""
+    radius = max(kind.range or 0 for kind in outlook.state.scenario.rules.data.types.values()) / 2
+    distances = outlook.grid.distances
+    return any(distances(cell, outlook.holdings).min() <= radius for cell in outlook.enemy_holdings)
