@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.agents.greedy import GreedyAgent
-from tests.empire.fields import at, field
+from tests.empire.fields import at, field, variant
 
 TAKERS, FLYERS = {"infantry", "armor"}, {"fighter", "bomber"}
 
@@ -63,3 +63,25 @@ def test_a_fleet_is_enlarged_only_in_a_game_long_enough_to_use_it(turns, wants_m
     picture = f"R.R.R.R.R.R~~C {'~' * 14}"
     orders = builds(picture, "rt transport 0102", *army(3), turns=turns)
     assert ("transport" in orders.values()) == wants_more
+
+
+@pytest.mark.parametrize(
+    ("picture", "carries"),
+    [
+        ("mmm.~~.B mRm.~~.. mmm.~~..", {"infantry": 1, "armor": 2}),
+        ("....~~mm .R..~~mB ....~~mm", {"infantry": 1, "armor": 2}),
+        ("....~~.. .R..~~.B ....~~..", {"infantry": 1}),
+    ],
+    ids=["ringed by mountains", "a coast of cliffs", "no ship for it"],
+)
+def test_it_builds_no_armor_that_could_not_be_shipped_to_the_war(picture, carries):
+    rules = variant()
+    rules["types"]["transport"]["carries"] = carries
+    idle = [f"r{number} armor 0202" for number in range(3)]
+    assert builds(picture, "rt transport 0502", "ri infantry 0202", *idle, rules=rules)[2] == "infantry"
+
+
+def test_it_builds_only_those_aircraft_that_have_the_range():
+    picture = f"R{'~' * 11}B"
+    assert builds(picture, *army(1), turns=30)[1] == "bomber"
+    assert builds(picture, *army(1), turns=30, level="standard")[1] == "infantry"

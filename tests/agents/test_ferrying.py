@@ -202,4 +202,16 @@ def test_armor_is_not_landed_where_mountains_would_send_it_the_long_way_round():
     game = field(" ".join(rows), *units, victory=CITIES, turns=20)
     play(game, "greedy", "passive")
     moves = [e for d in game.history for e in d.events if e["event"] == "move" and e["unit"] == "ra"]
+    assert moves
     assert not [move for move in moves if move["hexes"][-1].startswith("03")]
+
+
+def test_a_ship_fetches_the_armor_that_can_get_to_it_first():
+    """The further one is as near by the way that infantry would take, and is held up behind the other."""
+    rows = ["~~~~~~~~~~", "~~.m.~~~.C", "~~.m.~~~..", "~~...~~~~~"]
+    units = ["rt transport 0301", "ra armor 0502", "rb armor 0304", "ri infantry 1003"]
+    state = position_of(moving(field(" ".join(rows), *units, victory=CITIES)))
+    outlook = Outlook(state, Whims(0, 0))
+    overseas = Overseas(outlook, Campaign(outlook, {}), (), (), 20)
+    far, near, _ = overseas.chart.boarding[overseas.shores.berths.index(state.at[state.index["rt"]])]
+    assert (int(near), int(far)) == (2, 3)

@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.agents.greedy import GreedyAgent
 from sim.agents.search import SearchAgent
-from tests.empire.fields import at, field, moving
+from tests.empire.fields import at, field, moving, variant
 from tests.empire.worlds import load, played, random_world
 
 
@@ -165,3 +165,9 @@ def test_two_greedy_players_both_land_across_the_sea_and_the_game_replays(tmp_pa
     assert not any(event.get("cause") == "out of range" for each in game.history for event in each.events)
     sim.write_log(game, tmp_path / "game.jsonl")
     assert sim.replay(tmp_path / "game.jsonl").digest == game.digest
+
+
+def test_a_bomber_does_not_raid_a_city_where_nothing_is_built():
+    rules = variant()
+    del rules["production"], rules["output"]
+    assert first_action(field("R.B", "r bomber 2", rules=rules)) != sim.Attack(["r"], at(3))

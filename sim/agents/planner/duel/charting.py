@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.agents.planner.duel.campaign import Campaign
 from sim.agents.planner.duel.modelling import holding_records
-from sim.agents.planner.duel.outlook import Outlook, Turns
-from sim.agents.planner.duel.roles import Role, merit, price, role_of
+from sim.agents.planner.duel.outlook import Outlook
+from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.agents.planner.duel.shores import BLIND_WALK, Shores
 from sim.agents.planner.duel.voyages.layout import (
     AIM,
@@ -23,7 +23,7 @@ from sim.agents.planner.duel.voyages.layout import (
     Chart,
 )
 from sim.agents.planner.kernels.layout import NONE, Records
-from sim.engine import ASHORE, Position, buildable, cargo_of, cost_class, places_free
+from sim.engine import ASHORE, Position, cargo_of, places_free
 from sim.scenario.scenario import NOBODY
 
 _HORIZON = 20  # turns looked ahead, beyond those to the nearest landing
@@ -39,6 +39,7 @@ _HOLDING_PRESSURE, _HIT_PRESSURE = 0.8, 0.7  # that the enemy's put on an aim be
 _PRESSURE_TURNS = 6.0  # of walking, which halve that
 _DANGER_STEPS = 3  # from an enemy that could sink a ferry
 _DANGER_TURNS = 3.0  # what calling there is taken to cost
+_PRECEDENCE = 1e-3  # of those due at a quay in one turn the nearer boards first, as it may be in the way
 _PARTIES_A_TAKER = 8
 
 
@@ -68,6 +69,7 @@ class Overseas:
         self._aims, self._walks = [campaign.aims[slot].cell for slot in slots], campaign.walks(walker)[slots]
         self.shores = Shores(outlook, walker, self._walks.min(axis=0, initial=np.inf), kept, most)
         takers = [*self._on_the_map(engaged), *self._to_be_built()]
+        self._gaits = self._by_gait(takers)
         aims, places, boarding = self._aim_records(), self._places(takers), self._boarding(takers)
         to_aims, sailing = places["turns"][len(aims) : -len(takers), 0], self._sailing()
         ferries, harbours = self._ferry_records(), self._harbours(boarding, to_aims)
@@ -92,19 +94,17 @@ class Overseas:
         ]  # fmt: skip
 
     def _to_be_built(self) -> list[_Taker]:
-        """The land war will keep those that have a prize close by."""
+        """More of the takers in hand, or else of the usual. The land war keeps any with a prize close by."""
         outlook, state, own = self._outlook, self._outlook.state, self._works[self._works["owner"] == 0]
         usual, is_free = state.units[self._walker].type, self.shores.to_aims > _CLOSE_BY
         takers = []
         for cell, wait, period in own[["cell", "wait", "period"]].tolist():
-            types = [type for type in buildable(state, cell) if role_of(state, type) is Role.TAKER]
-            best = max(types, key=lambda type: merit(state, type), default=usual)
-            kind, dearness = state.scenario.rules.data.types[best], price(state, best) / price(state, usual)
+            type = outlook.in_hand.get(cell, usual)
+            type = type if role_of(state, type) is Role.TAKER else usual
+            kind, dearness = state.scenario.rules.data.types[type], price(state, type) / price(state, usual)
             slowness = outlook.pace(self._walker) / max(state.scenario.ticks(kind.move), 1)
-            if outlook.in_hand.get(cell) not in types:
-                wait += (dearness - 1) * period
             takers += [
-                _Taker(cell, best, ready, slowness, kind.hits, free=is_free.item(cell))
+                _Taker(cell, type, ready, slowness, kind.hits, free=is_free.item(cell))
                 for number in range(math.ceil(_BUILT / max(dearness, 1)))
                 if (ready := wait + number * dearness * period) < outlook.turns_left
             ]
@@ -144,44 +144,38 @@ class Overseas:
         places["aims"], places["turns"] = nearest, np.maximum(np.take_along_axis(turns, nearest, axis=1), 1)
         return places
 
+    def _by_gait(self, takers: list[_Taker]) -> dict[int, list[int]]:
+        """The takers' slots, under a unit that walks as they do. The usual one stands for any new type."""
+        outlook, state = self._outlook, self._outlook.state
+        alike = {state.units[unit].type: unit for unit in self.units}
+        units = [*self.units, *(alike.get(taker.type, self._walker) for taker in takers[len(self.units) :])]
+        firsts, groups = {outlook.gait(self._walker): self._walker}, dict[int, list[int]]()
+        for slot, unit in enumerate(units):
+            groups.setdefault(firsts.setdefault(outlook.gait(unit), unit), []).append(slot)
+        return groups
+
     def _boarding(self, takers: list[_Taker]) -> Records:
-        outlook, shores, cells = self._outlook, self.shores, [taker.cell for taker in takers]
+        outlook, shores, cells = self._outlook, self.shores, np.array([taker.cell for taker in takers])
         walks = np.full((len(shores.berths), len(takers)), np.inf)
-        roamings = self._roamings(takers)
         for number, berth in enumerate(shores.berths):
             if shores.to_takers[berth] < np.inf and not outlook.state.terrain.holdings[berth]:
                 quay = shores.quay(berth)
-                walks[number] = outlook.turns_to(self._walker, quay)[cells] + 1
-                for slots, turns in roamings:
-                    if not (turns[quay] < np.inf).any():
-                        walks[number, slots] = np.inf
+                for unit, slots in self._gaits.items():
+                    walks[number, slots] = outlook.turns_to(unit, quay)[cells[slots]]
+        last_step = [taker.slowness for taker in takers]
         ready = [taker.ready if taker.free else np.inf for taker in takers]
-        return (np.ceil(walks * [taker.slowness for taker in takers]) + ready).astype(np.float32)
-
-    def _roamings(self, takers: list[_Taker]) -> list[tuple[list[int], Turns]]:
-        """Groups of takers to which other hexes are closed than to the usual one, and where each can go."""
-        outlook, state = self._outlook, self._outlook.state
-        kinds = {slot: cost_class(state, unit) for slot, unit in enumerate(self.units) if takers[slot].free}
-        usual, groups = cost_class(state, self._walker), []
-        left = [slot for slot in kinds if kinds[slot] != usual]
-        while left:
-            turns = outlook.turns_from(self.units[left[0]], takers[left[0]].cell)
-            group = [s for s in left if kinds[s] == kinds[left[0]] and turns[takers[s].cell] < np.inf]
-            groups.append((group, turns))
-            left = [slot for slot in left[1:] if slot not in group]
-        return groups
+        return (np.ceil(walks + last_step) + ready + _PRECEDENCE * walks).astype(np.float32)
 
     def _landing(self, takers: list[_Taker]) -> Records:
         """The usual taker's landings are those of the harbours."""
         outlook, berths = self._outlook, self.shores.berths
         landing = np.ones((len(berths), len(takers)), np.uint8)
-        usual = cost_class(outlook.state, self._walker)
         is_hope = np.isin(berths, list(self.shores.hopes))
-        for slot, unit in enumerate(self.units):
-            if cost_class(outlook.state, unit) != usual:
+        for unit, slots in self._gaits.items():
+            if unit != self._walker:
                 walks = outlook.turns_to(unit, self._aims)[berths]
-                direct = self.shores.to_aims[berths] * takers[slot].slowness * _DETOUR
-                landing[:, slot] = is_hope | (walks < np.maximum(direct, walks.min()) + _SLACK)
+                direct = self.shores.to_aims[berths] * takers[slots[0]].slowness * _DETOUR
+                landing[:, slots] = (is_hope | (walks < np.maximum(direct, walks.min()) + _SLACK))[:, None]
         return landing
 
     def _harbours(self, boarding: Records, to_aims: Records) -> Records:

@@ -25,7 +25,7 @@ def _prize(outlook: Outlook, engagement: Engagement) -> float:
     if engagement.garrison:
         if role_of(state, state.units[engagement.attackers[0]].type) is Role.TAKER:
             return _HOLDING_WORTH
-        return 0 if state.control[cell] == NOBODY else _RAID_WORTH
+        return _RAID_WORTH if state.builds and state.control[cell] != NOBODY else 0
     enemy = engagement.defenders[0]
     return worth(state, enemy) + _THREAT_WORTH * threatens(outlook, state, enemy)
 

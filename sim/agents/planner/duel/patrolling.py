@@ -12,15 +12,13 @@ _TURNS_BETWEEN = 3  # looks at one hex
 
 
 class Watch:
-    """Remembers when each hex was last in sight."""
+    """The turn in which each hex was last seen, as one side's idle aircraft have looked about them."""
 
-    def __init__(self) -> None:
-        self._turns = np.zeros(0, np.int32)
+    def __init__(self, cells: int) -> None:
+        self._turns = np.zeros(cells, np.int32)
 
     def overdue(self, outlook: Outlook, state: Position) -> Layer:
         """The hexes that are due for another look, once those now in sight have been noted."""
-        if len(self._turns) != outlook.grid.size or self._turns.max() > state.turn:  # another game
-            self._turns = np.zeros(outlook.grid.size, np.int32)
         self._turns[sight_of(state, outlook.side)] = state.turn
         foes = outlook.enemy_holdings
         beat = surroundings(outlook.grid, state.terrain.present, foes, [_STEPS] * len(foes))

@@ -41,7 +41,8 @@ class Duellist:
     def __init__(self, seed: int, noise: float, playouts: int = 0) -> None:
         self._whims, self._heat, self._playouts = Whims(seed, noise + _TIE_BREAK), _HEAT * noise, playouts
         self._schedules: Schedules = {}
-        self._watch = Watch() if playouts else None
+        self._watches: dict[int, Watch] = {}  # by side
+        self._latest = 0, 0  # the turn of the last plan, and the size of its map
         self._moment: tuple[object, ...] = ()
         self._begin()
 
@@ -117,7 +118,8 @@ class Duellist:
         if self._done:
             model.takers["left"][[at for at, unit in enumerate(units, 1) if unit in self._done]] = 0
         model.war["heat"] = self._heat
-        if self._playouts and self._aims:
+        # Landings out of the fog are not in the model, and playouts without them were found to gain nothing.
+        if self._playouts and self._aims and not (state.knowledge and self._schedules):
             return war.steps(searched(model, self._playouts // len(self._aims), seed))
         return war.steps(decide(model, self._mind, _MOST_STEPS * len(units), seed))
 
@@ -126,8 +128,9 @@ class Duellist:
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
             tries = _TRIES_A_PLAYOUT * self._playouts // (1 if self._plan is None else _AFTERTHOUGHT)
-            watch = self._watch if state.knowledge else None
-            self._plan = Plan(Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries, watch)
+            self._plan = Plan(
+                Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries, self._watch(state)
+            )
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]
@@ -136,6 +139,14 @@ class Duellist:
                 return action
             plan.queue.pop()
         return None
+
+    def _watch(self, state: Position) -> Watch | None:
+        (turn, cells), self._latest = self._latest, (state.turn, len(state.control))
+        if state.turn < turn or len(state.control) != cells:  # another game
+            self._watches = {}
+        if not (self._playouts and state.knowledge):
+            return None
+        return self._watches.setdefault(state.phasing, Watch(len(state.control)))
 
 
 def _has_news(before: Position, state: Position) -> bool:

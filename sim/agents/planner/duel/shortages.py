@@ -14,17 +14,43 @@ _NEIGHBOURHOOD = 12  # turns of walking
 _FOR_FREE, _FOR_HELD, _FOR_OWN = 2.5, 7.5, 1.0  # a holding
 _FOR_FOE = 3.75  # a hit of the enemy's takers
 _FOR_FRONTIER = 0.25  # a hex that looks out on the unexplored
+_TRUST_IN_WORK = 0.5  # what a hit counts for while it is being built
 
 _HOLDINGS_A_FERRY, _HOLDINGS_A_SCOUT, _FLYERS_A_HOLDING = 2, 1.5, 2
 _TAKERS_A_FERRY = 3
 _TAKERS_A_HOLDING, _TAKERS_A_CUT_OFF_HOLDING = 2, 1
 
 
-def is_short_of_takers(outlook: Outlook, cell: int) -> bool:
+def needed_roles(outlook: Outlook, cell: int, types: Counter[str], has_land_to_win: bool) -> list[Role]:
+    """For a holding to fill, the most pressing first, given the `types` that the side has or is building.
+
+    Takers beyond a few for each holding and ferry are stranded, and call for other arms instead.
+    """
+    state, walker = outlook.state, outlook.walker
+    roles = Counter(role_of(state, type) for type in types.elements())
+    holdings, ferries, flyers = len(outlook.holdings), roles[Role.FERRY], roles[Role.FLYER]
+    is_cut_off = walker is not None and outlook.turns_to(walker, outlook.prizes)[cell] == np.inf
+    kept = _TAKERS_A_CUT_OFF_HOLDING if is_cut_off else _TAKERS_A_HOLDING
+    stranded = roles[Role.TAKER] > kept * holdings + _TAKERS_A_FERRY * ferries
+    fleet = holdings * _share_in_service(outlook) / _HOLDINGS_A_FERRY
+    needs = [
+        (Role.FERRY, roles[Role.TAKER] and not ferries and not has_land_to_win),
+        (Role.TAKER, _is_short_of_takers(outlook, cell) if walker is not None else has_land_to_win),
+        (Role.FERRY, stranded or (is_cut_off and ferries + 1 < fleet)),
+        (Role.FLYER, outlook.unexplored.any() and flyers < (holdings + 2) // _HOLDINGS_A_SCOUT),
+        (Role.TAKER, not roles[Role.TAKER] or _has_empty_places(outlook, types)),
+        # Until the enemy is met, scouts and takers gain more than warships.
+        (Role.ESCORT, outlook.has_met and roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
+        (Role.FLYER, flyers < _FLYERS_A_HOLDING * holdings),
+        (Role.TAKER, True),
+    ]
+    return [role for role, needed in needs if needed]
+
+
+def _is_short_of_takers(outlook: Outlook, cell: int) -> bool:
     """Within a walk of a holding. Those built there go to war at once, and need no ship."""
     state, walker = outlook.state, outlook.walker
-    if walker is None:
-        return True
+    assert walker is not None
     is_near = outlook.turns_to(walker, [cell]) <= min(_NEIGHBOURHOOD, outlook.turns_left)
     frontier = (outlook.unexplored_around > 0) & enterable(state.terrain, state.profile[walker].words)
 
@@ -36,35 +62,23 @@ def is_short_of_takers(outlook: Outlook, cell: int) -> bool:
     wanted = sum([_FOR_FREE if owner == NOBODY else _FOR_HELD for owner in owners])
     wanted += _FOR_OWN * outlook.has_met * int(is_near[outlook.holdings].sum())
     wanted += _FOR_FOE * hits(outlook.enemies) + _FOR_FRONTIER * int((is_near & frontier).sum())
-    coming = [own for own, type in outlook.in_hand.items() if role_of(state, type) is Role.TAKER]
-    return wanted > hits(outlook.own(Role.TAKER)) + int(is_near[coming].sum())
+    coming = [type for own, type in outlook.in_hand.items() if is_near[own]]
+    promised = sum(
+        [state.scenario.rules.data.types[t].hits for t in coming if role_of(state, t) is Role.TAKER]
+    )
+    return wanted > hits(outlook.own(Role.TAKER)) + _TRUST_IN_WORK * promised
 
 
-def needed_roles(outlook: Outlook, cell: int, types: Counter[str]) -> list[Role]:
-    """For a holding to fill, the most pressing first, given the `types` that the side has or is building.
-
-    Takers beyond a few for each holding and ferry are stranded, and call for other arms instead.
-    """
-    state, kinds, walker = outlook.state, outlook.state.scenario.rules.data.types, outlook.walker
-    roles = Counter(role_of(state, type) for type in types.elements())
-    holdings, ferries, flyers = len(outlook.holdings), roles[Role.FERRY], roles[Role.FLYER]
-    is_cut_off = walker is not None and outlook.turns_to(walker, outlook.prizes)[cell] == np.inf
-    kept = _TAKERS_A_CUT_OFF_HOLDING if is_cut_off else _TAKERS_A_HOLDING
-    stranded = roles[Role.TAKER] > kept * holdings + _TAKERS_A_FERRY * ferries
-    fleet = is_cut_off * holdings * _share_in_service(outlook) / _HOLDINGS_A_FERRY
-    places = sum([kinds[type].capacity for type in types.elements() if role_of(state, type) is Role.FERRY])
-    hits = sum([kinds[type].hits for type in types.elements() if role_of(state, type) is Role.TAKER])
-    is_veiled = outlook.unexplored.any()
-    needs = [
-        (Role.FERRY, stranded or ferries + 1 < fleet),
-        (Role.FLYER, is_veiled and flyers < (holdings + 2) // _HOLDINGS_A_SCOUT),
-        # Until the enemy is met, scouts and takers gain more than warships.
-        (Role.ESCORT, outlook.has_met and roles[Role.ESCORT] < (ferries if stranded else (ferries + 1) // 2)),
-        (Role.TAKER, hits < places),
-        (Role.FLYER, flyers < _FLYERS_A_HOLDING * holdings and (is_veiled or _could_fly_to_war(outlook))),
-        (Role.TAKER, True),
+def _has_empty_places(outlook: Outlook, types: Counter[str]) -> bool:
+    """Whether the ferries could carry more than all the takers."""
+    state, kinds = outlook.state, outlook.state.scenario.rules.data.types
+    ferries = [kinds[type] for type in types.elements() if role_of(state, type) is Role.FERRY]
+    filled = [
+        count * max([ferry.carries.get(type, 0) for ferry in ferries], default=0)
+        for type, count in types.items()
+        if role_of(state, type) is Role.TAKER
     ]
-    return [role for role, needed in needs if needed]
+    return sum(filled) < sum([ferry.capacity for ferry in ferries])
 
 
 def _share_in_service(outlook: Outlook) -> float:
@@ -72,10 +86,3 @@ def _share_in_service(outlook: Outlook) -> float:
     state = outlook.state
     ferries = [type for type in state.scenario.rules.data.types if role_of(state, type) is Role.FERRY]
     return 1 - min([price(state, type) for type in ferries], default=0) / outlook.turns_left
-
-
-def _could_fly_to_war(outlook: Outlook) -> bool:
-    """Whether one of the enemy's holdings is within a round trip of one of ours."""
-    radius = max(kind.range or 0 for kind in outlook.state.scenario.rules.data.types.values()) / 2
-    distances = outlook.grid.distances
-    return any(distances(cell, outlook.holdings).min() <= radius for cell in outlook.enemy_holdings)
