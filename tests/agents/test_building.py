@@ -85,3 +85,32 @@ def test_it_builds_only_those_aircraft_that_have_the_range():
     picture = f"R{'~' * 11}B"
     assert builds(picture, *army(1), turns=30)[1] == "bomber"
     assert builds(picture, *army(1), turns=30, level="standard")[1] == "infantry"
+
+
+def test_troops_are_built_for_the_ship_that_will_be_built_and_not_for_a_dearer_one():
+    rules = variant()
+    rules["types"]["transport"]["carries"] = {"infantry": 1}
+    rules["types"]["lighter"] = {"tags": ["sea"], "move": 2, "capacity": 4, "carries": {"armor": 2}}
+    rules["production"]["builds"][1]["turns"]["lighter"] = 40
+    assert builds("R~~B", rules=rules)[1] == "infantry"
+
+
+def test_a_side_with_no_troops_builds_some_for_an_objective_that_is_no_city():
+    rules = variant()
+    rules["movement"]["takes_control"] = ["land"]
+    victory = {"objectives": {at(8): 5}}
+    assert builds("R.......~.", "b fighter 10", rules=rules, victory=victory)[1] in TAKERS
+
+
+def test_a_side_that_owns_every_city_builds_troops_against_an_enemy_ashore():
+    assert builds("R....", "r infantry 1", "b armor 5")[1] in TAKERS
+
+
+def test_a_transport_on_a_pond_does_not_stand_for_a_fleet():
+    assert builds("~.R~~C", "rt transport 1", *army(1, column=3))[3] == "transport"
+
+
+def test_troops_in_hand_count_toward_what_a_neighbourhood_needs():
+    orders = builds("RRRRRRC~~B", *army(6), turns=30)
+    assert orders[1] in TAKERS
+    assert orders[6] in FLYERS

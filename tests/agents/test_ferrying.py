@@ -214,4 +214,4 @@ def test_a_ship_fetches_the_armor_that_can_get_to_it_first():
     outlook = Outlook(state, Whims(0, 0))
     overseas = Overseas(outlook, Campaign(outlook, {}), (), (), 20)
     far, near, _ = overseas.chart.boarding[overseas.shores.berths.index(state.at[state.index["rt"]])]
-    assert (int(near), int(far)) == (2, 3)
+    assert (near, far) == (2, 3)

@@ -6,7 +6,7 @@ from collections import Counter
 from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.roles import Role, merit, price, role_of
 from sim.agents.planner.duel.shortages import needed_roles
-from sim.agents.planner.duel.uses import has_land_to_win, is_of_use
+from sim.agents.planner.duel.uses import can_walk_to_war, is_of_use, serving
 from sim.engine import Position, buildable, output
 
 _TURNS_OF_USE = {Role.TAKER: 1, Role.FERRY: 12, Role.FLYER: 10, Role.ESCORT: 8}
@@ -23,15 +23,13 @@ def choose_type(state: Position, cell: int, whims: Whims) -> str:
     outlook = Outlook(state, whims)
     useful = [type for type in timely if is_of_use(outlook, cell, type)]
     takers = [type for type in turns if role_of(state, type) is Role.TAKER]
-    walkers = [type for type in takers if has_land_to_win(outlook, cell, type)]
-    types = Counter(state.units[unit].type for unit in state.forces[outlook.side])
-    types.update(outlook.in_hand.values())
-    for type in takers if set(takers) & set(useful) else ():
-        if type in timely and type not in useful:  # those that we have are no help from here either
-            del types[type]
-    for role in needed_roles(outlook, cell, types, bool(walkers)):
+    afoot = [type for type in takers if can_walk_to_war(outlook, cell, type)]
+    # Where one type of taker is of use and another is not, those that we have of the other are no help.
+    futile = {*takers} & {*timely} - {*useful} if {*takers} & {*useful} else set()
+    types = Counter(type for type in serving(outlook) if type not in futile)
+    for role in needed_roles(outlook, cell, types, bool(afoot)):
         fit = [type for type in useful if role_of(state, type) is role]
-        if fit := [type for type in fit if type in walkers] or fit:
+        if fit := [type for type in fit if type in afoot] or fit:
             fancy = dict(zip(fit, whims.jitter(len(fit)), strict=True))
             return min(fit, key=lambda type: _crowding(state, type, types[type] + 1 + fancy[type]))
     return quickest

@@ -39,7 +39,6 @@ _HOLDING_PRESSURE, _HIT_PRESSURE = 0.8, 0.7  # that the enemy's put on an aim be
 _PRESSURE_TURNS = 6.0  # of walking, which halve that
 _DANGER_STEPS = 3  # from an enemy that could sink a ferry
 _DANGER_TURNS = 3.0  # what calling there is taken to cost
-_PRECEDENCE = 1e-3  # of those due at a quay in one turn the nearer boards first, as it may be in the way
 _PARTIES_A_TAKER = 8
 
 
@@ -161,10 +160,10 @@ class Overseas:
             if shores.to_takers[berth] < np.inf and not outlook.state.terrain.holdings[berth]:
                 quay = shores.quay(berth)
                 for unit, slots in self._gaits.items():
-                    walks[number, slots] = outlook.turns_to(unit, quay)[cells[slots]]
-        last_step = [taker.slowness for taker in takers]
+                    steps = outlook.turns_to(unit, quay) * (outlook.pace(unit) / outlook.pace(self._walker))
+                    walks[number, slots] = steps[cells[slots]] + 1
         ready = [taker.ready if taker.free else np.inf for taker in takers]
-        return (np.ceil(walks + last_step) + ready + _PRECEDENCE * walks).astype(np.float32)
+        return (np.ceil(walks * [taker.slowness for taker in takers]) + ready).astype(np.float32)
 
     def _landing(self, takers: list[_Taker]) -> Records:
         """The usual taker's landings are those of the harbours."""

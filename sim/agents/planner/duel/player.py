@@ -11,6 +11,7 @@ from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
 from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.patrolling import Watch
 from sim.agents.planner.duel.plan import Plan
+from sim.agents.planner.duel.roles import Role, role_of
 from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.steering import best_attack, best_move
 from sim.agents.planner.duel.tactics import decide, fitted_weights, mind_of
@@ -41,8 +42,7 @@ class Duellist:
     def __init__(self, seed: int, noise: float, playouts: int = 0) -> None:
         self._whims, self._heat, self._playouts = Whims(seed, noise + _TIE_BREAK), _HEAT * noise, playouts
         self._schedules: Schedules = {}
-        self._watches: dict[int, Watch] = {}  # by side
-        self._latest = 0, 0  # the turn of the last plan, and the size of its map
+        self._watch = Watch()
         self._moment: tuple[object, ...] = ()
         self._begin()
 
@@ -118,8 +118,7 @@ class Duellist:
         if self._done:
             model.takers["left"][[at for at, unit in enumerate(units, 1) if unit in self._done]] = 0
         model.war["heat"] = self._heat
-        # Landings out of the fog are not in the model, and playouts without them were found to gain nothing.
-        if self._playouts and self._aims and not (state.knowledge and self._schedules):
+        if self._playouts and self._aims and not _sails_in_fog(state):
             return war.steps(searched(model, self._playouts // len(self._aims), seed))
         return war.steps(decide(model, self._mind, _MOST_STEPS * len(units), seed))
 
@@ -128,9 +127,8 @@ class Duellist:
             return None
         if self._plan is None or _has_news(self._plan.outlook.state, state):
             tries = _TRIES_A_PLAYOUT * self._playouts // (1 if self._plan is None else _AFTERTHOUGHT)
-            self._plan = Plan(
-                Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries, self._watch(state)
-            )
+            watch = self._watch if self._playouts and state.knowledge else None
+            self._plan = Plan(Outlook(state.frozen(), self._whims), self._aims, self._schedules, tries, watch)
         plan = self._plan
         while plan.queue:
             unit = plan.queue[-1]
@@ -140,13 +138,11 @@ class Duellist:
             plan.queue.pop()
         return None
 
-    def _watch(self, state: Position) -> Watch | None:
-        (turn, cells), self._latest = self._latest, (state.turn, len(state.control))
-        if state.turn < turn or len(state.control) != cells:  # another game
-            self._watches = {}
-        if not (self._playouts and state.knowledge):
-            return None
-        return self._watches.setdefault(state.phasing, Watch(len(state.control)))
+
+def _sails_in_fog(state: Position) -> bool:
+    """In such a war playouts were found to gain nothing. The model has no ships, and no hidden enemy."""
+    types = [state.units[unit].type for unit in state.forces[state.phasing]]
+    return bool(state.knowledge) and any(role_of(state, type) is Role.FERRY for type in types)
 
 
 def _has_news(before: Position, state: Position) -> bool:

@@ -21,9 +21,10 @@ _TAKERS_A_FERRY = 3
 _TAKERS_A_HOLDING, _TAKERS_A_CUT_OFF_HOLDING = 2, 1
 
 
-def needed_roles(outlook: Outlook, cell: int, types: Counter[str], has_land_to_win: bool) -> list[Role]:
+def needed_roles(outlook: Outlook, cell: int, types: Counter[str], is_war_afoot: bool) -> list[Role]:
     """For a holding to fill, the most pressing first, given the `types` that the side has or is building.
 
+    `is_war_afoot` says that some type of taker could walk from there to the war.
     Takers beyond a few for each holding and ferry are stranded, and call for other arms instead.
     """
     state, walker = outlook.state, outlook.walker
@@ -34,8 +35,8 @@ def needed_roles(outlook: Outlook, cell: int, types: Counter[str], has_land_to_w
     stranded = roles[Role.TAKER] > kept * holdings + _TAKERS_A_FERRY * ferries
     fleet = holdings * _share_in_service(outlook) / _HOLDINGS_A_FERRY
     needs = [
-        (Role.FERRY, roles[Role.TAKER] and not ferries and not has_land_to_win),
-        (Role.TAKER, _is_short_of_takers(outlook, cell) if walker is not None else has_land_to_win),
+        (Role.FERRY, roles[Role.TAKER] and not ferries and not is_war_afoot),
+        (Role.TAKER, _is_short_of_takers(outlook, cell) if walker is not None else is_war_afoot),
         (Role.FERRY, stranded or (is_cut_off and ferries + 1 < fleet)),
         (Role.FLYER, outlook.unexplored.any() and flyers < (holdings + 2) // _HOLDINGS_A_SCOUT),
         (Role.TAKER, not roles[Role.TAKER] or _has_empty_places(outlook, types)),

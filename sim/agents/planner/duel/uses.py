@@ -3,38 +3,76 @@
 import numpy as np
 
 from sim.agents.planner.duel.outlook import Outlook
-from sim.agents.planner.duel.roles import Role, role_of
+from sim.agents.planner.duel.roles import Role, price, role_of
 from sim.board.board import Layer
-from sim.engine import enterable
+from sim.engine import buildable, enterable, objectives
 from sim.paths import UNREACHED
 
 
 def is_of_use(outlook: Outlook, cell: int, type: str) -> bool:
+    """Escorts are always supposed to be."""
     role = role_of(outlook.state, type)
     if role is Role.TAKER:
-        return has_land_to_win(outlook, cell, type) or _could_be_shipped(outlook, cell, type)
+        return can_walk_to_war(outlook, cell, type) or _could_be_shipped(outlook, cell, type)
     if role is Role.FERRY:
         return _leads_overseas(outlook, cell, type)
     return role is not Role.FLYER or _could_fly_to_war(outlook, type)
 
 
-def has_land_to_win(outlook: Outlook, cell: int, type: str) -> bool:
-    """Whether a taker could walk from here to a prize, or to the unexplored."""
+def can_walk_to_war(outlook: Outlook, cell: int, type: str) -> bool:
+    """Whether a taker could walk from here to a prize, an enemy's taker or the unexplored."""
     walked = _joined_to(outlook, [cell], type)
-    return bool(walked[outlook.prizes].any() or (walked & outlook.unexplored).any())
+    return bool(walked[_targets(outlook, type)].any() or (walked & outlook.unexplored).any())
+
+
+def serving(outlook: Outlook) -> list[str]:
+    """The type of each unit that the side has or is building, but for ferries that can get nowhere."""
+    state = outlook.state
+    units = [(state.at[unit], state.units[unit].type) for unit in state.forces[outlook.side]]
+    return [
+        type
+        for cell, type in [*units, *outlook.in_hand.items()]
+        if role_of(state, type) is not Role.FERRY or _leads_overseas(outlook, cell, type)
+    ]
+
+
+def _targets(outlook: Outlook, type: str) -> list[int]:
+    """Objectives count if this type could take them, though the side may have no such unit yet."""
+    state, rules = outlook.state, outlook.state.scenario.rules
+    cells = [
+        *outlook.prizes,
+        *(state.at[unit] for unit in outlook.enemies if outlook.role(unit) is Role.TAKER),
+    ]
+    takers = rules.data.movement.takes_control
+    if takers is None or not rules.type_words(type).isdisjoint(takers):
+        foreign = (state.controllers() != outlook.side) & ~state.terrain.holdings
+        cells += [cell for cell in objectives(state) if foreign[cell]]
+    return cells
 
 
 def _could_be_shipped(outlook: Outlook, cell: int, type: str) -> bool:
-    """Whether a taker could walk to some kind of ferry, and from that to a prize or the unexplored."""
+    """Whether a taker could walk to one of the side's kinds of ferry, and from that to the war."""
     state, rules = outlook.state, outlook.state.scenario.rules
-    quays, beaches = _joined_to(outlook, [cell], type), _joined_to(outlook, outlook.prizes, type)
-    for ferry, kind in rules.data.types.items():
-        if role_of(state, ferry) is Role.FERRY and kind.carries.get(type, np.inf) <= kind.capacity:
+    quays, beaches = _joined_to(outlook, [cell], type), _joined_to(outlook, _targets(outlook, type), type)
+    for ferry in _ferry_types(outlook):
+        kind = rules.data.types[ferry]
+        if kind.carries.get(type, np.inf) <= kind.capacity:
             sea = enterable(state.terrain, rules.type_words(ferry)) & ~state.terrain.holdings
             sailed = _joined_to(outlook, np.flatnonzero(quays & sea).tolist(), ferry) & sea
             if (sailed & (beaches | outlook.unexplored)).any():
                 return True
     return False
+
+
+def _ferry_types(outlook: Outlook) -> list[str]:
+    """Those that the side has or is building; or else the cheapest that it can build, which will be first."""
+    state = outlook.state
+    had = {*(state.units[unit].type for unit in state.forces[outlook.side]), *outlook.in_hand.values()}
+    ferries = [type for type in state.scenario.rules.data.types if role_of(state, type) is Role.FERRY]
+    if found := [type for type in ferries if type in had]:
+        return found
+    found = [type for type in ferries if any(type in buildable(state, cell) for cell in outlook.holdings)]
+    return sorted(found, key=lambda type: price(state, type))[:1]
 
 
 def _leads_overseas(outlook: Outlook, cell: int, type: str) -> bool:
