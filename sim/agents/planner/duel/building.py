@@ -21,9 +21,9 @@ def choose_type(state: Position, cell: int, whims: Whims) -> str:
     if timely in ([], [quickest]):
         return quickest
     outlook = Outlook(state, whims)
-    useful = [type for type in timely if is_of_use(outlook, cell, type)]
     takers = [type for type in turns if role_of(state, type) is Role.TAKER]
     afoot = [type for type in takers if can_walk_to_war(outlook, cell, type)]
+    useful = [type for type in timely if type in afoot or is_of_use(outlook, cell, type)]
     # Where one type of taker is of use and another is not, those that we have of the other are no help.
     futile = {*takers} & {*timely} - {*useful} if {*takers} & {*useful} else set()
     types = Counter(type for type in serving(outlook) if type not in futile)

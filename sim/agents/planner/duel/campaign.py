@@ -131,11 +131,13 @@ def guard_orders(outlook: Outlook, units: Sequence[int]) -> dict[int, Order]:
     for holding in sorted(
         outlook.holdings, key=lambda c: outlook.grid.distances(c, foes).min() if foes else 0
     ):
+        if not free:
+            break
         posts = outlook.beside([holding])
         ways = {gait: outlook.turns_to(unit, posts) for gait, unit in {gaits[u]: u for u in free}.items()}
         walks = {unit: ways[gaits[unit]][state.at[unit]] for unit in free}
-        if min(walks.values(), default=np.inf) < np.inf:
-            guard = min(free, key=walks.__getitem__)
+        guard = min(free, key=walks.__getitem__)
+        if walks[guard] < np.inf:
             orders[guard] = Order(ways[gaits[guard]])
             free.remove(guard)
     return orders

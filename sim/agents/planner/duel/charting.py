@@ -160,8 +160,8 @@ class Overseas:
             if shores.to_takers[berth] < np.inf and not outlook.state.terrain.holdings[berth]:
                 quay = shores.quay(berth)
                 for unit, slots in self._gaits.items():
-                    steps = outlook.turns_to(unit, quay) * (outlook.pace(unit) / outlook.pace(self._walker))
-                    walks[number, slots] = steps[cells[slots]] + 1
+                    turns = outlook.turns_to(unit, quay)[cells[slots]]
+                    walks[number, slots] = turns * (outlook.pace(unit) / outlook.pace(self._walker)) + 1
         ready = [taker.ready if taker.free else np.inf for taker in takers]
         return (np.ceil(walks * [taker.slowness for taker in takers]) + ready).astype(np.float32)
 

@@ -18,7 +18,7 @@ from sim.agents.planner.duel.kernels.layout import (
 from sim.agents.planner.duel.kernels.mustering import muster
 from sim.agents.planner.duel.kernels.setting_out import close_squares, note_holdings
 from sim.agents.planner.duel.outlook import trifles, unexplored
-from sim.agents.planner.duel.roles import Role, price, role_of
+from sim.agents.planner.duel.roles import Role, price, role_of, types_of
 from sim.agents.planner.kernels.layout import NONE, Floats, Records, copied
 from sim.agents.planner.terms import step_terms
 from sim.engine import (
@@ -57,11 +57,7 @@ def takers_of(state: Position) -> list[int]:
 
 def _taker_types(state: Position) -> dict[str, int]:
     """With their prices."""
-    return {
-        type: price(state, type)
-        for type in state.scenario.rules.data.types
-        if role_of(state, type) is Role.TAKER
-    }
+    return {type: price(state, type) for type in types_of(state, Role.TAKER)}
 
 
 class LandWar:

@@ -20,6 +20,10 @@ def role_of(state: Position, type: str) -> Role:
     return state.cached(RULES, ("duel role", type), _role, state.scenario.rules, type)
 
 
+def types_of(state: Position, role: Role) -> list[str]:
+    return [type for type in state.scenario.rules.data.types if role_of(state, type) is role]
+
+
 def _role(rules: Rules, type: str) -> Role:
     kind = rules.data.types[type]
     if kind.range is not None:

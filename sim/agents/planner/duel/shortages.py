@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from sim.agents.planner.duel.outlook import Outlook
-from sim.agents.planner.duel.roles import Role, price, role_of
+from sim.agents.planner.duel.roles import Role, price, role_of, types_of
 from sim.engine import ASHORE, enterable
 from sim.scenario.scenario import NOBODY
 
@@ -36,7 +36,7 @@ def needed_roles(outlook: Outlook, cell: int, types: Counter[str], is_war_afoot:
     fleet = holdings * _share_in_service(outlook) / _HOLDINGS_A_FERRY
     needs = [
         (Role.FERRY, roles[Role.TAKER] and not ferries and not is_war_afoot),
-        (Role.TAKER, _is_short_of_takers(outlook, cell) if walker is not None else is_war_afoot),
+        (Role.TAKER, _is_short_of_takers(outlook, cell, walker) if walker is not None else is_war_afoot),
         (Role.FERRY, stranded or (is_cut_off and ferries + 1 < fleet)),
         (Role.FLYER, outlook.unexplored.any() and flyers < (holdings + 2) // _HOLDINGS_A_SCOUT),
         (Role.TAKER, not roles[Role.TAKER] or _has_empty_places(outlook, types)),
@@ -48,10 +48,9 @@ def needed_roles(outlook: Outlook, cell: int, types: Counter[str], is_war_afoot:
     return [role for role, needed in needs if needed]
 
 
-def _is_short_of_takers(outlook: Outlook, cell: int) -> bool:
+def _is_short_of_takers(outlook: Outlook, cell: int, walker: int) -> bool:
     """Within a walk of a holding. Those built there go to war at once, and need no ship."""
-    state, walker = outlook.state, outlook.walker
-    assert walker is not None
+    state = outlook.state
     is_near = outlook.turns_to(walker, [cell]) <= min(_NEIGHBOURHOOD, outlook.turns_left)
     frontier = (outlook.unexplored_around > 0) & enterable(state.terrain, state.profile[walker].words)
 
@@ -85,5 +84,5 @@ def _has_empty_places(outlook: Outlook, types: Counter[str]) -> bool:
 def _share_in_service(outlook: Outlook) -> float:
     """Of the turns left, for a ferry that is begun now."""
     state = outlook.state
-    ferries = [type for type in state.scenario.rules.data.types if role_of(state, type) is Role.FERRY]
+    ferries = types_of(state, Role.FERRY)
     return 1 - min([price(state, type) for type in ferries], default=0) / outlook.turns_left

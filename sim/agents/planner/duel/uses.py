@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.planner.duel.outlook import Outlook
-from sim.agents.planner.duel.roles import Role, price, role_of
+from sim.agents.planner.duel.roles import Role, price, role_of, types_of
 from sim.board.board import Layer
 from sim.engine import buildable, enterable, objectives
 from sim.paths import UNREACHED
@@ -68,7 +68,7 @@ def _ferry_types(outlook: Outlook) -> list[str]:
     """Those that the side has or is building; or else the cheapest that it can build, which will be first."""
     state = outlook.state
     had = {*(state.units[unit].type for unit in state.forces[outlook.side]), *outlook.in_hand.values()}
-    ferries = [type for type in state.scenario.rules.data.types if role_of(state, type) is Role.FERRY]
+    ferries = types_of(state, Role.FERRY)
     if found := [type for type in ferries if type in had]:
         return found
     found = [type for type in ferries if any(type in buildable(state, cell) for cell in outlook.holdings)]
