@@ -11,7 +11,8 @@ from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.deep.playouts import Candidate
 from sim.agents.planner.deep.racing import race, recombined
 from sim.agents.planner.deep.scoring import Scorer
-from sim.agents.planner.plans import Order, improve_moves
+from sim.agents.planner.ordering import Order
+from sim.agents.planner.plans import improve_moves
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.agents.search import SearchAgent

@@ -12,15 +12,14 @@ from sim.agents.planner.cargo.convoys import MOST_ROUNDS, convoy_moves
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.duel.player import Duellist
 from sim.agents.planner.duelling import best_duel, is_conquest, onward_move
+from sim.agents.planner.ordering import Order, orders_of
 from sim.agents.planner.plans import (
-    Order,
     Planned,
     battles_of,
     drafted,
     fighters_now,
     improve_moves,
     movers_of,
-    orders_of,
 )
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.rides import usable_rides

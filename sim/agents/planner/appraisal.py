@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sim.agents.planner.effects import checks_of, prospect_of
+from sim.agents.planner.gates import gates
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import hampered_by
 from sim.engine import (
@@ -116,8 +117,9 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
         return IMPOSSIBLE
     table = state.scenario.rules.tables[opening.table]
     exposed = sum(map(stakes.strength, engagement.exposed(engagement.attackers)))
+    openings = gates(stakes)
     prize = (
-        stakes.capture * max(map(stakes.prize.item, engagement.cells))
+        stakes.capture * max([stakes.prize.item(cell) + openings.get(cell, 0.0) for cell in engagement.cells])
         + weights.ground * stakes.typical * stakes.future
     )
     prize *= _is_whole(engagement)

@@ -9,7 +9,9 @@ import numpy as np
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import score_cargo
 from sim.agents.planner.firing import close_the_range, sights
+from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
+from sim.agents.planner.gates import gates
 from sim.agents.planner.goals import Goals
 from sim.agents.planner.hazards import weigh_hazards
 from sim.agents.planner.hunting import add_bounties, shelter_the_hunted
@@ -63,8 +65,10 @@ class Drafting(SetOut):
             state.cached(TERRAIN, ("zone reaches", classes), _zone_reaches, state),
             self._terms(()), np.zeros((7, len(self.cells)), np.int32),
         )  # fmt: skip
+        self._add_prizes(gates(self.stakes))
         if self.surveyed:
             self._set_goals(vary)
+            allow_forays(self.stakes, self.rules, self.units, self.goals.cells)
             if state.phase.rides and rides.usable_rides(state, self.stakes.side, state.phase.name):
                 needs = {unit: self.goals.lags[self.slots[unit]] for unit in self.moving}
                 offers = ride_offers(state, needs, marches, self.banned)

@@ -60,7 +60,7 @@ class Goals:
             units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
         if self.posts:
             self._widen(self.posts, set(classes[: len(lags)]))
-        self.walls = walls = walls_of(stakes, rules, units, ground)
+        self.walls = walls = walls_of(stakes, rules, cells, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, self.ways, lags)
             if not (walls and self._go_round(walls, set(units["goal"].tolist()) - {NONE})):

@@ -1,6 +1,5 @@
-"""Improving a draft, and reading the orders and battles that it comes to."""
+"""Improving a draft, and reading the battles that it comes to."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,13 +7,14 @@ import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
-from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Draft, Records, copied
+from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
 from sim.agents.planner.kernels.listing import plan_value
-from sim.agents.planner.kernels.marching import impose, sweep
+from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.leaders import bring_up_leaders
 from sim.agents.planner.relays import lay_relays
+from sim.agents.planner.retrying import try_making_room, try_soaking_off
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
@@ -23,14 +23,7 @@ from sim.engine import Position, able_to_move, passing, why_not_fight
 
 ROUNDS = 2
 TRACES = 16
-_BOLDNESS = 1.6  # for a side that would lose by standing still
-
-
-class Order(NamedTuple):
-    unit: int
-    cell: int
-    by: str | None = None
-    via: tuple[int, ...] = ()
+_BOLDNESS = 1.6
 
 
 class Planned(NamedTuple):
@@ -75,39 +68,30 @@ def improve_moves(drafting: Drafting) -> None:
         plan_attacks(draft, 0.0, notes)
         if not number:
             cut_and_mend(draft, drafting.ground, drafting.lines, TRACES, 0.0, notes, np.empty(MOST_ATTACKERS))
-    if not draft.battles["count"].any() and drafting.stakes.must_attack:
-        draft.rules["caution"] /= _BOLDNESS
-        draft.rules["ground"] *= _BOLDNESS
-        plan_attacks(draft, 0.0, notes)
-    if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # `plan_value` is blind to supply
-        _try_soaking_off(draft, order, notes)
+    _dare(drafting, notes)
+    if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # it would undo cuts of supply
+        try_soaking_off(draft, order, notes)
+    try_making_room(drafting, notes)
     team_up(drafting)
     relieve_garrisons(draft)
     spare_reliefs(draft)
     bring_up_leaders(drafting)
 
 
-def _try_soaking_off(draft: Draft, order: Records, notes: Records) -> None:
-    """Choose the battles as if no others were owed, and then find units for those. Keep the better plan."""
-    parts = draft.rules, draft.cells, draft.units, draft.options, draft.battles
-    before, soak = plan_value(draft), draft.rules[0]["soak"]
-    kept = [*map(copied, parts)]
-    impose(draft, draft.units["first"][: len(order)].astype(np.int64))
-    draft.units["pinned"] = False
-    for price in (0.0, soak):
-        draft.rules["soak"] = price
-        plan_value(draft)  # which values the battles at that price
-        plan_attacks(draft, 0.0, notes)
-    sweep(draft, order, 0.0)
-    if plan_value(draft) <= before + 1e-3:
-        for part, old in zip(parts, kept, strict=True):
-            part[:] = old
-
-
 def improve_battles(drafting: Drafting) -> None:
     draft, notes = drafting.draft, np.empty(4 * MOST_ATTACKERS, np.int64)
-    if plan_attacks(draft, 0.0, notes):
+    if plan_attacks(draft, 0.0, notes) or _dare(drafting, notes):
         sweep(draft, np.arange(len(drafting.ours)), 0.0)
+
+
+def _dare(drafting: Drafting, notes: Records) -> int:
+    """A side that would lose by standing still looks for battles at worse odds. Returns how many it finds."""
+    draft, stakes = drafting.draft, drafting.stakes
+    if draft.battles["count"].any() or any(stakes.state.has_fought) or not stakes.must_attack:
+        return 0
+    draft.rules["caution"] /= _BOLDNESS
+    draft.rules["ground"] *= _BOLDNESS
+    return plan_attacks(draft, 0.0, notes)
 
 
 def value_of(drafting: Drafting) -> float:
@@ -115,56 +99,6 @@ def value_of(drafting: Drafting) -> float:
     supply_value(drafting.draft, drafting.ground, drafting.lines)
     drafting.look_again()
     return supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
-
-
-def orders_of(drafting: Drafting) -> list[Order]:
-    """In an order that keeps each hex within its stacking limit, as far as there is one."""
-    state, units, options = drafting.stakes.state, drafting.draft.units, drafting.draft.options
-    names, cells, rides = state.scenario.rules.data.special_move, options["cell"], options["by"]
-    passes = options["passes"]
-    plans = zip(
-        drafting.ours, *[units[name].tolist() for name in ("option", "first", "pinned")], strict=False
-    )
-    orders = [
-        Order(
-            unit,
-            cells.item(option),
-            None if (by := rides.item(option)) == NONE else names[by].id,
-            _way_to(options, option) if is_pinned or passes.item(option) else (),
-        )
-        for unit, option, stay, is_pinned in plans
-        if option != stay
-    ]
-    if state.scenario.rules.data.cargo:  # a unit that came after a carrier would board it
-        orders.sort(key=lambda order: state.units[order.unit].kind.capacity > 0)
-    return _with_room(state, orders)
-
-
-def _way_to(options: Records, option: int) -> tuple[int, ...]:
-    """The cells between the start and the end of a march."""
-    priors, cells, way = options["prior"], options["cell"], []
-    while (option := priors.item(option)) != NONE:
-        way.append(cells.item(option))
-    return tuple(way[-2::-1])
-
-
-def _with_room(state: Position, waiting: list[Order]) -> list[Order]:
-    orders, limits = [], state.terrain.limit_at
-    moved: dict[int, int] = defaultdict(int)
-    while waiting:
-        blocked = []
-        for order in waiting:
-            unit, cell, _, _ = order
-            size = state.profile[unit].size
-            is_full = size and state.load[cell] + moved[cell] + size > limits[cell]
-            if is_full and not state.enemy_holds(cell, state.phasing):
-                blocked.append(order)
-            else:
-                orders.append(order)
-                moved[cell] += size
-                moved[state.at[unit]] -= size
-        waiting = blocked if len(blocked) < len(waiting) else []
-    return orders
 
 
 def battles_of(drafting: Drafting) -> list[Planned]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.distances import commonest, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
-from sim.agents.planner.plans import Order
+from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
 from sim.agents.planner.victory import exit_points

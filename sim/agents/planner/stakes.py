@@ -133,6 +133,12 @@ class Stakes(Armies):
         return [objective for objective in self._ranked() if control[objective[1]] == side]
 
     @property
+    def wanted(self) -> list[tuple[float, int]]:
+        """The same of those that it does not."""
+        control, side = self.control.data, self.side
+        return [objective for objective in self._ranked() if control[objective[1]] != side]
+
+    @property
     def held_worth(self) -> float:
         """The objectives that the side holds, in strength points and at their full worth."""
         return sum([points for points, _ in self.held]) / self.points_per_strength

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from sim.agents.planner.counters import unsupplied_shares
 from sim.agents.planner.distances import ticks_from
+from sim.agents.planner.forays import remote_for
 from sim.agents.planner.kernels.layout import Ground, Records
 from sim.agents.planner.kernels.walls import find_walls
 from sim.agents.planner.stakes import Stakes
@@ -12,15 +14,19 @@ from sim.engine import RULES, Ints, cost_class
 from sim.paths import UNREACHED
 
 
-def walls_of(stakes: Stakes, rules: Records, units: Records, ground: Ground) -> list[int]:
+def walls_of(stakes: Stakes, rules: Records, cells: Records, units: Records, ground: Ground) -> list[int]:
     """There are none where units duel, since each duel wears the stack down."""
     if stakes.state.scenario.rules.data.duel:
         return []
     state, usual, walls = stakes.state, stakes.friends.index(stakes.usual), np.empty(len(units), np.int64)
     outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
-    count = find_walls(rules, units, ground, outcomes, usual, stakes.coming, walls)
-    cells: list[int] = walls[:count].tolist()
-    return cells
+    remote, starved = remote_for(stakes, stakes.usual), unsupplied_shares(state, state.profile[stakes.usual])
+    count = find_walls(
+        rules, cells, units, ground, outcomes, usual, stakes.coming,
+        remote.to_attack, starved[1], stakes.is_behind, walls,
+    )  # fmt: skip
+    found: list[int] = walls[:count].tolist()
+    return found
 
 
 def ways_round(stakes: Stakes, walls: list[int], goal: int) -> dict[int, Ints]:

@@ -7,7 +7,8 @@ from sim.agents.planner.cargo.passengers import Passengers, promise
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.firing import enemy_fire
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats
-from sim.agents.planner.plans import Order, drafted, fighters_now, improve_moves
+from sim.agents.planner.ordering import Order
+from sim.agents.planner.plans import drafted, fighters_now, improve_moves
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.stakes import Stakes
 from sim.engine import ASHORE, Position, boarding_cells, cargo_of, destinations, places_free

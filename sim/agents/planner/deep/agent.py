@@ -14,7 +14,8 @@ from sim.agents.planner.deep.racing import distinct, race, recombined
 from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.layout import Records
-from sim.agents.planner.plans import Order, improve_moves
+from sim.agents.planner.ordering import Order
+from sim.agents.planner.plans import improve_moves
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import has_battles
 from sim.engine import Position

@@ -8,7 +8,7 @@ from sim.agents.planner.deep.judging import Judge
 from sim.agents.planner.deep.luck import endings_at, luck_in_duel, luck_in_taking, luck_of
 from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.kernels.layout import Floats
-from sim.agents.planner.plans import Order
+from sim.agents.planner.ordering import Order
 from sim.agents.planner.weights import Weights
 from sim.engine import Position
 from sim.game.game import Game, View, last_decision

@@ -11,7 +11,8 @@ from sim.agents.planner.kernels.layout import MOST_ATTACKERS
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend
-from sim.agents.planner.plans import Order, value_of
+from sim.agents.planner.ordering import Order
+from sim.agents.planner.plans import value_of
 
 _MOST_SHAKEN = 6  # units
 _TRACES = 12

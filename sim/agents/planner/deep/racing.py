@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from sim.agents.planner.deep.playouts import Candidate, Playouts
-from sim.agents.planner.plans import Order
+from sim.agents.planner.ordering import Order
 
 _MOST_PLAYOUTS = 12  # added to each plan in one heat
 _INCUMBENCY = 0.3  # strength points by which a plan's playouts must, in all, beat the one that it replaces

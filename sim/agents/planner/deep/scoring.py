@@ -12,7 +12,8 @@ from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE
 from sim.agents.planner.kernels.marching import impose
-from sim.agents.planner.plans import Order, value_of
+from sim.agents.planner.ordering import Order
+from sim.agents.planner.plans import value_of
 
 
 class Scorer:

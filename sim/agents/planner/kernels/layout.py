@@ -51,6 +51,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
 #   starved             no plan could supply it
 #   our_ration, their_  what each side would not score if it were out of supply; `tried` is for cutting it off
+#   stormable           it is a wall, but the side needs its prize and would gain by attacking for that
 #   takable             one of our units that takes control could march there
 #   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
@@ -64,20 +65,20 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable wears starved tracks boards ridden tried",
+    "takable wears starved tracks boards ridden tried stormable",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
 # move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
 # `bulk` picks its table of voyages. A `relay` that `serves` has no goal of its own.
 # `doom` is the share of it that is lost by ending this turn out of supply, if that would kill or strand it.
+# `needs_supply` is the share of the price of supply that it minds.
 # `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
     i8="shunned",
-    f4="attack defense worth step speed pace_left errand doom",
+    f4="attack defense worth step speed pace_left errand doom needs_supply",
     i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
-    u1="takes exploits needs_supply unsupplied fights min_move pinned afloat attacked relay marches "
-    "later limbers serves",
+    u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.

@@ -6,6 +6,7 @@ from sim.paths.compiling import writes
 
 _UNREACHED = 1e9
 _SPARE = 0.1  # what is left of a goal's pull once it has a taker that is enough
+_LAST_RESORT = 0.15
 
 
 @part
@@ -54,6 +55,15 @@ def _share_enemies(rules: Records, cells: Records, units: Records, ways: Ways) -
 
 
 @part
+def _storming(cells: Records, goals: Records) -> float:
+    """The share of its pull that a goal in a wall keeps. Any other that is to be taken comes first."""
+    is_all_walled = True
+    for slot in range(len(goals)):
+        is_all_walled &= goals[slot].is_walled > 0 or cells[goals[slot].cell].control == OURS
+    return 1.0 if is_all_walled else _LAST_RESORT
+
+
+@part
 def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int) -> None:
     """Set a goal's `pull` and `slope`, and the strength that it has `need` of."""
     goal, cell = ways.goals[slot], cells[ways.goals[slot].cell]
@@ -77,7 +87,7 @@ def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int
         goal.need = rules.superiority * max(defenders, goal.need, real(cell.landing))
     goal.pull *= goal.keenness
     if goal.is_walled:
-        goal.pull = goal.slope = 0.0
+        goal.pull, goal.slope = goal.pull * cell.stormable * _storming(cells, ways.goals), 0.0
 
 
 @part

@@ -241,7 +241,7 @@ def cut_and_mend(
                 unit = units[patient]
                 patient += 1
                 if (
-                    unit.needs_supply
+                    unit.needs_supply == 1
                     and hops[options[unit.option].cell] == NONE
                     and not options[unit.option].afloat
                 ):

@@ -91,7 +91,7 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
     for number in range(rules.ours, len(units)):
         unit = units[number]
         battle = draft.battles[cells[unit.cell].battle]
-        is_cut = blocked and battle.cut and unit.needs_supply
+        is_cut = blocked and battle.cut and unit.needs_supply > 0
         attack += (unit.attack * (rules.hampered_attack if is_cut else 1) + 1e-3) * (
             1 - battle.destroyed * blocked
         )

@@ -3,10 +3,10 @@
 import numpy as np
 
 from sim.agents.planner.kernels.compiling import kernel, part, real
-from sim.agents.planner.kernels.layout import GROUND, OUTCOMES, RULE_ROWS, UNITS, Ground, Records
+from sim.agents.planner.kernels.layout import CELLS, GROUND, OUTCOMES, RULE_ROWS, UNITS, Ground, Records
 from sim.agents.planner.kernels.odds import forecast
 from sim.agents.planner.kernels.threats import cover_of
-from sim.paths.compiling import INTEGER, REAL, writes
+from sim.paths.compiling import INTEGER, REAL, reads, writes
 
 _NECK = 3  # sides, of which at least one is the far side
 _WORTHWHILE = 0.1  # typical units
@@ -14,29 +14,39 @@ _WORTHWHILE = 0.1  # typical units
 
 @part
 def _approach(rules: Records, ground: Ground, fighter: int, unit: Records) -> tuple[float, int]:
-    """An enemy unit's defense on its weakest side, and the sides from which it could be attacked."""
-    least, sides = 1e6, 0
+    """An enemy unit's defense on its weakest side, and a bit for each side that is open to attack."""
+    least, ways = 1e6, 0
     for direction in range(rules.directions):
         kind = ground.kinds[unit.cell + rules.offsets[direction], rules.opposite[direction]]
         term = ground.terms[fighter, unit.fighter, kind]
         if kind and term.attack > 0:
-            least, sides = min(least, cover_of(term)), sides + 1
-    return real(least * (unit.defense + 1e-3)), sides
+            least, ways = min(least, cover_of(term)), ways | 1 << direction
+    return real(least * max(unit.defense, 1e-3)), ways
 
 
-@kernel(RULE_ROWS, UNITS, GROUND, OUTCOMES, INTEGER, REAL, writes(np.int64))
+@part
+def _most_stacks(rules: Records, ways: int) -> float:
+    """That could attack together. Of a few sides, all count only if they adjoin, as on a coast."""
+    sides = links = 0
+    for one in range(rules.directions):
+        sides += ways >> one & 1
+        for other in range(one if ways >> one & 1 else 0):
+            for step in range(rules.directions if ways >> other & 1 else 0):
+                links += rules.offsets[one] + rules.offsets[step] == rules.offsets[other]
+    return 1e6 if sides > _NECK else real(sides if links + 1 >= sides > 0 else 1)
+
+
+@kernel(
+    RULE_ROWS, CELLS, UNITS, GROUND, OUTCOMES, INTEGER, REAL, reads(bool), REAL, INTEGER, writes(np.int64)
+)
 def find_walls(
-    settings: Records,
-    units: Records,
-    ground: Ground,
-    outcomes: Records,
-    usual: int,
-    coming: float,
-    walls: Records,
-) -> int:
-    """List their cells in `walls`, and count them. `coming` is the strength of our reinforcements.
+    settings: Records, cells: Records, units: Records, ground: Ground, outcomes: Records, usual: int,
+    coming: float, remote: Records, starved: float, is_behind: int, walls: Records,
+) -> int:  # fmt: skip
+    """List their cells in `walls`, mark those that are `stormable`, and count them.
 
-    We could attack with the whole army, but in a pass with only a full stack of our best.
+    We could attack with the whole army and the strength that is `coming`, or with as many full stacks of
+    our best as have room. Against a `remote` cell, only the `starved` share of that would count.
     """
     rules, army, best, count = settings[0], coming, 0.0, 0
     for unit in units[: rules.ours]:
@@ -44,19 +54,18 @@ def find_walls(
     defense = worth = 0.0
     for number in range(rules.ours, len(units)):
         unit = units[number]
-        own, sides = _approach(rules, ground, units[usual].fighter, unit)
+        own, ways = _approach(rules, ground, units[usual].fighter, unit)
         defense, worth = defense + own, worth + unit.worth
         if number + 1 == len(units) or units[number + 1].cell != unit.cell:  # they are in order of cells
-            attack = min(army, best * rules.stacking) if sides <= _NECK else army
-            attacker, defender = (
-                (attack, attack, min(attack, rules.typical)),
-                (defense, worth, real(unit.step)),
+            force, cell = min(army, best * rules.stacking * _most_stacks(rules, ways)), cells[unit.cell]
+            attacker = force * (starved if remote[unit.cell] else 1.0), force, min(force, rules.typical)
+            ours, theirs, _, retreats, destroyed, _, _ = forecast(
+                rules, outcomes, attacker, (defense, worth, real(unit.step)), 0, 0
             )
-            ours, theirs, _, retreats, destroyed, _, _ = forecast(rules, outcomes, attacker, defender, 0, 0)
+            taken = retreats + destroyed
+            gain = theirs - rules.caution * ours + (taken * rules.ground - _WORTHWHILE) * rules.typical
+            cell.stormable = is_behind and gain <= 0 < gain + taken * cell.prize / (rules.urgency + 1e-9)
             walls[count] = unit.cell
-            count += (
-                theirs + (retreats + destroyed) * rules.ground * rules.typical
-                <= rules.caution * ours + _WORTHWHILE * rules.typical
-            )
+            count += gain <= 0
             defense = worth = 0.0
     return count

@@ -1,0 +1,56 @@
+"""Goals that would lie more than a march beyond supply, even if the side held the whole map."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.agents.planner.counters import unsupplied_shares
+from sim.agents.planner.distances import turns_from
+from sim.agents.planner.kernels.layout import NONE, Records
+from sim.agents.planner.stakes import Stakes
+from sim.board.board import Layer
+from sim.engine import TERRAIN, Position, cost_class, emptied, supplied_set
+from sim.paths.cellsets import unpack
+
+_RESIGNED = 0.1  # of the price of supply
+
+
+class Remote(NamedTuple):
+    """The cells that are too far for a unit that begins its turn in supply."""
+
+    to_enter: Layer
+    to_attack: Layer
+
+
+def allow_forays(stakes: Stakes, rules: Records, units: Records, goals: list[int]) -> None:
+    """A unit with such a goal minds its supply far less, since to wait at the edge only puts that off.
+
+    It does not if that could kill or strand it.
+    """
+    if rules[0]["fatal"] or not rules[0]["starving"]:
+        return
+    state, side, control = stakes.state, stakes.side, stakes.control.data
+    for slot, (unit, goal) in enumerate(zip(stakes.friends, units["goal"].tolist(), strict=False)):
+        if goal != NONE and control[cell := goals[goal]] != side:
+            remote = remote_for(stakes, unit)
+            is_remote = (remote.to_attack if state.enemy_holds(cell, side) else remote.to_enter).item(cell)
+            if is_remote and unsupplied_shares(state, state.profile[unit])[0]:
+                units["needs_supply"][slot] *= _RESIGNED
+
+
+def remote_for(stakes: Stakes, unit: int) -> Remote:
+    """Nothing is remote for a unit that needs no supply, or whose side's relays can bring it along."""
+    state, profile = stakes.state, stakes.state.profile[unit]
+    is_tied = profile.needs_supply and state.scenario.sources[stakes.side] is not None and not stakes.relays
+    gait = is_tied and (stakes.side, state.neutral, cost_class(state, unit), state.units[unit].move_ticks)
+    return state.cached(TERRAIN, ("remote", gait), _remote, state, unit, is_tied)
+
+
+def _remote(state: Position, unit: int, is_tied: bool) -> Remote:
+    side, grid = state.profile[unit].side, state.terrain.grid
+    if not is_tied:
+        return Remote(*np.zeros((2, grid.size), bool))
+    fed = unpack(supplied_set(emptied(state, side), side), grid.size)
+    is_near = turns_from(state, fed.nonzero()[0], unit) <= 1
+    is_beside = np.any([grid.from_neighbour(is_near, way) for way in range(grid.directions)], axis=0)
+    return Remote(~is_near, ~is_beside)

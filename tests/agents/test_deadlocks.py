@@ -1,0 +1,89 @@
+"""Positions in which a side would lose by waiting, though each step toward winning is dear."""
+
+import pytest
+
+from tests.agents.playing import after, events, invented, of_kind, play_turn, wins
+from tests.positions import box, column, foot, lake, position
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+SUNS = "war-of-the-suns"
+HALVED = [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "multiply": 0.5}]
+SINGLY = [{"row": "Stacking", "set": 1}]
+CAUSEWAY = {"lake": [hex for hex in box(4, 6, 1, 5) if hex[2:] != "03"]}
+
+
+def far_town(red, blue, at="1303", **supply):
+    """The town at 1303 is nine hexes beyond red's supply."""
+    rules = invented(supply={"legs": [{"hexes": 3}], **supply}, attack=HALVED, allowance=HALVED)
+    units = [*(foot(f"r{n}", red, f"020{n}") for n in (2, 3, 4)), foot("b1", blue, at)]
+    home, victory = {"red": {"unlimited": column(1, 5)}}, {"objectives": {"1303": 3}}
+    return position(rules, (14, 5), units, supply=home, turns=12, victory=victory)
+
+
+def battles(game):
+    return [battle["hex"] for battle in events(game, "battle")]
+
+
+@both
+@pytest.mark.parametrize("garrison", ["1303", "1101"])
+def test_an_army_leaves_its_supply_for_an_objective_that_no_line_could_reach(agent, garrison):
+    wins(far_town("4-4", "2-4", garrison), agent)
+
+
+def test_it_stays_in_supply_where_leaving_would_kill_it():
+    game = after(8, far_town("4-4", "2-4", isolation={}), "greedy")
+    assert {"r2", "r3", "r4"} <= set(game.units)
+
+
+def test_it_does_not_set_out_against_a_garrison_that_it_could_beat_only_in_supply():
+    game = after(8, far_town("3-4", "3-4"), "greedy")
+    assert [event for event in events(game, "supply") if event["unit"] != "b1"] == []
+
+
+@both
+def test_a_losing_side_goes_to_storm_an_objective_at_poor_odds_rather_than_guard_its_own(agent):
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "4-3", "1503")]
+    parts = {"hexes": {"big-city": ["1503"]}, "control": {"red": ["0103"]}}
+    game = position(SUNS, (16, 5), units, victory={"objectives": {"1503": 5, "0103": 1}}, turns=10, **parts)
+    assert "1503" in battles(after(7, game, agent))
+
+
+def test_a_garrison_on_the_edge_of_the_map_is_not_taken_for_one_in_a_pass():
+    units = [*(foot(f"r{n}", "4-4", f"010{n}") for n in (1, 2, 3, 4)), foot("b1", "2-3", "1405")]
+    parts = {"victory": {"objectives": {"1405": 2, "0101": 3}}, "control": {"red": ["0101"]}}
+    game = position(invented(stacking=SINGLY), (14, 5), units, turns=8, **parts)
+    assert battles(after(6, game, "greedy"))
+
+
+@both
+def test_it_attacks_the_stack_that_bars_the_only_way_to_an_objective(agent):
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "5-3", "0503")]
+    game = position(SUNS, (9, 5), units, hexes=CAUSEWAY, victory={"objectives": {"0803": 5}}, turns=8)
+    assert battles(after(2, game, agent))
+
+
+def test_it_leaves_that_stack_alone_if_there_is_a_way_round():
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "5-3", "0502")]
+    victory = {"objectives": {"0802": 5}}
+    game = position(SUNS, (9, 7), units, hexes=lake(5, 7, "0502", "0507"), victory=victory, turns=8)
+    wins(game, "greedy")
+    assert battles(game) == []
+
+
+def attackers_on_the_causeway(rules, units):
+    """Its only hex beside the objective is 0403."""
+    units, victory = [*units, foot("b1", "2-0", "0503")], {"objectives": {"0503": 5}}
+    game = position(rules, (7, 5), units, hexes=CAUSEWAY, victory=victory, turns=4)
+    return [set(attack.units) for attack in of_kind("attack", play_turn(game))]
+
+
+def test_weak_units_step_back_from_an_objective_so_that_strong_ones_can_attack_it():
+    weak = [foot("r1", "1-3", "0403"), foot("r2", "1-3", "0403")]
+    strong = [foot("r3", "5-3", "0302"), foot("r4", "5-3", "0303")]
+    assert attackers_on_the_causeway(invented(), weak + strong) == [{"r3", "r4"}]
+
+
+@pytest.mark.parametrize("behind", ["0302", "0303", "0304"])
+def test_two_units_that_cannot_trade_hexes_still_make_way(behind):
+    units = [foot("r1", "1-3", "0403"), foot("r2", "10-3", behind)]
+    assert attackers_on_the_causeway(invented(stacking=SINGLY), units) == [{"r2"}]
