@@ -35,7 +35,7 @@ from sim.engine.combat.table import (
 )
 from sim.engine.facts import facts_of, passing, step_kind, unit_facts
 from sim.engine.fog.sight import sight_of
-from sim.engine.movement.allowance import cost_class, movers, ticks_left
+from sim.engine.movement.allowance import cost_class, full_allowance, movers, ticks_left
 from sim.engine.movement.bookings import capacity_left
 from sim.engine.movement.lazy_orders import Orders
 from sim.engine.movement.listing import able_to_move, why_not_move
@@ -91,11 +91,11 @@ __all__ = [
     "cells_within", "check_battle", "chosen", "contact", "cost_class", "count_of", "counter_record",
     "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties", "emptied", "enemy_zones",
     "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name",
-    "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of", "is_culled", "is_declaring",
-    "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal", "levels",
-    "line_words", "may_break_through", "may_pass", "movers", "near_the_enemy", "network", "neutral_set",
-    "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "offers_to", "open_exits",
-    "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
+    "full_allowance", "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of", "is_culled",
+    "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal",
+    "levels", "line_words", "may_break_through", "may_pass", "movers", "near_the_enemy", "network",
+    "neutral_set", "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "offers_to",
+    "open_exits", "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
     "pending_question", "perils_of", "placement_orders", "places_free", "plan_move", "replacement_orders",
     "replacement_points", "retreat_cells", "review", "ride_ends", "roll_modifier", "route", "scores",
     "search", "sides_affected", "sight_of", "sources", "step", "step_kind", "supplied_set", "supply_cut",

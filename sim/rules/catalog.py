@@ -31,7 +31,7 @@ class Catalog:
         self.hexes: list[HexFacts] = []
         self.crossings: list[Crossing] = []
         self.steps: list[Step] = [(0, 0, 0)]  # the first stands for NO_STEP
-        self.cost_classes: list[tuple[Words, int]] = []
+        self.cost_classes: list[tuple[Words, int, int]] = []
         self.has_whole_steps = any(row.whole for row in rules.move.rows)
         moving: list[Row] = [*rules.move.rows, *rules.bans["move"].rows]
         self._movement_words = words_tested(moving)
@@ -59,9 +59,12 @@ class Catalog:
     def step_kind(self, step: Step) -> int:
         return self._number(("step", step), self.steps, step)
 
-    def cost_class(self, words: Words, allowance: int = 0) -> int:
-        """Units that no movement row tells apart share a class. A whole-allowance step tells MP apart."""
-        key = (words & self._movement_words, allowance if self.has_whole_steps else 0)
+    def cost_class(self, words: Words, allowance: int = 0, dearest: int = CLOSED) -> int:
+        """Units that no movement row tells apart share a class. A whole-allowance step tells MP apart.
+
+        Steps of more than `dearest` ticks are closed to it.
+        """
+        key = (words & self._movement_words, allowance if self.has_whole_steps else 0, dearest)
         return self._number(("class", key), self.cost_classes, key)
 
     def situation(self, words: Words, step_kind: int, controlled: bool = False) -> Situation:
@@ -106,7 +109,7 @@ class Catalog:
         return packed.astype(np.uint16), packed >= _HALTS
 
     def _cost(self, cost_class: int, step_kind: int) -> int:
-        words, allowance = self.cost_classes[cost_class]
+        words, allowance, dearest = self.cost_classes[cost_class]
         situation = self.situation(words, step_kind)
         if not self.rules.bans["move"].allow(situation):
             return CLOSED
@@ -119,7 +122,7 @@ class Catalog:
                 self.rules.name,
                 "move",
             )
-        return ticks + _HALTS * stop
+        return CLOSED if ticks > dearest else ticks + _HALTS * stop
 
     def _table(self, key: Hashable, size: int, judge: Callable[[int], Any], dtype: Any) -> NDArray[Any]:
         table = self._tables.get(key)

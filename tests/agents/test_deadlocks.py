@@ -87,3 +87,14 @@ def test_weak_units_step_back_from_an_objective_so_that_strong_ones_can_attack_i
 def test_two_units_that_cannot_trade_hexes_still_make_way(behind):
     units = [foot("r1", "1-3", "0403"), foot("r2", "10-3", behind)]
     assert attackers_on_the_causeway(invented(stacking=SINGLY), units) == [{"r2"}]
+
+
+@both
+@pytest.mark.parametrize("move, way", [(4, "0507"), (5, "0501")])
+def test_it_goes_round_ground_that_costs_more_than_its_whole_move(agent, move, way):
+    costs = [{"row": "Any", "add": 1}, {"row": "Woods", "when": {"hex": "woods"}, "add": 4}]
+    hexes = {"woods": ["0501"], "lake": column(2, 6, 5)}
+    units, victory = [foot("r1", f"2-{move}", "0401"), foot("b1", "1-0", "0107")], {"objectives": {"0601": 3}}
+    game = position(invented(move=costs), (7, 7), units, hexes=hexes, victory=victory, turns=6)
+    wins(game, agent)
+    assert way in {hex for event in events(game, "move") for hex in event["hexes"]}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.agents.planner.distances import march_class
 from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.sequence import phases_of
 from sim.agents.planner.terms import fighters_of, limbers
@@ -72,7 +73,8 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
     row["speed"] = 1 / counter.move_ticks if counter.move_ticks else FAR
     row["size"], row["zone"] = profile.size, profile.zone_class
-    row["costs"], row["fighter"] = cost_class(state, unit), fighters_of(state).number(profile)
+    row["costs"], row["retreats"] = march_class(state, unit), cost_class(state, unit)
+    row["fighter"] = fighters_of(state).number(profile)
     row["takes"], row["needs_supply"] = profile.takes_control, profile.needs_supply
     row["exploits"], row["afloat"] = (
         may_exploit(state, unit) and not profile.exploiting,

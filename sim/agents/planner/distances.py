@@ -10,7 +10,16 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
 from sim.core.shelf import Shelf
-from sim.engine import TERRAIN, Ints, Position, cost_class, flagged, holding_cells, neutral_set
+from sim.engine import (
+    TERRAIN,
+    Ints,
+    Position,
+    cost_class,
+    flagged,
+    full_allowance,
+    holding_cells,
+    neutral_set,
+)
 from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
 from sim.rules.terrain import Terrain
@@ -18,6 +27,23 @@ from sim.rules.terrain import Terrain
 Cells = Sequence[int] | NDArray[np.integer[Any]]
 _MOST_KEPT = 12  # maps of turns
 _ROOM, _MOST_FIELDS = 4_000_000, 64  # numbers, and arrays of them
+
+
+def march_class(state: Position, unit: int) -> int:
+    """Its class of costs, less any steps that take more than a whole move, which it could never make."""
+    profile, costs, printed = state.profile[unit], cost_class(state, unit), state.units[unit].move_ticks
+    if profile.has_minimum_move or not printed:
+        return costs
+    most = max(printed, full_allowance(state, unit))
+    return state.cached(TERRAIN, ("march class", costs, most), _march_class, state, unit, most)
+
+
+def _march_class(state: Position, unit: int, most: int) -> int:
+    catalog, costs = state.scenario.catalog, cost_class(state, unit)
+    ticks = catalog.step_costs(costs)[0].take(state.terrain.step_kinds)
+    if not ((ticks > most) & (ticks != CLOSED)).any():
+        return costs
+    return catalog.cost_class(state.profile[unit].words, full_allowance(state, unit), most)
 
 
 def _neutral(state: Position, side: int) -> Layer | None:
@@ -43,7 +69,7 @@ def turns_from(
     state: Position, cells: Cells, unit: int, reverse: bool = False, barred: Layer | None = None
 ) -> Floats:
     """Turns of the unit's marching from the nearest of some cells, or to it."""
-    ticks = ticks_from(state, state.profile[unit].side, cost_class(state, unit), cells, reverse, barred)
+    ticks = ticks_from(state, state.profile[unit].side, march_class(state, unit), cells, reverse, barred)
     turns = np.empty(len(ticks))
     to_turns(ticks, max(state.units[unit].move_ticks, 1), turns)
     return turns
@@ -52,7 +78,7 @@ def turns_from(
 def turns_to_places(state: Position, cells: NDArray[np.intp], unit: int) -> Floats:
     """`turns_from` in reverse, kept for cells that are asked about again and again. Do not modify it."""
     closed = neutral_set(state, state.profile[unit].side).tobytes() if state.neutral else None
-    key = cells.tobytes(), closed, cost_class(state, unit), state.units[unit].move_ticks
+    key = cells.tobytes(), closed, march_class(state, unit), state.units[unit].move_ticks
     kept = state.cached(TERRAIN, "turns to places", Shelf, None, _MOST_KEPT)
     return kept.answer(key, turns_from, state, cells, unit, True)
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from sim.agents.planner.distances import march_class
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Position, cost_class, hexes_where, objectives
+from sim.engine import TERRAIN, Position, hexes_where, objectives
 
 _THREATENED, _REAR = 1.25, 2.25  # turns of the enemy's marching
 _FORESIGHT, _RAID = 3, 2  # turns: before an enemy unit enters, and of its marching
@@ -60,7 +61,7 @@ def _raids(state: Position, unit: int) -> list[tuple[int, list[int]]]:
     entries, counter, raids = np.array(state.scenario.deployments[unit].cells, int), state.units[unit], []
     if not (len(entries) and state.profile[unit].takes_control):
         return []
-    field = state.terrain.cost_field(cost_class(state, unit))
+    field = state.terrain.cost_field(march_class(state, unit))
     ticks = field.ticks_from(entries.astype(np.int32))
     moves = min(state.scenario.turns + 1 - (state.scenario.deployments[unit].arrives or 0), _RAID)
     reach = moves * counter.move_ticks

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.counters import unsupplied_shares
-from sim.agents.planner.distances import turns_from
+from sim.agents.planner.distances import march_class, turns_from
 from sim.agents.planner.kernels.layout import NONE, Records
 from sim.agents.planner.stakes import Stakes
 from sim.board.board import Layer
-from sim.engine import TERRAIN, Position, cost_class, emptied, supplied_set
+from sim.engine import TERRAIN, Position, emptied, supplied_set
 from sim.paths.cellsets import unpack
 
 _RESIGNED = 0.1  # of the price of supply
@@ -42,7 +42,7 @@ def remote_for(stakes: Stakes, unit: int) -> Remote:
     """Nothing is remote for a unit that needs no supply, or whose side's relays can bring it along."""
     state, profile = stakes.state, stakes.state.profile[unit]
     is_tied = profile.needs_supply and state.scenario.sources[stakes.side] is not None and not stakes.relays
-    gait = is_tied and (stakes.side, state.neutral, cost_class(state, unit), state.units[unit].move_ticks)
+    gait = is_tied and (stakes.side, state.neutral, march_class(state, unit), state.units[unit].move_ticks)
     return state.cached(TERRAIN, ("remote", gait), _remote, state, unit, is_tied)
 
 

@@ -4,21 +4,20 @@ from collections import defaultdict
 
 import numpy as np
 
-from sim.agents.planner.distances import turns_to_places
+from sim.agents.planner.distances import march_class, turns_to_places
 from sim.agents.planner.stakes import Stakes
-from sim.engine import ANYTHING, cost_class, flagged, of_others
+from sim.engine import ANYTHING, flagged, of_others
 from sim.paths import DEAD_END, UNREACHED
 
-_OPENING = 0.5  # of an objective's prize
 _AS_NEAR = 0.5  # turns, by which a way may be longer than the shortest
 
 
 def gates(stakes: Stakes) -> dict[int, float]:
-    """What clearing each would be worth, to a side that needs more points and has time to go through."""
+    """Each is worth the prizes behind it, to a side that needs more points and has time to go through."""
     if not (stakes.turns_left and stakes.friends and stakes.enemies and stakes.is_behind):
         return {}
     barring = stakes.state.cached(ANYTHING, ("gates", stakes.side), _barring, stakes)
-    return {gate: _OPENING * sum(map(stakes.prize.item, cells)) for gate, cells in barring.items()}
+    return {gate: sum(map(stakes.prize.item, cells)) for gate, cells in barring.items()}
 
 
 def _barring(stakes: Stakes) -> dict[int, list[int]]:
@@ -26,7 +25,7 @@ def _barring(stakes: Stakes) -> dict[int, list[int]]:
     state, usual, found = stakes.state, stakes.usual, defaultdict(list)
     is_held = of_others(state.holding_sides(), stakes.side)
     places = np.array([state.at[unit] for unit in stakes.friends], np.int32)
-    ticks = state.terrain.cost_field(cost_class(state, usual)).ticks_from(places, flagged(is_held, DEAD_END))
+    ticks = state.terrain.cost_field(march_class(state, usual)).ticks_from(places, flagged(is_held, DEAD_END))
     shut = [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED]
     stacks = (is_held & (ticks != UNREACHED)).nonzero()[0] if shut else places[:0]
     for cell in shut if len(stacks) else ():

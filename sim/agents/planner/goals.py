@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.distances import goal_fields, march_class, turns_from
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
@@ -15,7 +15,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
-from sim.engine import Ints, cost_class
+from sim.engine import Ints
 from sim.paths import UNREACHED
 
 _MOST_GOALS = 32
@@ -124,7 +124,7 @@ class Goals:
 
     def _go_round(self, walls: list[int], sought: set[int]) -> bool:
         """Lead the ways to those goals round the walls. Returns whether any had yet to be seen to."""
-        stakes, costs = self._stakes, cost_class(self._stakes.state, self._stakes.usual)
+        stakes, costs = self._stakes, march_class(self._stakes.state, self._stakes.usual)
         goals, control = {self.cells[slot]: slot for slot in sorted(sought)}, stakes.control
         seen_to = self._widened.union(self.detours)
         cells = [cell for cell in goals if control[cell] != stakes.side and cell not in seen_to]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import turns_from
+from sim.agents.planner.distances import march_class, turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Ints, Position, cost_class, hexes_where, line_words, of_others
+from sim.engine import TERRAIN, Ints, Position, hexes_where, line_words, of_others
 from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
 from sim.scenario.scenario import NOBODY
@@ -33,7 +33,7 @@ def with_rides(stakes: Stakes, fields: Records) -> Records:
         return fields
     unit, fields = stakes.usual, fields.copy()
     profile, pace = state.profile[unit], max(state.units[unit].move_ticks, 1)
-    field, wait = fields[cost_class(state, unit)], _WAITING * stakes.patience
+    field, wait = fields[march_class(state, unit)], _WAITING * stakes.patience
     for starts, ends in lines * min(len(lines), _CHANGES):
         ticks = state.cached(
             TERRAIN, ("by stations", profile, pace, wait, *starts), _ticks_by, state, starts, unit, wait
@@ -69,7 +69,7 @@ def _from_hubs(stakes: Stakes, move: SpecialMove, fields: Records) -> list[_Line
     words, is_ours = state.profile[unit].words, state.controllers() == stakes.side
     is_open = is_ours & state.terrain.where(move, words)
     hubs = (is_open & hexes_where(state, stakes.side, move.either, words)).nonzero()[0].tolist()
-    is_one_land = hubs and fields[cost_class(state, unit), hubs].max() < UNREACHED
+    is_one_land = hubs and fields[march_class(state, unit), hubs].max() < UNREACHED
     return [(hubs, is_open.nonzero()[0].astype(np.int32))] if is_one_land else []
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from sim.agents.planner.distances import march_class
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.stakes import Stakes
-from sim.engine import TERRAIN, Position, cost_class, may_pass
+from sim.engine import TERRAIN, Position, may_pass
 from sim.paths import CLOSED, UNREACHED
 from sim.paths.field import CostField
 from sim.rules.facts import PROBED
@@ -18,7 +19,7 @@ def over_phases(stakes: Stakes, goals: list[int], fields: Records) -> Records:
     state = stakes.state
     if state.neutral or not any(probe.key == "phase" for probe in state.scenario.rules.move_probes):
         return fields
-    kinds = {cost_class(state, u): (state.profile[u], state.units[u].move_ticks) for u in stakes.friends}
+    kinds = {march_class(state, u): (state.profile[u], state.units[u].move_ticks) for u in stakes.friends}
     fields = fields.copy()
     for costs, kind in kinds.items():
         if field := state.cached(TERRAIN, ("mean costs", kind), _mean_costs, state, *kind):

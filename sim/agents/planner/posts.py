@@ -5,11 +5,11 @@ from math import inf
 
 import numpy as np
 
-from sim.agents.planner.distances import ticks_from, turns_to_places
+from sim.agents.planner.distances import march_class, ticks_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import Posting, able_units, count_for, countings, is_placed, places_counted
-from sim.engine import Ints, cost_class, count_of, enemy_zones, of_others
+from sim.engine import Ints, count_of, enemy_zones, of_others
 from sim.paths import UNREACHED
 
 _SPARES = 1.5  # units that are sent, for each that is needed
@@ -33,7 +33,7 @@ class Posts:
         self._are_shut = [
             bool(sent)
             and self._turns(self.postings[number], sent[0])[state.at[sent[0]]] < FAR
-            and self.ticks(number, cost_class(state, sent[0])) is None
+            and self.ticks(number, march_class(state, sent[0])) is None
             for number, sent in enumerate(self.sent)
         ]
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.distances import goal_fields, march_class, turns_from
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats, Records
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.supplying import supply_value
 from sim.agents.planner.supply import supply_lines
 from sim.board.board import Layer
-from sim.engine import cost_class
 
 _MOST_NEEDS, _MOST_TRIED = 32, 48  # hexes to be supplied, and hexes tried for each relay
 _LEAST_PRICE = 0.1  # of a unit's worth, for its supply: a victory term may ask for it, though no rule does
@@ -113,7 +112,7 @@ def _turns_to(drafting: Drafting, needs: list[int]) -> Floats:
     state, is_zone_closed = stakes.state, bool(rules["zones_close_supply"] or rules["zones_end_supply"])
     closed = (cells["battle"] != NONE) | ((cells["neutral"] | cells["enemy_zone"] * is_zone_closed) > 0)
     closed[needs] = False
-    costs, pace = cost_class(state, stakes.usual), max(state.units[stakes.usual].move_ticks, 1)
+    costs, pace = march_class(state, stakes.usual), max(state.units[stakes.usual].move_ticks, 1)
     straight, round_about = (
         goal_fields(state, stakes.side, needs, [costs], each)[costs] for each in (None, closed)
     )

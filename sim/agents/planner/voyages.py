@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, kept_by_size, turns_from, turns_to_places
+from sim.agents.planner.distances import goal_fields, kept_by_size, march_class, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import capacity_of, share_carried, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes
 from sim.board.board import Layer
-from sim.engine import cost_class, hexes_where, may_pass
+from sim.engine import hexes_where, may_pass
 from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
 
@@ -65,7 +65,7 @@ def _hops(
 ) -> Iterator[tuple[Layer, Layer]]:
     """For each goal that most units could not walk to, the nearest end in range, and its starts."""
     state, profile = stakes.state, stakes.state.profile[stakes.usual]
-    places, costs = [state.at[unit] for unit in stakes.friends], cost_class(state, stakes.usual)
+    places, costs = [state.at[unit] for unit in stakes.friends], march_class(state, stakes.usual)
     ticks = goal_fields(state, stakes.side, goals, [costs])[costs]
     overseas = ((ticks[places] >= UNREACHED).mean(axis=0) > 0.5).nonzero()[0] if starts.any() else ()
     if not len(overseas):
@@ -81,7 +81,7 @@ def _hops(
 
 def _voyages(stakes: Stakes, goals: list[int], crossings: list[_Crossing], limits: list[float]) -> Records:
     state, usual, legs = stakes.state, stakes.usual, []
-    costs, pace = cost_class(state, usual), max(state.units[usual].move_ticks, 1)
+    costs, pace = march_class(state, usual), max(state.units[usual].move_ticks, 1)
     for heaviest, ride, *layers in crossings:
         starts, ends = (np.frombuffer(each, bool).nonzero()[0] for each in layers)
         if len(starts) and len(ends):

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sim.agents.planner.counters import unsupplied_shares
-from sim.agents.planner.distances import ticks_from
+from sim.agents.planner.distances import march_class, ticks_from
 from sim.agents.planner.forays import remote_for
 from sim.agents.planner.kernels.layout import Ground, Records
 from sim.agents.planner.kernels.walls import find_walls
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import outcome_table
 from sim.board.board import Layer
-from sim.engine import RULES, Ints, cost_class
+from sim.engine import RULES, Ints
 from sim.paths import UNREACHED
 
 
@@ -34,10 +34,10 @@ def ways_round(stakes: Stakes, walls: list[int], goal: int) -> dict[int, Ints]:
 
     They keep out of the walls' zones too, if they can.
     """
-    state, side, usual = stakes.state, stakes.side, cost_class(stakes.state, stakes.usual)
+    state, side, usual = stakes.state, stakes.side, march_class(stakes.state, stakes.usual)
     places, others = (
         [state.at[unit] for unit in stakes.friends],
-        {cost_class(state, u) for u in stakes.friends},
+        {march_class(state, u) for u in stakes.friends},
     )
     for barred in _barred(stakes, walls) if goal not in walls else ():
         ticks = ticks_from(state, side, usual, [goal], True, barred)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields
+from sim.agents.planner.distances import goal_fields, march_class
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import landing_moves, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.voyages import voyages
-from sim.engine import Position, cost_class
+from sim.engine import Position
 from sim.scenario.units import Profile
 
 BY_SEA = 0.7  # what a turn of a voyage counts for, since no front can stop it
@@ -64,7 +64,7 @@ class Approaches:
                 cells.append(door)
                 waits.append(max((entry.arrives or 0) - state.turn - (profile.side < state.phasing), 0))
         sides = np.array([state.profile[unit].side for unit in units], int)
-        classes = [cost_class(state, unit) for unit in units]
+        classes = [march_class(state, unit) for unit in units]
         paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
         marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
         for goal, ticks in self._detours.items():

@@ -8,11 +8,11 @@ from itertools import compress
 import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
-from sim.agents.planner.distances import commonest
+from sim.agents.planner.distances import commonest, march_class
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.engine import OFF_MAP, Position, cost_class, enemy_zones, flagged, levels, of_others
+from sim.engine import OFF_MAP, Position, enemy_zones, flagged, levels, of_others
 from sim.paths import DEAD_END
 from sim.scenario.scenario import NOBODY
 
@@ -105,7 +105,7 @@ class Contests:
             barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred, DEAD_END
         )
         flags[starts] = 0
-        ticks = state.terrain.cost_field(cost_class(state, usual)).ticks_from(starts, flags)[self._goals]
+        ticks = state.terrain.cost_field(march_class(state, usual)).ticks_from(starts, flags)[self._goals]
         return nearness(np.minimum(ticks / max(state.units[usual].move_ticks, 1), FAR))
 
 

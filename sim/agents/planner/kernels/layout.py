@@ -72,12 +72,13 @@ CELL = record(
 # move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
 # `bulk` picks its table of voyages. A `relay` that `serves` has no goal of its own.
 # `doom` is the share of it that is lost by ending this turn out of supply, if that would kill or strand it.
+# `costs` and `retreats` are its classes of costs for marching, and for being driven back.
 # `needs_supply` is the share of the price of supply that it minds.
 # `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
     i8="shunned",
     f4="attack defense worth step speed pace_left errand doom needs_supply",
-    i4="cell range least_range size ticks costs zone fighter goal first last option strike bulk",
+    i4="cell range least_range size ticks costs retreats zone fighter goal first last option strike bulk",
     u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,

@@ -44,7 +44,8 @@ def _list_battles(draft: Draft, ground: Ground) -> None:
                 or rules.displaces
                 or draft.battles[near.battle].size + unit.size <= near.room
             )
-            if ground.costs[unit.costs, battle.cell, direction] != CLOSED and has_room and not near.neutral:
+            is_open = ground.costs[unit.retreats, battle.cell, direction] != CLOSED
+            if is_open and has_room and not near.neutral:
                 battle.exits |= 1 << direction
             near.near |= bit
             for onward in range(rules.directions if ground.kinds[battle.cell, direction] else 0):
