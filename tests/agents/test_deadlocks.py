@@ -98,3 +98,23 @@ def test_it_goes_round_ground_that_costs_more_than_its_whole_move(agent, move, w
     game = position(invented(move=costs), (7, 7), units, hexes=hexes, victory=victory, turns=6)
     wins(game, agent)
     assert way in {hex for event in events(game, "move") for hex in event["hexes"]}
+
+
+def invasion(guard):
+    """Only the beach at 0806 has a port, and the objective is far inland."""
+    units = [foot("r1", "5-3", "0404"), foot("r2", "5-3", "0404"), foot("r3", "4-3", "0304")]
+    hexes = {"ocean": box(5, 7, 1, 7), "port": ["0404", "0806"], "beach": ["0801", "0806"]}
+    return position(
+        "world-at-war", (14, 7), [*units, foot("b1", "1-3", guard)], hexes=hexes, turns=14,
+        control={"red": box(1, 4, 1, 7), "blue": box(8, 14, 1, 7)}, victory={"objectives": {"1402": 3}},
+        side={"red": {"destroyers": 5, "sea_supply": True}}, supply={"red": {"unlimited": column(1, 7)}},
+    )  # fmt: skip
+
+
+@both
+def test_an_invasion_lands_at_a_port_for_its_supply_and_then_marches_inland(agent):
+    assert after(6, invasion(guard="1207"), agent).score["red"] == 3
+
+
+def test_it_storms_that_port_if_the_enemy_holds_it():
+    assert battles(after(1, invasion(guard="0806"), "greedy")) == ["0806"]

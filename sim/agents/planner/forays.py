@@ -8,9 +8,9 @@ from sim.agents.planner.counters import unsupplied_shares
 from sim.agents.planner.distances import march_class, turns_from
 from sim.agents.planner.kernels.layout import NONE, Records
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.supply import fed_at_best
 from sim.board.board import Layer
-from sim.engine import TERRAIN, Position, emptied, supplied_set
-from sim.paths.cellsets import unpack
+from sim.engine import TERRAIN, Position
 
 _RESIGNED = 0.1  # of the price of supply
 
@@ -50,7 +50,6 @@ def _remote(state: Position, unit: int, is_tied: bool) -> Remote:
     side, grid = state.profile[unit].side, state.terrain.grid
     if not is_tied:
         return Remote(*np.zeros((2, grid.size), bool))
-    fed = unpack(supplied_set(emptied(state, side), side), grid.size)
-    is_near = turns_from(state, fed.nonzero()[0], unit) <= 1
+    is_near = turns_from(state, fed_at_best(state, side).nonzero()[0], unit) <= 1
     is_beside = np.any([grid.from_neighbour(is_near, way) for way in range(grid.directions)], axis=0)
     return Remote(~is_near, ~is_beside)

@@ -1,13 +1,19 @@
-"""The enemy stacks that bar every way to an objective."""
+"""The hexes that open the way to an objective: an enemy stack that bars it, or a port on its shore."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from sim.agents.planner.distances import march_class, turns_to_places
+from sim.agents.planner.hazards import starves
+from sim.agents.planner.kernels.layout import FAR
+from sim.agents.planner.rides import landing_moves
 from sim.agents.planner.stakes import Stakes
-from sim.engine import ANYTHING, flagged, of_others
+from sim.agents.planner.supply import ports_of
+from sim.engine import ANYTHING, TERRAIN, Ints, Position, flagged, may_pass, of_others
 from sim.paths import DEAD_END, UNREACHED
+from sim.scenario.units import Profile
 
 _AS_NEAR = 0.5  # turns, by which a way may be longer than the shortest
 
@@ -16,21 +22,55 @@ def gates(stakes: Stakes) -> dict[int, float]:
     """Each is worth the prizes behind it, to a side that needs more points and has time to go through."""
     if not (stakes.turns_left and stakes.friends and stakes.enemies and stakes.is_behind):
         return {}
-    barring = stakes.state.cached(ANYTHING, ("gates", stakes.side), _barring, stakes)
-    return {gate: sum(map(stakes.prize.item, cells)) for gate, cells in barring.items()}
+    opened = stakes.state.cached(ANYTHING, ("gates", stakes.side), _opened, stakes)
+    return {gate: sum(map(stakes.prize.item, cells)) for gate, cells in opened.items()}
 
 
-def _barring(stakes: Stakes) -> dict[int, list[int]]:
-    """Each stack on a short way to an objective that no unit could get to, with those objectives."""
-    state, usual, found = stakes.state, stakes.usual, defaultdict(list)
+def _opened(stakes: Stakes) -> dict[int, list[int]]:
+    """By gate, the objectives behind it that no unit could walk to as things stand."""
+    state, found = stakes.state, defaultdict(list)
     is_held = of_others(state.holding_sides(), stakes.side)
     places = np.array([state.at[unit] for unit in stakes.friends], np.int32)
-    ticks = state.terrain.cost_field(march_class(state, usual)).ticks_from(places, flagged(is_held, DEAD_END))
-    shut = [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED]
-    stacks = (is_held & (ticks != UNREACHED)).nonzero()[0] if shut else places[:0]
+    field = state.terrain.cost_field(march_class(state, stakes.usual))
+    ticks = field.ticks_from(places, flagged(is_held, DEAD_END))
+    if shut := [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED]:
+        stacks = (is_held & (ticks != UNREACHED)).nonzero()[0]
+        for gate, cell in (*_stacks_before(stakes, shut, stacks, ticks), *_ports_for(stakes, shut)):
+            found[gate].append(cell)
+    return found
+
+
+def _stacks_before(stakes: Stakes, shut: list[int], stacks: Ints, ticks: Ints) -> Iterator[tuple[int, int]]:
+    """Those of some `stacks` that are on a short way to each objective. `ticks` are from our units."""
+    state, usual = stakes.state, stakes.usual
     for cell in shut if len(stacks) else ():
         onward = turns_to_places(state, np.array([cell]), usual)[stacks]
         turns = ticks[stacks] / max(state.units[usual].move_ticks, 1) + onward
-        for gate in stacks[(turns <= turns.min() + _AS_NEAR) & (onward <= stakes.turns_left)].tolist():
-            found[gate].append(cell)
-    return found
+        is_gate = (turns <= turns.min() + _AS_NEAR) & (onward <= stakes.turns_left)
+        yield from ((gate, cell) for gate in stacks[is_gate].tolist())
+
+
+def _ports_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
+    """Where starving kills, those to land at for each objective in a land where we have no unit or port."""
+    state, usual = stakes.state, stakes.usual
+    ports, beaches = state.cached(
+        TERRAIN, ("ports", state.profile[usual]), _ports, state, state.profile[usual]
+    )
+    homes = [state.at[unit] for unit in stakes.friends] + [
+        c for c in ports if state.control[c] == stakes.side
+    ]
+    beaches = [cell for cell in beaches if not stakes.aims.held[cell]]
+    for cell in shut if beaches else ():
+        turns = turns_to_places(state, np.array([cell]), usual)
+        if cell not in ports and turns[homes].min() >= FAR:
+            yield from ((port, cell) for port in beaches if turns[port] <= stakes.turns_left)
+
+
+def _ports(state: Position, profile: Profile) -> tuple[list[int], list[int]]:
+    """All of them, and those at which such a unit could land."""
+    if not (starves(state.scenario.rules) and state.scenario.sources[profile.side]):
+        return [], []
+    ports = ports_of(state, profile.side).nonzero()[0].tolist()
+    moves = [move for move in landing_moves(state, profile.side) if may_pass(move.when, profile)]
+    ends = [state.terrain.where(move.end, profile.words) for move in moves]
+    return ports, [cell for cell in ports if any(is_end[cell] for is_end in ends)]

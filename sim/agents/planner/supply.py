@@ -14,7 +14,8 @@ from sim.agents.planner.kernels.layout import (
     Lines,
     Records,
 )
-from sim.engine import TERRAIN, Position, network, sources
+from sim.board.board import Layer
+from sim.engine import TERRAIN, Position, emptied, network, sources, supplied_set
 from sim.paths.cellsets import unpack
 
 _Legs = tuple[Records, Records, Records]
@@ -24,6 +25,18 @@ def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
     """With more than two sides, only one `enemy` is traced."""
     traced, legs, on = state.cached(TERRAIN, ("supply legs", side, enemy), _lasting_lines, state, side, enemy)
     return state.cached(on, ("supply lines", side, enemy), _lines, state, traced, legs)
+
+
+def fed_at_best(state: Position, side: int) -> Layer:
+    """The cells that would be in supply if the side had the whole map to itself, and no relays."""
+    return unpack(supplied_set(emptied(state, side), side), len(state.control))
+
+
+def ports_of(state: Position, side: int) -> Layer:
+    """The cells at which a leg of supply could end, but only while the side controls them."""
+    roles = supply_lines(state, side, None).roles
+    ports: Layer = (roles[:, 1] & ~roles[:, 0] & ENDS).any(axis=0) & fed_at_best(state, side)
+    return ports
 
 
 def _lasting_lines(state: Position, side: int, enemy: int | None) -> tuple[dict[int, int], _Legs, int]:

@@ -52,6 +52,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   starved             no plan could supply it
 #   our_ration, their_  what each side would not score if it were out of supply; `tried` is for cutting it off
 #   stormable           it is a wall, but the side needs its prize and would gain by attacking for that
+#   reachable           one of our units could march or ride there
 #   takable             one of our units that takes control could march there
 #   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here

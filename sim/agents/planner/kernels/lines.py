@@ -46,6 +46,14 @@ def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, cas
 
 
 @helper
+def _is_controlled(cell: Records, case: int) -> int:
+    """1 if the side that traces would control it, and otherwise 0."""
+    if case == ENEMY:
+        return index(cell.control == THEIRS and not cell.trail)
+    return index(cell.control == OURS or cell.trail > 0 or (case != PLANNED and cell.reachable > 0))
+
+
+@helper
 def _may_start(
     rules: Records, battles: Records, leg: Records, cell: Records, role: int, is_source: bool, case: int
 ) -> bool:
@@ -91,7 +99,7 @@ def trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
             head, tail, had = 0, 0, count
             for slot in range(seeded, count):
                 here = supplied[slot]
-                role = roles[whole(cells[here].control == side), here]
+                role = roles[_is_controlled(cells[here], case), here]
                 if steps[here] and _may_start(
                     rules, battles, leg, cells[here], whole(role), hops[here] == 0, case
                 ):
@@ -118,7 +126,7 @@ def trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
                     )
                     if obstacle == _BLOCKED:
                         continue
-                    role = roles[index((OURS if cell.trail else cell.control) == side), there]
+                    role = roles[_is_controlled(cell, case), there]
                     if hops[there] == NONE:
                         before[there] = origin
                         if role & ENDS and (cell.relays or not to_relay):

@@ -170,8 +170,8 @@ def list_options(
             here, fights = whole(option.cell), unit.fights and not (unit.limbers and step)
             if not option.afloat:
                 option.zone = ground.zones[unit.zone, here] if unit.zone != NONE else 0
+                cells[here].reachable = True
                 if option.by == NONE:
-                    cells[here].reachable = True
                     cells[here].takable |= unit.takes
                     meets_a_prize |= cells[here].wanted > 0
                     cells[here].support += unit.attack
