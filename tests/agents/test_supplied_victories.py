@@ -1,4 +1,4 @@
-"""Victory terms that count only what is in supply, under rules in which supply does nothing else."""
+"""Victory terms that count only what is in supply or can trace a line, where that does nothing else."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from tests.agents.playing import invented, played
 from tests.positions import box, foot, position
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
-RULES = invented(supply={}, regions=["goal"])
+RULES = invented(supply={}, regions=["goal", "edge"])
 SUPPLIED_UNITS = {"units": {"in_supply": True}, "at": ["goal"]}
 SUPPLIED_TOWNS = {"hexes": {"hex": "town", "controlled": True, "in_supply": True}}
 either = pytest.mark.parametrize("counted", [SUPPLIED_UNITS, SUPPLIED_TOWNS])
@@ -17,9 +17,9 @@ def isthmus(units, scorer, counted, turns, rules=RULES, **more):
     lake = [hex for hex in box(6, 6, 1, 5) if hex != "0603"]
     term = {"row": "Supplied", "side": scorer, "points": 6, "for_each": counted}
     return position(
-        rules, (12, 5), units, hexes={"lake": lake, "town": ["1003"]}, regions={"goal": ["1003"]},
-        turns=turns, supply={scorer: {"unlimited": ["0103"]}},
-        victory={"terms": [term], "losses": 0.1}, **more,
+        rules, (12, 5), units, hexes={"lake": lake, "town": ["1003"]}, turns=turns,
+        regions={"goal": ["1003"], "edge": ["0103"]}, victory={"terms": [term], "losses": 0.1},
+        **{"supply": {scorer: {"unlimited": ["0103"]}}, **more},
     )  # fmt: skip
 
 
@@ -45,3 +45,30 @@ def test_a_unit_guards_the_neck_to_keep_the_line_open(counted):
     rules = RULES | {"zones": {"movement": {"stop": True}}}
     game = isthmus(units, "red", counted, 1, rules=rules, control={"red": box(1, 12, 2, 5)})
     assert played(game, "greedy", "greedy").score["red"] >= 6
+
+
+TO_THE_EDGE = {"traces": {"to": {"region": "edge"}, "bans": "move", "friends_cancel": True}}
+TRACED_UNITS = {"units": TO_THE_EDGE, "at": ["goal"]}
+TRACED_TOWNS = {"hexes": {"hex": "town", "controlled": True, **TO_THE_EDGE}}
+traced = pytest.mark.parametrize("counted", [TRACED_UNITS, TRACED_TOWNS])
+
+
+def with_no_supply(units, scorer, counted, turns):
+    return isthmus(units, scorer, counted, turns, invented(regions=["goal", "edge"]), supply={})
+
+
+@both
+@traced
+@pytest.mark.parametrize("turns", [1, 3])
+def test_it_cuts_a_line_that_only_a_term_traces(agent, counted, turns):
+    game = with_no_supply([foot("r1", "2-4", "0901"), foot("b1", "9-0", "1003")], "blue", counted, turns)
+    assert game.score["blue"] == 6
+    assert played(game, agent).score["blue"] == 0
+
+
+@both
+@traced
+def test_it_clears_such_a_line_of_its_own(agent, counted):
+    units = [foot("r1", "1-0", "1003"), foot("r2", "5-4", "0303"), foot("b1", "1-0", "0603")]
+    game = with_no_supply([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1)
+    assert played(game, agent).score["red"] >= 6

@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import score_cargo
+from sim.agents.planner.communications import follow_lines, scoring_lines
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
@@ -111,7 +112,10 @@ class Drafting(SetOut):
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self._traces:
             enemy = None if self.raider is None else state.profile[self.raider].side
-            self.lines = supply_lines(state, self.stakes.side, enemy)
+            if scoring_lines(state):
+                self.lines = follow_lines(state, self.stakes.side, enemy, self.rules, self.units)
+            else:
+                self.lines = supply_lines(state, self.stakes.side, enemy)
             if self._has_lines_to_open:
                 weigh_reliefs(self.draft, self.ground, self.lines)
         if self.surveyed:

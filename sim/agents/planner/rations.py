@@ -1,4 +1,4 @@
-"""Victory terms that count a hex or a unit only while it is in supply."""
+"""Victory terms that count a hex or a unit only while it is in supply, or can trace some other line."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from sim.agents.planner.victory import (
 )
 from sim.engine import RULES, Position
 from sim.rules.facts import UNSUPPLIED
-from sim.rules.matching import Counted, signed
+from sim.rules.matching import Counted, Traces, signed
 
 
 def supplied_terms(state: Position) -> list[Counting]:
@@ -30,7 +30,13 @@ def _asks_for_supply(counted: Counted) -> bool:
     asks = any(
         test.in_supply == helps or (not helps and UNSUPPLIED in (test.unit or ())) for test, helps in tests
     )
-    return asks and not counted.enemy and counted.that_are == "on-map"
+    return bool(asks or line_of(counted)) and not counted.enemy and counted.that_are == "on-map"
+
+
+def line_of(counted: Counted) -> Traces | None:
+    """One to certain hexes, if that is among what it asks."""
+    tests = signed(counted.hexes or counted.units or [])
+    return next((test.traces for test, helps in tests if helps and test.traces and test.traces.to), None)
 
 
 def rations(stakes: Stakes) -> Floats:

@@ -1,5 +1,7 @@
 """Both sides' supply rules, as the kernels read them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.agents.planner.kernels.layout import (
@@ -17,8 +19,10 @@ from sim.agents.planner.kernels.layout import (
 from sim.board.board import Layer
 from sim.engine import TERRAIN, Position, emptied, network, sources, supplied_set
 from sim.paths.cellsets import unpack
+from sim.rules.matching import Obstacle
 
 _Legs = tuple[Records, Records, Records]
+_MINDS = {"enemy-units", "contact"}, {"enemy-control", "uncontrolled"}, {"zones", "contact"}, {"uncontrolled"}
 
 
 def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
@@ -63,29 +67,20 @@ def _lines(state: Position, traced: dict[int, int], legs: _Legs) -> Lines:
     return Lines(*legs, np.array(rows, np.int32).reshape(-1, 2))
 
 
+def leg_record(role: int, hexes: int | None, avoid: Sequence[Obstacle]) -> tuple[int, ...]:
+    """The fields of a `LEG` that come before those about relays."""
+    return role, NONE if hexes is None else hexes, *(not each.isdisjoint(avoid) for each in _MINDS)
+
+
 def _legs(state: Position, traced: dict[int, int]) -> _Legs:
     plans = [(role, plan) for role, side in traced.items() for plan in network(state, side).legs]
     size = len(state.control)
     legs, steps = np.zeros(len(plans), LEG), np.zeros((len(plans), size), np.uint8)
     roles = np.zeros((len(plans), 2, size), np.uint8)
     for number, (role, plan) in enumerate(plans):
-        avoid, hexes = (
-            set(plan.leg.avoid),
-            plan.leg.hexes if plan.leg.points is None else int(plan.leg.points),
-        )
-        minds = (
-            {"enemy-units", "contact"},
-            {"enemy-control", "uncontrolled"},
-            {"zones", "contact"},
-            {"uncontrolled"},
-        )
-        legs[number] = (
-            role,
-            NONE if hexes is None else hexes,
-            *(bool(avoid & each) for each in minds),
-            bool(plan.leg.start_at),
-            bool(plan.leg.end_at),
-        )
+        leg = plan.leg
+        hexes = leg.hexes if leg.points is None else int(leg.points)
+        legs[number] = (*leg_record(role, hexes, leg.avoid), bool(leg.start_at), bool(leg.end_at))
         steps[number] = plan.steps.open_steps * (hexes != 0)
         for controlled in (0, 1):
 

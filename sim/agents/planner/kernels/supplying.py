@@ -15,11 +15,13 @@ from sim.agents.planner.kernels.layout import (
 )
 from sim.agents.planner.kernels.lines import ENEMY, HOPED, LIKELY, PLANNED, SECURE, trace, traces
 from sim.agents.planner.kernels.placing import may_take, replan
+from sim.agents.planner.kernels.walls import sides_of
 from sim.paths.compiling import INTEGER, REAL, writes
 
 _PINCERS, _TRIED = 3, 3  # moves that may go to one cut, and options tried for each
 _OUT_OF_HARM, _SLOWED = 4.0, 0.1  # turns from the enemy; and the share of the price of supply that is left
 _WATCHED = 10  # hexes of a line, from its unit
+_IN_A_PASS = 1.1  # the hint for one of those in a pass, where the hex beside the unit has 1
 
 
 @part
@@ -143,7 +145,9 @@ def _hint(draft: Draft, ground: Ground, here: int, mending: bool, sign: int, mar
         elif sign > 0:
             marked[slot] = here = ground.scratch[1, here] if here != NONE else NONE
         if marked[slot] != NONE:
-            draft.cells[marked[slot]].hint = (sign > 0) * (1.0 if mending else 1 / (1 + 0.25 * slot))
+            cell = draft.cells[marked[slot]]
+            hint = _IN_A_PASS if sides_of(rules, whole(cell.exits))[1] else 1 / (1 + 0.25 * slot)
+            cell.hint = (sign > 0) * (1.0 if mending else hint)
             for direction in range(0 if mending else rules.directions):
                 draft.cells[marked[slot] + rules.offsets[direction]].near_hint = sign > 0
 
@@ -240,12 +244,10 @@ def cut_and_mend(
             while mending and patient < rules.ours and victim == NONE:
                 unit = units[patient]
                 patient += 1
-                if (
-                    unit.needs_supply == 1
-                    and hops[options[unit.option].cell] == NONE
-                    and not options[unit.option].afloat
-                ):
-                    victim = whole(options[unit.option].cell)
+                here = whole(options[unit.option].cell)
+                is_in_want = unit.needs_supply == 1 or cells[here].our_ration > 0
+                if is_in_want and hops[here] == NONE and not options[unit.option].afloat:
+                    victim = here
                     stake = cells[victim].worth * (1.0 if rules.fatal else rules.starving)
                     stake += cells[victim].our_ration
             if not mending:

@@ -25,15 +25,22 @@ def _approach(rules: Records, ground: Ground, fighter: int, unit: Records) -> tu
 
 
 @part
-def _most_stacks(rules: Records, ways: int) -> float:
-    """That could attack together. Of a few sides, all count only if they adjoin, as on a coast."""
+def sides_of(rules: Records, ways: int) -> tuple[int, bool]:
+    """How many of a hex's sides have a bit in `ways`; and whether they are parted, as in a pass."""
     sides = links = 0
     for one in range(rules.directions):
         sides += ways >> one & 1
         for other in range(one if ways >> one & 1 else 0):
             for step in range(rules.directions if ways >> other & 1 else 0):
                 links += rules.offsets[one] + rules.offsets[step] == rules.offsets[other]
-    return 1e6 if sides > _NECK else real(sides if links + 1 >= sides > 0 else 1)
+    return sides, links + 1 < sides
+
+
+@part
+def _most_stacks(rules: Records, ways: int) -> float:
+    """That could attack together."""
+    sides, is_pass = sides_of(rules, ways)
+    return 1e6 if sides > _NECK else 1.0 if is_pass else real(max(sides, 1))
 
 
 @kernel(
