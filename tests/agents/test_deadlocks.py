@@ -118,3 +118,32 @@ def test_an_invasion_lands_at_a_port_for_its_supply_and_then_marches_inland(agen
 
 def test_it_storms_that_port_if_the_enemy_holds_it():
     assert battles(after(1, invasion(guard="0806"), "greedy")) == ["0806"]
+
+
+def only_if(**count):
+    return {"wins": [{"row": "Red's aim", "side": "red", "when": {"count": count}}], "otherwise": "draw"}
+
+
+@both
+@pytest.mark.parametrize("victory", [{"losses": 1}, only_if(units={}, enemy=True, at_most=0)])
+def test_a_side_that_can_win_only_by_the_enemys_losses_does_not_sit_on_its_sources(agent, victory):
+    units = [*(foot(f"r{n}", "4-4", f"020{n}") for n in (2, 3, 4)), foot("b1", "2-4", "1103")]
+    home = {"red": {"unlimited": column(1, 5)}}
+    game = position(invented(supply={}), (12, 5), units, supply=home, victory=victory, turns=10)
+    assert battles(after(5, game, agent))
+
+
+def test_a_side_that_scores_every_turn_does_not_go_hunting_while_it_catches_up():
+    held = {"hexes": {"hex": "town", "controlled": True}}
+    term = {"row": "Town", "side": "red", "points": 1, "every_turn": True, "for_each": held}
+    units = [foot("r1", "4-4", "0203"), foot("b1", "3-0", "0703")]
+    victory = {"terms": [term], "bonus": {"blue": 5}, "losses": 0.1}
+    parts = {"hexes": {"town": ["0203"]}, "control": {"red": ["0203"]}}
+    assert battles(after(4, position(SUNS, (8, 5), units, victory=victory, turns=8, **parts), "greedy")) == []
+
+
+def test_it_attacks_a_stack_in_the_way_when_a_condition_decides_the_game_and_not_points():
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "5-3", "0503")]
+    victory = only_if(hexes={"hex": "town", "controlled": True})
+    game = position(SUNS, (9, 5), units, hexes=CAUSEWAY | {"town": ["0803"]}, victory=victory, turns=8)
+    assert battles(after(2, game, "greedy"))

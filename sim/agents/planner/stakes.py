@@ -15,7 +15,7 @@ from sim.agents.planner.prizes import (
     strongpoints,
     unowned_homes,
 )
-from sim.agents.planner.victory import Aims, aims_of, countings, lead_of, points_decide
+from sim.agents.planner.victory import Aims, aims_of, countings, lead_of, outright_winner, points_decide
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
@@ -108,14 +108,28 @@ class Stakes(Armies):
             return None
         return self._lead
 
-    @property
+    @cached_property
     def is_behind(self) -> bool:
-        return points_decide(self.state) and self._lead <= 0
+        """Whether it would not win if the game ended now, and has some way to."""
+        state, victory = self.state, self.state.scenario.victory
+        if victory.wins and (winner := outright_winner(state)) is not None:
+            return winner != self.side
+        if not points_decide(state):
+            return any(win.side == state.scenario.sides[self.side] for win in victory.wins)
+        return self._lead <= 0 or self._lead < min(victory.levels.values(), default=0)
 
     @property
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
         return not self.holds_nearly_all and self.is_behind and not self.coming
+
+    @property
+    def _must_hunt(self) -> bool:
+        """Whether it is behind, and only the enemy's losses could change that."""
+        aims = self.aims
+        if not aims.losses or aims.postings or self.wanted:
+            return False
+        return self.is_behind and not (self.coming or aims.each_turn.any())
 
     @property
     def is_desperate(self) -> bool:
@@ -180,7 +194,7 @@ class Stakes(Armies):
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes, units with a price on them, and, while there is time, supply sources.
+        """`[cell]`: victory hexes, units that are hunted, and, while there is time, supply sources.
 
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
@@ -199,6 +213,10 @@ class Stakes(Armies):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
+        if self._must_hunt:
+            prize = prize.copy()
+            for unit in self.enemies:
+                prize[state.at[unit]] += self.strength(unit) * self.urgency
         return prize
 
     @property

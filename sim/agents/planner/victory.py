@@ -10,12 +10,14 @@ from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.sequence import timetable_of
 from sim.board.board import Layer
 from sim.engine import (
+    NONE,
     RULES,
     TERRAIN,
     Position,
     area_of,
     count_of,
     emptied,
+    facts_of,
     hexes_where,
     may_pass,
     objectives,
@@ -97,6 +99,14 @@ def lead_of(state: Position, side: int) -> float:
     """Over the best of the others."""
     points = scores(state)
     return float(points.pop(side) - max(points, default=0))
+
+
+def outright_winner(state: Position) -> int | None:
+    """The side of the first of the scenario's `wins` that holds now."""
+    for win in state.scenario.victory.wins:
+        if win.applies(facts_of(state, NONE, side=(side := state.scenario.sides.index(win.side)))):
+            return side
+    return None
 
 
 def rival_of(state: Position, side: int) -> int:
