@@ -93,8 +93,9 @@ class Outlook:
         holdings, own = state.terrain.holdings, state.controllers() == side
         self.holdings: list[int] = np.flatnonzero(holdings & own).tolist()
         self.prizes: list[int] = sorted({*np.flatnonzero(holdings & ~own).tolist()} - {*trifles(state)})
+        self.plain_prizes = [cell for cell in objectives(state) if not (own[cell] or holdings[cell])]
         if any(state.profile[unit].takes_control for unit in state.forces[side]):
-            self.prizes += [cell for cell in objectives(state) if not (own[cell] or holdings[cell])]
+            self.prizes += self.plain_prizes
         self.enemies = [
             unit
             for other, force in enumerate(state.forces)

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from sim.agents.planner.distances import kept_by_size
 from sim.agents.planner.duel.outlook import Outlook
 from sim.agents.planner.duel.roles import Role, price, role_of, types_of
 from sim.board.board import Layer
-from sim.engine import buildable, enterable, objectives
+from sim.engine import RULES, Position, buildable, enterable, new_unit
 from sim.paths import UNREACHED
+from sim.scenario.units import Profile
 
 
 def is_of_use(outlook: Outlook, cell: int, type: str) -> bool:
@@ -38,16 +40,18 @@ def serving(outlook: Outlook) -> list[str]:
 
 def _targets(outlook: Outlook, type: str) -> list[int]:
     """Objectives count if this type could take them, though the side may have no such unit yet."""
-    state, rules = outlook.state, outlook.state.scenario.rules
-    cells = [
-        *outlook.prizes,
-        *(state.at[unit] for unit in outlook.enemies if outlook.role(unit) is Role.TAKER),
-    ]
-    takers = rules.data.movement.takes_control
-    if takers is None or not rules.type_words(type).isdisjoint(takers):
-        foreign = (state.controllers() != outlook.side) & ~state.terrain.holdings
-        cells += [cell for cell in objectives(state) if foreign[cell]]
-    return cells
+    foes = [outlook.state.at[unit] for unit in outlook.enemies if outlook.role(unit) is Role.TAKER]
+    return outlook.prizes + foes + outlook.plain_prizes * _profile_of(outlook, type).takes_control
+
+
+def _profile_of(outlook: Outlook, type: str) -> Profile:
+    """As it is built."""
+    state, side = outlook.state, outlook.side
+    return state.cached(
+        RULES,
+        ("built profile", side, type),
+        lambda: state.scenario.profiles.of(new_unit(state, side, type, 0)),
+    )
 
 
 def _could_be_shipped(outlook: Outlook, cell: int, type: str) -> bool:
@@ -97,11 +101,14 @@ def _could_fly_to_war(outlook: Outlook, type: str) -> bool:
 
 
 def _joined_to(outlook: Outlook, cells: list[int], type: str) -> Layer:
-    """The hexes from which a type could get to one of `cells`, over terrain alone."""
-    scenario = outlook.state.scenario
+    """The hexes from which a type could get to one of `cells`, over terrain alone. Do not modify it."""
+    kept = kept_by_size(outlook.state, "joined", 1)
+    return kept.answer((type, *cells), _flood, outlook.state, cells, type)
+
+
+def _flood(state: Position, cells: list[int], type: str) -> Layer:
+    scenario = state.scenario
     move = scenario.ticks(scenario.rules.data.types[type].move)
-    field = outlook.state.terrain.cost_field(
-        scenario.catalog.cost_class(scenario.rules.type_words(type), move)
-    )
+    field = state.terrain.cost_field(scenario.catalog.cost_class(scenario.rules.type_words(type), move))
     joined: Layer = field.ticks_from(np.array(cells, np.int32), None, reverse=True) != UNREACHED
     return joined
