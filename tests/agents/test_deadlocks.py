@@ -8,15 +8,16 @@ from tests.positions import box, column, foot, lake, position
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
 SUNS = "war-of-the-suns"
 HALVED = [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "multiply": 0.5}]
+SHORT = {"legs": [{"hexes": 3}]}
 SINGLY = [{"row": "Stacking", "set": 1}]
 CAUSEWAY = {"lake": [hex for hex in box(4, 6, 1, 5) if hex[2:] != "03"]}
 
 
-def far_town(red, blue, at="1303", **supply):
+def far_town(red, blue, at="1303", objectives=None, **more):
     """The town at 1303 is nine hexes beyond red's supply."""
-    rules = invented(supply={"legs": [{"hexes": 3}], **supply}, attack=HALVED, allowance=HALVED)
+    rules = invented(**{"supply": SHORT, "attack": HALVED, "allowance": HALVED} | more)
     units = [*(foot(f"r{n}", red, f"020{n}") for n in (2, 3, 4)), foot("b1", blue, at)]
-    home, victory = {"red": {"unlimited": column(1, 5)}}, {"objectives": {"1303": 3}}
+    home, victory = {"red": {"unlimited": column(1, 5)}}, {"objectives": objectives or {"1303": 3}}
     return position(rules, (14, 5), units, supply=home, turns=12, victory=victory)
 
 
@@ -31,8 +32,25 @@ def test_an_army_leaves_its_supply_for_an_objective_that_no_line_could_reach(age
 
 
 def test_it_stays_in_supply_where_leaving_would_kill_it():
-    game = after(8, far_town("4-4", "2-4", isolation={}), "greedy")
+    game = after(8, far_town("4-4", "2-4", supply=SHORT | {"isolation": {}}), "greedy")
     assert {"r2", "r3", "r4"} <= set(game.units)
+
+
+def test_a_side_that_is_winning_stays_in_supply():
+    game = after(4, far_town("4-4", "8-4", "1101", {"1303": 1, "0203": 4}), "greedy")
+    assert [event for event in events(game, "supply") if event["unit"] != "b1"] == []
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"allowance": [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "add": -4}]},
+        {"ban": [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "bars": "move"}]},
+    ],
+)
+def test_it_does_not_set_out_where_that_would_strand_it(rules):
+    game = after(1, far_town("4-4", "2-4", "1101", **rules), "greedy")
+    assert all(game.units[id].at < "05" for id in ("r2", "r3", "r4"))
 
 
 def test_it_does_not_set_out_against_a_garrison_that_it_could_beat_only_in_supply():
@@ -89,17 +107,6 @@ def test_two_units_that_cannot_trade_hexes_still_make_way(behind):
     assert attackers_on_the_causeway(invented(stacking=SINGLY), units) == [{"r2"}]
 
 
-@both
-@pytest.mark.parametrize("move, way", [(4, "0507"), (5, "0501")])
-def test_it_goes_round_ground_that_costs_more_than_its_whole_move(agent, move, way):
-    costs = [{"row": "Any", "add": 1}, {"row": "Woods", "when": {"hex": "woods"}, "add": 4}]
-    hexes = {"woods": ["0501"], "lake": column(2, 6, 5)}
-    units, victory = [foot("r1", f"2-{move}", "0401"), foot("b1", "1-0", "0107")], {"objectives": {"0601": 3}}
-    game = position(invented(move=costs), (7, 7), units, hexes=hexes, victory=victory, turns=6)
-    wins(game, agent)
-    assert way in {hex for event in events(game, "move") for hex in event["hexes"]}
-
-
 def invasion(guard):
     """Only the beach at 0806 has a port, and the objective is far inland."""
     units = [foot("r1", "5-3", "0404"), foot("r2", "5-3", "0404"), foot("r3", "4-3", "0304")]
@@ -147,3 +154,10 @@ def test_it_attacks_a_stack_in_the_way_when_a_condition_decides_the_game_and_not
     victory = only_if(hexes={"hex": "town", "controlled": True})
     game = position(SUNS, (9, 5), units, hexes=CAUSEWAY | {"town": ["0803"]}, victory=victory, turns=8)
     assert battles(after(2, game, "greedy"))
+
+
+@both
+def test_a_side_that_is_behind_risks_poor_odds_when_it_has_no_better_battle(agent):
+    units = [foot("r1", "2-4", "0403"), foot("r2", "2-4", "0404"), foot("b1", "6-3", "0503")]
+    game = position(SUNS, (7, 5), units, victory={"objectives": {"0503": 5}}, turns=10)
+    assert battles(after(1, game, agent)) == ["0503"]

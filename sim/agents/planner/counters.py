@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.sequence import phases_of
 from sim.agents.planner.terms import fighters_of, limbers
 from sim.engine import ANYTHING, RULES, TERRAIN, Position, cost_class, may_pass
-from sim.rules.facts import UNSUPPLIED, Situation
+from sim.rules.facts import UNSUPPLIED, Exact, Situation
 from sim.rules.phases import PhaseRule
 from sim.scenario.units import Profile, Unit
+
+_USUAL = 12  # stands for any allowance or strength
 
 
 class _Marches(NamedTuple):
@@ -55,7 +57,8 @@ def unit_records(state: Position, units: Sequence[int]) -> Records:
     profile, damage, counters = state.profile, state.damage, state.units
     rows = []
     for unit in units:
-        key = (counters[unit].id, profile[unit], damage[unit])
+        costs = cost_class(state, unit) if profile[unit].cost_class is None else NONE
+        key = (counters[unit].id, profile[unit], damage[unit], costs)
         rows.append(known.get(key) or known.setdefault(key, _record(state, unit, marches)))
     records = np.frombuffer(bytearray().join(rows), UNIT)
     records["cell"] = np.frombuffer(state.at, np.int32).take(units)
@@ -81,7 +84,7 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
         bool(profile.assault),
     )
     row["unsupplied"] = UNSUPPLIED in profile.words
-    row["pace_left"] = 1 if row["unsupplied"] else unsupplied_shares(state, profile)[0]
+    row["pace_left"] = 1 if row["unsupplied"] else unsupplied_shares(state, profile, counter.move)[0]
     fire = [each for each in state.scenario.rules.data.fire if may_pass(each.when, profile)]
     row["range"] = max((each.hexes for each in fire), default=1)
     row["least_range"] = max(2, min((each.least for each in fire), default=2))
@@ -112,20 +115,20 @@ def _marches_ahead(state: Position) -> _Marches:
     )
 
 
-def unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:
+def unsupplied_shares(state: Position, profile: Profile, move: Exact = _USUAL) -> tuple[float, float]:
     """The shares of its allowance and of its attack that a unit keeps out of supply."""
-    return state.cached(RULES, ("unsupplied shares", profile), _unsupplied_shares, state, profile)
+    return state.cached(RULES, ("unsupplied shares", profile, move), _unsupplied_shares, state, profile, move)
 
 
-def _unsupplied_shares(state: Position, profile: Profile) -> tuple[float, float]:
+def _unsupplied_shares(state: Position, profile: Profile, move: Exact) -> tuple[float, float]:
     rules, terrain = state.scenario.rules, state.scenario.terrain_on(1)
     hex = terrain.facts(int(terrain.present.argmax()))
     fed, starved = (
         Situation(words, hex, side=profile.values) for words in (profile.words, profile.words | {UNSUPPLIED})
     )
     pace, attack = (
-        float(part.evaluate(starved, 12).value) / (float(part.evaluate(fed, 12).value) or 1)
-        for part in (rules.allowance, rules.attack)
+        max(float(part.evaluate(starved, start).value), 0) / (float(part.evaluate(fed, start).value) or 1)
+        for part, start in ((rules.allowance, move or _USUAL), (rules.attack, _USUAL))
     )
     return pace, attack
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
@@ -14,9 +15,7 @@ from sim.engine import (
     TERRAIN,
     Ints,
     Position,
-    cost_class,
     flagged,
-    full_allowance,
     holding_cells,
     neutral_set,
 )
@@ -27,23 +26,6 @@ from sim.rules.terrain import Terrain
 Cells = Sequence[int] | NDArray[np.integer[Any]]
 _MOST_KEPT = 12  # maps of turns
 _ROOM, _MOST_FIELDS = 4_000_000, 64  # numbers, and arrays of them
-
-
-def march_class(state: Position, unit: int) -> int:
-    """Its class of costs, less any steps that take more than a whole move, which it could never make."""
-    profile, costs, printed = state.profile[unit], cost_class(state, unit), state.units[unit].move_ticks
-    if profile.has_minimum_move or not printed:
-        return costs
-    most = max(printed, full_allowance(state, unit))
-    return state.cached(TERRAIN, ("march class", costs, most), _march_class, state, unit, most)
-
-
-def _march_class(state: Position, unit: int, most: int) -> int:
-    catalog, costs = state.scenario.catalog, cost_class(state, unit)
-    ticks = catalog.step_costs(costs)[0].take(state.terrain.step_kinds)
-    if not ((ticks > most) & (ticks != CLOSED)).any():
-        return costs
-    return catalog.cost_class(state.profile[unit].words, full_allowance(state, unit), most)
 
 
 def _neutral(state: Position, side: int) -> Layer | None:

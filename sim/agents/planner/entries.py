@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class, turns_to_places
+from sim.agents.planner.distances import turns_to_places
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import FAR
 from sim.agents.planner.rides import landing_moves
@@ -68,7 +69,7 @@ def _ports_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
 
 def _ports(state: Position, profile: Profile) -> tuple[list[int], list[int]]:
     """All of them, and those at which such a unit could land."""
-    if not (starves(state.scenario.rules) and state.scenario.sources[profile.side]):
+    if not (starves(state.scenario.rules) and state.scenario.sources[profile.side] is not None):
         return [], []
     ports = ports_of(state, profile.side).nonzero()[0].tolist()
     moves = [move for move in landing_moves(state, profile.side) if may_pass(move.when, profile)]

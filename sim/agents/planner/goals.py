@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, march_class, turns_from
+from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class, turns_from
+from sim.agents.planner.distances import turns_from
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes

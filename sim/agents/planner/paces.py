@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class
+from sim.agents.planner.gaits import dearest_step, march_class
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, may_pass
@@ -32,14 +32,14 @@ def over_phases(stakes: Stakes, goals: list[int], fields: Records) -> Records:
 def _mean_costs(state: Position, profile: Profile, allowance: int) -> CostField | None:
     """None if such a unit's marches are all alike."""
     rules, catalog, each = state.scenario.rules, state.scenario.catalog, []
+    dearest = dearest_step(state, profile, allowance)
     for phase in rules.phases:
         if phase.marches and not phase.exploits and may_pass(phase.row.units, profile):
             marks = [
                 test.word for test in rules.move_probes if test.key == "phase" and phase.name in test.value
             ]
-            each.append(
-                catalog.step_costs(catalog.cost_class(profile.words.union([PROBED, *marks]), allowance))[0]
-            )
+            costs = catalog.cost_class(profile.words.union([PROBED, *marks]), allowance, dearest)
+            each.append(catalog.step_costs(costs)[0])
     if all(np.array_equal(ticks, each[0]) for ticks in each):
         return None
     speed = np.mean([(ticks != CLOSED) / np.maximum(ticks, 1) for ticks in each], axis=0)

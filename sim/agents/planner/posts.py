@@ -5,7 +5,8 @@ from math import inf
 
 import numpy as np
 
-from sim.agents.planner.distances import march_class, ticks_from, turns_to_places
+from sim.agents.planner.distances import ticks_from, turns_to_places
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import Posting, able_units, count_for, countings, is_placed, places_counted

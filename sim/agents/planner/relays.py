@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, march_class, turns_from
+from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.drafting import Drafting
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats, Records
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.supplying import supply_value

@@ -121,7 +121,7 @@ class Stakes(Armies):
     @property
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
-        return not self.holds_nearly_all and self.is_behind and not self.coming
+        return (not self.holds_nearly_all and self.is_behind and not self.coming) or self._must_hunt
 
     @property
     def _must_hunt(self) -> bool:
@@ -213,7 +213,7 @@ class Stakes(Armies):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self._must_hunt:
+        if self._must_hunt and prize.any():  # with no prize at all, units make for the enemy anyway
             prize = prize.copy()
             for unit in self.enemies:
                 prize[state.at[unit]] += self.strength(unit) * self.urgency

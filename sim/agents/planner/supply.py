@@ -33,7 +33,11 @@ def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
 
 def fed_at_best(state: Position, side: int) -> Layer:
     """The cells that would be in supply if the side had the whole map to itself, and no relays."""
-    return unpack(supplied_set(emptied(state, side), side), len(state.control))
+
+    def find() -> Layer:
+        return unpack(supplied_set(emptied(state, side), side), len(state.control))
+
+    return state.cached(TERRAIN, ("fed at best", side, state.neutral), find)
 
 
 def ports_of(state: Position, side: int) -> Layer:

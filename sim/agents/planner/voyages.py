@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, kept_by_size, march_class, turns_from, turns_to_places
+from sim.agents.planner.distances import goal_fields, kept_by_size, turns_from, turns_to_places
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import capacity_of, share_carried, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes

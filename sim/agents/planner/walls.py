@@ -3,8 +3,9 @@
 import numpy as np
 
 from sim.agents.planner.counters import unsupplied_shares
-from sim.agents.planner.distances import march_class, ticks_from
+from sim.agents.planner.distances import ticks_from
 from sim.agents.planner.forays import remote_for
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import Ground, Records
 from sim.agents.planner.kernels.walls import find_walls
 from sim.agents.planner.stakes import Stakes

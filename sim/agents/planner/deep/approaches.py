@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, march_class
+from sim.agents.planner.distances import goal_fields
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import landing_moves, terrain_ends, usable_rides

@@ -8,7 +8,8 @@ from itertools import compress
 import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
-from sim.agents.planner.distances import commonest, march_class
+from sim.agents.planner.distances import commonest
+from sim.agents.planner.gaits import march_class
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes

@@ -24,6 +24,12 @@ LIKELY = 0.6  # the chance from which a battle counts as won
 
 
 @helper
+def _is_gained(cell: Records, case: int) -> bool:
+    """Whether our plan takes it; or, beyond `PLANNED`, whether some plan could."""
+    return bool(cell.trail > 0 or (case != PLANNED and cell.reachable > 0))
+
+
+@helper
 def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, case: int) -> int:
     if case == ENEMY:
         held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
@@ -32,7 +38,7 @@ def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, cas
         held = cell.battle != NONE and battles[cell.battle].taken < LIKELY
         zoned, own = cell.enemy_zone > 0, cell.count > 0 or cell.battle != NONE
         foreign = cell.control == THEIRS or (cell.control == NOBODYS and leg.needs_control)
-        foreign = foreign and not (cell.trail or (case != PLANNED and cell.reachable))
+        foreign = foreign and not _is_gained(cell, case)
     zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
     if (
         cell.neutral
@@ -50,7 +56,7 @@ def _is_controlled(cell: Records, case: int) -> int:
     """1 if the side that traces would control it, and otherwise 0."""
     if case == ENEMY:
         return index(cell.control == THEIRS and not cell.trail)
-    return index(cell.control == OURS or cell.trail > 0 or (case != PLANNED and cell.reachable > 0))
+    return index(cell.control == OURS or _is_gained(cell, case))
 
 
 @helper

@@ -245,7 +245,7 @@ def cut_and_mend(
                 unit = units[patient]
                 patient += 1
                 here = whole(options[unit.option].cell)
-                is_in_want = unit.needs_supply == 1 or cells[here].our_ration > 0
+                is_in_want = unit.needs_supply == 1 or cells[here].our_ration > 0  # and not on a foray
                 if is_in_want and hops[here] == NONE and not options[unit.option].afloat:
                     victim = here
                     stake = cells[victim].worth * (1.0 if rules.fatal else rules.starving)

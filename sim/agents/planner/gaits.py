@@ -1,0 +1,48 @@
+"""The costs by which long marches are timed. They leave out the steps that a unit could never pay for."""
+
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine import TERRAIN, Position, cost_class, full_allowance, may_pass
+from sim.paths import CLOSED
+from sim.scenario.units import Profile
+
+
+def march_class(state: Position, unit: int) -> int:
+    """Its class of costs. That changes with the position only where `Profile.cost_class` is None."""
+    profile = state.profile[unit]
+    if (dearest := dearest_step(state, profile, state.units[unit].move_ticks)) == CLOSED:
+        return cost_class(state, unit)
+    return state.scenario.catalog.cost_class(profile.words, full_allowance(state, unit), dearest)
+
+
+def dearest_step(state: Position, profile: Profile, printed: int) -> int:
+    """The most ticks that such a unit could pay. CLOSED if no step is dearer, or one only for a time."""
+    if profile.has_minimum_move or not printed:
+        return CLOSED
+    return state.cached(TERRAIN, ("dearest step", profile, printed), _dearest_step, state, profile, printed)
+
+
+def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
+    scenario, most = state.scenario, _best_allowance(state, profile, printed)
+
+    def ticks_on(kinds: NDArray[np.int32]) -> NDArray[np.uint16]:
+        return scenario.catalog.step_costs(scenario.catalog.cost_class(profile.words, printed))[0].take(kinds)
+
+    now = ticks_on(state.terrain.step_kinds)
+    if not (is_too_dear := (now > most) & (now != CLOSED)).any():
+        return CLOSED
+    turns = {1, *(turn for change in scenario.changes for turn in (change.first, change.last + 1))}
+    others = [scenario.terrain_on(turn) for turn in sorted(turns) if turn <= scenario.turns]
+    return CLOSED if any((ticks_on(each.step_kinds[is_too_dear]) <= most).any() for each in others) else most
+
+
+def _best_allowance(state: Position, profile: Profile, printed: int) -> int:
+    """Its ticks with every row in its favour."""
+    scenario = state.scenario
+    rows = [row for row in scenario.rules.allowance.rows if may_pass(row.when, profile)]
+    ticks = max([printed, *(scenario.ticks(row.set or 0) for row in rows)])
+    ticks += sum([scenario.ticks(max(row.add or 0, 0)) for row in rows])
+    return int(ticks * prod([max(row.multiply or 1, 1) for row in rows]))

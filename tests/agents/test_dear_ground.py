@@ -1,0 +1,56 @@
+"""Ground that costs more than a unit's whole move, in rules with no minimum move."""
+
+import pytest
+
+from tests.agents.playing import events, invented, play_turn, wins
+from tests.positions import column, foot, position
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+
+
+def costs(**woods):
+    return [{"row": "Any", "add": 1}, {"row": "Woods", "when": {"hex": "woods"}, **woods}]
+
+
+@both
+@pytest.mark.parametrize("move, way", [(4, "0507"), (5, "0501")])
+def test_it_goes_round_what_it_could_never_pay_for(agent, move, way):
+    hexes = {"woods": ["0501"], "lake": column(2, 6, 5)}
+    units, victory = [foot("r1", f"2-{move}", "0401"), foot("b1", "1-0", "0107")], {"objectives": {"0601": 3}}
+    game = position(invented(move=costs(add=4)), (7, 7), units, hexes=hexes, victory=victory, turns=6)
+    wins(game, agent)
+    assert way in {hex for event in events(game, "move") for hex in event["hexes"]}
+
+
+def test_it_waits_for_a_flood_to_go_down_rather_than_take_a_way_round_that_is_too_long():
+    units, flood = [foot("r1", "2-3", "0102"), foot("b1", "1-0", "0905")], {"woods": column(1, 8, 4)}
+    parts = {"changes": [{"first": 1, "last": 2, "hexes": flood}], "victory": {"objectives": {"0802": 3}}}
+    wins(position(invented(move=costs(add=4)), (9, 9), units, turns=4, **parts), "greedy")
+
+
+def with_bonus(when, woods):
+    """Red has 3 MP, or 4 with the bonus."""
+    rules = invented(move=costs(**woods), allowance=[{"row": "Bonus", "when": when, "add": 1}])
+    units, hexes = (
+        [foot("r1", "2-3", "0103"), foot("b1", "9-0", "0903")],
+        {"town": ["0103"], "woods": ["0601"]},
+    )
+    return position(rules, (12, 5), units, hexes=hexes, victory={"objectives": {"1203": 3}}, turns=6)
+
+
+dear_or_whole = pytest.mark.parametrize("woods", [{"add": 3}, {"whole": True}])
+
+
+@both
+@dear_or_whole
+@pytest.mark.parametrize("when", [{"hex": "town"}, {"turn": {"at_most": 1}}])
+def test_it_plans_for_an_allowance_that_comes_and_goes(agent, when, woods):
+    wins(with_bonus(when, woods), agent)
+
+
+@dear_or_whole
+def test_such_a_game_goes_on_from_a_record_as_it_would_have(woods):
+    game, resumed = (with_bonus({"turn": {"at_least": 2}}, woods) for _ in range(2))
+    for action in play_turn(game) + play_turn(game):
+        resumed.apply(action)
+    assert play_turn(game) == play_turn(resumed)
