@@ -158,6 +158,10 @@ def test_it_attacks_a_stack_in_the_way_when_a_condition_decides_the_game_and_not
 
 @both
 def test_a_side_that_is_behind_risks_poor_odds_when_it_has_no_better_battle(agent):
-    units = [foot("r1", "2-4", "0403"), foot("r2", "2-4", "0404"), foot("b1", "6-3", "0503")]
-    game = position(SUNS, (7, 5), units, victory={"objectives": {"0503": 5}}, turns=10)
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "5-3", "0503")]
+    parts = {
+        "control": {"red": ["0101"], "blue": ["0803"]},
+        "victory": {"objectives": {"0803": 5, "0101": 2}},
+    }
+    game = position(SUNS, (9, 5), units, hexes=CAUSEWAY, turns=8, **parts)
     assert battles(after(1, game, agent)) == ["0503"]
