@@ -2,6 +2,9 @@
 
 import pytest
 
+from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.weights import Weights
+from sim.game.questions import position_of
 from tests.agents.playing import after, events, invented, of_kind, play_turn, wins
 from tests.positions import box, column, foot, lake, position
 
@@ -165,3 +168,34 @@ def test_a_side_that_is_behind_risks_poor_odds_when_it_has_no_better_battle(agen
     }
     game = position(SUNS, (9, 5), units, hexes=CAUSEWAY, turns=8, **parts)
     assert battles(after(1, game, agent)) == ["0503"]
+
+
+HOLD = {"count": {"hexes": {"hex": "big-city", "controlled": True}}}
+LATE = HOLD | {"turn": {"at_least": 8}}
+ROUT = {"row": "Rout", "when": {"count": {"units": {}, "enemy": True, "at_most": 0}}}
+WON_BY_WAITING = [
+    {
+        "objectives": {"0203": 5},
+        "bonus": {"blue": 4},
+        "losses": 0.1,
+        "ties": "red",
+        "levels": {"marginal": 3},
+    },
+    {"otherwise": "draw", "wins": [{"row": "Held", "side": "red", "when": LATE}, ROUT | {"side": "blue"}]},
+    {
+        "losses": 0.1,
+        "bonus": {"blue": 3},
+        "terms": [{"row": "Held", "side": "red", "points": 5, "when": LATE}],
+    },
+]
+
+
+@pytest.mark.parametrize(
+    "victory, enemy, hunts",
+    [*((each, 3, False) for each in WON_BY_WAITING), ({"losses": 1}, 3, True), ({"losses": 1}, 9, False)],
+)
+def test_a_side_hunts_only_if_waiting_would_not_win_and_it_has_the_strength(victory, enemy, hunts):
+    units = [foot("r1", "4-4", "0203"), foot("r2", "4-4", "0203"), foot("b1", f"{enemy}-4", "1203")]
+    parts = {"hexes": {"big-city": ["0203"]}, "control": {"red": ["0203"]}}
+    game = position(SUNS, (13, 5), units, victory=victory, turns=10, **parts)
+    assert Stakes(position_of(game), 0, Weights()).must_attack == hunts

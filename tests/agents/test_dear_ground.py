@@ -28,6 +28,16 @@ def test_it_waits_for_a_flood_to_go_down_rather_than_take_a_way_round_that_is_to
     wins(position(invented(move=costs(add=4)), (9, 9), units, turns=4, **parts), "greedy")
 
 
+def test_it_also_waits_for_mud_that_an_effect_will_dry():
+    mud = {"row": "Mud", "when": {"hex": "woods", "condition": {"mud": True}}, "add": 4}
+    drying = {"when": {"turn": {"at_least": 3}}, "set": {"mud": False}}
+    rules = invented(
+        move=[{"row": "Any", "add": 1}, mud], conditions={"mud": {"default": True}}, turn_start=drying
+    )
+    units, hexes = [foot("r1", "2-3", "0102"), foot("b1", "1-0", "0905")], {"woods": column(1, 8, 4)}
+    wins(position(rules, (9, 9), units, hexes=hexes, victory={"objectives": {"0802": 3}}, turns=4), "greedy")
+
+
 def with_bonus(when, woods):
     """Red has 3 MP, or 4 with the bonus."""
     rules = invented(move=costs(**woods), allowance=[{"row": "Bonus", "when": when, "add": 1}])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.agents.playing import invented, played
-from tests.positions import box, foot, position
+from tests.agents.playing import invented, played, wins
+from tests.positions import box, foot, lake, position
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
 RULES = invented(supply={}, regions=["goal", "edge"])
@@ -14,10 +14,10 @@ either = pytest.mark.parametrize("counted", [SUPPLIED_UNITS, SUPPLIED_TOWNS])
 
 def isthmus(units, scorer, counted, turns, rules=RULES, **more):
     """The scorer's supply comes from 0103 through the one hex 0603, and its goal is the town at 1003."""
-    lake = [hex for hex in box(6, 6, 1, 5) if hex != "0603"]
+    water = [hex for hex in box(6, 6, 1, 5) if hex != "0603"]
     term = {"row": "Supplied", "side": scorer, "points": 6, "for_each": counted}
     return position(
-        rules, (12, 5), units, hexes={"lake": lake, "town": ["1003"]}, turns=turns,
+        rules, (12, 5), units, hexes={"lake": water, "town": ["1003"]}, turns=turns,
         regions={"goal": ["1003"], "edge": ["0103"]}, victory={"terms": [term], "losses": 0.1},
         **{"supply": {scorer: {"unlimited": ["0103"]}}, **more},
     )  # fmt: skip
@@ -72,3 +72,31 @@ def test_it_clears_such_a_line_of_its_own(agent, counted):
     units = [foot("r1", "1-0", "1003"), foot("r2", "5-4", "0303"), foot("b1", "1-0", "0603")]
     game = with_no_supply([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1)
     assert played(game, agent).score["red"] >= 6
+
+
+def traced_to(region, points):
+    line = {"traces": {"to": {"region": region}, "bans": "move"}}
+    return {"row": region, "side": "blue", "points": points, "for_each": {"units": line, "at": ["goal"]}}
+
+
+def two_ways(units, victory, rules=None, **more):
+    """Blue's unit at 1003 is near a port, and its only way west is through 0603."""
+    regions = {"goal": ["1003"], "port": ["1203"], "west": ["0103"]}
+    rules, units = invented(regions=[*regions], **rules or {}), [*units, foot("b1", "9-0", "1003")]
+    return position(
+        rules, (12, 5), units, hexes=lake(6, 5, "0603"), regions=regions, victory=victory, turns=1, **more
+    )
+
+
+@pytest.mark.parametrize("has_supply", [True, False])
+def test_it_does_not_cut_one_line_for_the_points_of_another(has_supply):
+    terms = [traced_to("port", 6)] if has_supply else [traced_to("west", 1), traced_to("port", 6)]
+    victory = {"terms": terms, "bonus": {"red": 5.5}, "objectives": {"0101": 2}}
+    parts = {"rules": {"supply": {}}, "supply": {"blue": {"unlimited": ["0103"]}}} if has_supply else {}
+    wins(two_ways([foot("r1", "2-4", "0301")], victory, **parts), "greedy")
+
+
+def test_a_third_side_does_not_hide_the_line_of_the_one_that_scores():
+    units = [foot("r1", "2-4", "0901"), foot("g1", "1-0", "0101", side="green")]
+    game = two_ways(units, {"terms": [traced_to("west", 6)]}, sides=["red", "blue", "green"])
+    assert played(game, "greedy").score["blue"] == 0

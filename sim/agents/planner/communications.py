@@ -1,55 +1,34 @@
-"""Victory terms that trace a line of their own, which the kernels follow in place of supply.
-
-They have room for only one line a side. So where supply is traced too, that stands for the term's line.
-"""
+"""Victory terms that trace a line of their own, which the kernels follow in a game that has no supply."""
 
 import numpy as np
 
 from sim.agents.planner.kernels.layout import ENDS, LEG, OURS, STARTS, THEIRS, Lines, Records
-from sim.agents.planner.rations import line_of, supplied_terms
+from sim.agents.planner.rations import scoring_lines
 from sim.agents.planner.supply import leg_record
-from sim.engine import RULES, Position, hexes_where
-from sim.rules.matching import Traces
+from sim.engine import Position, hexes_where
+
+_OF_SUPPLY = "zones_close_supply", "supply_repeats", "sources_exempt", "sources_fall", "starving", "fatal"
 
 
-def scoring_lines(state: Position) -> dict[int, Traces]:
-    """The first that each side's terms ask for. There are none if any side has supply."""
-
-    def find() -> dict[int, Traces]:
-        terms = [] if any(state.scenario.sources) else supplied_terms(state)[::-1]
-        return {term.side: line for term in terms if (line := line_of(term.counted))}
-
-    return state.cached(RULES, "scoring lines", find)
-
-
-def follow_lines(state: Position, side: int, enemy: int | None, rules: Records, units: Records) -> Lines:
-    """Set a draft's `rules` for such lines, for want of which no unit suffers."""
-    lines, size = scoring_lines(state), len(state.control)
-    traced = [
-        (role, each) for role, each in ((OURS, side), (THEIRS, enemy)) if each in lines and each is not None
-    ]
-    legs, steps, ends = np.zeros(len(traced), LEG), np.zeros((len(traced), size), np.uint8), []
-    for number, (role, each) in enumerate(traced):
-        line, words = lines[each], state.scenario.profiles.side_words[each]
-        legs[number] = (*leg_record(role, line.hexes, line.avoid), False, False)
-        steps[number] = state.terrain.open_steps(line.bans, words, line.steps) * (line.hexes != 0)
-        ends += [
-            (role, cell) for cell in hexes_where(state, each, line.to or [], words).nonzero()[0].tolist()
-        ]
-    rules["zones_end_supply"], rules["supply_cancels"] = (
-        True,
-        any(each.friends_cancel for each in lines.values()),
-    )
-    rules["trails"] = legs["minds_control"].any()
-    for name in (
-        "zones_close_supply",
-        "supply_repeats",
-        "sources_exempt",
-        "sources_fall",
-        "starving",
-        "fatal",
-    ):
+def put_lines_for_supply(state: Position, rules: Records, units: Records) -> None:
+    """In a draft's records. No unit suffers for want of such a line."""
+    lines = scoring_lines(state).values()
+    for name in _OF_SUPPLY:
         rules[name] = 0
-    units["needs_supply"] = 0
-    roles = np.full((len(traced), 2, size), STARTS | ENDS, np.uint8)
-    return Lines(legs, steps, roles, np.array(ends, np.int32).reshape(-1, 2))
+    rules["zones_end_supply"], units["needs_supply"] = True, 0
+    rules["supply_cancels"] = any(line.friends_cancel for line in lines)
+    rules["trails"] = any({"enemy-control", "uncontrolled"} & {*line.avoid} for line in lines)
+
+
+def communications(state: Position, side: int, enemy: int | None) -> Lines:
+    lines, size, roles = scoring_lines(state), len(state.control), {side: OURS, enemy: THEIRS}
+    sides = [each for each in lines if each in roles]
+    legs, steps, ends = np.zeros(len(sides), LEG), np.zeros((len(sides), size), np.uint8), []
+    for number, each in enumerate(sides):
+        line, words = lines[each], state.scenario.profiles.side_words[each]
+        legs[number] = (*leg_record(roles[each], line.hexes, line.avoid), False, False)
+        steps[number] = state.terrain.open_steps(line.bans, words, line.steps) * (line.hexes != 0)
+        is_end = hexes_where(state, each, line.to or [], words)
+        ends += [(roles[each], cell) for cell in is_end.nonzero()[0].tolist()]
+    anywhere = np.full((len(sides), 2, size), STARTS | ENDS, np.uint8)
+    return Lines(legs, steps, anywhere, np.array(ends, np.int32).reshape(-1, 2))

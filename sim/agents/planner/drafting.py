@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import score_cargo
-from sim.agents.planner.communications import follow_lines, scoring_lines
+from sim.agents.planner.communications import communications
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
@@ -28,6 +28,7 @@ from sim.agents.planner.kernels.listing import list_options
 from sim.agents.planner.kernels.scoring import fix_scores
 from sim.agents.planner.kernels.supplying import weigh_reliefs, weigh_supply
 from sim.agents.planner.kernels.threats import survey
+from sim.agents.planner.rations import scoring_lines, supplied_terms
 from sim.agents.planner.riders import (
     NO_RIDES,
     Riders,
@@ -111,11 +112,8 @@ class Drafting(SetOut):
         )  # fmt: skip
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self._traces:
-            enemy = None if self.raider is None else state.profile[self.raider].side
-            if scoring_lines(state):
-                self.lines = follow_lines(state, self.stakes.side, enemy, self.rules, self.units)
-            else:
-                self.lines = supply_lines(state, self.stakes.side, enemy)
+            lines = communications if scoring_lines(state) else supply_lines
+            self.lines = lines(state, self.stakes.side, self._traced_enemy())
             if self._has_lines_to_open:
                 weigh_reliefs(self.draft, self.ground, self.lines)
         if self.surveyed:
@@ -132,6 +130,14 @@ class Drafting(SetOut):
                 score_cargo(self.stakes, self.draft)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
+
+    def _traced_enemy(self) -> int | None:
+        """One that scores by its line, or else the raider's side."""
+        state = self.stakes.state
+        if self.raider is None:
+            return None
+        scorers = [term.side for term in supplied_terms(state) if term.side != self.stakes.side]
+        return scorers[0] if len(set(scorers)) == 1 else state.profile[self.raider].side
 
     def _terms(self, riders: Sequence[int]) -> Records:
         """For each kind of fighter that could attack, `riders` too, against each that it could attack."""

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from sim.engine import TERRAIN, Position, cost_class, full_allowance, may_pass
 from sim.paths import CLOSED
+from sim.rules.matching import walk
 from sim.scenario.units import Profile
 
 
 def march_class(state: Position, unit: int) -> int:
-    """Its class of costs. That changes with the position only where `Profile.cost_class` is None."""
+    """Its class of costs. On one terrain, that changes only where `Profile.cost_class` is None."""
     profile = state.profile[unit]
     if (dearest := dearest_step(state, profile, state.units[unit].move_ticks)) == CLOSED:
         return cost_class(state, unit)
@@ -34,6 +35,10 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     now = ticks_on(state.terrain.step_kinds)
     if not (is_too_dear := (now > most) & (now != CLOSED)).any():
         return CLOSED
+    if scenario.rules.settable and any(
+        test.condition for row in scenario.rules.move.rows for test in walk(row.tests)
+    ):
+        return CLOSED  # an effect may change the weather
     turns = {1, *(turn for change in scenario.changes for turn in (change.first, change.last + 1))}
     others = [scenario.terrain_on(turn) for turn in sorted(turns) if turn <= scenario.turns]
     return CLOSED if any((ticks_on(each.step_kinds[is_too_dear]) <= most).any() for each in others) else most

@@ -19,21 +19,46 @@ from sim.rules.matching import Counted, Traces, signed
 
 
 def supplied_terms(state: Position) -> list[Counting]:
+    """Those whose line the kernels follow."""
+
     def find() -> list[Counting]:
-        return [each for each in countings(state) if each.points > 0 and _asks_for_supply(each.counted)]
+        return [each for each in _for_what_is_held(state) if _is_followed(state, each)]
 
     return state.cached(RULES, "supplied terms", find)
 
 
+def scoring_lines(state: Position) -> dict[int, Traces]:
+    """The kernels have room for one line a side. With no supply, it is that of the term with most points."""
+
+    def find() -> dict[int, Traces]:
+        terms = [] if any(state.scenario.sources) else _for_what_is_held(state)
+        terms.sort(key=lambda term: term.points)
+        return {term.side: line for term in terms if (line := _line_of(term.counted))}
+
+    return state.cached(RULES, "scoring lines", find)
+
+
+def _for_what_is_held(state: Position) -> list[Counting]:
+    own = [each for each in countings(state) if each.points > 0 and not each.counted.enemy]
+    return [each for each in own if each.counted.that_are == "on-map"]
+
+
+def _is_followed(state: Position, term: Counting) -> bool:
+    """Supply stands for a line to a source."""
+    line = _line_of(term.counted)
+    if lines := scoring_lines(state):
+        return line is not None and line == lines[term.side]
+    return _asks_for_supply(term.counted) or bool(line and all(test.source for test in line.to or ()))
+
+
 def _asks_for_supply(counted: Counted) -> bool:
     tests = signed(counted.hexes or counted.units or [])
-    asks = any(
+    return any(
         test.in_supply == helps or (not helps and UNSUPPLIED in (test.unit or ())) for test, helps in tests
     )
-    return bool(asks or line_of(counted)) and not counted.enemy and counted.that_are == "on-map"
 
 
-def line_of(counted: Counted) -> Traces | None:
+def _line_of(counted: Counted) -> Traces | None:
     """One to certain hexes, if that is among what it asks."""
     tests = signed(counted.hexes or counted.units or [])
     return next((test.traces for test, helps in tests if helps and test.traces and test.traces.to), None)

@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import berths_of, ferried, mark_cargo
+from sim.agents.planner.communications import put_lines_for_supply
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
@@ -20,7 +21,7 @@ from sim.agents.planner.kernels.setting_out import set_out
 from sim.agents.planner.phase_rules import phase_rules
 from sim.agents.planner.posts import fastest_runner
 from sim.agents.planner.raids import mark_tracks
-from sim.agents.planner.rations import rations, supplied_terms
+from sim.agents.planner.rations import rations, scoring_lines, supplied_terms
 from sim.agents.planner.riders import (
     Banned,
     Riders,
@@ -108,6 +109,8 @@ class SetOut:
         if supplied_terms(state):
             self.cells["our_ration"], self.cells["their_ration"] = rations(stakes)
             self.rules["has_rations"] = True
+            if scoring_lines(state):
+                put_lines_for_supply(state, self.rules, self.units)
         mark_dooms(stakes, self.units)
         if self.surveyed:
             for unit in stakes.servants:

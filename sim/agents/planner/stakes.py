@@ -15,7 +15,15 @@ from sim.agents.planner.prizes import (
     strongpoints,
     unowned_homes,
 )
-from sim.agents.planner.victory import Aims, aims_of, countings, lead_of, outright_winner, points_decide
+from sim.agents.planner.victory import (
+    Aims,
+    aims_of,
+    countings,
+    lead_of,
+    lives_by_kills,
+    outright_winner,
+    points_decide,
+)
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
@@ -110,13 +118,15 @@ class Stakes(Armies):
 
     @cached_property
     def is_behind(self) -> bool:
-        """Whether it would not win if the game ended now, and has some way to."""
+        """Whether it would not win if nothing changed, and has some way to."""
         state, victory = self.state, self.state.scenario.victory
         if victory.wins and (winner := outright_winner(state)) is not None:
             return winner != self.side
         if not points_decide(state):
             return any(win.side == state.scenario.sides[self.side] for win in victory.wins)
-        return self._lead <= 0 or self._lead < min(victory.levels.values(), default=0)
+        if abs(self._lead) < min(victory.levels.values(), default=0):  # too close to call
+            return victory.ties != self.side
+        return self._lead <= 0
 
     @property
     def must_attack(self) -> bool:
@@ -125,11 +135,11 @@ class Stakes(Armies):
 
     @property
     def _must_hunt(self) -> bool:
-        """Whether it is behind, and only the enemy's losses could change that."""
-        aims = self.aims
-        if not aims.losses or aims.postings or self.wanted:
+        """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
+        if not self.aims.losses or self.aims.postings or self.wanted:
             return False
-        return self.is_behind and not (self.coming or aims.each_turn.any())
+        can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
+        return can_hunt and self.is_behind and not self.coming
 
     @property
     def is_desperate(self) -> bool:

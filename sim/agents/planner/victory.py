@@ -15,6 +15,7 @@ from sim.engine import (
     TERRAIN,
     Position,
     area_of,
+    at_moment,
     count_of,
     emptied,
     facts_of,
@@ -102,11 +103,20 @@ def lead_of(state: Position, side: int) -> float:
 
 
 def outright_winner(state: Position) -> int | None:
-    """The side of the first of the scenario's `wins` that holds now."""
+    """The side of the first of the scenario's `wins` that would hold at the end, if nothing changed."""
+    last = at_moment(state, state.scenario.turns, state.phasing, state.phase_number)
     for win in state.scenario.victory.wins:
-        if win.applies(facts_of(state, NONE, side=(side := state.scenario.sides.index(win.side)))):
+        side = state.scenario.sides.index(win.side)
+        if not state.is_out[side] and win.applies(facts_of(last, NONE, side=side)):
             return side
     return None
+
+
+def lives_by_kills(state: Position, side: int) -> bool:
+    """Whether the enemy's losses count for a side, and none of its terms counts anything else."""
+    own = [term.counted for term in countings(state) if term.side == side]
+    pays = own or (state.scenario.victory.losses and points_decide(state))
+    return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
 
 
 def rival_of(state: Position, side: int) -> int:

@@ -21,7 +21,7 @@ from sim.paths.compiling import INTEGER, REAL, writes
 _PINCERS, _TRIED = 3, 3  # moves that may go to one cut, and options tried for each
 _OUT_OF_HARM, _SLOWED = 4.0, 0.1  # turns from the enemy; and the share of the price of supply that is left
 _WATCHED = 10  # hexes of a line, from its unit
-_IN_A_PASS = 1.1  # the hint for one of those in a pass, where the hex beside the unit has 1
+_AROUND, _ALONG, _IN_PASSES = range(3)  # where hints go: round a stack of ours, or on a line of the enemy's
 
 
 @part
@@ -136,20 +136,20 @@ def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
 
 
 @part
-def _hint(draft: Draft, ground: Ground, here: int, mending: bool, sign: int, marked: Records) -> None:
-    """Mark the start of a stack's supply line, or the hexes around one of ours; or clear the marks."""
-    rules = draft.rules[0]
+def _hint(draft: Draft, ground: Ground, here: int, where: int, sign: int, marked: Records) -> bool:
+    """Mark the hexes at which a unit might mend or cut a stack's line, or clear them. Returns if any are."""
+    rules, mending, found = draft.rules[0], where == _AROUND, False
     for slot in range(_WATCHED):
         if sign > 0 and mending:
             marked[slot] = here + rules.offsets[slot] if slot < rules.directions else NONE
         elif sign > 0:
             marked[slot] = here = ground.scratch[1, here] if here != NONE else NONE
-        if marked[slot] != NONE:
-            cell = draft.cells[marked[slot]]
-            hint = _IN_A_PASS if sides_of(rules, whole(cell.exits))[1] else 1 / (1 + 0.25 * slot)
-            cell.hint = (sign > 0) * (1.0 if mending else hint)
+        cell = draft.cells[marked[slot]]
+        if marked[slot] != NONE and (where != _IN_PASSES or sides_of(rules, whole(cell.exits))[1]):
+            cell.hint, found = (sign > 0) / (1 + 0.25 * slot if where == _ALONG else 1.0), True
             for direction in range(0 if mending else rules.directions):
                 draft.cells[marked[slot] + rules.offsets[direction]].near_hint = sign > 0
+    return found
 
 
 @part
@@ -228,14 +228,15 @@ def cut_and_mend(
         notes[_WATCHED + _TRIED :],
     )
     gained = 0.0
-    for here in range(len(cells) if rules.has_rations else 0):
-        cells[here].tried = False
-    for number in range(len(draft.battles)):
-        cells[draft.battles[number].cell].tried = draft.battles[number].taken >= LIKELY
-    for case in range(PLANNED, ENEMY - 1, -1):
-        mending, patient = case == PLANNED, 0
-        if not traces(lines, OURS if mending else THEIRS):
+    for where in range(_IN_PASSES + 1):
+        mending, patient = where == _AROUND, 0
+        case = whole(PLANNED if mending else ENEMY)
+        if not traces(lines, OURS if mending else THEIRS) or (where == _IN_PASSES and effort <= 0):
             continue
+        for here in range(len(cells) if rules.has_rations else 0):
+            cells[here].tried = False
+        for number in range(len(draft.battles)):
+            cells[draft.battles[number].cell].tried = draft.battles[number].taken >= LIKELY
         value, is_current = _cut_off(draft, ground, lines, case), True
         while effort > 0:
             if not is_current:
@@ -256,9 +257,10 @@ def cut_and_mend(
                 break
             total, top, moves, kept, after = 0.0, 0.0, 0, 0, value
             while moves < (1 if mending else _PINCERS) and (mending or hops[victim] != NONE):
-                _hint(draft, ground, victim, mending, 1, marked)
+                if not _hint(draft, ground, victim, where, 1, marked):
+                    break
                 _best_blocks(draft, stake, mending, noise, best, ranks)
-                _hint(draft, ground, victim, mending, -1, marked)
+                _hint(draft, ground, victim, where, -1, marked)
                 promise, chosen = -1e30, NONE
                 for slot in range(_TRIED):
                     if best[slot] != NONE:
