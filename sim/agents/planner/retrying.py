@@ -40,10 +40,10 @@ def try_soaking_off(draft: Draft, order: Records, notes: Records) -> None:
 
 
 def try_making_room(drafting: Drafting, notes: Records) -> None:
-    """Weak units that fill the hexes round a prize step back, so that strong ones can attack it."""
+    """A side that is behind takes weak units out of the hexes round a prize, for strong ones to attack it."""
     draft, neighbours = drafting.draft, drafting.stakes.state.terrain.neighbours
     battles, options = draft.battles, draft.options
-    for number in battles["crowded"].nonzero()[0].tolist():
+    for number in battles["crowded"].nonzero()[0].tolist() if drafting.stakes.is_behind else ():
         cell = battles["cell"].item(number)
         if draft.cells["prize"].item(cell) and battles["taken"].item(number) < _IN_HAND:
             is_around = np.zeros(len(draft.cells), bool)

@@ -136,7 +136,7 @@ class Stakes(Armies):
     @property
     def _must_hunt(self) -> bool:
         """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
-        if not self.aims.losses or self.aims.postings or self.wanted:
+        if not self.aims.losses or self.aims.postings or len(self.held) < len(self._ranked()):
             return False
         can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
         return can_hunt and self.is_behind and not self.coming
