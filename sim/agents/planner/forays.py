@@ -46,11 +46,8 @@ def remote_for(stakes: Stakes, unit: int) -> Remote:
     """Nothing is remote for a unit that needs no supply, or whose side's relays can bring it along."""
     state, profile = stakes.state, stakes.state.profile[unit]
     is_tied = profile.needs_supply and state.scenario.sources[stakes.side] is not None and not stakes.relays
-    key = (
-        "remote",
-        is_tied and (profile, state.neutral, state.units[unit].move_ticks, march_class(state, unit)),
-    )
-    return state.cached(TERRAIN, key, _remote, state, unit, is_tied)
+    kind = is_tied and (profile, state.neutral, state.units[unit].move_ticks, march_class(state, unit))
+    return state.cached(TERRAIN, ("remote", kind), _remote, state, unit, is_tied)
 
 
 def _remote(state: Position, unit: int, is_tied: bool) -> Remote:

@@ -35,9 +35,8 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     now = ticks_on(state.terrain.step_kinds)
     if not (is_too_dear := (now > most) & (now != CLOSED)).any():
         return CLOSED
-    if scenario.rules.settable and any(
-        test.condition for row in scenario.rules.move.rows for test in walk(row.tests)
-    ):
+    tests = [test for row in scenario.rules.move.rows for test in walk(row.tests)]
+    if scenario.rules.settable and any(test.condition for test in tests):
         return CLOSED  # an effect may change the weather
     turns = {1, *(turn for change in scenario.changes for turn in (change.first, change.last + 1))}
     others = [scenario.terrain_on(turn) for turn in sorted(turns) if turn <= scenario.turns]

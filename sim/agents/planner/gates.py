@@ -16,6 +16,7 @@ from sim.engine import ANYTHING, TERRAIN, Ints, Position, flagged, may_pass, of_
 from sim.paths import DEAD_END, UNREACHED
 from sim.scenario.units import Profile
 
+_MOST_SHUT = 12  # objectives, the greatest; each takes a search of the map
 _AS_NEAR = 0.5  # turns, by which a way may be longer than the shortest
 
 
@@ -34,7 +35,7 @@ def _opened(stakes: Stakes) -> dict[int, list[int]]:
     places = np.array([state.at[unit] for unit in stakes.friends], np.int32)
     field = state.terrain.cost_field(march_class(state, stakes.usual))
     ticks = field.ticks_from(places, flagged(is_held, DEAD_END))
-    if shut := [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED]:
+    if shut := [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED][-_MOST_SHUT:]:
         stacks = (is_held & (ticks != UNREACHED)).nonzero()[0]
         for gate, cell in (*_stacks_before(stakes, shut, stacks, ticks), *_ports_for(stakes, shut)):
             found[gate].append(cell)
@@ -53,13 +54,10 @@ def _stacks_before(stakes: Stakes, shut: list[int], stacks: Ints, ticks: Ints) -
 
 def _ports_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
     """Where starving kills, those to land at for each objective in a land where we have no unit or port."""
-    state, usual = stakes.state, stakes.usual
-    ports, beaches = state.cached(
-        TERRAIN, ("ports", state.profile[usual]), _ports, state, state.profile[usual]
-    )
-    homes = [state.at[unit] for unit in stakes.friends] + [
-        c for c in ports if state.control[c] == stakes.side
-    ]
+    state, usual, profile = stakes.state, stakes.usual, stakes.state.profile[stakes.usual]
+    ports, beaches = state.cached(TERRAIN, ("ports", profile), _ports, state, profile)
+    homes = [state.at[unit] for unit in stakes.friends]
+    homes += [cell for cell in ports if state.control[cell] == stakes.side]
     beaches = [cell for cell in beaches if not stakes.aims.held[cell]]
     for cell in shut if beaches else ():
         turns = turns_to_places(state, np.array([cell]), usual)
