@@ -1,4 +1,4 @@
-"""The hexes that open the way to an objective: an enemy stack that bars it, or a port on its shore."""
+"""The hexes that open the way to an objective: an enemy stack that bars it, or a supply head on its shore."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import FAR
 from sim.agents.planner.rides import landing_moves
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.supply import ports_of
+from sim.agents.planner.supply import supply_heads
 from sim.engine import ANYTHING, TERRAIN, Ints, Position, flagged, may_pass, of_others
 from sim.paths import DEAD_END, UNREACHED
 from sim.scenario.units import Profile
@@ -37,7 +37,7 @@ def _opened(stakes: Stakes) -> dict[int, list[int]]:
     ticks = field.ticks_from(places, flagged(is_held, DEAD_END))
     if shut := [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED][-_MOST_SHUT:]:
         stacks = (is_held & (ticks != UNREACHED)).nonzero()[0]
-        for gate, cell in (*_stacks_before(stakes, shut, stacks, ticks), *_ports_for(stakes, shut)):
+        for gate, cell in (*_stacks_before(stakes, shut, stacks, ticks), *_heads_for(stakes, shut)):
             found[gate].append(cell)
     return found
 
@@ -52,24 +52,24 @@ def _stacks_before(stakes: Stakes, shut: list[int], stacks: Ints, ticks: Ints) -
         yield from ((gate, cell) for gate in stacks[is_gate].tolist())
 
 
-def _ports_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
-    """Where starving kills, those to land at for each objective in a land where we have no unit or port."""
+def _heads_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
+    """Where starving kills, those to land at for each objective in a land where we have no unit or head."""
     state, usual, profile = stakes.state, stakes.usual, stakes.state.profile[stakes.usual]
-    ports, beaches = state.cached(TERRAIN, ("ports", profile), _ports, state, profile)
+    heads, beaches = state.cached(TERRAIN, ("supply heads", profile), _heads, state, profile)
     homes = [state.at[unit] for unit in stakes.friends]
-    homes += [cell for cell in ports if state.control[cell] == stakes.side]
+    homes += [cell for cell in heads if state.control[cell] == stakes.side]
     beaches = [cell for cell in beaches if not stakes.aims.held[cell]]
     for cell in shut if beaches else ():
         turns = turns_to_places(state, np.array([cell]), usual)
-        if cell not in ports and turns[homes].min() >= FAR:
-            yield from ((port, cell) for port in beaches if turns[port] <= stakes.turns_left)
+        if cell not in heads and turns[homes].min() >= FAR:
+            yield from ((head, cell) for head in beaches if turns[head] <= stakes.turns_left)
 
 
-def _ports(state: Position, profile: Profile) -> tuple[list[int], list[int]]:
+def _heads(state: Position, profile: Profile) -> tuple[list[int], list[int]]:
     """All of them, and those at which such a unit could land."""
     if not (starves(state.scenario.rules) and state.scenario.sources[profile.side] is not None):
         return [], []
-    ports = ports_of(state, profile.side).nonzero()[0].tolist()
+    heads = supply_heads(state, profile.side).nonzero()[0].tolist()
     moves = [move for move in landing_moves(state, profile.side) if may_pass(move.when, profile)]
     ends = [state.terrain.where(move.end, profile.words) for move in moves]
-    return ports, [cell for cell in ports if any(is_end[cell] for is_end in ends)]
+    return heads, [cell for cell in heads if any(is_end[cell] for is_end in ends)]

@@ -40,11 +40,11 @@ def fed_at_best(state: Position, side: int) -> Layer:
     return state.cached(TERRAIN, ("fed at best", side, state.neutral), find)
 
 
-def ports_of(state: Position, side: int) -> Layer:
+def supply_heads(state: Position, side: int) -> Layer:
     """The cells at which a leg of supply could end, but only while the side controls them."""
     roles = supply_lines(state, side, None).roles
-    ports: Layer = (roles[:, 1] & ~roles[:, 0] & ENDS).any(axis=0) & fed_at_best(state, side)
-    return ports
+    heads: Layer = (roles[:, 1] & ~roles[:, 0] & ENDS).any(axis=0) & fed_at_best(state, side)
+    return heads
 
 
 def _lasting_lines(state: Position, side: int, enemy: int | None) -> tuple[dict[int, int], _Legs, int]:
