@@ -10,32 +10,40 @@ RULES = invented(supply={}, regions=["goal", "edge"])
 SUPPLIED_UNITS = {"units": {"in_supply": True}, "at": ["goal"]}
 SUPPLIED_TOWNS = {"hexes": {"hex": "town", "controlled": True, "in_supply": True}}
 either = pytest.mark.parametrize("counted", [SUPPLIED_UNITS, SUPPLIED_TOWNS])
+TO_THE_EDGE = {"traces": {"to": {"region": "edge"}, "bans": "move", "friends_cancel": True}}
+TRACED_UNITS = {"units": TO_THE_EDGE, "at": ["goal"]}
+TRACED_TOWNS = {"hexes": {"hex": "town", "controlled": True, **TO_THE_EDGE}}
+NO_SUPPLY = {"rules": invented(regions=["goal", "edge"]), "supply": {}}
+supplied_or_traced = pytest.mark.parametrize(
+    "counted, parts",
+    [(SUPPLIED_UNITS, {}), (SUPPLIED_TOWNS, {}), (TRACED_UNITS, NO_SUPPLY), (TRACED_TOWNS, NO_SUPPLY)],
+)
 
 
 def isthmus(units, scorer, counted, turns, rules=RULES, **more):
     """The scorer's supply comes from 0103 through the one hex 0603, and its goal is the town at 1003."""
-    water = [hex for hex in box(6, 6, 1, 5) if hex != "0603"]
     term = {"row": "Supplied", "side": scorer, "points": 6, "for_each": counted}
     return position(
-        rules, (12, 5), units, hexes={"lake": water, "town": ["1003"]}, turns=turns,
+        rules, (12, 5), units, hexes=lake(6, 5, "0603") | {"town": ["1003"]}, turns=turns,
         regions={"goal": ["1003"], "edge": ["0103"]}, victory={"terms": [term], "losses": 0.1},
         **{"supply": {scorer: {"unlimited": ["0103"]}}, **more},
     )  # fmt: skip
 
 
 @both
-@either
+@supplied_or_traced
 @pytest.mark.parametrize("turns", [1, 3])
-def test_it_cuts_the_line_that_the_enemy_needs_to_score(agent, counted, turns):
-    game = isthmus([foot("r1", "2-4", "0901"), foot("b1", "9-0", "1003")], "blue", counted, turns)
+def test_it_cuts_the_line_that_the_enemy_needs_to_score(agent, counted, parts, turns):
+    game = isthmus([foot("r1", "2-4", "0901"), foot("b1", "9-0", "1003")], "blue", counted, turns, **parts)
+    assert game.score["blue"] == 6
     assert played(game, agent).score["blue"] == 0
 
 
 @both
-@either
-def test_it_clears_its_own_line_on_the_last_turn(agent, counted):
+@supplied_or_traced
+def test_it_clears_its_own_line_on_the_last_turn(agent, counted, parts):
     units = [foot("r1", "1-0", "1003"), foot("r2", "5-4", "0303"), foot("b1", "1-0", "0603")]
-    game = isthmus([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1)
+    game = isthmus([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1, **parts)
     assert played(game, agent).score["red"] >= 6
 
 
@@ -45,33 +53,6 @@ def test_a_unit_guards_the_neck_to_keep_the_line_open(counted):
     rules = RULES | {"zones": {"movement": {"stop": True}}}
     game = isthmus(units, "red", counted, 1, rules=rules, control={"red": box(1, 12, 2, 5)})
     assert played(game, "greedy", "greedy").score["red"] >= 6
-
-
-TO_THE_EDGE = {"traces": {"to": {"region": "edge"}, "bans": "move", "friends_cancel": True}}
-TRACED_UNITS = {"units": TO_THE_EDGE, "at": ["goal"]}
-TRACED_TOWNS = {"hexes": {"hex": "town", "controlled": True, **TO_THE_EDGE}}
-traced = pytest.mark.parametrize("counted", [TRACED_UNITS, TRACED_TOWNS])
-
-
-def with_no_supply(units, scorer, counted, turns):
-    return isthmus(units, scorer, counted, turns, invented(regions=["goal", "edge"]), supply={})
-
-
-@both
-@traced
-@pytest.mark.parametrize("turns", [1, 3])
-def test_it_cuts_a_line_that_only_a_term_traces(agent, counted, turns):
-    game = with_no_supply([foot("r1", "2-4", "0901"), foot("b1", "9-0", "1003")], "blue", counted, turns)
-    assert game.score["blue"] == 6
-    assert played(game, agent).score["blue"] == 0
-
-
-@both
-@traced
-def test_it_clears_such_a_line_of_its_own(agent, counted):
-    units = [foot("r1", "1-0", "1003"), foot("r2", "5-4", "0303"), foot("b1", "1-0", "0603")]
-    game = with_no_supply([*units, foot("b2", "2-0", "0201"), foot("r3", "5-4", "0302")], "red", counted, 1)
-    assert played(game, agent).score["red"] >= 6
 
 
 def traced_to(region, points):

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.agents.planner.kernels.layout import ENDS, LEG, OURS, STARTS, THEIRS, Lines, Records
 from sim.agents.planner.rations import scoring_lines
-from sim.agents.planner.supply import leg_record
+from sim.agents.planner.supply import leg_record, minds_control
 from sim.engine import Position, hexes_where
 
 _OF_SUPPLY = "zones_close_supply", "supply_repeats", "sources_exempt", "sources_fall", "starving", "fatal"
@@ -17,7 +17,7 @@ def put_lines_for_supply(state: Position, rules: Records, units: Records) -> Non
         rules[name] = 0
     rules["zones_end_supply"], units["needs_supply"] = True, 0
     rules["supply_cancels"] = any(line.friends_cancel for line in lines)
-    rules["trails"] = any({"enemy-control", "uncontrolled"} & {*line.avoid} for line in lines)
+    rules["trails"] = any(minds_control(line.avoid) for line in lines)
 
 
 def communications(state: Position, side: int, enemy: int | None) -> Lines:

@@ -7,6 +7,7 @@ from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.supply import minds_control
 from sim.engine import TERRAIN, Ints, Position, hexes_where, line_words, of_others
 from sim.paths import UNREACHED
 from sim.rules.procedures import SpecialMove
@@ -53,7 +54,7 @@ def _open_lines(stakes: Stakes, move: SpecialMove) -> list[_Line]:
         return []
     is_start, is_end = (hexes_where(state, side, each, profile.words) for each in (move.start, move.end))
     is_held = is_cut = of_others(state.holding_sides(), side)
-    if move.ride and {"uncontrolled", "enemy-control"} & {*move.ride.avoid}:
+    if move.ride and minds_control(move.ride.avoid):
         is_cut = is_held | of_others(state.controllers(), side)
     for starts, ends in lines:
         if not move.start and is_cut[starts].any():

@@ -5,6 +5,7 @@ import numpy as np
 from sim.agents.planner.counters import usual_profile
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.rides import ends_at_home, landing_moves, usable_rides
+from sim.agents.planner.supply import minds_control
 from sim.engine import TERRAIN, Position, line_words
 from sim.scenario.units import Profile, Unit
 
@@ -29,7 +30,7 @@ def _tracks(state: Position, profile: Profile, counter: Unit) -> tuple[Records, 
     for move in usable_rides(state, profile.side) if profile.takes_control else ():
         assert move.ride
         ride = move.ride
-        is_homebound = ends_at_home(move) or move.either or {"uncontrolled", "enemy-control"} & {*ride.avoid}
+        is_homebound = ends_at_home(move) or move.either or minds_control(ride.avoid)
         if ride.steps and not (is_homebound or ride.range or move in landings):
             words = line_words(state, profile.side, ride, profile.words)
             steps = terrain.open_steps(ride.bans, words, ride.steps)

@@ -22,7 +22,8 @@ from sim.paths.cellsets import unpack
 from sim.rules.matching import Obstacle
 
 _Legs = tuple[Records, Records, Records]
-_MINDS = {"enemy-units", "contact"}, {"enemy-control", "uncontrolled"}, {"zones", "contact"}, {"uncontrolled"}
+_BY_CONTROL = {"enemy-control", "uncontrolled"}
+_MINDS = {"enemy-units", "contact"}, _BY_CONTROL, {"zones", "contact"}, {"uncontrolled"}
 
 
 def supply_lines(state: Position, side: int, enemy: int | None) -> Lines:
@@ -69,6 +70,11 @@ def _lines(state: Position, traced: dict[int, int], legs: _Legs) -> Lines:
         for cell in sources(state, side, True).nonzero()[0].tolist()
     ]
     return Lines(*legs, np.array(rows, np.int32).reshape(-1, 2))
+
+
+def minds_control(avoid: Sequence[Obstacle]) -> bool:
+    """Whether a line or a ride is stopped by hexes that the enemy controls."""
+    return not _BY_CONTROL.isdisjoint(avoid)
 
 
 def leg_record(role: int, hexes: int | None, avoid: Sequence[Obstacle]) -> tuple[int, ...]:

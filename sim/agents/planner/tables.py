@@ -7,6 +7,7 @@ import numpy as np
 from sim.agents.planner.effects import usual_checks
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
+from sim.agents.planner.supply import minds_control
 from sim.engine import BELOW, Fighter, Round, last_rolls
 from sim.rules.battle import Result, ResultsTable
 from sim.rules.facts import HexFacts, Situation
@@ -63,7 +64,7 @@ def rules_record(scenario: Scenario) -> Records:
     if supply := data.supply:
         rules["supply_repeats"], rules["fatal"] = supply.repeat, starves(scenario.rules)
         rules["sources_exempt"], rules["sources_fall"] = supply.sources_exempt, supply.lost_with_control
-        rules["trails"] = any({"enemy-control", "uncontrolled"} & set(leg.avoid) for leg in supply.legs)
+        rules["trails"] = any(minds_control(leg.avoid) for leg in supply.legs)
     return record
 
 
