@@ -10,8 +10,9 @@ def cargo_of(state: Position, unit: int) -> list[int]:
 
 def all_aboard(state: Position, unit: int) -> list[int]:
     """A unit's cargo, and what that is carrying."""
-    cargo = cargo_of(state, unit) if state.units[unit].kind.capacity else []
-    return [each for other in cargo for each in (other, *all_aboard(state, other))]
+    if not state.profile[unit].is_carrier:
+        return []
+    return [each for other in cargo_of(state, unit) for each in (other, *all_aboard(state, other))]
 
 
 def places_free(state: Position, carrier: int) -> int:
@@ -31,9 +32,10 @@ def types_taken(state: Position, carrier: int) -> list[str]:
 
 def berths(state: Position, side: int) -> list[tuple[str, int]]:
     """Each type of unit that could board a side's carrier, with the cell where it could."""
-    units = state.units
-    carriers = [unit for unit in state.forces[side] if units[unit].kind.capacity]
-    return [(type, state.at[unit]) for unit in carriers for type in types_taken(state, unit)]
+    profile, at = state.profile, state.at
+    return [
+        (type, at[u]) for u in state.forces[side] if profile[u].is_carrier for type in types_taken(state, u)
+    ]
 
 
 def boarding_cells(state: Position, side: int, type: str) -> list[int]:

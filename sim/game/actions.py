@@ -100,10 +100,12 @@ class _Battle:
     """An action about a battle, whose optional parts are left out of its `repr` unless they are given."""
 
     def __post_init__(self) -> None:
-        for name in self.__dict__.keys() & {"units", "defenders"}:
-            object.__setattr__(self, name, as_names(getattr(self, name), name))
-        if isinstance(hexes := getattr(self, "hex", None), list | tuple):
-            object.__setattr__(self, "hex", hexes[0] if len(hexes) == 1 else tuple(hexes))
+        given = self.__dict__
+        for name in ("units", "defenders"):
+            if type(given.get(name, ())) is not tuple:
+                given[name] = as_names(given[name], name)
+        if isinstance(hexes := given.get("hex"), (list, tuple)):
+            given["hex"] = hexes[0] if len(hexes) == 1 else tuple(hexes)
 
     def __repr__(self) -> str:
         given = [f"{name}={value!r}" for name, value in self.__dict__.items() if value not in ((), None)]

@@ -70,7 +70,7 @@ def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
         return _BARE[order]
     verb, unit, cell, option, _, _ = parts_of(order)
     if verb in (Verb.MOVE, Verb.SPECIAL_MOVE):
-        return _spell_move(scenario, units, unit, cell, option)
+        return spell_move(scenario, units, unit, cell, option)
     if verb == Verb.RESOLVE and option != NONE:
         return _resolution(scenario, option)
     names: list[Any] = [] if unit == NONE else [units[unit].id]
@@ -81,7 +81,7 @@ def spell(scenario: Scenario, units: Sequence[Unit], order: int) -> Action:
     return _KINDS[verb](*names)
 
 
-def _spell_move(scenario: Scenario, units: Sequence[Unit], unit: int, cell: int, by: int) -> Action:
+def spell_move(scenario: Scenario, units: Sequence[Unit], unit: int, cell: int, by: int) -> Action:
     id, label = units[unit].id, scenario.board.cell_labels[cell]
     if by != NONE:
         return SpecialMove(id, label, scenario.rules.data.special_move[by].id)
@@ -229,7 +229,7 @@ class LegalActions(Sequence[Action]):
     def __getitem__(self, number: int | slice) -> Action | list[Action]:
         orders = self.orders
         if type(number) is int and type(orders) is Orders and 0 <= number < orders.moves:
-            return _spell_move(self._scenario, self._units, *orders.move(number))
+            return spell_move(self._scenario, self._units, *orders.move(number))
         if isinstance(number, slice):
             return [*map(self.__getitem__, range(len(self))[number])]
         return spell(self._scenario, self._units, self.orders[range(self._count)[number]])

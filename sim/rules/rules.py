@@ -83,6 +83,7 @@ class Rules:
         self.combat_words = words_tested((), self.combat_tests) | enemies
         self.acts: list[Act] = []
         self.scripts = {key: self._numbered(acts) for key, acts in self._scripts()}
+        self.type_names = tuple(data.types)
         self.special_moves = {move.id: move for move in data.special_move}
         self.capacities = sorted({move.capacity for move in data.special_move if move.capacity})
         self.move_numbers = {move.id: number for number, move in enumerate(data.special_move)}

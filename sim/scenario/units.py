@@ -126,6 +126,7 @@ class Profile:
         )
         self.holds = not (self.assault or self.pool)
         self.size = 0 if self.pool else data.types[type].size
+        self.is_carrier = bool(data.types[type].capacity)
         self.has_range = data.types[type].range is not None
         self.has_minimum_move = data.minimum_move is not None
         self.takes_control = self.holds and is_one_of(data.movement.takes_control)

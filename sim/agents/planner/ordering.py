@@ -33,7 +33,7 @@ def orders_of(drafting: Drafting) -> list[Order]:
         if option != stay
     ]
     if state.scenario.rules.data.cargo:  # a unit that came after a carrier would board it
-        orders.sort(key=lambda order: state.units[order.unit].kind.capacity > 0)
+        orders.sort(key=lambda order: state.profile[order.unit].is_carrier)
     return _with_room(drafting, orders)
 
 

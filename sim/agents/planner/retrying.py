@@ -7,9 +7,10 @@ import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
-from sim.agents.planner.kernels.layout import NONE, Draft, Records, copied
+from sim.agents.planner.kernels.layout import NONE, Draft, Records
 from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import impose, sweep
+from sim.agents.planner.snapshots import Snapshot
 
 _IN_HAND = 0.6  # the chance of taking a hex, from which its attackers are left as they are
 _STRONGER = 1.3  # times a unit's attack, for another to be worth its place
@@ -19,12 +20,10 @@ _BARRED = 1e4
 @contextmanager
 def _if_better(draft: Draft) -> Iterator[None]:
     """Undo the changes unless they gain. That is judged with no regard to supply."""
-    before, parts = plan_value(draft), (draft.rules, draft.cells, draft.units, draft.options, draft.battles)
-    kept = [*map(copied, parts)]
+    before, snapshot = plan_value(draft), Snapshot(draft)
     yield
     if plan_value(draft) <= before + 1e-3:
-        for part, old in zip(parts, kept, strict=True):
-            part[:] = old
+        snapshot.restore()
 
 
 def try_soaking_off(draft: Draft, order: Records, notes: Records) -> None:

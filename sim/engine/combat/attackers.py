@@ -33,11 +33,12 @@ def words_of(state: Position, units: Iterable[int]) -> Words:
 
 def defending_words(state: Position, cell: int, against: int) -> Words:
     """A holding defends as a garrison, whatever is in it."""
-    return (
-        _GARRISON_WORDS
-        if is_enemy_holding(state, cell, against)
-        else words_of(state, state.defenders(cell, against))
-    )
+    if is_enemy_holding(state, cell, against):
+        return _GARRISON_WORDS
+    stack = state.stacks.get(cell, ())
+    if len(stack) == 1 and state.holder[cell] not in (NOBODY, against):  # as most are
+        return state.profile[stack[0]].words
+    return words_of(state, state.defenders(cell, against))
 
 
 def attack_refusals(

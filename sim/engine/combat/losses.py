@@ -50,7 +50,7 @@ def perils_of(engagement: Engagement, table: ResultsTable, opening: Round) -> Pe
             landing = bool(state.profile[unit].assault)
             fits = not landing or state.profile[unit].size <= room
             room -= state.profile[unit].size * (landing and fits)
-            if not (landing or table.culls or unit in costs or state.units[unit].kind.capacity):
+            if not (landing or table.culls or unit in costs or state.profile[unit].is_carrier):
                 perils.append(_SAFE)
                 continue
             cargo = sum([state.strength(other) for other in all_aboard(state, unit) if other not in units])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from hashlib import shake_128
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def guess_world(known: Position, seed: int) -> Position:
     )
     state.set_terrain(state.scenario.terrain_on(state.turn, state.settings))
     state.knowledge = tuple(replace(knowledge, veiled={}) for knowledge in known.knowledge)
-    state.index = {id: unit for id, unit in state.index.items() if state.units[unit].side == side}
+    state.index = MappingProxyType({id: u for id, u in state.index.items() if state.units[u].side == side})
     enemies = [enemy for enemy in range(len(state.forces)) if enemy != side and not state.is_out[enemy]]
     for enemy in enemies:
         _renumber(state, enemy)
@@ -81,7 +82,7 @@ def _renumber(state: State, enemy: int) -> None:
     """Units in sight get new numbers, as the old ones tell in which order they were built."""
     for old in state.forces[enemy]:
         if state.task:  # a pending decision names units by number
-            state.index = {**state.index, state.units[old].id: old}
+            state.index = MappingProxyType({**state.index, state.units[old].id: old})
             continue
         new, cell = state.recruit([state.units[old]]), state.at[old]
         state.set_profile(new, state.profile[old])

@@ -52,6 +52,13 @@ def may_have_own_costs(state: Position) -> bool:
     return bool(rules.move_probes or rules.bars_boarding or in_strait)
 
 
+def is_halted(state: Position, unit: int, here: int, cell: int) -> bool:
+    """Whether the terrain ends a move that takes an open step."""
+    kind, own = cost_class(state, unit), state.scenario.rules.move_probes and own_costs(state, unit)
+    halts = own.halts.item(here) if own else state.terrain.cost_arrays()[1].item(kind, here)
+    return bool(halts >> state.terrain.grid.direction_of[cell - here] & 1)
+
+
 def own_costs(state: Position, unit: int) -> OwnCosts | None:
     """With tests on the position, a shut strait's far side, and hexsides that bar boarding."""
     profile, terrain, rules = state.profile[unit], state.terrain, state.scenario.rules

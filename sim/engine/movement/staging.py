@@ -15,6 +15,7 @@ from sim.engine.state.position import Position
 from sim.paths import ride_search
 from sim.paths import ride_tables as tables
 from sim.rules.procedures import SpecialMove
+from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
 
 
@@ -69,15 +70,16 @@ def stagings(
     return found
 
 
-def _beside(state: Position, side: int, target: int, exits: Ints) -> list[int]:
+def _beside(state: Position, side: int, target: int, exits: Ints) -> Iterator[int]:
     """The hexes from which a ride could go on into a target; first those that no side controls."""
-    opposite, ways = state.terrain.grid.opposite, exits.data
-    cells = [
-        cell
-        for direction, cell in state.terrain.neighbours(target)
-        if ways[cell] and ways[cell] >> opposite(direction) & 1 and not state.enemy_holds(cell, side)
-    ]
-    return sorted(cells, key=lambda cell: state.control[cell] >= 0) if cells[1:] else cells
+    opposite, ways, controlled = state.terrain.grid.opposite, exits.data, []
+    for direction, cell in state.terrain.neighbours(target):
+        if ways[cell] and ways[cell] >> opposite(direction) & 1 and not state.enemy_holds(cell, side):
+            if state.control[cell] == NOBODY:
+                yield cell
+            else:
+                controlled.append(cell)
+    yield from controlled
 
 
 def _links(offers: Offers, row: Sequence[int]) -> Iterator[tuple[int, int]]:

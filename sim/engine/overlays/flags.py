@@ -50,26 +50,33 @@ def _march_aspects(state: Position, side: int) -> int:
 def _overlays(state: Position, side: int) -> Flags:
     data, layers = state.scenario.rules.data, state.scenario.profiles.layers
     ground, boarding = _ground_flags(state, side), berths(state, side) if data.cargo else ()
-    flags = bytearray().join([bytes(len(ground)) if passage.based else ground for passage in layers])
-    overlays = np.ndarray((len(layers), len(ground)), np.uint8, flags)
+    flags, size, zones = ground * len(layers), len(ground), data.zones
+    overlays = np.ndarray((len(layers), size), np.uint8, flags)
+    if not (boarding or zones or state.neutral or data.straits or data.basing):
+        return overlays
     for layer, passage in enumerate(layers):
+        if passage.based:
+            overlays[layer] = 0
         if state.neutral:
             add_flag(overlays[layer], neutral_set(state, side), BLOCKED)
-        if data.zones and passage.minds_zones:
-            add_flag(overlays[layer], zone_set(state, side, data.zones.movement.friends_cancel), ZONE)
+        if zones and passage.minds_zones:
+            add_flag(overlays[layer], zone_set(state, side, zones.movement.friends_cancel), ZONE)
         for cell in shut_straits(state, side) if passage.minds_straits else ():
-            flags[layer * len(ground) + cell] |= DEAD_END
+            flags[layer * size + cell] |= DEAD_END
         for type, cell in boarding:
             if type == passage.boards:
-                flags[layer * len(ground) + cell] |= BERTH
+                flags[layer * size + cell] |= BERTH
     return overlays
 
 
 def _ground_flags(state: Position, side: int) -> bytearray:
     data, holder, control = state.scenario.rules.data, state.holder, state.control
     flags = bytearray(holder).translate(_blocking(NOBODY if data.movement.friends_block else side))
-    for cell in holding_cells(state) if data.holdings else ():  # a side's own take any number of its units
-        flags[cell] = 0 if control[cell] == side and holder[cell] in (side, NOBODY) else BLOCKED
+    for cell in holding_cells(state) if data.holdings else ():
+        if control[cell] != side:
+            flags[cell] = BLOCKED
+        elif holder[cell] == side:  # a side's own take any number of its units
+            flags[cell] = 0
     if state.barred and side == state.phasing and BUMPED in state.barred.tobytes():
         np.frombuffer(flags, np.uint8)[np.frombuffer(state.barred, np.int8) == BUMPED] = BLOCKED
     return flags

@@ -145,7 +145,7 @@ def eliminate(referee: Referee, unit: int, cause: str, *witnesses: int) -> None:
     state, counter, cell = referee.state, referee.state.units[unit], referee.state.at[unit]
     if cell == OFF_MAP:  # lost already, with its carrier
         return
-    for other in cargo_of(state, unit) if counter.kind.capacity else ():
+    for other in cargo_of(state, unit) if state.profile[unit].is_carrier else ():
         eliminate(referee, other, f"lost with {counter.id}")
     _remove(state, unit, LOST)
     state.strength_lost[counter.side] += int(counter.strength * state.scenario.strength_parts)

@@ -10,7 +10,7 @@ from sim.engine.combat.duel import Duel, duel_of, win_chance
 from sim.engine.combat.odds import ATTACKER_WINS, DEFENDER_WINS
 from sim.engine.combat.strengths import Engagement
 from sim.engine.movement.allowance import ticks_left
-from sim.engine.movement.steps import Walker
+from sim.engine.movement.costs import is_halted
 from sim.engine.orders import Parts, Verb, order
 from sim.engine.procedures.advances import why_not_advance
 from sim.engine.procedures.changes import eliminate, explore, hurt, relocate, take_hexes
@@ -112,6 +112,6 @@ def _move_in(referee: Referee, unit: int, cell: int) -> bool:
     state = referee.state
     if why_not_advance(state, unit, cell):
         return False
-    price = Walker.of(state, unit).terrain_price(state.at[unit], cell)
+    ends_move = is_halted(state, unit, state.at[unit], cell)
     relocate(referee, unit, [state.at[unit], cell], "advance")
-    return price is not None and price.ends_move
+    return ends_move

@@ -49,7 +49,7 @@ def _why_not_build(state: Position, cell: int, type: str) -> Code | None:
 
 
 def build_orders(state: Position) -> list[int]:
-    types = list(state.scenario.rules.data.types)
+    types = state.scenario.rules.type_names
     cells = holdings_of(state, state.phasing) if state.builds else []
     return [
         order(Verb.BUILD, cell=cell, option=types.index(type))
@@ -67,7 +67,7 @@ def has_idle_holding(state: Position) -> bool:
 
 
 def plan_build(state: Position, build: Parts) -> Deed:
-    cell, type = build.cell, list(state.scenario.rules.data.types)[build.option]
+    cell, type = build.cell, state.scenario.rules.type_names[build.option]
     refuse_if(_why_not_build(state, cell, type), cell=cell, type=type)
 
     def begin(referee: Referee) -> None:
@@ -83,35 +83,52 @@ def work(referee: Referee) -> None:
     state, holdings = referee.state, referee.state.scenario.rules.data.holdings
     if holdings is None:
         return
-    for cell in holdings_of(state, state.phasing):
+    side, builds, done = state.phasing, state.builds, state.work_done
+    paces = state.cached(TERRAIN, ("paces of work", side), dict[tuple[int, int], tuple[int, int | None]])
+    for cell in holdings_of(state, side):
         for unit in state.stacks.get(cell, ()):
             if state.damage[unit]:
                 hurt(referee, unit, -min(holdings.repairs, state.damage[unit]), "repair")
-        if state.builds and state.builds[cell] != NONE:
-            _work_on_order(referee, cell, type_built(state, cell))
-
-
-def _work_on_order(referee: Referee, cell: int, type: str) -> None:
-    """An order lapses if the holding can no longer build its type. A finished unit waits for room."""
-    state, parts = referee.state, referee.state.scenario.work_parts
-    if (needed := buildable(state, cell).get(type)) is None:
-        set_work(state, cell, None)
-        return
-    state.work_done[cell] = min(state.work_done[cell] + int(output(state, cell) * parts), needed * parts)
+        if builds and builds[cell] != NONE:
+            job = cell, builds[cell]
+            pace, needed = paces.get(job) or paces.setdefault(job, _pace_of_work(state, cell))
+            if needed is None:  # the holding can no longer build that type
+                set_work(state, cell, None)
+            elif done[cell] + pace < needed:
+                done[cell] += pace
+            else:
+                done[cell] = needed
+                _deliver(referee, cell)
     state.changed(BOOKINGS)
-    if state.work_done[cell] == needed * parts:
-        counter = new_unit(state, state.phasing, type, batch=state.turn)
-        if has_room(state, state.scenario.profiles.of(counter), cell):
-            set_work(state, cell, None)
-            enter(referee, state.recruit([counter]), cell, "built")
+
+
+def _pace_of_work(state: Position, cell: int) -> tuple[int, int | None]:
+    """In parts: what a busy holding does in a turn, and what its order needs."""
+    parts, needed = state.scenario.work_parts, buildable(state, cell).get(type_built(state, cell))
+    return int(output(state, cell) * parts), needed and needed * parts
+
+
+def _deliver(referee: Referee, cell: int) -> None:
+    """A finished unit waits for room."""
+    state = referee.state
+    counter = new_unit(state, state.phasing, type_built(state, cell), batch=state.turn)
+    if has_room(state, state.scenario.profiles.of(counter), cell):
+        set_work(state, cell, None)
+        enter(referee, state.recruit([counter]), cell, "built")
 
 
 def new_unit(state: Position, side: int, type: str, batch: int) -> Unit:
+    """With the first id of its batch that is not taken."""
+    for number in count():
+        key = side, type, batch, number
+        if (counter := state.cached(RULES, ("new unit", key), _counter, state, *key)).id not in state.index:
+            break
+    return counter
+
+
+def _counter(state: Position, side: int, type: str, batch: int, number: int) -> Unit:
     """Enemies see its id, and can undo so short a hash: it must hold neither a place nor a running total."""
     scenario, kind = state.scenario, state.scenario.rules.data.types[type]
-    stem = f"{scenario.sides[side]}-{type}"
-    seeds = (f"{stem} {batch} {number}".encode() for number in count())
-    ids = (f"{stem}-{blake2b(seed, digest_size=2).hexdigest()}" for seed in seeds)
-    id = next(id for id in ids if id not in state.index)
-    ticks = scenario.catalog.ticks_per_point
+    stem, ticks = f"{scenario.sides[side]}-{type}", scenario.catalog.ticks_per_point
+    id = f"{stem}-{blake2b(f'{stem} {batch} {number}'.encode(), digest_size=2).hexdigest()}"
     return replace(state.cached(RULES, ("new unit", side, type), Unit.of, "", side, type, kind, ticks), id=id)

@@ -35,7 +35,7 @@ def score_parts(state: Position, side: int) -> dict[str, Exact]:
     taken = sum(state.strength_lost) - state.strength_lost[side]
     return {
         "objectives": sum([points for cell, points in objectives(state).items() if control[cell] == side]),
-        "enemy losses": taken and victory.losses * state.scenario.in_strength(taken),
+        "enemy losses": taken and victory.losses and victory.losses * state.scenario.in_strength(taken),
         "bonus": victory.bonus[side],
         "points won on the way": state.scored[side]
         and simplest(Fraction(state.scored[side], state.scenario.point_parts)),

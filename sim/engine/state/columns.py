@@ -127,6 +127,18 @@ for _name in COLUMNS:
     delattr(Columns, _name)  # a class attribute would slow every read of the instance's
 
 
+def blank_entries(scenario: Scenario) -> dict[str, list[tuple[str, "array[int]"]]]:
+    """Of the columns in use: what a new "unit" adds to each, and one entry of those that last a span."""
+    found: dict[str, list[tuple[str, array[int]]]] = {"unit": [], "phase": [], "turn": []}
+    for name, column in COLUMNS.items():
+        blank, width = array(column.typecode, [column.blank]), column.width(scenario)
+        if width and column.per == "unit":
+            found["unit"].append((name, blank * width))
+        if width and column.lasts != "game":
+            found[column.lasts].append((name, blank))
+    return found
+
+
 def blank_columns(scenario: Scenario, units: int) -> dict[str, "array[int]"]:
     counts = {"unit": units, "cell": scenario.board.grid.size, "side": len(scenario.sides), "game": 1}
     return {

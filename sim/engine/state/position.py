@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, count
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,7 +49,7 @@ class Position(Columns):
     task: Task | None
     deciding: int
     neutral: frozenset[str]
-    index: Mapping[str, int]
+    index: MappingProxyType[str, int]
     profile: Sequence[Profile]
     forces: Sequence[tuple[int, ...]]  # each side's units on the map
     stacks: Mapping[int, tuple[int, ...]]

@@ -20,7 +20,7 @@ from sim.engine.state.aspects import (
     TERRAIN,
     units_of,
 )
-from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, DEEDS, OFF_MAP, blank_columns
+from sim.engine.state.columns import ASHORE, COLUMNS, CONTESTED, DEEDS, OFF_MAP, blank_columns, blank_entries
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Task, drop_task, push_task, top_task
 from sim.rules.facts import CRIPPLED, DAMAGED, Words
@@ -69,7 +69,7 @@ class State(Position):
         self.task = self.winner = self.viewer = self.twin = None
         self._last_frozen, self._window = ([None] * len(self._columns), {}), None
         self.checked = []
-        self.verdict, self.knowledge, self.units, self.index = "", (), (), {}
+        self.verdict, self.knowledge, self.units, self.index = "", (), (), MappingProxyType({})
         self.profile, self.forces, self.stacks = [], [()] * len(scenario.sides), {}
         self.first_control = self.controllers()[:] = scenario.control
         self.set_terrain(scenario.terrain_on(1))
@@ -115,10 +115,11 @@ class State(Position):
         return window
 
     def _new_window(self) -> Window:
-        fields, window = self.__dict__, Position.__new__(Window)
-        columns = {name: fields[name] for name in self._columns} | {"agenda": self.agenda[:]}
-        views = {name: memoryview(column).toreadonly() for name, column in columns.items()}
-        object.__setattr__(window, "__dict__", fields | views | {"stacks": MappingProxyType(self.stacks)})
+        fields, window = self.__dict__.copy(), Position.__new__(Window)
+        fields["agenda"], fields["stacks"] = self.agenda[:], MappingProxyType(self.stacks)
+        for name in self._columns:
+            fields[name] = memoryview(fields[name]).toreadonly()
+        object.__setattr__(window, "__dict__", fields)
         self._window = window
         return window
 
@@ -165,16 +166,17 @@ class State(Position):
         """Add units, off the map, and return the number of the first."""
         first = len(self.units)
         self.units += tuple(counters)
-        numbers = {counter.id: unit for unit, counter in enumerate(counters, first)}
-        self.index = MappingProxyType({**self.index, **numbers})
-        self._window, self._blanks = None, {"phase": [], "turn": []}
-        for name in self._columns[:-1]:
-            column, values = COLUMNS[name], getattr(self, name)
-            blank = array(column.typecode, [column.blank])
-            if column.per == "unit":
-                setattr(self, name, values := values + blank * (column.width(self.scenario) * len(counters)))
-            if column.lasts != "game" and values:  # an empty array cannot be written while it is viewed
-                self._blanks[column.lasts].append((name, blank * len(values)))
+        self.index = MappingProxyType(
+            self.index.copy() | {each.id: n for n, each in enumerate(counters, first)}
+        )
+        fields, entries = self.__dict__, self.scenario.shelf.answer("blanks", blank_entries, self.scenario)
+        for name, blank in entries["unit"]:
+            fields[name] = fields[name] + blank * len(counters)
+        self._window = None
+        self._blanks = {  # an empty array cannot be written while it is viewed
+            span: [(name, blank * len(fields[name])) for name, blank in entries[span] if fields[name]]
+            for span in ("phase", "turn")
+        }
         self.profile += map(self.scenario.profiles.of, counters)
         for unit in range(first, len(self.units)):
             self.set_profile(unit, self.profile[unit])

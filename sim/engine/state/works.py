@@ -14,7 +14,7 @@ from sim.rules.facts import Exact
 
 def type_built(state: Position, cell: int) -> str:
     """By a busy holding."""
-    return list(state.scenario.rules.data.types)[state.builds[cell]]
+    return state.scenario.rules.type_names[state.builds[cell]]
 
 
 def work_in_hand(state: Position) -> dict[int, tuple[str, Exact]]:
@@ -29,6 +29,6 @@ def _work_in_hand(state: Position) -> dict[int, tuple[str, Exact]]:
 
 
 def set_work(state: State, cell: int, type: str | None, done: Exact = 0) -> None:
-    state.builds[cell] = NONE if type is None else list(state.scenario.rules.data.types).index(type)
+    state.builds[cell] = NONE if type is None else state.scenario.rules.type_names.index(type)
     state.work_done[cell] = int(done * state.scenario.work_parts)
     state.changed(BOOKINGS)

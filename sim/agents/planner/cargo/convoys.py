@@ -22,7 +22,7 @@ _MOST_ASKED = 3  # units for each carrier, besides one for each of its places
 def convoy_moves(stakes: Stakes, movers: list[int], banned: Banned) -> tuple[list[Order], list[int]]:
     """The next round of moves; and, for when there are none, the `movers` that are left to the draft."""
     state = stakes.state
-    carriers = [u for u in stakes.friends if state.units[u].kind.capacity and state.carrier[u] == ASHORE]
+    carriers = [u for u in stakes.friends if state.profile[u].is_carrier and state.carrier[u] == ASHORE]
     if not (carriers and movers):
         return [], movers
     are_armed = any(map(state.strength, carriers))

@@ -13,6 +13,7 @@ from sim.agents.planner.kernels.relieving import spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.plans import value_of
+from sim.agents.planner.snapshots import Snapshot
 
 _MOST_SHAKEN = 6  # units
 _TRACES = 12
@@ -22,20 +23,15 @@ class Polisher:
     def __init__(self, drafting: Drafting, dice: random.Random) -> None:
         self._drafting, self._dice, draft = drafting, dice, drafting.draft
         self._slots = np.array([drafting.slots[unit] for unit in drafting.moving], np.int64)
-        self._parts = [
-            part.view(np.uint8) for part in (draft.cells, draft.units, draft.options, draft.battles)
-        ]
-        self._parts.append(draft.rules["capacity"])
         draft.rules["seed"] = int(dice.random() * 2**48)
-        self._best, self._kept = value_of(self._drafting), [part.copy() for part in self._parts]
+        self._best, self._kept = value_of(self._drafting), Snapshot(draft)
 
     def polish(self, tries: int) -> None:
         for _ in range(tries):
             if self._shake(1.0) and (value := value_of(self._drafting)) > self._best:
-                self._best = value
-                _copy(self._parts, self._kept)
+                self._best, self._kept = value, Snapshot(self._drafting.draft)
             else:
-                _copy(self._kept, self._parts)
+                self._kept.restore()
 
     def runners_up(self, tries: int, orders_of: Callable[[Drafting], list[Order]]) -> list[list[Order]]:
         """Plans a shake away from the best, in order of their scores."""
@@ -43,7 +39,7 @@ class Polisher:
         for _ in range(tries):
             if self._shake(2.0):
                 found.append((-value_of(self._drafting), len(found), orders_of(self._drafting)))
-            _copy(self._kept, self._parts)
+            self._kept.restore()
         return [orders for _, _, orders in sorted(found)]
 
     def _shake(self, vigour: float) -> bool:
@@ -69,8 +65,3 @@ class Polisher:
             )
         spare_reliefs(draft)
         return bool(units["option"].tobytes() != before)
-
-
-def _copy(sources: list[np.ndarray], targets: list[np.ndarray]) -> None:
-    for source, target in zip(sources, targets, strict=True):
-        target[:] = source

@@ -1,6 +1,7 @@
 """Setting out the land war for the model's kernels, and reading back what they plan."""
 
 from itertools import groupby
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ from sim.scenario.units import Profile
 
 _MOST_TAKERS = 30_000
 _NEVER = 1e6  # turns
+_NOW = Struct("2i")  # a taker's last fields: `cell` and `left`
 
 
 class Step(NamedTuple):
@@ -53,6 +55,13 @@ def takers_of(state: Position) -> list[int]:
     return [u for force in state.forces for u in force if units[u].type in types and carrier[u] == ASHORE][
         :_MOST_TAKERS
     ]
+
+
+def ticks_to_spend(state: Position, unit: int) -> int:
+    """In this phase."""
+    return (
+        0 if state.profile[unit].side != state.phasing or state.has_moved[unit] else ticks_left(state, unit)
+    )
 
 
 def _taker_types(state: Position) -> dict[str, int]:
@@ -100,24 +109,14 @@ class LandWar:
 
     def _takers(self, units: list[int]) -> Records:
         state, rows = self.state, []
-        known: dict[object, bytes] = state.cached(RULES, ("taker records", self._usual), dict)
+        known: dict[object, bytes] = state.cached(RULES, ("takers", self._usual, state.phasing), dict)
+        counters, profile, damage, at = state.units, state.profile, state.damage, state.at
         for unit in units:
-            counter = state.units[unit]
-            key = (
-                state.profile[unit],
-                counter.move_ticks,
-                counter.strength,
-                state.damage[unit],
-                state.phasing,
-            )
-            rows.append(known.get(key) or known.setdefault(key, self._taker(unit)))
-        takers = np.frombuffer(bytearray().join(rows), TAKER)
-        takers["cell"] = [NONE, *[state.at[unit] for unit in units[1:]]]
-        takers["left"] = [
-            0 if state.profile[u].side != state.phasing or state.has_moved[u] else ticks_left(state, u)
-            for u in units
-        ]
-        return takers
+            counter = counters[unit]
+            key = profile[unit], counter.move_ticks, counter.strengths, counter.defenses, damage[unit]
+            row = known.get(key) or known.setdefault(key, self._taker(unit)[: -_NOW.size])
+            rows.append(row + _NOW.pack(at[unit] if rows else NONE, ticks_to_spend(state, unit)))
+        return np.frombuffer(bytearray().join(rows), TAKER)
 
     def _taker(self, unit: int) -> bytes:
         state, counter, taker = self.state, self.state.units[unit], np.zeros(1, TAKER)

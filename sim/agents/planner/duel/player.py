@@ -1,13 +1,13 @@
 """A movement phase: first the land war for holdings, and then every unit that has no part in it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from sim.agents.planner.duel.building import choose_type
 from sim.agents.planner.duel.ferrying import Schedules
 from sim.agents.planner.duel.kernels.layout import Mind
-from sim.agents.planner.duel.modelling import LandWar, Step, takers_of
+from sim.agents.planner.duel.modelling import LandWar, Step, takers_of, ticks_to_spend
 from sim.agents.planner.duel.outlook import Outlook, Whims
 from sim.agents.planner.duel.patrolling import Watch
 from sim.agents.planner.duel.plan import Plan
@@ -27,7 +27,8 @@ from sim.engine import (
     ticks_left,
     why_not,
 )
-from sim.game.actions import Action, Attack, Build, Move
+from sim.game.actions import Action, Attack, Build
+from sim.game.spelling import spell_move
 
 _TIE_BREAK = 1e-4
 _HEAT = 0.5  # for each unit of noise
@@ -92,13 +93,13 @@ class Duellist:
                 self._steps = self._plan_steps(state)[::-1]
                 continue
             unit, cell, attacks = self._steps.pop()
-            id, label = state.units[unit].id, state.label(cell)
             if attacks:
                 self._steps = None
-                action: Action = Attack((id,), label)
+                action: Action = Attack((state.units[unit].id,), state.label(cell))
                 refusal = why_not(state, order(Verb.ATTACK, cell=cell), (unit,))
             else:
-                action, refusal = Move(id, label), why_not(state, order(Verb.MOVE, unit, cell))
+                action = spell_move(state.scenario, state.units, unit, cell, NONE)
+                refusal = why_not(state, order(Verb.MOVE, unit, cell))
             if not refusal:
                 self._last = unit, state.spent.tolist()
                 return action
@@ -107,10 +108,9 @@ class Duellist:
 
     def _plan_steps(self, state: Position) -> list[Step]:
         units = takers_of(state) if state.scenario.rules.data.holdings else []
-        own = [unit for unit in units if state.units[unit].side == state.phasing]
-        if not any(not state.has_moved[unit] and ticks_left(state, unit) for unit in own):
+        if not any(map(partial(ticks_to_spend, state), units)):
             return []
-        if len(holdings_of(state, state.phasing)) == len(holding_cells(state)):
+        if {*map(state.control.__getitem__, holding_cells(state))} <= {state.phasing}:
             self._aims = {}
             return []
         war, seed = LandWar(state, units), self._whims.seed()

@@ -38,7 +38,7 @@ SQUARE = record(i2="taker holding", i2_2="beside", u1="closed")
 HOLDING = record(u8="seed", u8_2="reach", f4="period wait", i4="cell owner inside", i4_2="apart")
 # The first taker is off the map, and the pattern for those that are built. `left` is in ticks.
 # One that is `resting` has chosen to stay, and thinks again after the next duel.
-TAKER = record(f4="attack defense worth speed rank", i4="side cell hits damage costs ticks left resting")
+TAKER = record(f4="attack defense worth speed rank", i4="side hits damage costs ticks resting cell left")
 # What the network is asked: to score a taker's options, or with no `taker` to give the position's worth.
 # `standing` is what the result would be if the game ended there.
 # Each fact is a row of the weights, counted from `base`. Sites are the holdings that bear on the question.
