@@ -108,7 +108,7 @@ class LandWar:
         return {unit: self.cells[slot] for unit, slot in called if slot != NONE}
 
     def _takers(self, units: list[int]) -> Records:
-        state, rows = self.state, []
+        state, rows = self.state, list[bytes]()
         known: dict[object, bytes] = state.cached(RULES, ("takers", self._usual, state.phasing), dict)
         counters, profile, damage, at = state.units, state.profile, state.damage, state.at
         for unit in units:
