@@ -13,6 +13,7 @@ from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
 from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.leaders import bring_up_leaders
+from sim.agents.planner.rearguards import guard_the_rear, risk_of_raids
 from sim.agents.planner.relays import lay_relays
 from sim.agents.planner.retrying import try_making_room, try_soaking_off
 from sim.agents.planner.riders import Banned
@@ -69,6 +70,7 @@ def improve_moves(drafting: Drafting) -> None:
         if not number:
             cut_and_mend(draft, drafting.ground, drafting.lines, TRACES, 0.0, notes, np.empty(MOST_ATTACKERS))
     _dare(drafting, notes)
+    guard_the_rear(drafting)
     if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # it would undo cuts of supply
         try_soaking_off(draft, order, notes)
     try_making_room(drafting, notes)
@@ -98,7 +100,8 @@ def value_of(drafting: Drafting) -> float:
     """The plan's score, in strength points, with the enemy's replies to it as it now is."""
     supply_value(drafting.draft, drafting.ground, drafting.lines)
     drafting.look_again()
-    return supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
+    value = supply_value(drafting.draft, drafting.ground, drafting.lines) + plan_value(drafting.draft)
+    return value - risk_of_raids(drafting)
 
 
 def battles_of(drafting: Drafting) -> list[Planned]:

@@ -9,7 +9,7 @@ from sim.engine import sources, supply_cut
 
 _MOST_BESIEGED = 3  # stacks
 _NARROW = 2  # hexes
-_COLUMN = 12  # units; a larger army has a front to shield its lines
+COLUMN = 12  # units; a larger army has a front to shield its lines
 
 
 def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
@@ -30,7 +30,7 @@ def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
 def lifeline(stakes: Stakes, cells: Records, is_fatal: bool) -> dict[int, float]:
     """If our furthest unit's line is narrow, its hex that the enemy could reach first, with its worth."""
     state, side = stakes.state, stakes.side
-    if not (stakes.enemies and len(stakes.friends) <= _COLUMN and state.scenario.sources[side]):
+    if not (stakes.enemies and len(stakes.friends) <= COLUMN and state.scenario.sources[side]):
         return {}
     home = turns_from(state, sources(state, side, True).nonzero()[0], stakes.usual)
     unit = max(stakes.friends, key=lambda each: home[state.at[each]])

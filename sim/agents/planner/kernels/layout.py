@@ -57,6 +57,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
 #   ridden              a ride could get there, were it empty
+#   raided              bits for the enemy's being able to enter it or to have a zone in it, for one trace
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
@@ -66,7 +67,7 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable wears starved tracks boards ridden tried stormable",
+    "takable wears starved tracks boards ridden raided tried stormable",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both

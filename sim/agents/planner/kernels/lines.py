@@ -20,6 +20,7 @@ from sim.paths.intrinsics import trailing_zeros
 
 ENEMY, PLANNED, HOPED, SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
 _OPEN, _DEAD_END, _BLOCKED = range(3)
+ENTERED, ZONED = 1, 2  # the bits of `raided`
 LIKELY = 0.6  # the chance from which a battle counts as won
 
 
@@ -35,10 +36,11 @@ def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, cas
         held, zoned, own = cell.count > 0, cell.zoned > 0, cell.battle != NONE
         foreign = cell.trail > 0 or cell.control == OURS or (cell.control == NOBODYS and leg.needs_control)
     else:
-        held = cell.battle != NONE and battles[cell.battle].taken < LIKELY
-        zoned, own = cell.enemy_zone > 0, cell.count > 0 or cell.battle != NONE
+        is_raided = cell.raided & ENTERED > 0
+        held = is_raided or (cell.battle != NONE and battles[cell.battle].taken < LIKELY)
+        zoned, own = cell.enemy_zone | cell.raided & ZONED > 0, cell.count > 0 or cell.battle != NONE
         foreign = cell.control == THEIRS or (cell.control == NOBODYS and leg.needs_control)
-        foreign = foreign and not _is_gained(cell, case)
+        foreign = is_raided or (foreign and not _is_gained(cell, case))
     zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
     if (
         cell.neutral

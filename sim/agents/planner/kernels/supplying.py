@@ -25,7 +25,7 @@ _AROUND, _ALONG, _IN_PASSES = range(3)  # where hints go: round a stack of ours,
 
 
 @part
-def _lay_trails(draft: Draft, sign: int) -> None:
+def lay_trails(draft: Draft, sign: int) -> None:
     """Mark, or unmark, the hexes that the plan takes."""
     for number in range(draft.rules[0].ours):
         slot = draft.units[number].option if draft.units[number].takes else NONE
@@ -48,9 +48,9 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
     if not traces(lines, THEIRS if case == ENEMY else OURS):
         return 0.0
-    _lay_trails(draft, 1)
+    lay_trails(draft, 1)
     trace(draft, ground, lines, case)
-    _lay_trails(draft, -1)
+    lay_trails(draft, -1)
     value = 0.0
     for here in range(len(cells) if rules.has_rations else 0):
         if hops[here] == NONE:
@@ -81,7 +81,7 @@ def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
     if not traces(lines, whole(OURS)):
         return
-    _lay_trails(draft, 1)
+    lay_trails(draft, 1)
     for case in range(HOPED, SECURE + 1):
         trace(draft, ground, lines, case)
         for here in range(len(cells)):
@@ -90,7 +90,7 @@ def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
                 cells[here].hardship = _starving(rules, cells[here]) * cells[here].starved
             elif hops[here] == NONE and not cells[here].hardship:
                 cells[here].hardship = _starving(rules, cells[here]) * min(rules.exposure, 1.0)
-    _lay_trails(draft, -1)
+    lay_trails(draft, -1)
 
 
 @kernel(DRAFT, GROUND, LINES)

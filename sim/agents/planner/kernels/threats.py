@@ -35,7 +35,14 @@ def cover_of(term: Records) -> float:
 
 
 @part
-def _march(rules: Records, cells: Records, ground: Ground, unit: Records, ticks: int, blocked: bool) -> int:
+def allowance_of(unit: Records, battle: Records, blocked: bool) -> int:
+    """The ticks of an enemy unit, which our plan may have left without supply."""
+    is_cut = blocked and battle.cut and unit.needs_supply > 0
+    return whole(unit.ticks * unit.pace_left) if is_cut else whole(unit.ticks)
+
+
+@part
+def march_of(rules: Records, cells: Records, ground: Ground, unit: Records, ticks: int, blocked: bool) -> int:
     """List an enemy unit's reach in the first row of scratch, and return its length."""
     found, left, queue, seen = ground.scratch[0], ground.scratch[1], ground.scratch[2], ground.scratch[3]
     costs, halts = ground.costs[unit.costs], ground.halts[unit.costs]
@@ -99,8 +106,8 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
             twin = units[number + 1]
             if twin.cell == unit.cell and twin.costs == unit.costs and twin.ticks == unit.ticks:
                 continue
-        ticks = whole(unit.ticks * unit.pace_left) if is_cut else whole(unit.ticks)
-        count, targets, stacks = _march(rules, cells, ground, unit, ticks, blocked), 0, 0
+        ticks = allowance_of(unit, battle, blocked)
+        count, targets, stacks = march_of(rules, cells, ground, unit, ticks, blocked), 0, 0
         offsets, stamp, kinds = rules.offsets, rules.stamp, ground.kinds
         for slot in range(count):
             here = found[index(slot)]
@@ -119,7 +126,7 @@ def _add_threats(draft: Draft, ground: Ground, blocked: bool) -> None:
         for slot in range(count if unit.marches > 1 else 0):
             cells[index(found[index(slot)])].arrive -= attack
         for slot in range(
-            _march(rules, cells, ground, unit, ticks * unit.marches, blocked) if unit.marches > 1 else 0
+            march_of(rules, cells, ground, unit, ticks * unit.marches, blocked) if unit.marches > 1 else 0
         ):
             cells[index(found[index(slot)])].arrive += attack
         attack = 0.0
