@@ -35,9 +35,9 @@ def events(game, kind):
     return [event for decision in game.history for event in decision.events if event["event"] == kind]
 
 
-def after(turns, game, agent):
-    """The game, once red has played that many turns against a passive blue."""
-    agents = {"red": sim.make_agent(agent, 1), "blue": sim.make_agent("passive")}
+def after(turns, game, agent, against="passive"):
+    """The game, once red has played that many turns."""
+    agents = {"red": sim.make_agent(agent, 1), "blue": sim.make_agent(against, 1)}
     while not game.over and (game.turn, game.phasing_side) != (turns, "blue"):
         game.apply(agents[game.side].act(game.observe(game.side)))
     return game

@@ -11,7 +11,7 @@ from sim.agents.planner.duel.modelling import LandWar, takers_of
 from sim.agents.planner.duel.searching import searched
 from sim.agents.planner.duel.tactics import decide, fitted_weights, mind_of, playouts
 from sim.game.questions import cell_number, position_of
-from tests.empire.fields import at, field, moving, next_turn
+from tests.empire.fields import at, counter, field, moving, next_turn
 
 
 def war_of(game):
@@ -40,6 +40,13 @@ def test_it_wins_a_duel_as_often_as_the_referee_says(picture, units):
     shares = np.unique(luck, return_counts=True)[1] / len(luck)
     assert sorted(shares) == pytest.approx(sorted([chance, 1 - chance]), abs=0.03)
     assert abs(luck.mean()) < 0.05 * luck.std()
+
+
+def test_takers_of_one_type_keep_their_own_defenses():
+    units = [counter("r1 infantry 1"), counter("r2 infantry 2") | {"defense": 3}]
+    war = war_of(moving(field("...B", *units)))
+    assert war.model.takers["defense"][1:].tolist() == [float(war.state.defense(0)), 3]
+    assert war.state.defense(0) != 3
 
 
 def test_it_knows_when_a_holding_will_finish_its_taker():

@@ -5,8 +5,8 @@ import pytest
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
-from tests.agents.playing import after, events, invented, played
-from tests.positions import box, foot, lake, position
+from tests.agents.playing import after, events, invented, played, wins
+from tests.positions import box, column, foot, lake, position, unit
 
 WAR = "world-at-war"
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
@@ -109,6 +109,28 @@ def test_guards_keep_raiders_off_the_one_road_that_feeds_the_army(guards, raider
         victory={"objectives": {"2301": 5, "2302": 5}, "losses": 1},
     )  # fmt: skip
     assert {"r1", "r2"} <= played(game, "greedy", "greedy").units.keys()
+
+
+def open_flank(turns, seed=1):
+    """Blue's armor could step behind red's three units as soon as they advance together."""
+    units = [foot("r1", "4-3", "0603"), foot("r2", "4-3", "0604"), foot("r3", "2-3", "0503")]
+    units += [unit("b1", "armor", "2-5", "0901"), foot("b2", "2-3", "1304")]
+    return position(
+        WAR, (14, 5), units, turns=turns, seed=seed,
+        control={"red": box(1, 7, 1, 5), "blue": box(8, 14, 1, 5)},
+        supply={"red": {"unlimited": column(1, 5, 1)}, "blue": {"unlimited": column(1, 5, 14)}},
+        victory={"objectives": {"1304": 5}, "losses": 1},
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_small_army_does_not_let_a_raider_step_behind_it(seed):
+    assert {"r1", "r2", "r3"} <= after(4, open_flank(8, seed), "greedy", "greedy").units.keys()
+
+
+@both
+def test_fear_of_a_raider_that_never_comes_does_not_cost_it_the_game(agent):
+    wins(open_flank(8), agent)
 
 
 def test_it_keeps_an_encirclement_where_contact_compels_battle():
