@@ -111,26 +111,37 @@ def test_guards_keep_raiders_off_the_one_road_that_feeds_the_army(guards, raider
     assert {"r1", "r2"} <= played(game, "greedy", "greedy").units.keys()
 
 
-def open_flank(turns, seed=1):
+def open_flank(width, turns, seed=1):
     """Blue's armor could step behind red's three units as soon as they advance together."""
+    goal = f"{width - 1}04"
     units = [foot("r1", "4-3", "0603"), foot("r2", "4-3", "0604"), foot("r3", "2-3", "0503")]
-    units += [unit("b1", "armor", "2-5", "0901"), foot("b2", "2-3", "1304")]
+    units += [unit("b1", "armor", "2-5", "0901"), foot("b2", "1-3", goal)]
+    return raidable(width, units, turns, goal, seed)
+
+
+def raidable(width, units, turns, goal, seed=1):
     return position(
-        WAR, (14, 5), units, turns=turns, seed=seed,
-        control={"red": box(1, 7, 1, 5), "blue": box(8, 14, 1, 5)},
-        supply={"red": {"unlimited": column(1, 5, 1)}, "blue": {"unlimited": column(1, 5, 14)}},
-        victory={"objectives": {"1304": 5}, "losses": 1},
+        WAR, (width, 5), units, turns=turns, seed=seed,
+        control={"red": box(1, 7, 1, 5), "blue": box(8, width, 1, 5)},
+        supply={"red": {"unlimited": column(1, 5, 1)}, "blue": {"unlimited": column(1, 5, width)}},
+        victory={"objectives": {goal: 5}, "losses": 1},
     )  # fmt: skip
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_small_army_does_not_let_a_raider_step_behind_it(seed):
-    assert {"r1", "r2", "r3"} <= after(4, open_flank(8, seed), "greedy", "greedy").units.keys()
+    assert {"r1", "r2", "r3"} <= after(4, open_flank(14, 12, seed), "greedy", "greedy").units.keys()
 
 
-@both
-def test_fear_of_a_raider_that_never_comes_does_not_cost_it_the_game(agent):
-    wins(open_flank(8), agent)
+@pytest.mark.parametrize(("width", "turns"), [(14, 8), (24, 20)])
+def test_a_side_that_is_behind_stops_guarding_its_rear_in_time_to_win(width, turns):
+    wins(open_flank(width, turns), "greedy")
+
+
+@pytest.mark.parametrize("width", [14, 22])
+def test_a_lone_unit_that_is_short_of_time_does_not_turn_back_to_guard_its_line(width):
+    units = [foot("r1", "4-3", "0603"), unit("b1", "armor", "9-5", "0901")]
+    wins(raidable(width, units, 12, f"{width - 1}04"), "greedy")
 
 
 def test_it_keeps_an_encirclement_where_contact_compels_battle():

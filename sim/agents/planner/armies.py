@@ -11,6 +11,7 @@ from sim.rules.facts import UNSUPPLIED
 from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
 
+_MOST_IN_COLUMN = 12  # units
 _SERVING = 0.6  # of its strength
 _UNARMED = 0.4  # of a typical unit's
 
@@ -27,6 +28,11 @@ class Armies:
         """The side's units, but for based ones."""
         profile = self.state.profile
         return [unit for unit in self.state.forces[self.side] if not profile[unit].pool]
+
+    @property
+    def is_column(self) -> bool:
+        """Whether they are too few to shield their lines with a front."""
+        return 0 < len(self.friends) <= _MOST_IN_COLUMN
 
     @cached_property
     def usual(self) -> int:

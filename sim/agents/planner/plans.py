@@ -70,9 +70,9 @@ def improve_moves(drafting: Drafting) -> None:
         if not number:
             cut_and_mend(draft, drafting.ground, drafting.lines, TRACES, 0.0, notes, np.empty(MOST_ATTACKERS))
     _dare(drafting, notes)
-    guard_the_rear(drafting)
     if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # it would undo cuts of supply
         try_soaking_off(draft, order, notes)
+    guard_the_rear(drafting)
     try_making_room(drafting, notes)
     team_up(drafting)
     relieve_garrisons(draft)

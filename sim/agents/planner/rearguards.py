@@ -2,10 +2,8 @@
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.raiding import post_guards
-from sim.agents.planner.sieges import COLUMN
 
 _PRICE = 2.0  # times that of being out of supply, since a unit may then be unable to walk back
-_LAST_CHANCES = 3  # turns in which a side that is behind has more to fear from waiting
 _MOST_TRACED = 10_000_000  # cells, over all of a draft's traces
 
 
@@ -21,8 +19,6 @@ def risk_of_raids(drafting: Drafting) -> float:
 def _post(drafting: Drafting, effort: int) -> float:
     stakes, rules = drafting.stakes, drafting.rules[0]
     price = _PRICE * rules["starving"] * rules["fatal"]
-    if not (price and stakes.turns_left and stakes.enemies and len(drafting.ours) <= COLUMN):
-        return 0.0
-    if stakes.turns_left < _LAST_CHANCES and stakes.is_behind:
+    if not (price and stakes.turns_left and stakes.enemies and stakes.is_column) or stakes.is_pressed:
         return 0.0
     return post_guards(drafting.draft, drafting.ground, drafting.lines, price, effort)

@@ -9,7 +9,6 @@ from sim.engine import sources, supply_cut
 
 _MOST_BESIEGED = 3  # stacks
 _NARROW = 2  # hexes
-COLUMN = 12  # units; a larger army has a front to shield its lines
 
 
 def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
@@ -30,7 +29,7 @@ def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
 def lifeline(stakes: Stakes, cells: Records, is_fatal: bool) -> dict[int, float]:
     """If our furthest unit's line is narrow, its hex that the enemy could reach first, with its worth."""
     state, side = stakes.state, stakes.side
-    if not (stakes.enemies and len(stakes.friends) <= COLUMN and state.scenario.sources[side]):
+    if not (stakes.enemies and stakes.is_column and state.scenario.sources[side]):
         return {}
     home = turns_from(state, sources(state, side, True).nonzero()[0], stakes.usual)
     unit = max(stakes.friends, key=lambda each: home[state.at[each]])
@@ -40,6 +39,6 @@ def lifeline(stakes: Stakes, cells: Records, is_fatal: bool) -> dict[int, float]
     out = turns_from(state, [state.at[unit]], stakes.usual, reverse=True)
     cell = int(np.where(home + out <= length + 1e-6, cells["enemy_turns"], np.inf).argmin())
     beyond = [each for each in stakes.friends if home[state.at[each]] > home[cell] + 1]
-    worth = stakes.future * sum(map(stakes.strength, beyond)) * is_fatal
+    worth = stakes.future * sum(map(stakes.strength, beyond)) * (is_fatal and not stakes.is_pressed)
     worth += sum(cells["our_ration"][(home > home[cell]) & (cells["our_ration"] > 0)].tolist())
     return {cell: worth} if stakes.control[cell] == side else {}

@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
+from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -37,6 +38,8 @@ _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
 _OUTMATCHED, _LEVEL = 0.7, 0.95  # the same, between which attrition comes to pay
 _KILLS = 0.2  # of `contact`, where losses score
+_LAST_CHANCES = 3  # turns
+_DELAYS = 2  # times the length of a march, for its battles and detours
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -141,6 +144,22 @@ class Stakes(Armies):
         can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
         return can_hunt and self.is_behind and not self.coming
 
+    @cached_property
+    def is_pressed(self) -> bool:
+        """Whether it is a column that is behind, with no time to spare for guarding its supply."""
+        if not (self.is_column and self.state.scenario.sources[self.side] and self.is_behind):
+            return False
+        return self.turns_left < max(_LAST_CHANCES, _DELAYS * self._march_to_win() + 1)
+
+    def _march_to_win(self) -> float:
+        """Turns to the furthest of the objectives that it needs, if it takes the nearest first."""
+        turns = turns_from(self.state, [self.state.at[unit] for unit in self.friends], self.usual)
+        lead, march = self._lead, 0.0
+        for march, points in sorted([(turns.item(cell), points) for points, cell in self.wanted]):
+            if (lead := lead + points) > 0:
+                return march
+        return march
+
     @property
     def is_desperate(self) -> bool:
         """Whether it has a `last_lead`, and that would not win."""
@@ -209,9 +228,11 @@ class Stakes(Armies):
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
         state, weights = self.state, self.weights
-        key = self.side, state.turn, self.urgency, weights.strongpoints, weights.sources, weights.entries
+        leaves_home = self.is_pressed and self.must_attack
+        worths = weights.strongpoints, weights.sources, weights.entries
+        key = self.side, state.turn, self.urgency, worths, leaves_home
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
-        prize = kept.answer(key, self._fixed_prizes)
+        prize = kept.answer(key, self._fixed_prizes, leaves_home)
         if state.scenario.rules.data.basing:
             on = ANYTHING if state.knowledge else BASES
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
@@ -262,10 +283,12 @@ class Stakes(Armies):
     def lasting(self) -> Floats:
         return self.state.cached(TERRAIN, ("lasting", self.side), strongpoints, self.state, self.side)
 
-    def _fixed_prizes(self) -> Floats:
+    def _fixed_prizes(self, leaves_home: bool) -> Floats:
         shares = self.state.cached(
             TERRAIN, ("source shares", self.side), source_shares, self.state, self.side
         )
+        if leaves_home:
+            shares = shares * (self.control != self.side)
         points = self.aims.points(self.turns_left) + rumours(self)
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
