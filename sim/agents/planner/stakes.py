@@ -287,8 +287,8 @@ class Stakes(Armies):
         shares = self.state.cached(
             TERRAIN, ("source shares", self.side), source_shares, self.state, self.side
         )
-        if leaves_home:
-            shares = shares * (self.control != self.side)
+        if leaves_home:  # but not an only source, whose loss would starve everyone
+            shares = shares * ((self.control != self.side) | (shares >= 1))
         points = self.aims.points(self.turns_left) + rumours(self)
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
