@@ -2,6 +2,7 @@
 
 import pytest
 
+import sim
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
@@ -142,6 +143,22 @@ def test_a_side_that_is_behind_stops_guarding_its_rear_in_time_to_win(width, tur
 def test_a_lone_unit_that_is_short_of_time_does_not_turn_back_to_guard_its_line(width):
     units = [foot("r1", "4-3", "0603"), unit("b1", "armor", "9-5", "0901")]
     wins(raidable(width, units, 12, f"{width - 1}04"), "greedy")
+
+
+def test_a_source_that_a_hurried_side_takes_back_is_at_once_no_prize():
+    game = position(
+        WAR, (14, 5), [foot("r1", "4-3", "0202"), foot("b1", "1-3", "1301")], turns=4,
+        control={"red": ["0101"], "blue": ["0103", "1304"]}, supply={"red": {"unlimited": ["0101", "0103"]}},
+        victory={"objectives": {"1304": 5}, "losses": 1},
+    )  # fmt: skip
+
+    def prizes():
+        state = position_of(game)
+        return [state.label(cell) for cell in Stakes(state, 0, Weights()).prize.nonzero()[0].tolist()]
+
+    assert prizes() == ["0103", "1304"]
+    game.apply(sim.Move("r1", "0103"))
+    assert prizes() == ["1304"]
 
 
 def test_it_keeps_an_encirclement_where_contact_compels_battle():

@@ -149,7 +149,7 @@ class Stakes(Armies):
         """Whether it is a column that is behind, with no time to spare for guarding its supply."""
         if not (self.is_column and self.state.scenario.sources[self.side] and self.is_behind):
             return False
-        return self.turns_left < max(_LAST_CHANCES, _DELAYS * self._march_to_win() + 1)
+        return self.turns_left < _LAST_CHANCES or self.turns_left < _DELAYS * self._march_to_win() + 1
 
     def _march_to_win(self) -> float:
         """Turns to the furthest of the objectives that it needs, if it takes the nearest first."""
@@ -228,11 +228,11 @@ class Stakes(Armies):
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
         state, weights = self.state, self.weights
-        leaves_home = self.is_pressed and self.must_attack
+        left = self._sources_left()
         worths = weights.strongpoints, weights.sources, weights.entries
-        key = self.side, state.turn, self.urgency, worths, leaves_home
+        key = self.side, state.turn, self.urgency, worths, left
         kept = state.cached(ANYTHING if state.knowledge else TERRAIN, "prizes", Shelf, None, _MOST_KEPT)
-        prize = kept.answer(key, self._fixed_prizes, leaves_home)
+        prize = kept.answer(key, self._fixed_prizes, left)
         if state.scenario.rules.data.basing:
             on = ANYTHING if state.knowledge else BASES
             prize = state.cached(on, ("prizes", key), self._with_bases, prize)
@@ -283,12 +283,20 @@ class Stakes(Armies):
     def lasting(self) -> Floats:
         return self.state.cached(TERRAIN, ("lasting", self.side), strongpoints, self.state, self.side)
 
-    def _fixed_prizes(self, leaves_home: bool) -> Floats:
-        shares = self.state.cached(
-            TERRAIN, ("source shares", self.side), source_shares, self.state, self.side
-        )
-        if leaves_home:  # but not an only source, whose loss would starve everyone
-            shares = shares * ((self.control != self.side) | (shares >= 1))
+    @property
+    def _source_shares(self) -> Floats:
+        return self.state.cached(TERRAIN, ("source shares", self.side), source_shares, self.state, self.side)
+
+    def _sources_left(self) -> tuple[int, ...]:
+        """Those it holds and has no time to guard; never an only one, whose loss would starve everyone."""
+        if not (self.is_pressed and self.must_attack):
+            return ()
+        shares = self._source_shares
+        return tuple(np.flatnonzero((self.control == self.side) & (shares > 0) & (shares < 1)).tolist())
+
+    def _fixed_prizes(self, left: tuple[int, ...]) -> Floats:
+        shares = self._source_shares.copy()
+        shares[list(left)] = 0
         points = self.aims.points(self.turns_left) + rumours(self)
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
