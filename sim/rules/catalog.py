@@ -62,7 +62,7 @@ class Catalog:
     def cost_class(self, words: Words, allowance: int = 0, dearest: int = CLOSED) -> int:
         """Units that no movement row tells apart share a class. A whole-allowance step tells MP apart.
 
-        Steps of more than `dearest` ticks are closed to it.
+        Steps of more than `dearest` ticks are closed to it, or cost just that if there is a minimum move.
         """
         key = (words & self._movement_words, allowance if self.has_whole_steps else 0, dearest)
         return self._number(("class", key), self.cost_classes, key)
@@ -122,7 +122,9 @@ class Catalog:
                 self.rules.name,
                 "move",
             )
-        return CLOSED if ticks > dearest else ticks + _HALTS * stop
+        if ticks > dearest and not (dearest and self.rules.data.minimum_move):
+            return CLOSED
+        return min(ticks, dearest) + _HALTS * stop
 
     def _table(self, key: Hashable, size: int, judge: Callable[[int], Any], dtype: Any) -> NDArray[Any]:
         table = self._tables.get(key)

@@ -1,9 +1,9 @@
-"""Ground that costs more than a unit's whole move, in rules with no minimum move."""
+"""Ground that costs more than a unit's whole move, or where it may not stop."""
 
 import pytest
 
 from tests.agents.playing import events, invented, play_turn, wins
-from tests.positions import column, foot, position
+from tests.positions import box, column, foot, position
 
 both = pytest.mark.parametrize("agent", ["greedy", "search"])
 
@@ -64,3 +64,22 @@ def test_such_a_game_goes_on_from_a_record_as_it_would_have(woods):
     for action in play_turn(game) + play_turn(game):
         resumed.apply(action)
     assert play_turn(game) == play_turn(resumed)
+
+
+@both
+@pytest.mark.parametrize("cost", [5, 8])
+def test_it_crosses_a_range_by_the_minimum_move_when_that_is_quicker_than_going_round(agent, cost):
+    rules = invented(move=costs(add=cost), minimum_move={"row": "One hex"})
+    units, hexes = [foot("r1", "2-3", "0101"), foot("b1", "1-0", "0114")], {"woods": box(2, 4, 1, 6)}
+    wins(position(rules, (5, 14), units, hexes=hexes, victory={"objectives": {"0501": 5}}, turns=4), agent)
+
+
+@both
+@pytest.mark.parametrize(("move", "width", "turns"), [(3, 3, 9), (4, 4, 9), (4, 3, 3)])
+def test_it_goes_round_a_belt_where_no_unit_may_stop_unless_one_march_crosses_it(agent, move, width, turns):
+    rules = invented(move=costs(add=0), ban=[{"row": "No halt", "when": {"hex": "woods"}, "bars": ["stop"]}])
+    units, hexes = (
+        [foot("r1", f"2-{move}", "0101"), foot("b1", "1-0", "0909")],
+        {"woods": box(3, width + 2, 1, 6)},
+    )
+    wins(position(rules, (9, 9), units, hexes=hexes, victory={"objectives": {"0901": 5}}, turns=turns), agent)

@@ -12,7 +12,7 @@ from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import fed_at_best
 from sim.board.board import Layer
 from sim.engine import TERRAIN, Position
-from sim.paths import CLOSED, UNREACHED
+from sim.paths import UNREACHED
 from sim.rules.facts import UNSUPPLIED
 
 _RESIGNED = 0.1  # of the price of supply
@@ -63,7 +63,6 @@ def _attainable(state: Position, unit: int, starts: Layer) -> Layer:
     profile, counter = state.profile[unit], state.units[unit]
     fed = state.scenario.profiles.changed(profile, lose=frozenset({UNSUPPLIED}))
     ticks = round(counter.move_ticks * unsupplied_shares(state, fed, counter.move)[0])
-    dearest = CLOSED if profile.has_minimum_move and ticks else ticks
-    costs = state.scenario.catalog.cost_class(profile.words | {UNSUPPLIED}, ticks, dearest)
+    costs = state.scenario.catalog.cost_class(profile.words | {UNSUPPLIED}, ticks, ticks)
     found: Layer = ticks_from(state, profile.side, costs, starts.nonzero()[0]) != UNREACHED
     return found

@@ -1,4 +1,7 @@
-"""The costs by which long marches are timed. They leave out the steps that a unit could never pay for."""
+"""The costs by which long marches are timed.
+
+A step that a unit could never pay for is left out or, where there is a minimum move, takes one march.
+"""
 
 from math import prod
 
@@ -20,14 +23,15 @@ def march_class(state: Position, unit: int) -> int:
 
 
 def dearest_step(state: Position, profile: Profile, printed: int) -> int:
-    """The most ticks that such a unit could pay. CLOSED if no step is dearer, or one only for a time."""
-    if profile.has_minimum_move or not printed:
+    """The most ticks that such a unit could pay. CLOSED if no step is dearer, or bars it only for a time."""
+    if not printed:
         return CLOSED
     return state.cached(TERRAIN, ("dearest step", profile, printed), _dearest_step, state, profile, printed)
 
 
 def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
-    scenario, most = state.scenario, _best_allowance(state, profile, printed)
+    scenario = state.scenario
+    most = printed if profile.has_minimum_move else _best_allowance(state, profile, printed)
 
     def ticks_on(kinds: NDArray[np.int32]) -> NDArray[np.uint16]:
         return scenario.catalog.step_costs(scenario.catalog.cost_class(profile.words, printed))[0].take(kinds)
@@ -35,6 +39,8 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     now = ticks_on(state.terrain.step_kinds)
     if not (is_too_dear := (now > most) & (now != CLOSED)).any():
         return CLOSED
+    if profile.has_minimum_move:
+        return most
     tests = [test for row in scenario.rules.move.rows for test in walk(row.tests)]
     if scenario.rules.settable and any(test.condition for test in tests):
         return CLOSED  # an effect may change the weather

@@ -10,8 +10,9 @@ from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
-from sim.agents.planner.paces import over_phases
+from sim.agents.planner.paces import as_marched
 from sim.agents.planner.posts import Posts
+from sim.agents.planner.seasons import paces_ahead
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
@@ -47,7 +48,9 @@ class Goals:
         self.records = goals = np.zeros(len(self.cells), GOAL)
         goals["cell"], goals["keenness"] = self.cells, list(map(vary, self.cells))
         classes, lags = units["costs"].tolist(), np.zeros(len(self._places))
-        self._by_land = over_phases(
+        if stakes.state.scenario.changes and (paces := paces_ahead(stakes.state, stakes.side)):
+            units["pace_ahead"][: len(lags)] = [paces.get(unit, 1) for unit in stakes.friends]
+        self._by_land = as_marched(
             stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
         )
         self.fields = with_rides(stakes, self._by_land)

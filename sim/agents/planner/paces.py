@@ -1,4 +1,6 @@
-"""Distances to goals for units that march more than once a turn, by other ways in each phase, as by rail."""
+"""Distances to goals where the ground alone misleads: units may not stop on it, or ride it in one phase."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,25 +14,53 @@ from sim.rules.facts import PROBED
 from sim.scenario.units import Profile
 
 _FINE = 4  # parts of a tick
+_Costing = Callable[[Position, Profile, int], CostField | None]
 
 
-def over_phases(stakes: Stakes, goals: list[int], fields: Records) -> Records:
-    """`goal_fields`, in which a step that is open in one march of two costs double."""
-    state = stakes.state
-    if state.neutral or not any(probe.key == "phase" for probe in state.scenario.rules.move_probes):
+def as_marched(stakes: Stakes, goals: list[int], fields: Records) -> Records:
+    """Some `goal_fields`, which are left as they are."""
+    state, rules = stakes.state, stakes.state.scenario.rules
+    if state.neutral:
         return fields
-    kinds = {march_class(state, u): (state.profile[u], state.units[u].move_ticks) for u in stakes.friends}
-    fields = fields.copy()
-    for costs, kind in kinds.items():
-        if field := state.cached(TERRAIN, ("mean costs", kind), _mean_costs, state, *kind):
-            for slot, goal in enumerate(goals):
-                ticks = field.ticks_from(np.array([goal], np.int32), None, True)
-                np.copyto(fields[costs, :, slot], ticks / _FINE, where=ticks != UNREACHED)
+    if rules.bans["stop"].rows:
+        fields = _with_costs(stakes, goals, fields, _nonstop_costs, 1)
+    if any(probe.key == "phase" for probe in rules.move_probes):
+        fields = _with_costs(stakes, goals, fields, _mean_costs, _FINE)
     return fields
 
 
+def _with_costs(stakes: Stakes, goals: list[int], fields: Records, costing: _Costing, parts: int) -> Records:
+    """The slowest unit of a class stands for it. `costing` counts in `parts` of a tick."""
+    state, found = stakes.state, fields
+    movers = [unit for unit in stakes.friends if state.units[unit].move_ticks]
+    movers.sort(key=lambda unit: -state.units[unit].move_ticks)
+    kinds = {march_class(state, u): (state.profile[u], state.units[u].move_ticks) for u in movers}
+    for costs, kind in kinds.items():
+        if field := state.cached(TERRAIN, (costing, kind), costing, state, *kind):
+            found = fields.copy() if found is fields else found
+            for slot, goal in enumerate(goals):
+                ticks = field.ticks_from(np.array([goal], np.int32), None, True)
+                np.copyto(found[costs, :, slot], ticks / parts, where=ticks != UNREACHED)
+    return found
+
+
+def _nonstop_costs(state: Position, profile: Profile, allowance: int) -> CostField | None:
+    """Without the steps that lie on no march between two places to stop. None if there are no such steps."""
+    terrain, grid = state.terrain, state.terrain.grid
+    bans = [terrain.where(row, profile.words) for row in terrain.rules.bans["stop"].rows]
+    stops = (terrain.present & ~np.any(bans, axis=0)).nonzero()[0].astype(np.int32)
+    costs = terrain.catalog.cost_class(profile.words, allowance, dearest_step(state, profile, allowance))
+    ticks, field = terrain.cost_arrays()[0][costs], terrain.cost_field(costs)
+    before, after = (field.ticks_from(stops, None, back).astype(np.int64) for back in (False, True))
+    around = np.stack([before + grid.from_neighbour(after, way) for way in range(grid.directions)], axis=1)
+    is_too_far = (around > 0) & (around + ticks > allowance) & (ticks != CLOSED)
+    return (
+        CostField(grid, np.where(is_too_far, CLOSED, ticks).astype(np.uint16)) if is_too_far.any() else None
+    )
+
+
 def _mean_costs(state: Position, profile: Profile, allowance: int) -> CostField | None:
-    """None if such a unit's marches are all alike."""
+    """A step that is open in one march of two costs double. None if the unit's marches are all alike."""
     rules, catalog, each = state.scenario.rules, state.scenario.catalog, []
     dearest = dearest_step(state, profile, allowance)
     for phase in rules.phases:

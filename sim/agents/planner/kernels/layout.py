@@ -79,7 +79,7 @@ CELL = record(
 # `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
     i8="shunned",
-    f4="attack defense worth step speed pace_left errand doom needs_supply",
+    f4="attack defense worth step speed pace_left pace_ahead errand doom needs_supply",
     i4="cell range least_range size ticks costs retreats zone fighter goal first last option strike bulk",
     u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )

@@ -21,8 +21,8 @@ def turns_to(ways: Ways, unit: Records, here: int, goal: int) -> float:
 
 @part
 def marches_after(rules: Records, unit: Records) -> float:
-    """How many more times a unit of ours could march, once this phase is over."""
-    return real(rules.turns_left * unit.marches + unit.later)
+    """How many more times a unit of ours could march as far as it now can, once this phase is over."""
+    return real(rules.turns_left * unit.marches * unit.pace_ahead + unit.later)
 
 
 @part
