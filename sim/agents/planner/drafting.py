@@ -51,6 +51,8 @@ from sim.engine import (
     Position,
 )
 
+_MOST_RELEASED = 3  # posts, to find a unit for what the side needs
+
 
 class Drafting(SetOut):
     """A draft in which every unit stays where it is."""
@@ -92,6 +94,11 @@ class Drafting(SetOut):
         self.goals = goals()
         if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls, self.cells)):
             self._add_prizes(found)
+            self.goals = goals()
+        for _ in range(_MOST_RELEASED):
+            if (post := self.goals.post_to_give_up()) is None:
+                break
+            self.cells["prize"][post] = self.cells["gift"][post] = 0
             self.goals = goals()
 
     def _add_prizes(self, worths: dict[int, float]) -> None:

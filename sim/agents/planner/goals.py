@@ -84,6 +84,19 @@ class Goals:
         wanted = self._stakes.control[self.cells] != self._stakes.side
         return bool((wanted.any() or self._stakes.is_behind) and self.records["is_walled"][wanted].all())
 
+    def post_to_give_up(self) -> int | None:
+        """The least of its posts, for a side that will lose because all its units are guarding them."""
+        stakes, manned = self._stakes, self.records["takers"].nonzero()[0].tolist()
+        if not manned or any(stakes.control[self.cells[slot]] != stakes.side for slot in manned):
+            return None
+        if not (stakes.must_attack and stakes.is_late):
+            return None
+        is_open = (stakes.control[self.cells] != stakes.side) & (self.records["is_walled"] == 0)
+        usual, pace = march_class(stakes.state, stakes.usual), stakes.state.units[stakes.usual].move_ticks
+        if not (self.fields[usual, self._places][:, is_open] <= pace * (stakes.turns_left + 1)).any():
+            return None
+        return min([self.cells[slot] for slot in manned], key=stakes.prize.item)
+
     def _chosen(self, records: Records) -> list[int]:
         """The prizes; of too many, the most valuable near both sides."""
         stakes, prize = self._stakes, records["prize"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
-from sim.agents.planner.distances import turns_from
+from sim.agents.planner.deadlines import Needs, can_walk_to_victory, is_short_of_time
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -24,6 +24,7 @@ from sim.agents.planner.victory import (
     lives_by_kills,
     outright_winner,
     points_decide,
+    rival_of,
 )
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
@@ -38,8 +39,6 @@ _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
 _OUTMATCHED, _LEVEL = 0.7, 0.95  # the same, between which attrition comes to pay
 _KILLS = 0.2  # of `contact`, where losses score
-_LAST_CHANCES = 3  # turns
-_DELAYS = 2  # times the length of a march, for its battles and detours
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -65,7 +64,7 @@ class Stakes(Armies):
         weights = self._weights
         if self.state.scenario.rules.data.duel:
             weights = weights.duelling.rash if self.is_desperate else weights.duelling
-        weights = weights.holding if self.is_holding else weights
+        weights = weights.holding if self.is_holding else weights.careful if self._has_a_walkover else weights
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 
     @cached_property
@@ -139,26 +138,37 @@ class Stakes(Armies):
     @property
     def _must_hunt(self) -> bool:
         """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
-        if not self.aims.losses or self.aims.postings or len(self.held) < len(self._ranked()):
+        kills_win = self.aims.losses or self.state.scenario.victory.last_standing
+        if not kills_win or self.aims.postings or len(self.held) < len(self._ranked()):
             return False
         can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
         return can_hunt and self.is_behind and not self.coming
 
     @cached_property
-    def is_pressed(self) -> bool:
-        """Whether it is a column that is behind, with no time to spare for guarding its supply."""
-        if not (self.is_column and self.state.scenario.sources[self.side] and self.is_behind):
-            return False
-        return self.turns_left < _LAST_CHANCES or self.turns_left < _DELAYS * self._march_to_win() + 1
+    def is_late(self) -> bool:
+        """Whether it is a column that is behind, with little time to spare."""
+        return self.is_column and self.is_behind and is_short_of_time(self, self._needs, self.turns_left)
 
-    def _march_to_win(self) -> float:
-        """Turns to the furthest of the objectives that it needs, if it takes the nearest first."""
-        turns = turns_from(self.state, [self.state.at[unit] for unit in self.friends], self.usual)
-        lead, march = self._lead, 0.0
-        for march, points in sorted([(turns.item(cell), points) for points, cell in self.wanted]):
-            if (lead := lead + points) > 0:
-                return march
-        return march
+    @property
+    def is_pressed(self) -> bool:
+        """Whether it has no time for guarding its supply."""
+        return bool(self.state.scenario.sources[self.side]) and self.is_late
+
+    @cached_property
+    def _has_a_walkover(self) -> bool:
+        """Whether it is a column that is behind, and could win by marching alone."""
+        is_losing = self.is_column and self.state.scenario.rules.data.table and self.is_behind
+        return bool(is_losing) and can_walk_to_victory(self, self._needs, self.turns_left)
+
+    @cached_property
+    def _needs(self) -> Needs:
+        """An objective of the leading rival's counts twice. A side that must hunt needs to catch someone."""
+        if self._must_hunt:
+            return Needs(0.0, [(1.0, self.state.at[unit]) for unit in self.enemies])
+        rival, control = rival_of(self.state, self.side), self.control.data
+        return Needs(
+            self._lead, [(each * (1 + (control[cell] == rival)), cell) for each, cell in self.wanted]
+        )
 
     @property
     def is_desperate(self) -> bool:

@@ -1,6 +1,7 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import inf
 from typing import NamedTuple
 
@@ -26,8 +27,8 @@ from sim.engine import (
     passing,
     scores,
 )
-from sim.rules.facts import PROBED, UNSUPPLIED
-from sim.rules.matching import Counted, reads_ground, signed, walk
+from sim.rules.facts import PROBED, UNSUPPLIED, Words
+from sim.rules.matching import Counted, Match, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -115,7 +116,8 @@ def outright_winner(state: Position) -> int | None:
 def lives_by_kills(state: Position, side: int) -> bool:
     """Whether the enemy's losses count for a side, and none of its terms counts anything else."""
     own = [term.counted for term in countings(state) if term.side == side]
-    pays = own or (state.scenario.victory.losses and points_decide(state))
+    victory = state.scenario.victory
+    pays = own or victory.last_standing or (victory.losses and points_decide(state))
     return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
 
 
@@ -232,10 +234,10 @@ def _posts(state: Position, side: int, area: Layer) -> list[int]:
 
 
 def _held_and_lost(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
-    """The hexes that count when the side controls them and no enemy is about; and when nobody does."""
-    words = state.scenario.profiles.side_words[side]
+    """The hexes that count when the side ends with them and no enemy is about; and when nobody does."""
+    words, last = state.scenario.profiles.side_words[side], at_moment(state, state.scenario.turns, side, 0)
     held, lost = (
-        hexes_where(emptied(state, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
+        hexes_where(emptied(last, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
     )
     return held, lost
 
@@ -250,12 +252,12 @@ def hexes_counted(state: Position, term: Counting) -> Layer:
 
 
 def _exits(state: Position, side: int) -> Layer:
-    profiles, terrain = state.scenario.profiles, state.terrain
-    kinds = {profiles.of(unit).words for unit in state.scenario.units if unit.side == side}
-    found, bare = np.zeros(len(state.control), bool), emptied(state, side)
-    for row in state.scenario.rules.data.exit:
-        for words in kinds:
-            found |= hexes_where(bare, side, row, words)
+    """Those that are open in some weather, if the turn and the position are in the side's favour."""
+    scenario, terrain, found = state.scenario, state.terrain, np.zeros(len(state.control), bool)
+    kinds = {scenario.profiles.of(unit).words for unit in scenario.units if unit.side == side}
+    seasons = {terrain, *map(scenario.terrain_on, range(1, scenario.turns + 1))}
+    for row, words, season in product(scenario.rules.data.exit, kinds, seasons):
+        found |= season.where(row, _favoured(words, row.signed_tests()), True)
     for cell in np.flatnonzero(found).tolist():
         found[cell] = terrain.present[cell] and len(terrain.neighbours(cell)) < terrain.grid.directions
     return found
@@ -319,9 +321,15 @@ def is_placed(counted: Counted) -> bool:
 def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:
     """Where such a unit would be counted, if it took control there and the position were in its favour."""
     tests = counted.units or []
-    wanted = [probe.word for test, helps in signed(tests) if helps for probe in test.own_probes]
-    words = profile.words.union([PROBED, *wanted]) - {UNSUPPLIED}
-    return area_counted(state, counted) & state.terrain.where(tests, words, True)
+    return area_counted(state, counted) & state.terrain.where(
+        tests, _favoured(profile.words, signed(tests)), True
+    )
+
+
+def _favoured(words: Words, tests: Iterable[tuple[Match, bool]]) -> Words:
+    """A unit's words, with those of each probe that would help some signed tests to pass."""
+    wanted = [probe.word for test, helps in tests if helps for probe in test.own_probes]
+    return words.union([PROBED, *wanted]) - {UNSUPPLIED}
 
 
 def count_for(state: Position, counted: Counted, unit: int) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
-_LAST_DANGER, _LAST_CAUTION = 4, 0.2
+_LAST_DANGER, _LAST_CAUTION, _CARE = 4, 0.2, 3
 _HOLDING = {
     "objectives": 2,
     "ground": 0.25,
@@ -102,6 +102,11 @@ class Weights:
     def holding(self) -> "Weights":
         """For a side that need only keep what it has."""
         return self._scaled(_HOLDING)
+
+    @cached_property
+    def careful(self) -> "Weights":
+        """For a side that has only to keep its units, and march."""
+        return self._scaled({"caution": _CARE})
 
     @cached_property
     def duelling(self) -> "Weights":

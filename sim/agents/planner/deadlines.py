@@ -1,0 +1,68 @@
+"""Whether a side that is behind has time to take the objectives that it needs, and need fight for them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sim.agents.planner.armies import Armies
+from sim.agents.planner.distances import turns_from
+from sim.agents.planner.kernels.layout import FAR, Floats
+from sim.engine import TERRAIN, enemy_zones, of_others
+
+_LAST_CHANCES = 3  # turns
+
+
+class Needs(NamedTuple):
+    """A side's lead, and what taking each of some cells would add to it."""
+
+    lead: float
+    swings: Sequence[tuple[float, int]]
+
+    def nearest(self, turns: Floats, most: float = FAR - 1) -> tuple[list[float], bool]:
+        """The turns to each cell that it needs, the nearest first and within `most`; and whether they do."""
+        lead, marches = self.lead, []
+        for march, swing in sorted([(turns.item(cell), swing) for swing, cell in self.swings]):
+            if march > most:
+                break
+            marches.append(march)
+            if (lead := lead + swing) > 0:
+                return marches, True
+        return marches, False
+
+
+def is_short_of_time(armies: Armies, needs: Needs, turns_left: int) -> bool:
+    """Whether it has less to spare, for battles and detours, than its whole march takes.
+
+    That is counted from where it started, so that marching on does not make it think better of marching.
+    """
+    if turns_left < _LAST_CHANCES:
+        return True
+    state, usual = armies.state, armies.usual
+    key = "turns from the start", state.neutral, state.profile[usual], state.units[usual].move_ticks
+    now = turns_from(state, [state.at[unit] for unit in armies.friends], usual)
+    left, whole = (
+        max(needs.nearest(turns)[0], default=0)
+        for turns in (now, state.cached(TERRAIN, key, _turns_from_the_start, armies))
+    )
+    return turns_left < left + whole + 1
+
+
+def _turns_from_the_start(armies: Armies) -> Floats:
+    scenario = armies.state.scenario
+    entries = zip(scenario.units, scenario.deployments, strict=True)
+    cells = [cell for unit, entry in entries if unit.side == armies.side for cell in entry.cells[:1]]
+    return turns_from(armies.state, cells, armies.usual)
+
+
+def can_walk_to_victory(armies: Armies, needs: Needs, turns_left: int) -> bool:
+    """Whether enough of those cells are empty, with a way to each that no enemy or zone bars, and a taker."""
+    state, side = armies.state, armies.side
+    empty = [each for each in needs.swings if not state.enemy_holds(each[1], side)]
+    takers = [state.at[unit] for unit in armies.friends if state.profile[unit].takes_control]
+    if not takers or needs.lead + sum(sorted([swing for swing, _ in empty])[-len(takers) :]) <= 0:
+        return False
+    barred = of_others(state.holding_sides(), side)
+    barred = barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred
+    barred[takers] = False
+    turns = turns_from(state, takers, armies.usual, barred=barred)
+    marches, is_enough = needs._replace(swings=empty).nearest(turns, turns_left + 1)
+    return is_enough and len(marches) <= len(takers)
