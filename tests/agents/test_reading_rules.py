@@ -109,8 +109,12 @@ def test_it_starves_an_enemy_that_it_cannot_attack_where_only_losses_score(rules
     wins(game, "greedy")
 
 
-def test_a_unit_that_takes_nothing_makes_way_for_one_that_does():
-    rules = invented(movement={"takes_control": "infantry"}, stacking=[{"row": "Stacking", "set": 1}])
+@pytest.mark.parametrize("blocks", [False, True])
+def test_a_unit_that_takes_nothing_makes_way_for_one_that_does(blocks):
+    rules = invented(
+        movement={"takes_control": "infantry", "friends_block": blocks},
+        stacking=[{"row": "Stacking", "set": 1}],
+    )
     units = [unit("ra", "armor", "10-6", "0302"), foot("ri", "2-2", "0102"), foot("b", "1-1", "0902")]
     wins(position(rules, (12, 3), units, turns=6, victory={"objectives": {"0902": 5}}), "greedy")
 

@@ -121,6 +121,8 @@ class SetOut:
                 words = state.profile[stakes.usual].words
                 self.cells["wears"] = state.cached(TERRAIN, ("wears", words), _wears, state, words)
             keep_entries_open(stakes, self.cells)
+            if state.scenario.rules.data.movement.friends_block:  # so no march leads to a hex that one is in
+                self.cells["takable"] = self.units["takes"][: len(self.ours)].any()
             if (chief := stakes.chief) != NONE:
                 self.cells["chief"][chief] = True
 
