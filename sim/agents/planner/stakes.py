@@ -156,9 +156,10 @@ class Stakes(Armies):
 
     @cached_property
     def _has_a_walkover(self) -> bool:
-        """Whether it is a column that is behind, and could win by marching alone."""
-        is_losing = self.is_column and self.state.scenario.rules.data.table and self.is_behind
-        return bool(is_losing) and can_walk_to_victory(self, self._needs, self.turns_left)
+        """Whether it is a column that is behind, and could win by marching to objectives."""
+        if not (self.is_column and self.state.scenario.rules.data.table) or countings(self.state):
+            return False
+        return self.is_behind and can_walk_to_victory(self, self._needs, self.turns_left)
 
     @cached_property
     def _needs(self) -> Needs:
