@@ -49,7 +49,8 @@ class Goals:
         goals["cell"], goals["keenness"] = self.cells, list(map(vary, self.cells))
         classes, lags = units["costs"].tolist(), np.zeros(len(self._places))
         if stakes.state.scenario.changes and (paces := paces_ahead(stakes.state, stakes.side)):
-            units["pace_ahead"][: len(lags)] = [paces.get(unit, 1) for unit in stakes.friends]
+            most = np.inf if stakes.is_column else 1  # an army goes at the pace of its battles
+            units["pace_ahead"][: len(lags)] = [min(paces.get(unit, 1), most) for unit in stakes.friends]
         self._by_land = as_marched(
             stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
         )
