@@ -9,11 +9,13 @@ import sim
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
-from tests.agents.playing import events, play_turn, wins
+from tests.agents.playing import events, play, play_turn, wins
 from tests.kit.cookbook import BASE
 from tests.positions import box, column, foot, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search,budget=200"])
+OFF = {"row": "Off", "side": "red", "points": 5, "for_each": {"units": {}, "that_are": "exited"}}
+BY_LEAVING = {"terms": [OFF], "ties": "blue"}
 
 
 def plain(**more):
@@ -98,10 +100,9 @@ def test_once_it_hurries_it_does_not_turn_back():
 def test_it_makes_for_an_exit_that_has_yet_to_open(agent, opening):
     exits = [{"row": "East", "when": {"region": "east", **opening}}]
     rules = plain(regions=["east"], conditions={"frozen": {"default": False}}, exit=exits)
-    term = {"row": "Off", "side": "red", "points": 5, "for_each": {"units": {}, "that_are": "exited"}}
     game = position(
         rules, (18, 5), [foot("r1", "4-4", "0203")], regions={"east": column(1, 5, 18)},
-        changes=[{"first": 5, "conditions": {"frozen": True}}], victory={"terms": [term], "ties": "blue"},
+        changes=[{"first": 5, "conditions": {"frozen": True}}], victory=BY_LEAVING,
     )  # fmt: skip
     wins(game, agent)
 
@@ -120,3 +121,50 @@ def test_it_attacks_the_last_enemy_where_only_the_last_side_standing_could_win(a
     )
     sim.run(game, [agent, "passive"])
     assert events(game, "battle")
+
+
+def test_it_is_not_so_careful_that_a_faster_enemy_beats_it():
+    units = [foot("r1", "6-4", "0305"), foot("r2", "6-4", "0304"), foot("b1", "4-5", "0505")]
+    parts = {"control": {"red": ["0105"], "blue": ["1305"]}, "victory": for_red({"0105": 5, "1305": 5})}
+    games = [position(plain(), (13, 9), units, turns=6, seed=seed, **parts) for seed in range(30)]
+    assert sum(play(game).winner == "red" for game in games) >= 24
+
+
+@pytest.mark.parametrize(
+    ("more", "stays"),
+    [
+        ({"bonus": {"blue": 10}}, False),
+        ({"bonus": {"blue": 10}, "sudden": {"blue": 23}}, True),
+        ({"bonus": {"blue": 30}}, True),
+        ({"bonus": {"blue": 7}}, True),
+    ],
+    ids=["losing", "sudden death", "hopeless", "drawing"],
+)
+def test_it_leaves_its_post_only_where_that_could_save_the_game(more, stays):
+    units = [foot("r1", "9-4", "0303"), foot("b1", "1-4", "0101")]
+    victory, control = {"objectives": {"0303": 10, "1208": 3}} | more, {"red": ["0303"], "blue": ["1208"]}
+    game = position(plain(), (13, 9), units, turns=3, control=control, victory=victory)
+    play_turn(game)
+    assert (game.board.distance(game.units["r1"].at, "0303") <= 2) == stays
+
+
+@both
+@pytest.mark.parametrize(
+    "never", [{"turn": 1}, {"turn": 30}, {"near": {"of": {"unit": "armor"}, "hexes": 2}}]
+)
+def test_it_passes_over_an_exit_that_will_not_open(agent, never):
+    exits = [
+        {"row": "West", "when": {"region": "west"}},
+        {"row": "East", "when": {"region": "east", **never}},
+    ]
+    regions = {"west": column(1, 5, 1), "east": column(1, 5, 18)}
+    rules, units = plain(regions=list(regions), exit=exits), [foot("r1", "4-4", "1203")]
+    wins(position(rules, (18, 5), units, regions=regions, victory=BY_LEAVING), agent)
+
+
+@pytest.mark.parametrize("turns", [{"at_most": 4}, {"at_least": 3}])
+def test_it_takes_a_hex_that_scores_on_some_turns(turns):
+    counted = {"hexes": {"controlled": True, "turn": turns}, "at": ["1003"]}
+    term = {"row": "Harvest", "side": "red", "points": 2, "every_turn": True, "for_each": counted}
+    units = [foot("r1", "4-4", "0203"), foot("b1", "1-0", "0109")]
+    wins(position(plain(), (13, 9), units, victory={"terms": [term], "ties": "blue"}), "greedy")

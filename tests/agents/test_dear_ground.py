@@ -83,3 +83,12 @@ def test_it_goes_round_a_belt_where_no_unit_may_stop_unless_one_march_crosses_it
         {"woods": box(3, width + 2, 1, 6)},
     )
     wins(position(rules, (9, 9), units, hexes=hexes, victory={"objectives": {"0901": 5}}, turns=turns), agent)
+
+
+@pytest.mark.parametrize(("move", "bonus", "other"), [(4, 0, 2), (3, 1, 3)])
+def test_it_crosses_such_a_belt_with_a_faster_unit_or_a_bonus(move, bonus, other):
+    ban = [{"row": "No halt", "when": {"hex": "woods"}, "bars": ["stop"]}]
+    rules = invented(move=costs(add=0), ban=ban, allowance=[{"row": "Bonus", "add": bonus}])
+    units = [foot("r1", f"2-{move}", "0101"), foot("r2", f"2-{other}", "0109"), foot("b1", "1-0", "0909")]
+    hexes = {"woods": box(3, 5, 1, 6)}
+    wins(position(rules, (9, 9), units, hexes=hexes, victory={"objectives": {"0901": 5}}, turns=3), "greedy")

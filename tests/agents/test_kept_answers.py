@@ -47,7 +47,7 @@ class Auditor:
         monkeypatch.setattr(Shelf, "answer", audited_answer)
 
     def _check(self, kept, build, *arguments):
-        is_planners = getattr(build, "__module__", "").startswith("sim.agents")
+        is_planners = (build.__module__ or "").startswith("sim.agents")
         if kept is None or self._is_busy or not is_planners:
             return
         self._is_busy = True

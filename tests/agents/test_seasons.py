@@ -46,3 +46,9 @@ def test_it_makes_no_detour_that_the_mud_will_leave_no_time_for(agent, slowing):
 @pytest.mark.parametrize("agent", ["greedy", "search"])
 def test_it_sets_out_in_mud_for_what_it_can_reach_once_the_ground_dries(agent):
     wins(muddy(A_THIRD[0], {"first": 1, "last": 2}, 27, "0502", {"0102": 3, "2702": 5}), agent)
+
+
+def test_a_row_that_tests_the_position_is_not_taken_for_weather():
+    out_of_command = {"row": "Lost", "set": 2, "unless": {"near": {"of": {"unit": "infantry"}, "hexes": 9}}}
+    game = muddy({"move": [ANY], "allowance": [out_of_command]}, {"first": 2}, 30, "0502", {"3002": 1})
+    assert paces_ahead(position_of(game), 0) == {}

@@ -64,5 +64,5 @@ def can_walk_to_victory(armies: Armies, needs: Needs, turns_left: int) -> bool:
     barred = barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred
     barred[takers] = False
     turns = turns_from(state, takers, armies.usual, barred=barred)
-    marches, is_enough = needs._replace(swings=empty).nearest(turns, turns_left + 1)
+    marches, is_enough = needs._replace(swings=empty).nearest(turns, turns_left + state.phase.marches)
     return is_enough and len(marches) <= len(takers)

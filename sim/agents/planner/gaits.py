@@ -31,7 +31,7 @@ def dearest_step(state: Position, profile: Profile, printed: int) -> int:
 
 def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     scenario = state.scenario
-    most = printed if profile.has_minimum_move else _best_allowance(state, profile, printed)
+    most = printed if profile.has_minimum_move else best_allowance(state, profile, printed)
 
     def ticks_on(kinds: NDArray[np.int32]) -> NDArray[np.uint16]:
         return scenario.catalog.step_costs(scenario.catalog.cost_class(profile.words, printed))[0].take(kinds)
@@ -49,7 +49,7 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     return CLOSED if any((ticks_on(each.step_kinds[is_too_dear]) <= most).any() for each in others) else most
 
 
-def _best_allowance(state: Position, profile: Profile, printed: int) -> int:
+def best_allowance(state: Position, profile: Profile, printed: int) -> int:
     """Its ticks with every row in its favour."""
     scenario = state.scenario
     rows = [row for row in scenario.rules.allowance.rows if may_pass(row.when, profile)]

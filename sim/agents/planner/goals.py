@@ -1,6 +1,7 @@
 """The prizes that a draft makes for, the ways to them, and each unit's goal among them."""
 
 from collections.abc import Callable, Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
 from sim.agents.planner.paces import as_marched
 from sim.agents.planner.posts import Posts
+from sim.agents.planner.prizes import decisive_points
 from sim.agents.planner.seasons import paces_ahead
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import countings
@@ -90,13 +92,17 @@ class Goals:
         stakes, manned = self._stakes, self.records["takers"].nonzero()[0].tolist()
         if not manned or any(stakes.control[self.cells[slot]] != stakes.side for slot in manned):
             return None
-        if not (stakes.must_attack and stakes.is_late):
+        if not (stakes.must_attack and stakes.is_late) or (stakes.has_a_draw and stakes.held):
             return None
-        is_open = (stakes.control[self.cells] != stakes.side) & (self.records["is_walled"] == 0)
         usual, pace = march_class(stakes.state, stakes.usual), stakes.state.units[stakes.usual].move_ticks
-        if not (self.fields[usual, self._places][:, is_open] <= pace * (stakes.turns_left + 1)).any():
+        is_open = self.fields[usual, self._places].min(axis=0) <= pace * (stakes.turns_left + 1)
+        within_reach = set(compress(self.cells, is_open & (self.records["is_walled"] == 0)))
+        lead, swings = stakes.needs
+        if lead + sum([swing for swing, cell in swings if cell in within_reach]) <= 0:
             return None
-        return min([self.cells[slot] for slot in manned], key=stakes.prize.item)
+        is_vital = decisive_points(stakes.state, stakes.side) > 0
+        posts = [self.cells[slot] for slot in manned if not is_vital[self.cells[slot]]]
+        return min(posts, key=stakes.prize.item, default=None)
 
     def _chosen(self, records: Records) -> list[int]:
         """The prizes; of too many, the most valuable near both sides."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.agents.planner.gaits import dearest_step, march_class
+from sim.agents.planner.gaits import best_allowance, dearest_step, march_class
 from sim.agents.planner.kernels.layout import Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import TERRAIN, Position, may_pass
@@ -30,10 +30,10 @@ def as_marched(stakes: Stakes, goals: list[int], fields: Records) -> Records:
 
 
 def _with_costs(stakes: Stakes, goals: list[int], fields: Records, costing: _Costing, parts: int) -> Records:
-    """The slowest unit of a class stands for it. `costing` counts in `parts` of a tick."""
+    """The fastest unit of a class stands for it. `costing` counts in `parts` of a tick."""
     state, found = stakes.state, fields
     movers = [unit for unit in stakes.friends if state.units[unit].move_ticks]
-    movers.sort(key=lambda unit: -state.units[unit].move_ticks)
+    movers.sort(key=lambda unit: state.units[unit].move_ticks)
     kinds = {march_class(state, u): (state.profile[u], state.units[u].move_ticks) for u in movers}
     for costs, kind in kinds.items():
         if field := state.cached(TERRAIN, (costing, kind), costing, state, *kind):
@@ -53,10 +53,9 @@ def _nonstop_costs(state: Position, profile: Profile, allowance: int) -> CostFie
     ticks, field = terrain.cost_arrays()[0][costs], terrain.cost_field(costs)
     before, after = (field.ticks_from(stops, None, back).astype(np.int64) for back in (False, True))
     around = np.stack([before + grid.from_neighbour(after, way) for way in range(grid.directions)], axis=1)
-    is_too_far = (around > 0) & (around + ticks > allowance) & (ticks != CLOSED)
-    return (
-        CostField(grid, np.where(is_too_far, CLOSED, ticks).astype(np.uint16)) if is_too_far.any() else None
-    )
+    is_too_far = (around > 0) & (around + ticks > best_allowance(state, profile, allowance))
+    kept = np.where(is_too_far, CLOSED, ticks).astype(np.uint16)
+    return None if np.array_equal(kept, ticks) else CostField(grid, kept)
 
 
 def _mean_costs(state: Position, profile: Profile, allowance: int) -> CostField | None:

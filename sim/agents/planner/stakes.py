@@ -131,6 +131,15 @@ class Stakes(Armies):
         return self._lead <= 0
 
     @property
+    def has_a_draw(self) -> bool:
+        """Whether it would neither win nor lose if nothing changed."""
+        victory = self.state.scenario.victory
+        if victory.ties is not None or (victory.wins and outright_winner(self.state) is not None):
+            return False
+        is_level = self._lead == 0 or abs(self._lead) < min(victory.levels.values(), default=0)
+        return is_level or not points_decide(self.state)
+
+    @property
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
         return (not self.holds_nearly_all and self.is_behind and not self.coming) or self._must_hunt
@@ -147,22 +156,22 @@ class Stakes(Armies):
     @cached_property
     def is_late(self) -> bool:
         """Whether it is a column that is behind, with little time to spare."""
-        return self.is_column and self.is_behind and is_short_of_time(self, self._needs, self.turns_left)
+        return self.is_column and self.is_behind and is_short_of_time(self, self.needs, self.turns_left)
 
     @property
     def is_pressed(self) -> bool:
         """Whether it has no time for guarding its supply."""
         return bool(self.state.scenario.sources[self.side]) and self.is_late
 
-    @cached_property
+    @property
     def _has_a_walkover(self) -> bool:
         """Whether it is a column that is behind, and could win by marching to objectives."""
         if not (self.is_column and self.state.scenario.rules.data.table) or countings(self.state):
             return False
-        return self.is_behind and can_walk_to_victory(self, self._needs, self.turns_left)
+        return self.is_behind and can_walk_to_victory(self, self.needs, self.turns_left)
 
     @cached_property
-    def _needs(self) -> Needs:
+    def needs(self) -> Needs:
         """An objective of the leading rival's counts twice. A side that must hunt needs to catch someone."""
         if self._must_hunt:
             return Needs(0.0, [(1.0, self.state.at[unit]) for unit in self.enemies])

@@ -1,7 +1,6 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from math import inf
 from typing import NamedTuple
 
@@ -27,8 +26,8 @@ from sim.engine import (
     passing,
     scores,
 )
-from sim.rules.facts import PROBED, UNSUPPLIED, Words
-from sim.rules.matching import Counted, Match, reads_ground, signed, walk
+from sim.rules.facts import PROBED, UNSUPPLIED
+from sim.rules.matching import Counted, reads_ground, signed, walk
 from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY
 from sim.scenario.units import Profile
@@ -89,7 +88,19 @@ class Aims(NamedTuple):
 
 
 def aims_of(state: Position, side: int) -> Aims:
-    return state.cached(TERRAIN, ("aims", side), _aims, state, side)
+    return state.cached(TERRAIN, ("aims", side, _date(state)), _aims, state, side)
+
+
+def _date(state: Position) -> int:
+    """The turn, if it bears on which hexes count or which exits are still to open."""
+    return state.turn * state.cached(RULES, "aims are dated", _are_dated, state)
+
+
+def _are_dated(state: Position) -> bool:
+    exits = state.scenario.rules.data.exit
+    tests = [test for term in countings(state) for test in term.counted.hexes or ()]
+    tests += [test for row in exits for test in row.tests]
+    return bool(exits and state.scenario.changes) or any(test.turn is not None for test in walk(tests))
 
 
 def points_decide(state: Position) -> bool:
@@ -192,7 +203,7 @@ def _aims(state: Position, side: int) -> Aims:
         strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
-            held, lost = _held_and_lost(state, owner, counted)
+            held, lost = _held_and_lost(state, term)
             # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
             hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
@@ -233,12 +244,20 @@ def _posts(state: Position, side: int, area: Layer) -> list[int]:
     return sorted([*dict.fromkeys(nearest + spread)][:_MOST_POSTS])
 
 
-def _held_and_lost(state: Position, side: int, counted: Counted) -> tuple[Layer, Layer]:
-    """The hexes that count when the side ends with them and no enemy is about; and when nobody does."""
-    words, last = state.scenario.profiles.side_words[side], at_moment(state, state.scenario.turns, side, 0)
-    held, lost = (
-        hexes_where(emptied(last, owner), side, counted.hexes or [], words) for owner in (side, NOBODY)
-    )
+def _held_and_lost(state: Position, term: Counting) -> tuple[Layer, Layer]:
+    """The hexes that count when its side controls them and no enemy is about; and when nobody does.
+
+    That is as the game ends, unless some could count sooner.
+    """
+    side, words = term.side, state.scenario.profiles.side_words[term.side]
+    last = at_moment(state, state.scenario.turns, side, 0)
+    for then in (state, last) if term.every_turn or term.is_sudden else (last,):
+        held, lost = (
+            hexes_where(emptied(then, owner), side, term.counted.hexes or [], words)
+            for owner in (side, NOBODY)
+        )
+        if (held ^ lost).any():
+            break
     return held, lost
 
 
@@ -246,18 +265,27 @@ def hexes_counted(state: Position, term: Counting) -> Layer:
     """Those that would count if its side controlled them. Do not modify it."""
 
     def find() -> Layer:
-        return _held_and_lost(state, term.side, term.counted)[0] & area_counted(state, term.counted)
+        return _held_and_lost(state, term)[0] & area_counted(state, term.counted)
 
-    return state.cached(TERRAIN, ("hexes counted", term.side, id(term.counted)), find)
+    return state.cached(TERRAIN, ("hexes counted", term.side, id(term.counted), _date(state)), find)
 
 
 def _exits(state: Position, side: int) -> Layer:
-    """Those that are open in some weather, if the turn and the position are in the side's favour."""
-    scenario, terrain, found = state.scenario, state.terrain, np.zeros(len(state.control), bool)
-    kinds = {scenario.profiles.of(unit).words for unit in scenario.units if unit.side == side}
-    seasons = {terrain, *map(scenario.terrain_on, range(1, scenario.turns + 1))}
-    for row, words, season in product(scenario.rules.data.exit, kinds, seasons):
-        found |= season.where(row, _favoured(words, row.signed_tests()), True)
+    """Those that are open now, or that the calendar will open."""
+    turns = range(state.turn, state.scenario.turns + 1) if _date(state) else [state.turn]
+    each = [state.cached(TERRAIN, ("exits on", turn, side), _exits_on, state, turn, side) for turn in turns]
+    found: Layer = np.any(each, axis=0)
+    return found
+
+
+def _exits_on(state: Position, turn: int, side: int) -> Layer:
+    profiles, terrain = state.scenario.profiles, state.terrain
+    kinds = {profiles.of(unit).words for unit in state.scenario.units if unit.side == side}
+    marching = next((number for number, phase in enumerate(state.scenario.rules.phases) if phase.marches), 0)
+    found, bare = np.zeros(len(state.control), bool), emptied(at_moment(state, turn, side, marching), side)
+    for row in state.scenario.rules.data.exit:
+        for words in kinds:
+            found |= hexes_where(bare, side, row, words)
     for cell in np.flatnonzero(found).tolist():
         found[cell] = terrain.present[cell] and len(terrain.neighbours(cell)) < terrain.grid.directions
     return found
@@ -321,15 +349,9 @@ def is_placed(counted: Counted) -> bool:
 def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:
     """Where such a unit would be counted, if it took control there and the position were in its favour."""
     tests = counted.units or []
-    return area_counted(state, counted) & state.terrain.where(
-        tests, _favoured(profile.words, signed(tests)), True
-    )
-
-
-def _favoured(words: Words, tests: Iterable[tuple[Match, bool]]) -> Words:
-    """A unit's words, with those of each probe that would help some signed tests to pass."""
-    wanted = [probe.word for test, helps in tests if helps for probe in test.own_probes]
-    return words.union([PROBED, *wanted]) - {UNSUPPLIED}
+    wanted = [probe.word for test, helps in signed(tests) if helps for probe in test.own_probes]
+    words = profile.words.union([PROBED, *wanted]) - {UNSUPPLIED}
+    return area_counted(state, counted) & state.terrain.where(tests, words, True)
 
 
 def count_for(state: Position, counted: Counted, unit: int) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
-_LAST_DANGER, _LAST_CAUTION, _CARE = 4, 0.2, 3
+_LAST_DANGER, _LAST_CAUTION, _CARE = 4, 0.2, 2.5
 _HOLDING = {
     "objectives": 2,
     "ground": 0.25,
