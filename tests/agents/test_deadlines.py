@@ -29,9 +29,9 @@ def for_red(objectives):
 
 
 @both
-@pytest.mark.parametrize("strength", [2, 4, 9, 20])
-def test_it_fights_nobody_on_the_way_to_an_empty_objective_that_wins(agent, strength):
-    units = [foot("r1", "4-4", "0205"), foot("b1", f"{strength}-4", "0705")]
+@pytest.mark.parametrize("enemy", ["2-1", "4-4", "9-4", "20-1"])
+def test_it_fights_nobody_on_the_way_to_an_empty_objective_that_wins(agent, enemy):
+    units = [foot("r1", "4-4", "0205"), foot("b1", enemy, "0705")]
     game = position(plain(), (13, 9), units, turns=8, victory=for_red({"1205": 5}))
     wins(game, agent)
     assert not events(game, "battle")

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.engine import TERRAIN, enemy_zones, of_others
 
 _LAST_CHANCES = 3  # turns
+_SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
 
 
 class Needs(NamedTuple):
@@ -53,16 +56,31 @@ def _turns_from_the_start(armies: Armies) -> Floats:
     return turns_from(armies.state, cells, armies.usual)
 
 
-def can_walk_to_victory(armies: Armies, needs: Needs, turns_left: int) -> bool:
-    """Whether enough of those cells are empty, with a way to each that no enemy or zone bars, and a taker."""
-    state, side = armies.state, armies.side
+def care_for(armies: Armies, needs: Needs, held: Sequence[tuple[float, int]], turns_left: int) -> float:
+    """What its caution is multiplied by, if it could win by walking round the enemy to empty cells.
+
+    That is less if the enemy could get there first, or make up for it among the objectives that are `held`.
+    """
+    state, side, has_marched = armies.state, armies.side, not armies.state.phase.marches
     empty = [each for each in needs.swings if not state.enemy_holds(each[1], side)]
     takers = [state.at[unit] for unit in armies.friends if state.profile[unit].takes_control]
     if not takers or needs.lead + sum(sorted([swing for swing, _ in empty])[-len(takers) :]) <= 0:
-        return False
+        return 1.0
     barred = of_others(state.holding_sides(), side)
     barred = barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred
     barred[takers] = False
-    turns = turns_from(state, takers, armies.usual, barred=barred)
-    marches, is_enough = needs._replace(swings=empty).nearest(turns, turns_left + state.phase.marches)
-    return is_enough and len(marches) <= len(takers)
+    ours = turns_from(state, takers, armies.usual, barred=barred)
+
+    def is_met(needs: Needs) -> bool:
+        marches, is_enough = needs.nearest(ours, turns_left + 1 - has_marched)
+        return is_enough and len(marches) <= len(takers)
+
+    if not is_met(Needs(needs.lead, empty)):
+        return 1.0
+    if not (movers := [unit for unit in armies.enemies if state.units[unit].move_ticks]):
+        return _SURE_WALK
+    fastest = max(movers, key=lambda unit: state.units[unit].move_ticks)
+    theirs = np.ceil(turns_from(state, [state.at[unit] for unit in movers], fastest)) - has_marched
+    at_risk = sum([points for points, cell in held if theirs[cell] <= turns_left + 1])
+    first = [(swing, cell) for swing, cell in empty if ours[cell] <= theirs[cell]]
+    return _SURE_WALK if is_met(Needs(needs.lead - 2 * at_risk, first)) else _OPEN_WALK

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
-from sim.agents.planner.deadlines import Needs, can_walk_to_victory, is_short_of_time
+from sim.agents.planner.deadlines import Needs, care_for, is_short_of_time
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -64,7 +64,7 @@ class Stakes(Armies):
         weights = self._weights
         if self.state.scenario.rules.data.duel:
             weights = weights.duelling.rash if self.is_desperate else weights.duelling
-        weights = weights.holding if self.is_holding else weights.careful if self._has_a_walkover else weights
+        weights = weights.holding if self.is_holding else weights.careful(self._care)
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 
     @cached_property
@@ -164,11 +164,11 @@ class Stakes(Armies):
         return bool(self.state.scenario.sources[self.side]) and self.is_late
 
     @property
-    def _has_a_walkover(self) -> bool:
-        """Whether it is a column that is behind, and could win by marching to objectives."""
+    def _care(self) -> float:
+        """Over 1 for a column that is behind, and could win by marching to objectives."""
         if not (self.is_column and self.state.scenario.rules.data.table) or countings(self.state):
-            return False
-        return self.is_behind and can_walk_to_victory(self, self.needs, self.turns_left)
+            return 1.0
+        return care_for(self, self.needs, self.held, self.turns_left) if self.is_behind else 1.0
 
     @cached_property
     def needs(self) -> Needs:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import exp
 
-_LAST_DANGER, _LAST_CAUTION, _CARE = 4, 0.2, 2.5
+_LAST_DANGER, _LAST_CAUTION = 4, 0.2
 _HOLDING = {
     "objectives": 2,
     "ground": 0.25,
@@ -103,10 +103,8 @@ class Weights:
         """For a side that need only keep what it has."""
         return self._scaled(_HOLDING)
 
-    @cached_property
-    def careful(self) -> "Weights":
-        """For a side that has only to keep its units, and march."""
-        return self._scaled({"caution": _CARE})
+    def careful(self, times: float) -> "Weights":
+        return self if times == 1 else self._scaled({"caution": times})
 
     @cached_property
     def duelling(self) -> "Weights":
