@@ -9,7 +9,7 @@ import sim
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
-from tests.agents.playing import events, play, play_turn, wins
+from tests.agents.playing import after, events, play, play_turn, wins
 from tests.kit.cookbook import BASE
 from tests.positions import box, column, foot, position, unit
 
@@ -33,7 +33,7 @@ def for_red(objectives):
 def test_it_fights_nobody_on_the_way_to_an_empty_objective_that_wins(agent, enemy):
     units = [foot("r1", "4-4", "0205"), foot("b1", enemy, "0705")]
     game = position(plain(), (13, 9), units, turns=8, victory=for_red({"1205": 5}))
-    wins(game, agent)
+    assert after(3, game, agent).score["red"] == 5
     assert not events(game, "battle")
 
 
