@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.armies import Armies
-from sim.agents.planner.distances import turns_from
+from sim.agents.planner.distances import barred_by_enemies, turns_from
 from sim.agents.planner.kernels.layout import FAR, Floats
-from sim.engine import TERRAIN, enemy_zones, of_others
+from sim.engine import TERRAIN
 
 _LAST_CHANCES = 3  # turns
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
@@ -66,8 +66,7 @@ def care_for(armies: Armies, needs: Needs, held: Sequence[tuple[float, int]], tu
     takers = [state.at[unit] for unit in armies.friends if state.profile[unit].takes_control]
     if not takers or needs.lead + sum(sorted([swing for swing, _ in empty])[-len(takers) :]) <= 0:
         return 1.0
-    barred = of_others(state.holding_sides(), side)
-    barred = barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred
+    barred = barred_by_enemies(state, side)
     barred[takers] = False
     ours = turns_from(state, takers, armies.usual, barred=barred)
 

@@ -15,9 +15,11 @@ from sim.engine import (
     TERRAIN,
     Ints,
     Position,
+    enemy_zones,
     flagged,
     holding_cells,
     neutral_set,
+    of_others,
 )
 from sim.paths import BLOCKED, CLOSED, UNREACHED
 from sim.paths.cellsets import unpack
@@ -30,6 +32,12 @@ _ROOM, _MOST_FIELDS = 4_000_000, 64  # numbers, and arrays of them
 
 def _neutral(state: Position, side: int) -> Layer | None:
     return unpack(neutral_set(state, side), len(state.control)) if state.neutral else None
+
+
+def barred_by_enemies(state: Position, side: int) -> Layer:
+    """The hexes that they hold, and those in their zones."""
+    held = of_others(state.holding_sides(), side)
+    return held | enemy_zones(state, side) if state.scenario.rules.data.zones else held
 
 
 def _ticks(terrain: Terrain, closed: Layer | None, costs: int, cells: Cells, reverse: bool) -> Ints:

@@ -126,7 +126,7 @@ class Stakes(Armies):
             return winner != self.side
         if not points_decide(state):
             return any(win.side == state.scenario.sides[self.side] for win in victory.wins)
-        if abs(self._lead) < min(victory.levels.values(), default=0):  # too close to call
+        if self._is_too_close_to_call:
             return victory.ties != self.side
         return self._lead <= 0
 
@@ -136,8 +136,11 @@ class Stakes(Armies):
         victory = self.state.scenario.victory
         if victory.ties is not None or (victory.wins and outright_winner(self.state) is not None):
             return False
-        is_level = self._lead == 0 or abs(self._lead) < min(victory.levels.values(), default=0)
-        return is_level or not points_decide(self.state)
+        return self._lead == 0 or self._is_too_close_to_call or not points_decide(self.state)
+
+    @property
+    def _is_too_close_to_call(self) -> bool:
+        return abs(self._lead) < min(self.state.scenario.victory.levels.values(), default=0)
 
     @property
     def must_attack(self) -> bool:

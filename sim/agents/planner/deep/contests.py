@@ -8,12 +8,12 @@ from itertools import compress
 import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
-from sim.agents.planner.distances import commonest
+from sim.agents.planner.distances import barred_by_enemies, commonest
 from sim.agents.planner.gaits import march_class
 from sim.agents.planner.goals import NO_DETOURS, Detours
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes
-from sim.engine import OFF_MAP, Position, enemy_zones, flagged, levels, of_others
+from sim.engine import OFF_MAP, Position, flagged, levels
 from sim.paths import DEAD_END
 from sim.scenario.scenario import NOBODY
 
@@ -100,11 +100,7 @@ class Contests:
         if not units:
             return np.zeros(len(self._goals))
         usual, starts = commonest(state, units), np.array([state.at[unit] for unit in units], np.int32)
-        side = state.profile[usual].side
-        barred = of_others(state.holding_sides(), side)
-        flags = flagged(
-            barred | enemy_zones(state, side) if state.scenario.rules.data.zones else barred, DEAD_END
-        )
+        flags = flagged(barred_by_enemies(state, state.profile[usual].side), DEAD_END)
         flags[starts] = 0
         ticks = state.terrain.cost_field(march_class(state, usual)).ticks_from(starts, flags)[self._goals]
         return nearness(np.minimum(ticks / max(state.units[usual].move_ticks, 1), FAR))
