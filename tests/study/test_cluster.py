@@ -20,16 +20,18 @@ from tests.study.scenarios import agent_seed, skirmish
 distributed = pytest.importorskip("distributed")
 
 AGENT = """
-import os, pathlib, time
+import contextlib, os, time
 from sim.agents.simple import RandomAgent
 from .helper import FATAL
 
 class Agent(RandomAgent):
     def __init__(self, seed, fuse):
         super().__init__(seed)
-        if seed == FATAL and os.path.exists(fuse):
-            os.remove(fuse)
-            os._exit(1)
+        # Both variants play this seed, perhaps at once: only the worker that removes the fuse dies.
+        with contextlib.suppress(FileNotFoundError):
+            if seed == FATAL:
+                os.remove(fuse)
+                os._exit(1)
 
 class Hangs(RandomAgent):
     def __init__(self, seed):
