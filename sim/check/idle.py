@@ -8,9 +8,9 @@ from sim.core.hints import nearest
 from sim.core.origins import located
 from sim.core.report import Place, Report
 from sim.formats.bundled import bundled_names, locate
-from sim.rules.matching import probes_in, walk
+from sim.rules.matching import walk
 from sim.rules.rows import Row
-from sim.rules.rules import Rules, tests_in
+from sim.rules.rules import Rules
 from sim.scenario.scenario import Scenario
 
 _SECTIONS_NEED = {"shift": "table", "die": "table", "output": "production"}
@@ -34,7 +34,7 @@ def check_idle_rules(rules: Rules, report: Report) -> None:
     elif zones and not any(part.model_fields_set for part in (zones.movement, zones.supply, zones.retreat)):
         rides = (move.ride for move in rules.data.special_move)
         is_tested = rules.tracks_engagement or any(
-            probe.key.endswith(("zone", "traces")) for probe in probes_in(tests_in(rules.data))
+            key.endswith(("zone", "traces")) for key in rules.probed_keys
         )
         if not (is_tested or any(ride and "zones" in ride.avoid for ride in rides)):
             report.warn("these zones do nothing: give `movement`, `supply` or `retreat`", "zones")

@@ -126,9 +126,14 @@ class Rules:
         return combat.compulsory or combat.engaged_only or "engaged" in self.probed_keys
 
     @cached_property
+    def tests(self) -> tuple[Match, ...]:
+        """Every test in the ruleset, nested ones too."""
+        return tuple(tests_in(self.data))
+
+    @cached_property
     def probes(self) -> tuple[Probe, ...]:
         """Every test on the position that the rules make."""
-        return probes_in(tests_in(self.data))
+        return probes_in(self.tests)
 
     @cached_property
     def probed_keys(self) -> frozenset[str]:
@@ -255,4 +260,5 @@ def tests_in(value: object) -> Iterator[Match]:
         yield value
     parts = vars(value) if isinstance(value, BaseModel) else value
     for part in parts.values() if isinstance(parts, dict) else parts if isinstance(parts, list) else ():
-        yield from tests_in(part)
+        if part:  # most keys are not given
+            yield from tests_in(part)

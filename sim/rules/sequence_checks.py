@@ -5,7 +5,7 @@ from sim.rules.battle import Result
 from sim.rules.effects import ACTS, Effect, acts_of
 from sim.rules.facts import LIMITED_SUPPLY, UNSUPPLIED
 from sim.rules.name_checks import PLACED, POSITION, NameChecker
-from sim.rules.rules import tests_in, words_tested
+from sim.rules.rules import words_tested
 from sim.rules.vocabulary import CLEARED
 
 _NEEDS = {
@@ -88,7 +88,7 @@ class SequenceChecker(NameChecker):
         for section, (allowed, name) in _NEEDS_A_PHASE.items():
             if getattr(data, section) and not any(getattr(phase, allowed) for phase in phases):
                 self.report.error(f"[{section}] needs the {name} phase", "phases")
-        judged = {UNSUPPLIED, LIMITED_SUPPLY} & words_tested((), tests_in(data))
+        judged = {UNSUPPLIED, LIMITED_SUPPLY} & words_tested((), self.rules.tests)
         if data.supply and (judged or data.supply.isolation) and not any(phase.supplies for phase in phases):
             self.report.error("[supply] needs the supply phase", "phases")
         for section in _REVEALING:

@@ -13,7 +13,7 @@ from sim.core.report import Report
 from sim.core.schema import parse
 from sim.rules.catalog import Catalog
 from sim.rules.facts import Value
-from sim.rules.matching import is_turn
+from sim.rules.matching import Counted, is_turn
 from sim.rules.name_checks import POSITION, NameChecker
 from sim.rules.rules import Rules, tests_in
 from sim.rules.survey import fitted
@@ -299,16 +299,17 @@ class _Reader:
         for key, rows in (("terms", table.terms), ("wins", table.wins)):
             for number, row in enumerate(rows):
                 report = self.report.under("victory", key, number)
-                self._check_counted(row, "", report)
-                for test in tests_in(row):
+                tests = list(tests_in(row))
+                self._check_counted([getattr(row, "for_each", None), *(t.count for t in tests)], "", report)
+                for test in tests:
                     if test.turn is not None and not any(
                         is_turn(test.turn, n + 1) for n in range(self.table.turns)
                     ):
                         report.warn(f"tests for a turn that never comes: the last is {self.table.turns}")
-        self._check_counted(self.data, "the ruleset's ", self.report.under("rules"))
+        counts = [test.count for test in self.rules.tests]
+        self._check_counted(counts, "the ruleset's ", self.report.under("rules"))
 
-    def _check_counted(self, holder: object, whose: str, report: Report) -> None:
-        counts = [getattr(holder, "for_each", None), *(test.count for test in tests_in(holder))]
+    def _check_counted(self, counts: Sequence[Counted | None], whose: str, report: Report) -> None:
         for name in [name for counted in counts if counted for name in counted.at]:
             if name not in self.board.regions and not self.board.find(name):
                 hint = nearest(name, [*self.board.regions, *self.board.places])

@@ -111,7 +111,7 @@ def _keeps_relays(state: Position, side: int) -> bool:
 
 def _supply_matters(scenario: Scenario) -> bool:
     data, victory = scenario.rules.data, scenario.victory
-    tests = list(tests_in([data, *victory.terms, *victory.wins]))
+    tests = [*scenario.rules.tests, *tests_in([*victory.terms, *victory.wins])]
     is_tested = any(test.in_supply is not None for test in tests) or UNSUPPLIED in words_tested((), tests)
     return is_tested or bool(data.supply and data.supply.isolation)
 
