@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -25,3 +26,9 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Start the manual's pages first: they are the longest tests, and would otherwise finish last."""
     items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
+def pytest_collection_finish():
+    """Keep the collector from walking every module and collected test again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
