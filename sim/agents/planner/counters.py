@@ -75,7 +75,6 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
     row["speed"] = 1 / counter.move_ticks if counter.move_ticks else FAR
-    row["pace_ahead"] = 1
     row["size"], row["zone"] = profile.size, profile.zone_class
     row["costs"], row["retreats"] = march_class(state, unit), cost_class(state, unit)
     row["fighter"] = fighters_of(state).number(profile)

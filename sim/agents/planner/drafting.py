@@ -43,6 +43,7 @@ from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
+from sim.agents.planner.tolls import charge_tolls
 from sim.agents.planner.victory import countings
 from sim.agents.planner.withdrawal import give_ground
 from sim.engine import (
@@ -135,6 +136,8 @@ class Drafting(SetOut):
                 close_the_range(self.stakes, self.draft, ranges)
             if state.scenario.rules.data.cargo:
                 score_cargo(self.stakes, self.draft)
+            if self.tolls is not None:
+                charge_tolls(self.stakes, self.tolls, self.draft, self.goals.ways, self.goals.free)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 

@@ -16,6 +16,7 @@ from sim.agents.planner.posts import Posts
 from sim.agents.planner.prizes import decisive_points
 from sim.agents.planner.seasons import paces_ahead
 from sim.agents.planner.stakes import Stakes
+from sim.agents.planner.tolls import Way, free_ways
 from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
@@ -32,7 +33,8 @@ _NO_VOYAGES = np.empty((0, 0, 0), np.float32)
 class Goals:
     """`lags` are the turns from each unit of ours to its goal.
 
-    `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls.
+    `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls. `free` has
+    the ways round hexes that cost points.
     """
 
     def __init__(
@@ -50,13 +52,16 @@ class Goals:
         self.records = goals = np.zeros(len(self.cells), GOAL)
         goals["cell"], goals["keenness"] = self.cells, list(map(vary, self.cells))
         classes, lags = units["costs"].tolist(), np.zeros(len(self._places))
-        if stakes.state.scenario.changes and (paces := paces_ahead(stakes.state, stakes.side)):
-            most = np.inf if stakes.is_column else 1  # an army goes at the pace of its battles
-            units["pace_ahead"][: len(lags)] = [min(paces.get(unit, 1), most) for unit in stakes.friends]
+        _count_marches(stakes, units[: len(lags)])
         self._by_land = as_marched(
             stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
         )
         self.fields = with_rides(stakes, self._by_land)
+        self.free: dict[Way, Ints] = {}
+        if stakes.aims.tolls and cells["toll"].any():
+            self.free = free_ways(stakes, cells["toll"] > 0, self.cells, units[: len(lags)])
+            for way, ticks in self.free.items():
+                self._lengthen(*way, ticks)
         self.detours: dict[int, Ints] = {}
         self.voyages, self._widened = _NO_VOYAGES, set[int]()
         if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
@@ -174,3 +179,11 @@ class Goals:
     def _is_only_by_land(self, costs: int, slot: int) -> bool:
         on_foot, soonest = (each[costs, self._places, slot].min() for each in (self._by_land, self.fields))
         return bool(soonest == on_foot < UNREACHED)
+
+
+def _count_marches(stakes: Stakes, ours: Records) -> None:
+    marches = ours["marches"] * float(stakes.turns_left)
+    if stakes.state.scenario.changes and (paces := paces_ahead(stakes.state, stakes.side)):
+        most = np.inf if stakes.is_column else 1  # an army goes at the pace of its battles
+        marches *= [min(paces.get(unit, 1), most) for unit in stakes.friends]
+    ours["marches_after"] = marches + ours["later"]

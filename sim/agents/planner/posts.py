@@ -126,10 +126,7 @@ class Posts:
         stakes = self._stakes
         for unit in sent:
             record, own = draft.units[stakes.friends.index(unit)], spans[unit]
-            left = stakes.turns_left * int(record["marches"]) * float(record["pace_ahead"]) + int(
-                record["later"]
-            )
-            spare = left - self._turns(posting, unit)[draft.options["cell"][own]]
+            spare = float(record["marches_after"]) - self._turns(posting, unit)[draft.options["cell"][own]]
             risk = np.where(spare < -1e-6, 1.0, np.maximum(1 - spare / _MARGIN, 0) * bool(stakes.enemies) / 2)
             points = abs(posting.term.points) * count_for(stakes.state, posting.term.counted, unit)
             draft.options["fixed"][own] -= risk * points / stakes.points_per_strength

@@ -68,6 +68,14 @@ class Posting(NamedTuple):
         return self.term.counted.that_are == "exited"
 
 
+class Toll(NamedTuple):
+    """`[cell]` points that a side loses by controlling a hex."""
+
+    side: int
+    points: Floats
+    every_turn: bool
+
+
 class Aims(NamedTuple):
     """Points by cell, at the end and every turn; and for each strength point of losses.
 
@@ -82,6 +90,7 @@ class Aims(NamedTuple):
     theirs: Layer
     held: Layer
     postings: list[Posting]
+    tolls: list[Toll]
 
     def points(self, turns_left: int) -> Floats:
         return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
@@ -195,7 +204,7 @@ def _aims(state: Position, side: int) -> Aims:
     losses, postings = losses * points_decide(state), []
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
-    is_held = points[0] > 0
+    is_held, tolls = points[0] > 0, []
     for term in countings(state):
         owner, counted, worth, enough = term.side, term.counted, term.points, term.enough
         found, area = np.zeros(size), area_counted(state, counted)
@@ -204,8 +213,11 @@ def _aims(state: Position, side: int) -> Aims:
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
             held, lost = _held_and_lost(state, term)
-            # A tally may stand under a `not`, so only a `for_each` tells which of the two pays.
-            hexes = (held ^ lost) & area & (enough < inf or (held if worth > 0 else lost))
+            pays, costs = (held & ~lost, lost & ~held)[:: 1 if worth > 0 else -1]
+            hexes = pays & area
+            tolls += (
+                [Toll(owner, np.where(costs & area, abs(worth), 0.0), term.every_turn)] if costs.any() else []
+            )
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
             is_held |= hexes
         elif _prices_heads(state, term):
@@ -226,7 +238,12 @@ def _aims(state: Position, side: int) -> Aims:
         points[int(term.every_turn)] += found * (
             1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0
         )
-    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings)
+    for toll in tolls:  # a hex that both pays and costs does only one of the two
+        row = points[int(toll.every_turn)]
+        both = np.minimum(row, toll.points) * (toll.side == side)
+        row -= both
+        toll.points[:] -= both
+    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings, tolls)
 
 
 def _posts(state: Position, side: int, area: Layer) -> list[int]:

@@ -54,6 +54,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   stormable           it is a wall, but the side needs its prize and would gain by attacking for that
 #   reachable           one of our units could march or ride there
 #   takable             one of our units that takes control could march there
+#   toll                it costs points to take
 #   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
 #   ridden              a ride could get there, were it empty
@@ -67,11 +68,12 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable wears starved tracks boards ridden raided tried stormable",
+    "takable toll wears starved tracks boards ridden raided tried stormable",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
-# move and attack. `errand` is what would be lost with it, as the only unit on its way to an empty prize.
+# move and attack. `marches_after` counts all that are left after this phase, each as long as this one's.
+# `errand` is what would be lost with it, as the only unit on its way to an empty prize.
 # `bulk` picks its table of voyages. A `relay` that `serves` has no goal of its own.
 # `doom` is the share of it that is lost by ending this turn out of supply, if that would kill or strand it.
 # `costs` and `retreats` are its classes of costs for marching, and for being driven back.
@@ -79,15 +81,15 @@ CELL = record(
 # `shunned` has a bit for each goal at which it would be of no use.
 UNIT = record(
     i8="shunned",
-    f4="attack defense worth step speed pace_left pace_ahead errand doom needs_supply",
+    f4="attack defense worth step speed pace_left marches_after errand doom needs_supply",
     i4="cell range least_range size ticks costs retreats zone fighter goal first last option strike bulk",
     u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
-# One that `passes` takes a prize on the way.
+# One that `passes` takes a prize on the way, and one that is `tolled` a hex that costs points.
 OPTION = record(
-    f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat passes"
+    f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat passes tolled"
 )
 # An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
 STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")

@@ -99,7 +99,10 @@ def _add_fire(draft: Draft, ground: Ground, sights: Records, slot: int, count: i
 def _link_marches(
     draft: Draft, ground: Ground, unit: Records, onward: Records, start: int, count: int
 ) -> None:
-    """Give each march the hex before it on a cheapest way: by preference a prize, or one not ours yet."""
+    """Give each march the hex before it on a cheapest way.
+
+    That is by preference a way with no toll, then one through a prize, and then a hex that is not ours yet.
+    """
     rules, cells, options, slots = draft.rules[0], draft.cells, draft.options, ground.scratch[0]
     rules.stamp += 1
     for slot in range(count):
@@ -115,9 +118,11 @@ def _link_marches(
             ticks = onward[start + slots[before]] + cost + rules.zone_leave * cells[before].enemy_zone
             is_taken = slots[before] > 0 and cells[before].wanted > 0
             passes = unit.takes > 0 and (is_taken or options[unit.first + slots[before]].passes > 0)
-            price = ticks - 0.25 * (cells[before].control != OURS) - 0.5 * passes
+            tolled = cells[before].toll | options[unit.first + slots[before]].tolled
+            price = ticks + 0.5 * tolled - 0.25 * passes - 0.125 * (cells[before].control != OURS)
             if cost != CLOSED and price < best:
                 best, option.prior, option.passes = price, unit.first + slots[before], passes
+                option.tolled = tolled
 
 
 @kernel(
@@ -148,7 +153,7 @@ def list_options(
         unit = draft.units[number]
         start, count = spans[number, 0], spans[number, 1] - spans[number, 0]
         unit.first = unit.option = slot
-        meets_a_prize = False
+        way_matters = False
         while slot < unit.first + max(count, 1) or (ride < len(rides) and rides[ride, 0] == number):
             option, step, fighter = options[slot], slot - unit.first, whole(unit.fighter)
             option.unit, option.prior, option.by, option.pool, option.first = (
@@ -173,7 +178,7 @@ def list_options(
                 cells[here].reachable = True
                 if option.by == NONE:
                     cells[here].takable |= unit.takes
-                    meets_a_prize |= cells[here].wanted > 0
+                    way_matters |= cells[here].wanted + cells[here].toll > 0
                     cells[here].support += unit.attack
             for direction in range(rules.directions if fights and cells[here].near + option.afloat else 0):
                 there = here + rules.offsets[direction]
@@ -189,7 +194,7 @@ def list_options(
             option.last = strikes
             slot += 1
         unit.last = slot
-        if rules.trails or meets_a_prize:
+        if rules.trails or way_matters:
             _link_marches(draft, ground, unit, onward, start, count)
         if unit.afloat and options[unit.first].last > options[unit.first].first:
             unit.strike = options[unit.first].first

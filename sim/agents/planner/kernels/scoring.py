@@ -2,7 +2,7 @@
 
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
 from sim.agents.planner.kernels.layout import DRAFT, FAR, NONE, OURS, WAYS, Draft, Records, Ways
-from sim.agents.planner.kernels.sharing import marches_after, nearness, turns_to
+from sim.agents.planner.kernels.sharing import nearness, turns_to
 from sim.paths.compiling import reads
 
 _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
@@ -43,7 +43,7 @@ def _is_an_errand(cells: Records, goal: Records) -> bool:
 @part
 def _forfeit(rules: Records, cells: Records, goals: Records, unit: Records) -> float:
     """What a unit loses by ending its move where it could no longer take its goal before the game ends."""
-    if unit.goal == NONE or not marches_after(rules, unit) or cells[goals[unit.goal].cell].control == OURS:
+    if unit.goal == NONE or not unit.marches_after or cells[goals[unit.goal].cell].control == OURS:
         return 0.0
     goal = goals[unit.goal]
     share = 1.0 if _is_an_errand(cells, goal) else rules.lateness
@@ -134,7 +134,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
         keeps_back = unit.serves or (unit.goal == NONE and not unit.attack and rules.columns > 0)
         has_a_post = keeps_back or _is_guard(unit, home)
         rallies = rules.shielding and to_front[unit.cell] <= _WITHIN_CALL and not has_a_post
-        forfeit, in_time = _forfeit(rules, cells, goals, unit), marches_after(rules, unit) + 1e-3
+        forfeit, in_time = _forfeit(rules, cells, goals, unit), unit.marches_after + 1e-3
         unit.errand = forfeit if forfeit and _is_an_errand(cells, goals[unit.goal]) else 0.0
         pace = rules.pace * min(in_time + (0.1 if rules.replies else 0.03), 1.0)
         would_bare_a_prize = home.prize > 0 and home.count == 1 and home.open_arrive

@@ -20,12 +20,6 @@ def turns_to(ways: Ways, unit: Records, here: int, goal: int) -> float:
 
 
 @part
-def marches_after(rules: Records, unit: Records) -> float:
-    """How many more times a unit of ours could march as far as it now can, once this phase is over."""
-    return real(rules.turns_left * unit.marches * unit.pace_ahead + unit.later)
-
-
-@part
 def _fading(rules: Records, turns: float) -> float:
     """It falls slowly enough that a far goal still pulls."""
     divisor = 1.0 + rules.patience * turns
@@ -94,7 +88,7 @@ def _weigh(rules: Records, cells: Records, units: Records, ways: Ways, slot: int
 def _draw(rules: Records, ways: Ways, unit: Records, slot: int) -> float:
     """How hard a goal pulls a unit, with the takers that it has; 0 if it would be late or useless."""
     goal, turns = ways.goals[slot], turns_to(ways, unit, unit.cell, slot)
-    is_in_time = turns <= marches_after(rules, unit) + 1.25 and not (unit.serves or unit.shunned >> slot & 1)
+    is_in_time = turns <= unit.marches_after + 1.25 and not (unit.serves or unit.shunned >> slot & 1)
     pull = goal.pull * _fading(rules, turns) / (1 + goal.given * goal.given)
     return real(pull * is_in_time * (_SPARE if goal.enough else 1.0))
 

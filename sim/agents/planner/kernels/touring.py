@@ -4,7 +4,7 @@ from math import ceil
 
 from sim.agents.planner.kernels.compiling import kernel, part, real, whole
 from sim.agents.planner.kernels.layout import CELLS, NONE, RULE_ROWS, UNITS, WAYS, Records, Ways
-from sim.agents.planner.kernels.sharing import assign, is_enough, marches_after, turns_to
+from sim.agents.planner.kernels.sharing import assign, is_enough, turns_to
 from sim.paths.compiling import writes
 
 _CLEARLY_MORE = 1.25  # times what a unit would take by starting with its own goal
@@ -28,7 +28,7 @@ def _haul(rules: Records, ways: Ways, unit: Records, first: int, free: int) -> f
 
     It marches on through a goal that is on its way to the next, and otherwise ends a move there.
     """
-    deadline, haul = marches_after(rules, unit) + 1 + _SLACK, 0.0
+    deadline, haul = unit.marches_after + 1 + _SLACK, 0.0
     here = origin = whole(unit.cell)  # and where its present march began
     now = began = 0.0
     choices = 1 << first
