@@ -67,7 +67,7 @@ def test_such_a_game_goes_on_from_a_record_as_it_would_have(woods):
 
 
 @both
-@pytest.mark.parametrize("cost", [5, 8])
+@pytest.mark.parametrize("cost", [3, 5, 8])
 def test_it_crosses_a_range_by_the_minimum_move_when_that_is_quicker_than_going_round(agent, cost):
     rules = invented(move=costs(add=cost), minimum_move={"row": "One hex"})
     units, hexes = [foot("r1", "2-3", "0101"), foot("b1", "1-0", "0114")], {"woods": box(2, 4, 1, 6)}

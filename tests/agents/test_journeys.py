@@ -11,7 +11,7 @@ from sim.agents.planner.voyages import voyages
 from sim.agents.planner.weights import Weights
 from sim.game.questions import position_of
 from tests.agents.playing import invented, wins
-from tests.positions import box, chain, column, foot, play_until, position
+from tests.positions import box, chain, column, foot, play_until, position, unit
 
 SUNS, WAR = "war-of-the-suns", "world-at-war"
 SHIPS = {"red": {"destroyers": 6}}
@@ -187,3 +187,34 @@ def test_it_walks_to_within_range_of_an_island_that_only_aircraft_can_reach(agen
         control={"red": box(1, 10, 1, 5)}, turns=8, victory={"objectives": {"2003": 5}},
     )  # fmt: skip
     wins(game, agent)
+
+
+def railway(units, objective, turns, trains=1, seed=1, hexes=None, **rules):
+    """A line along row 4, from column 2 to column 24."""
+    ride = {"steps": {"across": "railroad"}, "avoid": ["enemy-units", "zones"]}
+    rail = {"id": "rail", "row": "Rail", "whole": True, "capacity": "trains", "ride": ride}
+    return position(
+        invented(hexsides={"railroad": {}}, side_values={"trains": 0}, special_move=[rail], **rules),
+        (26, 7), units, turns=turns, seed=seed, hexes=hexes, side={"red": {"trains": trains}},
+        hexsides={"railroad": ["-".join(box(2, 24, 4, 4))]},
+        victory={"objectives": objective, "ties": "blue"},
+    )  # fmt: skip
+
+
+@both
+def test_it_walks_round_a_cut_in_the_line_and_boards_again(agent):
+    wins(railway([foot("r1", "2-3", "0204"), foot("b1", "20-0", "1204")], {"2404": 5}, 5), agent)
+
+
+@both
+def test_the_only_train_goes_to_the_unit_that_is_needed(agent):
+    units = [foot("r1", "1-3", "0304"), foot("r2", "15-3", "0204"), foot("b1", "3-0", "2606")]
+    wins(railway(units, {"2606": 5}, 2), agent)
+
+
+def test_a_unit_that_marches_unlike_the_rest_walks_back_to_the_line_too():
+    units = [foot("r1", "1-1", "0101"), foot("r2", "1-1", "0101"), unit("r3", "armor", "4-3", "0507")]
+    woods = {"row": "Woods", "when": {"hex": "woods", "unit": "armor"}, "add": 1}
+    move = [{"row": "Any hex", "set": 1}, woods]
+    game = railway([*units, foot("b1", "1-0", "2601")], {"2506": 5}, 3, hexes={"woods": ["1001"]}, move=move)
+    wins(game, "greedy")

@@ -39,8 +39,8 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     now = ticks_on(state.terrain.step_kinds)
     if not (is_too_dear := (now > most) & (now != CLOSED)).any():
         return CLOSED
-    if profile.has_minimum_move:  # for less, it is better off in the usual unit's class, which knows of rides
-        return most if now[is_too_dear].max() > most + scenario.ticks(1) else CLOSED
+    if profile.has_minimum_move:
+        return most
     tests = [test for row in scenario.rules.move.rows for test in walk(row.tests)]
     if scenario.rules.settable and any(test.condition for test in tests):
         return CLOSED  # an effect may change the weather

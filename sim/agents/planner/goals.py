@@ -25,7 +25,7 @@ from sim.paths import UNREACHED
 
 _MOST_GOALS = 32
 _MOST_SHARINGS = 4  # units are shared out again when the ways to their goals prove longer
-Detours = Mapping[int, Ints]
+Detours = Mapping[int, Records]
 NO_DETOURS: Detours = {}
 _NO_VOYAGES = np.empty((0, 0, 0), np.float32)
 
@@ -83,6 +83,14 @@ class Goals:
     @property
     def ways(self) -> Ways:
         return Ways(self.records, self._by_land, self.fields, self.voyages)
+
+    @property
+    def journeys(self) -> Detours:
+        """The `detours`; and the same for the goals to which it would ride, or go round tolls."""
+        costs = march_class(self._stakes.state, self._stakes.usual)
+        fields, is_ridden = self.fields[costs], (self.fields[costs] < self._by_land[costs]).any(axis=0)
+        slots = [slot for slot in range(len(self.cells)) if is_ridden[slot] or (costs, slot) in self.free]
+        return self.detours | {self.cells[slot]: fields[:, slot] for slot in slots}
 
     @property
     def is_blocked(self) -> bool:

@@ -15,7 +15,7 @@ from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
 from sim.agents.planner.leaders import bring_up_leaders
 from sim.agents.planner.rearguards import guard_the_rear, risk_of_raids
 from sim.agents.planner.relays import lay_relays
-from sim.agents.planner.retrying import try_making_room, try_soaking_off
+from sim.agents.planner.retrying import try_making_room, try_reseating, try_soaking_off
 from sim.agents.planner.riders import Banned
 from sim.agents.planner.sequence import fights_before_moving, next_fight
 from sim.agents.planner.stakes import Stakes
@@ -72,6 +72,8 @@ def improve_moves(drafting: Drafting) -> None:
     _dare(drafting, notes)
     if draft.rules[0]["compulsory"] and not draft.units["pinned"].any():  # it would undo cuts of supply
         try_soaking_off(draft, order, notes)
+    if len(drafting.riders) > 1:
+        try_reseating(drafting, notes)
     guard_the_rear(drafting)
     try_making_room(drafting, notes)
     team_up(drafting)

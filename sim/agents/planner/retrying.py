@@ -1,4 +1,4 @@
-"""Second tries at a draft's battles, for changes that no one unit would make by itself."""
+"""Second tries at a draft's battles and rides, for changes that no one unit would make by itself."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -71,3 +71,25 @@ def _step_back(draft: Draft, units: Records, is_barred: Records) -> None:
     options["fixed"][is_barred] -= _BARRED
     sweep(draft, units, 0.0)
     options["fixed"], options["score"] = fixed, scores
+
+
+def try_reseating(drafting: Drafting, notes: Records) -> None:
+    """Weak units choose first, and so may fill a ride that stronger ones would make more of."""
+    draft, slots = drafting.draft, sorted({drafting.slots[unit] for unit, _ in drafting.riders})
+    options, pools, worths = draft.options, draft.options["pool"], draft.units["worth"]
+    seats = {
+        slot: pools.item(draft.units["option"].item(slot))
+        for slot in slots
+        if not draft.units["pinned"][slot]
+    }
+    for pool in sorted(set(seats.values()) - {NONE}):
+        is_ride = pools == pool
+        has_no_room = is_ride & (options["load"] > draft.rules[0]["capacity"][pool])
+        left = [slot for slot in set(options["unit"][has_no_room].tolist()) if seats.get(slot) == NONE]
+        most = max([worths.item(slot) for slot in left], default=0)
+        if weak := [slot for slot in seats if seats[slot] == pool and worths.item(slot) * _STRONGER < most]:
+            with _if_better(draft):
+                _step_back(draft, np.array(weak), is_ride)
+                sweep(draft, np.array(sorted(left, key=lambda slot: (-worths.item(slot), slot))), 0.0)
+                plan_attacks(draft, 0.0, notes)
+                sweep(draft, np.array(weak), 0.0)

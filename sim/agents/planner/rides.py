@@ -21,7 +21,7 @@ from sim.engine import (
     may_pass,
     usable_moves,
 )
-from sim.paths import DEAD_END
+from sim.paths import BLOCKED, DEAD_END
 from sim.rules.procedures import SpecialMove
 from sim.scenario.units import Profile
 
@@ -129,8 +129,10 @@ def _ends(state: Position, move: SpecialMove, profile: Profile, start: int) -> I
     return np.flatnonzero(reached & state.terrain.where(move.end, profile.words)).astype(np.int32)
 
 
-def within_a_ride(state: Position, move: SpecialMove, profile: Profile, seeds: Layer) -> Layer:
-    """Of some cells, over terrain alone, whether or not a ride may end there."""
+def within_a_ride(
+    state: Position, move: SpecialMove, profile: Profile, seeds: Layer, cuts: Layer | None = None
+) -> Layer:
+    """Of some cells, over terrain alone but for any `cuts`, whether or not a ride may end there."""
     terrain, ride = state.terrain, move.ride
     assert ride
     words = line_words(state, profile.side, ride, profile.words)
@@ -138,6 +140,8 @@ def within_a_ride(state: Position, move: SpecialMove, profile: Profile, seeds: L
         flagged(~terrain.where(ride.through, words), DEAD_END),
         ride.range and profile.values[ride.range],
     )
+    if cuts is not None:
+        flags |= flagged(cuts, BLOCKED)
     return terrain.step_set(ride.bans, words, ride.steps).spread(seeds, flags, int(limit) if limit else None)
 
 

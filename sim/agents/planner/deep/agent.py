@@ -81,7 +81,7 @@ class SearchAgent(GreedyAgent):
         drafts = {plain: drafting} | dict(
             self._drafted(state, units, *each, _SHAKES_A_DRAFT, dice) for each in variants
         )
-        judge = Judge(stakes, drafting.goals.cells, sectors, drafting.goals.detours)
+        judge = Judge(stakes, drafting.goals.cells, sectors, drafting.goals.journeys)
         fights = stakes.enemies and has_battles(state.scenario.rules)
         scorer = Scorer(list(drafts.values())) if fights and stakes.enemy_replies else None
         playouts = Playouts(self._view, judge, scorer, int(dice.random() * 2**40))

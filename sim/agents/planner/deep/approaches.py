@@ -46,7 +46,7 @@ class Takers(NamedTuple):
 
 
 class Approaches:
-    """For positions of one game. `detours` are as in `Goals`."""
+    """For positions of one game. `detours` are `Goals.journeys`."""
 
     def __init__(self, stakes: Stakes, goals: list[int], detours: Detours = NO_DETOURS) -> None:
         self._detours = detours
