@@ -38,6 +38,18 @@ class Decision(NamedTuple):
     seed: int
 
 
+_Link = tuple[Any, ...]
+"""The link before, a decision's side, action, rolls (if any) and seed, and then its events.
+
+Copies of a game share their links. Each is one flat tuple, as the garbage collector walks all that is kept.
+"""
+
+
+def _decision_at(link: _Link) -> Decision:
+    _, side, action, rolls, seed, *events = link
+    return Decision(side, action, rolls or [], events, seed)
+
+
 class GivenRolls(list[int]):
     """Rolls of which the first `given` were the player's own."""
 
@@ -61,7 +73,8 @@ class Game(Questions):
         self._opening = opening  # the position at set-up, if this game's history starts there
         self._seed = _whole_number(seed)
         self._rolled = 0
-        self._history: tuple[Any, Decision] | None = None  # linked backwards, so that copies share it
+        self._history: _Link | None = None
+        self._told: tuple[_Link | None, list[Decision]] = None, []  # as far as `history` has been asked for
         self._decisions = 0
         self._views: list[ref[View]] = []
 
@@ -81,11 +94,12 @@ class Game(Questions):
     @property
     def history(self) -> list[Decision]:
         """Every decision so far, with all its events, hidden ones too."""
-        decisions, link = [], self._history
-        while link:
-            link, decision = link
-            decisions.append(decision)
-        return decisions[::-1]
+        (last, told), link, later = self._told, self._history, []
+        while link and link is not last:
+            later.append(_decision_at(link))
+            link = link[0]
+        self._told = self._history, told + later[::-1]
+        return self._told[1][:]
 
     @property
     def digest(self) -> str:
@@ -114,9 +128,9 @@ class Game(Questions):
             thrown = GivenRolls(thrown)
             thrown.given = min(len(given), len(thrown))
         self._state, self._rolled = state, dice.rolled
-        self._history = (self._history, tuple.__new__(Decision, (name, action, thrown, events, self._seed)))
+        self._history = (self._history, name, action, thrown or None, self._seed, *events)
         self._decisions += 1
-        return _as_told(events, name) if state.knowledge else events[:]
+        return _as_told(events, name) if state.knowledge else events
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game at the same point, with the same dice unless a seed is given."""
@@ -144,8 +158,8 @@ class Game(Questions):
         position, opening, seed, rolled, history = saved
         Game.__init__(self, unpacked(*position), seed, opening and unpacked(*opening))
         self._rolled, self._decisions = rolled, len(history)
-        for decision in history:
-            self._history = (self._history, decision)
+        for side, action, rolls, events, seed in history:
+            self._history = (self._history, side, action, rolls or None, seed, *events)
 
     def observe(self, side: str) -> "View":
         """What a side knows now."""
@@ -270,4 +284,4 @@ def opening_of(game: Game) -> Position | None:
 def last_decision(game: Game) -> Decision:
     """The end of `game.history`, without building the rest."""
     assert game._history
-    return game._history[1]
+    return _decision_at(game._history)

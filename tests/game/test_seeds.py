@@ -49,3 +49,19 @@ def test_a_copy_keeps_the_dice_unless_given_a_seed():
         sim.run(twin, "random")
     same, again, other = ([roll for decision in twin.history for roll in decision.rolls] for twin in twins)
     assert same == again != other
+
+
+def test_a_copy_has_a_history_of_its_own_however_often_it_is_read():
+    game, agent = sim.load("river-crossing"), sim.make_agent("random")
+    games, played = [game], [[]]
+    for number in range(120):
+        if number % 40 == 20:
+            games.append(games[-1].copy())
+            played.append(played[-1][:])
+        for each, decisions in zip(games, played, strict=True):
+            side, action = each.side, agent.act(each.observe(each.side))
+            decisions.append((side, action, each.apply(action)))
+            if number % 3 == 0:
+                history = each.history
+                assert [(told.side, told.action, told.events) for told in history] == decisions
+                history.clear()
