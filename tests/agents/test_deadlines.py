@@ -168,3 +168,25 @@ def test_it_takes_a_hex_that_scores_on_some_turns(turns):
     term = {"row": "Harvest", "side": "red", "points": 2, "every_turn": True, "for_each": counted}
     units = [foot("r1", "4-4", "0203"), foot("b1", "1-0", "0109")]
     wins(position(plain(), (13, 9), units, victory={"terms": [term], "ties": "blue"}), "greedy")
+
+
+@both
+def test_a_unit_that_a_zone_has_locked_fights_its_way_out(agent):
+    rules = plain(zones={"movement": {"stop": True, "lock": True}})
+    units = [foot("r1", "9-4", "0605"), foot("b1", "1-4", "0705")]
+    game = position(rules, (13, 9), units, turns=8, victory=for_red({"1205": 5}))
+    assert events(after(2, game, agent), "battle")
+
+
+@pytest.mark.parametrize(("arrives", "waits"), [(2, True), (9, False)])
+def test_it_waits_only_for_reinforcements_that_could_be_in_time(arrives, waits):
+    units = [foot("r1", "4-3", "0403"), foot("b1", "2-5", "0901"), foot("r2", "4-3", "0103", arrives=arrives)]
+    game = position(plain(), (22, 5), units, turns=9, victory=for_red({"2104": 5}))
+    assert Stakes(position_of(game), 0, Weights()).must_attack != waits
+
+
+@both
+def test_it_risks_a_strong_unit_to_kill_the_last_weak_one(agent):
+    units = [foot("r1", "6-4", "0303"), foot("r2", "6-4", "0304"), foot("b1", "1-0", "0101")]
+    game = position(plain(), (6, 6), units, turns=2, victory={"last_standing": True, "ties": "blue"})
+    assert events(after(1, game, agent), "battle")

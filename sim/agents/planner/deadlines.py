@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.armies import Armies
-from sim.agents.planner.distances import barred_by_enemies, turns_from
+from sim.agents.planner.distances import barred_by_enemies, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Floats
-from sim.engine import TERRAIN
+from sim.engine import TERRAIN, enemy_zones
 
 _LAST_CHANCES = 3  # turns
+_TO_ATTACK = 1.5  # turns: the last one's march, and the hex from which to attack
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
 
 
@@ -56,6 +57,29 @@ def _turns_from_the_start(armies: Armies) -> Floats:
     return turns_from(armies.state, cells, armies.usual)
 
 
+def is_help_coming(armies: Armies, needs: Needs) -> bool:
+    """Whether some reinforcement could march to a cell that is needed before the game ends, or ride."""
+    state, scenario = armies.state, armies.state.scenario
+    data = scenario.rules.data
+    if data.cargo or any(move.ride for move in data.special_move) or not needs.swings:
+        return True
+    cells = np.array([cell for _, cell in needs.swings])
+    for unit in [unit for unit in state.waiting if state.units[unit].side == armies.side]:
+        entry = scenario.deployments[unit]
+        turns = turns_to_places(state, cells, unit)[list(entry.cells)].min() if entry.cells else 0
+        if turns < scenario.turns - max(entry.arrives or 0, state.turn) + _TO_ATTACK:
+            return True
+    return False
+
+
+def _free_to_march(armies: Armies) -> list[int]:
+    state, zones = armies.state, armies.state.scenario.rules.data.zones
+    if not (zones and zones.movement.lock):
+        return armies.friends
+    is_locked = enemy_zones(state, armies.side)
+    return [unit for unit in armies.friends if not is_locked[state.at[unit]]]
+
+
 def care_for(armies: Armies, needs: Needs, held: Sequence[tuple[float, int]], turns_left: int) -> float:
     """What its caution is multiplied by, if it could win by walking round the enemy to empty cells.
 
@@ -63,7 +87,7 @@ def care_for(armies: Armies, needs: Needs, held: Sequence[tuple[float, int]], tu
     """
     state, side, has_marched = armies.state, armies.side, not armies.state.phase.marches
     empty = [each for each in needs.swings if not state.enemy_holds(each[1], side)]
-    takers = [state.at[unit] for unit in armies.friends if state.profile[unit].takes_control]
+    takers = [state.at[unit] for unit in _free_to_march(armies) if state.profile[unit].takes_control]
     if not takers or needs.lead + sum(sorted([swing for swing, _ in empty])[-len(takers) :]) <= 0:
         return 1.0
     barred = barred_by_enemies(state, side)

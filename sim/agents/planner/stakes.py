@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
-from sim.agents.planner.deadlines import Needs, care_for, is_short_of_time
+from sim.agents.planner.deadlines import Needs, care_for, is_help_coming, is_short_of_time
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -145,7 +145,12 @@ class Stakes(Armies):
     @property
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
-        return (not self.holds_nearly_all and self.is_behind and not self.coming) or self._must_hunt
+        return (not self.holds_nearly_all and self.is_behind and not self._awaits_help) or self._must_hunt
+
+    @cached_property
+    def _awaits_help(self) -> bool:
+        """A column does not wait for reinforcements that would be too late."""
+        return bool(self.coming) and (not self.is_column or is_help_coming(self, self.needs))
 
     @property
     def _must_hunt(self) -> bool:
@@ -267,11 +272,16 @@ class Stakes(Armies):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self._must_hunt and prize.any():  # with no prize at all, units make for the enemy anyway
-            prize = prize.copy()
+        if self._must_hunt and (prize.any() or state.scenario.victory.last_standing):
+            prize = prize.copy()  # with no prize at all, units make for the enemy anyway
             for unit in self.enemies:
-                prize[state.at[unit]] += self.strength(unit) * self.urgency
+                prize[state.at[unit]] += self._head_price(unit) * self.urgency
         return prize
+
+    def _head_price(self, enemy: int) -> float:
+        """For a side that must hunt. Where it must kill them all, its own army is worth no more than that."""
+        share = self.might / len(self.enemies) * (1 - self.future) * self.state.scenario.victory.last_standing
+        return max(self.strength(enemy), share)
 
     @property
     def gift(self) -> Floats:
