@@ -189,21 +189,25 @@ def test_it_walks_to_within_range_of_an_island_that_only_aircraft_can_reach(agen
     wins(game, agent)
 
 
-def railway(units, objective, turns, trains=1, seed=1, hexes=None, **rules):
+def railway(units, objective, turns, hexes=None, stations=None, **rules):
     """A line along row 4, from column 2 to column 24."""
     ride = {"steps": {"across": "railroad"}, "avoid": ["enemy-units", "zones"]}
     rail = {"id": "rail", "row": "Rail", "whole": True, "capacity": "trains", "ride": ride}
+    if stations:
+        rail, hexes = rail | {"start": {"hex": "town"}, "end": {"hex": "town"}}, {"town": stations}
     return position(
         invented(hexsides={"railroad": {}}, side_values={"trains": 0}, special_move=[rail], **rules),
-        (26, 7), units, turns=turns, seed=seed, hexes=hexes, side={"red": {"trains": trains}},
+        (26, 7), units, turns=turns, hexes=hexes, side={"red": {"trains": 1}},
         hexsides={"railroad": ["-".join(box(2, 24, 4, 4))]},
         victory={"objectives": objective, "ties": "blue"},
     )  # fmt: skip
 
 
 @both
-def test_it_walks_round_a_cut_in_the_line_and_boards_again(agent):
-    wins(railway([foot("r1", "2-3", "0204"), foot("b1", "20-0", "1204")], {"2404": 5}, 5), agent)
+@pytest.mark.parametrize(("stations", "turns"), [(None, 5), (["0204", "0904", "1504", "2404"], 7)])
+def test_it_walks_round_a_cut_in_the_line_and_boards_again(agent, stations, turns):
+    units = [foot("r1", "2-3", "0204"), foot("b1", "20-0", "1204")]
+    wins(railway(units, {"2404": 5}, turns, stations=stations), agent)
 
 
 @both

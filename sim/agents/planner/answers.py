@@ -5,9 +5,9 @@ from itertools import combinations
 
 from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.bounties import bounties_on
+from sim.agents.planner.fines import fine_for
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.tolls import toll_for
 from sim.agents.planner.victory import countings
 from sim.engine import (
     Battle,
@@ -148,7 +148,7 @@ def _retreat(stakes: Stakes, options: list[Parts]) -> Parts:
             - foes[cell][0]
             - zones.item(cell)
         )
-        prize = stakes.prize.item(cell) - (toll_for(stakes, unit, cell) if side == stakes.side else 0)
+        prize = stakes.prize.item(cell) - (fine_for(stakes, unit, cell) if side == stakes.side else 0)
         return float(place + (prize + stakes.strength(unit)) / stakes.typical)
 
     return max(options, key=value) if side == stakes.side else min(options, key=value)
@@ -157,8 +157,8 @@ def _retreat(stakes: Stakes, options: list[Parts]) -> Parts:
 def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> float:
     """The strongest unit takes the hex; others follow into a prize, or if they leave their own hex held."""
     state, unit, cell = stakes.state, option.unit, option.cell
-    if toll := toll_for(stakes, unit, cell):
-        return -toll
+    if fine := fine_for(stakes, unit, cell):
+        return -fine
     here, strength = state.at[unit], stakes.strength(unit)
     prize, left = stakes.prize.item(cell), stakes.prize.item(here)
     is_alone = len(state.holders(here)) == 1

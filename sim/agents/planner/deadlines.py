@@ -11,6 +11,9 @@ from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.engine import TERRAIN, enemy_zones
 
 _LAST_CHANCES = 3  # turns
+_TRIES = 7.0  # turns in which to attack, with fewer of which it grows less careful
+_LEAST_CARE = 0.1
+_BESIDE = 0.4  # turns: the last hex is taken by attacking it
 _TO_ATTACK = 1.5  # turns: the last one's march, and the hex from which to attack
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
 
@@ -55,6 +58,22 @@ def _turns_from_the_start(armies: Armies) -> Floats:
     entries = zip(scenario.units, scenario.deployments, strict=True)
     cells = [cell for unit, entry in entries if unit.side == armies.side for cell in entry.cells[:1]]
     return turns_from(armies.state, cells, armies.usual)
+
+
+def daring_for(armies: Armies, needs: Needs, turns_left: int) -> float:
+    """What its caution is multiplied by, if it could just get to what it needs, but must fight its way."""
+    state, has_marched = armies.state, not armies.state.phase.marches
+    places, left = [state.at[unit] for unit in armies.friends], turns_left + 1 - has_marched
+    marches, is_enough = needs.nearest(turns_from(state, places, armies.usual), left + _BESIDE)
+    if not is_enough:
+        return 1.0
+    barred = barred_by_enemies(state, armies.side)
+    free = [state.at[unit] for unit in _free_to_march(armies)]
+    barred[free] = False
+    if free and needs.nearest(turns_from(state, free, armies.usual, barred=barred), left)[1]:
+        return 1.0
+    tries = left + _BESIDE - max(marches)
+    return min(max(tries / _TRIES, _LEAST_CARE), 1.0)
 
 
 def is_help_coming(armies: Armies, needs: Needs) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import score_cargo
 from sim.agents.planner.communications import communications
+from sim.agents.planner.fines import charge_fines
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
@@ -43,7 +44,6 @@ from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
-from sim.agents.planner.tolls import charge_tolls
 from sim.agents.planner.victory import countings
 from sim.agents.planner.withdrawal import give_ground
 from sim.engine import (
@@ -136,8 +136,8 @@ class Drafting(SetOut):
                 close_the_range(self.stakes, self.draft, ranges)
             if state.scenario.rules.data.cargo:
                 score_cargo(self.stakes, self.draft)
-            if self.tolls is not None:
-                charge_tolls(self.stakes, self.tolls, self.draft, self.goals.ways, self.goals.free)
+            if self.fines is not None:
+                charge_fines(self.stakes, self.fines, self.draft, self.goals.ways, self.goals.dues)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 

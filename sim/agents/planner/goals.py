@@ -6,17 +6,18 @@ from itertools import compress
 import numpy as np
 
 from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.fines import Dues, fines_of
 from sim.agents.planner.gaits import march_class
 from sim.agents.planner.journeys import with_rides
-from sim.agents.planner.kernels.layout import GOAL, NONE, Ground, Records, Ways
+from sim.agents.planner.kernels.layout import GOAL, NONE, Floats, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
 from sim.agents.planner.paces import as_marched
 from sim.agents.planner.posts import Posts
 from sim.agents.planner.prizes import decisive_points
 from sim.agents.planner.seasons import paces_ahead
+from sim.agents.planner.skirting import Skirting
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.tolls import Way, free_ways
 from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
@@ -25,16 +26,15 @@ from sim.paths import UNREACHED
 
 _MOST_GOALS = 32
 _MOST_SHARINGS = 4  # units are shared out again when the ways to their goals prove longer
-Detours = Mapping[int, Records]
-NO_DETOURS: Detours = {}
+Journeys = Mapping[int, Records]
+NO_JOURNEYS: Journeys = {}
 _NO_VOYAGES = np.empty((0, 0, 0), np.float32)
 
 
 class Goals:
     """`lags` are the turns from each unit of ours to its goal.
 
-    `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls. `free` has
-    the ways round hexes that cost points.
+    `detours` has the usual unit's ticks from each cell to some goals, round the enemy's walls.
     """
 
     def __init__(
@@ -57,11 +57,7 @@ class Goals:
             stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
         )
         self.fields = with_rides(stakes, self._by_land)
-        self.free: dict[Way, Ints] = {}
-        if stakes.aims.tolls and cells["toll"].any():
-            self.free = free_ways(stakes, cells["toll"] > 0, self.cells, units[: len(lags)])
-            for way, ticks in self.free.items():
-                self._lengthen(*way, ticks)
+        self.dues: Dues = {}
         self.detours: dict[int, Ints] = {}
         self.voyages, self._widened = _NO_VOYAGES, set[int]()
         if self._by_land[classes[usual], self._places].max(initial=0) >= UNREACHED:
@@ -70,7 +66,9 @@ class Goals:
         attacks = units["attack"][: len(lags)].tolist()
         if stakes.aims.postings or not all(attacks):
             units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
-        if self.posts:
+        if (fines := fines_of(stakes)) is not None:
+            self._skirt(fines, units[: len(lags)])
+        elif self.posts:
             self._widen(self.posts, set(classes[: len(lags)]))
         self.walls = walls = walls_of(stakes, rules, cells, units, ground)
         for _ in range(_MOST_SHARINGS):
@@ -85,11 +83,11 @@ class Goals:
         return Ways(self.records, self._by_land, self.fields, self.voyages)
 
     @property
-    def journeys(self) -> Detours:
-        """The `detours`; and the same for the goals to which it would ride, or go round tolls."""
+    def journeys(self) -> Journeys:
+        """The `detours`; and the same for the goals to which it would ride, or go round fines."""
         costs = march_class(self._stakes.state, self._stakes.usual)
         fields, is_ridden = self.fields[costs], (self.fields[costs] < self._by_land[costs]).any(axis=0)
-        slots = [slot for slot in range(len(self.cells)) if is_ridden[slot] or (costs, slot) in self.free]
+        slots = [slot for slot in range(len(self.cells)) if is_ridden[slot] or (costs, slot) in self.dues]
         return self.detours | {self.cells[slot]: fields[:, slot] for slot in slots}
 
     @property
@@ -141,6 +139,19 @@ class Goals:
 
         return sum([1 << slot for slot, cell in enumerate(self.cells) if not is_of_use(cell)])
 
+    def _skirt(self, fines: Floats, ours: Records) -> None:
+        """Lead the ways round the hexes that cost points, and shun the goals that are not worth them."""
+        for costs in sorted(set(ours["costs"][ours["takes"] > 0].tolist())):
+            is_alike = (ours["costs"] == costs) & (ours["takes"] > 0)
+            for slot, way in enumerate(
+                Skirting(self._stakes, fines, costs, ours[is_alike]).ways_to(self.cells)
+            ):
+                if way is None:
+                    ours["shunned"][is_alike] |= 1 << slot
+                else:
+                    self.dues[costs, slot] = way.paid
+                    self._lengthen(costs, slot, way.ticks)
+
     def _widen(self, posts: Posts, classes: set[int]) -> None:
         """The way to a wide exit leads to any open part of it, unless a ride is quicker.
 
@@ -182,7 +193,9 @@ class Goals:
         if len(cells):
             self.fields = self.fields.copy() if self.fields is self._by_land else self.fields
             now = self.fields[costs, cells, slot]
-            self.fields[costs, cells, slot] = np.where(now < straight[cells], now, ticks[cells])
+            self.fields[costs, cells, slot] = np.where(
+                now < straight[cells], now, np.maximum(now, ticks[cells])
+            )
 
     def _is_only_by_land(self, costs: int, slot: int) -> bool:
         on_foot, soonest = (each[costs, self._places, slot].min() for each in (self._by_land, self.fields))

@@ -75,7 +75,7 @@ def _open_lines(stakes: Stakes, unit: int, move: SpecialMove) -> list[_Line]:
         return []
     is_start, is_end = (hexes_where(state, side, each, profile.words) for each in (move.start, move.end))
     is_held = of_others(state.holding_sides(), side)
-    if not move.start:
+    if not move.start or (move.ride and move.ride.steps and "enemy-units" in move.ride.avoid):
         is_cut = _cuts(stakes, move)
         lines = [part for line in lines for part in _parts(state, move, profile, line, is_cut)]
     for starts, ends in lines:
@@ -94,9 +94,11 @@ def _cuts(stakes: Stakes, move: SpecialMove) -> Layer:
 
 
 def _parts(state: Position, move: SpecialMove, profile: Profile, line: _Line, is_cut: Layer) -> list[_Line]:
-    """Of a line that is boarded anywhere: each stretch between the cuts."""
+    """Each stretch of a line between the cuts."""
     starts, ends = line
-    if not (is_cut[starts].any() or is_cut[ends].any()):
+    if not (
+        move.start or is_cut[starts].any() or is_cut[ends].any()
+    ):  # with no stations, those are all of it
         return [line]
     parts, left = list[_Line](), [cell for cell in starts if not is_cut[cell]]
     while left and len(parts) < _MOST_STATIONS:

@@ -18,7 +18,7 @@ class Order(NamedTuple):
 def orders_of(drafting: Drafting) -> list[Order]:
     state, units, options = drafting.stakes.state, drafting.draft.units, drafting.draft.options
     names, cells, rides = state.scenario.rules.data.special_move, options["cell"], options["by"]
-    passes, minds_tolls = options["passes"], drafting.tolls is not None
+    passes, minds_fines = options["passes"], drafting.fines is not None
     plans = zip(
         drafting.ours, *[units[name].tolist() for name in ("option", "first", "pinned")], strict=False
     )
@@ -27,7 +27,7 @@ def orders_of(drafting: Drafting) -> list[Order]:
             unit,
             cells.item(option),
             None if (by := rides.item(option)) == NONE else names[by].id,
-            _way_to(options, option) if is_pinned or minds_tolls or passes.item(option) else (),
+            _way_to(options, option) if is_pinned or minds_fines or passes.item(option) else (),
         )
         for unit, option, stay, is_pinned in plans
         if option != stay

@@ -10,6 +10,7 @@ from sim.agents.planner.communications import put_lines_for_supply
 from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
+from sim.agents.planner.fines import fines_of
 from sim.agents.planner.hazards import mark_dooms
 from sim.agents.planner.kernels.layout import (
     CELL,
@@ -27,7 +28,6 @@ from sim.agents.planner.riders import (
     Riders,
 )
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.tolls import tolls_of
 from sim.agents.planner.victory import rival_of
 from sim.engine import (
     NO_MARCHES,
@@ -72,7 +72,7 @@ class SetOut:
         self.rules, self.cells = phase_rules(stakes, surveyed), np.zeros(len(state.control), CELL)
         self._has_lines_to_open = stakes.is_starving or bool(supplied_terms(state))
         self._traces = surveyed or self._has_lines_to_open
-        self.tolls = tolls_of(stakes) if surveyed else None
+        self.fines = fines_of(stakes) if surveyed else None
         self._set_out(fighting)
         self._note_strengths()
         self.marches = self._marches() if moving and _may_march(state) else NO_MARCHES
@@ -113,8 +113,9 @@ class SetOut:
             self.rules["has_rations"] = True
             if scoring_lines(state):
                 put_lines_for_supply(state, self.rules, self.units)
-        if self.tolls is not None:
-            self.cells["toll"] = self.tolls > 0
+        if self.fines is not None:
+            self.cells["fined"] = is_fined = self.fines > 0
+            self.cells["prize"][is_fined] = self.cells["wanted"][is_fined] = 0
         mark_dooms(stakes, self.units)
         if self.surveyed:
             for unit in stakes.servants:

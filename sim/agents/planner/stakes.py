@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
-from sim.agents.planner.deadlines import Needs, care_for, is_help_coming, is_short_of_time
+from sim.agents.planner.deadlines import Needs, care_for, daring_for, is_help_coming, is_short_of_time
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -174,9 +174,10 @@ class Stakes(Armies):
     @property
     def _care(self) -> float:
         """Over 1 for a column that is behind, and could win by marching to objectives."""
-        if not (self.is_column and self.state.scenario.rules.data.table) or countings(self.state):
+        if not (self.is_column and self.state.scenario.rules.data.table and self.is_behind):
             return 1.0
-        return care_for(self, self.needs, self.held, self.turns_left) if self.is_behind else 1.0
+        care = 1.0 if countings(self.state) else care_for(self, self.needs, self.held, self.turns_left)
+        return daring_for(self, self.needs, self.turns_left) if care == 1 and self.must_attack else care
 
     @cached_property
     def needs(self) -> Needs:

@@ -68,19 +68,11 @@ class Posting(NamedTuple):
         return self.term.counted.that_are == "exited"
 
 
-class Toll(NamedTuple):
-    """`[cell]` points that a side loses by controlling a hex."""
-
-    side: int
-    points: Floats
-    every_turn: bool
-
-
 class Aims(NamedTuple):
     """Points by cell, at the end and every turn; and for each strength point of losses.
 
     `ours` are the cells that stand for where our units must get to, and `theirs` for the enemy's.
-    Those that are `held` count for whoever controls them.
+    Those that are `held` count for whoever controls them. Those that are `fined` cost a term's side points.
     """
 
     once: Floats
@@ -90,7 +82,7 @@ class Aims(NamedTuple):
     theirs: Layer
     held: Layer
     postings: list[Posting]
-    tolls: list[Toll]
+    fined: list[tuple[Counting, Layer]]
 
     def points(self, turns_left: int) -> Floats:
         return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
@@ -204,7 +196,7 @@ def _aims(state: Position, side: int) -> Aims:
     losses, postings = losses * points_decide(state), []
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
-    is_held, tolls = points[0] > 0, []
+    is_held, fined = points[0] > 0, []
     for term in countings(state):
         owner, counted, worth, enough = term.side, term.counted, term.points, term.enough
         found, area = np.zeros(size), area_counted(state, counted)
@@ -213,11 +205,9 @@ def _aims(state: Position, side: int) -> Aims:
         each = strength if counted.counts == "strength" else 1.0
         if counted.hexes is not None:
             held, lost = _held_and_lost(state, term)
-            pays, costs = (held & ~lost, lost & ~held)[:: 1 if worth > 0 else -1]
-            hexes = pays & area
-            tolls += (
-                [Toll(owner, np.where(costs & area, abs(worth), 0.0), term.every_turn)] if costs.any() else []
-            )
+            adds, removes = held & ~lost & area, lost & ~held & area  # to the count, by being taken
+            hexes, costly = (adds, removes) if worth > 0 else (removes, adds)
+            fined += [(term, costly)] if costly.any() else []
             found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
             is_held |= hexes
         elif _prices_heads(state, term):
@@ -238,12 +228,7 @@ def _aims(state: Position, side: int) -> Aims:
         points[int(term.every_turn)] += found * (
             1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0
         )
-    for toll in tolls:  # a hex that both pays and costs does only one of the two
-        row = points[int(toll.every_turn)]
-        both = np.minimum(row, toll.points) * (toll.side == side)
-        row -= both
-        toll.points[:] -= both
-    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings, tolls)
+    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings, fined)
 
 
 def _posts(state: Position, side: int, area: Layer) -> list[int]:

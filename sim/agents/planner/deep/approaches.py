@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.agents.planner.distances import goal_fields
 from sim.agents.planner.gaits import march_class
-from sim.agents.planner.goals import NO_DETOURS, Detours
+from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import landing_moves, terrain_ends, usable_rides
 from sim.agents.planner.stakes import Stakes
@@ -46,10 +46,10 @@ class Takers(NamedTuple):
 
 
 class Approaches:
-    """For positions of one game. `detours` are `Goals.journeys`."""
+    """For positions of one game. `journeys` are as in `Goals`."""
 
-    def __init__(self, stakes: Stakes, goals: list[int], detours: Detours = NO_DETOURS) -> None:
-        self._detours = detours
+    def __init__(self, stakes: Stakes, goals: list[int], journeys: Journeys = NO_JOURNEYS) -> None:
+        self._journeys = journeys
         self._start, self._side, self._goals = stakes.state, stakes.side, goals
         self._weights = stakes.weights
         self.landing_places = cache(self._landing_places)
@@ -68,7 +68,7 @@ class Approaches:
         classes = [march_class(state, unit) for unit in units]
         paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
         marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
-        for goal, ticks in self._detours.items():
+        for goal, ticks in self._journeys.items():
             np.copyto(marches[:, self._goals.index(goal)], ticks[cells] / paces, where=sides == self._side)
         by_sea, wait = np.full(marches.shape, np.inf), np.array(waits, int)
         for side in set(sides.tolist()):

@@ -10,7 +10,7 @@ import numpy as np
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
 from sim.agents.planner.distances import barred_by_enemies, commonest
 from sim.agents.planner.gaits import march_class
-from sim.agents.planner.goals import NO_DETOURS, Detours
+from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import OFF_MAP, Position, flagged, levels
@@ -36,8 +36,8 @@ def held_by(side: int, holders: Records) -> Floats:
 
 
 class Contests:
-    def __init__(self, stakes: Stakes, goals: list[int], detours: Detours = NO_DETOURS) -> None:
-        self.approaches = Approaches(stakes, goals, detours)
+    def __init__(self, stakes: Stakes, goals: list[int], journeys: Journeys = NO_JOURNEYS) -> None:
+        self.approaches = Approaches(stakes, goals, journeys)
         self._side, self._goals, self._typical = stakes.side, goals, stakes.typical
         points = stakes.aims.points(stakes.turns_left)[goals]
         self._openness, self._rank = 1 - stakes.lasting[goals], points / (points.max(initial=0) or 1)

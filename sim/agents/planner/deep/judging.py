@@ -9,7 +9,7 @@ from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
 from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
 from sim.agents.planner.distances import turns_from
-from sim.agents.planner.goals import NO_DETOURS, Detours
+from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import has_battles
@@ -36,7 +36,7 @@ class Judge:
     """
 
     def __init__(
-        self, stakes: Stakes, goals: list[int], sectors: Records, detours: Detours = NO_DETOURS
+        self, stakes: Stakes, goals: list[int], sectors: Records, journeys: Journeys = NO_JOURNEYS
     ) -> None:
         state, self.side, self.sectors = stakes.state, stakes.side, sectors
         scenario, self._start, self._size = state.scenario, state, int(sectors.max()) + 2
@@ -58,7 +58,7 @@ class Judge:
             if force
         ]
         self._typical = sum(armies) / max(sum(map(len, state.forces)), 1) or 1.0
-        self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals, detours)
+        self._losses, self._contests = stakes.aims.losses, Contests(stakes, goals, journeys)
         self._forecast = self._scored & bool(stakes.enemies and has_battles(scenario.rules))
         # With more turns left than the forecast can tell apart, it sees no gain in a turn's march.
         self.sees_progress = stakes.turns_left < LONGEST or not self._forecast.any()

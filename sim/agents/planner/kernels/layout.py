@@ -54,7 +54,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   stormable           it is a wall, but the side needs its prize and would gain by attacking for that
 #   reachable           one of our units could march or ride there
 #   takable             one of our units that takes control could march there
-#   toll                it costs points to take
+#   fined               it costs points to take
 #   wears               bits for the ways in which our usual unit there could take part in attrition
 #   tracks, boards      bits for the ways in which the enemy could ride on, and whether it could start here
 #   ridden              a ride could get there, were it empty
@@ -68,7 +68,7 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable toll wears starved tracks boards ridden raided tried stormable",
+    "takable fined wears starved tracks boards ridden raided tried stormable",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
@@ -87,9 +87,9 @@ UNIT = record(
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
 # and `afloat` says that the unit would assault the cell. Its strikes run from `first` to `last`.
-# One that `passes` takes a prize on the way, and one that is `tolled` a hex that costs points.
+# One that `passes` takes a prize on the way, and one that is `fined` a hex that costs points.
 OPTION = record(
-    f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat passes tolled"
+    f4="fixed score load", i4="cell unit ticks prior first last", i2="by pool", u1="zone afloat passes fined"
 )
 # An option's attack on a battle, with the terms that it would have alone. `next` is the battle's next.
 STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1="ranged")

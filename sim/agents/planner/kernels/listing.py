@@ -101,7 +101,7 @@ def _link_marches(
 ) -> None:
     """Give each march the hex before it on a cheapest way.
 
-    That is by preference a way with no toll, then one through a prize, and then a hex that is not ours yet.
+    That is by preference a way with no fine, then one through a prize, and then a hex that is not ours yet.
     """
     rules, cells, options, slots = draft.rules[0], draft.cells, draft.options, ground.scratch[0]
     rules.stamp += 1
@@ -118,11 +118,11 @@ def _link_marches(
             ticks = onward[start + slots[before]] + cost + rules.zone_leave * cells[before].enemy_zone
             is_taken = slots[before] > 0 and cells[before].wanted > 0
             passes = unit.takes > 0 and (is_taken or options[unit.first + slots[before]].passes > 0)
-            tolled = cells[before].toll | options[unit.first + slots[before]].tolled
-            price = ticks + 0.5 * tolled - 0.25 * passes - 0.125 * (cells[before].control != OURS)
+            fined = cells[before].fined | options[unit.first + slots[before]].fined
+            price = ticks + 0.5 * fined - 0.25 * passes - 0.125 * (cells[before].control != OURS)
             if cost != CLOSED and price < best:
                 best, option.prior, option.passes = price, unit.first + slots[before], passes
-                option.tolled = tolled
+                option.fined = fined
 
 
 @kernel(
@@ -178,7 +178,7 @@ def list_options(
                 cells[here].reachable = True
                 if option.by == NONE:
                     cells[here].takable |= unit.takes
-                    way_matters |= cells[here].wanted + cells[here].toll > 0
+                    way_matters |= cells[here].wanted + cells[here].fined > 0
                     cells[here].support += unit.attack
             for direction in range(rules.directions if fights and cells[here].near + option.afloat else 0):
                 there = here + rules.offsets[direction]
