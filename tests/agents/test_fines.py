@@ -132,3 +132,14 @@ def test_all_the_fines_on_a_way_are_set_against_all_that_lies_beyond():
 def test_an_army_crosses_a_belt_at_one_place():
     units = [*(foot(f"r{row}", "4-4", f"020{row}") for row in range(1, 6)), foot("b1", "3-0", "1003")]
     assert played(march(fine(-3), column(1, 5, 6), 8, 10, units), "greedy").score["red"] == 7
+
+
+def test_it_crosses_a_belt_once_for_two_objectives():
+    units = [foot("r1", "4-4", "0202"), foot("r2", "4-4", "0204"), foot("b1", "1-0", "1201")]
+    game = march(fine(-1) | {"objectives": {"1001": 4, "1005": 4}}, column(1, 5, 6), units=units)
+    assert played(game, "greedy").score["red"] == 7
+
+
+def test_it_pays_to_get_at_an_enemy_whose_losses_would_win():
+    units = [foot("r1", "20-4", "0203"), foot("b1", "4-0", "1003")]
+    wins(march(fine(-1) | {"objectives": {}, "losses": 1}, column(1, 5, 6), units=units), "greedy")

@@ -34,37 +34,54 @@ class Skirting:
 
     def ways_to(self, goals: list[int]) -> list[Way | None]:
         """None for a goal that is not worth its fines. Those that cannot be had for nothing share them."""
-        gains, has_fine = gains_of(self._stakes), self._fines > 0
-        ticks = self._ticks(self._units["cell"], has_fine, False)
+        stakes, state = self._stakes, self._stakes.state
+        gains, ticks = gains_of(stakes), self._ticks(self._units["cell"], self._fines > 0, False)
+        for unit in stakes.enemies:
+            gains[state.at[unit]] += stakes.aims.losses * stakes.strength(unit)
         shared = float(sum([gains[goal] for goal in goals if ticks[goal] == UNREACHED]))
-        return [self._best(goal, shared if ticks[goal] == UNREACHED else gains[goal]) for goal in goals]
+        ways, breach = list[Way | None](), set[int]()
+        for goal in goals:
+            if ticks[goal] == UNREACHED:
+                ways.append(way := self._best(goal, shared, breach))
+                breach = breach or (way.paid if way else breach)
+            else:
+                ways.append(self._best(goal, gains[goal], set()))
+        return ways
 
-    def _best(self, goal: int, worth: float) -> Way | None:
+    def _best(self, goal: int, worth: float, breach: set[int]) -> Way | None:
         """The first that is worth it, and that is in time for every unit that the straight way is."""
         straight, places = self._ticks([goal], None), self._units["cell"]
         is_timely, is_worth_it = self._is_in_time(straight), False
         if straight[places].min() == UNREACHED:
             return Way(set(), straight)
-        for way in self._candidates(goal, places.item(straight[places].argmin())):
+        for way in self._candidates(goal, places.item(straight[places].argmin()), breach):
             is_worth_it = not way.paid or self._fines[sorted(way.paid)].sum() < worth
-            if is_worth_it and (self._is_in_time(way.ticks) >= is_timely).all():
+            is_open = way.ticks[places].min() < UNREACHED
+            if is_worth_it and is_open and (self._is_in_time(way.ticks) >= is_timely).all():
                 return way
         if is_worth_it:  # the quickest, but some units are too far from where it crosses
             return Way(set(self._fines.nonzero()[0].tolist()), straight)
         free = self._ticks([goal], self._fines > 0)
         return Way(set(), free) if self._is_in_time(free).any() else None
 
-    def _candidates(self, goal: int, start: int) -> Iterator[Way]:
-        """The way that pays least and is clear of the enemy, the one that pays least, and the quickest."""
+    def _candidates(self, goal: int, start: int, breach: set[int]) -> Iterator[Way]:
+        """Clear of the enemy, the way by a `breach` that is to be paid for anyway, and the one that pays least.
+
+        Then the one that pays least of all, and the quickest.
+        """
         state, side = self._stakes.state, self._stakes.side
         enemies = barred_by_enemies(state, side)
         enemies[[goal, *self._units["cell"], *(cell for _, cell in state.terrain.neighbours(goal))]] = False
+        if breach:
+            yield self._way(goal, breach, enemies)
         for barred, dearest in ((enemies, _DEAREST), (enemies & False, _DEAREST), (enemies & False, 1)):
             if found := self._field(dearest).route(start, goal, flagged(barred, BLOCKED)):
-                paid = {cell for cell in found[0][1:] if self._fines[cell]}
-                barred = barred | (self._fines > 0)
-                barred[sorted(paid)] = False
-                yield Way(paid, self._ticks([goal], barred))
+                yield self._way(goal, {cell for cell in found[0][1:] if self._fines[cell]}, barred)
+
+    def _way(self, goal: int, paid: set[int], barred: Layer) -> Way:
+        barred = barred | (self._fines > 0)
+        barred[sorted(paid)] = False
+        return Way(paid, self._ticks([goal], barred))
 
     def _fined_field(self, dearest: int) -> CostField:
         terrain = self._stakes.state.terrain

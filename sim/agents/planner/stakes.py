@@ -273,7 +273,7 @@ class Stakes(Armies):
             prize = prize.copy()
             for unit, points in quarry.items():
                 prize[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self._must_hunt and (prize.any() or state.scenario.victory.last_standing):
+        if self._must_hunt and (prize.any() or self.aims.fined or state.scenario.victory.last_standing):
             prize = prize.copy()  # with no prize at all, units make for the enemy anyway
             for unit in self.enemies:
                 prize[state.at[unit]] += self._head_price(unit) * self.urgency

@@ -126,11 +126,15 @@ def outright_winner(state: Position) -> int | None:
 
 
 def lives_by_kills(state: Position, side: int) -> bool:
-    """Whether the enemy's losses count for a side, and none of its terms counts anything else."""
-    own = [term.counted for term in countings(state) if term.side == side]
+    """Whether the enemy's losses count for a side, and none of its terms pays for anything else."""
+    own = [term.counted for term in countings(state) if term.side == side and not _is_a_fine(term)]
     victory = state.scenario.victory
     pays = own or victory.last_standing or (victory.losses and points_decide(state))
     return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
+
+
+def _is_a_fine(term: Counting) -> bool:
+    return term.points < 0 and term.counted.hexes is not None
 
 
 def rival_of(state: Position, side: int) -> int:
