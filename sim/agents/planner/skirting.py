@@ -65,7 +65,7 @@ class Skirting:
         return Way(set(), free) if self._is_in_time(free).any() else None
 
     def _candidates(self, goal: int, start: int, breach: set[int]) -> Iterator[Way]:
-        """Clear of the enemy, the way by a `breach` that is to be paid for anyway, and the one that pays least.
+        """Clear of the enemy: the way by a `breach` that is paid for anyway, and the one that pays least.
 
         Then the one that pays least of all, and the quickest.
         """
