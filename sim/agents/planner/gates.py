@@ -12,8 +12,10 @@ from sim.agents.planner.kernels.layout import FAR
 from sim.agents.planner.rides import landing_moves
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import supply_heads
-from sim.engine import ANYTHING, TERRAIN, Ints, Position, flagged, may_pass, of_others
-from sim.paths import DEAD_END, UNREACHED
+from sim.board.board import Layer
+from sim.engine import ANYTHING, TERRAIN, Ints, Position, enemy_zones, flagged, may_pass, of_others
+from sim.paths import CLOSED, DEAD_END, UNREACHED
+from sim.paths.field import CostField
 from sim.scenario.units import Profile
 
 _MOST_SHUT = 12  # objectives, the greatest; each takes a search of the map
@@ -33,13 +35,24 @@ def _opened(stakes: Stakes) -> dict[int, list[int]]:
     state, found = stakes.state, defaultdict(list)
     is_held = of_others(state.holding_sides(), stakes.side)
     places = np.array([state.at[unit] for unit in stakes.friends], np.int32)
-    field = state.terrain.cost_field(march_class(state, stakes.usual))
-    ticks = field.ticks_from(places, flagged(is_held, DEAD_END))
+    ticks = _field(stakes, is_held).ticks_from(places, flagged(is_held, DEAD_END))
     if shut := [cell for _, cell in stakes.wanted if ticks.item(cell) == UNREACHED][-_MOST_SHUT:]:
         stacks = (is_held & (ticks != UNREACHED)).nonzero()[0]
         for gate, cell in (*_stacks_before(stakes, shut, stacks, ticks), *_heads_for(stakes, shut)):
             found[gate].append(cell)
     return found
+
+
+def _field(stakes: Stakes, is_held: Layer) -> CostField:
+    """For a column, without the steps that zones forbid. An army counts on its battles to open those."""
+    state, zones = stakes.state, stakes.state.scenario.rules.data.zones
+    field = state.terrain.cost_field(march_class(state, stakes.usual))
+    if not (stakes.is_column and zones and (zones.movement.lock or not zones.movement.zone_to_zone)):
+        return field
+    grid, is_zoned = state.terrain.grid, enemy_zones(state, stakes.side)
+    is_shut = (is_zoned | zones.movement.lock) & ~is_held
+    leads_there = np.stack([grid.from_neighbour(is_shut, way) for way in range(grid.directions)], axis=1)
+    return CostField(grid, np.where(is_zoned[:, None] & leads_there, np.uint16(CLOSED), field.costs))
 
 
 def _stacks_before(stakes: Stakes, shut: list[int], stacks: Ints, ticks: Ints) -> Iterator[tuple[int, int]]:

@@ -99,9 +99,13 @@ class Goals:
         return bool((wanted.any() or self._stakes.is_behind) and self.records["is_walled"][wanted].all())
 
     def post_to_give_up(self) -> int | None:
-        """The least of its posts, for a side that will lose because all its units are guarding them."""
+        """The least of its posts, for a side that will lose because all its units are guarding them.
+
+        Or else each has an objective to take by itself, and must not be drawn back.
+        """
         stakes, manned = self._stakes, self.records["takers"].nonzero()[0].tolist()
-        if not manned or any(stakes.control[self.cells[slot]] != stakes.side for slot in manned):
+        is_held = [stakes.control.item(self.cells[slot]) == stakes.side for slot in manned]
+        if not manned or (not all(is_held) and (any(is_held) or len(manned) < len(stakes.friends))):
             return None
         if not (stakes.must_attack and stakes.is_late) or (stakes.has_a_draw and stakes.held):
             return None
@@ -112,7 +116,8 @@ class Goals:
         if lead + sum([swing for swing, cell in swings if cell in within_reach]) <= 0:
             return None
         is_vital = decisive_points(stakes.state, stakes.side) > 0
-        posts = [self.cells[slot] for slot in manned if not is_vital[self.cells[slot]]]
+        posts = [self.cells[slot] for slot in manned] if all(is_held) else self.cells
+        posts = [cell for cell in posts if stakes.control[cell] == stakes.side and not is_vital[cell]]
         return min(posts, key=stakes.prize.item, default=None)
 
     def _chosen(self, records: Records) -> list[int]:

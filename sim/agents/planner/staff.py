@@ -9,11 +9,12 @@ from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import exit_points
+from sim.agents.planner.victory import able_units, count_for, exit_points
 from sim.engine import (
     OFF_MAP,
     TERRAIN,
     Position,
+    count_of,
     destinations,
     exit_cells,
     hexes_where,
@@ -107,10 +108,26 @@ def departure(stakes: Stakes, units: list[int]) -> Action | None:
         gains = {cell: exit_points(state, unit, cell) for cell in exit_cells(state, unit)}
         cell, here = max(gains, key=gains.__getitem__, default=OFF_MAP), state.at[unit]
         guarded = stakes.prize[here] * (stakes.is_sole_garrison(unit) and not stakes.aims.ours[here])
-        use = _USE * stakes.strength(unit) * stakes.future + _USE * guarded * stakes.enemy_replies
+        use = _USE * guarded * stakes.enemy_replies
+        if gains and not _could_complete_a_count(stakes, units):
+            use += _USE * stakes.strength(unit) * stakes.future
         if gains and gains[cell] / stakes.points_per_strength > use:
             return Exit(state.units[unit].id, state.label(cell))
     return None
+
+
+def _could_complete_a_count(stakes: Stakes, units: list[int]) -> bool:
+    """Whether as many as some term asks for could leave now, so that none need stay to help the rest."""
+    state = stakes.state
+    for posting in [each for each in stakes.aims.postings if each.is_exit and each.mover == stakes.side]:
+        term = posting.term
+        leaving = [
+            u for u in able_units(state, term, units) if posting.area[list(exit_cells(state, u))].any()
+        ]
+        missing = term.enough - float(count_of(state, term.counted, term.side))
+        if 0 < missing <= sum([count_for(state, term.counted, unit) for unit in leaving]):
+            return True
+    return False
 
 
 def war(stakes: Stakes) -> Action | None:

@@ -6,7 +6,8 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
-from sim.agents.planner.deadlines import Needs, care_for, daring_for, is_help_coming, is_short_of_time
+from sim.agents.planner.care import care_for, daring_for
+from sim.agents.planner.deadlines import Needs, is_help_coming, is_short_of_time, needs_of
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
     decisive_points,
@@ -24,7 +25,6 @@ from sim.agents.planner.victory import (
     lives_by_kills,
     outright_winner,
     points_decide,
-    rival_of,
 )
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
@@ -173,21 +173,19 @@ class Stakes(Armies):
 
     @property
     def _care(self) -> float:
-        """Over 1 for a column that is behind, and could win by marching to objectives."""
-        if not (self.is_column and self.state.scenario.rules.data.table and self.is_behind):
+        if not (self.is_column and self.state.scenario.rules.data.table):
             return 1.0
-        care = 1.0 if countings(self.state) else care_for(self, self.needs, self.held, self.turns_left)
+        if not (self.is_behind or self.aims.postings):
+            return 1.0
+        care = care_for(self, self.needs, self.held, self.turns_left, self.is_behind)
         return daring_for(self, self.needs, self.turns_left) if care == 1 and self.must_attack else care
 
     @cached_property
     def needs(self) -> Needs:
-        """An objective of the leading rival's counts twice. A side that must hunt needs to catch someone."""
+        """A side that must hunt needs to catch someone."""
         if self._must_hunt:
             return Needs(0.0, [(1.0, self.state.at[unit]) for unit in self.enemies])
-        rival, control = rival_of(self.state, self.side), self.control.data
-        return Needs(
-            self._lead, [(each * (1 + (control[cell] == rival)), cell) for each, cell in self.wanted]
-        )
+        return needs_of(self.state, self.side, self._lead, self.wanted)
 
     @property
     def is_desperate(self) -> bool:

@@ -127,14 +127,16 @@ def outright_winner(state: Position) -> int | None:
 
 def lives_by_kills(state: Position, side: int) -> bool:
     """Whether the enemy's losses count for a side, and none of its terms pays for anything else."""
-    own = [term.counted for term in countings(state) if term.side == side and not _is_a_fine(term)]
+    own = [term.counted for term in own_terms(state, side)]
     victory = state.scenario.victory
     pays = own or victory.last_standing or (victory.losses and points_decide(state))
     return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
 
 
-def _is_a_fine(term: Counting) -> bool:
-    return term.points < 0 and term.counted.hexes is not None
+def own_terms(state: Position, side: int) -> list[Counting]:
+    """A side's `countings`, but for those that fine it for hexes."""
+    own = [term for term in countings(state) if term.side == side]
+    return [term for term in own if term.points >= 0 or term.counted.hexes is None]
 
 
 def rival_of(state: Position, side: int) -> int:

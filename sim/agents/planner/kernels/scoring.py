@@ -9,6 +9,7 @@ _RESTLESSNESS = 0.02  # of a unit's worth: what a move must gain
 _OVERWHELMING = 2.0  # times our strength near a hex, from which a unit with no goal keeps out of it
 _FLIGHT = 0.4  # of its worth, for doing so
 _LAST_CHANCE = 0.05  # of a unit's worth, for being able to attack a prize in a game that is otherwise lost
+_LOCKED = 2.0  # turns, to fight out of a zone
 _LONG_FRONT = 12  # units
 _AT_HAND, _WITHIN_CALL = 1.25, 4.0  # turns: for the enemy from a prize, and for a unit from the front
 
@@ -32,6 +33,15 @@ def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int,
         return turns
     detour = turns + min(to_enemy, FAR / 8) - min(goal.enemy_turns, FAR / 8)
     return real(max(detour, 0.0) + max(turns - rules.forward, 0.0)) / 2
+
+
+@part
+def _would_be_locked(rules: Records, cells: Records, goals: Records, unit: Records, here: int) -> bool:
+    """By a zone, on its way to an empty goal. A battle that contact compels would soon settle that."""
+    if not (rules.zones_lock and cells[here].enemy_zone) or rules.compulsory or unit.goal == NONE:
+        return False
+    goal = cells[goals[unit.goal].cell]
+    return bool(goal.control != OURS and goal.battle == NONE and not cells[here].prize > 0)
 
 
 @part
@@ -145,6 +155,7 @@ def fix_scores(draft: Draft, ways: Ways, to_front: Records) -> None:
             option = options[slot]
             here, cell = whole(option.cell), cells[option.cell]
             delay = 0.0 if keeps_back else _delay(rules, cells, ways, unit, here, scale)
+            delay += _LOCKED * _would_be_locked(rules, cells, goals, unit, here)
             score = -pace * delay - giving * max(rules.leeway - cell.enemy_turns, 0.0)
             if rallies:
                 score -= rules.shielding * rules.rally * min(to_front[here], 2 * _WITHIN_CALL)
