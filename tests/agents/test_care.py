@@ -73,7 +73,7 @@ def test_it_attacks_at_poor_odds_before_it_is_too_late_to_walk_on():
 )
 def test_a_lone_unit_goes_on_to_the_second_of_two_hexes_that_it_needs(victory):
     units = [foot("r1", "6-4", "0503"), foot("b1", "6-4", "0701")]
-    wins(run(units, victory, control={"red": ["0503"], "blue": ["1003"]}), "greedy")
+    wins(run(units, victory, turns=3, control={"red": ["0503"], "blue": ["1003"]}), "greedy")
 
 
 def test_it_is_not_drawn_back_to_a_post_that_it_has_given_up():
