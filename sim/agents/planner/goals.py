@@ -99,15 +99,11 @@ class Goals:
         return bool((wanted.any() or self._stakes.is_behind) and self.records["is_walled"][wanted].all())
 
     def post_to_give_up(self) -> int | None:
-        """The least of its posts, for a side that will lose because all its units are guarding them.
-
-        Or else each has an objective to take by itself, and must not be drawn back.
-        """
-        stakes, manned = self._stakes, self.records["takers"].nonzero()[0].tolist()
-        is_held = [stakes.control.item(self.cells[slot]) == stakes.side for slot in manned]
-        if not manned or (not all(is_held) and (any(is_held) or len(manned) < len(stakes.friends))):
+        """The least of the posts that would keep a side from taking what it needs in time."""
+        stakes = self._stakes
+        if not (stakes.is_column and stakes.must_attack and (posts := self._posts_that_hold_back())):
             return None
-        if not (stakes.must_attack and stakes.is_late) or (stakes.has_a_draw and stakes.held):
+        if not stakes.is_late or (stakes.has_a_draw and stakes.held):
             return None
         usual, pace = march_class(stakes.state, stakes.usual), stakes.state.units[stakes.usual].move_ticks
         is_open = self.fields[usual, self._places].min(axis=0) <= pace * (stakes.turns_left + 1)
@@ -116,9 +112,16 @@ class Goals:
         if lead + sum([swing for swing, cell in swings if cell in within_reach]) <= 0:
             return None
         is_vital = decisive_points(stakes.state, stakes.side) > 0
-        posts = [self.cells[slot] for slot in manned] if all(is_held) else self.cells
-        posts = [cell for cell in posts if stakes.control[cell] == stakes.side and not is_vital[cell]]
-        return min(posts, key=stakes.prize.item, default=None)
+        return min([cell for cell in posts if not is_vital[cell]], key=stakes.prize.item, default=None)
+
+    def _posts_that_hold_back(self) -> list[int]:
+        """Those that its units guard, if none does anything else; or that would draw back those that do."""
+        stakes, takers = self._stakes, dict(zip(self.cells, self.records["takers"].tolist(), strict=True))
+        posts = [cell for cell in self.cells if stakes.control.item(cell) == stakes.side]
+        if not (errands := [cell for cell in self.cells if takers[cell] and cell not in posts]):
+            return [cell for cell in posts if takers[cell]]
+        is_each_alone = len(errands) == len(stakes.friends)
+        return [cell for cell in posts if not takers[cell] and (is_each_alone or cell in self._places)]
 
     def _chosen(self, records: Records) -> list[int]:
         """The prizes; of too many, the most valuable near both sides."""
