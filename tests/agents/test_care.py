@@ -86,3 +86,21 @@ def test_it_is_not_drawn_back_to_a_post_that_it_has_given_up():
     rules["table"] |= {"below": "AE"}
     victory, control = for_red({"0503": 4, "0804": 5, "1101": 2}), {"blue": ["0503", "1101", "0804"]}
     wins(run(units, victory, (11, 4), 11, rules, hexes={"lake": lakes}, control=control), "greedy")
+
+
+def test_it_does_not_leave_while_there_is_more_to_gain():
+    off = {"row": "Off", "side": "red", "points": 1, "when": {"count": {"units": {}, "that_are": "exited"}}}
+    victory = {"objectives": {"0906": 10}, "terms": [off], "bonus": {"blue": 6}}
+    wins(run([foot("r1", "6-6", "1002"), foot("b1", "1-0", "0101")], victory, turns=10), "greedy")
+
+
+def test_it_closes_with_a_locking_screen_that_has_no_gap():
+    units = [foot("r1", "9-4", "0303"), foot("b1", "1-0", "0602"), foot("b2", "1-0", "0605")]
+    rules = plain(zones={"movement": {"stop": True, "lock": True}})
+    assert events(after(1, run(units, for_red({"1103": 5}), rules=rules), "greedy"), "battle")
+
+
+def test_a_term_of_no_points_is_passed_over():
+    theirs = {"units": {}, "enemy": True, "at": ["far"]}
+    victory = {"terms": [{"row": "Nothing", "side": "red", "points": 0, "for_each": theirs}]}
+    assert played(run([foot("r1", "4-4", "0202")], victory), "greedy").winner is None

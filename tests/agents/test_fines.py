@@ -143,3 +143,21 @@ def test_it_crosses_a_belt_once_for_two_objectives():
 def test_it_pays_to_get_at_an_enemy_whose_losses_would_win():
     units = [foot("r1", "20-4", "0203"), foot("b1", "4-0", "1003")]
     wins(march(fine(-1) | {"objectives": {}, "losses": 1}, column(1, 5, 6), units=units), "greedy")
+
+
+def test_no_fine_is_too_much_for_an_outright_win():
+    arrived = {"count": {"hexes": {"controlled": True}, "at": ["1003"]}}
+    win = {"objectives": {}, "wins": [{"row": "There", "side": "red", "when": arrived}]}
+    wins(march(fine(-25) | win, column(1, 5, 6)), "greedy")
+
+
+def test_an_objective_that_a_crossing_does_not_open_does_not_pay_for_it():
+    victory, moat = fine() | {"objectives": {"1003": 2, "1205": 10}}, ["1204", "1105", "1104"]
+    assert played(march(victory, column(1, 5, 6), lakes=moat), "greedy").score["red"] == 0
+
+
+def test_nor_do_the_several_hexes_of_one_exit():
+    off = {"row": "Off", "side": "red", "points": 2, "for_each": {"units": {}, "that_are": "exited"}}
+    rules = invented(regions=["far"], exit=[{"row": "East", "when": {"region": "far"}}])
+    victory, far = {"objectives": {}, "terms": [*fine()["terms"], off]}, {"far": column(1, 5, 12)}
+    assert played(march(victory, column(1, 5, 6), rules=rules, regions=far), "greedy").score["red"] == 0

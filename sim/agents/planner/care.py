@@ -10,8 +10,16 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.deadlines import BESIDE, Needs
 from sim.agents.planner.distances import barred_by_enemies, ticks_from, turns_from
 from sim.agents.planner.gaits import march_class
-from sim.agents.planner.victory import Posting, able_units, aims_of, count_for, countings, own_terms
-from sim.engine import count_of, enemy_zones, of_others
+from sim.agents.planner.victory import (
+    Posting,
+    able_units,
+    aims_of,
+    count_for,
+    countings,
+    own_terms,
+    shortfall,
+)
+from sim.engine import enemy_zones, of_others
 
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
 _TRIES = 7.0  # turns in which to attack, with fewer of which it grows less careful
@@ -65,7 +73,7 @@ def _care_of_takers(
 def _care_of_runners(armies: Armies, posting: Posting, lead: float, turns_left: int) -> float:
     """The same, where enough units could win by walking round the enemy to an area, or are there."""
     state, term, side = armies.state, posting.term, armies.side
-    needed = term.enough - posting.is_exit * float(count_of(state, term.counted, side))
+    needed = shortfall(state, term) if posting.is_exit else term.enough
     if term.enough == inf:
         needed = -lead // abs(term.points) + 1
     barred, is_held = barred_by_enemies(state, side), of_others(state.holding_sides(), side)

@@ -14,8 +14,9 @@ from sim.agents.planner.victory import (
     own_terms,
     points_decide,
     rival_of,
+    shortfall,
 )
-from sim.engine import TERRAIN, Position, count_of, objectives, scores
+from sim.engine import TERRAIN, Position, objectives, scores
 
 _LAST_CHANCES = 3  # turns
 BESIDE = 0.4  # turns: the last hex is taken by attacking it
@@ -48,7 +49,7 @@ def needs_of(state: Position, side: int, lead: float, wanted: Sequence[tuple[flo
     """
     own, points = own_terms(state, side), objectives(state) if points_decide(state) else {}
     if len(own) == 1 and own[0].enough < inf and own[0].counted.hexes is not None and not points:
-        missing = own[0].enough - float(count_of(state, own[0].counted, side))
+        missing = shortfall(state, own[0])
         return Needs(0.5 - missing, [(1.0, cell) for _, cell in wanted if hexes_counted(state, own[0])[cell]])
     rival, control = rival_of(state, side), state.control
     swings = [(each * (1 + (control[cell] == rival)), cell) for each, cell in wanted]

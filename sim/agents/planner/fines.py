@@ -6,10 +6,11 @@ import numpy as np
 
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Records, Ways
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import Counting
-from sim.engine import ANYTHING, Ints, count_of, of_others
+from sim.agents.planner.victory import Counting, hexes_counted, own_terms, shortfall
+from sim.engine import ANYTHING, Ints, of_others
 
 _NEEDLESS = 10.0  # times a fine, for a unit that is in no race: haste alone is not worth points
+_PRICELESS = 1e9  # points, for a hex that is needed to win whatever the points
 Dues = dict[tuple[int, int], set[int]]
 """For a class of costs and the slot of a goal, the fined cells on the way that has been chosen."""
 
@@ -18,6 +19,10 @@ def gains_of(stakes: Stakes) -> Floats:
     """`[cell]`: the points that taking a hex now would add to the side's lead, fines aside."""
     points = stakes.aims.once + stakes.aims.each_turn * (stakes.turns_left + 1)
     gains: Floats = points * (stakes.control != stakes.side) * (1 + of_others(stakes.control, stakes.side))
+    if not any(term.is_win for term, _ in stakes.aims.fined):
+        for term in [term for term in own_terms(stakes.state, stakes.side) if term.is_win]:
+            is_needed = stakes.aims.ours if term.counted.hexes is None else hexes_counted(stakes.state, term)
+            gains[is_needed & (gains > 0)] = _PRICELESS
     return gains
 
 
@@ -42,9 +47,9 @@ def _fines(stakes: Stakes) -> Floats | None:
 
 def _risk(stakes: Stakes, tally: Counting) -> float:
     """1 if the next hex would take its count past the bound, less if that takes more, and 0 if it is past."""
-    count = float(count_of(stakes.state, tally.counted, tally.side))
+    short = shortfall(stakes.state, tally)
     would_rise = (tally.side == stakes.side) == (tally.points < 0)
-    hexes = tally.enough - count if would_rise else count - tally.enough + 1
+    hexes = short if would_rise else 1 - short
     return 1 / max(hexes, 1) ** 2 if hexes > 0 else 0.0
 
 

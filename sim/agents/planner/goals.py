@@ -68,7 +68,7 @@ class Goals:
             units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
         if (fines := fines_of(stakes)) is not None:
             self._skirt(fines, units[: len(lags)])
-        elif self.posts:
+        elif self.posts:  # a way to any part of an exit might lead through fines
             self._widen(self.posts, set(classes[: len(lags)]))
         self.walls = walls = walls_of(stakes, rules, cells, units, ground)
         for _ in range(_MOST_SHARINGS):
@@ -152,7 +152,7 @@ class Goals:
         for costs in sorted(set(ours["costs"][ours["takes"] > 0].tolist())):
             is_alike = (ours["costs"] == costs) & (ours["takes"] > 0)
             for slot, way in enumerate(
-                Skirting(self._stakes, fines, costs, ours[is_alike]).ways_to(self.cells)
+                Skirting(self._stakes, fines, costs, ours[is_alike], self.cells).ways()
             ):
                 if way is None:
                     ours["shunned"][is_alike] |= 1 << slot

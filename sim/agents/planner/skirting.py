@@ -26,43 +26,52 @@ class Way(NamedTuple):
 
 
 class Skirting:
-    """For some `units` of ours, which are of one class of `costs`."""
+    """For some `units` of ours, which are of one class of `costs`, and some `goals`."""
 
-    def __init__(self, stakes: Stakes, fines: Floats, costs: int, units: Records) -> None:
+    def __init__(self, stakes: Stakes, fines: Floats, costs: int, units: Records, goals: list[int]) -> None:
         self._stakes, self._fines, self._costs, self._units = stakes, fines, costs, units
-        self._field = cache(self._fined_field)
-
-    def ways_to(self, goals: list[int]) -> list[Way | None]:
-        """None for a goal that is not worth its fines. Those that cannot be had for nothing share them."""
-        stakes, state = self._stakes, self._stakes.state
-        gains, ticks = gains_of(stakes), self._ticks(self._units["cell"], self._fines > 0, False)
+        self._field, self._goals, self._gains = cache(self._fined_field), goals, gains_of(stakes)
         for unit in stakes.enemies:
-            gains[state.at[unit]] += stakes.aims.losses * stakes.strength(unit)
-        shared = float(sum([gains[goal] for goal in goals if ticks[goal] == UNREACHED]))
+            self._gains[stakes.state.at[unit]] += stakes.aims.losses * stakes.strength(unit)
+        ticks = self._ticks(units["cell"], fines > 0, False)
+        self._shut = {goal for goal in goals if ticks[goal] == UNREACHED}
+
+    def ways(self) -> list[Way | None]:
+        """To each goal; None for one that is not worth its fines."""
         ways, breach = list[Way | None](), set[int]()
-        for goal in goals:
-            if ticks[goal] == UNREACHED:
-                ways.append(way := self._best(goal, shared, breach))
-                breach = breach or (way.paid if way else breach)
-            else:
-                ways.append(self._best(goal, gains[goal], set()))
+        for goal in self._goals:
+            is_shut = goal in self._shut
+            ways.append(way := self._best(goal, breach if is_shut else set()))
+            breach = breach or (way.paid if way and is_shut else breach)
         return ways
 
-    def _best(self, goal: int, worth: float, breach: set[int]) -> Way | None:
+    def _best(self, goal: int, breach: set[int]) -> Way | None:
         """The first that is worth it, and that is in time for every unit that the straight way is."""
         straight, places = self._ticks([goal], None), self._units["cell"]
-        is_timely, is_worth_it = self._is_in_time(straight), False
         if straight[places].min() == UNREACHED:
             return Way(set(), straight)
+        is_timely, is_any_worth_it = self._is_in_time(straight), False
         for way in self._candidates(goal, places.item(straight[places].argmin()), breach):
-            is_worth_it = not way.paid or self._fines[sorted(way.paid)].sum() < worth
-            is_open = way.ticks[places].min() < UNREACHED
-            if is_worth_it and is_open and (self._is_in_time(way.ticks) >= is_timely).all():
-                return way
-        if is_worth_it:  # the quickest, but some units are too far from where it crosses
+            if way.ticks[places].min() < UNREACHED and self._is_worth_it(goal, way.paid):
+                if (self._is_in_time(way.ticks) >= is_timely).all():
+                    return way
+                is_any_worth_it |= bool(way.paid)
+        if is_any_worth_it:  # some units are too far from where it crosses
             return Way(set(self._fines.nonzero()[0].tolist()), straight)
         free = self._ticks([goal], self._fines > 0)
         return Way(set(), free) if self._is_in_time(free).any() else None
+
+    def _is_worth_it(self, goal: int, paid: set[int]) -> bool:
+        """For the goal, and any others that it opens in time. Each unit gains by only one of our posts."""
+        if not paid:
+            return True
+        units, is_post, barred = self._units, self._stakes.aims.ours, self._fines > 0
+        barred[sorted(paid)] = False
+        ticks, most = self._ticks(units["cell"], barred, False), (_marches(units) / units["speed"]).max()
+        opened = [each for each in self._goals if each == goal or (each in self._shut and ticks[each] < most)]
+        posts = sorted([self._gains[each] for each in opened if is_post[each]])[-len(units) :]
+        worth = sum(posts) + sum([self._gains[each] for each in opened if not is_post[each]])
+        return bool(self._fines[sorted(paid)].sum() < worth)
 
     def _candidates(self, goal: int, start: int, breach: set[int]) -> Iterator[Way]:
         """Clear of the enemy: the way by a `breach` that is paid for anyway, and the one that pays least.
@@ -96,7 +105,13 @@ class Skirting:
         return ticks_from(self._stakes.state, self._stakes.side, self._costs, cells, reverse, barred)
 
     def _is_in_time(self, ticks: Ints) -> Layer:
-        """`[unit]`, counting this phase's march."""
+        """`[unit]`"""
         units = self._units
-        is_in_time: Layer = ticks[units["cell"]] * units["speed"] < units["marches_after"] + 1.001
+        is_in_time: Layer = ticks[units["cell"]] * units["speed"] < _marches(units)
         return is_in_time
+
+
+def _marches(units: Records) -> Floats:
+    """A little more than each has left, counting this phase's."""
+    marches: Floats = units["marches_after"] + 1.001
+    return marches

@@ -9,12 +9,11 @@ from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import able_units, count_for, exit_points
+from sim.agents.planner.victory import able_units, count_for, exit_points, own_terms, shortfall
 from sim.engine import (
     OFF_MAP,
     TERRAIN,
     Position,
-    count_of,
     destinations,
     exit_cells,
     hexes_where,
@@ -117,15 +116,16 @@ def departure(stakes: Stakes, units: list[int]) -> Action | None:
 
 
 def _could_complete_a_count(stakes: Stakes, units: list[int]) -> bool:
-    """Whether as many as some term asks for could leave now, so that none need stay to help the rest."""
-    state = stakes.state
+    """Whether as many as are asked for could leave now, and nothing else is to be gained by staying."""
+    state, aims = stakes.state, stakes.aims
+    if aims.losses or len(own_terms(state, stakes.side)) > 1 or any(aims.held[c] for _, c in stakes.wanted):
+        return False
     for posting in [each for each in stakes.aims.postings if each.is_exit and each.mover == stakes.side]:
         term = posting.term
         leaving = [
             u for u in able_units(state, term, units) if posting.area[list(exit_cells(state, u))].any()
         ]
-        missing = term.enough - float(count_of(state, term.counted, term.side))
-        if 0 < missing <= sum([count_for(state, term.counted, unit) for unit in leaving]):
+        if 0 < shortfall(state, term) <= sum([count_for(state, term.counted, unit) for unit in leaving]):
             return True
     return False
 

@@ -64,7 +64,7 @@ class Stakes(Armies):
         weights = self._weights
         if self.state.scenario.rules.data.duel:
             weights = weights.duelling.rash if self.is_desperate else weights.duelling
-        weights = weights.holding if self.is_holding else weights.careful(self._care)
+        weights = weights.holding if self.is_holding else weights.careful(self.care)
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
 
     @cached_property
@@ -171,8 +171,9 @@ class Stakes(Armies):
         """Whether it has no time for guarding its supply."""
         return bool(self.state.scenario.sources[self.side]) and self.is_late
 
-    @property
-    def _care(self) -> float:
+    @cached_property
+    def care(self) -> float:
+        """What its caution is multiplied by: over 1 if it need only walk, and under if it must fight soon."""
         if not (self.is_column and self.state.scenario.rules.data.table):
             return 1.0
         if not (self.is_behind or self.aims.postings):

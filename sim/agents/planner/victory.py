@@ -46,6 +46,7 @@ class Counting(NamedTuple):
     every_turn: bool = False
     enough: float = inf  # things that count; with more to choose from, each matters less
     is_sudden: bool = False
+    is_win: bool = False  # it is a part of a way to win outright
 
     def counts_units_of(self, side: int) -> bool:
         return (side != self.side) == self.counted.enemy
@@ -133,6 +134,11 @@ def lives_by_kills(state: Position, side: int) -> bool:
     return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
 
 
+def shortfall(state: Position, term: Counting) -> float:
+    """How many more things would be `enough`."""
+    return term.enough - float(count_of(state, term.counted, term.side))
+
+
 def own_terms(state: Position, side: int) -> list[Counting]:
     """A side's `countings`, but for those that fine it for hexes."""
     own = [term for term in countings(state) if term.side == side]
@@ -169,7 +175,7 @@ def _countings(state: Position) -> Iterator[Counting]:
             points = worth / enough if bool(tally.at_least) == helps else -worth
             is_sudden = getattr(row, "sudden", False)
             for side in map(sides.index, names):
-                yield Counting(side, tally, points, every_turn, enough, is_sudden)
+                yield Counting(side, tally, points, every_turn, enough, is_sudden, row in victory.wins)
 
 
 def _scoring_effects(state: Position) -> Iterator[Counting]:
@@ -193,7 +199,7 @@ def _scoring_effects(state: Position) -> Iterator[Counting]:
 
 
 def countings(state: Position) -> list[Counting]:
-    return state.cached(RULES, "countings", lambda: list(_countings(state)))
+    return state.cached(RULES, "countings", lambda: [term for term in _countings(state) if term.points])
 
 
 def _aims(state: Position, side: int) -> Aims:

@@ -116,6 +116,7 @@ GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough",
 # `shielding` is our need of the front, from 0 to 1, and `manning` what standing in one of its hexes is worth.
 # A side that gives ground keeps `leeway` turns from the enemy.
 # A side that `mans_cover` wants a unit, and not just a zone, in each hex of it that has cover.
+# One that `shuns_locks` has a way round the zones that would lock its units in.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 # A landing meets the lower defense of its best units only if they have `lander_share` of its strength.
@@ -131,7 +132,8 @@ RULES = record(  # the weights come first
     u1="by_ratio counters fights_below retreats zones_stop zones_lock zones_join zones_close_retreat "
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
-    "sources_fall zones_only_toll displaces has_rations has_tracks rides_mind_zones mans_cover",
+    "sources_fall zones_only_toll displaces has_rations has_tracks rides_mind_zones mans_cover "
+    "shuns_locks",
 )
 
 
