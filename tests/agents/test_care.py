@@ -64,16 +64,16 @@ def test_it_attacks_at_poor_odds_before_it_is_too_late_to_walk_on():
 
 
 @pytest.mark.parametrize(
-    "victory",
+    ("victory", "turns"),
     [
-        by_count(hexes={"controlled": True}, at=["0503", "1003"], at_least=2),
-        {"objectives": {"0503": 2, "1003": 4}, "sudden": {"red": 6}, "bonus": {"blue": 50}},
+        (by_count(hexes={"controlled": True}, at=["0503", "1003"], at_least=2), 3),
+        ({"objectives": {"0503": 2, "1003": 4}, "sudden": {"red": 6}, "bonus": {"blue": 50}}, 6),
     ],
     ids=["a count", "sudden"],
 )
-def test_a_lone_unit_goes_on_to_the_second_of_two_hexes_that_it_needs(victory):
+def test_a_lone_unit_goes_on_to_the_second_of_two_hexes_that_it_needs(victory, turns):
     units = [foot("r1", "6-4", "0503"), foot("b1", "6-4", "0701")]
-    wins(run(units, victory, turns=3, control={"red": ["0503"], "blue": ["1003"]}), "greedy")
+    wins(run(units, victory, turns=turns, control={"red": ["0503"], "blue": ["1003"]}), "greedy")
 
 
 def test_it_is_not_drawn_back_to_a_post_that_it_has_given_up():

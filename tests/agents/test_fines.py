@@ -145,10 +145,11 @@ def test_it_pays_to_get_at_an_enemy_whose_losses_would_win():
     wins(march(fine(-1) | {"objectives": {}, "losses": 1}, column(1, 5, 6), units=units), "greedy")
 
 
-def test_no_fine_is_too_much_for_an_outright_win():
+@both
+def test_no_fine_is_too_much_for_an_outright_win(agent):
     arrived = {"count": {"hexes": {"controlled": True}, "at": ["1003"]}}
     win = {"objectives": {}, "wins": [{"row": "There", "side": "red", "when": arrived}]}
-    wins(march(fine(-25) | win, column(1, 5, 6)), "greedy")
+    wins(march(fine(-25) | win, column(1, 5, 6)), agent)
 
 
 def test_an_objective_that_a_crossing_does_not_open_does_not_pay_for_it():

@@ -128,8 +128,6 @@ class Drafting(SetOut):
             survey(self.draft, self.ground, 0)
             give_ground(self.stakes, self.rules, self.cells)
             to_front = choose_front(self.stakes, self.draft, self.ground)
-            if self.rules[0]["zones_lock"]:
-                self.rules["shuns_locks"] = self.stakes.care > 1
             fix_scores(self.draft, self.goals.ways, to_front)
             if self.goals.posts:
                 self.goals.posts.score(self.draft)

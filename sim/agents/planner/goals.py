@@ -1,11 +1,11 @@
 """The prizes that a draft makes for, the ways to them, and each unit's goal among them."""
 
 from collections.abc import Callable, Mapping
-from itertools import compress
+from itertools import compress, product
 
 import numpy as np
 
-from sim.agents.planner.distances import goal_fields, turns_from
+from sim.agents.planner.distances import barred_by_enemies, goal_fields, ticks_from, turns_from
 from sim.agents.planner.fines import Dues, fines_of
 from sim.agents.planner.gaits import march_class
 from sim.agents.planner.journeys import with_rides
@@ -70,6 +70,9 @@ class Goals:
             self._skirt(fines, units[: len(lags)])
         elif self.posts:  # a way to any part of an exit might lead through fines
             self._widen(self.posts, set(classes[: len(lags)]))
+        if rules[0]["zones_lock"] and not rules[0]["compulsory"] and stakes.care > 1:
+            rules["shuns_locks"] = True
+            self._keep_out_of_zones(set(classes[: len(lags)]))
         self.walls = walls = walls_of(stakes, rules, cells, units, ground)
         for _ in range(_MOST_SHARINGS):
             share_out(rules, cells, units, self.ways, lags)
@@ -159,6 +162,14 @@ class Goals:
                 else:
                     self.dues[costs, slot] = way.paid
                     self._lengthen(costs, slot, way.ticks)
+
+    def _keep_out_of_zones(self, classes: set[int]) -> None:
+        """Lead the ways round them. A battle that contact compels would free a locked unit soon enough."""
+        state, side = self._stakes.state, self._stakes.side
+        barred = barred_by_enemies(state, side)
+        for costs, (slot, cell) in product(sorted(classes), enumerate(self.cells)):
+            if self._stakes.control[cell] != side and not state.enemy_holds(cell, side):
+                self._lengthen(costs, slot, ticks_from(state, side, costs, [cell], True, barred))
 
     def _widen(self, posts: Posts, classes: set[int]) -> None:
         """The way to a wide exit leads to any open part of it, unless a ride is quicker.

@@ -34,6 +34,7 @@ from sim.scenario.units import Profile
 
 _MOST_POSTS = 4  # hexes that stand for an area that units must get to
 _LEAST_WIN = 10.0  # points
+_FINES_TO_A_WIN = 3  # times a term that costs points: the least that is at stake in an outright win
 _LONGEST = 6  # turns for which a term that scores every turn is counted
 
 
@@ -160,7 +161,8 @@ def _countings(state: Position) -> Iterator[Counting]:
             yield Counting(side, term.for_each, float(term.points), term.every_turn)
     if points_decide(state):
         yield from _scoring_effects(state)
-    stake = max(float(sum(victory.objectives.values())), _LEAST_WIN)
+    fines = [-_FINES_TO_A_WIN * float(term.points) for term in victory.terms]
+    stake = max(float(sum(victory.objectives.values())), _LEAST_WIN, *fines)
     ways: list[tuple[Row, Sequence[str], float, bool]] = [
         (win, [win.side], 2 * stake, False) for win in victory.wins
     ]

@@ -37,8 +37,8 @@ def _delay(rules: Records, cells: Records, ways: Ways, unit: Records, here: int,
 
 @part
 def _would_be_locked(rules: Records, cells: Records, goals: Records, unit: Records, here: int) -> bool:
-    """By a zone, on its way to an empty goal. A battle that contact compels would soon settle that."""
-    if not (rules.shuns_locks and cells[here].enemy_zone) or rules.compulsory or unit.goal == NONE:
+    """By a zone, on its way to an empty goal."""
+    if not (rules.shuns_locks and cells[here].enemy_zone) or unit.goal == NONE:
         return False
     goal = cells[goals[unit.goal].cell]
     return bool(goal.control != OURS and goal.battle == NONE and not cells[here].prize > 0)
