@@ -104,3 +104,13 @@ def test_a_term_of_no_points_is_passed_over():
     theirs = {"units": {}, "enemy": True, "at": ["far"]}
     victory = {"terms": [{"row": "Nothing", "side": "red", "points": 0, "for_each": theirs}]}
     assert played(run([foot("r1", "4-4", "0202")], victory), "greedy").winner is None
+
+
+@pytest.mark.parametrize("more", [{"losses": 1}, {"objectives": {"0606": 1}}])
+def test_runners_are_no_more_careful_where_other_things_score_too(more):
+    off = {"row": "Off", "side": "red", "points": 5, "for_each": {"units": {}, "that_are": "exited"}}
+    units = [foot("r1", "6-6", "0201"), foot("b1", "2-0", "0606")]
+    alone, with_more = (run(units, {"terms": [off]} | each) for each in ({}, more))
+    assert (
+        Stakes(position_of(with_more), 0, Weights()).care == 1 < Stakes(position_of(alone), 0, Weights()).care
+    )

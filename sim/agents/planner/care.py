@@ -31,8 +31,9 @@ def care_for(
 ) -> float:
     """What its caution is multiplied by. That is over 1 only where nothing but getting somewhere counts."""
     state, side = armies.state, armies.side
-    runs = [each for each in aims_of(state, side).postings if each.mover == side == each.term.side]
-    if len(runs) == 1 == len(own_terms(state, side)):
+    aims = aims_of(state, side)
+    runs = [each for each in aims.postings if each.mover == side == each.term.side]
+    if len(runs) == 1 == len(own_terms(state, side)) and not (aims.losses or aims.held.any()):
         return _care_of_runners(armies, runs[0], needs.lead, turns_left)
     if is_behind and all(term.counted.hexes is not None and not term.every_turn for term in countings(state)):
         return _care_of_takers(armies, needs, held, turns_left)
