@@ -10,15 +10,8 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.deadlines import BESIDE, Needs
 from sim.agents.planner.distances import barred_by_enemies, ticks_from, turns_from
 from sim.agents.planner.gaits import march_class
-from sim.agents.planner.victory import (
-    Posting,
-    able_units,
-    aims_of,
-    count_for,
-    countings,
-    own_terms,
-    shortfall,
-)
+from sim.agents.planner.kernels.layout import Floats
+from sim.agents.planner.victory import Posting, able_units, count_for, countings, only_errand
 from sim.engine import enemy_zones, of_others
 
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
@@ -30,11 +23,9 @@ def care_for(
     armies: Armies, needs: Needs, held: Sequence[tuple[float, int]], turns_left: int, is_behind: bool
 ) -> float:
     """What its caution is multiplied by. That is over 1 only where nothing but getting somewhere counts."""
-    state, side = armies.state, armies.side
-    aims = aims_of(state, side)
-    runs = [each for each in aims.postings if each.mover == side == each.term.side]
-    if len(runs) == 1 == len(own_terms(state, side)) and not (aims.losses or aims.held.any()):
-        return _care_of_runners(armies, runs[0], needs.lead, turns_left)
+    state = armies.state
+    if errand := only_errand(state, armies.side):
+        return _care_of_runners(armies, errand, needs.lead, turns_left)
     if is_behind and all(term.counted.hexes is not None and not term.every_turn for term in countings(state)):
         return _care_of_takers(armies, needs, held, turns_left)
     return 1.0
@@ -52,9 +43,7 @@ def _care_of_takers(
     takers = [state.at[unit] for unit in _free_to_march(armies) if state.profile[unit].takes_control]
     if not takers or needs.lead + sum(sorted([swing for swing, _ in empty])[-len(takers) :]) <= 0:
         return 1.0
-    barred = barred_by_enemies(state, side)
-    barred[takers] = False
-    ours = turns_from(state, takers, armies.usual, barred=barred)
+    ours = _turns_round_the_enemy(armies, takers)
 
     def is_met(needs: Needs) -> bool:
         marches, is_enough = needs.nearest(ours, turns_left + 1 - has_marched)
@@ -74,9 +63,7 @@ def _care_of_takers(
 def _care_of_runners(armies: Armies, posting: Posting, lead: float, turns_left: int) -> float:
     """The same, where enough units could win by walking round the enemy to an area, or are there."""
     state, term, side = armies.state, posting.term, armies.side
-    needed = shortfall(state, term) if posting.is_exit else term.enough
-    if term.enough == inf:
-        needed = -lead // abs(term.points) + 1
+    needed = posting.needed(state) if term.enough < inf else -lead // abs(term.points) + 1
     barred, is_held = barred_by_enemies(state, side), of_others(state.holding_sides(), side)
     free, ends, counts = (
         _free_to_march(armies),
@@ -102,13 +89,17 @@ def daring_for(armies: Armies, needs: Needs, turns_left: int) -> float:
     marches, is_enough = needs.nearest(turns_from(state, places, armies.usual), left + BESIDE)
     if not is_enough:
         return 1.0
-    barred = barred_by_enemies(state, armies.side)
     free = [state.at[unit] for unit in _free_to_march(armies)]
-    barred[free] = False
-    if free and needs.nearest(turns_from(state, free, armies.usual, barred=barred), left)[1]:
+    if free and needs.nearest(_turns_round_the_enemy(armies, free), left)[1]:
         return 1.0
     tries = left + BESIDE - max(marches)
     return min(max(tries / _TRIES, _LEAST_CARE), 1.0)
+
+
+def _turns_round_the_enemy(armies: Armies, starts: list[int]) -> Floats:
+    barred = barred_by_enemies(armies.state, armies.side)
+    barred[starts] = False
+    return turns_from(armies.state, starts, armies.usual, barred=barred)
 
 
 def _free_to_march(armies: Armies) -> list[int]:

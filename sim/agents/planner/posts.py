@@ -10,7 +10,7 @@ from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import Posting, able_units, count_for, countings, is_placed, places_counted
-from sim.engine import Ints, count_of, enemy_zones, of_others
+from sim.engine import Ints, enemy_zones, of_others
 from sim.paths import UNREACHED
 
 _SPARES = 1.5  # units that are sent, for each that is needed
@@ -44,7 +44,7 @@ class Posts:
         able = able_units(state, term, self._stakes.friends)
         coming = able_units(state, term, state.waiting)
         counts = {unit: count_for(state, term.counted, unit) for unit in coming + able}
-        needed = term.enough - (float(count_of(state, term.counted, term.side)) if posting.is_exit else 0)
+        needed = posting.needed(state)
         if sum(counts.values()) < needed < inf:
             return []
         is_exact = getattr(term.counted, "at_most", None) is not None

@@ -6,8 +6,8 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.counters import usual_counter
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.terms import has_battles, step_cover
-from sim.agents.planner.victory import aims_of, countings, hexes_counted
-from sim.engine import Position, count_of, emptied, objectives, scores, sources, step_kind
+from sim.agents.planner.victory import aims_of, countings, hexes_counted, shortfall
+from sim.engine import Position, emptied, objectives, scores, sources, step_kind
 from sim.rules.matching import reads_control
 from sim.rules.procedures import Supply
 from sim.rules.rules import tests_in
@@ -43,10 +43,7 @@ def decisive_points(state: Position, own: int) -> Floats:
                 found[cell] = whole
     for term in countings(state):
         if term.is_sudden and term.points > 0 and term.counted.hexes is not None:
-            is_held, short = (
-                state.controllers() == term.side,
-                term.enough - count_of(state, term.counted, term.side),
-            )
+            is_held, short = state.controllers() == term.side, shortfall(state, term)
             is_in_play = (state.controllers() != NOBODY) | (term.side == own)
             hexes = hexes_counted(state, term) & is_in_play & (short + is_held == 1)
             found[hexes] = np.maximum(found[hexes], term.points * term.enough)

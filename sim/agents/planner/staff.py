@@ -9,7 +9,7 @@ from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import able_units, count_for, exit_points, own_terms, shortfall
+from sim.agents.planner.victory import able_units, count_for, exit_points, only_errand
 from sim.engine import (
     OFF_MAP,
     TERRAIN,
@@ -103,31 +103,27 @@ def replacement(stakes: Stakes) -> Action | None:
 def departure(stakes: Stakes, units: list[int]) -> Action | None:
     """A unit leaves the map if that scores more than it could still do on it."""
     state = stakes.state
-    for unit in units if state.scenario.rules.data.exit and state.phase.marches else ():
-        gains = {cell: exit_points(state, unit, cell) for cell in exit_cells(state, unit)}
-        cell, here = max(gains, key=gains.__getitem__, default=OFF_MAP), state.at[unit]
+    if not (state.scenario.rules.data.exit and state.phase.marches):
+        return None
+    exits = {unit: cells for unit in units if (cells := list(exit_cells(state, unit)))}
+    is_needed = exits and not _could_complete_a_count(stakes, exits)
+    for unit, cells in exits.items():
+        gains = {cell: exit_points(state, unit, cell) for cell in cells}
+        cell, here = max(gains, key=gains.__getitem__), state.at[unit]
         guarded = stakes.prize[here] * (stakes.is_sole_garrison(unit) and not stakes.aims.ours[here])
-        use = _USE * guarded * stakes.enemy_replies
-        if gains and not _could_complete_a_count(stakes, units):
-            use += _USE * stakes.strength(unit) * stakes.future
-        if gains and gains[cell] / stakes.points_per_strength > use:
+        use = guarded * stakes.enemy_replies + stakes.strength(unit) * stakes.future * bool(is_needed)
+        if gains[cell] / stakes.points_per_strength > _USE * use:
             return Exit(state.units[unit].id, state.label(cell))
     return None
 
 
-def _could_complete_a_count(stakes: Stakes, units: list[int]) -> bool:
+def _could_complete_a_count(stakes: Stakes, exits: dict[int, list[int]]) -> bool:
     """Whether as many as are asked for could leave now, and nothing else is to be gained by staying."""
-    state, aims = stakes.state, stakes.aims
-    if aims.losses or len(own_terms(state, stakes.side)) > 1 or any(aims.held[c] for _, c in stakes.wanted):
+    state, errand = stakes.state, only_errand(stakes.state, stakes.side)
+    if not (errand and errand.is_exit):
         return False
-    for posting in [each for each in stakes.aims.postings if each.is_exit and each.mover == stakes.side]:
-        term = posting.term
-        leaving = [
-            u for u in able_units(state, term, units) if posting.area[list(exit_cells(state, u))].any()
-        ]
-        if 0 < shortfall(state, term) <= sum([count_for(state, term.counted, unit) for unit in leaving]):
-            return True
-    return False
+    leaving = [unit for unit in able_units(state, errand.term, exits) if errand.area[exits[unit]].any()]
+    return 0 < errand.needed(state) <= sum([count_for(state, errand.term.counted, unit) for unit in leaving])
 
 
 def war(stakes: Stakes) -> Action | None:

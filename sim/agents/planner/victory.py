@@ -69,6 +69,10 @@ class Posting(NamedTuple):
     def is_exit(self) -> bool:
         return self.term.counted.that_are == "exited"
 
+    def needed(self, state: Position) -> float:
+        """How much the units on the map must count for, with any that are there already."""
+        return shortfall(state, self.term) if self.is_exit else self.term.enough
+
 
 class Aims(NamedTuple):
     """Points by cell, at the end and every turn; and for each strength point of losses.
@@ -144,6 +148,14 @@ def own_terms(state: Position, side: int) -> list[Counting]:
     """A side's `countings`, but for those that fine it for hexes."""
     own = [term for term in countings(state) if term.side == side]
     return [term for term in own if term.points >= 0 or term.counted.hexes is None]
+
+
+def only_errand(state: Position, side: int) -> Posting | None:
+    """The area that a side's units must get to, if it has nothing else to gain."""
+    aims = aims_of(state, side)
+    if aims.losses or len(own_terms(state, side)) != 1 or (state.controllers()[aims.held] != side).any():
+        return None
+    return next((each for each in aims.postings if each.mover == side == each.term.side), None)
 
 
 def rival_of(state: Position, side: int) -> int:
@@ -314,7 +326,7 @@ def exit_points(state: Position, unit: int, cell: int) -> float:
         counted, times = term.counted, state.scenario.turns - state.turn + 1 if term.every_turn else 1
         is_its = counted.that_are == "exited" and term.counts_units_of(side)
         if is_its and area_counted(state, counted)[cell] and passing(state, counted.units or [], [unit]):
-            is_wanted = term.points < 0 or count_of(state, counted, term.side) < term.enough
+            is_wanted = term.points < 0 or shortfall(state, term) > 0
             points = times * (term.points if term.side == side else -term.points)
             total += is_wanted * count_for(state, counted, unit) * points
     return total
