@@ -3,7 +3,8 @@
 import pytest
 
 import sim
-from sim.agents.planner.deep.luck import endings_at
+from sim.agents.planner.deep.luck import battle_in, endings_at
+from sim.game.questions import position_of
 from tests.agents.playing import after, events, invented, play_turn, played
 from tests.positions import foot, play_until, position, unit
 
@@ -78,7 +79,8 @@ def test_it_finishes_an_open_battle_against_a_picked_defender():
 
 def test_an_attack_on_part_of_a_stack_has_its_own_endings_and_takes_no_hex():
     game = beside_a_fortress()
-    ends = endings_at(game, sim.Attack(["r1"], "0505", defenders=["b1"]), [game.board.cell("0505")])
+    state, attack = position_of(game), sim.Attack(["r1"], "0505", defenders=["b1"])
+    ends = endings_at(state, attack, battle_in(state, attack))
     assert {(end.result, end.takes_hex) for end in ends} == {("DE", False)}
 
 

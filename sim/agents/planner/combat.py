@@ -10,6 +10,7 @@ from sim.agents.planner.holding_fire import marches_forgone
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.teamwork import rewards_teamwork
+from sim.agents.planner.wear import wear_by_roll
 from sim.engine import (
     NONE,
     RULES,
@@ -18,7 +19,6 @@ from sim.engine import (
     Verb,
     attrition_orders,
     battle_orders,
-    contact,
     destinations,
     exploit_orders,
     has_rolled,
@@ -27,7 +27,6 @@ from sim.engine import (
     near_the_enemy,
     order,
     parts_of,
-    roll_modifier,
     suppose,
     targets,
     why_not,
@@ -217,32 +216,17 @@ def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None
 
 def _attrition_value(stakes: Stakes, front: str) -> float:
     hex_worth = stakes.weights.ground * stakes.typical
-    mean = sum([chance * (killed + hexes * hex_worth) for chance, killed, hexes in _wear(stakes, front)])
+    rolls = wear_by_roll(stakes.state, front).values()
+    mean = sum([chance * (killed + hexes * hex_worth) for chance, killed, hexes in rolls])
     return mean * (1 + stakes.weights.wear * stakes.future)
-
-
-def _wear(stakes: Stakes, front: str) -> list[tuple[float, float, int]]:
-    """Each chance of an attrition roll, with the strength and the hexes that the enemy would lose."""
-    state, rules = stakes.state, stakes.state.scenario.rules.data.attrition
-    assert rules
-    touching = contact(state, list(state.scenario.fronts).index(front))
-    factors = sum(map(state.strength, touching.units))
-    modifier = roll_modifier(state, state.phasing, touching.cells, factors, [])
-    victims = sorted(
-        float(state.strength(u)) for cell in touching.cells for u in state.defenders(cell, stakes.side)
-    )
-    found = []
-    for roll, chance in rules.roll_chances.items():
-        counters, hexes = rules.counters_and_hexes(roll + modifier, factors)
-        found.append((float(chance), sum(victims[:counters]), hexes))
-    return found
 
 
 def first_throw(stakes: Stakes, battles: list[Planned], attrition: Attrition | None) -> Action | None:
     """`last_throw`, before the battles or attrition that would rule it out, if they could not win."""
     if not stakes.is_desperate or endgame.could_win(stakes, battles):
         return None
-    killed = max([killed for _, killed, _ in _wear(stakes, attrition.front)]) if attrition else 0.0
+    rolls = wear_by_roll(stakes.state, attrition.front).values() if attrition else ()
+    killed = max([each.killed for each in rolls], default=0.0)
     could_win = (stakes.last_lead or 0) + stakes.state.scenario.victory.losses * killed > 0
     return None if could_win else last_throw(stakes)
 

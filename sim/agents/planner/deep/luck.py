@@ -1,14 +1,12 @@
 """How far a battle's result lies from its mean. Luck averages 0, so taking it off only removes noise."""
 
-from collections.abc import Container
 from fractions import Fraction
 
 from sim.agents.planner.appraisal import Ending, usual_endings
 from sim.agents.planner.deep.approaches import might
-from sim.engine import ATTACKER_WINS, Event, Position
-from sim.game.actions import Action, Attack
-from sim.game.game import Game
-from sim.game.questions import glance_at
+from sim.agents.planner.wear import wear_by_roll
+from sim.engine import ATTACKER_WINS, Battle, Due, Event, Position
+from sim.game.actions import Action, Attack, Resolve
 
 
 def luck_of(battle: Event) -> float:
@@ -25,15 +23,29 @@ def luck_in_duel(state: Position, duel: Event) -> tuple[float, float]:
     return luck * sum([might(state, state.index[id]) for id in duel["attackers"] + duel["defenders"]]), luck
 
 
-def endings_at(game: Game, action: Action, cells: Container[int]) -> list[Ending]:
-    """There are none unless the action is a plain attack, on the table, against one of the cells."""
-    if not isinstance(action, Attack) or action.column or action.table or not isinstance(action.hex, str):
+def luck_in_attrition(state: Position, attrition: Event) -> float:
+    """In strength. The `state` is the one in which it was rolled."""
+    rolls = wear_by_roll(state, attrition["front"])
+    return rolls[attrition["roll"]].killed - sum([each.chance * each.killed for each in rolls.values()])
+
+
+def battle_in(state: Position, action: Action) -> Battle | None:
+    """The one that an action would roll for."""
+    if isinstance(action, Attack):
+        labels = [action.hex] if isinstance(action.hex, str) else action.hex
+        units, defenders = (
+            tuple([state.index[id] for id in ids]) for ids in (action.units, action.defenders)
+        )
+        return Battle(units, tuple(map(state.scenario.board.cell, labels)), defenders)
+    task = state.task if isinstance(action, Resolve) else None
+    return Battle.of(task.units, task.values) if task and task.kind == Due.OPEN_BATTLE else None
+
+
+def endings_at(state: Position, action: Action, battle: Battle) -> list[Ending]:
+    """There are none unless the action's battle is for one hex, on the usual table and column."""
+    if not isinstance(action, Attack | Resolve) or action.column or action.table or len(battle.cells) > 1:
         return []
-    state = glance_at(game)
-    if (cell := state.scenario.board.cell(action.hex)) not in cells:
-        return []
-    units, defenders = ([state.index[id] for id in ids] for ids in (action.units, action.defenders))
-    return usual_endings(state, units, [cell], defenders)
+    return usual_endings(state, *battle)
 
 
 def luck_in_taking(battle: Event, ends: list[Ending]) -> float:

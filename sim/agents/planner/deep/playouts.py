@@ -5,16 +5,26 @@ from dataclasses import dataclass, field
 
 from sim.agents.planner.agent import GreedyAgent
 from sim.agents.planner.deep.judging import Judge
-from sim.agents.planner.deep.luck import endings_at, luck_in_duel, luck_in_taking, luck_of
+from sim.agents.planner.deep.luck import (
+    battle_in,
+    endings_at,
+    luck_in_attrition,
+    luck_in_duel,
+    luck_in_taking,
+    luck_of,
+)
+from sim.agents.planner.deep.rolls import Rolls
 from sim.agents.planner.deep.scoring import Scorer
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.weights import Weights
 from sim.engine import Position
+from sim.game.actions import Action
 from sim.game.game import Game, View, last_decision
 from sim.game.questions import position_of
 
 _MOVES = ("move", "special-move", "place")
+_ROLLED = ("attack", "resolve", "attrition")
 _BATTLE, _COMPULSORY_BATTLE = 6, 80  # decisions' worth of work; duties are shared out by exact odds
 _FOG = 2  # times the work, since worlds must be guessed and each side's knowledge kept
 _MARCH, _RIDE = 0.02, 0.08  # strength points that an order must gain, so that units do not wander
@@ -50,7 +60,7 @@ class Playouts:
     def __init__(self, view: View, judge: Judge, scorer: Scorer | None, seed: int) -> None:
         self._view, self._start, self.judge, self._seed = view, position_of(view), judge, seed
         self._scorer, self.work, self.turns = scorer, 0.0, 1
-        self._is_foggy = bool(self._start.scenario.fog)
+        self._is_foggy, self._rolls = bool(self._start.scenario.fog), Rolls(seed)
         self._planning = planning_work(sum(map(len, self._start.forces)))
         self._moved: dict[Hashable, Position] = {}  # by the position before the moves
 
@@ -71,7 +81,7 @@ class Playouts:
         while not game.over and ply < self.turns * sides:
             # Each side's turn has its own dice, so that more battles in one do not shift the next's.
             game = Game(position_of(game), (self._seed + number) * 4096 + ply, None)
-            game, rolled = self._play_turn(game, player, value)
+            game, rolled = self._play_turn(game, player, value, number)
             candidate.is_certain &= not rolled
             state = position_of(game)
             ply = (state.turn - start.turn) * sides + state.phasing - start.phasing
@@ -94,12 +104,12 @@ class Playouts:
         candidate.moved = None if self._is_foggy else game
         return game
 
-    def _play_turn(self, game: Game, player: GreedyAgent, value: Floats) -> tuple[Game, bool]:
+    def _play_turn(self, game: Game, player: GreedyAgent, value: Floats, number: int) -> tuple[Game, bool]:
         """Returns the game after it, and whether dice were rolled. Their luck comes off `value`."""
         state, rolled = position_of(game), False
         turn, phasing, side, phase = state.turn, game.phasing_side, self._view.observer, None
         is_first = (state.turn, state.phasing) == (self._start.turn, self._start.phasing)
-        other, is_compulsory = GreedyAgent(weights=_RIVAL), state.scenario.rules.data.combat.compulsory
+        other = GreedyAgent(weights=_RIVAL)
         if is_first:
             player.adopt(position_of(game.observe(game.side)), [])
         elif phasing != side and state.phase.marches and not (self._is_foggy or state.task):
@@ -111,20 +121,31 @@ class Playouts:
             self.work += _FOG if self._is_foggy else 1
             if action.kind == "move" and phase != (phase := game.phase):
                 self.work += self._planning
-            ends = endings_at(game, action, self.judge.objectives)
-            for event in game.apply(action):
-                if event["event"] in ("battle", "duel"):
-                    cell = state.scenario.board.cell(event["hex"])
-                    strength, taking = (
-                        luck_in_duel(state, event)
-                        if event["event"] == "duel"
-                        else (luck_of(event), luck_in_taking(event, ends))
-                    )
-                    luck = strength * self.judge.strength_worth + taking * self.judge.swing(state, cell)
-                    value[self.judge.sectors[cell]] -= luck if phasing == side else -luck
-                    self.work += _COMPULSORY_BATTLE if is_compulsory else _BATTLE
+            if action.kind in _ROLLED:
+                self._fight(game, action, value, number)
+            else:
+                game.apply(action)
             rolled = rolled or bool(last_decision(game).rolls)
         return game, rolled
+
+    def _fight(self, game: Game, action: Action, value: Floats, number: int) -> None:
+        """Apply an action with the dice of the nth playout, and take their luck off `value`."""
+        state, judge = position_of(game), self.judge
+        battle, sign = battle_in(state, action), 1 if game.phasing_side == self._view.observer else -1
+        ends = endings_at(state, action, battle) if battle and battle.cells[0] in judge.objectives else []
+        for event in game.apply(action, self._rolls.first_roll(state, action, battle, number)):
+            if event["event"] == "attrition":
+                value[-1] -= sign * luck_in_attrition(state, event) * judge.strength_worth
+            elif event["event"] in ("battle", "duel"):
+                cell = state.scenario.board.cell(event["hex"])
+                strength, taking = (
+                    luck_in_duel(state, event)
+                    if event["event"] == "duel"
+                    else (luck_of(event), luck_in_taking(event, ends))
+                )
+                luck = strength * judge.strength_worth + taking * judge.swing(state, cell)
+                value[judge.sectors[cell]] -= sign * luck
+                self.work += _COMPULSORY_BATTLE if state.scenario.rules.data.combat.compulsory else _BATTLE
 
     def _after_moving(self, game: Game) -> Game:
         """The other side's first moves, which are the same whenever the position is."""
