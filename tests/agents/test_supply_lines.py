@@ -168,8 +168,9 @@ def test_it_keeps_an_encirclement_where_contact_compels_battle():
         phases=["movement", "combat", "supply"],
     )
     rules["table"]["below"] = "AE"
-    units = [foot(f"r{n}", "6-8", at) for n, at in enumerate(["0504", "0305", "0307", "0304", "0306"])]
+    units = [foot(f"r{n}", "6-10", at) for n, at in enumerate(["0401", "0403", "0502", "0601", "0603"])]
     units += [foot("b0", "20-3", "0706"), foot("b1", "3-3", "0703"), foot("b2", "20-3", "0705")]
     supply = {"red": {"unlimited": box(1, 1, 1, 7)}, "blue": {"unlimited": ["1204"]}}
-    game = position(rules, (12, 7), units, turns=2, supply=supply, victory={"losses": 1})
+    hexes = lake(10, 7, "1002", "1006")
+    game = position(rules, (12, 7), units, hexes=hexes, turns=1, supply=supply, victory={"losses": 1})
     assert not {"b0", "b2"} & played(game, "greedy").units.keys()

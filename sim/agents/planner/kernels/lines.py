@@ -19,7 +19,7 @@ from sim.paths.compiling import helper, index
 from sim.paths.intrinsics import trailing_zeros
 
 ENEMY, PLANNED, HOPED, SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
-_OPEN, _DEAD_END, _BLOCKED = range(3)
+_OPEN, _DEAD_END, _UNLESS_HELD, _BLOCKED = range(4)  # the third is closed by a zone that a friend cancels
 ENTERED, ZONED = 1, 2  # the bits of `raided`
 LIKELY = 0.6  # the chance from which a battle counts as won
 
@@ -42,13 +42,10 @@ def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, cas
         foreign = cell.control == THEIRS or (cell.control == NOBODYS and leg.needs_control)
         foreign = is_raided or (foreign and not _is_gained(cell, case))
     zoned = zoned and leg.minds_zones and not (own and rules.supply_cancels)
-    if (
-        cell.neutral
-        or (held and leg.minds_units)
-        or (foreign and leg.minds_control)
-        or (zoned and rules.zones_close_supply)
-    ):
+    if cell.neutral or (held and leg.minds_units) or (foreign and leg.minds_control):
         return _BLOCKED
+    if zoned and rules.zones_close_supply:
+        return _UNLESS_HELD if rules.supply_cancels and case >= HOPED else _BLOCKED
     exposed = case == SECURE and cell.arrive > 0 and not own and leg.minds_units
     return _DEAD_END if exposed or (zoned and rules.zones_end_supply) else _OPEN
 
@@ -70,7 +67,7 @@ def _may_start(
         return False
     obstacle = _obstacle(rules, battles, leg, cell, min(case, HOPED) if is_source else case)
     is_exempt = is_source and rules.sources_exempt
-    return bool(obstacle != _BLOCKED if is_exempt else obstacle == _OPEN and not role & HALTS)
+    return bool(obstacle <= _DEAD_END if is_exempt else obstacle == _OPEN and not role & HALTS)
 
 
 @part
@@ -94,9 +91,7 @@ def trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
         if lines.sources[row, 0] == side and not is_lost:
             hops[here], before[here], supplied[count] = 0, NONE, here
             count += 1
-    used = idle = legs = 0  # `idle` legs in a row have nothing to add
-    for number in range(len(lines.legs)):
-        legs += lines.legs[number].side == side
+    used, idle, legs = 0, 0, legs_of(lines, whole(side))  # `idle` legs in a row have nothing to add
     while idle < legs:
         seeded, used = used, count
         for number in range(len(lines.legs)):
@@ -149,8 +144,8 @@ def trace(draft: Draft, ground: Ground, lines: Lines, case: int) -> None:
 
 
 @part
-def traces(lines: Lines, side: int) -> bool:
-    found = False
+def legs_of(lines: Lines, side: int) -> int:
+    count = 0
     for number in range(len(lines.legs)):
-        found = found or lines.legs[number].side == side
-    return found
+        count += lines.legs[number].side == side
+    return count

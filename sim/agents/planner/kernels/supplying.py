@@ -13,7 +13,7 @@ from sim.agents.planner.kernels.layout import (
     Lines,
     Records,
 )
-from sim.agents.planner.kernels.lines import ENEMY, HOPED, LIKELY, PLANNED, SECURE, trace, traces
+from sim.agents.planner.kernels.lines import ENEMY, HOPED, LIKELY, PLANNED, SECURE, legs_of, trace
 from sim.agents.planner.kernels.placing import may_take, replan
 from sim.agents.planner.kernels.walls import sides_of
 from sim.paths.compiling import INTEGER, REAL, writes
@@ -46,7 +46,7 @@ def _starving(rules: Records, cell: Records) -> float:
 def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
     """The value of the enemy's units that the plan leaves unsupplied; or, as a loss, of ours."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
-    if not traces(lines, THEIRS if case == ENEMY else OURS):
+    if not legs_of(lines, THEIRS if case == ENEMY else OURS):
         return 0.0
     lay_trails(draft, 1)
     trace(draft, ground, lines, case)
@@ -79,7 +79,7 @@ def _cut_off(draft: Draft, ground: Ground, lines: Lines, case: int) -> float:
 def weigh_supply(draft: Draft, ground: Ground, lines: Lines) -> None:
     """Set each cell's hardship."""
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
-    if not traces(lines, whole(OURS)):
+    if not legs_of(lines, whole(OURS)):
         return
     lay_trails(draft, 1)
     for case in range(HOPED, SECURE + 1):
@@ -117,7 +117,10 @@ def _lift_zone(rules: Records, cells: Records, here: int) -> int:
 
 @kernel(DRAFT, GROUND, LINES)
 def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
-    """Set each battle's `relief`, before any unit is moved. Only a stack at the edge of supply has any."""
+    """Set each battle's `relief`, before any unit is moved. Only a stack at the edge of supply has any.
+
+    With several legs, that edge cannot be told: a stack on a road has supply all round it, by the last leg.
+    """
     rules, cells, hops = draft.rules[0], draft.cells, ground.scratch[0]
     now, fed, starved = _cut_off(draft, ground, lines, whole(PLANNED)), 0, 0
     for here in range(len(cells) if now else 0):
@@ -125,6 +128,7 @@ def weigh_reliefs(draft: Draft, ground: Ground, lines: Lines) -> None:
             fed |= whole(cells[here].near)
         elif cells[here].count or (cells[here].control != THEIRS and cells[here].exits):
             starved |= whole(cells[here].near)
+    starved = -1 if legs_of(lines, whole(OURS)) > 1 else starved
     for number in range(len(draft.battles)):
         battle = draft.battles[number]
         is_between = fed & starved & 1 << (number & 63)
@@ -231,7 +235,7 @@ def cut_and_mend(
     for where in range(_IN_PASSES + 1):
         mending, patient = where == _AROUND, 0
         case = whole(PLANNED if mending else ENEMY)
-        if not traces(lines, OURS if mending else THEIRS) or (where == _IN_PASSES and effort <= 0):
+        if not legs_of(lines, OURS if mending else THEIRS) or (where == _IN_PASSES and effort <= 0):
             continue
         for here in range(len(cells) if rules.has_rations else 0):
             cells[here].tried = False
