@@ -78,7 +78,7 @@ from sim.engine.state.works import work_in_hand
 from sim.engine.supply.cuts import SupplyCut, supply_cut
 from sim.engine.supply.network import network
 from sim.engine.supply.tracing import levels, sources, supplied_set
-from sim.engine.supposing import after, at_moment, emptied, suppose, unopposed
+from sim.engine.supposing import after, at_moment, at_turn_end, emptied, suppose, unopposed, without
 from sim.engine.wording.refusals import explain, explained
 
 __all__ = [
@@ -86,20 +86,21 @@ __all__ = [
     "PHASE", "RULES", "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Offers",
     "Orders", "Parts", "Peril", "Position", "Refused", "Round", "Route", "Search", "Step", "SupplyCut",
     "Task", "Toll", "Trip", "Verb", "able_to_move", "after", "area_of", "assault_target", "at_moment",
-    "attack_refusals", "attrition_orders", "attrition_result", "battle_choices", "battle_orders",
-    "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of", "cell_number",
-    "cells_within", "check_battle", "chosen", "contact", "cost_class", "count_of", "counter_record",
-    "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties", "emptied", "enemy_zones",
-    "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of", "flagged", "front_name",
-    "full_allowance", "has_rolled", "hex_name", "hexes_where", "holding_cells", "holdings_of", "is_culled",
-    "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack", "last_rolls", "least_losses", "legal",
-    "levels", "line_words", "may_break_through", "may_pass", "movers", "near_the_enemy", "network",
-    "neutral_set", "new_unit", "objectives", "odds", "of_others", "offensive_refusal", "offers_to",
-    "open_exits", "opening_round", "opening_state", "order", "output", "over_limit", "parts_of", "passing",
-    "pending_question", "perils_of", "placement_orders", "places_free", "plan_move", "replacement_orders",
-    "replacement_points", "retreat_cells", "review", "ride_ends", "roll_modifier", "route", "scores",
-    "search", "sides_affected", "sight_of", "sources", "step", "step_kind", "supplied_set", "supply_cut",
-    "suppose", "tables_for", "targets", "ticks_left", "tolls", "unit_facts", "unit_number", "units_affected",
-    "unopposed", "usable_moves", "where_they_may_stop", "why_not", "why_not_fight", "why_not_join",
-    "why_not_move", "why_not_stop", "win_chance", "work_in_hand",
+    "at_turn_end", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
+    "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of",
+    "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "count_of",
+    "counter_record", "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties",
+    "emptied", "enemy_zones", "enterable", "exit_cells", "explain", "explained", "exploit_orders", "facts_of",
+    "flagged", "front_name", "full_allowance", "has_rolled", "hex_name", "hexes_where", "holding_cells",
+    "holdings_of", "is_culled", "is_declaring", "is_engaged", "is_in_sight", "is_open_to_attack",
+    "last_rolls", "least_losses", "legal", "levels", "line_words", "may_break_through", "may_pass", "movers",
+    "near_the_enemy", "network", "neutral_set", "new_unit", "objectives", "odds", "of_others",
+    "offensive_refusal", "offers_to", "open_exits", "opening_round", "opening_state", "order", "output",
+    "over_limit", "parts_of", "passing", "pending_question", "perils_of", "placement_orders", "places_free",
+    "plan_move", "replacement_orders", "replacement_points", "retreat_cells", "review", "ride_ends",
+    "roll_modifier", "route", "scores", "search", "sides_affected", "sight_of", "sources", "step",
+    "step_kind", "supplied_set", "supply_cut", "suppose", "tables_for", "targets", "ticks_left", "tolls",
+    "unit_facts", "unit_number", "units_affected", "unopposed", "usable_moves", "where_they_may_stop",
+    "why_not", "why_not_fight", "why_not_join", "why_not_move", "why_not_stop", "win_chance", "without",
+    "work_in_hand",
 ]  # fmt: skip

@@ -9,12 +9,13 @@ from sim.engine.dice import Dice
 from sim.engine.movement.bookings import book
 from sim.engine.movement.reach import destinations
 from sim.engine.play import step
-from sim.engine.procedures.changes import carry
+from sim.engine.procedures.changes import carry, eliminate
 from sim.engine.procedures.decisions import pending_options, settle
 from sim.engine.procedures.logistics import judge_supply
 from sim.engine.procedures.referee import Referee
+from sim.engine.procedures.victory import end_game_turn
 from sim.engine.state.aspects import ANYTHING, PROGRESS
-from sim.engine.state.columns import DEEDS, NONE, OFF_MAP
+from sim.engine.state.columns import DEEDS, NONE, OFF_MAP, WAITING
 from sim.engine.state.position import Position
 from sim.engine.state.state import State
 from sim.engine.state.tasks import Due
@@ -81,6 +82,26 @@ def after(position: Position, order: int) -> Position:
     """After an order that needs no dice."""
     state = State.of(position)
     step(state, order, Dice(0))
+    return state.frozen()
+
+
+def without(position: Position, lost: Iterable[int], absent: Iterable[int]) -> Position:
+    """With some units eliminated, and others off the map as if they had yet to arrive."""
+    state = State.of(position)
+    for unit in lost:
+        eliminate(Referee(state, Dice(0)), unit, "")
+    for unit in state.on_map(absent):
+        state.fate[unit] = WAITING
+        state.put(unit, OFF_MAP)
+    state.changed(ANYTHING)
+    return state.frozen()
+
+
+def at_turn_end(position: Position) -> Position:
+    """With the game turn scored as things stand, and the verdict that this would bring."""
+    state = State.of(position)
+    end_game_turn(Referee(state, Dice(0)))
+    state.changed(PROGRESS)
     return state.frozen()
 
 

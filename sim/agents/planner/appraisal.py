@@ -1,6 +1,7 @@
 """What one battle is worth, by the referee's own odds. It is exact, and far slower than a forecast."""
 
 from collections.abc import Sequence
+from operator import sub
 from typing import NamedTuple
 
 from sim.agents.planner.effects import checks_of, prospect_of
@@ -118,14 +119,15 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
     table = state.scenario.rules.tables[opening.table]
     exposed = sum(map(stakes.strength, engagement.exposed(engagement.attackers)))
     openings = gates(stakes)
-    prize = (
-        stakes.capture * max([stakes.prize.item(cell) + openings.get(cell, 0.0) for cell in engagement.cells])
-        + weights.ground * stakes.typical * stakes.future
-    )
+    heads = [stakes.quarry.get(cell, 0.0) for cell in engagement.cells]
+    hexes = [stakes.prize.item(cell) + openings.get(cell, 0.0) for cell in engagement.cells]
+    prize = stakes.capture * max(map(sub, hexes, heads)) + weights.ground * stakes.typical * stakes.future
     prize *= _is_whole(engagement)
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
+    bounty = stakes.capture * sum(heads)
     for name, _, chance, ours, theirs, is_repulse, takes_hex in endings(engagement, opening):
         gain = theirs - weights.caution * ours + prize * takes_hex - _REPULSE * exposed * is_repulse
+        gain += bounty * (theirs / defending if defending else takes_hex)
         hampered = state.cached(
             RULES, ("hampered", opening.table, name), hampered_by, state.scenario, table.results[name]
         )

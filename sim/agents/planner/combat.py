@@ -223,12 +223,11 @@ def _attrition_value(stakes: Stakes, front: str) -> float:
 
 def first_throw(stakes: Stakes, battles: list[Planned], attrition: Attrition | None) -> Action | None:
     """`last_throw`, before the battles or attrition that would rule it out, if they could not win."""
-    if not stakes.is_desperate or endgame.could_win(stakes, battles):
+    if not endgame.is_losing(stakes) or endgame.could_win(stakes, battles):
         return None
-    rolls = wear_by_roll(stakes.state, attrition.front).values() if attrition else ()
-    killed = max([each.killed for each in rolls], default=0.0)
-    could_win = (stakes.last_lead or 0) + stakes.state.scenario.victory.losses * killed > 0
-    return None if could_win else last_throw(stakes)
+    return (
+        None if attrition and endgame.could_win_by_attrition(stakes, attrition.front) else last_throw(stakes)
+    )
 
 
 def next_exploiter(stakes: Stakes) -> Action | None:

@@ -1,43 +1,94 @@
 """The battles of a side's last turn, where only winning counts and not the mean gain."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.agents.planner.appraisal import usual_endings
+from sim.agents.planner.appraisal import Ending, usual_endings
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import rival_of
-from sim.engine import NONE, objectives
+from sim.agents.planner.victory import lead_of
+from sim.agents.planner.wear import victims_of, wear_by_roll
+from sim.engine import ANYTHING, NONE, Position, at_turn_end, suppose, without
+
+Outcome = tuple[Planned, Ending]
+
+
+def is_losing(stakes: Stakes) -> bool:
+    """Whether this is the side's last turn of an open game, and it would not win if nothing changed."""
+    return _is_last_turn(stakes) and not _wins(stakes, stakes.state)
+
+
+def _is_last_turn(stakes: Stakes) -> bool:
+    return not (stakes.turns_left or stakes.state.knowledge)
+
+
+def _wins(stakes: Stakes, state: Position) -> bool:
+    return _ended(state).winner == stakes.side
+
+
+def _ended(state: Position) -> Position:
+    return state.cached(ANYTHING, "at turn end", at_turn_end, state)
 
 
 def may_lose_the_game(stakes: Stakes, battle: Planned) -> bool:
     """Whether the side has all but won, and some result would undo that. Troops afloat must fight anyway."""
-    if stakes.enemy_replies or NONE in battle.origins or (lead := stakes.last_lead or 0) <= 0:
+    if stakes.enemy_replies or NONE in battle.origins or not _is_last_turn(stakes) or is_losing(stakes):
         return False
-    return min(_swings(stakes, battle), default=0) <= -lead
+    return not all(_wins(stakes, _after(stakes, [outcome])) for outcome in _outcomes(stakes, battle))
 
 
 def is_last_chance(stakes: Stakes) -> bool:
     """Whether the side is not winning, and has no march to come."""
     later = stakes.state.scenario.rules.phases[stakes.state.phase_number + 1 :]
-    return stakes.is_desperate and not any(each.marches and not each.exploits for each in later)
+    return is_losing(stakes) and not any(each.marches and not each.exploits for each in later)
 
 
 def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:
-    """Battles at any odds, if with luck they would give the side the lead."""
+    """Battles at any odds, if with luck they would win the game."""
     reckless = Stakes(stakes.state, stakes.side, replace(stakes.weights, caution=0.0, effort=0.0))
     battles = battles_of(drafted(reckless, (), fighting, improve_battles))
     return battles if could_win(stakes, battles) else []
 
 
 def could_win(stakes: Stakes, battles: list[Planned]) -> bool:
-    return (stakes.last_lead or 0) + sum(max(_swings(stakes, each), default=0) for each in battles) > 0
+    """If each had its best result. One that gains nothing alone may still do so with another."""
+
+    def merit(outcome: Outcome) -> tuple[bool, float, bool, float]:
+        ended, (_, end) = _ended(_after(stakes, [outcome])), outcome
+        return ended.winner == stakes.side, lead_of(ended, stakes.side), end.takes_hex, end.theirs - end.ours
+
+    best = [max(outcomes, key=merit) for battle in battles if (outcomes := _outcomes(stakes, battle))]
+    return _wins(stakes, _after(stakes, best))
 
 
-def _swings(stakes: Stakes, battle: Planned) -> list[float]:
-    """What each way in which a battle could end would add to the lead."""
-    state, cell = stakes.state, battle.cells[0]
-    prize = objectives(state).get(cell, 0) * (1 + (state.control[cell] == rival_of(state, stakes.side)))
-    return [
-        float(prize * end.takes_hex + state.scenario.victory.losses * (end.theirs - end.ours))
-        for end in usual_endings(state, battle.units, battle.cells, battle.defenders)
-    ]
+def could_win_by_attrition(stakes: Stakes, front: str) -> bool:
+    state = stakes.state
+    most = max([each.killed for each in wear_by_roll(state, front).values()])
+    return _wins(stakes, without(state, _casualties(stakes, victims_of(state, front), most), ()))
+
+
+def _outcomes(stakes: Stakes, battle: Planned) -> list[Outcome]:
+    ends = usual_endings(stakes.state, battle.units, battle.cells, battle.defenders)
+    return [(battle, end) for end in ends]
+
+
+def _after(stakes: Stakes, outcomes: Sequence[Outcome]) -> Position:
+    """Units that retreat are taken to be nowhere, and the strongest attacker that is left to advance."""
+    state, lost, absent, advances = stakes.state, list[int](), list[int](), dict[int, int]()
+    for battle, end in outcomes:
+        defenders = battle.defenders or [unit for cell in battle.cells for unit in state.holders(cell)]
+        lost += _casualties(stakes, defenders, end.theirs) + _casualties(stakes, battle.units, end.ours)
+        absent += defenders if end.takes_hex else battle.units if end.is_repulse else ()
+        if end.takes_hex and (left := [unit for unit in battle.units if unit not in lost]):
+            advances[max(left, key=stakes.strength)] = battle.cells[0]
+    return suppose(without(state, lost, absent), advances)
+
+
+def _casualties(stakes: Stakes, units: Sequence[int], loss: float) -> list[int]:
+    """The whole units that would about make up a loss of strength."""
+    lost = []
+    for unit in sorted(units, key=stakes.strength, reverse=True) if loss else ():
+        if stakes.strength(unit) <= loss + 1e-9:
+            lost.append(unit)
+            loss -= stakes.strength(unit)
+    return lost

@@ -100,7 +100,7 @@ class SetOut:
             state.terrain.stacking_limits,
             state.cached(TERRAIN, ("exits", costs), _exits, state, costs),
             unpack(neutral_set(state, stakes.side), size) if state.neutral else nowhere,
-            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones and self._traces else nowhere,
+            enemy_zones(state, stakes.side) if state.scenario.rules.data.zones else nowhere,
             enemy_turns, landings,
         )  # fmt: skip
         for unit in [unit for unit in self.ours if state.profile[unit].assault]:
@@ -108,6 +108,8 @@ class SetOut:
                 self.units["cell"][self.slots[unit]] = target
         if state.scenario.rules.data.cargo:
             mark_cargo(state, self.ours + self.enemies, self.moving, self.units, self.cells)
+        for cell, price in stakes.quarry.items():
+            self.cells["quarry"][cell] = min(price, self.cells["prize"].item(cell))
         if supplied_terms(state):
             self.cells["our_ration"], self.cells["their_ration"] = rations(stakes)
             self.rules["has_rations"] = True

@@ -1,5 +1,6 @@
 """What holding each hex is worth, in strength points."""
 
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,7 @@ from sim.agents.planner.victory import (
     Aims,
     aims_of,
     countings,
+    holds_in_vain,
     lead_of,
     lives_by_kills,
     outright_winner,
@@ -145,7 +147,8 @@ class Stakes(Armies):
     @property
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
-        return (not self.holds_nearly_all and self.is_behind and not self._awaits_help) or self._must_hunt
+        has_more_to_win = not self.holds_nearly_all or holds_in_vain(self.state, self.side)
+        return (has_more_to_win and self.is_behind and not self._awaits_help) or self._must_hunt
 
     @cached_property
     def _awaits_help(self) -> bool:
@@ -251,7 +254,15 @@ class Stakes(Armies):
 
     @cached_property
     def prize(self) -> Floats:
-        """`[cell]`: victory hexes, units that are hunted, and, while there is time, supply sources.
+        """`[cell]`: what the hex is worth, and any `quarry` in it."""
+        prize = self._for_hexes.copy() if self.quarry else self._for_hexes
+        for cell, price in self.quarry.items():
+            prize[cell] += price
+        return prize
+
+    @cached_property
+    def _for_hexes(self) -> Floats:
+        """Victory hexes and, while there is time, supply sources.
 
         Our based units add to a prize. They make none, as a guard would follow them each time they fled.
         """
@@ -268,15 +279,21 @@ class Stakes(Armies):
             prize = prize * self._decisiveness()
         if state.scenario.victory.sudden or any(term.is_sudden for term in countings(state)):
             prize = prize + decisive_points(state, self.side) / self.points_per_strength
-        if countings(state) and (quarry := bounties_on(state, self.side, self.enemies, True)):
-            prize = prize.copy()
-            for unit, points in quarry.items():
-                prize[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self._must_hunt and (prize.any() or self.aims.fined or state.scenario.victory.last_standing):
-            prize = prize.copy()  # with no prize at all, units make for the enemy anyway
-            for unit in self.enemies:
-                prize[state.at[unit]] += self._head_price(unit) * self.urgency
         return prize
+
+    @cached_property
+    def quarry(self) -> dict[int, float]:
+        """By cell: the price on the heads of the units there. Nothing is won by only driving them off."""
+        state, found = self.state, defaultdict[int, float](float)
+        bounties = bounties_on(state, self.side, self.enemies, True) if countings(state) else {}
+        for unit, points in bounties.items():
+            found[state.at[unit]] += points * self.urgency / self.points_per_strength
+        if self._must_hunt and (  # with no prize at all, units make for the enemy anyway
+            found or self._for_hexes.any() or self.aims.fined or state.scenario.victory.last_standing
+        ):
+            for unit in self.enemies:
+                found[state.at[unit]] += self._head_price(unit) * self.urgency
+        return dict(found)
 
     def _head_price(self, enemy: int) -> float:
         """For a side that must hunt. Where it must kill them all, its own army is worth no more than that."""

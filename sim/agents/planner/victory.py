@@ -144,6 +144,15 @@ def shortfall(state: Position, term: Counting) -> float:
     return term.enough - float(count_of(state, term.counted, term.side))
 
 
+def holds_in_vain(state: Position, side: int) -> bool:
+    """Whether hexes that a side controls do not count for want of something else, such as supply."""
+    return any(
+        count_of(state, term.counted, side) < np.count_nonzero(state.controllers()[hexes] == side)
+        for term in own_terms(state, side)
+        if term.counted.hexes is not None and (hexes := hexes_counted(state, term)).any()
+    )
+
+
 def own_terms(state: Position, side: int) -> list[Counting]:
     """A side's `countings`, but for those that fine it for hexes."""
     own = [term for term in countings(state) if term.side == side]

@@ -20,11 +20,14 @@ def wear_by_roll(state: Position, front: str) -> dict[int, Wear]:
     touching = contact(state, list(state.scenario.fronts).index(front))
     factors = sum(map(state.strength, touching.units))
     modifier = roll_modifier(state, state.phasing, touching.cells, factors, [])
-    victims = sorted(
-        float(state.strength(u)) for cell in touching.cells for u in state.defenders(cell, state.phasing)
-    )
+    victims = sorted([float(state.strength(unit)) for unit in victims_of(state, front)])
     found = {}
     for roll, chance in rules.roll_chances.items():
         counters, hexes = rules.counters_and_hexes(roll + modifier, factors)
         found[roll] = Wear(float(chance), sum(victims[:counters]), hexes)
     return found
+
+
+def victims_of(state: Position, front: str) -> list[int]:
+    cells = contact(state, list(state.scenario.fronts).index(front)).cells
+    return [unit for cell in cells for unit in state.defenders(cell, state.phasing)]

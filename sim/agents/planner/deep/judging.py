@@ -51,7 +51,7 @@ class Judge:
             state
         )
         self._bounties = bounties_on(state, self.side, stakes.enemies, True)
-        self._sought = stakes.aims.ours[goals]
+        self._sought, self.must_attack = stakes.aims.ours[goals], stakes.must_attack
         armies = [
             sum(might(state, unit) for unit in force if _fights(state, unit))
             for force in state.forces

@@ -28,7 +28,8 @@ def race(playouts: Playouts, plans: Sequence[Candidate], until: float) -> Candid
         rivals.sort(key=lambda plan: -plan.total(played))
         del rivals[(len(rivals) + 1) // 2 :]
     judge = playouts.judge  # with no battle in sight, a plan has only the forecast to speak for it
-    margin = 1e-4 + judge.doubt * played if incumbent.is_certain else _INCUMBENCY * judge.strength_worth
+    is_unproven = incumbent.is_certain or (rivals[0].is_certain and judge.must_attack)
+    margin = 1e-4 + judge.doubt * played if is_unproven else _INCUMBENCY * judge.strength_worth
     return rivals[0] if rivals[0].total(played) > incumbent.total(played) + margin else incumbent
 
 

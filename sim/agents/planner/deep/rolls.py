@@ -40,5 +40,5 @@ class Rolls:
 
 def _has_one_kind_of_die(rules: Rules) -> bool:
     """Whether a battle's first roll is sure to have the main table's faces. A result may need no roll."""
-    faces = {each.faces for each in (*rules.tables, *rules.data.dice.values())}
+    faces = {table.faces for table in rules.tables} | {table.faces for table in rules.data.dice.values()}
     return bool(rules.tables) and len(faces) == 1

@@ -46,6 +46,8 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   cover, trap, raid   the ground's multiplier, and the odds of a closed retreat and of losing it if empty
 #   safe, cornered      the value of our stack there, with a refuge and without
 #   gift                for an objective of ours, what else is lost if the enemy walks in
+#   quarry              the part of the prize that is for killing the units there, and not for the hex
+#   hemmed              our units could not retreat from it, except to a friend
 #   front               it is on the line that would shield us, which counts only if `rules.shielding` is set
 #   chief               it is far the greatest of our objectives, and is worth a guard at all times
 #   wanted, passed      it is a prize that a march through it would take, and our marches that do
@@ -64,11 +66,11 @@ def record(**kinds: str) -> np.dtype[Any]:
 CELL = record(
     u8="near",
     f4="prize held worth steps arrive threat likely open_threat open_likely cover trap raid safe cornered "
-    "lane hardship support enemy_turns landing hint influence gift our_ration their_ration",
+    "lane hardship support enemy_turns landing hint influence gift quarry our_ration their_ration",
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable fined wears starved tracks boards ridden raided tried stormable",
+    "takable fined wears starved tracks boards ridden raided tried stormable hemmed",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both

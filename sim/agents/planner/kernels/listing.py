@@ -18,6 +18,17 @@ from sim.paths.compiling import reads
 
 
 @part
+def _is_hemmed(rules: Records, cells: Records, here: int) -> bool:
+    is_hemmed = True
+    for direction in range(rules.directions):
+        if cells[here].exits >> direction & 1:
+            near = cells[here + rules.offsets[direction]]
+            is_closed = near.battle != NONE or near.neutral or (rules.zones_close_retreat and near.enemy_zone)
+            is_hemmed = is_hemmed and bool(is_closed)
+    return is_hemmed
+
+
+@part
 def _list_battles(draft: Draft, ground: Ground) -> None:
     """The enemy's units are in order of their cells."""
     rules, cells, count = draft.rules[0], draft.cells, 0
@@ -47,7 +58,7 @@ def _list_battles(draft: Draft, ground: Ground) -> None:
             is_open = ground.costs[unit.retreats, battle.cell, direction] != CLOSED
             if is_open and has_room and not near.neutral:
                 battle.exits |= 1 << direction
-            near.near |= bit
+            near.near, near.hemmed = near.near | bit, _is_hemmed(rules, cells, there)
             for onward in range(rules.directions if ground.kinds[battle.cell, direction] else 0):
                 cells[there + rules.offsets[onward]].near |= bit
 

@@ -5,6 +5,7 @@ from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, OURS, Draft,
 from sim.agents.planner.kernels.odds import column_of, forecast
 
 _MOST_RESERVES = 2  # that are of use to one breakthrough
+_REPULSE = 0.1  # of the attackers' worth: the price of their being thrown back
 _HALF_A_BLOCK = 0.4  # a zone that only slows the enemy, against one that stops it
 
 
@@ -199,13 +200,21 @@ def _shore_defense(draft: Draft, battle: Records) -> float:
 
 
 @part
+def _price_of_a_repulse(rules: Records, cell: Records, unit: Records) -> float:
+    """What an attacker would lose for want of a way back, and its share of a prize that it would leave."""
+    toll = unit.step if rules.zones_only_toll else unit.worth
+    is_trapped = cell.hemmed and not cell.refuges
+    return real(toll * is_trapped + rules.garrison * rules.replies * cell.prize / max(cell.count, 1))
+
+
+@part
 def battle_value(draft: Draft, battle: Records) -> float:
     """Its mean gain. It also sets the battle's `taken` and `destroyed`."""
     rules, cells = draft.rules[0], draft.cells
     battle.taken = battle.destroyed = 0
     if not battle.count:
         return -rules.soak * battle.worth if rules.compulsory and cells[battle.cell].zoned else 0.0
-    attack = worth = afloat = spent = errands = 0.0
+    attack = worth = afloat = spent = errands = routed = 0.0
     defense, step, shift, die, reserves, led = 1e9, 1e9, -99, -99, 0, False
     for slot in range(battle.count):
         strike = draft.strikes[battle.members[slot]]
@@ -215,6 +224,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
         defense, shift, die = min(defense, strike.defense), max(shift, strike.shift), max(die, strike.die)
         if not strike.ranged:
             errands += unit.errand
+            routed += 0.0 if option.afloat else _price_of_a_repulse(rules, cells[option.cell], unit)
             worth, step, afloat = (
                 worth + unit.worth,
                 min(step, unit.step),
@@ -244,9 +254,12 @@ def battle_value(draft: Draft, battle: Records) -> float:
     if rules.promise == 1:
         battle.taken, battle.destroyed = taken, destroyed
     ours *= 1 + errands / (worth + 1e-9)
-    ours += 0.1 * repulsed * worth + (1 - taken) * afloat * max(0.0, 1 - ours / (worth + 1e-9))
-    prize = rules.capture * cells[battle.cell].prize + rules.ground * rules.typical * rules.future
+    ours += (1 - taken) * afloat * max(0.0, 1 - ours / (worth + 1e-9))
+    ours += repulsed * (routed + _REPULSE * worth)
+    cell = cells[battle.cell]
+    prize = rules.capture * (cell.prize - cell.quarry) + rules.ground * rules.typical * rules.future
     prize += battle.relief
+    theirs *= 1 + rules.capture * cell.quarry / battle.worth
     gain = (
         theirs + taken * prize * (worth > 0) + led * destroyed * reserves * rules.breakthrough * rules.typical
     )

@@ -1,0 +1,76 @@
+"""What a battle risks and gains besides its losses: supply, a way back, a fortress, and a head."""
+
+import pytest
+
+from tests.agents.playing import after, events, invented, play_turn
+from tests.positions import box, chain, column, foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search"])
+
+
+def with_results(*entries, **more):
+    """Every column has these six results."""
+    rules = invented(**more)
+    rules["table"]["results"] |= {"AR": {"attacker": {"retreat": 1}}, "DR": {"defender": {"retreat": 1}}}
+    rules["table"]["rows"] = {str(roll): [entry] * 5 for roll, entry in enumerate(entries, 1)}
+    rules["zones"]["retreat"] = {"closed": True, "friends_cancel": True}
+    return rules
+
+
+def battles(game, agent="greedy"):
+    return [battle["hex"] for battle in events(after(1, game, agent), "battle")]
+
+
+@pytest.mark.parametrize("effect", ["closed", "dead-end"])
+def test_a_unit_that_would_cancel_a_zone_is_not_kept_out_of_it_by_supply(effect):
+    halved = [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "multiply": "1/2"}]
+    rules = with_results("DR", "DR", "DR", "NE", "NE", "NE", supply={}, attack=halved, allowance=halved)
+    rules["table"]["below"], rules["zones"]["supply"]["effect"] = "AE", effect
+    units = [foot("r1", "9-4", "0303"), foot("b1", "2-0", "0503")]
+    supply = {"red": {"unlimited": column(1, 5)}, "blue": {"unlimited": column(1, 5, 9)}}
+    assert battles(position(rules, (9, 5), units, supply=supply, turns=8, victory={"ties": "red"})) == [
+        "0503"
+    ]
+
+
+@both
+@pytest.mark.parametrize(("others", "attacks"), [([], ["0503"]), (["0302", "0304"], [])])
+def test_it_does_not_risk_a_repulse_with_no_way_back(agent, others, attacks):
+    units = [foot("r1", "6-0", "0403"), foot("b1", "2-0", "0503")]
+    units += [foot(f"b{number}", "20-0", at) for number, at in enumerate(others, 2)]
+    rules = with_results("AR", "AR", "DE", "DE", "NE", "NE")
+    rules["table"]["columns"] = ["2:1", "3:1", "4:1", "5:1", "6:1"]
+    rules["ban"].append({"row": "Wall", "when": {"hex": "town"}, "bars": "attack"})
+    game = position(rules, (9, 5), units, hexes={"town": others}, turns=6, victory={"losses": 1})
+    assert battles(game, agent) == attacks
+
+
+@pytest.mark.parametrize(("objective", "attacks"), [("0101", ["0503"]), ("0403", [])])
+def test_a_garrison_does_not_sally_at_the_risk_of_being_thrown_out(objective, attacks):
+    units = [foot("r1", "6-0", "0403"), foot("b1", "2-4", "0503")]
+    parts = {"victory": {"objectives": {objective: 20}}, "control": {"red": [objective]}, "turns": 3}
+    rules = with_results("AR", "AR", "DE", "DE", "NE", "NE")
+    assert battles(position(rules, (9, 5), units, **parts)) == attacks
+
+
+@pytest.mark.parametrize(("result", "attacks"), [("DE", ["0503"]), ("DR", [])])
+def test_a_price_on_a_head_is_not_won_by_driving_it_back(result, attacks):
+    head = {"units": {"unit": "armor"}, "enemy": True, "that_are": "eliminated"}
+    victory = {"terms": [{"row": "Tanks", "side": "red", "points": 30, "for_each": head}], "losses": 1}
+    units = [foot("r1", "3-0", "0403"), unit("b1", "armor", "3-0", "0503"), foot("b2", "3-0", "0905")]
+    rules = with_results("AE", "AE", "NE", "NE", result, result)
+    assert battles(position(rules, (9, 5), units, victory=victory, turns=3)) == attacks
+
+
+def test_it_clears_a_road_block_that_has_supply_all_round_it():
+    legs = [{"row": "Road", "steps": {"across": "road"}}, {"row": "Overland", "hexes": 4}]
+    rules = with_results("AE", "AE", "NE", "NE", "DE", "NE", supply={"legs": legs})
+    rules["hexsides"] = {"road": {}}
+    del rules["zones"]
+    fed = {"hexes": {"controlled": True, "in_supply": True}, "at": ["0314"]}
+    victory = {"terms": [{"row": "Relief", "side": "red", "points": 20, "for_each": fed}], "ties": "blue"}
+    units = [foot("r1", "4-0", "0304"), foot("b1", "3-0", "0305")]
+    units += [foot(f"r-rear{n}", "1-0", at) for n, at in enumerate(box(1, 5, 1, 3))]
+    parts = {"supply": {"red": {"unlimited": ["0301"]}}, "control": {"red": box(1, 5, 1, 14)}, "turns": 3}
+    game = position(rules, (5, 14), units, hexsides={"road": chain(1, 14, 3)}, victory=victory, **parts)
+    assert [action.hex for action in play_turn(game) if action.kind == "attack"] == ["0305"]
