@@ -174,3 +174,12 @@ def test_it_keeps_an_encirclement_where_contact_compels_battle():
     hexes = lake(10, 7, "1002", "1006")
     game = position(rules, (12, 7), units, hexes=hexes, turns=1, supply=supply, victory={"losses": 1})
     assert not {"b0", "b2"} & played(game, "greedy").units.keys()
+
+
+@pytest.mark.parametrize("gap", [column(4, 5, 10), column(4, 6, 10), column(7, 9, 10)])
+def test_one_unit_closes_a_gap_behind_the_enemy_with_its_zone(gap):
+    rules = invented(supply={"isolation": {}}, phases=["movement", "combat", "supply"])
+    units = [foot("r1", "3-14", "0305"), foot("b1", "12-3", "0604"), foot("b2", "12-3", "0606")]
+    supply = {"red": {"unlimited": column(1, 9)}, "blue": {"unlimited": column(1, 9, 14)}}
+    parts = {"hexes": lake(10, 9, *gap), "supply": supply, "victory": {"losses": 1}, "turns": 1}
+    assert played(position(rules, (14, 9), units, **parts), "greedy").score["red"] == 24

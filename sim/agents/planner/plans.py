@@ -7,11 +7,12 @@ import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
+from sim.agents.planner.kernels.cutting import cut_and_mend
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, Records
 from sim.agents.planner.kernels.listing import plan_value
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import relieve_garrisons, spare_reliefs
-from sim.agents.planner.kernels.supplying import cut_and_mend, supply_value
+from sim.agents.planner.kernels.supplying import supply_value
 from sim.agents.planner.leaders import bring_up_leaders
 from sim.agents.planner.rearguards import guard_the_rear, risk_of_raids
 from sim.agents.planner.relays import lay_relays

@@ -7,10 +7,10 @@ import numpy as np
 
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.attacking import plan_attacks
+from sim.agents.planner.kernels.cutting import cut_and_mend
 from sim.agents.planner.kernels.layout import MOST_ATTACKERS
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.relieving import spare_reliefs
-from sim.agents.planner.kernels.supplying import cut_and_mend
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.plans import value_of
 from sim.agents.planner.snapshots import Snapshot

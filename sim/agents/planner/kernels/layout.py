@@ -62,6 +62,7 @@ def record(**kinds: str) -> np.dtype[Any]:
 #   ridden              a ride could get there, were it empty
 #   raided              bits for the enemy's being able to enter it or to have a zone in it, for one trace
 #   hint, near_hint     what it means to the supply line in hand, and whether a neighbour has a hint
+#   lines               a bit for each line through it that the stack in hand has been found to have
 #   lane, hardship      what blocking it is worth, and the price for a strength point of its supply
 CELL = record(
     u8="near",
@@ -70,7 +71,7 @@ CELL = record(
     i4="room battle stamp trail target",
     i2="count zoned beside refuges reserves strikers relays passed",
     u1="control exits neutral enemy_zone reachable open_arrive front chief near_hint menaced wanted by_sea "
-    "takable fined wears starved tracks boards ridden raided tried stormable hemmed",
+    "takable fined wears starved tracks boards ridden raided tried stormable hemmed lines",
 )
 # `option` and `strike` are the plan for a unit of ours, among the options from `first` to `last`.
 # It may move `marches` times a turn, and `later` times after this phase. One that `limbers` cannot both
@@ -119,6 +120,7 @@ GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough",
 # A side that gives ground keeps `leeway` turns from the enemy.
 # A side that `mans_cover` wants a unit, and not just a zone, in each hex of it that has cover.
 # One that `shuns_locks` has a way round the zones that would lock its units in.
+# One that `seeks_gaps` has too few units to cut lines by a front.
 # Out of supply, a unit of ours is `hampered` by a share, and the enemy's is left with `hampered_attack`.
 # `enemy_moves` are the turns that the enemy has still to play. A `desperate` side is losing on its last.
 # A landing meets the lower defense of its best units only if they have `lander_share` of its strength.
@@ -135,7 +137,7 @@ RULES = record(  # the weights come first
     "retreat_cancels zones_close_supply zones_end_supply supply_cancels supply_repeats trails fatal "
     "replies moving attrition exploitation compulsory whole_stacks shifts_below desperate sources_exempt "
     "sources_fall zones_only_toll displaces has_rations has_tracks rides_mind_zones mans_cover "
-    "shuns_locks",
+    "shuns_locks seeks_gaps",
 )
 
 
