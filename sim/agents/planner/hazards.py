@@ -29,7 +29,7 @@ def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
     for effect in timed_effects(rules):
         prospect = prospect_of(rules, effect)
         cures = {status: chance for status, chance in prospect.cures.items() if status in ills}
-        if prospect.lost or prospect.steps or cures:
+        if (prospect.lost or prospect.steps or cures) and not _traces_supply(effect):
             found.append((effect, prospect._replace(cures=cures)))
     return found
 
@@ -40,9 +40,18 @@ def starves(rules: Rules) -> bool:
     return bool(is_isolated or _wastage(rules))
 
 
+def _traces_supply(effect: Effect) -> bool:
+    """Whether it falls on units that cannot trace supply just then. The kernels trace that for a plan."""
+    return any(test.in_supply == (not helps) for test, helps in signed(effect.units))
+
+
 def _wastage(rules: Rules) -> float:
     """The mean steps that effects cost a unit for being out of supply."""
-    effects = [each for each in deadly_effects(rules) if UNSUPPLIED in words_tested((), each.units)]
+    effects = [
+        each
+        for each in deadly_effects(rules)
+        if UNSUPPLIED in words_tested((), each.units) or _traces_supply(each)
+    ]
     return sum([each.lost + each.steps for each in (prospect_of(rules, effect) for effect in effects)])
 
 

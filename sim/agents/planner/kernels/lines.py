@@ -19,7 +19,7 @@ from sim.paths.compiling import helper, index
 from sim.paths.intrinsics import trailing_zeros
 
 ENEMY, PLANNED, HOPED, SECURE = range(4)  # theirs; ours as planned, at best, and out of the enemy's reach
-_OPEN, _DEAD_END, _UNLESS_HELD, _BLOCKED = range(4)  # the third is closed by a zone that a friend cancels
+_OPEN, _DEAD_END, _UNLESS_HELD, _BLOCKED = range(4)  # the third supplies only a unit that is in it
 ENTERED, ZONED = 1, 2  # the bits of `raided`
 LIKELY = 0.6  # the chance from which a battle counts as won
 
@@ -45,7 +45,9 @@ def _obstacle(rules: Records, battles: Records, leg: Records, cell: Records, cas
     if cell.neutral or (held and leg.minds_units) or (foreign and leg.minds_control):
         return _BLOCKED
     if zoned and rules.zones_close_supply:
-        return _UNLESS_HELD if rules.supply_cancels and case >= HOPED else _BLOCKED
+        # Where all contact costs both sides their supply, that is no reason to shun it, unless it kills.
+        is_open_to_a_unit = case >= HOPED if rules.supply_cancels else case == HOPED and not rules.fatal
+        return _UNLESS_HELD if is_open_to_a_unit else _BLOCKED
     exposed = case == SECURE and cell.arrive > 0 and not own and leg.minds_units
     return _DEAD_END if exposed or (zoned and rules.zones_end_supply) else _OPEN
 
