@@ -21,11 +21,23 @@ def battles(game, agent="greedy"):
     return [battle["hex"] for battle in events(after(1, game, agent), "battle")]
 
 
-@pytest.mark.parametrize("effect", ["closed", "dead-end"])
-def test_a_unit_that_would_cancel_a_zone_is_not_kept_out_of_it_by_supply(effect):
+WASTING = {"name": "wastage", "at_start": {"units": {"in_supply": False}, "steps": 1, "each": True}}
+
+
+@pytest.mark.parametrize(
+    ("zones", "phases"),
+    [
+        ({"effect": "dead-end"}, []),
+        ({"effect": "closed", "friends_cancel": True}, []),
+        ({"effect": "closed", "friends_cancel": True}, [WASTING]),
+        ({"effect": "closed"}, []),
+    ],
+)
+def test_supply_does_not_keep_a_unit_from_closing_with_the_enemy(zones, phases):
     halved = [{"row": "Unsupplied", "when": {"unit": "unsupplied"}, "multiply": "1/2"}]
     rules = with_results("DR", "DR", "DR", "NE", "NE", "NE", supply={}, attack=halved, allowance=halved)
-    rules["table"]["below"], rules["zones"]["supply"]["effect"] = "AE", effect
+    rules["table"]["below"], rules["zones"]["supply"] = "AE", zones
+    rules["phases"] = ["supply", "movement", "combat", *phases]
     units = [foot("r1", "9-4", "0303"), foot("b1", "2-0", "0503")]
     supply = {"red": {"unlimited": column(1, 5)}, "blue": {"unlimited": column(1, 5, 9)}}
     assert battles(position(rules, (9, 5), units, supply=supply, turns=8, victory={"ties": "red"})) == [
@@ -74,3 +86,12 @@ def test_it_clears_a_road_block_that_has_supply_all_round_it():
     parts = {"supply": {"red": {"unlimited": ["0301"]}}, "control": {"red": box(1, 5, 1, 14)}, "turns": 3}
     game = position(rules, (5, 14), units, hexsides={"road": chain(1, 14, 3)}, victory=victory, **parts)
     assert [action.hex for action in play_turn(game) if action.kind == "attack"] == ["0305"]
+
+
+@both
+def test_an_army_that_moves_or_attacks_closes_up_one_turn_and_strikes_the_next(agent):
+    rules = invented(ban=[{"row": "Move or attack", "bars": "attack", "when": {"this_turn": "moved"}}])
+    units = [foot(f"r{n}", "4-4", at) for n, at in enumerate(["0302", "0303", "0304"])]
+    units.append(foot("b1", "2-4", "0603"))
+    game = position(rules, (9, 5), units, victory={"losses": 1, "objectives": {"0903": 3}}, turns=6)
+    assert "b1" not in after(2, game, agent).units

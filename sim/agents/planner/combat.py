@@ -8,6 +8,7 @@ from sim.agents.planner.duties import share_duties
 from sim.agents.planner.effects import checks_of, is_selective
 from sim.agents.planner.holding_fire import marches_forgone
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
+from sim.agents.planner.sequence import next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.teamwork import rewards_teamwork
 from sim.agents.planner.wear import wear_by_roll
@@ -17,6 +18,7 @@ from sim.engine import (
     Battle,
     Position,
     Verb,
+    at_moment,
     attrition_orders,
     battle_orders,
     destinations,
@@ -55,6 +57,16 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
         return intended
     kept = [battle for battle in (_thinned(stakes, each, forgone) for each in intended) if battle.units]
     return kept + _overlooked(stakes, kept, forgone)
+
+
+def free_to_march(stakes: Stakes, units: list[int]) -> list[int]:
+    """Where units either move or attack, those that have no battle to fight from where they stand."""
+    state = stakes.state
+    if not (stakes.closes_up_first and (phase := next_fight(state))):
+        return units
+    then = at_moment(state, state.turn, state.phasing, state.scenario.rules.phases.index(phase))
+    fighting = {unit for battle in plan_battles(stakes.of(then)) for unit in battle.units}
+    return [unit for unit in units if unit not in fighting]
 
 
 def _overlooked(stakes: Stakes, planned: list[Planned], forgone: dict[int, float]) -> list[Planned]:

@@ -70,7 +70,7 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     row, hits = record[0], state.hits_left(unit)
     stamina = _stamina(state, unit) if state.scenario.rules.data.duel else 1
     attack, defense = float(state.strength(unit)) * stamina, float(state.defense(unit)) * stamina
-    row["attack"], row["defense"] = attack, defense
+    row["attack"], row["defense"], row["hits"] = attack, defense, hits
     row["worth"] = worth = max(attack, (attack + defense) / 2)
     is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)

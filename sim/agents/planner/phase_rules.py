@@ -24,7 +24,7 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     )
     case = (
         moving,
-        next_fight(state) is not None,
+        next_fight(state) is not None and not (moving and stakes.closes_up_first),
         stakes.is_desperate,
         stakes.urgency,
         ours,

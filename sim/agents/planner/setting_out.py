@@ -120,6 +120,8 @@ class SetOut:
             self.cells["prize"][is_fined] = self.cells["wanted"][is_fined] = 0
         mark_dooms(stakes, self.units)
         if self.surveyed:
+            if stakes.closes_up_first:
+                self.units["limbers"] = False
             for unit in stakes.servants:
                 self.units["serves"][self.slots[unit]] = True
             if self.raider is not None:

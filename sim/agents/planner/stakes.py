@@ -18,6 +18,8 @@ from sim.agents.planner.prizes import (
     strongpoints,
     unowned_homes,
 )
+from sim.agents.planner.sequence import next_fight
+from sim.agents.planner.terms import limbers
 from sim.agents.planner.victory import (
     Aims,
     aims_of,
@@ -68,6 +70,14 @@ class Stakes(Armies):
             weights = weights.duelling.rash if self.is_desperate else weights.duelling
         weights = weights.holding if self.is_holding else weights.careful(self.care)
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
+
+    @cached_property
+    def closes_up_first(self) -> bool:
+        """Whether none of its units may attack after moving, so that a march is for next turn's battles."""
+        state = self.state
+        if not (state.deeds and self.turns_left and state.phase.marches and next_fight(state)):
+            return False
+        return all(limbers(state, profile) for profile in set(map(state.profile.__getitem__, self.friends)))
 
     @cached_property
     def is_holding(self) -> bool:

@@ -1,12 +1,13 @@
 """A ruleset's settings and its results table, as the kernels read them."""
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 
 from sim.agents.planner.effects import usual_checks
 from sim.agents.planner.hazards import starves
-from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, OUTCOME, RULES, Records
+from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, MOST_STEPS, OUTCOME, RULES, Records
 from sim.agents.planner.supply import minds_control
 from sim.engine import BELOW, Fighter, Round, last_rolls
 from sim.rules.battle import Result, ResultsTable
@@ -109,8 +110,8 @@ def hampered_by(scenario: Scenario, result: Result) -> set[str | None]:
     return {act.who for act in result.acts("") if act.key == "status" and matches(act.effect.when, facts)}
 
 
-def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[str, float]:
-    found: dict[str, float] = defaultdict(float)
+def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[str, Any]:
+    found: dict[str, Any] = defaultdict(float)
     for last, name, chance in last_rolls(table, opening):
         result = table.results[name]
         fates = result.fates[::-1] if last.countering else result.fates
@@ -131,6 +132,7 @@ def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[st
             shares[f"{role}_lost"] += check.lost
             shares[f"{role}_steps"] += check.steps
             shares[f"{role}_retreats"] += check.retreat
+        found["at_least"] += float(chance) * (np.arange(MOST_STEPS) < fates[1].steps + fates[1].steps_each)
         shares["mauled"] = bool(fates[1].retreat and (fates[1].steps or fates[1].steps_each))
         if fates[0].match:
             shares["avenged" if fates[1].eliminated else "traded"] = 1

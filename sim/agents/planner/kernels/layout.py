@@ -15,7 +15,7 @@ NONE = -1
 FAR = 60.0  # turns: there is no way
 NOBODYS, OURS, THEIRS = range(3)  # in `control`
 POST = -2  # in place of a side: the hex counts only while one of our units stands in it
-MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS = 12, 32, 16, 4
+MOST_ATTACKERS, MOST_COLUMNS, MOST_POOLS, MOST_PIPS, MOST_STEPS = 12, 32, 16, 4, 4
 STARTS, ENDS, STOPS, HALTS = (
     1,
     2,
@@ -86,6 +86,7 @@ UNIT = record(
     i8="shunned",
     f4="attack defense worth step speed pace_left marches_after errand doom needs_supply",
     i4="cell range least_range size ticks costs retreats zone fighter goal first last option strike bulk",
+    i2="hits",
     u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )
 # A place where a unit could end the phase. `prior` is the option for the hex before it, `by` a special move,
@@ -100,16 +101,17 @@ STRIKE = record(f4="attack defense", i4="option battle next", i2="shift die", u1
 # `relief` is what clearing its hex would save, by opening a line of supply.
 BATTLE = record(
     f4="worth step value taken destroyed rank relief",
-    i4="cell first count unit units size",
+    i4="cell first count unit units size hits",
     **{f"i4_{MOST_ATTACKERS}": "members"},
     u1="exits open cut crowded",
 )
 # The chances on one column: of each side's being lost, steps lost and retreat, of a status, and of each
 # kind of exchange: `traded` matches a step of the defender's, and `avenged` all of it.
-# A defender that is `mauled` both loses a step and retreats.
+# A defender that is `mauled` both loses a step and retreats. It loses `at_least` 1, 2, 3... steps.
 OUTCOME = record(
     f4="attacker_lost attacker_steps attacker_retreats defender_lost defender_steps defender_retreats "
-    "attacker_hampered defender_hampered printed modified traded avenged mauled"
+    "attacker_hampered defender_hampered printed modified traded avenged mauled",
+    **{f"f4_{MOST_STEPS}": "at_least"},
 )
 TERM = record(f4="attack defense", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_control from_relay to_relay")

@@ -44,6 +44,7 @@ def _list_battles(draft: Draft, ground: Ground) -> None:
         cells[unit.cell].relays += unit.relay
         battle.worth, battle.step = battle.worth + unit.worth, min(battle.step, unit.step)
         battle.size, battle.units = battle.size + unit.size, battle.units + 1
+        battle.hits += unit.hits
     for number in range(count):
         battle = draft.battles[number]
         unit, bit = draft.units[battle.unit], 1 << (number & 63)

@@ -1,7 +1,7 @@
 """The mean result of a battle on a results table."""
 
 from sim.agents.planner.kernels.compiling import kernel, part, real
-from sim.agents.planner.kernels.layout import MOST_PIPS, OUTCOMES, RULE_ROWS, Records
+from sim.agents.planner.kernels.layout import MOST_PIPS, MOST_STEPS, OUTCOMES, RULE_ROWS, Records
 from sim.paths.compiling import INTEGER, REAL, index
 
 _HAMPERED = 0.15  # of a unit's worth: what a status from a result is taken to cost
@@ -33,8 +33,9 @@ def _paid(force: Force, share: float) -> float:
 
 @part
 def forecast(
-    rules: Records, outcomes: Records, attacker: Force, defender: Force, shift: int, die: int
+    rules: Records, outcomes: Records, attacker: Force, defender: Force, shift: int, die: int, hits: int
 ) -> Forecast:
+    """`hits` are the steps that the defender has, or 0 if those are not known."""
     column = column_of(rules, attacker[0], defender[0])
     if column:
         column = min(max(column + shift, 0 if rules.shifts_below else 1), rules.columns)
@@ -43,14 +44,18 @@ def forecast(
     odds = outcomes[pips, column, counter]
     destroyed, retreats = real(odds.defender_lost), real(odds.defender_retreats)
     ours = odds.attacker_lost * attacker[1] + min(odds.attacker_steps * attacker[2], attacker[1])
-    theirs = destroyed * defender[1] + min(odds.defender_steps * defender[2], defender[1])
+    steps, hits = real(odds.defender_steps), 1 if defender[2] >= defender[1] else hits
+    for spare in range(hits if hits else MOST_STEPS, MOST_STEPS):
+        steps -= odds.at_least[spare]
+    theirs = destroyed * defender[1] + min(steps * defender[2], defender[1])
     ours += odds.traded * _paid(attacker, defender[2] / (attacker[1] + 1e-9))
     paid, whole_force = _paid(attacker, defender[1] / (attacker[1] + 1e-9)), 0.99 * attacker[1]
     ours, mutual = ours + odds.avenged * paid, real(odds.avenged) * (paid > whole_force)
     ours += odds.attacker_hampered * _HAMPERED * attacker[1]
     theirs += odds.defender_hampered * _HAMPERED * defender[1]
-    if odds.defender_steps and defender[2] >= defender[1]:  # its last step
-        finished = min(real(odds.defender_steps), 1 - destroyed)
+    if steps > 0 and 0 < hits <= MOST_STEPS:
+        finished = min(steps if hits == 1 else real(odds.at_least[hits - 1]), 1 - destroyed)
+        theirs += finished * max(defender[1] - hits * defender[2], 0.0)
         destroyed, retreats = destroyed + finished, max(retreats - finished, 0.0)
     for kind in range(2):
         chance = odds.modified if kind else odds.printed
@@ -69,4 +74,4 @@ def forecast_for(
     defense: float, their_worth: float, their_step: float, shift: int, die: int,
 ) -> Forecast:  # fmt: skip
     attacker, defender = (attack, our_worth, our_step), (defense, their_worth, their_step)
-    return forecast(rules[0], outcomes, attacker, defender, shift, die)
+    return forecast(rules[0], outcomes, attacker, defender, shift, die, 0)

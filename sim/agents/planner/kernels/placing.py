@@ -32,7 +32,7 @@ def stack_values(
         for case in range(2):
             attack = real(cell.likely if case else cell.threat)
             theirs, ours, _, retreats, destroyed, _, _ = forecast(
-                rules, outcomes, (attack, attack, min(attack, rules.typical)), defender, 0, 0
+                rules, outcomes, (attack, attack, min(attack, rules.typical)), defender, 0, 0, 0
             )
             gain = danger * (ours - rules.nerve * theirs) + (retreats + destroyed) * at_stake
             safe -= max(gain, 0.0) / 2
@@ -243,7 +243,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
         return real(-price - rules.caution * afloat)
     defender = (defense, real(battle.worth), real(battle.step))
     ours, theirs, repulsed, retreats, destroyed, mutual, mauled = forecast(
-        rules, draft.outcomes, (attack, worth, min(step, worth)), defender, shift, die
+        rules, draft.outcomes, (attack, worth, min(step, worth)), defender, shift, die, battle.hits
     )
     if retreats and not open_exits(rules, cells, battle):
         toll = min(battle.step * battle.units, battle.worth) if rules.zones_only_toll else battle.worth

@@ -67,7 +67,7 @@ def find_walls(
             force, cell = min(army, best * rules.stacking * _most_stacks(rules, ways)), cells[unit.cell]
             attacker = force * (starved if remote[unit.cell] else 1.0), force, min(force, rules.typical)
             ours, theirs, _, retreats, destroyed, _, _ = forecast(
-                rules, outcomes, attacker, (defense, worth, real(unit.step)), 0, 0
+                rules, outcomes, attacker, (defense, worth, real(unit.step)), 0, 0, 0
             )
             taken = retreats + destroyed
             gain = theirs - rules.caution * ours + (taken * rules.ground - _WORTHWHILE) * rules.typical
