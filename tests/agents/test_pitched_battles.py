@@ -95,3 +95,13 @@ def test_an_army_that_moves_or_attacks_closes_up_one_turn_and_strikes_the_next(a
     units.append(foot("b1", "2-4", "0603"))
     game = position(rules, (9, 5), units, victory={"losses": 1, "objectives": {"0903": 3}}, turns=6)
     assert "b1" not in after(2, game, agent).units
+
+
+@pytest.mark.parametrize(("objective", "advances"), [("0101", 1), ("0403", 0)])
+def test_half_a_garrison_does_not_advance_out_of_an_objective_under_siege(objective, advances):
+    units = [foot("r1", "5-0", "0403"), foot("r2", "5-0", "0403"), foot("b1", "1-0", "0503")]
+    units.append(foot("b2", "15-4", "0303"))
+    parts = {"victory": {"objectives": {objective: 20}}, "control": {"red": [objective]}, "turns": 5}
+    actions = play_turn(position(invented(), (9, 5), units, **parts))
+    assert [action.hex for action in actions if action.kind == "attack"] == ["0503"]
+    assert len([action for action in actions if action.kind == "advance"]) == advances

@@ -174,9 +174,19 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
     if abandoned and stakes.enemy_replies:
         price = abandoned * (_AT_THE_DOOR if foes[here][0] else _LEFT_OPEN)
         value -= price / (stakes.urgency + 1e-9) if _is_within_a_march(stakes, here) else price
+    elif left and foes[here][0] and stakes.enemy_replies:
+        value -= left * _weakening(stakes, unit, foes[here][1])
     if stakes.is_holding:  # its units stand where they are wanted, unless a line must be opened
         value += stakes.typical * (1 if stakes.is_starving else -stakes.weights.front * is_alone)
     return value * (1 + 0.01 * strength) if value > 0 else value
+
+
+def _weakening(stakes: Stakes, unit: int, threat: float) -> float:
+    """About how much likelier a unit's hex would be to fall without it."""
+    state = stakes.state
+    held = float(sum(map(state.defense, state.holders(state.at[unit]))))
+    now, then = [threat / (threat + 2 * each + 1e-9) for each in (held, held - float(state.defense(unit)))]
+    return then - now
 
 
 def _is_within_a_march(stakes: Stakes, cell: int) -> bool:
