@@ -1,5 +1,7 @@
 """The dice that a search deals to its playouts, and the luck that it takes off them."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -32,18 +34,19 @@ def dealt(game, action, seed, playouts):
     return [rolls.first_roll(state, action, battle_in(state, action), n) for n in range(playouts)]
 
 
-@pytest.mark.parametrize(("faces", "dice"), [(2, 1), (5, 1), (6, 1), (6, 2), (10, 1), (100, 1)])
-def test_a_die_shows_each_face_once_before_any_twice_and_a_middling_one_first(faces, dice):
-    rolls = np.array(dealt(two_battles(with_dice(faces, dice)), ON_B1, 3, 2 * faces))
-    assert rolls.shape == (2 * faces, dice)
-    for deal in rolls.T.reshape(-1, faces):
-        assert sorted(deal) == list(range(1, faces + 1))
-        assert abs(deal[0] - (faces + 1) / 2) <= 0.5
+@pytest.mark.parametrize(("faces", "dice"), [(2, 1), (5, 1), (6, 1), (6, 2), (3, 3), (10, 1), (100, 1)])
+def test_the_dice_fall_in_every_way_once_before_any_twice_and_a_middling_way_first(faces, dice):
+    ways = list(product(range(1, faces + 1), repeat=dice))
+    rolls = dealt(two_battles(with_dice(faces, dice)), ON_B1, 3, 2 * len(ways))
+    for deal in (rolls[: len(ways)], rolls[len(ways) :]):
+        assert sorted(deal) == ways
+        assert abs(sum(deal[0]) - dice * (faces + 1) / 2) <= 0.5
 
 
-def test_an_even_number_of_playouts_has_an_average_roll():
-    rolls = np.ravel(dealt(two_battles(with_dice(10)), ON_B1, 5, 20))
-    assert set(rolls[::2] + rolls[1::2]) == {11}
+@pytest.mark.parametrize(("faces", "dice"), [(10, 1), (6, 2)])
+def test_an_even_number_of_playouts_has_an_average_roll(faces, dice):
+    totals = np.sum(dealt(two_battles(with_dice(faces, dice)), ON_B1, 5, 20), axis=1)
+    assert set(totals[::2] + totals[1::2]) == {dice * (faces + 1)}
 
 
 def test_a_defender_meets_the_same_rolls_whatever_came_before_and_however_it_is_attacked():
@@ -71,7 +74,7 @@ def test_it_deals_no_face_that_the_next_die_may_lack():
     rules["table"]["results"] = {"NE": {}, "MC": {"defender": {"roll": "morale"}}}
     rules["dice"] = {"morale": {"faces": 2, "rows": {"1-2": {"eliminated": True}}}}
     game = two_battles(rules)
-    assert dealt(game, ON_B1, 0, 1) == [[]]
+    assert dealt(game, ON_B1, 0, 1) == [()]
 
 
 def test_the_luck_of_attrition_is_the_strength_killed_less_its_mean():

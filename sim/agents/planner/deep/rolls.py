@@ -2,11 +2,13 @@
 
 import random
 from functools import cache
+from itertools import product
 
 from sim.engine import Battle, Position
 from sim.game.actions import Action, Attrition
 from sim.rules.rules import Rules
 
+Roll = tuple[int, ...]
 _GOLDEN = 0.618034  # its multiples spread evenly between whole numbers, however few are taken
 
 
@@ -14,9 +16,9 @@ class Rolls:
     """A defender meets the same roll in the nth playout of every plan, whatever was fought before it."""
 
     def __init__(self, seed: int) -> None:
-        self._seed, self._faces = seed, cache(self._dealt)
+        self._seed, self._is_turned_over = seed, cache(_is_turned_over)
 
-    def first_roll(self, state: Position, action: Action, battle: Battle | None, playout: int) -> list[int]:
+    def first_roll(self, state: Position, action: Action, battle: Battle | None, playout: int) -> Roll:
         """Of an action's `battle` on a table, or of its attrition. The game's own dice do the rest."""
         rules = state.scenario.rules
         if isinstance(action, Attrition) and rules.data.attrition:
@@ -25,17 +27,28 @@ class Rolls:
             target = str((battle.defenders or state.holders(battle.cells[0]))[:1])
             faces, dice = rules.tables[0].faces, rules.tables[0].dice
         else:
-            return []
-        deal, card = divmod(playout, faces)
-        name = f"{state.turn} {state.phasing} {state.phase_number} {target} {deal}"
-        return [self._faces(f"{name} {die}", faces)[card] for die in range(dice)]
+            return ()
+        deck = _deck(faces, dice)
+        deal, card = divmod(playout, len(deck))
+        pair, roll, opposite = deck[card]
+        name = f"{self._seed} {state.turn} {state.phasing} {state.phase_number} {target} {deal} {pair}"
+        return opposite if self._is_turned_over(name) else roll
 
-    def _dealt(self, name: str, faces: int) -> list[int]:
-        """Each face once, beside its opposite. The middle ones come first, for a plan that is played once."""
-        chance, middle = random.Random(f"{self._seed} {name}"), (faces + 1) // 2
-        lows = sorted(range(1, middle + 1), key=lambda low: (middle - low) * _GOLDEN % 1)
-        pairs = [sorted({low, faces + 1 - low}, reverse=chance.random() < 0.5) for low in lows]
-        return [face for pair in pairs for face in pair]
+
+def _is_turned_over(name: str) -> bool:
+    return random.Random(name).random() < 0.5
+
+
+@cache
+def _deck(faces: int, dice: int) -> list[tuple[int, Roll, Roll]]:
+    """Each way in which the dice can fall, with its opposite, after the number of the pair that they make.
+
+    The two of a pair come together. Middling totals come first, for a plan that is played out only once.
+    """
+    rolls = sorted(product(range(1, faces + 1), repeat=dice), key=sum)
+    middle = (len(rolls) - 1) // 2
+    lows = sorted(range(middle + 1), key=lambda low: (middle - low) * _GOLDEN % 1)
+    return [(low, rolls[each], rolls[~each]) for low in lows for each in sorted({low, len(rolls) - 1 - low})]
 
 
 def _has_one_kind_of_die(rules: Rules) -> bool:
