@@ -13,7 +13,8 @@ from sim.engine.procedures.changes import carry, eliminate
 from sim.engine.procedures.decisions import pending_options, settle
 from sim.engine.procedures.logistics import judge_supply
 from sim.engine.procedures.referee import Referee
-from sim.engine.procedures.victory import end_game_turn
+from sim.engine.procedures.sequence import end_phase
+from sim.engine.procedures.victory import strike_out_sides
 from sim.engine.state.aspects import ANYTHING, PROGRESS
 from sim.engine.state.columns import DEEDS, NONE, OFF_MAP, WAITING
 from sim.engine.state.position import Position
@@ -98,11 +99,20 @@ def without(position: Position, lost: Iterable[int], absent: Iterable[int]) -> P
 
 
 def at_turn_end(position: Position) -> Position:
-    """With the game turn scored as things stand, and the verdict that this would bring."""
+    """After the rest of the game turn, with made-up dice and no side doing more than it is asked."""
     state = State.of(position)
-    end_game_turn(Referee(state, Dice(0)))
-    state.changed(PROGRESS)
-    return state.frozen()
+    referee = Referee(state, Dice(0))
+    while True:
+        if state.scenario.victory.last_standing and not state.verdict:
+            strike_out_sides(referee)
+        state.changed(PROGRESS)
+        if state.verdict or state.turn != position.turn:
+            return state.frozen()
+        if state.task:
+            step(state, pending_options(state)[-1], referee.dice)
+        else:
+            end_phase(referee)  # even if battles are owed
+            settle(referee)
 
 
 def at_moment(position: Position, turn: int, side: int, phase_number: int) -> Position:

@@ -105,3 +105,11 @@ def test_half_a_garrison_does_not_advance_out_of_an_objective_under_siege(object
     actions = play_turn(position(invented(), (9, 5), units, **parts))
     assert [action.hex for action in actions if action.kind == "attack"] == ["0503"]
     assert len([action for action in actions if action.kind == "advance"]) == advances
+
+
+def test_it_keeps_off_ground_that_does_the_same_harm_as_want_of_supply():
+    harm = {"units": [{"hex": "woods"}, {"in_supply": False}], "steps": 1, "each": True}
+    rules = invented(supply={}, phases=["movement", "combat", {"name": "wastage", "at_start": harm}])
+    parts = {"supply": {"red": {"unlimited": column(1, 5)}}, "victory": {"objectives": {"0903": 5}}}
+    game = position(rules, (12, 5), [foot("r1", "4-4", "0103")], hexes={"woods": column(1, 5, 5)}, **parts)
+    assert after(3, game, "greedy").units["r1"].at == "0903"

@@ -182,3 +182,13 @@ def test_a_winner_does_not_leave_its_supply_to_look_at_a_slow_enemy(enemy):
         control={"red": ["0705"]}, victory={"objectives": {"0705": 5}, "losses": 1},
     )  # fmt: skip
     assert after(1, game, "greedy").supply("r1").level != "none"
+
+
+def test_a_side_left_with_only_a_relay_and_a_leader_plays_on():
+    unled = {"row": "Unled", "bars": "attack", "unless": {"near": {"hexes": 3, "of": {"unit": "armor"}}}}
+    units = [hq("r1", "0105"), unit("r2", "armor", "1-3", "0205"), foot("r3", "30-3", "0105", arrives=3)]
+    parts = {"supply": {"red": {"unlimited": ["0105"]}}, "victory": {"objectives": {"0905": 5}}, "turns": 4}
+    rules = invented(supply=CHAIN, ban=[unled | {"when": {"unit": "hq"}}])
+    game = position(rules, (16, 9), [*units, FAR_OFF], hexes={"town": ["0105"]}, **parts)
+    assert sorted(Armies(position_of(game), 0).servants) == [0, 1]
+    assert played(game, "greedy").over

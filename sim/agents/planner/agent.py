@@ -141,7 +141,7 @@ class GreedyAgent:
                 or self._attack_on_the_move(state)
             ):
                 return action
-            convoy, units = list[Order](), combat.free_to_march(stakes, units)
+            convoy, units = list[Order](), combat.with_no_battle(stakes, units)
             if state.scenario.rules.data.cargo and state.phase.marches:
                 convoy, units = convoy_moves(stakes, units, plan.banned)
                 convoy, plan.rounds = convoy if plan.rounds < MOST_ROUNDS else [], plan.rounds + 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sim.agents.planner.effects import checks_of, prospect_of
 from sim.agents.planner.gates import gates
+from sim.agents.planner.kernels.placing import REPULSE
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.tables import hampered_by
 from sim.engine import (
@@ -26,8 +27,7 @@ from sim.engine import (
 )
 from sim.rules.effects import Effect
 
-_REPULSE = 0.1  # of the attackers' strength: the price of their being thrown back
-_HAMPERED = 0.25  # and of any unit's: the price of a status from a result
+_HAMPERED = 0.25  # of a unit's strength: the price of a status from a result
 _MOST_CHOICES = 4
 IMPOSSIBLE = -1e6
 
@@ -42,6 +42,7 @@ class Ending(NamedTuple):
     theirs: float
     is_repulse: bool
     takes_hex: bool
+    wipes_out: bool  # the defenders, even those of no strength
 
 
 def endings(engagement: Engagement, opening: Round) -> list[Ending]:
@@ -59,9 +60,8 @@ def endings(engagement: Engagement, opening: Round) -> list[Ending]:
         is_emptied = bool(defender.eliminated or defender.retreat) or theirs >= defending > 0
         is_repulse = bool(attacker.retreat)
         takes_hex = is_whole and is_emptied and ours < attacking and not is_repulse
-        found.append(
-            Ending(name, last.countering, float(chance), float(ours), float(theirs), is_repulse, takes_hex)
-        )
+        figures = float(chance), float(ours), float(theirs)
+        found.append(Ending(name, last.countering, *figures, is_repulse, takes_hex, defender.eliminated))
     return found
 
 
@@ -125,8 +125,8 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
     prize *= _is_whole(engagement)
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
     bounty = stakes.capture * sum(heads)
-    for name, _, chance, ours, theirs, is_repulse, takes_hex in endings(engagement, opening):
-        gain = theirs - weights.caution * ours + prize * takes_hex - _REPULSE * exposed * is_repulse
+    for name, _, chance, ours, theirs, is_repulse, takes_hex, _ in endings(engagement, opening):
+        gain = theirs - weights.caution * ours + prize * takes_hex - REPULSE * exposed * is_repulse
         gain += bounty * (theirs / defending if defending else takes_hex)
         hampered = state.cached(
             RULES, ("hampered", opening.table, name), hampered_by, state.scenario, table.results[name]
@@ -142,7 +142,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
                 gain += harm * max(defending - theirs, 0) + prize * flight * (not takes_hex)
             else:
                 harm, flight = _toll(state, check, engagement.exposed(engagement.attackers))
-                gain -= (weights.caution * harm + _REPULSE * flight) * max(exposed - ours, 0)
+                gain -= (weights.caution * harm + REPULSE * flight) * max(exposed - ours, 0)
         value += chance * gain
     return round(value - 1e-3 * len(engagement.attackers), 6)
 

@@ -38,7 +38,7 @@ class Armies:
     def usual(self) -> int:
         """One of its `friends`, of the kind that there are most of, `servants` aside."""
         servants = self.servants
-        return commonest(self.state, [unit for unit in self.friends if unit not in servants])
+        return commonest(self.state, [unit for unit in self.friends if unit not in servants] or self.friends)
 
     @cached_property
     def chains(self) -> list[tuple[Command, list[int]]]:

@@ -59,7 +59,7 @@ def plan_battles(stakes: Stakes, intended: list[Planned] | None = None) -> list[
     return kept + _overlooked(stakes, kept, forgone)
 
 
-def free_to_march(stakes: Stakes, units: list[int]) -> list[int]:
+def with_no_battle(stakes: Stakes, units: list[int]) -> list[int]:
     """Where units either move or attack, those that have no battle to fight from where they stand."""
     state = stakes.state
     if not (stakes.closes_up_first and (phase := next_fight(state))):

@@ -77,7 +77,8 @@ def _after(stakes: Stakes, outcomes: Sequence[Outcome]) -> Position:
     state, lost, absent, advances = stakes.state, list[int](), list[int](), dict[int, int]()
     for battle, end in outcomes:
         defenders = battle.defenders or [unit for cell in battle.cells for unit in state.holders(cell)]
-        lost += _casualties(stakes, defenders, end.theirs) + _casualties(stakes, battle.units, end.ours)
+        lost += defenders if end.wipes_out else _casualties(stakes, defenders, end.theirs)
+        lost += _casualties(stakes, battle.units, end.ours)
         absent += defenders if end.takes_hex else battle.units if end.is_repulse else ()
         if end.takes_hex and (left := [unit for unit in battle.units if unit not in lost]):
             advances[max(left, key=stakes.strength)] = battle.cells[0]
@@ -87,8 +88,8 @@ def _after(stakes: Stakes, outcomes: Sequence[Outcome]) -> Position:
 def _casualties(stakes: Stakes, units: Sequence[int], loss: float) -> list[int]:
     """The whole units that would about make up a loss of strength."""
     lost = []
-    for unit in sorted(units, key=stakes.strength, reverse=True) if loss else ():
-        if stakes.strength(unit) <= loss + 1e-9:
+    for unit in sorted(units, key=stakes.strength, reverse=True):
+        if 0 < stakes.strength(unit) <= loss + 1e-9:
             lost.append(unit)
             loss -= stakes.strength(unit)
     return lost

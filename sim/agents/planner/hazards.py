@@ -41,8 +41,10 @@ def starves(rules: Rules) -> bool:
 
 
 def _traces_supply(effect: Effect) -> bool:
-    """Whether it falls on units that cannot trace supply just then. The kernels trace that for a plan."""
-    return any(test.in_supply == (not helps) for test, helps in signed(effect.units))
+    """Whether it falls only on units that cannot trace supply just then, as the kernels do for a plan."""
+    return bool(effect.units) and all(
+        any(test.in_supply == (not helps) for test, helps in signed([each])) for each in effect.units
+    )
 
 
 def _wastage(rules: Rules) -> float:

@@ -5,7 +5,7 @@ from sim.agents.planner.kernels.layout import MOST_ATTACKERS, NONE, OURS, Draft,
 from sim.agents.planner.kernels.odds import column_of, forecast
 
 _MOST_RESERVES = 2  # that are of use to one breakthrough
-_REPULSE = 0.1  # of the attackers' worth: the price of their being thrown back
+REPULSE = 0.1  # of the attackers' worth: the price of their being thrown back
 _HALF_A_BLOCK = 0.4  # a zone that only slows the enemy, against one that stops it
 
 
@@ -255,7 +255,7 @@ def battle_value(draft: Draft, battle: Records) -> float:
         battle.taken, battle.destroyed = taken, destroyed
     ours *= 1 + errands / (worth + 1e-9)
     ours += (1 - taken) * afloat * max(0.0, 1 - ours / (worth + 1e-9))
-    ours += repulsed * (routed + _REPULSE * worth)
+    ours += repulsed * (routed + REPULSE * worth)
     cell = cells[battle.cell]
     prize = rules.capture * (cell.prize - cell.quarry) + rules.ground * rules.typical * rules.future
     prize += battle.relief
