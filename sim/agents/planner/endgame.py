@@ -6,7 +6,6 @@ from dataclasses import replace
 from sim.agents.planner.appraisal import Ending, usual_endings
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import lead_of
 from sim.agents.planner.wear import victims_of, wear_by_roll
 from sim.engine import ANYTHING, NONE, Position, at_turn_end, suppose, without
 
@@ -23,24 +22,23 @@ def _is_last_turn(stakes: Stakes) -> bool:
 
 
 def _wins(stakes: Stakes, state: Position) -> bool:
-    return _ended(state).winner == stakes.side
-
-
-def _ended(state: Position) -> Position:
-    return state.cached(ANYTHING, "at turn end", at_turn_end, state)
+    return state.cached(ANYTHING, "last winner", lambda: at_turn_end(state).winner) == stakes.side
 
 
 def may_lose_the_game(stakes: Stakes, battle: Planned) -> bool:
     """Whether the side has all but won, and some result would undo that. Troops afloat must fight anyway."""
-    if stakes.enemy_replies or NONE in battle.origins or not _is_last_turn(stakes) or is_losing(stakes):
+    if stakes.enemy_replies or NONE in battle.origins or not _is_last_turn(stakes):
         return False
-    return not all(_wins(stakes, _after(stakes, [outcome])) for outcome in _outcomes(stakes, battle))
+    setbacks = [each for each in _outcomes(stakes, battle) if each[1].ours or each[1].is_repulse]
+    if not setbacks or is_losing(stakes):
+        return False
+    return not all(_wins(stakes, _after(stakes, [outcome])) for outcome in setbacks)
 
 
 def is_last_chance(stakes: Stakes) -> bool:
     """Whether the side is not winning, and has no march to come."""
     later = stakes.state.scenario.rules.phases[stakes.state.phase_number + 1 :]
-    return is_losing(stakes) and not any(each.marches and not each.exploits for each in later)
+    return not any(each.marches and not each.exploits for each in later) and is_losing(stakes)
 
 
 def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:
@@ -51,14 +49,20 @@ def gambles(stakes: Stakes, fighting: list[int]) -> list[Planned]:
 
 
 def could_win(stakes: Stakes, battles: list[Planned]) -> bool:
-    """If each had its best result. One that gains nothing alone may still do so with another."""
+    """If each had its best result, whether for the hex or for the losses."""
+    each = [outcomes for battle in battles if (outcomes := _outcomes(stakes, battle))]
+    bests = {tuple([max(outcomes, key=merit) for outcomes in each]) for merit in (_for_the_hex, _for_losses)}
+    return any(_wins(stakes, _after(stakes, best)) for best in bests)
 
-    def merit(outcome: Outcome) -> tuple[bool, float, bool, float]:
-        ended, (_, end) = _ended(_after(stakes, [outcome])), outcome
-        return ended.winner == stakes.side, lead_of(ended, stakes.side), end.takes_hex, end.theirs - end.ours
 
-    best = [max(outcomes, key=merit) for battle in battles if (outcomes := _outcomes(stakes, battle))]
-    return _wins(stakes, _after(stakes, best))
+def _for_losses(outcome: Outcome) -> tuple[float, bool, bool]:
+    _, end = outcome
+    return end.theirs - end.ours, end.wipes_out, end.takes_hex
+
+
+def _for_the_hex(outcome: Outcome) -> tuple[bool, bool, float]:
+    _, end = outcome
+    return end.takes_hex, end.wipes_out, end.theirs - end.ours
 
 
 def could_win_by_attrition(stakes: Stakes, front: str) -> bool:
