@@ -185,8 +185,11 @@ def _weakening(stakes: Stakes, unit: int, threat: float) -> float:
     """About how much likelier a unit's hex would be to fall without it."""
     state = stakes.state
     held = float(sum(map(state.defense, state.holders(state.at[unit]))))
-    now, then = [threat / (threat + 2 * each + 1e-9) for each in (held, held - float(state.defense(unit)))]
-    return then - now
+    return _peril(threat, held - float(state.defense(unit))) - _peril(threat, held)
+
+
+def _peril(threat: float, strength: float) -> float:
+    return threat / (threat + 2 * strength + 1e-9)
 
 
 def _is_within_a_march(stakes: Stakes, cell: int) -> bool:
@@ -199,7 +202,7 @@ def _is_within_a_march(stakes: Stakes, cell: int) -> bool:
 
 def _exposure(stakes: Stakes, strength: float, *foes: tuple[int, float]) -> float:
     """What advancing risks: the `foes` that would be beside a unit, beyond those that are beside it now."""
-    now, then = [threat / (threat + 2 * strength + 1e-9) * min(stacks, 3) / 3 for stacks, threat in foes]
+    now, then = [_peril(threat, strength) * min(stacks, 3) / 3 for stacks, threat in foes]
     is_bound = stakes.state.scenario.rules.data.combat.compulsory and stakes.state.phasing != stakes.side
     risk = (1.0 if is_bound else 0.5) * stakes.weights.danger * stakes.enemy_replies
     return risk * strength * max(then - now, 0.0) * 2

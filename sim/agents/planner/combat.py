@@ -8,7 +8,7 @@ from sim.agents.planner.duties import share_duties
 from sim.agents.planner.effects import checks_of, is_selective
 from sim.agents.planner.holding_fire import marches_forgone
 from sim.agents.planner.plans import Planned, battles_of, drafted, improve_battles
-from sim.agents.planner.sequence import next_fight
+from sim.agents.planner.sequence import at_phase, next_fight
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.teamwork import rewards_teamwork
 from sim.agents.planner.wear import wear_by_roll
@@ -18,7 +18,6 @@ from sim.engine import (
     Battle,
     Position,
     Verb,
-    at_moment,
     attrition_orders,
     battle_orders,
     destinations,
@@ -64,7 +63,7 @@ def with_no_battle(stakes: Stakes, units: list[int]) -> list[int]:
     state = stakes.state
     if not (stakes.closes_up_first and (phase := next_fight(state))):
         return units
-    then = at_moment(state, state.turn, state.phasing, state.scenario.rules.phases.index(phase))
+    then = at_phase(state, phase)
     fighting = {unit for battle in plan_battles(stakes.of(then)) for unit in battle.units}
     return [unit for unit in units if unit not in fighting]
 

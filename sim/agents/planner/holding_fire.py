@@ -1,18 +1,18 @@
 """What an attack costs a unit where the rules then forbid it to move, as in many tactical games."""
 
 from sim.agents.planner.plans import drafted, fighters_now, improve_moves, movers_of
-from sim.agents.planner.sequence import phases_of
+from sim.agents.planner.sequence import at_phase, phases_of
 from sim.agents.planner.stakes import Stakes
-from sim.engine import at_moment, suppose, ticks_left
+from sim.engine import suppose, ticks_left
 
 
 def marches_forgone(stakes: Stakes, units: list[int]) -> dict[int, float]:
     """For those of some units that would lose a later march of this turn, what they would gain by it."""
-    state, phases = stakes.state, stakes.state.scenario.rules.phases
+    state = stakes.state
     later = phases_of(state, state.turn, state.phasing, state.phase_number + 1)
     if (phase := next((each for each in later if each.marches), None)) is None:
         return {}
-    then = at_moment(state, state.turn, state.phasing, phases.index(phase))
+    then = at_phase(state, phase)
     fought, movers = suppose(then, attacked=units), movers_of(then)
     still_able = set(movers_of(fought))
     stopped = [u for u in units if u in movers and not (u in still_able and ticks_left(fought, u))]

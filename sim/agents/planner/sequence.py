@@ -65,6 +65,11 @@ def phases_of(state: Position, turn: int, side: int, first: int = 0) -> Iterator
             yield phase
 
 
+def at_phase(state: Position, phase: PhaseRule) -> Position:
+    """The same position, in another phase of the side's turn."""
+    return at_moment(state, state.turn, state.phasing, state.scenario.rules.phases.index(phase))
+
+
 def next_fight(state: Position) -> PhaseRule | None:
     """This phase or a later one of this turn, if battles will be fought in it."""
     data = state.scenario.rules.data

@@ -77,7 +77,8 @@ class Stakes(Armies):
         state = self.state
         if not (state.deeds and self.turns_left and state.phase.marches and next_fight(state)):
             return False
-        return all(limbers(state, profile) for profile in set(map(state.profile.__getitem__, self.friends)))
+        kinds = set(map(state.profile.__getitem__, self.friends))
+        return all(state.cached(TERRAIN, ("limbers", kind), limbers, state, kind) for kind in kinds)
 
     @cached_property
     def is_holding(self) -> bool:

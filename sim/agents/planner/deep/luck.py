@@ -7,6 +7,7 @@ from sim.agents.planner.deep.approaches import might
 from sim.agents.planner.wear import wear_by_roll
 from sim.engine import ATTACKER_WINS, Battle, Due, Event, Position
 from sim.game.actions import Action, Attack, Resolve
+from sim.game.spelling import parse_hexes
 
 
 def luck_of(battle: Event) -> float:
@@ -32,11 +33,10 @@ def luck_in_attrition(state: Position, attrition: Event) -> float:
 def battle_in(state: Position, action: Action) -> Battle | None:
     """The one that an action would roll for."""
     if isinstance(action, Attack):
-        labels = [action.hex] if isinstance(action.hex, str) else action.hex
         units, defenders = (
             tuple([state.index[id] for id in ids]) for ids in (action.units, action.defenders)
         )
-        return Battle(units, tuple(map(state.scenario.board.cell, labels)), defenders)
+        return Battle(units, tuple(parse_hexes(state, action.hex)), defenders)
     task = state.task if isinstance(action, Resolve) else None
     return Battle.of(task.units, task.values) if task and task.kind == Due.OPEN_BATTLE else None
 

@@ -4,7 +4,7 @@ import random
 from functools import cache
 from itertools import product
 
-from sim.engine import Battle, Position
+from sim.engine import RULES, Battle, Position
 from sim.game.actions import Action, Attrition
 from sim.rules.rules import Rules
 
@@ -23,7 +23,7 @@ class Rolls:
         rules = state.scenario.rules
         if isinstance(action, Attrition) and rules.data.attrition:
             target, faces, dice = action.front, rules.data.attrition.faces, rules.data.attrition.dice
-        elif battle and _has_one_kind_of_die(rules):
+        elif battle and state.cached(RULES, "one kind of die", _has_one_kind_of_die, rules):
             target = str((battle.defenders or state.holders(battle.cells[0]))[:1])
             faces, dice = rules.tables[0].faces, rules.tables[0].dice
         else:
