@@ -70,7 +70,7 @@ from sim.engine.procedures.replacements import replacement_orders, replacement_p
 from sim.engine.procedures.setup import opening_state, review
 from sim.engine.procedures.victory import objectives, scores
 from sim.engine.state.aspects import ANYTHING, BASES, PHASE, RULES, TERRAIN
-from sim.engine.state.columns import ASHORE, NONE, OFF_MAP
+from sim.engine.state.columns import ASHORE, NONE, OFF_MAP, RELEASED
 from sim.engine.state.lookup import cell_number, hex_name, unit_number
 from sim.engine.state.position import Position
 from sim.engine.state.tasks import Due, Task
@@ -83,10 +83,10 @@ from sim.engine.wording.refusals import explain, explained
 
 __all__ = [
     "ANYTHING", "ASHORE", "ATTACKER_WINS", "BASES", "BELOW", "DEFENDER_WINS", "NONE", "NO_MARCHES", "OFF_MAP",
-    "PHASE", "RULES", "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints", "Offers",
-    "Orders", "Parts", "Peril", "Position", "Refused", "Round", "Route", "Search", "Step", "SupplyCut",
-    "Task", "Toll", "Trip", "Verb", "able_to_move", "after", "area_of", "assault_target", "at_moment",
-    "at_turn_end", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
+    "PHASE", "RELEASED", "RULES", "TERRAIN", "Battle", "Due", "Engagement", "Event", "Fighter", "Ints",
+    "Offers", "Orders", "Parts", "Peril", "Position", "Refused", "Round", "Route", "Search", "Step",
+    "SupplyCut", "Task", "Toll", "Trip", "Verb", "able_to_move", "after", "area_of", "assault_target",
+    "at_moment", "at_turn_end", "attack_refusals", "attrition_orders", "attrition_result", "battle_choices",
     "battle_orders", "boarding_cells", "breakthroughs", "buildable", "capacity_left", "cargo_of",
     "cell_number", "cells_within", "check_battle", "chosen", "contact", "cost_class", "count_of",
     "counter_record", "declared_battles", "destinations", "dice_modifier", "due", "duel_of", "duties",

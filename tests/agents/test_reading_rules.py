@@ -133,9 +133,10 @@ def test_guns_march_into_range_of_an_enemy_that_they_cannot_walk_to(agent):
     wins(game, agent)
 
 
-def test_a_unit_whose_loss_would_end_the_game_does_not_risk_it_for_a_spare_point():
+@pytest.mark.parametrize("points", [1, 50])
+def test_a_unit_whose_loss_would_end_the_game_does_not_risk_it_for_a_spare_point(points):
     fallen = {"count": {"units": HQ, "enemy": True, "that_are": "eliminated"}}
-    victory = {"objectives": {"1404": 1}, "bonus": {"red": 2}}
+    victory = {"objectives": {"1404": points}, "bonus": {"red": 2 * points}}
     victory["wins"] = [{"row": "Fallen", "side": "blue", "sudden": True, "when": fallen}]
     units = [unit("r", "hq", "2-4", "1204"), foot("b", "12-3", "1704")]
     wins(position(invented(), (24, 7), units, turns=3, victory=victory), "greedy", "greedy")

@@ -5,10 +5,10 @@ from itertools import combinations
 
 from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.bounties import bounties_on
+from sim.agents.planner.countings import countings
 from sim.agents.planner.fines import fine_for
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import countings
 from sim.engine import (
     Battle,
     Due,

@@ -3,10 +3,11 @@
 from functools import cached_property
 
 from sim.agents.planner.commands import Command, chains_of_command
-from sim.agents.planner.counters import is_relay
+from sim.agents.planner.counters import counters_in_play, is_relay
+from sim.agents.planner.countings import able_units
 from sim.agents.planner.distances import commonest
-from sim.agents.planner.victory import able_units, aims_of
-from sim.engine import RULES, Position, sources
+from sim.agents.planner.victory import aims_of
+from sim.engine import RELEASED, RULES, Position, sources
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
@@ -74,9 +75,15 @@ class Armies:
 
     @cached_property
     def coming(self) -> float:
-        """The strength of its reinforcements."""
-        state = self.state
-        return float(sum([state.strength(u) for u in state.waiting if state.units[u].side == self.side]))
+        """The strength of its `reinforcements`."""
+        return float(sum(map(self.state.strength, self.reinforcements)))
+
+    @cached_property
+    def reinforcements(self) -> list[int]:
+        """Those that are due before the game ends."""
+        state, entries, last = self.state, self.state.scenario.deployments, self.state.scenario.turns
+        own = [unit for unit in state.waiting if state.units[unit].side == self.side]
+        return [unit for unit in own if (entries[unit].arrives or 0) <= last or state.fate[unit] == RELEASED]
 
     @cached_property
     def enemies(self) -> list[int]:
@@ -117,5 +124,5 @@ def _supply_matters(scenario: Scenario) -> bool:
 
 
 def _typical(scenario: Scenario) -> float:
-    strengths = [u.strength for u in scenario.units if not scenario.profiles.of(u).pool]
+    strengths = [u.strength for u in counters_in_play(scenario) if not scenario.profiles.of(u).pool]
     return float(sum(strengths) / max(len(strengths), 1)) or 1.0

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from sim.agents.planner.victory import Posting, able_units, aims_of, count_for, heads_priced, is_singled_out
-from sim.engine import Position, passing
+from sim.agents.planner.countings import able_units, count_for, countings, counts_losses, is_singled_out
+from sim.agents.planner.losses import head_price
+from sim.agents.planner.victory import Posting, aims_of
+from sim.engine import Position
 
 _UNEARNED = 0.6  # of the points that a unit has yet to score
 _WEAK = 0.5  # of the mean strength of its side
@@ -17,15 +19,8 @@ def bounties_on(state: Position, side: int, units: Sequence[int], are_few: bool 
     With `are_few`, a term that wants most of an army somewhere is left out.
     """
     found: dict[int, float] = defaultdict(float)
-    for term in heads_priced(state):
-        points = (
-            term.points
-            * (1 if term.side == side else -1)
-            * (1 if term.counted.that_are == "eliminated" else -1)
-        )
-        for unit in passing(state, term.counted.units or [], able_units(state, term, units)):
-            gain = count_for(state, term.counted, unit) * points
-            found[unit] += max(-gain if state.profile[unit].side == side else gain, 0)
+    for unit in units if any(map(counts_losses, countings(state))) else ():
+        found[unit] = head_price(state, side, unit)
     for posting in aims_of(state, side).postings:
         if not are_few or is_singled_out(state, posting.term):
             for unit, points in _unearned(state, posting, side):

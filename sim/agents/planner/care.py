@@ -7,11 +7,12 @@ from math import inf
 import numpy as np
 
 from sim.agents.planner.armies import Armies
+from sim.agents.planner.countings import Counting, able_units, count_for, countings, counts_losses
 from sim.agents.planner.deadlines import BESIDE, Needs
 from sim.agents.planner.distances import barred_by_enemies, ticks_from, turns_from
 from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import Floats
-from sim.agents.planner.victory import Posting, able_units, count_for, countings, only_errand
+from sim.agents.planner.victory import Posting, only_errand
 from sim.engine import enemy_zones, of_others
 
 _SURE_WALK, _OPEN_WALK = 3.0, 1.6  # times its caution; the second only makes up for its daring
@@ -26,9 +27,15 @@ def care_for(
     state = armies.state
     if errand := only_errand(state, armies.side):
         return _care_of_runners(armies, errand, needs.lead, turns_left)
-    if is_behind and all(term.counted.hexes is not None and not term.every_turn for term in countings(state)):
+    if is_behind and all(map(_is_for_ground_or_losses, countings(state))):
         return _care_of_takers(armies, needs, held, turns_left)
     return 1.0
+
+
+def _is_for_ground_or_losses(term: Counting) -> bool:
+    return not term.every_turn and (
+        term.counted.hexes is not None or (counts_losses(term) and not term.is_win)
+    )
 
 
 def _care_of_takers(

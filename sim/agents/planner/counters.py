@@ -14,6 +14,7 @@ from sim.agents.planner.terms import fighters_of, limbers
 from sim.engine import ANYTHING, RULES, TERRAIN, Position, cost_class, may_pass
 from sim.rules.facts import UNSUPPLIED, Exact, Situation
 from sim.rules.phases import PhaseRule
+from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile, Unit
 
 _USUAL = 12  # stands for any allowance or strength
@@ -37,6 +38,20 @@ def is_relay(state: Position, profile: Profile) -> bool:
     return any(not profile.words.isdisjoint([*leg.start_at, *leg.end_at]) for leg in legs)
 
 
+def counters_in_play(scenario: Scenario) -> list[Unit]:
+    """Without those that are due after the end, or that begin eliminated and cannot be rebuilt."""
+    return scenario.shelf.answer("counters in play", _counters_in_play, scenario)
+
+
+def _counters_in_play(scenario: Scenario) -> list[Unit]:
+    rebuilds = (replacements := scenario.rules.data.replacements) and replacements.rebuild
+    return [
+        counter
+        for counter, entry in zip(scenario.units, scenario.deployments, strict=True)
+        if (entry.arrives or 0) <= scenario.turns and (rebuilds or not entry.eliminated)
+    ]
+
+
 def usual_counter(state: Position, side: int) -> Unit | None:
     """One of the side's commonest kind of unit, as the scenario lists them."""
     return state.cached(RULES, ("usual counter", side), _usual_counter, state, side)
@@ -44,7 +59,9 @@ def usual_counter(state: Position, side: int) -> Unit | None:
 
 def _usual_counter(state: Position, side: int) -> Unit | None:
     profile = state.scenario.profiles.of
-    units = [unit for unit in state.scenario.units if unit.side == side and not profile(unit).pool]
+    units = [
+        unit for unit in counters_in_play(state.scenario) if unit.side == side and not profile(unit).pool
+    ]
     counts = Counter((profile(unit), unit.move_ticks) for unit in units)
     return max(units, key=lambda unit: counts[profile(unit), unit.move_ticks], default=None)
 

@@ -7,16 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.armies import Armies
+from sim.agents.planner.countings import hexes_counted, own_terms, shortfall
 from sim.agents.planner.distances import turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Floats
-from sim.agents.planner.victory import (
-    hexes_counted,
-    own_terms,
-    points_decide,
-    rival_of,
-    shortfall,
-)
-from sim.engine import TERRAIN, Position, objectives, scores
+from sim.agents.planner.victory import aims_of, rival_of
+from sim.engine import TERRAIN, Position, scores
 
 _LAST_CHANCES = 3  # turns
 BESIDE = 0.4  # turns: the last hex is taken by attacking it
@@ -47,8 +42,13 @@ def needs_of(state: Position, side: int, lead: float, wanted: Sequence[tuple[flo
 
     Where no lead in points is to be had, it needs the hexes or the points that would win outright.
     """
-    own, points = own_terms(state, side), objectives(state) if points_decide(state) else {}
-    if len(own) == 1 and own[0].enough < inf and own[0].counted.hexes is not None and not points:
+    own = own_terms(state, side)
+    if (
+        len(own) == 1
+        and own[0].enough < inf
+        and own[0].counted.hexes is not None
+        and not aims_of(state, side).paid.any()
+    ):
         missing = shortfall(state, own[0])
         return Needs(0.5 - missing, [(1.0, cell) for _, cell in wanted if hexes_counted(state, own[0])[cell]])
     rival, control = rival_of(state, side), state.control
@@ -89,7 +89,7 @@ def is_help_coming(armies: Armies, needs: Needs) -> bool:
     if data.cargo or any(move.ride for move in data.special_move) or not needs.swings:
         return True
     cells, timely = np.array([cell for _, cell in needs.swings]), 0.0
-    for unit in [unit for unit in state.waiting if state.units[unit].side == armies.side]:
+    for unit in armies.reinforcements:
         entry = scenario.deployments[unit]
         turns = turns_to_places(state, cells, unit)[list(entry.cells)].min() if entry.cells else 0
         timely += armies.strength(unit) * (

@@ -9,6 +9,7 @@ import numpy as np
 from sim.agents.planner import rides
 from sim.agents.planner.cargo.marking import score_cargo
 from sim.agents.planner.communications import communications
+from sim.agents.planner.countings import countings
 from sim.agents.planner.fines import charge_fines
 from sim.agents.planner.firing import close_the_range, sights
 from sim.agents.planner.forays import allow_forays
@@ -44,7 +45,6 @@ from sim.agents.planner.sieges import lifeline, necks
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
-from sim.agents.planner.victory import countings
 from sim.agents.planner.withdrawal import give_ground
 from sim.engine import (
     RULES,

@@ -4,9 +4,9 @@ from math import inf
 
 import numpy as np
 
+from sim.agents.planner.countings import Counting, hexes_counted, own_terms, shortfall
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Records, Ways
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import Counting, hexes_counted, own_terms, shortfall
 from sim.engine import ANYTHING, Ints, of_others
 
 _NEEDLESS = 10.0  # times a fine, for a unit that is in no race: haste alone is not worth points
@@ -17,8 +17,9 @@ Dues = dict[tuple[int, int], set[int]]
 
 def gains_of(stakes: Stakes) -> Floats:
     """`[cell]`: the points that taking a hex now would add to the side's lead, fines aside."""
-    points = stakes.aims.once + stakes.aims.each_turn * (stakes.turns_left + 1)
-    gains: Floats = points * (stakes.control != stakes.side) * (1 + of_others(stakes.control, stakes.side))
+    aims, is_theirs = stakes.aims, of_others(stakes.control, stakes.side)
+    once, each_turn = np.where(is_theirs, [2 * aims.once, 2 * aims.each_turn], aims.unheld)
+    gains: Floats = (once + each_turn * (stakes.turns_left + 1)) * (stakes.control != stakes.side)
     if not any(term.is_win for term, _ in stakes.aims.fined):
         for term in [term for term in own_terms(stakes.state, stakes.side) if term.is_win]:
             is_needed = stakes.aims.ours if term.counted.hexes is None else hexes_counted(stakes.state, term)

@@ -5,6 +5,7 @@ from itertools import compress, product
 
 import numpy as np
 
+from sim.agents.planner.countings import countings
 from sim.agents.planner.distances import barred_by_enemies, goal_fields, ticks_from, turns_from
 from sim.agents.planner.fines import Dues, fines_of
 from sim.agents.planner.gaits import march_class
@@ -18,7 +19,6 @@ from sim.agents.planner.prizes import decisive_points
 from sim.agents.planner.seasons import paces_ahead
 from sim.agents.planner.skirting import Skirting
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import countings
 from sim.agents.planner.voyages import voyages
 from sim.agents.planner.walls import walls_of, ways_round
 from sim.engine import Ints

@@ -5,11 +5,12 @@ from math import inf
 
 import numpy as np
 
+from sim.agents.planner.countings import able_units, count_for, countings, is_placed, places_counted
 from sim.agents.planner.distances import ticks_from, turns_to_places
 from sim.agents.planner.gaits import march_class
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import Posting, able_units, count_for, countings, is_placed, places_counted
+from sim.agents.planner.victory import Posting
 from sim.engine import Ints, enemy_zones, of_others
 from sim.paths import UNREACHED
 
@@ -42,7 +43,7 @@ class Posts:
         """The nearest that would count, if only so many are needed; none if there are too few."""
         state, term = self._stakes.state, posting.term
         able = able_units(state, term, self._stakes.friends)
-        coming = able_units(state, term, state.waiting)
+        coming = able_units(state, term, self._stakes.reinforcements)
         counts = {unit: count_for(state, term.counted, unit) for unit in coming + able}
         needed = posting.needed(state)
         if sum(counts.values()) < needed < inf:

@@ -4,10 +4,11 @@ import numpy as np
 
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.counters import usual_counter
+from sim.agents.planner.countings import countings, hexes_counted, shortfall
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.terms import has_battles, step_cover
-from sim.agents.planner.victory import aims_of, countings, hexes_counted, shortfall
-from sim.engine import Position, emptied, objectives, scores, sources, step_kind
+from sim.agents.planner.victory import aims_of
+from sim.engine import Position, emptied, scores, sources, step_kind
 from sim.rules.matching import reads_control
 from sim.rules.procedures import Supply
 from sim.rules.rules import tests_in
@@ -34,10 +35,12 @@ def rumours(armies: Armies) -> Floats | float:
 
 def decisive_points(state: Position, own: int) -> Floats:
     """A hex that would give a side enough points, or enough hexes, to win outright is worth them all."""
-    found, points, whole = np.zeros(len(state.control)), scores(state), sum(objectives(state).values())
+    found, points = np.zeros(len(state.control)), scores(state)
+    whole = aims_of(state, own).paid.sum()
     for side, needed in state.scenario.victory.sudden.items():
-        for cell, worth in objectives(state).items():
-            is_held = state.control[cell] == side
+        aims = aims_of(state, side)
+        for cell in aims.paid.nonzero()[0].tolist():
+            worth, is_held = aims.unheld.item(0, cell), state.control[cell] == side
             is_in_play = side == own or state.control[cell] != NOBODY  # or it need not be ours
             if is_in_play and points[side] + worth * (not is_held) >= needed > points[side] - worth * is_held:
                 found[cell] = whole
@@ -46,7 +49,7 @@ def decisive_points(state: Position, own: int) -> Floats:
             is_held, short = state.controllers() == term.side, shortfall(state, term)
             is_in_play = (state.controllers() != NOBODY) | (term.side == own)
             hexes = hexes_counted(state, term) & is_in_play & (short + is_held == 1)
-            found[hexes] = np.maximum(found[hexes], term.points * term.enough)
+            found[hexes] = np.maximum(found[hexes], term.whole)
     return found
 
 

@@ -4,15 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sim.agents.planner.countings import Counting, count_for, countings, hexes_counted, places_counted
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.stakes import Stakes
-from sim.agents.planner.victory import (
-    Counting,
-    count_for,
-    countings,
-    hexes_counted,
-    places_counted,
-)
 from sim.engine import RULES, Position
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.matching import Counted, Traces, signed

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sim.agents.planner.countings import able_units, count_for
 from sim.agents.planner.distances import commonest, turns_from, turns_to_places
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
-from sim.agents.planner.victory import able_units, count_for, exit_points, only_errand
+from sim.agents.planner.victory import exit_points, only_errand
 from sim.engine import (
     OFF_MAP,
     TERRAIN,

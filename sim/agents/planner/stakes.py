@@ -8,6 +8,8 @@ import numpy as np
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.care import care_for, daring_for
+from sim.agents.planner.counters import counters_in_play
+from sim.agents.planner.countings import countings, is_a_race, is_plain, points_decide
 from sim.agents.planner.deadlines import Needs, is_help_coming, is_short_of_time, needs_of
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.prizes import (
@@ -20,16 +22,7 @@ from sim.agents.planner.prizes import (
 )
 from sim.agents.planner.sequence import next_fight
 from sim.agents.planner.terms import limbers
-from sim.agents.planner.victory import (
-    Aims,
-    aims_of,
-    countings,
-    holds_in_vain,
-    lead_of,
-    lives_by_kills,
-    outright_winner,
-    points_decide,
-)
+from sim.agents.planner.victory import Aims, aims_of, holds_in_vain, lead_of, lives_by_kills, outright_winner
 from sim.agents.planner.weights import Weights
 from sim.core.shelf import Shelf
 from sim.engine import ANYTHING, BASES, TERRAIN, Position, of_others
@@ -120,14 +113,14 @@ class Stakes(Armies):
     def points_per_strength(self) -> float:
         """What a strength point is worth: the points for its loss, and its share of what is to be won."""
         stake = sum([points for points, _ in self._ranked()])
-        share = stake / (self.typical * max(len(self.state.scenario.units), 1))
+        share = stake / (self.typical * max(len(counters_in_play(self.state.scenario)), 1))
         return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
 
     @property
     def last_lead(self) -> float | None:
         """On the side's last turn of an open game that objectives and losses decide, its lead."""
         state, victory = self.state, self.state.scenario.victory
-        if self.turns_left or state.knowledge or victory.terms or victory.wins or not victory.by_points:
+        if self.turns_left or state.knowledge or not (victory.by_points and is_plain(state)):
             return None
         return self._lead
 
@@ -242,8 +235,7 @@ class Stakes(Armies):
     @cached_property
     def urgency(self) -> float:
         """The share of its points that holding a hex is worth now, while there is time to take it back."""
-        victory = self.state.scenario.victory
-        waiting = 0.0 if victory.sudden or any(win.sudden for win in victory.wins) else self.future
+        waiting = 0.0 if is_a_race(self.state) else self.future
         helplessness = max(_FEW / max(len(self.friends), 1), 1.0) ** 2  # a few units can take little back
         return min(self.weights.objectives * helplessness, 1.0) * waiting + 1 - waiting
 

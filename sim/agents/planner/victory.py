@@ -1,20 +1,30 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
+from sim.agents.planner.countings import (
+    Counting,
+    area_counted,
+    count_for,
+    countings,
+    counts_losses,
+    date_of,
+    held_and_lost,
+    hexes_counted,
+    own_terms,
+    places_counted,
+    points_decide,
+    shortfall,
+)
 from sim.agents.planner.kernels.layout import Floats
-from sim.agents.planner.sequence import timetable_of
+from sim.agents.planner.losses import loss_rate
 from sim.board.board import Layer
 from sim.engine import (
     NONE,
-    RULES,
     TERRAIN,
     Position,
-    area_of,
     at_moment,
     count_of,
     emptied,
@@ -22,35 +32,14 @@ from sim.engine import (
     hexes_where,
     may_pass,
     objectives,
-    opening_state,
     passing,
     scores,
 )
-from sim.rules.facts import PROBED, UNSUPPLIED
-from sim.rules.matching import Counted, reads_ground, signed, walk
-from sim.rules.rows import Row
-from sim.scenario.scenario import NOBODY
-from sim.scenario.units import Profile
+from sim.scenario.units import Unit
 
 _MOST_POSTS = 4  # hexes that stand for an area that units must get to
-_LEAST_WIN = 10.0  # points
-_FINES_TO_A_WIN = 3  # times a term that costs points: the least that is at stake in an outright win
+_DENIAL = 0.7  # of what another side would gain by a win or a post: the worth of preventing that
 _LONGEST = 6  # turns for which a term that scores every turn is counted
-
-
-class Counting(NamedTuple):
-    """A side scores `points` for each thing counted."""
-
-    side: int
-    counted: Counted
-    points: float
-    every_turn: bool = False
-    enough: float = inf  # things that count; with more to choose from, each matters less
-    is_sudden: bool = False
-    is_win: bool = False  # it is a part of a way to win outright
-
-    def counts_units_of(self, side: int) -> bool:
-        return (side != self.side) == self.counted.enemy
 
 
 class Posting(NamedTuple):
@@ -83,6 +72,8 @@ class Aims(NamedTuple):
 
     once: Floats
     each_turn: Floats
+    paid: Floats  # the part of `once` that the score already shows for whoever holds the cell
+    unheld: Floats  # `once` and `each_turn`, for taking a cell that nobody holds
     losses: float
     ours: Layer
     theirs: Layer
@@ -95,24 +86,7 @@ class Aims(NamedTuple):
 
 
 def aims_of(state: Position, side: int) -> Aims:
-    return state.cached(TERRAIN, ("aims", side, _date(state)), _aims, state, side)
-
-
-def _date(state: Position) -> int:
-    """The turn, if it bears on which hexes count or which exits are still to open."""
-    return state.turn * state.cached(RULES, "aims are dated", _are_dated, state)
-
-
-def _are_dated(state: Position) -> bool:
-    exits = state.scenario.rules.data.exit
-    tests = [test for term in countings(state) for test in term.counted.hexes or ()]
-    tests += [test for row in exits for test in row.tests]
-    return bool(exits and state.scenario.changes) or any(test.turn is not None for test in walk(tests))
-
-
-def points_decide(state: Position) -> bool:
-    victory = state.scenario.victory
-    return bool(victory.by_points or victory.sudden or not victory.wins)
+    return state.cached(TERRAIN, ("aims", side, date_of(state)), _aims, state, side)
 
 
 def lead_of(state: Position, side: int) -> float:
@@ -139,11 +113,6 @@ def lives_by_kills(state: Position, side: int) -> bool:
     return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
 
 
-def shortfall(state: Position, term: Counting) -> float:
-    """How many more things would be `enough`."""
-    return term.enough - float(count_of(state, term.counted, term.side))
-
-
 def holds_in_vain(state: Position, side: int) -> bool:
     """Whether hexes that a side controls do not count for want of something else, such as supply."""
     return any(
@@ -151,12 +120,6 @@ def holds_in_vain(state: Position, side: int) -> bool:
         for term in own_terms(state, side)
         if term.counted.hexes is not None and (hexes := hexes_counted(state, term)).any()
     )
-
-
-def own_terms(state: Position, side: int) -> list[Counting]:
-    """A side's `countings`, but for those that fine it for hexes."""
-    own = [term for term in countings(state) if term.side == side]
-    return [term for term in own if term.points >= 0 or term.counted.hexes is None]
 
 
 def only_errand(state: Position, side: int) -> Posting | None:
@@ -173,97 +136,68 @@ def rival_of(state: Position, side: int) -> int:
     return max(others, key=scores(state).__getitem__) if len(others) > 1 else (*others, side)[0]
 
 
-def _countings(state: Position) -> Iterator[Counting]:
-    """A way to win outright counts for more than all the objectives."""
-    victory, sides = state.scenario.victory, state.scenario.sides
-    for term in victory.terms if points_decide(state) else ():
-        for side in map(sides.index, (term.side or sides) if term.for_each else ()):
-            assert term.for_each
-            yield Counting(side, term.for_each, float(term.points), term.every_turn)
-    if points_decide(state):
-        yield from _scoring_effects(state)
-    fines = [-_FINES_TO_A_WIN * float(term.points) for term in victory.terms]
-    stake = max(float(sum(victory.objectives.values())), _LEAST_WIN, *fines)
-    ways: list[tuple[Row, Sequence[str], float, bool]] = [
-        (win, [win.side], 2 * stake, False) for win in victory.wins
-    ]
-    ways += [
-        (term, term.side or sides, float(term.points), term.every_turn)
-        for term in victory.terms
-        if points_decide(state)
-    ]
-    for row, names, worth, every_turn in ways:
-        for tally, helps in ((test.count, helps) for test, helps in row.signed_tests() if test.count):
-            enough = max(float(tally.at_least or (tally.at_most or 0) + 1), 1)
-            points = worth / enough if bool(tally.at_least) == helps else -worth
-            is_sudden = getattr(row, "sudden", False)
-            for side in map(sides.index, names):
-                yield Counting(side, tally, points, every_turn, enough, is_sudden, row in victory.wins)
-
-
-def _scoring_effects(state: Position) -> Iterator[Counting]:
-    """Those that score on most turns, or on the last, going by the calendar.
-
-    One that waits on a count is left out.
-    """
-    turns = range(1, state.scenario.turns + 1)
-    for timed in timetable_of(state, turns[-1]):
-        effect = timed.effect
-        if not effect.score or any(test.count for test in walk(effect.when)):
-            continue
-        opening = opening_state(state.scenario)  # as the answer is shared by all games of the scenario
-        thens = [timed.moment._replace(turn=turn).seen_from(opening) for turn in turns]
-        counted = Counted.model_construct(units=effect.units)
-        for side in range(len(state.forces)):
-            pays = [timed.falls_on(then, side) for then in thens]
-            every_turn = 2 * sum(pays) >= len(pays)
-            if every_turn or pays[-1]:
-                yield Counting(side, counted, effect.score, every_turn, inf if effect.each else 1)
-
-
-def countings(state: Position) -> list[Counting]:
-    return state.cached(RULES, "countings", lambda: [term for term in _countings(state) if term.points])
-
-
 def _aims(state: Position, side: int) -> Aims:
-    scenario, size = state.scenario, len(state.control)
-    points, posts, losses = np.zeros((2, size)), np.zeros((2, size), bool), float(scenario.victory.losses)
-    losses, postings = losses * points_decide(state), []
+    size, sides = len(state.control), len(state.scenario.sides)
+    points, posts, postings, fined = np.zeros((2, size)), np.zeros((2, size), bool), [], []
     for cell, value in objectives(state).items() if points_decide(state) else ():
         points[0, cell] = value
-    is_held, fined = points[0] > 0, []
+    is_held, paid, unheld = points[0] > 0, points[0].copy(), points.copy()
     for term in countings(state):
-        owner, counted, worth, enough = term.side, term.counted, term.points, term.enough
-        found, area = np.zeros(size), area_counted(state, counted)
-        counters = [unit for unit in scenario.units if term.counts_units_of(unit.side)]
-        strength = float(sum(unit.strength for unit in counters)) / max(len(counters), 1) or 1.0
-        each = strength if counted.counts == "strength" else 1.0
-        if counted.hexes is not None:
-            held, lost = _held_and_lost(state, term)
-            adds, removes = held & ~lost & area, lost & ~held & area  # to the count, by being taken
-            hexes, costly = (adds, removes) if worth > 0 else (removes, adds)
+        found, is_own, when = np.zeros(size), term.side == side, int(term.every_turn)
+        if term.counted.hexes is not None:
+            hexes, costly = _worth_taking(state, term)
             fined += [(term, costly)] if costly.any() else []
-            found[hexes] = abs(worth) * min(enough / max(int(hexes.sum()), 1), 1.0)
+            found[hexes] = abs(term.points) * min(term.enough / max(int(hexes.sum()), 1), 1.0)
             is_held |= hexes
-        elif _prices_heads(state, term):
-            continue
-        elif counted.that_are == "eliminated" or not (is_placed(counted) or counted.that_are == "exited"):
-            losses += abs(worth) * each / strength / 2
-        elif (worth > 0) != counted.enemy:
-            mover = counters[0].side if counters else owner
-            kinds = set(map(scenario.profiles.of, counters))
-            places = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
-            area = area if counted.at and not places.any() else places  # a unit may yet come to qualify
-            area = area & _exits(state, mover) if counted.that_are == "exited" else area
-            cells = _posts(state, mover, area)
-            able = [unit for unit in counters if may_pass(counted.units or [], scenario.profiles.of(unit))]
-            found[cells] = abs(worth) * each * min(max(len(able) / max(len(cells), 1) / 2, 1), 2)
-            postings += [Posting(term, mover, area, cells)] if cells else []
-            posts[int(mover != side), cells] = True
-        points[int(term.every_turn)] += found * (
-            1 if owner == side else 0.7 if len(scenario.sides) > 1 else 0
-        )
-    return Aims(points[0], points[1], losses, posts[0], posts[1] & ~posts[0], is_held, postings, fined)
+            if term.is_win and paid[hexes].all():  # the side makes for them anyway
+                found /= term.enough
+        elif posting := _posting(state, term):
+            postings.append(posting)
+            found[posting.cells] = _post_points(state, posting)
+            posts[int(posting.mover != side), posting.cells] = True
+        if term.is_win or term.counted.hexes is None:
+            found *= 1 if is_own else _DENIAL
+            unheld[when] += found
+        else:  # an objective scores for every side, so a term for one of two is worth half as much
+            unheld[when] += found * is_own
+            found /= min(sides, 2) * (1 if is_own else sides - 1)
+            paid += found * (not term.every_turn)
+        points[when] += found
+    ours, theirs = posts[0], posts[1] & ~posts[0]
+    losses = loss_rate(state, side)
+    return Aims(points[0], points[1], paid, unheld, losses, ours, theirs, is_held, postings, fined)
+
+
+def _worth_taking(state: Position, term: Counting) -> tuple[Layer, Layer]:
+    """The hexes that a term pays its side to take, and those that it fines it for taking."""
+    (held, lost), area = held_and_lost(state, term), area_counted(state, term.counted)
+    adds, removes = held & ~lost & area, lost & ~held & area  # to the count
+    return (adds, removes) if term.points > 0 else (removes, adds)
+
+
+def _posting(state: Position, term: Counting) -> Posting | None:
+    counted, counters = term.counted, _counters(state, term)
+    if counts_losses(term) or (term.points > 0) == counted.enemy:
+        return None
+    mover, area = counters[0].side if counters else term.side, area_counted(state, counted)
+    kinds = set(map(state.scenario.profiles.of, counters))
+    places = np.any([area & False, *(places_counted(state, counted, kind) for kind in kinds)], axis=0)
+    area = area if counted.at and not places.any() else places  # a unit may yet come to qualify
+    area = area & _exits(state, mover) if counted.that_are == "exited" else area
+    return Posting(term, mover, area, cells) if (cells := _posts(state, mover, area)) else None
+
+
+def _post_points(state: Position, posting: Posting) -> float:
+    """For each of its cells: those of one unit, or of two if there are many to send."""
+    term, counters, profile = posting.term, _counters(state, posting.term), state.scenario.profiles.of
+    strength = float(sum([unit.strength for unit in counters])) / max(len(counters), 1) or 1.0
+    able = sum([may_pass(term.counted.units or [], profile(unit)) for unit in counters])
+    each = abs(term.points) * (strength if term.counted.counts == "strength" else 1.0)
+    return each * min(max(able / len(posting.cells) / 2, 1), 2)
+
+
+def _counters(state: Position, term: Counting) -> list[Unit]:
+    return [unit for unit in state.scenario.units if term.counts_units_of(unit.side)]
 
 
 def _posts(state: Position, side: int, area: Layer) -> list[int]:
@@ -281,35 +215,9 @@ def _posts(state: Position, side: int, area: Layer) -> list[int]:
     return sorted([*dict.fromkeys(nearest + spread)][:_MOST_POSTS])
 
 
-def _held_and_lost(state: Position, term: Counting) -> tuple[Layer, Layer]:
-    """The hexes that count when its side controls them and no enemy is about; and when nobody does.
-
-    That is as the game ends, unless some could count sooner.
-    """
-    side, words = term.side, state.scenario.profiles.side_words[term.side]
-    last = at_moment(state, state.scenario.turns, side, 0)
-    for then in (state, last) if term.every_turn or term.is_sudden else (last,):
-        held, lost = (
-            hexes_where(emptied(then, owner), side, term.counted.hexes or [], words)
-            for owner in (side, NOBODY)
-        )
-        if (held ^ lost).any():
-            break
-    return held, lost
-
-
-def hexes_counted(state: Position, term: Counting) -> Layer:
-    """Those that would count if its side controlled them. Do not modify it."""
-
-    def find() -> Layer:
-        return _held_and_lost(state, term)[0] & area_counted(state, term.counted)
-
-    return state.cached(TERRAIN, ("hexes counted", term.side, id(term.counted), _date(state)), find)
-
-
 def _exits(state: Position, side: int) -> Layer:
     """Those that are open now, or that the calendar will open."""
-    turns = range(state.turn, state.scenario.turns + 1) if _date(state) else [state.turn]
+    turns = range(state.turn, state.scenario.turns + 1) if date_of(state) else [state.turn]
     each = [state.cached(TERRAIN, ("exits on", turn, side), _exits_on, state, turn, side) for turn in turns]
     found: Layer = np.any(each, axis=0)
     return found
@@ -339,60 +247,3 @@ def exit_points(state: Position, unit: int, cell: int) -> float:
             points = times * (term.points if term.side == side else -term.points)
             total += is_wanted * count_for(state, counted, unit) * points
     return total
-
-
-def able_units(state: Position, term: Counting, units: Iterable[int]) -> list[int]:
-    """Those of the side and the kinds that a term counts."""
-    tests, profile = term.counted.units or [], state.profile
-    return [
-        unit for unit in units if term.counts_units_of(profile[unit].side) and may_pass(tests, profile[unit])
-    ]
-
-
-def is_singled_out(state: Position, term: Counting) -> bool:
-    """Whether a term counts no more than half of the units on their side."""
-
-    def find() -> bool:
-        kinds = [state.scenario.profiles.of(u) for u in state.scenario.units if term.counts_units_of(u.side)]
-        return 2 * sum([may_pass(term.counted.units or [], kind) for kind in kinds]) <= len(kinds)
-
-    return state.cached(RULES, ("singled out", term.side, id(term.counted)), find)
-
-
-def _prices_heads(state: Position, term: Counting) -> bool:
-    """Whether it counts particular units for being lost, or for not being."""
-    counted = term.counted
-    if counted.that_are == "eliminated":
-        return bool(counted.units)
-    return counted.that_are == "on-map" and not is_placed(counted) and is_singled_out(state, term)
-
-
-def heads_priced(state: Position) -> list[Counting]:
-    def find() -> list[Counting]:
-        return [each for each in countings(state) if each.counted.units and _prices_heads(state, each)]
-
-    return state.cached(RULES, "heads priced", find)
-
-
-def area_counted(state: Position, counted: Counted) -> Layer:
-    return state.cached(RULES, ("area", id(counted)), area_of, state.scenario.board, counted.at)
-
-
-def is_placed(counted: Counted) -> bool:
-    """Whether it matters where a unit stands."""
-    return bool(counted.at) or reads_ground(counted.units or [])
-
-
-def places_counted(state: Position, counted: Counted, profile: Profile) -> Layer:
-    """Where such a unit would be counted, if it took control there and the position were in its favour."""
-    tests = counted.units or []
-    wanted = [probe.word for test, helps in signed(tests) if helps for probe in test.own_probes]
-    words = profile.words.union([PROBED, *wanted]) - {UNSUPPLIED}
-    return area_counted(state, counted) & state.terrain.where(tests, words, True)
-
-
-def count_for(state: Position, counted: Counted, unit: int) -> float:
-    """What a unit that is counted adds to the count."""
-    counts = {"units": 1, "strength": state.strength(unit), "steps": state.hits_left(unit)}
-    lost = state.units[unit].kind.hits if counted.that_are == "eliminated" else state.damage[unit]
-    return float(counts.get(counted.counts, lost))

@@ -5,6 +5,7 @@ Where there are only battles, it pays better to stand in cover.
 
 import numpy as np
 
+from sim.agents.planner.countings import is_plain
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.kernels.layout import FAR, NONE, Records
 from sim.agents.planner.stakes import Stakes
@@ -33,7 +34,7 @@ def _could_wait(stakes: Stakes) -> bool:
     state, victory = stakes.state, stakes.state.scenario.victory
     if not state.scenario.rules.data.attrition or stakes.turns_left < _TURNS_TO_RETURN:
         return False
-    if victory.sudden or victory.terms or victory.wins:
+    if victory.sudden or not is_plain(state):
         return False
     due = [sum(map(stakes.strength, _due_in_time(state, side))) for side in range(len(state.forces))]
     ours = due.pop(stakes.side)

@@ -5,6 +5,7 @@ from itertools import compress
 import numpy as np
 
 from sim.agents.planner.bounties import bounties_on
+from sim.agents.planner.countings import points_decide
 from sim.agents.planner.deep.approaches import BY_SEA, might, nearness
 from sim.agents.planner.deep.contests import LONGEST, Contests, held_by
 from sim.agents.planner.deep.forecasting import fitted_network, forecast
@@ -13,8 +14,8 @@ from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import has_battles
-from sim.agents.planner.victory import lead_of, points_decide
-from sim.engine import OFF_MAP, Position, levels, objectives
+from sim.agents.planner.victory import lead_of
+from sim.engine import OFF_MAP, Position, levels
 
 _LONG_GAME = 2.5  # turns; with fewer left, what is held matters more and strength less
 _STRENGTH = 3.5  # a whole army is worth this many times all the objectives
@@ -47,9 +48,7 @@ class Judge:
         self.objectives: dict[int, float] = {
             goal: points.item(goal) for goal in compress(goals, self._scored) if points.item(goal)
         }
-        self._paid = np.array([float(objectives(state).get(goal, 0)) for goal in goals]) * points_decide(
-            state
-        )
+        self._paid = stakes.aims.paid[goals]
         self._bounties = bounties_on(state, self.side, stakes.enemies, True)
         self._sought, self.must_attack = stakes.aims.ours[goals], stakes.must_attack
         armies = [
