@@ -37,9 +37,8 @@ class Catalog:
         self._movement_words = words_tested(moving)
         self._march_tests = [test for row in moving for test in row.tests]
         self.battle_steps = [NO_STEP]  # one step kind for each kind of battleground
-        rows: list[Row] = [*rules.attack.rows, *rules.defense.rows, *rules.shift.rows, *rules.die.rows]
-        rows += [row for purpose in _HOSTILE for row in rules.bans[purpose].rows]
-        self._battle_tests = [test for row in rows for test in row.tests]
+        bans = [row for purpose in _HOSTILE for row in rules.bans[purpose].rows]
+        self._battle_tests = rules.combat_tests + [test for row in bans for test in row.tests]
         self._numbers: dict[Hashable, int] = {}
         self._tables: dict[Hashable, NDArray[Any]] = {}
 

@@ -76,9 +76,9 @@ class Rules:
         )
         self.bars_boarding = data.cargo is not None and any(crossings)
         self.combat_sections = self.attack, self.defense, self.shift, self.die, self.bans["attack"]
-        self.combat_tests = [
-            test for section in self.combat_sections for row in section.rows for test in row.tests
-        ]
+        rows = [row for section in self.combat_sections for row in section.rows] + list(data.defense_bonus)
+        self.combat_tests = [test for row in rows for test in row.tests]
+        self.combat_tests += [test for table in data.tables.values() for test in table.when]
         enemies = {word for test in walk(self.combat_tests) for word in test.enemy or ()}
         self.combat_words = words_tested((), self.combat_tests) | enemies
         self.acts: list[Act] = []
@@ -147,7 +147,7 @@ class Rules:
     @cached_property
     def battles_vary(self) -> bool:
         """Whether any combat row tests the position, or the hexes that an attack comes from."""
-        tests = walk(self.combat_tests)
+        tests = walk([test for section in self.combat_sections for row in section.rows for test in row.tests])
         return any(test.probes or test.attacking_hexes or test.concentric is not None for test in tests)
 
     @cached_property

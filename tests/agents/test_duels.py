@@ -108,3 +108,35 @@ def test_a_duellist_moves_in_parts_to_take_two_objectives():
         rules(), (8, 7), [foot("r1", "3-6", "0404")], turns=1, victory={"objectives": {"0402": 3, "0604": 3}}
     )
     assert played(game, "greedy").score["red"] == 6
+
+
+def with_fuel(fuel):
+    return rules(types={"infantry": {}, "armor": {"range": fuel}})
+
+
+@both
+def test_a_tank_with_fuel_drives_to_an_objective(agent):
+    game = position(
+        with_fuel(20), (12, 3), [unit("r1", "armor", "3-3", "0102")], victory={"objectives": {"1002": 5}}
+    )
+    assert played(game, agent).score["red"] == 5
+
+
+@both
+def test_a_tank_does_not_spend_the_last_of_its_fuel(agent):
+    game = position(
+        with_fuel(5), (12, 3), [unit("r1", "armor", "3-3", "0102")], victory={"objectives": {"1002": 5}}
+    )
+    assert played(game, agent).units["r1"].at is not None
+
+
+@both
+def test_under_fog_a_unit_makes_for_an_objective_that_it_has_not_seen(agent):
+    game = position(
+        rules(fog={"condition": "fog"}, conditions={"fog": {"default": True}}),
+        (25, 25),
+        [foot("r1", "3-2", "1313")],
+        turns=7,
+        victory={"objectives": {"2420": 5}},
+    )
+    assert played(game, agent).score["red"] == 5

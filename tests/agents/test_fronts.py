@@ -12,7 +12,7 @@ from sim.agents.planner.kernels.fronts import ROWS, SPARE, STOCK, find_front
 from sim.agents.planner.plans import improve_moves, movers_of
 from sim.game.questions import position_of
 from sim.paths import CLOSED
-from tests.agents.playing import play, play_turn
+from tests.agents.playing import invented, play, play_turn
 from tests.positions import column, position, unit
 
 ROWS_OF_MAP = 7
@@ -106,3 +106,12 @@ def test_the_front_is_the_least_cut_nearest_the_enemy(seed):
         node // 2 for node in near_the_enemy - {"source"} if not node % 2 and node + 1 not in near_the_enemy
     ]
     assert draft.cells["front"].nonzero()[0].tolist() == sorted(cut)
+
+
+@pytest.mark.parametrize(("stacking", "cover", "has_front"), [(2, 1, True), (2, 6, False), (1, 6, True)])
+def test_a_thin_line_is_given_up_for_stacks_in_strong_towns(stacking, cover, has_front):
+    rules = invented(
+        stacking=[{"row": "Stacking", "set": stacking}],
+        defense=[{"row": "Town", "when": {"hex": "town"}, "multiply": cover}],
+    )
+    assert bool(front_of(outnumbered(rules, hexes={"town": ["0202", "0206"]}))) == has_front

@@ -155,7 +155,7 @@ def test_the_forecast_for_two_units_is_the_exact_mean(rules, attack, defense):
     units = [unit("r1", "infantry", f"{attack}-3", "0101"), unit("b1", "infantry", f"{defense}-3", "0102")]
     state = position_of(position(rules, (1, 3), units))
     opening = opening_round(Engagement(state, [0], state.at[1]))
-    tables = rules_record(state.scenario), outcome_table(state.scenario)
+    tables = rules_record(state.scenario), outcome_table(state)
     ahead = forecast_for(*tables, attack, attack, attack, float(opening.defense), defense, defense, 0, 0)
     assert ahead[:2] == pytest.approx(tuple(map(float, expected_losses(results_table(state), opening, None))))
 

@@ -84,6 +84,20 @@ def sudden_victory_out_of_reach(document):
     document["victory"]["sudden"] = dict.fromkeys(document["sides"], 1000)
 
 
+def eliminations_as_a_step_from_each(document):
+    for result in document["rules"]["table"]["results"].values():
+        for fate in (result.get(role, {}) for role in ("attacker", "defender")):
+            if fate.pop("eliminated", False):
+                fate |= {"steps": 1, "each": True}
+
+
+def stacking_in_half_points(document):
+    for kind in document["rules"]["types"].values():
+        kind["size"] = 2 * kind.get("size", 1)
+    for row in document["rules"]["stacking"]:
+        row |= {key: 2 * row[key] for key in ("set", "add") if key in row}
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -95,6 +109,8 @@ def sudden_victory_out_of_reach(document):
         help_after_the_end,
         counters_never_rebuilt,
         sudden_victory_out_of_reach,
+        eliminations_as_a_step_from_each,
+        stacking_in_half_points,
     ],
 )
 def test_greedy_makes_the_same_moves(change):

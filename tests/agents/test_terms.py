@@ -5,6 +5,7 @@ import random
 import pytest
 
 import sim
+from sim.agents.planner.leanings import pip_sign
 from sim.agents.planner.terms import step_terms
 from sim.game.questions import position_of
 from sim.rules.facts import Situation
@@ -35,6 +36,7 @@ def test_terms_found_together_are_those_of_each_battle(name):
         defender = dice.choice([each for each in state.profile if each.side != attacker.side])
         kind = dice.choice(state.scenario.catalog.battle_steps)
         terms = step_terms(state, attacker, defender, kind)
-        assert terms == pytest.approx(one_battle(state, attacker, defender, kind))
+        found = terms.attack, terms.defense, terms.shift, terms.die * pip_sign(state)
+        assert found == pytest.approx(one_battle(state, attacker, defender, kind))
         seen.add(terms)
     assert len(seen) > 2

@@ -30,6 +30,7 @@ from sim.paths.cellsets import unpack
 _MOST_COMPARED = 10  # units among which the cheapest set of losses is sought exactly
 _AT_THE_DOOR, _LEFT_OPEN = 1.1, 0.7  # the price of leaving a prize empty, with an enemy beside it and without
 _SERVANT = 2.0  # typical units, for a relay or a leader
+_STRONGEST_FIRST = 0.05  # of an advance's worth, for a typical unit's strength
 _DECLINE = parts_of(Verb.DECLINE)
 
 
@@ -169,7 +170,7 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
         exposure = _exposure(stakes, strength, foes[here], foes[cell])
         value = prize + stakes.weights.ground * stakes.typical - exposure
     else:
-        evening = 0.01 if state.load[cell] + 1 < state.load[here] else -0.01
+        evening = 0.01 if state.load[cell] + state.profile[unit].size < state.load[here] else -0.01
         value = 0.3 * (prize - left) + evening * stakes.typical
     if abandoned and stakes.enemy_replies:
         price = abandoned * (_AT_THE_DOOR if foes[here][0] else _LEFT_OPEN)
@@ -178,7 +179,7 @@ def _advance_value(stakes: Stakes, task: Task, option: Parts, foes: _Foes) -> fl
         value -= left * _weakening(stakes, unit, foes[here][1])
     if stakes.is_holding:  # its units stand where they are wanted, unless a line must be opened
         value += stakes.typical * (1 if stakes.is_starving else -stakes.weights.front * is_alone)
-    return value * (1 + 0.01 * strength) if value > 0 else value
+    return value * (1 + _STRONGEST_FIRST * strength / stakes.typical) if value > 0 else value
 
 
 def _weakening(stakes: Stakes, unit: int, threat: float) -> float:

@@ -116,7 +116,7 @@ class Drafting(SetOut):
         self.draft = Draft(
             self.rules, self.cells, self.units, np.zeros(count, OPTION),
             np.empty(count * targets + 1, STRIKE), np.zeros(len(stacks), BATTLE),
-            state.cached(RULES, "outcomes", outcome_table, state.scenario),
+            state.cached(RULES, "outcomes", outcome_table, state),
         )  # fmt: skip
         list_options(self.draft, self.ground, np.array(spans), *marches[1:], *offered, ranges)
         if self._traces:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sim.agents.planner.counters import unit_records
+from sim.agents.planner.gaits import fuel_left
 from sim.agents.planner.stakes import Stakes
 from sim.engine import (
     NONE,
@@ -22,12 +23,11 @@ from sim.game.actions import Attack, Move
 
 
 def is_conquest(state: Position) -> bool:
-    """Whether the game has what only the `duel` package reads: holdings, fog, or units that need fuel."""
+    """Whether the game has what only the `duel` package reads: holdings, fog, or refuelling on a deck."""
     scenario = state.scenario
-    return bool(
-        scenario.rules.data.duel
-        and (scenario.fog or holding_cells(state) or any(unit.kind.range for unit in scenario.units))
-    )
+    carried = {type for unit in scenario.units for type in unit.kind.carries}
+    has_decks = any(unit.kind.range and unit.type in carried for unit in scenario.units)
+    return bool(scenario.rules.data.duel and (scenario.fog or holding_cells(state) or has_decks))
 
 
 def best_duel(stakes: Stakes) -> Attack | None:
@@ -35,10 +35,11 @@ def best_duel(stakes: Stakes) -> Attack | None:
     state = stakes.state
     if not stakes.enemy_replies and (stakes.last_lead or 0) > 0:
         return None
+    fee = state.scenario.ticks(duel.cost) if (duel := state.scenario.rules.data.duel) else 0
     gains = {
         (unit, cell): _gain(stakes, unit, cell)
         for unit in stakes.friends
-        if not state.has_moved[unit]
+        if not state.has_moved[unit] and fuel_left(state, unit) > fee
         for cell in targets(state, unit)
         if not why_not(state, order(Verb.ATTACK, cell=cell), (unit,))
     }
@@ -78,7 +79,8 @@ def _pickings(stakes: Stakes, unit: int) -> tuple[float, int]:
     state = stakes.state
     if not (state.profile[unit].takes_control and not why_not_move(state, unit)):
         return 0.0, NONE
-    cells = destinations(state, stakes.side, [unit]).cells
+    found = destinations(state, stakes.side, [unit])
+    cells = found.cells[found.ticks < fuel_left(state, unit)]
     is_open = (stakes.control[cells] != stakes.side) & (state.holding_sides()[cells] != stakes.side)
     prizes = stakes.prize[cells] * (is_open & ~stakes.aims.ours[cells])
     return float(prizes.max()), int(cells[prizes.argmax()])

@@ -1,5 +1,7 @@
 """Whether the side should hold a line, and where."""
 
+from math import sqrt
+
 import numpy as np
 
 from sim.agents.planner.distances import turns_from
@@ -13,6 +15,7 @@ _ZONE = 2  # more that a unit holds by a zone that stops the enemy
 _CONFIDENT, _OUTMATCHED = 1.05, 0.75  # times the enemy's strength, at which a line is nothing and is all
 _LEAST_NEED = 0.1
 _SHELTER = 0.8  # of the fear of raids that a line takes away
+_THIN = 1.9  # hexes of line for each unit, from which stacks do better even in open objectives
 _NO_FRONT = np.empty(0)
 
 
@@ -35,10 +38,24 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     mobile = sum([state.units[unit].move_ticks > 0 for unit in stakes.friends])
     if not 0 < len(cells) <= mobile * (_STRETCH * frontage if ours >= _LEAST_UNITS else 1):
         return _NO_FRONT
+    if _garrisons_are_safer(stakes, len(cells), mobile):
+        draft.cells["front"], rules["mans_cover"] = False, False
+        return _NO_FRONT
     rules["shielding"] = need * shielded
     rules["raid"] *= 1 - _SHELTER * need * shielded * stakes.is_holding
     rules["manning"] = need * shielded * stakes.weights.front * stakes.typical / frontage
     return turns_from(state, cells, usual, reverse=True)
+
+
+def _garrisons_are_safer(stakes: Stakes, line: int, units: int) -> bool:
+    """Whether a line of so many hexes is too thin. The better the objectives' cover, the sooner that is."""
+    state, held = stakes.state, stakes.held
+    if stakes.bars_the_way or not held:
+        return False
+    exposure = sum([points * (1 - stakes.lasting.item(cell)) for points, cell in held])
+    exposure /= sum([points for points, _ in held])
+    room = min([state.terrain.limit_at[cell] for _, cell in held]) / max(state.profile[stakes.usual].size, 1)
+    return bool(room >= 2 and line / units > _THIN * sqrt(exposure))
 
 
 def _need(stakes: Stakes, ours: float, theirs: float) -> float:

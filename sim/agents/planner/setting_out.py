@@ -11,6 +11,7 @@ from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.fines import fines_of
+from sim.agents.planner.gaits import fuel_left
 from sim.agents.planner.hazards import mark_dooms
 from sim.agents.planner.kernels.layout import (
     CELL,
@@ -155,10 +156,13 @@ class SetOut:
         banned = (
             self.banned.union(berths_of(state, moving)) if state.scenario.rules.data.cargo else self.banned
         )
-        if not banned:
+        minds_fuel = any(state.profile[unit].has_range for unit in moving)
+        if not (banned or minds_fuel):
             return found
         units = np.repeat(moving, np.diff(found.starts)).tolist()
         keep = np.array([pair not in banned for pair in zip(units, found.cells.tolist(), strict=True)])
+        if minds_fuel:
+            keep &= found.ticks < [fuel_left(state, unit) for unit in units]
         keep[found.starts[:-1]] = True
         starts = found.starts - np.flatnonzero(~keep).searchsorted(found.starts)
         return Search(starts, *(part[keep] for part in found[1:]))

@@ -8,9 +8,10 @@ import numpy as np
 from sim.agents.planner.effects import usual_checks
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import MOST_COLUMNS, MOST_PIPS, MOST_STEPS, OUTCOME, RULES, Records
+from sim.agents.planner.leanings import pip_sign
 from sim.agents.planner.supply import minds_control
-from sim.engine import BELOW, Fighter, Round, last_rolls
-from sim.rules.battle import Result, ResultsTable
+from sim.engine import BELOW, Fighter, Position, Round, last_rolls
+from sim.rules.battle import Fate, Result, ResultsTable
 from sim.rules.facts import HexFacts, Situation
 from sim.rules.matching import matches, walk
 from sim.scenario.scenario import Scenario
@@ -73,9 +74,9 @@ def _thresholds(table: ResultsTable) -> list[float]:
     return [float(threshold) for threshold in table.thresholds[:MOST_COLUMNS]]
 
 
-def outcome_table(scenario: Scenario) -> Records:
+def outcome_table(state: Position) -> Records:
     """`[die modifier, column, column of a counterattack]`, from the engine's exact distributions."""
-    table = scenario.rules.data.table
+    scenario, table, sign = state.scenario, state.scenario.rules.data.table, pip_sign(state)
     if table is None:
         return _duel_outcomes() if scenario.rules.data.duel else np.zeros((1, 1, 1), OUTCOME)
     thresholds = _thresholds(table)
@@ -91,7 +92,7 @@ def outcome_table(scenario: Scenario) -> Records:
             strikers, struck = ((Fighter(n, n, (n, 0)),) for n in printed)
             rolled = column + BELOW if column or table.below in table.results else 0
             for name, chance in _chances(
-                scenario, table, Round(strikers, struck, rolled, pips[slot])
+                scenario, table, Round(strikers, struck, rolled, sign * pips[slot])
             ).items():
                 outcomes[name][slot, column, counter] = chance
     return outcomes
@@ -110,11 +111,17 @@ def hampered_by(scenario: Scenario, result: Result) -> set[str | None]:
     return {act.who for act in result.acts("") if act.key == "status" and matches(act.effect.when, facts)}
 
 
+def _as_dealt(fate: Fate, hits: int) -> Fate:
+    """To take as many steps from each unit as any has is to eliminate them."""
+    return Fate(eliminated=True) if fate.steps_each >= hits else fate
+
+
 def _chances(scenario: Scenario, table: ResultsTable, opening: Round) -> dict[str, Any]:
     found: dict[str, Any] = defaultdict(float)
+    hits = max([unit.kind.hits for unit in scenario.units], default=1)
     for last, name, chance in last_rolls(table, opening):
         result = table.results[name]
-        fates = result.fates[::-1] if last.countering else result.fates
+        fates = [_as_dealt(fate, hits) for fate in result.fates[:: -1 if last.countering else 1]]
         shares: dict[str, float] = (
             {"printed" if last.countering else result.exchange: 1} if result.exchange else {}
         )

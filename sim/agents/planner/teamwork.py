@@ -10,6 +10,7 @@ import numpy as np
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.kernels.layout import NONE
 from sim.agents.planner.kernels.marching import sweep
+from sim.agents.planner.leanings import pip_sign
 from sim.engine import RULES, Engagement, Position
 from sim.rules.matching import Match, walk
 
@@ -89,9 +90,11 @@ class _Team:
         """The referee's attack, defense, shift and die modifier."""
         units = [self._drafting.ours[self.slots[strike]] for strike in strikes]
         origins = [self._origins[strike] for strike in strikes]
-        engagement = Engagement(self._drafting.stakes.state, units, int(self._battle["cell"]), origins)
+        state = self._drafting.stakes.state
+        engagement = Engagement(state, units, int(self._battle["cell"]), origins)
+        _, _, shift, die = engagement.modifiers
         attack, defense = engagement.totals()
-        return float(attack), float(defense), engagement.modifiers.shift, engagement.modifiers.die
+        return float(attack), float(defense), shift, die * pip_sign(state)
 
     def reconsider(self, slot: int) -> None:
         """Guns and landings keep their own terms."""

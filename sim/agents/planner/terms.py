@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sim.agents.planner.kernels.layout import TERM, Floats, Records, record
+from sim.agents.planner.leanings import as_a_shift, pip_sign
 from sim.engine import RULES, Position
 from sim.rules.facts import Situation, Words
 from sim.rules.ground import ground_tested
-from sim.rules.matching import walk
+from sim.rules.matching import matches, walk
 from sim.rules.rows import Row
 from sim.rules.rules import Rules, words_tested
 from sim.scenario.scenario import Scenario
@@ -21,7 +22,8 @@ _COLUMN = 1.4  # about what a column's shift does to the odds
 _PIP = 1.15  # and a pip of the die
 _MOST_STEPS = 30  # columns or pips, which is off the end of any table
 _MOST_COVER = 1e6
-_EXACT_TERM = record(f8="attack defense", i2="shift die")
+_USUAL_STACK = 1.5  # units
+_EXACT_TERM = record(f8="attack defense shelter", i2="shift die")
 _Part = Literal["attack", "allowed", "defense", "shift", "die"]
 
 
@@ -30,6 +32,7 @@ class StepTerms(NamedTuple):
 
     attack: float  # 0 if it may not
     defense: float
+    shelter: float  # about what strength that is added to the defense comes to
     shift: int
     die: int
 
@@ -37,7 +40,7 @@ class StepTerms(NamedTuple):
     def cover(self) -> float:
         """All of them as one multiplier for the defender, which is never 0 or boundless."""
         shift, die = (min(max(steps, -_MOST_STEPS), _MOST_STEPS) for steps in (self.shift, self.die))
-        cover = max(self.defense, 0.1) / max(self.attack, 0.1) / _COLUMN**shift / _PIP**die
+        cover = max(self.defense * self.shelter, 0.1) / max(self.attack, 0.1) / _COLUMN**shift / _PIP**die
         return round(min(max(cover, 1 / _MOST_COVER), _MOST_COVER), 6)
 
 
@@ -149,7 +152,30 @@ def _terms_between(state: Position, attacker: Profile, defender: Profile) -> Rec
 
     terms["attack"] = values("attack") * values("allowed") * has_battles(rules)
     terms["defense"], terms["shift"], terms["die"] = values("defense"), values("shift"), values("die")
+    terms["die"] *= pip_sign(state)
+    terms["shelter"] = 1 + _bonuses(state, attacker, defender) / np.maximum(terms["defense"], 0.1)
+    terms["shift"] += _table_shifts(state, attacker, defender)
     return terms
+
+
+def _bonuses(state: Position, attacker: Profile, defender: Profile) -> Floats:
+    """`[battleground]`: the strength added to each defender, against the mean of its side."""
+    own = [unit.defenses[0] for unit in state.scenario.units if unit.side == defender.side]
+    found = np.zeros(_count_grounds(state))
+    for row in state.scenario.rules.data.defense_bonus:
+        applies = np.frombuffer(_verdicts(state, row, "defense", attacker, defender), np.uint8)
+        found += applies * float(row.add) / (1 if row.to == "unit" else _USUAL_STACK)
+    return found * max(len(own), 1) / (float(sum(own)) or 1.0)
+
+
+def _table_shifts(state: Position, attacker: Profile, defender: Profile) -> Records:
+    """`[battleground]`: the shift that stands for any table that is imposed instead of the main one."""
+    rules, found = state.scenario.rules, np.zeros(_count_grounds(state), np.int16)
+    for name, table in reversed(rules.data.tables.items()):
+        if not table.chosen:
+            cases = (_case(state, "shift", attacker, defender, ground) for ground in range(len(found)))
+            found[[matches(table.when, case) for case in cases]] = as_a_shift(state, name)
+    return found
 
 
 def _verdicts(state: Position, row: Row, part: _Part, attacker: Profile, defender: Profile) -> bytes:

@@ -20,7 +20,7 @@ def walls_of(stakes: Stakes, rules: Records, cells: Records, units: Records, gro
     if stakes.state.scenario.rules.data.duel:
         return []
     state, usual, walls = stakes.state, stakes.friends.index(stakes.usual), np.empty(len(units), np.int64)
-    outcomes = state.cached(RULES, "outcomes", outcome_table, state.scenario)
+    outcomes = state.cached(RULES, "outcomes", outcome_table, state)
     remote, starved = remote_for(stakes, stakes.usual), unsupplied_shares(state, state.profile[stakes.usual])
     count = find_walls(
         rules, cells, units, ground, outcomes, usual, stakes.coming,

@@ -16,6 +16,7 @@ _CROWDING = 2.5  # turns that a taker would rather travel than join one more hit
 _FRONTIER_SPACING = 7
 _FRONTIER_DELAY = 4.0
 _SPARE_SCOUTS = 2
+_FOR_NOBODYS, _FOR_THEIRS = 2, 6  # hits that are sent to take a prize
 
 
 class Aim(NamedTuple):
@@ -73,13 +74,29 @@ class Campaign:
 
 def _aims(outlook: Outlook) -> list[Aim]:
     state = outlook.state
-    aims = [Aim(cell, 2, 0) if state.control[cell] == NOBODY else Aim(cell, 6, 1) for cell in outlook.prizes]
+    aims = [
+        Aim(cell, _FOR_NOBODYS, 0) if state.control[cell] == NOBODY else Aim(cell, _FOR_THEIRS, 1)
+        for cell in outlook.prizes
+    ]
+    aims += [Aim(cell, _FOR_THEIRS, 0) for cell in _toward_hidden_objectives(outlook)]
     aims += [
         Aim(state.at[enemy], 2 * state.hits_left(enemy), 0, is_prize=False)
         for enemy in outlook.enemies
         if threatens(outlook, state, enemy)
     ]
     return aims + [Aim(cell, 1, _FRONTIER_DELAY, scouting=True) for cell in _frontier(outlook)]
+
+
+def _toward_hidden_objectives(outlook: Outlook) -> list[int]:
+    """For each that the scenario names, the nearest hex on the edge of the known country."""
+    state, walker = outlook.state, outlook.walker
+    named = state.scenario.victory.objectives
+    hidden = [cell for cell in named if named[cell] and outlook.unexplored[cell]]
+    if not hidden or walker is None:
+        return []
+    is_edge = (outlook.unexplored_around > 0) & ~state.terrain.holdings
+    edge = np.flatnonzero(is_edge & enterable(state.terrain, state.profile[walker].words))
+    return [edge.item(outlook.grid.distances(cell, edge).argmin()) for cell in hidden] if len(edge) else []
 
 
 def _frontier(outlook: Outlook) -> list[int]:

@@ -5,6 +5,7 @@ import numpy as np
 from sim.agents.planner.duel.fighting import quarry
 from sim.agents.planner.duel.outlook import Order, Outlook, Turns
 from sim.agents.planner.duel.patrolling import Watch
+from sim.agents.planner.gaits import fuel_left
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden
@@ -13,9 +14,7 @@ _CHASE_TURNS = 2  # for one that has nothing nearer to strike, and nothing to ex
 
 def range_left(state: Position, unit: int) -> float:
     """In turns of flight."""
-    counter = state.units[unit]
-    ticks = state.scenario.ticks(counter.kind.range or 0) - state.flown[unit]
-    return ticks / max(counter.move_ticks, 1)
+    return fuel_left(state, unit) / max(state.units[unit].move_ticks, 1)
 
 
 def turns_home(outlook: Outlook, state: Position, unit: int) -> Turns:

@@ -113,7 +113,7 @@ OUTCOME = record(
     "attacker_hampered defender_hampered printed modified traded avenged mauled",
     **{f"f4_{MOST_STEPS}": "at_least"},
 )
-TERM = record(f4="attack defense", i2="shift die")
+TERM = record(f4="attack defense shelter", i2="shift die")
 LEG = record(i4="side hexes", u1="minds_units minds_control minds_zones needs_control from_relay to_relay")
 # One that `is_walled` is in or behind a stack that we cannot shift.
 # Of its `takers`, some may each be `enough` to take it alone.
@@ -128,7 +128,7 @@ GOAL = record(f8="pull need given slope keenness risk", i4="cell takers enough",
 # A landing meets the lower defense of its best units only if they have `lander_share` of its strength.
 RULES = record(  # the weights come first
     f8=" ".join(NAMES)
-    + " typical future turns_left starving hampered hampered_attack promise shielding manning "
+    + " typical full_stack future turns_left starving hampered hampered_attack promise shielding manning "
     "enemy_moves urgency lander_share leeway",
     **{f"f8_{MOST_COLUMNS}": "thresholds", f"f8_{MOST_POOLS}": "capacity"},
     i8="directions columns ours zone_enter zone_leave our_fighter their_fighter their_lander "

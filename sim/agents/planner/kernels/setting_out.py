@@ -28,10 +28,18 @@ def to_turns(ticks: Records, pace: int, turns: Records) -> None:
 
 
 @part
-def _weigh_our_needs(rules: Records, cells: Records, units: Records) -> None:
+def _weigh_our_needs(rules: Records) -> None:
     lasting = min(1.0, rules.turns_left + 0.5 * rules.replies)
     rules.starving = lasting * (rules.supply * rules.hampered + rules.isolation * rules.fatal)
+
+
+@part
+def _note_stacking(rules: Records, cells: Records, units: Records) -> None:
+    count = sizes = 0
+    for number in range(len(units)):
+        count, sizes = count + (units[number].size > 0), sizes + units[number].size
     rules.stacking = cells[units[0].cell].room
+    rules.full_stack = rules.stacking * rules.typical * (count / sizes if sizes else 1.0)
 
 
 @kernel(
@@ -69,7 +77,8 @@ def set_out(
         unit = units[rules.ours + number]
         unit.ticks, unit.min_move = enemy_moves[number, _TICKS_LEFT], enemy_moves[number, _MINIMUM_MOVE]
     if rules.moving:
-        _weigh_our_needs(rules, cells, units)
+        _weigh_our_needs(rules)
+        _note_stacking(rules, cells, units)
     else:
         rules.effort /= 4
     body = rules.body * rules.typical * rules.future

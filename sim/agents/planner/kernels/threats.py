@@ -26,7 +26,7 @@ _HALTED = -1
 @part
 def cover_of(term: Records) -> float:
     """All its terms as one multiplier for the defender."""
-    cover = real(max(term.defense, 0.1) / term.attack)
+    cover = real(max(term.defense * term.shelter, 0.1) / term.attack)
     for _ in range(abs(term.shift)):
         cover *= _COLUMN if term.shift < 0 else 1 / _COLUMN
     for _ in range(abs(term.die)):
@@ -169,7 +169,7 @@ def _study(rules: Records, cells: Records, ground: Ground, here: int) -> float:
             if term.attack > 0:
                 cover = cover_of(term)
                 weights, total, least = weights + near.arrive, total + near.arrive * cover, min(least, cover)
-                room, ways = room + min(near.arrive, 1.5 * rules.stacking * rules.typical), ways + 1
+                room, ways = room + min(near.arrive, 1.5 * rules.full_stack), ways + 1
     if ways:
         cell.cover = (least + total / weights) / 2
     cell.trap = (
