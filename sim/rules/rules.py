@@ -115,6 +115,10 @@ class Rules:
         self.acts += acts
         return range(len(self.acts) - len(acts), len(self.acts))
 
+    def allowance_by(self, rows: list[Modifier]) -> Calculation:
+        """With only some of its rows."""
+        return self._calculation("allowance", rows, "allowance {}", 0)
+
     @cached_property
     def settable(self) -> list[str]:
         """The conditions that effects set."""

@@ -98,6 +98,13 @@ def stacking_in_half_points(document):
         row |= {key: 2 * row[key] for key in ("set", "add") if key in row}
 
 
+def moves_added_by_a_row(document):
+    for unit in document["units"]:
+        unit["move"] = unit.get("move", document["rules"]["types"][unit["type"]].get("move")) - 2
+    allowance = document["rules"].setdefault("allowance", [])
+    allowance.insert(0, {"row": "Good roads", "add": 2})
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -111,6 +118,7 @@ def stacking_in_half_points(document):
         sudden_victory_out_of_reach,
         eliminations_as_a_step_from_each,
         stacking_in_half_points,
+        moves_added_by_a_row,
     ],
 )
 def test_greedy_makes_the_same_moves(change):

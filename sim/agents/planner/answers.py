@@ -7,6 +7,7 @@ from sim.agents.planner.appraisal import appraise
 from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.countings import countings
 from sim.agents.planner.fines import fine_for
+from sim.agents.planner.gaits import is_within
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.terms import step_cover
 from sim.engine import (
@@ -196,9 +197,7 @@ def _peril(threat: float, strength: float) -> float:
 def _is_within_a_march(stakes: Stakes, cell: int) -> bool:
     """For some enemy unit, as the crow flies. A prize that it walks into is not had back for nothing."""
     state = stakes.state
-    return any(
-        state.terrain.grid.distance(state.at[unit], cell) <= state.units[unit].move for unit in stakes.enemies
-    )
+    return any(is_within(state, unit, cell) for unit in stakes.enemies)
 
 
 def _exposure(stakes: Stakes, strength: float, *foes: tuple[int, float]) -> float:

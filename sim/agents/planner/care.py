@@ -10,7 +10,7 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.countings import Counting, able_units, count_for, countings, counts_losses
 from sim.agents.planner.deadlines import BESIDE, Needs
 from sim.agents.planner.distances import barred_by_enemies, ticks_from, turns_from
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.victory import Posting, only_errand
 from sim.engine import enemy_zones, of_others
@@ -58,9 +58,9 @@ def _care_of_takers(
 
     if not is_met(Needs(needs.lead, empty)):
         return 1.0
-    if not (movers := [unit for unit in armies.enemies if state.units[unit].move_ticks]):
+    if not (movers := [unit for unit in armies.enemies if march_ticks(state, unit)]):
         return _SURE_WALK
-    fastest = max(movers, key=lambda unit: state.units[unit].move_ticks)
+    fastest = max(movers, key=lambda unit: march_ticks(state, unit))
     theirs = np.ceil(turns_from(state, [state.at[unit] for unit in movers], fastest)) - has_marched
     at_risk = sum([points for points, cell in held if theirs[cell] <= turns_left + 1])
     first = [(swing, cell) for swing, cell in empty if ours[cell] <= theirs[cell]]
@@ -80,7 +80,7 @@ def _care_of_runners(armies: Armies, posting: Posting, lead: float, turns_left: 
     able = able_units(state, term, armies.friends)
     ways = cache(lambda costs: ticks_from(state, side, costs, ends, True, barred))
     for unit in able:
-        most = (turns_left + state.phase.marches) * state.units[unit].move_ticks * (unit in free)
+        most = (turns_left + state.phase.marches) * march_ticks(state, unit) * (unit in free)
         counts += count_for(state, term.counted, unit) * (
             ways(march_class(state, unit))[state.at[unit]] <= most
         )

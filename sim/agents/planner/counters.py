@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.sequence import phases_of
 from sim.agents.planner.terms import fighters_of, limbers
@@ -91,7 +91,7 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     row["worth"] = worth = max(attack, (attack + defense) / 2)
     is_reduced = counter.reduced is not None and not state.damage[unit] and hits > 1 and attack
     row["step"] = worth * (1 - float(counter.reduced or 0) / attack if is_reduced else 1 / hits)
-    row["speed"] = 1 / counter.move_ticks if counter.move_ticks else FAR
+    row["speed"] = 1 / ticks if (ticks := march_ticks(state, unit)) else FAR
     row["size"], row["zone"] = profile.size, profile.zone_class
     row["costs"], row["retreats"] = march_class(state, unit), cost_class(state, unit)
     row["fighter"] = fighters_of(state).number(profile)

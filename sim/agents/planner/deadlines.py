@@ -9,6 +9,7 @@ import numpy as np
 from sim.agents.planner.armies import Armies
 from sim.agents.planner.countings import hexes_counted, own_terms, shortfall
 from sim.agents.planner.distances import turns_from, turns_to_places
+from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.agents.planner.victory import aims_of, rival_of
 from sim.engine import TERRAIN, Position, scores
@@ -66,7 +67,7 @@ def is_short_of_time(armies: Armies, needs: Needs, turns_left: int) -> bool:
     if turns_left < _LAST_CHANCES:
         return True
     state, usual = armies.state, armies.usual
-    key = "turns from the start", state.neutral, state.profile[usual], state.units[usual].move_ticks
+    key = "turns from the start", state.neutral, state.profile[usual], march_ticks(state, usual)
     now = turns_from(state, [state.at[unit] for unit in armies.friends], usual)
     left, whole = (
         max(needs.nearest(turns)[0], default=0)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks, pace_of
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
@@ -61,21 +61,21 @@ def turns_from(
     """Turns of the unit's marching from the nearest of some cells, or to it."""
     ticks = ticks_from(state, state.profile[unit].side, march_class(state, unit), cells, reverse, barred)
     turns = np.empty(len(ticks))
-    to_turns(ticks, max(state.units[unit].move_ticks, 1), turns)
+    to_turns(ticks, pace_of(state, unit), turns)
     return turns
 
 
 def turns_to_places(state: Position, cells: NDArray[np.intp], unit: int) -> Floats:
     """`turns_from` in reverse, kept for cells that are asked about again and again. Do not modify it."""
     closed = neutral_set(state, state.profile[unit].side).tobytes() if state.neutral else None
-    key = cells.tobytes(), closed, march_class(state, unit), state.units[unit].move_ticks
+    key = cells.tobytes(), closed, march_class(state, unit), march_ticks(state, unit)
     kept = state.cached(TERRAIN, "turns to places", Shelf, None, _MOST_KEPT)
     return kept.answer(key, turns_from, state, cells, unit, True)
 
 
 def commonest(state: Position, units: Sequence[int]) -> int:
     """A unit of the kind that there are most of."""
-    kinds = [(state.profile[unit].cost_class, state.units[unit].move_ticks) for unit in units]
+    kinds = [(state.profile[unit].cost_class, march_ticks(state, unit)) for unit in units]
     return units[kinds.index(max(dict.fromkeys(kinds), key=kinds.count))]
 
 
@@ -89,7 +89,9 @@ class _Opening(NamedTuple):
 def _openings(state: Position, side: int) -> tuple[_Opening, ...]:
     """Only those that open some step that is closed now."""
     scenario, found = state.scenario, dict[Terrain, int]()
-    pace = max((unit.move_ticks for unit in scenario.units if unit.side == side), default=0)
+    pace = max(
+        [march_ticks(state, n) for n, unit in enumerate(scenario.units) if unit.side == side], default=0
+    )
     for turn in sorted({turn for change in scenario.changes for turn in (change.first, change.last + 1)}):
         if state.turn < turn <= scenario.turns:
             found.setdefault(scenario.terrain_on(turn, state.settings), pace * (scenario.turns - turn + 1))

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import usable_rides
 from sim.agents.planner.stakes import Stakes
@@ -58,13 +58,13 @@ def arrivals(stakes: Stakes, enemy_turns: Floats, nothing: Floats) -> Floats:
 
 def _raids(state: Position, unit: int) -> list[tuple[int, list[int]]]:
     """Each objective that a reinforcement could soon take, and the entries near enough."""
-    entries, counter, raids = np.array(state.scenario.deployments[unit].cells, int), state.units[unit], []
+    entries, raids = np.array(state.scenario.deployments[unit].cells, int), []
     if not (len(entries) and state.profile[unit].takes_control):
         return []
     field = state.terrain.cost_field(march_class(state, unit))
     ticks = field.ticks_from(entries.astype(np.int32))
     moves = min(state.scenario.turns + 1 - (state.scenario.deployments[unit].arrives or 0), _RAID)
-    reach = moves * counter.move_ticks
+    reach = moves * march_ticks(state, unit)
     for cell in [cell for cell in objectives(state) if ticks[cell] <= reach]:
         is_near = field.ticks_from(np.array([cell], np.int32), None, True)[entries] <= reach
         raids.append((cell, entries[is_near].tolist()))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.agents.planner.counters import unsupplied_shares
 from sim.agents.planner.distances import ticks_from, turns_from
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.kernels.layout import NONE, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.supply import fed_at_best
@@ -46,7 +46,7 @@ def remote_for(stakes: Stakes, unit: int) -> Remote:
     """Nothing is remote for a unit that needs no supply, or whose side's relays can bring it along."""
     state, profile = stakes.state, stakes.state.profile[unit]
     is_tied = profile.needs_supply and state.scenario.sources[stakes.side] is not None and not stakes.relays
-    kind = is_tied and (profile, state.neutral, state.units[unit].move_ticks, march_class(state, unit))
+    kind = is_tied and (profile, state.neutral, march_ticks(state, unit), march_class(state, unit))
     return state.cached(TERRAIN, ("remote", kind), _remote, state, unit, is_tied)
 
 
@@ -62,7 +62,7 @@ def _remote(state: Position, unit: int, is_tied: bool) -> Remote:
 def _attainable(state: Position, unit: int, starts: Layer) -> Layer:
     profile, counter = state.profile[unit], state.units[unit]
     fed = state.scenario.profiles.changed(profile, lose=frozenset({UNSUPPLIED}))
-    ticks = round(counter.move_ticks * unsupplied_shares(state, fed, counter.move)[0])
+    ticks = round(march_ticks(state, unit) * unsupplied_shares(state, fed, counter.move)[0])
     costs = state.scenario.catalog.cost_class(profile.words | {UNSUPPLIED}, ticks, ticks)
     found: Layer = ticks_from(state, profile.side, costs, starts.nonzero()[0]) != UNREACHED
     return found

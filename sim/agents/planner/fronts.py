@@ -5,6 +5,7 @@ from math import sqrt
 import numpy as np
 
 from sim.agents.planner.distances import turns_from
+from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.kernels.fronts import ROWS, find_front, price_hexes
 from sim.agents.planner.kernels.layout import NONE, Draft, Floats, Ground
 from sim.agents.planner.stakes import Stakes
@@ -35,7 +36,7 @@ def choose_front(stakes: Stakes, draft: Draft, ground: Ground) -> Floats:
     shielded = find_front(draft, ground, net)
     cells = draft.cells["front"].nonzero()[0]
     frontage = 1 + _ZONE * bool(rules["zones_stop"] and state.profile[usual].zone_class != NONE)
-    mobile = sum([state.units[unit].move_ticks > 0 for unit in stakes.friends])
+    mobile = sum([march_ticks(state, unit) > 0 for unit in stakes.friends])
     if not 0 < len(cells) <= mobile * (_STRETCH * frontage if ours >= _LEAST_UNITS else 1):
         return _NO_FRONT
     if _garrisons_are_safer(stakes, len(cells), mobile):

@@ -8,10 +8,53 @@ from math import inf, prod
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine import TERRAIN, Position, cost_class, full_allowance, may_pass
+from sim.engine import RULES, TERRAIN, Position, cost_class, full_allowance, may_pass
 from sim.paths import CLOSED
-from sim.rules.matching import walk
-from sim.scenario.units import Profile
+from sim.rules.calculation import Calculation
+from sim.rules.facts import Situation
+from sim.rules.matching import probes_in, reads_ground, walk
+from sim.rules.rows import Row
+from sim.scenario.scenario import Scenario
+from sim.scenario.units import Profile, Unit
+
+
+def march_ticks(state: Position, unit: int) -> int:
+    """Its usual allowance: by the rows that turn on neither the ground, the position nor the weather."""
+    counter, steady = (
+        state.units[unit],
+        state.cached(RULES, "steady allowance", _steady_allowance, state.scenario),
+    )
+    if not steady.rows:
+        return counter.move_ticks
+    key = "march ticks", counter.type, counter.side, counter.traits, counter.move_ticks
+    return state.cached(RULES, key, _march_ticks, state.scenario, steady, counter)
+
+
+def pace_of(state: Position, unit: int) -> int:
+    """`march_ticks`, to divide by."""
+    return max(march_ticks(state, unit), 1)
+
+
+def is_within(state: Position, unit: int, cell: int, marches: int = 1) -> bool:
+    """As the crow flies, at a movement point a hex."""
+    hexes = state.terrain.grid.distance(state.at[unit], cell)
+    return state.scenario.ticks(hexes) <= marches * march_ticks(state, unit)
+
+
+def _steady_allowance(scenario: Scenario) -> Calculation:
+    rules = scenario.rules
+
+    def varies(row: Row) -> bool:
+        has_weather = (rules.settable or scenario.changes) and any(test.condition for test in walk(row.tests))
+        return bool(has_weather or probes_in(row.tests) or reads_ground(row.tests))
+
+    return rules.allowance_by([row for row in rules.allowance.rows if not varies(row)])
+
+
+def _march_ticks(scenario: Scenario, steady: Calculation, counter: Unit) -> int:
+    terrain, profile = scenario.terrain_on(1), scenario.profiles.of(counter)
+    case = Situation(profile.words, terrain.facts(int(terrain.present.argmax())), side=profile.values)
+    return min(scenario.ticks(steady.evaluate(case, counter.move).value), CLOSED)
 
 
 def march_class(state: Position, unit: int) -> int:

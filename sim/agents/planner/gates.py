@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sim.agents.planner.distances import turns_to_places
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, pace_of
 from sim.agents.planner.hazards import starves
 from sim.agents.planner.kernels.layout import FAR
 from sim.agents.planner.rides import landing_moves
@@ -60,7 +60,7 @@ def _stacks_before(stakes: Stakes, shut: list[int], stacks: Ints, ticks: Ints) -
     state, usual = stakes.state, stakes.usual
     for cell in shut if len(stacks) else ():
         onward = turns_to_places(state, np.array([cell]), usual)[stacks]
-        turns = ticks[stacks] / max(state.units[usual].move_ticks, 1) + onward
+        turns = ticks[stacks] / pace_of(state, usual) + onward
         is_gate = (turns <= turns.min() + _AS_NEAR) & (onward <= stakes.turns_left)
         yield from ((gate, cell) for gate in stacks[is_gate].tolist())
 

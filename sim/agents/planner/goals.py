@@ -8,7 +8,7 @@ import numpy as np
 from sim.agents.planner.countings import countings
 from sim.agents.planner.distances import barred_by_enemies, goal_fields, ticks_from, turns_from
 from sim.agents.planner.fines import Dues, fines_of
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Floats, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
@@ -108,7 +108,7 @@ class Goals:
             return None
         if not stakes.is_late or (stakes.has_a_draw and stakes.held):
             return None
-        usual, pace = march_class(stakes.state, stakes.usual), stakes.state.units[stakes.usual].move_ticks
+        usual, pace = march_class(stakes.state, stakes.usual), march_ticks(stakes.state, stakes.usual)
         is_open = self.fields[usual, self._places].min(axis=0) <= pace * (stakes.turns_left + 1)
         within_reach = set(compress(self.cells, is_open & (self.records["is_walled"] == 0)))
         lead, swings = stakes.needs

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from sim.agents.planner.distances import barred_by_enemies, commonest, turns_from
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks, pace_of
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import share_carried, terrain_ends, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes
@@ -50,7 +50,7 @@ def with_rides(stakes: Stakes, fields: Records) -> Records:
 def _usual_by_class(stakes: Stakes) -> dict[int, int]:
     state, classes = stakes.state, defaultdict[int, list[int]](list)
     for unit in stakes.friends:
-        if state.units[unit].move_ticks:
+        if march_ticks(state, unit):
             classes[march_class(state, unit)].append(unit)
     usual = {costs: commonest(state, units) for costs, units in classes.items()}
     return usual | {march_class(state, stakes.usual): stakes.usual}
@@ -59,7 +59,7 @@ def _usual_by_class(stakes: Stakes) -> dict[int, int]:
 def _shorten(stakes: Stakes, unit: int, lines: list[_Line], field: Records) -> None:
     state, wait = stakes.state, _WAITING * stakes.patience
     kept = state.cached(TERRAIN, "by stations", Shelf, None, _MOST_KEPT)
-    kind = state.profile[unit], state.units[unit].move_ticks, state.neutral, wait
+    kind = state.profile[unit], march_ticks(state, unit), state.neutral, wait
     for starts, ends in lines * min(len(lines), _CHANGES):
         ticks = kept.answer((kind, *starts), _ticks_by, state, starts, unit, wait)
         np.minimum(field, ticks + field.take(ends, axis=0).min(axis=0), out=field)
@@ -140,7 +140,7 @@ def _lines(state: Position, move: SpecialMove, profile: Profile) -> list[_Line]:
 
 def _ticks_by(state: Position, stations: list[int], unit: int, wait: float) -> Records:
     """`[cell, 1]`: to the nearest of them, and a turn's ride on."""
-    turns, pace = turns_from(state, stations, unit, reverse=True), max(state.units[unit].move_ticks, 1)
+    turns, pace = turns_from(state, stations, unit, reverse=True), pace_of(state, unit)
     ticks = np.where(turns < FAR, (turns + wait * (turns > 0) + 1) * pace, 1e12)
     return ticks.astype(np.float32)[:, None]
 

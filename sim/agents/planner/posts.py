@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.agents.planner.countings import able_units, count_for, countings, is_placed, places_counted
 from sim.agents.planner.distances import ticks_from, turns_to_places
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks, pace_of
 from sim.agents.planner.kernels.layout import FAR, Draft, Records
 from sim.agents.planner.stakes import Stakes
 from sim.agents.planner.victory import Posting
@@ -75,7 +75,7 @@ class Posts:
         state = self._stakes.state
         fee = min([row.cost for row in state.scenario.rules.data.exit]) if posting.is_exit else 0
         turns = turns_to_places(state, posting.area.nonzero()[0], unit)
-        return turns + state.scenario.ticks(fee) / max(state.units[unit].move_ticks, 1) if fee else turns
+        return turns + state.scenario.ticks(fee) / pace_of(state, unit) if fee else turns
 
     def _ticks(self, number: int, costs: int) -> Ints | None:
         """To anywhere in a posting's area, round the enemy and, if may be, its zones.
@@ -152,7 +152,7 @@ def fastest_runner(stakes: Stakes) -> int | None:
         for unit in (able_units(state, each.term, stakes.enemies) if each.is_wide else ())
         if turns_to_places(state, each.area.nonzero()[0], unit)[state.at[unit]] < FAR
     ]
-    return max(runners, key=lambda unit: state.units[unit].move_ticks, default=None)
+    return max(runners, key=lambda unit: march_ticks(state, unit), default=None)
 
 
 def _options_of(stakes: Stakes, draft: Draft) -> Spans:

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.agents.planner.distances import goal_fields, turns_from
 from sim.agents.planner.drafting import Drafting
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, pace_of
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats, Records
 from sim.agents.planner.kernels.marching import sweep
 from sim.agents.planner.kernels.supplying import supply_value
@@ -113,7 +113,7 @@ def _turns_to(drafting: Drafting, needs: list[int]) -> Floats:
     state, is_zone_closed = stakes.state, bool(rules["zones_close_supply"] or rules["zones_end_supply"])
     closed = (cells["battle"] != NONE) | ((cells["neutral"] | cells["enemy_zone"] * is_zone_closed) > 0)
     closed[needs] = False
-    costs, pace = march_class(state, stakes.usual), max(state.units[stakes.usual].move_ticks, 1)
+    costs, pace = march_class(state, stakes.usual), pace_of(state, stakes.usual)
     straight, round_about = (
         goal_fields(state, stakes.side, needs, [costs], each)[costs] for each in (None, closed)
     )

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from sim.agents.planner.gaits import march_ticks, pace_of
 from sim.agents.planner.kernels.layout import MOST_POOLS, NONE, Floats, Records
 from sim.agents.planner.rides import WAVE, fighter_as, landing_force, usable_rides
 from sim.agents.planner.stakes import Stakes
@@ -79,7 +80,7 @@ def chosen_riders(
 
     A lag counts a ride as a turn of the usual unit's marching, which is less than a turn for a faster one.
     """
-    state, chosen, pace = stakes.state, set(), max(stakes.state.units[stakes.usual].move_ticks, 1)
+    state, chosen, pace = stakes.state, set(), pace_of(stakes.state, stakes.usual)
     riders: dict[int, dict[int, float]] = {}
     for unit, by in ways:
         riders.setdefault(by, {})[unit] = -stakes.strength(unit) * min(lags[unit], 4)
@@ -90,7 +91,7 @@ def chosen_riders(
         able = [
             (unit, by)
             for unit in sorted(needs, key=needs.__getitem__)
-            if lags[unit] * max(state.units[unit].move_ticks / pace, 1) >= least
+            if lags[unit] * max(march_ticks(state, unit) / pace, 1) >= least
             and (unit, move.id) not in banned
             and _load(stakes, unit, move) <= room
         ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.agents.planner.countings import able_units, count_for
 from sim.agents.planner.distances import commonest, turns_from, turns_to_places
+from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.stakes import Stakes
@@ -152,7 +153,7 @@ def _turns_to_enter(state: Position, region: str, unit: int) -> Floats:
             else np.full(len(state.control), FAR)
         )
 
-    return state.cached(TERRAIN, ("border", region, state.profile[unit], state.units[unit].move_ticks), find)
+    return state.cached(TERRAIN, ("border", region, state.profile[unit], march_ticks(state, unit)), find)
 
 
 def _prospects(stakes: Stakes, state: Position, places: list[int], unit: int) -> float:

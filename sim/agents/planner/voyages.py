@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.distances import goal_fields, kept_by_size, turns_from, turns_to_places
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, march_ticks, pace_of
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.rides import capacity_of, share_carried, usable_rides, within_a_ride
 from sim.agents.planner.stakes import Stakes
@@ -40,7 +40,7 @@ def voyages(stakes: Stakes, goals: list[int], units: list[int]) -> tuple[Records
         each for move in usable_rides(state, stakes.side) for each in _crossings(stakes, move, goals)
     ]
     limits = sorted({each.heaviest for each in crossings})
-    key = stakes.side, state.neutral, state.profile[usual], state.units[usual].move_ticks, *crossings, *goals
+    key = stakes.side, state.neutral, state.profile[usual], march_ticks(state, usual), *crossings, *goals
     kept = kept_by_size(state, "voyages", len(goals) * (len(limits) + 1))
     turns = kept.answer(key, _voyages, stakes, goals, crossings, limits)
     return turns, [bisect_left(limits, state.strength(unit)) for unit in units]
@@ -82,7 +82,7 @@ def _hops(
 
 def _voyages(stakes: Stakes, goals: list[int], crossings: list[_Crossing], limits: list[float]) -> Records:
     state, usual, legs = stakes.state, stakes.usual, []
-    costs, pace = march_class(state, usual), max(state.units[usual].move_ticks, 1)
+    costs, pace = march_class(state, usual), pace_of(state, usual)
     for heaviest, ride, *layers in crossings:
         starts, ends = (np.frombuffer(each, bool).nonzero()[0] for each in layers)
         if len(starts) and len(ends):

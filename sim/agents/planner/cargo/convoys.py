@@ -6,6 +6,7 @@ from sim.agents.planner.cargo.passages import Passage, Passages
 from sim.agents.planner.cargo.passengers import Passengers, promise
 from sim.agents.planner.drafting import Drafting
 from sim.agents.planner.firing import enemy_fire
+from sim.agents.planner.gaits import is_within
 from sim.agents.planner.kernels.layout import FAR, NONE, Floats
 from sim.agents.planner.ordering import Order
 from sim.agents.planner.plans import drafted, fighters_now, improve_moves
@@ -151,7 +152,7 @@ class _Convoys:
             for other in self._stakes.friends
             if state.units[unit].type in state.units[other].kind.carries
             and not (other in self.bound or other == unit or cargo_of(state, other))
-            and state.terrain.grid.distance(state.at[other], state.at[unit]) <= state.units[other].move
+            and is_within(state, other, state.at[unit])
         )
 
     def _is_on_its_way(self, unit: int, ride: Passage, drop: int) -> bool:

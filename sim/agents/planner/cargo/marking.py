@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from sim.agents.planner.cargo.passages import Passages
+from sim.agents.planner.gaits import is_within
 from sim.agents.planner.kernels.layout import Draft, Floats, Records
 from sim.agents.planner.stakes import Stakes
 from sim.engine import ANYTHING, ASHORE, Position, boarding_cells
@@ -48,7 +49,7 @@ def _stronger_riders(stakes: Stakes, carrier: int) -> list[int]:
 
 
 def _is_within_call(state: Position, unit: int, cell: int) -> bool:
-    return state.terrain.grid.distance(state.at[unit], cell) <= 2 * state.units[unit].move
+    return is_within(state, unit, cell, marches=2)
 
 
 def berths_of(state: Position, units: Sequence[int]) -> set[tuple[int, int]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.distances import turns_from
+from sim.agents.planner.gaits import march_ticks, pace_of
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.board.board import Layer
 from sim.engine import ASHORE, Position, of_others
@@ -80,16 +81,14 @@ class Passages:
 
     def _like(self, unit: int) -> int:
         """The first unit asked about that moves as this one does."""
-        return self._alike.setdefault(
-            (self._position.profile[unit], self._position.units[unit].move_ticks), unit
-        )
+        return self._alike.setdefault((self._position.profile[unit], march_ticks(self._position, unit)), unit)
 
     def _find_turns(self, unit: int, cells: tuple[int, ...], reverse: bool) -> Floats:
         barred = self._held.copy()
         barred[list(cells)] = False
         turns = turns_from(self._position, cells, unit, reverse, barred)
         turns[self._held] = FAR
-        if not self._position.units[unit].move_ticks:
+        if not march_ticks(self._position, unit):
             turns[turns > 0] = FAR
         return turns
 
@@ -113,7 +112,7 @@ class Passages:
         turns, grid = walking.copy(), state.terrain.grid
         for direction in range(grid.directions):
             np.minimum(turns, grid.from_neighbour(walking, direction), out=turns)
-        turns += min(max(state.scenario.ticks(cargo.cost), 1) / max(state.units[unit].move_ticks, 1), 1)
+        turns += min(max(state.scenario.ticks(cargo.cost), 1) / pace_of(state, unit), 1)
         turns[state.at[unit]] = FAR
         return turns
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.distances import goal_fields
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, pace_of
 from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import Floats, Records
 from sim.agents.planner.rides import landing_moves, terrain_ends, usable_rides
@@ -66,7 +66,7 @@ class Approaches:
                 waits.append(max((entry.arrives or 0) - state.turn - (profile.side < state.phasing), 0))
         sides = np.array([state.profile[unit].side for unit in units], int)
         classes = [march_class(state, unit) for unit in units]
-        paces = np.array([max(state.units[unit].move_ticks, 1) for unit in units])
+        paces = np.array([pace_of(state, unit) for unit in units])
         marches = goal_fields(state, self._side, self._goals, classes)[classes, cells] / paces[:, None]
         for goal, ticks in self._journeys.items():
             np.copyto(marches[:, self._goals.index(goal)], ticks[cells] / paces, where=sides == self._side)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.agents.planner.deep.approaches import BY_SEA, Approaches, Takers, nearness
 from sim.agents.planner.distances import barred_by_enemies, commonest
-from sim.agents.planner.gaits import march_class
+from sim.agents.planner.gaits import march_class, pace_of
 from sim.agents.planner.goals import NO_JOURNEYS, Journeys
 from sim.agents.planner.kernels.layout import FAR, Floats, Records
 from sim.agents.planner.stakes import Stakes
@@ -103,7 +103,7 @@ class Contests:
         flags = flagged(barred_by_enemies(state, state.profile[usual].side), DEAD_END)
         flags[starts] = 0
         ticks = state.terrain.cost_field(march_class(state, usual)).ticks_from(starts, flags)[self._goals]
-        return nearness(np.minimum(ticks / max(state.units[usual].move_ticks, 1), FAR))
+        return nearness(np.minimum(ticks / pace_of(state, usual), FAR))
 
 
 def _in_time(turns: Floats, moves_left: Records) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from sim.agents.planner.duel.fighting import quarry
 from sim.agents.planner.duel.outlook import Order, Outlook, Turns
 from sim.agents.planner.duel.patrolling import Watch
-from sim.agents.planner.gaits import fuel_left
+from sim.agents.planner.gaits import fuel_left, pace_of
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden
@@ -14,7 +14,7 @@ _CHASE_TURNS = 2  # for one that has nothing nearer to strike, and nothing to ex
 
 def range_left(state: Position, unit: int) -> float:
     """In turns of flight."""
-    return fuel_left(state, unit) / max(state.units[unit].move_ticks, 1)
+    return fuel_left(state, unit) / pace_of(state, unit)
 
 
 def turns_home(outlook: Outlook, state: Position, unit: int) -> Turns:
@@ -27,7 +27,7 @@ def turns_home(outlook: Outlook, state: Position, unit: int) -> Turns:
 
 
 def reserve(state: Position, unit: int) -> float:
-    return state.scenario.ticks(_RESERVE) / max(state.units[unit].move_ticks, 1)
+    return state.scenario.ticks(_RESERVE) / pace_of(state, unit)
 
 
 def flying_order(outlook: Outlook, state: Position, unit: int, watch: Watch | None) -> Order:

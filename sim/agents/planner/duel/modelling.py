@@ -20,6 +20,7 @@ from sim.agents.planner.duel.kernels.mustering import muster
 from sim.agents.planner.duel.kernels.setting_out import close_squares, note_holdings
 from sim.agents.planner.duel.outlook import trifles, unexplored
 from sim.agents.planner.duel.roles import Role, price, role_of, types_of
+from sim.agents.planner.gaits import march_ticks, pace_of
 from sim.agents.planner.kernels.layout import NONE, Floats, Records, copied
 from sim.agents.planner.terms import step_terms
 from sim.engine import (
@@ -125,7 +126,7 @@ class LandWar:
         taker["worth"] = (
             price(state, counter.type) / max(price(state, self._usual), 1) * taker["hits"] / counter.kind.hits
         )
-        taker["ticks"], taker["speed"] = counter.move_ticks, 1 / max(counter.move_ticks, 1)
+        taker["ticks"], taker["speed"] = march_ticks(state, unit), 1 / pace_of(state, unit)
         taker["side"], taker["costs"] = counter.side != state.phasing, cost_class(state, unit)
         return taker.tobytes()
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.agents.planner.duel.roles import Role, price, role_of
+from sim.agents.planner.gaits import pace_of
 from sim.board.board import Layer
 from sim.engine import RULES, Position, cost_class, flagged, holding_cells, objectives, work_in_hand
 from sim.paths import BLOCKED, UNREACHED
@@ -158,7 +159,7 @@ class Outlook:
 
     def pace(self, unit: int) -> int:
         """Ticks a turn."""
-        return max(self.state.units[unit].move_ticks, 1)
+        return pace_of(self.state, unit)
 
     def _flood(self, unit: int, cells: Sequence[int], reverse: bool) -> Turns:
         flags = self._for_takers if self.role(unit) is Role.TAKER else self._for_others
