@@ -51,7 +51,7 @@ def test_it_is_the_bolder_the_fewer_turns_are_left_to_force_a_way():
     def caution(turns, blocker="0502"):
         units = [foot("r1", "4-4", "0402"), foot("b1", "4-0", blocker)]
         game = run(units, for_red({"0802": 5}), (8, 3), turns)
-        return Stakes(position_of(game), 0, Weights()).weights.caution
+        return Stakes(position_of(game), 0, Weights()).caution
 
     assert caution(2) < caution(5) < caution(12) == Weights().caution
     assert caution(2, "0101") >= Weights().caution

@@ -126,7 +126,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
     value, defending = 0.0, sum(map(stakes.strength, engagement.defenders))
     bounty = stakes.capture * sum(heads)
     for name, _, chance, ours, theirs, is_repulse, takes_hex, _ in endings(engagement, opening):
-        gain = theirs - weights.caution * ours + prize * takes_hex - REPULSE * exposed * is_repulse
+        gain = theirs - stakes.caution * ours + prize * takes_hex - REPULSE * exposed * is_repulse
         gain += bounty * (theirs / defending if defending else takes_hex)
         hampered = state.cached(
             RULES, ("hampered", opening.table, name), hampered_by, state.scenario, table.results[name]
@@ -142,7 +142,7 @@ def _value(stakes: Stakes, engagement: Engagement, choice: int) -> float:
                 gain += harm * max(defending - theirs, 0) + prize * flight * (not takes_hex)
             else:
                 harm, flight = _toll(state, check, engagement.exposed(engagement.attackers))
-                gain -= (weights.caution * harm + REPULSE * flight) * max(exposed - ours, 0)
+                gain -= (stakes.caution * harm + REPULSE * flight) * max(exposed - ours, 0)
         value += chance * gain
     return round(value - 1e-3 * len(engagement.attackers), 6)
 

@@ -59,7 +59,7 @@ def _gain(stakes: Stakes, unit: int, cell: int) -> float:
         stakes.capture * stakes.prize.item(cell) + weights.ground * stakes.typical * stakes.future
     ) / holders
     won = _worth(stakes, engagement.defenders) + prize - left * (holders == 1)
-    lost = weights.caution * _worth(stakes, [unit]) + left
+    lost = stakes.caution * _worth(stakes, [unit]) + left
     return round(chance * won - (1 - chance) * lost - _pickings(stakes, unit)[0], 6)
 
 

@@ -33,7 +33,7 @@ def phase_rules(stakes: Stakes, moving: bool) -> Records:
     key = "phase rules", state.turn, state.phasing, state.phase_number, case
     record = state.cached(RULES, key, _record, stakes, *case)
     rules = np.frombuffer(bytearray(weights + record[len(weights) :]), layout.RULES)
-    rules["capture"], rules["seeks_gaps"] = stakes.capture, stakes.is_column
+    rules["capture"], rules["caution"], rules["seeks_gaps"] = stakes.capture, stakes.caution, stakes.is_column
     if moving and rules[0]["attrition"]:
         rules["contact"] = stakes.contact
     return rules

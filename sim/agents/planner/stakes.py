@@ -61,8 +61,13 @@ class Stakes(Armies):
         weights = self._weights
         if self.state.scenario.rules.data.duel:
             weights = weights.duelling.rash if self.is_desperate else weights.duelling
-        weights = weights.holding if self.is_holding else weights.careful(self.care)
+        weights = weights.holding if self.is_holding else weights
         return weights.wary if self.enemy_replies and (self.last_lead or 0) > 0 else weights
+
+    @property
+    def caution(self) -> float:
+        """Apart from the `weights`, as `care` is slow to find and only attacks need it."""
+        return self.weights.caution * (1 if self.is_holding else self.care)
 
     @cached_property
     def closes_up_first(self) -> bool:

@@ -103,9 +103,6 @@ class Weights:
         """For a side that need only keep what it has."""
         return self._scaled(_HOLDING)
 
-    def careful(self, times: float) -> "Weights":
-        return self if times == 1 else self._scaled({"caution": times})
-
     @cached_property
     def duelling(self) -> "Weights":
         return self._scaled(_DUELLING)
