@@ -20,7 +20,8 @@ def _approach(rules: Records, ground: Ground, fighter: int, unit: Records) -> tu
         kind = ground.kinds[unit.cell + rules.offsets[direction], rules.opposite[direction]]
         term = ground.terms[fighter, unit.fighter, kind]
         if kind and term.attack > 0:
-            least, ways = min(least, cover_of(term)), ways | 1 << direction
+            cover = cover_of(term) / term.shelter  # an enemy's added strength is already in its defense
+            least, ways = min(least, cover), ways | 1 << direction
     return real(least * max(unit.defense, 1e-3)), ways
 
 
