@@ -165,11 +165,14 @@ class Match(Record):
                 return False
         return True
 
-    def given(self) -> Iterator[tuple[str, Any]]:
+    def given(self) -> tuple[tuple[str, Any], ...]:
         """Each key that is set, by its name in a file, with its value."""
-        for name, field in Match.model_fields.items():
-            if name != "why" and (value := getattr(self, name)) is not None:
-                yield field.alias or name, value
+        return self._given
+
+    @cached_property
+    def _given(self) -> tuple[tuple[str, Any], ...]:
+        values = ((field.alias or name, getattr(self, name)) for name, field in Match.model_fields.items())
+        return tuple([(key, value) for key, value in values if key != "why" and value is not None])
 
     def nested(self) -> Iterator[tuple[tuple[str, ...], "list[Match]"]]:
         """The tests inside this one, with the keys that lead to them."""

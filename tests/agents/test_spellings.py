@@ -105,6 +105,12 @@ def moves_added_by_a_row(document):
     allowance.insert(0, {"row": "Good roads", "add": 2})
 
 
+def starving_that_is_switched_off(document):
+    document["rules"]["conditions"]["famine"] = {"default": False}
+    famine = {"when": {"condition": {"famine": True}}, "units": {"unit": "unsupplied"}, "eliminated": True}
+    document["rules"]["turn_end"] = famine
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -118,6 +124,7 @@ def moves_added_by_a_row(document):
         sudden_victory_out_of_reach,
         eliminations_as_a_step_from_each,
         stacking_in_half_points,
+        starving_that_is_switched_off,
         moves_added_by_a_row,
     ],
 )

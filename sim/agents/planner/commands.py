@@ -9,6 +9,7 @@ from sim.rules.facts import Probe
 from sim.rules.matching import Match, Traces, reads_ground, signed
 from sim.rules.rows import Row
 from sim.rules.rules import Rules
+from sim.scenario.scenario import Scenario
 
 
 class Command(NamedTuple):
@@ -36,9 +37,9 @@ def command_in(probe: Probe) -> Command | None:
     return None
 
 
-def commands_of(rules: Rules) -> list[Command]:
+def commands_of(scenario: Scenario) -> list[Command]:
     """Friends whose being near brings a penalty are no leaders."""
-    deadly = deadly_effects(rules)
+    rules, deadly = scenario.rules, deadly_effects(scenario)
     effects = [each for effect in deadly for each in signed(effect.units)]
     tests = effects + [each for row in _penalties(rules) for each in row.signed_tests()]
     harmful = {probe.word for test, helps in tests if helps for probe in test.own_probes}
@@ -55,7 +56,7 @@ def commands_of(rules: Rules) -> list[Command]:
 
 def chains_of_command(state: Position, units: Sequence[int]) -> list[tuple[Command, list[int]]]:
     """Each with its leaders among a side's units. A kind that makes up most of them leads nobody."""
-    commands = state.cached(RULES, "commands", commands_of, state.scenario.rules)
+    commands = state.cached(RULES, "commands", commands_of, state.scenario)
     found = [(command, passing(state, command.of, units)) for command in commands]
     return [(command, leaders) for command, leaders in found if 0 < 2 * len(leaders) <= len(units)]
 

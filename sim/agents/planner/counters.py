@@ -10,9 +10,11 @@ import numpy as np
 from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.kernels.layout import FAR, NONE, UNIT, Records
 from sim.agents.planner.sequence import phases_of
+from sim.agents.planner.sights import fire_bits
 from sim.agents.planner.terms import fighters_of, limbers
 from sim.engine import ANYTHING, RULES, TERRAIN, Position, cost_class, may_pass
-from sim.rules.facts import UNSUPPLIED, Exact, Situation
+from sim.rules.facts import NOWHERE, UNSUPPLIED, Exact, Situation
+from sim.rules.foresight import ABOUT_THE_COUNTER
 from sim.rules.phases import PhaseRule
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile, Unit
@@ -102,9 +104,7 @@ def _record(state: Position, unit: int, marches: _Marches) -> bytes:
     )
     row["unsupplied"] = UNSUPPLIED in profile.words
     row["pace_left"] = 1 if row["unsupplied"] else unsupplied_shares(state, profile, counter.move)[0]
-    fire = [each for each in state.scenario.rules.data.fire if may_pass(each.when, profile)]
-    row["range"] = max((each.hexes for each in fire), default=1)
-    row["least_range"] = max(2, min((each.least for each in fire), default=2))
+    row["fires"] = fire_bits(state, Situation(profile.words, NOWHERE), ABOUT_THE_COUNTER)
     row["relay"] = is_relay(state, profile)
     later, usual = (
         [phase.row.fresh for phase in phases if may_pass(phase.row.units, profile)]

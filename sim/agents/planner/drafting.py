@@ -11,7 +11,7 @@ from sim.agents.planner.cargo.marking import score_cargo
 from sim.agents.planner.communications import communications
 from sim.agents.planner.countings import countings
 from sim.agents.planner.fines import charge_fines
-from sim.agents.planner.firing import close_the_range, sights
+from sim.agents.planner.firing import close_the_range
 from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
 from sim.agents.planner.gates import gates
@@ -42,6 +42,7 @@ from sim.agents.planner.riders import (
 from sim.agents.planner.servants import price_servants
 from sim.agents.planner.setting_out import SetOut
 from sim.agents.planner.sieges import lifeline, necks
+from sim.agents.planner.sights import sights
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
 from sim.agents.planner.terms import term_table
@@ -110,8 +111,8 @@ class Drafting(SetOut):
         state, marches = self.stakes.state, self.marches
         count = sum([last - first or 1 for first, last in spans]) + len(offered[0])
         stacks = [*dict.fromkeys(map(state.at.__getitem__, self.enemies))]
-        fires = state.scenario.rules.data.fire and self.units["range"][: len(self.ours)].max(initial=0) > 1
-        ranges = sights(state, stacks if fires else ())
+        fires = state.scenario.rules.data.fire and self.units["fires"][: len(self.ours)].any()
+        ranges = sights(state, self.stakes.side, stacks if fires else ())
         targets = len(stacks) if len(ranges) else min(state.terrain.grid.directions, len(stacks))
         self.draft = Draft(
             self.rules, self.cells, self.units, np.zeros(count, OPTION),

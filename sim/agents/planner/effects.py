@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from sim.rules.battle import Result
 from sim.rules.effects import Effect, sum_chances
+from sim.rules.facts import HexFacts, Situation, Words
+from sim.rules.foresight import may_apply, may_hold
 from sim.rules.rules import Rules
+from sim.scenario.scenario import Scenario
 
 _ROLES = ("attacker", "defender")
 
@@ -19,11 +22,30 @@ class Prospect(NamedTuple):
     cures: dict[str, float]
 
 
-def timed_effects(rules: Rules) -> list[Effect]:
-    """Those that fall on chosen units as turns and phases begin and end."""
-    data = rules.data
-    lists = [data.turn_start, data.turn_end, *(each for p in data.phases for each in (p.at_start, p.at_end))]
-    return [effect for effects in lists for effect in effects if effect.units]
+def timed_effects(scenario: Scenario) -> list[Effect]:
+    """Those that fall on chosen units as turns and phases begin and end, unless they are switched off."""
+    data, cases = scenario.rules.data, _lasting_cases(scenario)
+    phases = [phase for phase in data.phases if any(may_apply(phase, case, ()) for case in cases)]
+    lists = [data.turn_start, data.turn_end, *(each for p in phases for each in (p.at_start, p.at_end))]
+    return [
+        effect
+        for effects in lists
+        for effect in effects
+        if effect.units
+        and any(may_hold(effect.when, case, ()) and may_hold(effect.units, case, ()) for case in cases)
+    ]
+
+
+def _lasting_cases(scenario: Scenario) -> list[Situation]:
+    """For each side, the conditions that neither the calendar nor play can change."""
+    changing = {
+        *scenario.rules.settable,
+        *(name for change in scenario.changes for name in change.conditions),
+    }
+    hex = HexFacts(
+        conditions={name: value for name, value in scenario.conditions.items() if name not in changing}
+    )
+    return [Situation(Words(), hex, side=values) for values in scenario.profiles.side_values]
 
 
 def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False, modifier: int = 0) -> Prospect:
@@ -45,9 +67,9 @@ def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False, modifie
     )
 
 
-def deadly_effects(rules: Rules) -> list[Effect]:
+def deadly_effects(scenario: Scenario) -> list[Effect]:
     """The timed effects that can cost a unit a step."""
-    prospects = [(effect, prospect_of(rules, effect)) for effect in timed_effects(rules)]
+    prospects = [(effect, prospect_of(scenario.rules, effect)) for effect in timed_effects(scenario)]
     return [effect for effect, prospect in prospects if prospect.lost or prospect.steps]
 
 

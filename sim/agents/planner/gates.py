@@ -80,7 +80,7 @@ def _heads_for(stakes: Stakes, shut: list[int]) -> Iterator[tuple[int, int]]:
 
 def _heads(state: Position, profile: Profile) -> tuple[list[int], list[int]]:
     """All of them, and those at which such a unit could land."""
-    if not (starves(state.scenario.rules) and state.scenario.sources[profile.side] is not None):
+    if not (starves(state.scenario) and state.scenario.sources[profile.side] is not None):
         return [], []
     heads = supply_heads(state, profile.side).nonzero()[0].tolist()
     moves = [move for move in landing_moves(state, profile.side) if may_pass(move.when, profile)]

@@ -12,7 +12,8 @@ from sim.rules.effects import Effect
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.matching import reads_ground, signed
 from sim.rules.procedures import Reprieve
-from sim.rules.rules import Rules, words_tested
+from sim.rules.rules import words_tested
+from sim.scenario.scenario import Scenario
 
 _RECOVERY = 0.5  # of a unit's worth, for being rid of a status that hampers it
 _BEARABLE = 0.5  # of its worth: the most that it will pay in a turn to cross bad ground
@@ -20,13 +21,14 @@ _STRANDED = 0.35  # of its worth
 _DEADLY = 0.5  # of a step, on average, for a turn out of supply
 
 
-def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
+def _hazards(scenario: Scenario) -> list[tuple[Effect, Prospect]]:
     """Only those statuses are worth curing that a battle inflicts, or that a ban names."""
+    rules = scenario.rules
     results = [act for table in rules.tables for result in table.results.values() for act in result.acts("")]
     ills = words_tested((), [test for ban in rules.data.ban for test in ban.when])
     ills = ills.union(*(act.effect.status for act in results))
     found = []
-    for effect in timed_effects(rules):
+    for effect in timed_effects(scenario):
         prospect = prospect_of(rules, effect)
         cures = {status: chance for status, chance in prospect.cures.items() if status in ills}
         if (prospect.lost or prospect.steps or cures) and not _traces_supply(effect):
@@ -34,10 +36,10 @@ def _hazards(rules: Rules) -> list[tuple[Effect, Prospect]]:
     return found
 
 
-def starves(rules: Rules) -> bool:
+def starves(scenario: Scenario) -> bool:
     """Whether being out of supply can cost a unit its life."""
-    is_isolated = rules.data.supply and rules.data.supply.isolation
-    return bool(is_isolated or _wastage(rules))
+    supply = scenario.rules.data.supply
+    return bool((supply and supply.isolation) or _wastage(scenario))
 
 
 def _traces_supply(effect: Effect) -> bool:
@@ -47,14 +49,16 @@ def _traces_supply(effect: Effect) -> bool:
     )
 
 
-def _wastage(rules: Rules) -> float:
+def _wastage(scenario: Scenario) -> float:
     """The mean steps that effects cost a unit for being out of supply."""
     effects = [
         each
-        for each in deadly_effects(rules)
+        for each in deadly_effects(scenario)
         if UNSUPPLIED in words_tested((), each.units) or _traces_supply(each)
     ]
-    return sum([each.lost + each.steps for each in (prospect_of(rules, effect) for effect in effects)])
+    return sum(
+        [each.lost + each.steps for each in (prospect_of(scenario.rules, effect) for effect in effects)]
+    )
 
 
 def mark_dooms(stakes: Stakes, records: Records) -> None:
@@ -70,7 +74,7 @@ def _doomed(state: Position, units: list[int]) -> list[int]:
     rules, starved = state.scenario.rules, [unit for unit in units if UNSUPPLIED in state.profile[unit].words]
     if not (starved and rules.data.supply):
         return []
-    if state.cached(RULES, "wastage", _wastage, rules) >= _DEADLY:
+    if state.cached(RULES, "wastage", _wastage, state.scenario) >= _DEADLY:
         return starved
     isolation = rules.data.supply.isolation
     return [
@@ -88,7 +92,7 @@ def _spares(state: Position, row: Reprieve, unit: int) -> bool:
 
 def _looming(state: Position, side: int) -> Iterator[tuple[Position, Effect, Prospect]]:
     """Those that would fall on a side before this phase comes round again, each with the position then."""
-    hazards = state.cached(RULES, "hazards", _hazards, state.scenario.rules)
+    hazards = state.cached(RULES, "hazards", _hazards, state.scenario)
     prospects = {id(effect): prospect for effect, prospect in hazards if not _asks_for_friends(effect)}
     now = Moment(state.turn, state.phasing, state.phase_number)
     for turn in range(state.turn, min(state.turn + 1, state.scenario.turns) + 1) if prospects else ():

@@ -64,7 +64,7 @@ def rules_record(scenario: Scenario) -> Records:
         rules["zones_end_supply"] = zones.supply.effect == "dead-end"
         rules["supply_cancels"] = zones.supply.friends_cancel
     if supply := data.supply:
-        rules["supply_repeats"], rules["fatal"] = supply.repeat, starves(scenario.rules)
+        rules["supply_repeats"], rules["fatal"] = supply.repeat, starves(scenario)
         rules["sources_exempt"], rules["sources_fall"] = supply.sources_exempt, supply.lost_with_control
         rules["trails"] = any(minds_control(leg.avoid) for leg in supply.legs)
     return record

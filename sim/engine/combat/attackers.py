@@ -12,8 +12,9 @@ from sim.engine.state.aspects import ANYTHING, RULES, enemies_of
 from sim.engine.state.columns import NONE
 from sim.engine.state.lookup import hex_name
 from sim.engine.state.position import Position
-from sim.rules.facts import GARRISON, Words
+from sim.rules.facts import GARRISON, NOWHERE, Situation, Words
 from sim.rules.fighting import Fire
+from sim.rules.foresight import ABOUT_THE_COUNTER, may_hold
 from sim.rules.matching import Match
 from sim.rules.rows import Purpose
 from sim.scenario.scenario import NOBODY
@@ -110,19 +111,19 @@ def targets(state: Position, unit: int) -> list[int]:
 
 def _ranges(state: Position, unit: int) -> list[int]:
     """Those of the rows by which it might fire."""
-    return [row.hexes for row in state.scenario.rules.data.fire if may_pass(row.when, state.profile[unit])]
+    rows, profile = state.scenario.rules.data.fire, state.profile[unit]
+    return (
+        state.cached(
+            RULES, ("ranges", profile), lambda: [row.hexes for row in rows if may_pass(row.when, profile)]
+        )
+        if rows
+        else []
+    )
 
 
 def may_pass(tests: Sequence[Match], profile: Profile) -> bool:
-    """False only if the tests name other units."""
-    return not tests or any(_may_hold(test, profile.words) for test in tests)
-
-
-def _may_hold(test: Match, words: Words) -> bool:
-    if test.unit and words.isdisjoint(test.unit):
-        return False
-    excluded = [each.unit or () for each in test.negated or () if each.model_fields_set == {"unit"}]
-    return all(map(words.isdisjoint, excluded)) and all(_may_hold(each, words) for each in test.every or ())
+    """False only if the tests name other units, or other sides."""
+    return may_hold(tests, Situation(profile.words, NOWHERE), ABOUT_THE_COUNTER)
 
 
 def assault_target(state: Position, unit: int) -> int:

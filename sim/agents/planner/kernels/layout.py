@@ -81,11 +81,11 @@ CELL = record(
 # `doom` is the share of it that is lost by ending this turn out of supply, if that would kill or strand it.
 # `costs` and `retreats` are its classes of costs for marching, and for being driven back.
 # `needs_supply` is the share of the price of supply that it minds.
-# `shunned` has a bit for each goal at which it would be of no use.
+# `shunned` has a bit for each goal at which it would be of no use, and `fires` one for each row of fire.
 UNIT = record(
     i8="shunned",
     f4="attack defense worth step speed pace_left marches_after errand doom needs_supply",
-    i4="cell range least_range size ticks costs retreats zone fighter goal first last option strike bulk",
+    i4="cell fires size ticks costs retreats zone fighter goal first last option strike bulk",
     i2="hits",
     u1="takes exploits unsupplied fights min_move pinned afloat attacked relay marches later limbers serves",
 )

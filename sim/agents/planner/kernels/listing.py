@@ -96,9 +96,7 @@ def _add_fire(draft: Draft, ground: Ground, sights: Records, slot: int, count: i
     unit = draft.units[option.unit]
     for number in range(len(sights)):
         target, before = whole(draft.battles[number].cell), count
-        for direction in range(
-            rules.directions if unit.least_range <= sights[number, option.cell] <= unit.range else 0
-        ):
+        for direction in range(rules.directions if sights[number, option.cell] & unit.fires else 0):
             if count == before:
                 kind = whole(ground.kinds[target + rules.offsets[direction], rules.opposite[direction]])
                 count = _add_strike(draft, ground, slot, unit.fighter, target, kind, count)
@@ -146,7 +144,7 @@ def _link_marches(
     reads(np.int32),
     reads(int, 2),
     reads(float),
-    reads(np.uint8, 2),
+    reads(np.int32, 2),
 )
 def list_options(
     draft: Draft, ground: Ground, spans: Records, marches: Records, ticks: Records,
@@ -156,7 +154,7 @@ def list_options(
 
     `spans` are each unit's part of the marches. A row of `rides`, which are in order of their units, is the
     unit, the cell, the move, its pool of capacity, whether it assaults, and the unit's kind of fighter then.
-    `sights[battle, cell]` is the range of a clear line of fire, or 0.
+    `sights[battle, cell]` has a bit for each row by which the battle's hex could be fired at from there.
     """
     rules, cells, options = draft.rules[0], draft.cells, draft.options
     _list_battles(draft, ground)
@@ -201,7 +199,7 @@ def list_options(
                     strikes = _add_strike(
                         draft, ground, slot, fighter, there, whole(ground.kinds[here, direction]), strikes
                     )
-            if fights and unit.range > 1 and not (option.afloat or cells[here].enemy_zone):
+            if fights and unit.fires and not (option.afloat or cells[here].enemy_zone):
                 strikes = _add_fire(draft, ground, sights, slot, strikes)
             option.last = strikes
             slot += 1

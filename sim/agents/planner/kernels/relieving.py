@@ -23,7 +23,7 @@ def _are_alike(one: Records, other: Records) -> bool:
     is_as_strong = one.attack == other.attack and one.defense == other.defense and one.step == other.step
     moves_alike = one.speed == other.speed and one.costs == other.costs and one.size == other.size
     serves_alike = one.zone == other.zone and one.exploits == other.exploits and one.relay == other.relay
-    fights_alike = one.fighter == other.fighter and one.range == other.range
+    fights_alike = one.fighter == other.fighter and one.fires == other.fires
     return bool(is_as_strong and moves_alike and serves_alike and fights_alike)
 
 
