@@ -26,9 +26,10 @@ from sim.rules.rows import Row
 from sim.scenario.scenario import NOBODY, Scenario
 from sim.scenario.units import Profile
 
-_LONE_WIN = 10.0  # points, where nothing scores any
-_TIMES_SCORED = 6  # about how often a term pays for units, or fines for hexes
-_USUAL_LOSSES = 0.25  # of all the strength in a game
+LONGEST = 6  # turns for which a term that scores every turn is counted
+_ONLY_WAY = 10  # times the points, where they cannot decide
+_TIMES_FINED = 6  # at most, as a side keeps clear of fines
+_USUAL_LOSSES = 0.5  # of an army
 
 
 class Counting(NamedTuple):
@@ -57,10 +58,9 @@ def countings(state: Position) -> list[Counting]:
 
 
 def _countings(state: Position) -> list[Counting]:
-    """A way to win outright counts for more than all the points."""
-    found, worth = list(_scoring(state)), 2 * (points_at_stake(state) or _LONE_WIN)
+    found = list(_scoring(state))
     for win in state.scenario.victory.wins:
-        side = state.scenario.sides.index(win.side)
+        side, worth = state.scenario.sides.index(win.side), _worth_of_a_win(state)
         found += [part._replace(is_sudden=win.sudden, is_win=True) for part in _bounds(win, side, worth)]
     return [term for term in found if term.points]
 
@@ -86,24 +86,48 @@ def _bounds(row: Row, side: int, worth: float) -> Iterator[Counting]:
         yield Counting(side, tally, points, enough=enough)
 
 
-def points_at_stake(state: Position) -> float:
-    """About how many a side could score. That is 0 if points cannot decide the game."""
-    return state.cached(RULES, "points at stake", _points_at_stake, state.scenario)
+def points_could_decide(state: Position) -> bool:
+    """Not if there are none, or if a side can win only outright, as no score would be enough."""
+    return state.cached(RULES, "points could decide", _points_could_decide, state.scenario)
 
 
-def _points_at_stake(scenario: Scenario) -> float:
-    opening, victory = opening_state(scenario), scenario.victory
-    losses = _USUAL_LOSSES * float(sum([counter.strength for counter in counters_in_play(scenario)]))
+def _points_could_decide(scenario: Scenario) -> bool:
+    victory, opening = scenario.victory, opening_state(scenario)
+    best = [_points_for(opening, side, 1.0, scenario.turns) for side in range(len(scenario.sides))]
+
+    def is_hopeless(side: int) -> bool:
+        behind = max(victory.bonus[:side] + victory.bonus[side + 1 :], default=0) - victory.bonus[side]
+        return best[side] < behind or (best[side] == behind and victory.ties != side)
+
+    is_bounded = not victory.sudden and all(term.points > 0 for term in _scoring(opening))
+    sides = [scenario.sides.index(win.side) for win in victory.wins]
+    return any(best) and not (is_bounded and any(map(is_hopeless, sides)))
+
+
+def _worth_of_a_win(state: Position) -> float:
+    """More than all the points that any side is likely to score."""
+    opening, turns = opening_state(state.scenario), min(state.scenario.turns, LONGEST)
+    stake = max([_points_for(opening, side, _USUAL_LOSSES, turns) for side in range(len(state.forces))])
+    return 2 * (stake if points_could_decide(state) else _ONLY_WAY * (stake or 1))
+
+
+def _points_for(opening: Position, side: int, share: float, turns: int) -> float:
+    """For all the hexes that count and a `share` of the units, in a game of so many `turns`."""
+    counters, victory = counters_in_play(opening.scenario), opening.scenario.victory
 
     def most(term: Counting) -> float:
-        if term.counted.hexes is None or term.points < 0:
-            times = losses if term.counted.counts == "strength" else _TIMES_SCORED
+        if term.counted.hexes is None:
+            own = [each for each in counters if term.counts_units_of(each.side)]
+            by_strength = term.counted.counts == "strength"
+            times = share * float(sum([each.strength if by_strength else each.kind.hits for each in own]))
         else:
             times = int((held_and_lost(opening, term)[0] & area_counted(opening, term.counted)).sum())
-        return abs(term.points) * (min(times, term.enough) if term.points > 0 else times)
+        times = min(times, term.enough) if term.points > 0 else min(times, _TIMES_FINED)
+        return abs(term.points) * times * (turns if term.every_turn else 1)
 
-    plain = float(sum(objectives(opening).values()) + victory.losses * losses) * points_decide(opening)
-    return plain + sum(map(most, _scoring(opening))) / len(scenario.sides)
+    kills = share * float(victory.losses * sum([each.strength for each in counters if each.side != side]))
+    plain = (float(sum(objectives(opening).values())) + kills) * points_decide(opening)
+    return plain + sum([most(term) for term in _scoring(opening) if term.side == side])
 
 
 def _scoring_effects(state: Position) -> Iterator[Counting]:
@@ -142,7 +166,7 @@ def is_a_race(state: Position) -> bool:
     """Whether it can be won suddenly, and not by points at the end."""
     victory = state.scenario.victory
     is_sudden = victory.sudden or any(win.sudden for win in victory.wins)
-    return bool(is_sudden) and not (victory.by_points and points_at_stake(state))
+    return bool(is_sudden) and not (victory.by_points and points_could_decide(state))
 
 
 def is_plain(state: Position) -> bool:

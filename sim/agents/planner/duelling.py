@@ -23,11 +23,12 @@ from sim.game.actions import Attack, Move
 
 
 def is_conquest(state: Position) -> bool:
-    """Whether the game has what only the `duel` package reads: holdings, fog, or refuelling on a deck."""
+    """Whether the game has what only the `duel` package reads: holdings, seen or not, or flight decks."""
     scenario = state.scenario
     carried = {type for unit in scenario.units for type in unit.kind.carries}
     has_decks = any(unit.kind.range and unit.type in carried for unit in scenario.units)
-    return bool(scenario.rules.data.duel and (scenario.fog or holding_cells(state) or has_decks))
+    has_holdings = holding_cells(state) or (scenario.fog and scenario.rules.data.holdings)
+    return bool(scenario.rules.data.duel and (has_holdings or has_decks))
 
 
 def best_duel(stakes: Stakes) -> Attack | None:

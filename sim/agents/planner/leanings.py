@@ -1,10 +1,10 @@
 """How a results table leans: which way its die runs, and how it compares with the main one."""
 
 from sim.engine import RULES, Fighter, Position, Round, last_rolls
-from sim.rules.battle import Fate, ResultsTable
+from sim.rules.battle import Fate, Result, ResultsTable
 from sim.rules.rules import Rules
 
-_ELIMINATION, _STEP = 3.0, 1.5  # times the harm of a retreat
+_ELIMINATION, _STEP, _SHAKEN = 3.0, 1.5, 0.5  # times the harm of a retreat
 _MOST_SHIFTS = 4
 _FORCE = (Fighter(1, 1, (1, 0)),)
 
@@ -45,8 +45,8 @@ def _favours(table: ResultsTable, pips: int = 0) -> list[float]:
     """By column: the mean harm to the defender, less that to the attacker."""
 
     def favour(last: Round, name: str) -> float:
-        attacker, defender = table.results[name].fates[:: -1 if last.countering else 1]
-        return _harm(defender) - _harm(attacker)
+        attacker, defender = _harms(table.results[name])[:: -1 if last.countering else 1]
+        return defender - attacker
 
     openings = [Round(_FORCE, _FORCE, column, pips) for column in range(len(table.thresholds))]
     return [
@@ -55,6 +55,13 @@ def _favours(table: ResultsTable, pips: int = 0) -> list[float]:
     ]
 
 
+def _harms(result: Result) -> list[float]:
+    """The attacker's and the defender's. A status or a check is taken for a slight one."""
+    shaken = {act.who for act in result.acts("") if act.key in ("status", "roll")}
+    roles = zip(("attacker", "defender"), result.fates, strict=True)
+    return [_harm(fate) or _SHAKEN * (role in shaken) for role, fate in roles]
+
+
 def _harm(fate: Fate) -> float:
-    steps = fate.steps + fate.steps_each + bool(fate.match)
+    steps = fate.steps + fate.steps_each + bool(fate.match) + bool(fate.culls)
     return _ELIMINATION if fate.eliminated else min(_STEP * steps + bool(fate.retreat), _ELIMINATION)

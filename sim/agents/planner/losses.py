@@ -4,17 +4,35 @@ from collections.abc import Sequence
 from math import inf
 
 from sim.agents.planner.counters import counters_in_play
-from sim.agents.planner.countings import Counting, countings, counts_losses, points_at_stake, points_decide
+from sim.agents.planner.countings import (
+    Counting,
+    countings,
+    counts_losses,
+    points_could_decide,
+    points_decide,
+)
 from sim.engine import RULES, Position, may_pass
 from sim.scenario.units import Unit
 
 _DEAR = 2.5  # times the usual price of its side's strength, from which a unit has a price on its head
 _FINAL = 4  # times its worth, for a win that one loss decides: unlike points, that cannot be made good
+_MOST = 0.8  # of an army's strength
 
 
 def loss_rate(state: Position, side: int) -> float:
     """The points for each strength point lost: the mean of what its own and the enemy's usually cost."""
     return float(state.scenario.victory.losses) * points_decide(state) + sum(_usual_prices(state, side)) / 2
+
+
+def mean_head_price(state: Position, side: int) -> float:
+    """For each strength point in the game."""
+
+    def find() -> float:
+        counters = counters_in_play(state.scenario)
+        prices = [_head_price(state, side, counter) for counter in counters]
+        return sum(prices) / (float(sum([counter.strength for counter in counters])) or 1.0)
+
+    return state.cached(RULES, ("mean head price", side), find)
 
 
 def head_price(state: Position, side: int, unit: int) -> float:
@@ -41,11 +59,17 @@ def _usual_prices(state: Position, side: int) -> list[float]:
 
 
 def _common_terms(state: Position) -> list[Counting]:
-    """Those for the losses of several units. Where nothing else counts, it pays to hunt every head."""
+    """Those for the losses of most of an army. Where nothing else counts, it pays to hunt every head."""
     terms, victory = countings(state), state.scenario.victory
     if all(map(counts_losses, terms)) and not ((victory.objectives or victory.each) and points_decide(state)):
         return []
-    return [term for term in terms if counts_losses(term) and len(_counts(state, term)) > 1]
+    return [term for term in terms if counts_losses(term) and _is_for_most(state, term)]
+
+
+def _is_for_most(state: Position, term: Counting) -> bool:
+    army = [each for each in counters_in_play(state.scenario) if term.counts_units_of(each.side)]
+    counted = [each.strength for each in army if _count(state, term, each)]
+    return len(counted) > 1 and sum(counted) >= _MOST * sum([each.strength for each in army])
 
 
 def _median_price(state: Position, side: int, army: Sequence[Unit], terms: Sequence[Counting]) -> float:
@@ -96,6 +120,6 @@ def _points_for_each(state: Position, term: Counting) -> float:
     counts = _counts(state, term) or [1.0]
     needed = term.enough if term.counted.that_are == "eliminated" else sum(counts) - term.enough + 1
     each, share = term.whole / max(needed, min(counts)), (needed - min(counts)) / sum(counts)
-    if not (term.is_win and points_at_stake(state)):
+    if not (term.is_win and points_could_decide(state)):
         return each
     return each * (max(1 - share * share, 0) if share > 0 else _FINAL)

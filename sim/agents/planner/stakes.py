@@ -9,9 +9,10 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.care import care_for, daring_for
 from sim.agents.planner.counters import counters_in_play
-from sim.agents.planner.countings import countings, is_a_race, is_plain, points_decide
+from sim.agents.planner.countings import countings, is_a_race, is_plain, own_terms, points_decide
 from sim.agents.planner.deadlines import Needs, is_help_coming, is_short_of_time, needs_of
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
+from sim.agents.planner.losses import mean_head_price
 from sim.agents.planner.prizes import (
     decisive_points,
     entry_strengths,
@@ -119,7 +120,11 @@ class Stakes(Armies):
         """What a strength point is worth: the points for its loss, and its share of what is to be won."""
         stake = sum([points for points, _ in self._ranked()])
         share = stake / (self.typical * max(len(counters_in_play(self.state.scenario)), 1))
-        return self.aims.losses + share * (0.2 + 1.3 * self.future) or 1.0
+        return (
+            self.aims.losses + share * (0.2 + 1.3 * self.future)
+            or mean_head_price(self.state, self.side)
+            or 1.0
+        )
 
     @property
     def last_lead(self) -> float | None:
@@ -168,10 +173,20 @@ class Stakes(Armies):
     def _must_hunt(self) -> bool:
         """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
         kills_win = self.aims.losses or self.state.scenario.victory.last_standing
-        if not kills_win or self.aims.postings or len(self.held) < len(self._ranked()):
+        if not kills_win or self.aims.postings or self._could_win_by_ground:
             return False
         can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
         return can_hunt and self.is_behind and not self.coming
+
+    @property
+    def _could_win_by_ground(self) -> bool:
+        """Whether there are objectives left to take, and they might be enough."""
+        if len(self.held) == len(self._ranked()):
+            return False
+        own = [term for term in own_terms(self.state, self.side) if term.counted.hexes is not None]
+        if self.state.scenario.victory.sudden or any(term.is_win or term.every_turn for term in own):
+            return True
+        return self._lead + 2 * sum([points for points, _ in self.wanted]) > 0
 
     @cached_property
     def is_late(self) -> bool:

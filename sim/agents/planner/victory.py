@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.planner.countings import (
+    LONGEST,
     Counting,
     area_counted,
     count_for,
@@ -15,6 +16,7 @@ from sim.agents.planner.countings import (
     hexes_counted,
     own_terms,
     places_counted,
+    points_could_decide,
     points_decide,
     shortfall,
 )
@@ -39,7 +41,6 @@ from sim.scenario.units import Unit
 
 _MOST_POSTS = 4  # hexes that stand for an area that units must get to
 _DENIAL = 0.7  # of what another side would gain by a win or a post: the worth of preventing that
-_LONGEST = 6  # turns for which a term that scores every turn is counted
 
 
 class Posting(NamedTuple):
@@ -82,7 +83,7 @@ class Aims(NamedTuple):
     fined: list[tuple[Counting, Layer]]
 
     def points(self, turns_left: int) -> Floats:
-        return self.once + self.each_turn * min(turns_left + 1, _LONGEST)
+        return self.once + self.each_turn * min(turns_left + 1, LONGEST)
 
 
 def aims_of(state: Position, side: int) -> Aims:
@@ -106,11 +107,11 @@ def outright_winner(state: Position) -> int | None:
 
 
 def lives_by_kills(state: Position, side: int) -> bool:
-    """Whether the enemy's losses count for a side, and none of its terms pays for anything else."""
-    own = [term.counted for term in own_terms(state, side)]
+    """Whether the enemy's losses count for a side, and none of its terms pays for anything else but hexes."""
+    own = [term.counted for term in own_terms(state, side) if term.counted.hexes is None]
     victory = state.scenario.victory
     pays = own or victory.last_standing or (victory.losses and points_decide(state))
-    return bool(pays) and all(counted.units is not None and counted.enemy for counted in own)
+    return bool(pays) and all(counted.enemy for counted in own)
 
 
 def holds_in_vain(state: Position, side: int) -> bool:
@@ -149,7 +150,9 @@ def _aims(state: Position, side: int) -> Aims:
             fined += [(term, costly)] if costly.any() else []
             found[hexes] = abs(term.points) * min(term.enough / max(int(hexes.sum()), 1), 1.0)
             is_held |= hexes
-            if term.is_win and paid[hexes].all():  # the side makes for them anyway
+            if (
+                term.is_win and paid[hexes].all() and points_could_decide(state)
+            ):  # the side makes for them anyway
                 found /= term.enough
         elif posting := _posting(state, term):
             postings.append(posting)

@@ -88,10 +88,11 @@ def _aims(outlook: Outlook) -> list[Aim]:
 
 
 def _toward_hidden_objectives(outlook: Outlook) -> list[int]:
-    """For each that the scenario names, the nearest hex on the edge of the known country."""
+    """For each that was not ours at the start, the nearest hex on the edge of the known country."""
     state, walker = outlook.state, outlook.walker
     named = state.scenario.victory.objectives
-    hidden = [cell for cell in named if named[cell] and outlook.unexplored[cell]]
+    wanted = [cell for cell in named if named[cell] and state.scenario.control[cell] != outlook.side]
+    hidden = [cell for cell in wanted if outlook.unexplored[cell]]
     if not hidden or walker is None:
         return []
     is_edge = (outlook.unexplored_around > 0) & ~state.terrain.holdings
