@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.agents.playing import after, invented
+from sim.agents.planner.leanings import pip_sign
+from sim.game.questions import position_of
+from tests.agents.playing import after, events, invented, played
 from tests.positions import foot, position
 
 IN_WOODS = {"row": "Woods", "when": {"hex": "woods"}}
@@ -39,3 +41,34 @@ def test_a_unit_that_can_keep_one_of_two_objectives_keeps_the_one_in_cover(cover
         control={"red": ["0202", "0204"]}, victory={"objectives": {"0202": 9, "0204": 9}},
     )  # fmt: skip
     assert after(1, game, "greedy").units["r1"].at == woods
+
+
+def attacks_the_woods(rules, defense):
+    """With all three units, at a safe 3:1, instead of making for the trifle behind them."""
+    units = [*(foot(f"r{n}", "6-2", f"070{n + 1}") for n in (1, 2, 3)), foot("b1", f"{defense}-0", "1303")]
+    victory = {"objectives": {"1303": 9, "0102": 1}}
+    game = position(
+        rules, (14, 6), units, hexes={"woods": ["1303"]}, control={"blue": ["1303"]}, victory=victory
+    )
+    return bool(events(played(game, "greedy"), "battle"))
+
+
+def test_added_strength_is_counted_once():
+    assert attacks_the_woods(invented(defense_bonus=[IN_WOODS | {"add": 4}]), 2)
+
+
+@pytest.mark.parametrize(
+    "when", [{"attacking_units": {"at_most": 1}}, {"not": {"turn": {"at_most": 6}}}], ids=str
+)
+def test_a_harsh_table_for_other_battles_is_no_cover(when):
+    harsh = {"columns": COLUMNS, "rows": {"1-6": ["AE"] * 5}, "when": when}
+    assert attacks_the_woods(invented(tables={"harsh": harsh}), 6)
+
+
+@pytest.mark.parametrize(
+    "effect", [{"status": "shaken"}, {"eliminated": True, "units": {"unit": "infantry"}}], ids=str
+)
+def test_the_way_that_a_die_runs_is_seen_from_any_harm(effect):
+    rules = invented(statuses={"shaken": {}}, table=table(low_is_good=True), die=[IN_WOODS | {"add": 2}])
+    rules["table"]["results"]["DE"] = {"defender": effect}
+    assert pip_sign(position_of(position(rules, (3, 3), [foot("r1", "1-1", "0101")]))) == -1

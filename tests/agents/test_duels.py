@@ -131,12 +131,19 @@ def test_a_tank_does_not_spend_the_last_of_its_fuel(agent):
 
 
 @both
-def test_under_fog_a_unit_makes_for_an_objective_that_it_has_not_seen(agent):
+@pytest.mark.parametrize(
+    ("more", "type"),
+    [
+        ({}, "infantry"),
+        ({}, "armor"),
+        ({"holdings": {"row": "Town", "hex": "town", "taken_by": "infantry"}}, "infantry"),
+    ],
+    ids=["plain", "with fuel", "with holdings"],
+)
+def test_under_fog_a_unit_makes_for_an_objective_that_it_has_not_seen_and_does_not_own(agent, more, type):
+    foggy = with_fuel(40) | {"fog": {"condition": "fog"}, "conditions": {"fog": {"default": True}}} | more
     game = position(
-        rules(fog={"condition": "fog"}, conditions={"fog": {"default": True}}),
-        (25, 25),
-        [foot("r1", "3-2", "1313")],
-        turns=7,
-        victory={"objectives": {"2420": 5}},
-    )
-    assert played(game, agent).score["red"] == 5
+        foggy, (25, 25), [unit("r1", type, "3-2", "1313")], turns=8,
+        victory={"objectives": {"2420": 5, "0808": 1}}, control={"red": ["0808"]},
+    )  # fmt: skip
+    assert played(game, agent).score["red"] == 6

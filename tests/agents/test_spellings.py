@@ -132,6 +132,13 @@ def test_greedy_makes_the_same_moves(change):
     assert actions(river(change)) == actions(river())
 
 
+def test_a_game_of_kills_alone_is_played_alike_at_any_scale():
+    def at(points):
+        return river() | {"victory": {"terms": [{"row": "Kills", "for_each": KILLS, "points": points}]}}
+
+    assert actions(at(1)) == actions(at(16))
+
+
 def test_points_for_each_kill_set_a_rate_and_put_no_price_on_ordinary_heads():
     document = river()
     document["victory"]["losses"] = 0

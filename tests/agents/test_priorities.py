@@ -1,0 +1,77 @@
+"""Where a game can be won in several ways, a side goes for one that would be enough."""
+
+import pytest
+
+from tests.agents.playing import invented, played, wins
+from tests.positions import box, foot, position, unit
+
+both = pytest.mark.parametrize("agent", ["greedy", "search,budget=200"])
+KILLS = {"units": {}, "enemy": True, "that_are": "eliminated"}
+SMALL_PRIZES = {"objectives": {"0102": 1, "0106": 1}, "bonus": {"blue": 15}}
+
+
+def held(hexes, **bounds):
+    return {"at": hexes, "hexes": {"controlled": True}, **bounds}
+
+
+def win(side, count, sudden=False):
+    return [{"row": "Outright", "side": side, "sudden": sudden, "when": {"count": count}}]
+
+
+def term(counted, points, **more):
+    return [{"row": "Term", "for_each": counted, "points": points, **more}]
+
+
+def three_against(enemies, victory, turns, factors="6-3", **more):
+    reds = [foot(f"r{n}", factors, f"080{n}") for n in (1, 2, 3)]
+    return position(invented(), (15, 7), reds + enemies, victory=victory, turns=turns, **more)
+
+
+def weaklings(type="infantry", factors="1-0"):
+    return [unit(f"b{n}", type, factors, f"14{2 * n:02}") for n in (1, 2, 3)]
+
+
+@both
+@pytest.mark.parametrize("points", [1, 10])
+def test_a_capital_is_not_left_for_a_town_that_scores_every_turn(agent, points):
+    victory = {"terms": term(held("0103"), points, every_turn=True), "wins": win("blue", held("0703"), True)}
+    units = [foot("r1", "4-2", "0703"), foot("b1", "4-2", "1303")]
+    game = position(invented(), (15, 5), units, turns=8, victory=victory, control={"red": ["0703"]})
+    assert "Outright" not in played(game, agent, "greedy").verdict
+
+
+@both
+@pytest.mark.parametrize(
+    "count",
+    [held(["1501", "1504", "1507"], at_least=3), {"units": {}, "at": ["far"], "at_least": 3}],
+    ids=["hexes", "units"],
+)
+def test_a_side_that_cannot_catch_up_spares_no_unit_for_points(agent, count):
+    objectives = {"1501": 1, "1504": 1, "1507": 1, "0102": 10}
+    victory = {"bonus": {"blue": 50}, "objectives": objectives, "wins": win("red", count)}
+    wins(
+        three_against([foot("b1", "1-0", "0807")], victory, 5, "3-2", regions={"far": box(15, 15, 1, 7)}),
+        agent,
+    )
+
+
+@both
+@pytest.mark.parametrize(
+    "kills",
+    [
+        {"losses": 10},
+        {"terms": term(KILLS, 10, side="red")},
+        {"wins": win("red", KILLS | {"at_least": 3}, True)},
+        {"wins": win("red", {"units": {}, "enemy": True, "at_most": 0}, True)},
+    ],
+    ids=["losses", "a term", "three kills", "no enemy left"],
+)
+def test_it_hunts_if_the_objectives_would_not_be_enough(agent, kills):
+    wins(three_against(weaklings(), SMALL_PRIZES | kills, 4), agent)
+
+
+@both
+def test_it_hunts_the_type_that_pays_though_that_is_half_the_enemy(agent):
+    enemies = weaklings("armor", "3-0") + [foot(f"b{n + 4}", "2-0", f"03{2 * n:02}") for n in (1, 2, 3)]
+    victory = SMALL_PRIZES | {"terms": term(KILLS | {"units": {"unit": "armor"}}, 10, side="red")}
+    wins(three_against(enemies, victory, 3, "15-3"), agent)
