@@ -92,3 +92,11 @@ def test_it_crosses_such_a_belt_with_a_faster_unit_or_a_bonus(move, bonus, other
     units = [foot("r1", f"2-{move}", "0101"), foot("r2", f"2-{other}", "0109"), foot("b1", "1-0", "0909")]
     hexes = {"woods": box(3, 5, 1, 6)}
     wins(position(rules, (9, 9), units, hexes=hexes, victory={"objectives": {"0901": 5}}, turns=3), "greedy")
+
+
+@both
+@pytest.mark.parametrize("unless", [{"turn": {"at_least": 3}}, {"in_zone": False}], ids=str)
+def test_it_marches_on_ground_that_only_an_exception_opens(agent, unless):
+    rules = invented(ban=[{"row": "Marsh", "bars": "move", "when": {"hex": "woods"}, "unless": unless}])
+    marsh, victory = {"woods": column(1, 5, 7)}, {"objectives": {"1203": 1}}
+    wins(position(rules, (14, 5), [foot("r1", "6-3", "0103")], hexes=marsh, victory=victory), agent)

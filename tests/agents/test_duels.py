@@ -147,3 +147,15 @@ def test_under_fog_a_unit_makes_for_an_objective_that_it_has_not_seen_and_does_n
         victory={"objectives": {"2420": 5, "0808": 1}}, control={"red": ["0808"]},
     )  # fmt: skip
     assert played(game, agent).score["red"] == 6
+
+
+@both
+@pytest.mark.parametrize(
+    "victory",
+    [{"losses": 1}, {"last_standing": True}, {"losses": 5, "objectives": {"0202": 1}, "bonus": {"blue": 2}}],
+    ids=str,
+)
+def test_under_fog_a_side_that_needs_a_kill_searches_for_the_enemy(agent, victory):
+    foggy = rules(fog={"condition": "fog"}, conditions={"fog": {"default": True}})
+    units = [*(foot(f"r{n}", "9-3", f"010{n}") for n in (2, 3, 4)), foot("b1", "1-0", "0903")]
+    wins(position(foggy, (10, 5), units, victory=victory, turns=10), agent)

@@ -70,6 +70,42 @@ def test_it_hunts_if_the_objectives_would_not_be_enough(agent, kills):
     wins(three_against(weaklings(), SMALL_PRIZES | kills, 4), agent)
 
 
+@pytest.mark.parametrize(
+    ("more", "victory", "hexes"),
+    [
+        ([], {"bonus": {"blue": 3}}, {}),
+        ([foot("r9", "1-3", "0101", arrives=4)], {}, {}),
+        ([], {"objectives": {"0102": 1, "0807": 20}}, {"lake": ["0806", "0707", "0907"]}),
+        ([foot("b9", "30-0", "0807")], {}, {}),
+        ([foot("b9", "30-0", "0807")], {"objectives": {}}, {}),
+    ],
+    ids=["just short", "trifling help", "an island", "a fort", "a fort and no objectives"],
+)
+def test_it_is_not_put_off_the_hunt(more, victory, hexes):
+    wins(three_against(weaklings() + more, SMALL_PRIZES | {"losses": 10} | victory, 4, hexes=hexes), "greedy")
+
+
+@both
+@pytest.mark.parametrize(
+    "victory",
+    [
+        {"terms": term({"units": {}}, -1, side="red")},
+        {"terms": term({"units": {}, "enemy": True}, 1, side="blue")},
+        {"wins": win("blue", {"units": {}, "enemy": True})},
+    ],
+    ids=["a fine", "the enemy scores", "the enemy wins"],
+)
+def test_a_side_leaves_the_map_if_staying_counts_against_it(agent, victory):
+    rules = invented(regions=["west"], exit=[{"row": "Exit", "when": {"region": "west"}}])
+    units = [*(foot(f"r{n}", "3-3", f"070{n}") for n in (1, 2, 3)), foot("b1", "1-0", "1205")]
+    wins(
+        position(
+            rules, (12, 5), units, regions={"west": box(1, 1, 1, 5)}, victory=victory | {"bonus": {"red": 1}}
+        ),
+        agent,
+    )
+
+
 @both
 def test_it_hunts_the_type_that_pays_though_that_is_half_the_enemy(agent):
     enemies = weaklings("armor", "3-0") + [foot(f"b{n + 4}", "2-0", f"03{2 * n:02}") for n in (1, 2, 3)]

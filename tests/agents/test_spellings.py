@@ -111,6 +111,26 @@ def starving_that_is_switched_off(document):
     document["rules"]["turn_end"] = famine
 
 
+def starving_for_no_side(document):
+    document["rules"]["side_values"]["hungry"] = False
+    document["rules"]["turn_end"] = {"units": {"unit": "unsupplied", "side": "hungry"}, "eliminated": True}
+
+
+def no_move_without_orders_that_always_come(document):
+    rules = document["rules"]
+    rules["statuses"]["ordered"] = {"until": "cleared"}
+    rules["allowance"].append({"row": "No orders", "unless": {"unit": "ordered"}, "set": 0})
+    for unit in document["units"]:
+        unit["status"] = ["ordered"]
+
+
+def a_last_resort_that_is_never_needed(document):
+    document["rules"]["allowance"] += [
+        {"row": "In time", "when": {"turn": {"at_most": 99}}, "multiply": 1},
+        {"row": "Too late", "otherwise": True, "multiply": 0},
+    ]
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -124,6 +144,9 @@ def starving_that_is_switched_off(document):
         sudden_victory_out_of_reach,
         eliminations_as_a_step_from_each,
         stacking_in_half_points,
+        starving_for_no_side,
+        no_move_without_orders_that_always_come,
+        a_last_resort_that_is_never_needed,
         starving_that_is_switched_off,
         moves_added_by_a_row,
     ],

@@ -183,3 +183,17 @@ def test_one_unit_closes_a_gap_behind_the_enemy_with_its_zone(gap):
     supply = {"red": {"unlimited": column(1, 9)}, "blue": {"unlimited": column(1, 9, 14)}}
     parts = {"hexes": lake(10, 9, *gap), "supply": supply, "victory": {"losses": 1}, "turns": 1}
     assert played(position(rules, (14, 9), units, **parts), "greedy").score["red"] == 24
+
+
+@pytest.mark.parametrize("block", ["1303", "1603"])
+def test_a_starving_army_sends_units_back_to_clear_its_road(block):
+    halved = [{"row": "No supply", "when": {"unit": "unsupplied"}, "multiply": "1/2"}]
+    legs = [{"row": "Road", "steps": {"across": "road"}}, {"row": "Overland", "hexes": 2}]
+    rules = invented(hexsides={"road": {}}, supply={"legs": legs}, attack=halved, allowance=halved)
+    units = [foot(f"r{n}", "4-4", at) for n, at in enumerate(box(4, 6, 2, 4) + box(4, 5, 2, 3))]
+    units += [foot("b1", "2-0", block), foot("b2", "9-0", "0203")]
+    game = position(
+        rules, (20, 6), units, hexsides={"road": ["-".join(box(1, 20, 3, 3))]}, turns=12,
+        supply={"red": {"unlimited": ["2003"]}}, victory={"objectives": {"0203": 10}},
+    )  # fmt: skip
+    assert "b1" not in played(game, "greedy").units

@@ -6,12 +6,14 @@ from sim.agents.planner.commands import Command, chains_of_command
 from sim.agents.planner.counters import counters_in_play, is_relay
 from sim.agents.planner.countings import able_units
 from sim.agents.planner.distances import commonest
+from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.victory import aims_of
 from sim.engine import RELEASED, RULES, Position, sources
 from sim.rules.facts import UNSUPPLIED
 from sim.rules.rules import tests_in, words_tested
 from sim.scenario.scenario import Scenario
 
+WORTH_WAITING = 0.25  # of its strength, in reinforcements
 _MOST_IN_COLUMN = 12  # units
 _SERVING = 0.6  # of its strength
 _UNARMED = 0.4  # of a typical unit's
@@ -95,6 +97,16 @@ class Armies:
     @cached_property
     def enemy_might(self) -> float:
         return float(sum(map(self.state.strength, self.enemies)))
+
+    @property
+    def is_fit_to_hunt(self) -> bool:
+        """Whether it has little help to wait for, and is a match for the enemy, or would be but for forts."""
+
+        def mobile(units: list[int]) -> float:
+            return sum([self.strength(unit) for unit in units if march_ticks(self.state, unit)])
+
+        is_a_match = self.might >= self.enemy_might or mobile(self.friends) > mobile(self.enemies)
+        return is_a_match and self.coming <= WORTH_WAITING * self.might
 
     @cached_property
     def is_starving(self) -> bool:

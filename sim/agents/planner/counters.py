@@ -144,7 +144,7 @@ def _unsupplied_shares(state: Position, profile: Profile, move: Exact) -> tuple[
         Situation(words, hex, side=profile.values) for words in (profile.words, profile.words | {UNSUPPLIED})
     )
     pace, attack = (
-        max(float(part.evaluate(starved, start).value), 0) / (float(part.evaluate(fed, start).value) or 1)
+        max(float(part.evaluate(starved, start).value), 0) / float(part.evaluate(fed, start).value or start)
         for part, start in ((rules.allowance, move or _USUAL), (rules.attack, _USUAL))
     )
     return pace, attack

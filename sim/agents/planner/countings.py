@@ -62,7 +62,18 @@ def _countings(state: Position) -> list[Counting]:
     for win in state.scenario.victory.wins:
         side, worth = state.scenario.sides.index(win.side), _worth_of_a_win(state)
         found += [part._replace(is_sudden=win.sudden, is_win=True) for part in _bounds(win, side, worth)]
+    if state.scenario.rules.data.exit:
+        found += [each for term in found for each in _departures(state, term)]
     return [term for term in found if term.points]
+
+
+def _departures(state: Position, term: Counting) -> Iterator[Counting]:
+    """Where units count against their side for being on the map, it gains as much by their leaving."""
+    counted = term.counted
+    if counts_losses(term) and counted.that_are == "on-map" and (term.points > 0) == counted.enemy:
+        gone = Counted.model_construct(units=counted.units, that_are="exited", counts=counted.counts)
+        for side in filter(term.counts_units_of, range(len(state.forces))):
+            yield Counting(side, gone, abs(term.points), term.every_turn, is_win=term.is_win)
 
 
 def _scoring(state: Position) -> Iterator[Counting]:

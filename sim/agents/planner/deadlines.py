@@ -1,23 +1,25 @@
 """Whether a side that is behind has time to take the objectives that it needs."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.planner.armies import Armies
+from sim.agents.planner.armies import WORTH_WAITING, Armies
 from sim.agents.planner.countings import hexes_counted, own_terms, shortfall
 from sim.agents.planner.distances import turns_from, turns_to_places
 from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.agents.planner.victory import aims_of, rival_of
 from sim.engine import TERRAIN, Position, scores
+from sim.scenario.scenario import NOBODY
 
 _LAST_CHANCES = 3  # turns
 BESIDE = 0.4  # turns: the last hex is taken by attacking it
+_HASTE = 2  # times a unit's pace, for advances and further marches
 _EXACTLY = 1e-6  # points: it is enough to reach those of a sudden victory
-_WORTH_WAITING = 0.25  # of its strength
 
 
 class Needs(NamedTuple):
@@ -59,6 +61,29 @@ def needs_of(state: Position, side: int, lead: float, wanted: Sequence[tuple[flo
     return Needs(lead, swings)
 
 
+def could_win_by_ground(
+    armies: Armies, lead: float, wanted: Sequence[tuple[float, int]], is_late: bool
+) -> bool:
+    """Whether the `wanted` points and cells might be enough. When it `is_late`, only those in reach count."""
+    state, side = armies.state, armies.side
+    if not wanted or state.scenario.victory.sudden:
+        return bool(wanted)
+    unheld, control = aims_of(state, side).unheld, state.control
+    swings = [(unheld.item(0, cell) if control[cell] == NOBODY else 2 * each, cell) for each, cell in wanted]
+    if lead + sum([swing for swing, _ in swings]) <= 0:
+        return False
+    if not (is_late and armies.friends) or _has_transport(state):
+        return True
+    fastest = max(armies.friends, key=partial(march_ticks, state))
+    turns = turns_from(state, [state.at[unit] for unit in armies.friends], fastest)
+    return Needs(lead, swings).nearest(turns, _HASTE * (state.scenario.turns - state.turn + 1))[1]
+
+
+def _has_transport(state: Position) -> bool:
+    data = state.scenario.rules.data
+    return bool(data.cargo or any(move.ride for move in data.special_move))
+
+
 def is_short_of_time(armies: Armies, needs: Needs, turns_left: int) -> bool:
     """Whether it has less to spare, for battles and detours, than its whole march takes.
 
@@ -86,8 +111,7 @@ def _turns_from_the_start(armies: Armies) -> Floats:
 def is_help_coming(armies: Armies, needs: Needs) -> bool:
     """Whether enough reinforcements could ride, or march to a needed cell with a turn in hand."""
     state, scenario = armies.state, armies.state.scenario
-    data = scenario.rules.data
-    if data.cargo or any(move.ride for move in data.special_move) or not needs.swings:
+    if _has_transport(state) or not needs.swings:
         return True
     cells, timely = np.array([cell for _, cell in needs.swings]), 0.0
     for unit in armies.reinforcements:
@@ -96,4 +120,4 @@ def is_help_coming(armies: Armies, needs: Needs) -> bool:
         timely += armies.strength(unit) * (
             turns < scenario.turns - max(entry.arrives or 0, state.turn) + BESIDE
         )
-    return timely >= _WORTH_WAITING * armies.might
+    return timely >= WORTH_WAITING * armies.might

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.agents.planner.gaits import march_class, march_ticks, pace_of
+from sim.agents.planner.gaits import hopeful_class, march_class, march_ticks, pace_of
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.kernels.setting_out import to_turns
 from sim.board.board import Layer
@@ -106,7 +106,7 @@ def _to_goal(
 ) -> Ints:
     """Units that may not enter it make for the hexes around it.
 
-    Only if they must do they cross a neutral, or make for a way that will open in time.
+    Only if they must do they cross a neutral, or make for a way that time or an exception would open.
     """
     terrain, has_holdings = state.terrain, bool(holding_cells(state))
     ticks = _ticks(terrain, closed, costs, [goal], True)
@@ -116,6 +116,8 @@ def _to_goal(
         later, is_cut_off = _ticks(each, None, costs, [goal], True), ticks == UNREACHED
         if later[is_cut_off].min(initial=UNREACHED) < most:
             np.copyto(ticks, later, where=is_cut_off)
+    if (hopeful := hopeful_class(state, costs)) != costs:
+        np.copyto(ticks, _ticks(terrain, closed, hopeful, [goal], True), where=ticks == UNREACHED)
     around = [cell for _, cell in terrain.neighbours(goal)]
     is_barred = around and (ticks[around] == UNREACHED).all() and not has_holdings
     leaves = terrain.cost_arrays()[0][costs, goal] != CLOSED

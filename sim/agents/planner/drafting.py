@@ -41,7 +41,7 @@ from sim.agents.planner.riders import (
 )
 from sim.agents.planner.servants import price_servants
 from sim.agents.planner.setting_out import SetOut
-from sim.agents.planner.sieges import lifeline, necks
+from sim.agents.planner.sieges import lifeline, necks, roadblocks
 from sim.agents.planner.sights import sights
 from sim.agents.planner.supply import supply_lines
 from sim.agents.planner.tables import outcome_table
@@ -93,6 +93,7 @@ class Drafting(SetOut):
         goals = partial(Goals, self.stakes, self.rules, self.cells, self.units, self.ground, vary)
         if self.rules[0]["fatal"] or self.rules[0]["has_rations"]:
             self._add_prizes(lifeline(self.stakes, self.cells, bool(self.rules[0]["fatal"])))
+        self._add_prizes(roadblocks(self.stakes, self.rules))
         self.goals = goals()
         if self.goals.is_blocked and (found := necks(self.stakes, self.goals.walls, self.cells)):
             self._add_prizes(found)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from sim.rules.battle import Result
 from sim.rules.effects import Effect, sum_chances
-from sim.rules.facts import HexFacts, Situation, Words
+from sim.rules.facts import HexFacts, Situation
 from sim.rules.foresight import may_apply, may_hold
 from sim.rules.rules import Rules
 from sim.scenario.scenario import Scenario
 
 _ROLES = ("attacker", "defender")
+_KNOWN = ("side",)
 
 
 class Prospect(NamedTuple):
@@ -25,19 +26,19 @@ class Prospect(NamedTuple):
 def timed_effects(scenario: Scenario) -> list[Effect]:
     """Those that fall on chosen units as turns and phases begin and end, unless they are switched off."""
     data, cases = scenario.rules.data, _lasting_cases(scenario)
-    phases = [phase for phase in data.phases if any(may_apply(phase, case, ()) for case in cases)]
+    phases = [phase for phase in data.phases if any(may_apply(phase, case, _KNOWN) for case in cases)]
     lists = [data.turn_start, data.turn_end, *(each for p in phases for each in (p.at_start, p.at_end))]
     return [
         effect
         for effects in lists
         for effect in effects
         if effect.units
-        and any(may_hold(effect.when, case, ()) and may_hold(effect.units, case, ()) for case in cases)
+        and all(any(may_hold(tests, case, _KNOWN) for case in cases) for tests in (effect.when, effect.units))
     ]
 
 
 def _lasting_cases(scenario: Scenario) -> list[Situation]:
-    """For each side, the conditions that neither the calendar nor play can change."""
+    """Each side's values, and the conditions that neither the calendar nor play can change."""
     changing = {
         *scenario.rules.settable,
         *(name for change in scenario.changes for name in change.conditions),
@@ -45,7 +46,8 @@ def _lasting_cases(scenario: Scenario) -> list[Situation]:
     hex = HexFacts(
         conditions={name: value for name, value in scenario.conditions.items() if name not in changing}
     )
-    return [Situation(Words(), hex, side=values) for values in scenario.profiles.side_values]
+    sides = zip(scenario.profiles.side_words, scenario.profiles.side_values, strict=True)
+    return [Situation(words, hex, side=values) for words, values in sides]
 
 
 def prospect_of(rules: Rules, effect: Effect, only_rolled: bool = False, modifier: int = 0) -> Prospect:

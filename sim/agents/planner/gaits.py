@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 from sim.engine import RULES, TERRAIN, Position, cost_class, full_allowance, may_pass
 from sim.paths import CLOSED
 from sim.rules.calculation import Calculation
-from sim.rules.facts import Situation
+from sim.rules.facts import PROBED, Situation
 from sim.rules.matching import probes_in, reads_ground, walk
 from sim.rules.rows import Row
+from sim.rules.rules import words_tested
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile, Unit
 
 
 def march_ticks(state: Position, unit: int) -> int:
-    """Its usual allowance: by the rows that turn on neither the ground, the position nor the weather."""
+    """Its usual allowance: by the rows that turn on none of ground, position, weather and status."""
     counter, steady = (
         state.units[unit],
         state.cached(RULES, "steady allowance", _steady_allowance, state.scenario),
@@ -46,9 +47,14 @@ def _steady_allowance(scenario: Scenario) -> Calculation:
 
     def varies(row: Row) -> bool:
         has_weather = (rules.settable or scenario.changes) and any(test.condition for test in walk(row.tests))
-        return bool(has_weather or probes_in(row.tests) or reads_ground(row.tests))
+        tests_status = not words_tested([row]).isdisjoint(rules.data.statuses)
+        return bool(has_weather or tests_status or probes_in(row.tests) or reads_ground(row.tests))
 
-    return rules.allowance_by([row for row in rules.allowance.rows if not varies(row)])
+    shaky = {row.group or row.effect for row in rules.allowance.rows if varies(row)}
+    steady = [row for row in rules.allowance.rows if not varies(row)]
+    return rules.allowance_by(
+        [row for row in steady if not (row.otherwise and (row.group or row.effect) in shaky)]
+    )
 
 
 def _march_ticks(scenario: Scenario, steady: Calculation, counter: Unit) -> int:
@@ -63,6 +69,16 @@ def march_class(state: Position, unit: int) -> int:
     if (dearest := dearest_step(state, profile, state.units[unit].move_ticks)) == CLOSED:
         return cost_class(state, unit)
     return state.scenario.catalog.cost_class(profile.words, full_allowance(state, unit), dearest)
+
+
+def hopeful_class(state: Position, costs: int) -> int:
+    """The same class, if the position met every exception to the bans on moving."""
+    catalog, bans = state.scenario.catalog, state.scenario.rules.bans["move"].rows
+    tests = [test for ban in bans for test, helps in ban.signed_tests() if not helps]
+    if not (marks := [probe.word for test in tests for probe in test.own_probes]):
+        return costs
+    words, allowance, dearest = catalog.cost_classes[costs]
+    return catalog.cost_class(words.union([PROBED, *marks]), allowance, dearest)
 
 
 def dearest_step(state: Position, profile: Profile, printed: int) -> int:

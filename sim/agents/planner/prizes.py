@@ -8,7 +8,7 @@ from sim.agents.planner.countings import countings, hexes_counted, shortfall
 from sim.agents.planner.kernels.layout import Floats
 from sim.agents.planner.terms import has_battles, step_cover
 from sim.agents.planner.victory import aims_of
-from sim.engine import Position, emptied, scores, sources, step_kind
+from sim.engine import Position, emptied, scores, sight_of, sources, step_kind
 from sim.rules.matching import reads_control
 from sim.rules.procedures import Supply
 from sim.rules.rules import tests_in
@@ -21,16 +21,21 @@ _ENEMY_ENTRY = 0.75  # it is worth walking into, but seldom worth storming
 _MOST_ENTRIES = 2  # a unit with more cannot be kept off the map
 
 
-def rumours(armies: Armies) -> Floats | float:
-    """Points for well-spaced hexes that are unexplored, where a feature would score."""
-    state, each = armies.state, armies.state.scenario.victory.each
-    if not (state.knowledge and each and armies.friends):
+def rumours(armies: Armies, find: float) -> Floats | float:
+    """Points for well-spaced hexes that are unexplored, where a feature would score, or an enemy be a `find`.
+
+    With all explored, the enemy is sought where none of our units has been.
+    """
+    state, points = armies.state, float(max([find, *armies.state.scenario.victory.each.values()]))
+    if not (state.knowledge and points and armies.friends):
         return 0.0
     grid, unknown = state.terrain.grid, state.terrain.present & ~state.knowledge[armies.side].explored
+    if find and not unknown.any():
+        unknown = state.terrain.present & ~sight_of(state, armies.side) & (state.controllers() != armies.side)
     sight = max(state.units[unit].kind.sight for unit in armies.friends)
     lattice = (grid.axial % max(sight + 1, 2) == 0).all(axis=1)
     marks = unknown & lattice if (unknown & lattice).any() else unknown
-    return np.where(marks, _RUMOUR * float(max(each.values())), 0.0)
+    return np.where(marks, _RUMOUR * points, 0.0)
 
 
 def decisive_points(state: Position, own: int) -> Floats:

@@ -5,10 +5,15 @@ import numpy as np
 from sim.agents.planner.distances import turns_from
 from sim.agents.planner.kernels.layout import FAR, Records
 from sim.agents.planner.stakes import Stakes
-from sim.engine import sources, supply_cut
+from sim.engine import sources, supplied_set, supply_cut, without
+from sim.paths.cellsets import unpack
 
 _MOST_BESIEGED = 3  # stacks
 _NARROW = 2  # hexes
+_APART = 2  # hexes; a nearer stack is judged as a battle
+_MOST_BLOCKS = 6  # stacks; each takes a trace of supply
+_MANY = 0.25  # of our strength
+_TURNS_FED = 3
 
 
 def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
@@ -23,6 +28,27 @@ def necks(stakes: Stakes, walls: list[int], cells: Records) -> dict[int, float]:
         for label in hexes if worth and len(hexes) <= len(stakes.friends) else ():
             cell = state.scenario.board.cell(label)
             found[cell] = found.get(cell, 0.0) + worth / len(hexes)
+    return found
+
+
+def roadblocks(stakes: Stakes, rules: Records) -> dict[int, float]:
+    """The enemy stacks away from our units that starve some of them, and what clearing each is worth."""
+    state, side = stakes.state, stakes.side
+    if not (stakes.is_starving and stakes.turns_left and stakes.enemies):
+        return {}
+    grid, places = state.terrain.grid, np.array([state.at[unit] for unit in stakes.friends])
+    fed = unpack(supplied_set(state, side), grid.size)
+    starved = [
+        unit for unit in stakes.friends if state.profile[unit].needs_supply and not fed[state.at[unit]]
+    ]
+    if sum(map(stakes.strength, starved)) < _MANY * stakes.might:
+        return {}
+    stacks, found = dict.fromkeys(map(state.at.__getitem__, stakes.enemies)), {}
+    gaps = sorted([(int(grid.distances(cell, places).min()), cell) for cell in stacks])
+    for cell in [cell for gap, cell in gaps if gap > _APART][:_MOST_BLOCKS]:
+        cleared = unpack(supplied_set(without(state, (), state.holders(cell)), side), grid.size)
+        if relieved := sum([stakes.strength(unit) for unit in starved if cleared[state.at[unit]]]):
+            found[cell] = relieved * rules[0]["starving"] * stakes.future * _TURNS_FED
     return found
 
 

@@ -9,8 +9,14 @@ from sim.agents.planner.armies import Armies
 from sim.agents.planner.bounties import bounties_on
 from sim.agents.planner.care import care_for, daring_for
 from sim.agents.planner.counters import counters_in_play
-from sim.agents.planner.countings import countings, is_a_race, is_plain, own_terms, points_decide
-from sim.agents.planner.deadlines import Needs, is_help_coming, is_short_of_time, needs_of
+from sim.agents.planner.countings import countings, is_a_race, is_plain, points_decide
+from sim.agents.planner.deadlines import (
+    Needs,
+    could_win_by_ground,
+    is_help_coming,
+    is_short_of_time,
+    needs_of,
+)
 from sim.agents.planner.kernels.layout import NONE, POST, Floats, Records
 from sim.agents.planner.losses import mean_head_price
 from sim.agents.planner.prizes import (
@@ -37,6 +43,7 @@ _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
 _OUTMATCHED, _LEVEL = 0.7, 0.95  # the same, between which attrition comes to pay
 _KILLS = 0.2  # of `contact`, where losses score
+_FIND = 4  # typical units
 _TIE = 1e-6  # points, for the side that wins one
 _MOST_KEPT = 64  # maps of prizes
 
@@ -162,31 +169,22 @@ class Stakes(Armies):
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
         has_more_to_win = not self.holds_nearly_all or holds_in_vain(self.state, self.side)
-        return (has_more_to_win and self.is_behind and not self._awaits_help) or self._must_hunt
+        return (has_more_to_win and self.is_behind and not self._awaits_help) or self.must_hunt
 
     @cached_property
     def _awaits_help(self) -> bool:
         """A column does not wait for reinforcements that would be too late."""
         return bool(self.coming) and (not self.is_column or is_help_coming(self, self.needs))
 
-    @property
-    def _must_hunt(self) -> bool:
+    @cached_property
+    def must_hunt(self) -> bool:
         """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
-        kills_win = self.aims.losses or self.state.scenario.victory.last_standing
-        if not kills_win or self.aims.postings or self._could_win_by_ground:
+        state = self.state
+        if self.aims.postings or not (self.aims.losses or state.scenario.victory.last_standing):
             return False
-        can_hunt = lives_by_kills(self.state, self.side) and self.might >= self.enemy_might
-        return can_hunt and self.is_behind and not self.coming
-
-    @property
-    def _could_win_by_ground(self) -> bool:
-        """Whether there are objectives left to take, and they might be enough."""
-        if len(self.held) == len(self._ranked()):
+        if not (self.is_behind and lives_by_kills(state, self.side)):
             return False
-        own = [term for term in own_terms(self.state, self.side) if term.counted.hexes is not None]
-        if self.state.scenario.victory.sudden or any(term.is_win or term.every_turn for term in own):
-            return True
-        return self._lead + 2 * sum([points for points, _ in self.wanted]) > 0
+        return not could_win_by_ground(self, self._lead, self.wanted, self.future < 1) and self.is_fit_to_hunt
 
     @cached_property
     def is_late(self) -> bool:
@@ -211,7 +209,7 @@ class Stakes(Armies):
     @cached_property
     def needs(self) -> Needs:
         """A side that must hunt needs to catch someone."""
-        if self._must_hunt:
+        if self.must_hunt:
             return Needs(0.0, [(1.0, self.state.at[unit]) for unit in self.enemies])
         return needs_of(self.state, self.side, self._lead, self.wanted)
 
@@ -311,12 +309,15 @@ class Stakes(Armies):
         bounties = bounties_on(state, self.side, self.enemies, True) if countings(state) else {}
         for unit, points in bounties.items():
             found[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self._must_hunt and (  # with no prize at all, units make for the enemy anyway
-            found or self._for_hexes.any() or self.aims.fined or state.scenario.victory.last_standing
-        ):
+        if self.must_hunt and (found or self._has_distractions or state.scenario.victory.last_standing):
             for unit in self.enemies:
                 found[state.at[unit]] += self._head_price(unit) * self.urgency
         return dict(found)
+
+    @property
+    def _has_distractions(self) -> bool:
+        """With no prize, and no enemy too strong for it, a hunter does best to make for the nearest."""
+        return bool(self._for_hexes.any() or self.aims.fined) or self.enemy_might > self.might
 
     def _head_price(self, enemy: int) -> float:
         """For a side that must hunt. Where it must kill them all, its own army is worth no more than that."""
@@ -367,10 +368,16 @@ class Stakes(Armies):
         shares = self._source_shares
         return tuple(np.flatnonzero((self.control == self.side) & (shares > 0) & (shares < 1)).tolist())
 
+    @property
+    def _worth_of_a_find(self) -> float:
+        """In points, for a side that must hunt and sees nobody."""
+        is_blind = self.state.knowledge and not self.enemies and self.must_hunt
+        return self.typical * self.points_per_strength * _FIND if is_blind else 0.0
+
     def _fixed_prizes(self, left: tuple[int, ...]) -> Floats:
         shares = self._source_shares.copy()
         shares[list(left)] = 0
-        points = self.aims.points(self.turns_left) + rumours(self)
+        points = self.aims.points(self.turns_left) + rumours(self, self._worth_of_a_find)
         urgency = self.urgency + (1 - self.urgency) * np.minimum(
             self.weights.strongpoints * self.lasting, 1.0
         )

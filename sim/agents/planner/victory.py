@@ -1,5 +1,6 @@
 """What a scenario's victory terms ask of a side, as points for hexes, for losses and for leaving the map."""
 
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -107,11 +108,16 @@ def outright_winner(state: Position) -> int | None:
 
 
 def lives_by_kills(state: Position, side: int) -> bool:
-    """Whether the enemy's losses count for a side, and none of its terms pays for anything else but hexes."""
-    own = [term.counted for term in own_terms(state, side) if term.counted.hexes is None]
+    """Whether the enemy's losses count for a side, and its terms pay for nothing else but objectives."""
+    own = [term.counted for term in own_terms(state, side) if not _is_an_objective(state, term)]
     victory = state.scenario.victory
     pays = own or victory.last_standing or (victory.losses and points_decide(state))
     return bool(pays) and all(counted.enemy for counted in own)
+
+
+def _is_an_objective(state: Position, term: Counting) -> bool:
+    """Whether it pays once for holding hexes, and waiting adds nothing to that."""
+    return term.counted.hexes is not None and not (term.every_turn or term.enough < inf or date_of(state))
 
 
 def holds_in_vain(state: Position, side: int) -> bool:
