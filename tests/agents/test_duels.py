@@ -5,7 +5,7 @@ import pytest
 from tests.agents.playing import after, events, of_kind, play, play_turn, played, wins
 from tests.positions import box, foot, position, unit
 
-both = pytest.mark.parametrize("agent", ["greedy", "search"])
+both = pytest.mark.parametrize("agent", ["greedy", "search,budget=100"])
 
 
 def rules(**more):
@@ -120,6 +120,12 @@ def test_a_tank_with_fuel_drives_to_an_objective(agent):
         with_fuel(20), (12, 3), [unit("r1", "armor", "3-3", "0102")], victory={"objectives": {"1002": 5}}
     )
     assert played(game, agent).score["red"] == 5
+
+
+def test_a_tank_passes_over_an_objective_that_its_fuel_would_not_reach():
+    victory = {"objectives": {"0102": 2, "1502": 9}}
+    game = position(with_fuel(6), (15, 3), [unit("r1", "armor", "3-3", "0502")], victory=victory)
+    assert played(game, "greedy").score["red"] == 2
 
 
 @both

@@ -14,6 +14,7 @@ from sim.agents.planner.fines import charge_fines
 from sim.agents.planner.firing import close_the_range
 from sim.agents.planner.forays import allow_forays
 from sim.agents.planner.fronts import choose_front
+from sim.agents.planner.fuel import save_fuel_for_goals
 from sim.agents.planner.gates import gates
 from sim.agents.planner.goals import Goals
 from sim.agents.planner.hazards import weigh_hazards
@@ -140,6 +141,7 @@ class Drafting(SetOut):
                 score_cargo(self.stakes, self.draft)
             if self.fines is not None:
                 charge_fines(self.stakes, self.fines, self.draft, self.goals.ways, self.goals.dues)
+            save_fuel_for_goals(self.stakes, self.draft, self.goals.ways)
             weigh_hazards(self.stakes, self.draft, self.goals.ways)
             self.look_again()
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.agents.planner.counters import unit_records
-from sim.agents.planner.gaits import fuel_left
+from sim.agents.planner.fuel import fuel_left
 from sim.agents.planner.stakes import Stakes
 from sim.engine import (
     NONE,

@@ -3,7 +3,7 @@
 A step that a unit could never pay for is left out or, where there is a minimum move, takes one march.
 """
 
-from math import inf, prod
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -106,12 +106,6 @@ def _dearest_step(state: Position, profile: Profile, printed: int) -> int:
     turns = {1, *(turn for change in scenario.changes for turn in (change.first, change.last + 1))}
     others = [scenario.terrain_on(turn) for turn in sorted(turns) if turn <= scenario.turns]
     return CLOSED if any((ticks_on(each.step_kinds[is_too_dear]) <= most).any() for each in others) else most
-
-
-def fuel_left(state: Position, unit: int) -> float:
-    """In ticks. A unit that spends it all is lost."""
-    fuel = state.units[unit].kind.range
-    return inf if fuel is None else state.scenario.ticks(fuel) - state.flown[unit]
 
 
 def best_allowance(state: Position, profile: Profile, printed: int) -> int:

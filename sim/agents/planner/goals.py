@@ -8,6 +8,7 @@ import numpy as np
 from sim.agents.planner.countings import countings
 from sim.agents.planner.distances import barred_by_enemies, goal_fields, ticks_from, turns_from
 from sim.agents.planner.fines import Dues, fines_of
+from sim.agents.planner.fuel import shun_goals_beyond_fuel
 from sim.agents.planner.gaits import march_class, march_ticks
 from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Floats, Ground, Records, Ways
@@ -66,6 +67,7 @@ class Goals:
         attacks = units["attack"][: len(lags)].tolist()
         if stakes.aims.postings or not all(attacks):
             units["shunned"][: len(lags)] = [*map(self._shunned, stakes.friends, attacks)]
+        shun_goals_beyond_fuel(stakes, units, self.fields)
         if (fines := fines_of(stakes)) is not None:
             self._skirt(fines, units[: len(lags)])
         elif self.posts:  # a way to any part of an exit might lead through fines

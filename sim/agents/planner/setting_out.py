@@ -11,7 +11,7 @@ from sim.agents.planner.counters import unit_records
 from sim.agents.planner.distances import commonest, turns_from
 from sim.agents.planner.entries import arrivals, keep_entries_open
 from sim.agents.planner.fines import fines_of
-from sim.agents.planner.gaits import fuel_left
+from sim.agents.planner.fuel import fuel_left
 from sim.agents.planner.hazards import mark_dooms
 from sim.agents.planner.kernels.layout import (
     CELL,

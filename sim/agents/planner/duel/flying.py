@@ -5,7 +5,8 @@ import numpy as np
 from sim.agents.planner.duel.fighting import quarry
 from sim.agents.planner.duel.outlook import Order, Outlook, Turns
 from sim.agents.planner.duel.patrolling import Watch
-from sim.agents.planner.gaits import fuel_left, pace_of
+from sim.agents.planner.fuel import fuel_left
+from sim.agents.planner.gaits import pace_of
 from sim.engine import Position, boarding_cells
 
 _RESERVE = 2  # MP kept for an attack, or for being stopped by something hidden

@@ -19,7 +19,7 @@ def _free_goals(cells: Records, goals: Records, unit: Records) -> int:
         goal = goals[slot]
         is_free = cells[goal.cell].wanted and goal.pull > 0 and goal.takers == (slot == unit.goal)
         free |= whole(is_free and is_enough(cells, unit, goal)) << slot
-    return free
+    return free & ~whole(unit.shunned)
 
 
 @part
