@@ -100,3 +100,10 @@ def test_it_marches_on_ground_that_only_an_exception_opens(agent, unless):
     rules = invented(ban=[{"row": "Marsh", "bars": "move", "when": {"hex": "woods"}, "unless": unless}])
     marsh, victory = {"woods": column(1, 5, 7)}, {"objectives": {"1203": 1}}
     wins(position(rules, (14, 5), [foot("r1", "6-3", "0103")], hexes=marsh, victory=victory), agent)
+
+
+@pytest.mark.parametrize("unless", [{"turn": {"at_least": 99}}, {"near": {"of": {"unit": "hq"}}}], ids=str)
+def test_it_does_not_wait_for_an_exception_that_will_never_be_met(unless):
+    rules = invented(ban=[{"row": "Marsh", "bars": "move", "when": {"hex": "woods"}, "unless": unless}])
+    marsh, victory = {"woods": column(1, 5, 13)}, {"objectives": {"1503": 5, "0103": 1}}
+    wins(position(rules, (20, 5), [foot("r1", "6-3", "1003")], hexes=marsh, victory=victory), "greedy")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.agents.playing import invented, played, wins
-from tests.positions import box, foot, position, unit
+from tests.positions import box, foot, lake, position, unit
 
 both = pytest.mark.parametrize("agent", ["greedy", "search,budget=200"])
 KILLS = {"units": {}, "enemy": True, "that_are": "eliminated"}
@@ -111,3 +111,39 @@ def test_it_hunts_the_type_that_pays_though_that_is_half_the_enemy(agent):
     enemies = weaklings("armor", "3-0") + [foot(f"b{n + 4}", "2-0", f"03{2 * n:02}") for n in (1, 2, 3)]
     victory = SMALL_PRIZES | {"terms": term(KILLS | {"units": {"unit": "armor"}}, 10, side="red")}
     wins(three_against(enemies, victory, 3, "15-3"), agent)
+
+
+def test_it_does_not_gamble_against_enemies_that_will_starve():
+    units = [foot("r1", "4-3", "0302"), foot("r2", "4-3", "0304"), foot("r3", "3-3", "0603")]
+    units += [foot("b1", "2-3", "0402"), foot("b2", "2-3", "0405")]
+    for seed in range(8):
+        game = position(
+            "world-at-war", (10, 5), units, control={"red": box(1, 7, 1, 5), "blue": box(8, 10, 1, 5)},
+            supply={"red": {"unlimited": ["0103"]}, "blue": {"unlimited": ["1003"]}}, turns=3, seed=seed,
+            victory={"objectives": {"0803": 3}, "losses": 1, "bonus": {"blue": 6}},
+        )  # fmt: skip
+        wins(game, "greedy")
+
+
+@both
+def test_on_the_last_turn_it_breaks_through_where_attrition_could_not_win(agent):
+    units = [unit("r1", "armor", "4-6", "0403"), foot("r2", "3-3", "0403"), foot("r3", "3-3", "0402")]
+    units += [unit("r4", "armor", "4-6", "0402"), foot("b1", "1-3", "0603")]
+    game = position(
+        "world-at-war", (18, 5), units, hexes=lake(6, 5, "0603"), turns=1,
+        control={"red": box(1, 5, 1, 5), "blue": box(6, 18, 1, 5)}, victory={"objectives": {"1003": 5}},
+    )  # fmt: skip
+    wins(game, agent)
+
+
+def test_a_few_that_are_winning_hold_the_pass_though_the_enemy_has_an_objective():
+    units = [foot("r1", "7-4", "0305"), foot("r2", "7-4", "0405")]
+    units += [foot(f"b{n}", "3-4", f"120{n}") for n in range(1, 7)]
+    hexes = {"lake": lake(6, 9, "0605")["lake"] + lake(7, 9, "0705")["lake"], "mountain-1": ["0605"]}
+    objectives = dict.fromkeys(["0202", "0208", "0105", "0401"], 2) | {"1305": 1}
+    game = position(
+        "war-of-the-suns", (13, 9), units, hexes=hexes, turns=8,
+        control={"red": box(1, 6, 1, 9), "blue": box(7, 13, 1, 9)},
+        victory={"objectives": objectives, "bonus": {"blue": 6}},
+    )  # fmt: skip
+    wins(game, "greedy", "greedy")

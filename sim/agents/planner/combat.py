@@ -220,7 +220,11 @@ def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None
         there = [battle for battle in battles if is_on(state, battle, action.front)]
         if any(state.profile[unit].assault for battle in there for unit in battle.units):
             continue
-        if not there or _attrition_value(stakes, action.front) > sum(battle.value for battle in there):
+        if not there:
+            return action
+        if _attrition_value(stakes, action.front) > sum(
+            battle.value for battle in there
+        ) and not endgame.is_in_vain(stakes, action.front):
             return action
     return None
 

@@ -13,7 +13,7 @@ from sim.agents.planner.distances import turns_from, turns_to_places
 from sim.agents.planner.gaits import march_ticks
 from sim.agents.planner.kernels.layout import FAR, Floats
 from sim.agents.planner.victory import aims_of, rival_of
-from sim.engine import TERRAIN, Position, scores
+from sim.engine import TERRAIN, Position, levels, scores
 from sim.scenario.scenario import NOBODY
 
 _LAST_CHANCES = 3  # turns
@@ -68,7 +68,8 @@ def could_win_by_ground(
     state, side = armies.state, armies.side
     if not wanted or state.scenario.victory.sudden:
         return bool(wanted)
-    unheld, control = aims_of(state, side).unheld, state.control
+    aims, control = aims_of(state, side), state.control
+    unheld, lead = aims.unheld, lead + aims.losses * _starving_strength(armies)
     swings = [(unheld.item(0, cell) if control[cell] == NOBODY else 2 * each, cell) for each, cell in wanted]
     if lead + sum([swing for swing, _ in swings]) <= 0:
         return False
@@ -77,6 +78,14 @@ def could_win_by_ground(
     fastest = max(armies.friends, key=partial(march_ticks, state))
     turns = turns_from(state, [state.at[unit] for unit in armies.friends], fastest)
     return Needs(lead, swings).nearest(turns, _HASTE * (state.scenario.turns - state.turn + 1))[1]
+
+
+def _starving_strength(armies: Armies) -> float:
+    """Of the enemies that isolation will kill, if they stay cut off."""
+    state, supply = armies.state, armies.state.scenario.rules.data.supply
+    sides = {state.profile[unit].side for unit in armies.enemies} if supply and supply.isolation else ()
+    starving = [unit for side in sides for unit, level in levels(state, side).items() if level == "none"]
+    return sum(map(armies.strength, starving))
 
 
 def _has_transport(state: Position) -> bool:

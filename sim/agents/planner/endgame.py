@@ -71,6 +71,11 @@ def could_win_by_attrition(stakes: Stakes, front: str) -> bool:
     return _wins(stakes, without(state, _casualties(stakes, victims_of(state, front), most), ()))
 
 
+def is_in_vain(stakes: Stakes, front: str) -> bool:
+    """Whether attrition could not save a lost game. A breakthrough still might."""
+    return is_losing(stakes) and not could_win_by_attrition(stakes, front)
+
+
 def _outcomes(stakes: Stakes, battle: Planned) -> list[Outcome]:
     ends = usual_endings(stakes.state, battle.units, battle.cells, battle.defenders)
     return [(battle, end) for end in ends]

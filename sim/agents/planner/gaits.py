@@ -12,11 +12,13 @@ from sim.engine import RULES, TERRAIN, Position, cost_class, full_allowance, may
 from sim.paths import CLOSED
 from sim.rules.calculation import Calculation
 from sim.rules.facts import PROBED, Situation
-from sim.rules.matching import probes_in, reads_ground, walk
+from sim.rules.matching import is_turn, probes_in, reads_ground, walk
 from sim.rules.rows import Row
 from sim.rules.rules import words_tested
 from sim.scenario.scenario import Scenario
 from sim.scenario.units import Profile, Unit
+
+_PASSING = "phase", "in_zone", "from_zone", "engaged"
 
 
 def march_ticks(state: Position, unit: int) -> int:
@@ -72,10 +74,17 @@ def march_class(state: Position, unit: int) -> int:
 
 
 def hopeful_class(state: Position, costs: int) -> int:
-    """The same class, if the position met every exception to the bans on moving."""
+    """The same class, under those exceptions to the bans on moving that a unit need only wait for."""
     catalog, bans = state.scenario.catalog, state.scenario.rules.bans["move"].rows
-    tests = [test for ban in bans for test, helps in ban.signed_tests() if not helps]
-    if not (marks := [probe.word for test in tests for probe in test.own_probes]):
+    probes = [
+        probe for ban in bans for test, helps in ban.signed_tests() if not helps for probe in test.own_probes
+    ]
+    marks = [
+        probe.word
+        for probe in probes
+        if probe.key in _PASSING or (probe.key == "turn" and is_turn(probe.value, state.scenario.turns - 1))
+    ]
+    if not marks:
         return costs
     words, allowance, dearest = catalog.cost_classes[costs]
     return catalog.cost_class(words.union([PROBED, *marks]), allowance, dearest)

@@ -14,6 +14,7 @@ from sim.agents.planner.journeys import with_rides
 from sim.agents.planner.kernels.layout import GOAL, NONE, Floats, Ground, Records, Ways
 from sim.agents.planner.kernels.sharing import share_out
 from sim.agents.planner.kernels.touring import plan_tours
+from sim.agents.planner.lifts import lifts_round, with_lifts
 from sim.agents.planner.paces import as_marched
 from sim.agents.planner.posts import Posts
 from sim.agents.planner.prizes import decisive_points
@@ -57,7 +58,7 @@ class Goals:
         self._by_land = as_marched(
             stakes, self.cells, goal_fields(stakes.state, stakes.side, self.cells, classes)
         )
-        self.fields = with_rides(stakes, self._by_land)
+        self.fields = with_lifts(stakes, self.cells, with_rides(stakes, self._by_land))
         self.dues: Dues = {}
         self.detours: dict[int, Ints] = {}
         self.voyages, self._widened = _NO_VOYAGES, set[int]()
@@ -198,7 +199,7 @@ class Goals:
         seen_to = self._widened.union(self.detours)
         cells = [cell for cell in goals if control[cell] != stakes.side and cell not in seen_to]
         for cell in cells:
-            ways, slot = ways_round(stakes, walls, cell), goals[cell]
+            ways, slot = ways_round(stakes, walls, cell) or lifts_round(stakes, walls, cell), goals[cell]
             for each, ticks in ways.items():
                 self._lengthen(each, slot, ticks)
             self.records["is_walled"][slot] = not ways and (

@@ -27,10 +27,14 @@ _Line = tuple[list[int], Ints]
 """Some starts, and the ends to which they all lead."""
 
 
-def with_rides(stakes: Stakes, fields: Records) -> Records:
+def with_rides(stakes: Stakes, fields: Records, however_few: bool = False) -> Records:
     """For some `goal_fields`, which are left as they are. The usual unit of each class stands for it."""
     state, found = stakes.state, fields
-    moves = [move for move in usable_rides(state, stakes.side) if fields.size and _is_ample(stakes, move)]
+    moves = [
+        move
+        for move in usable_rides(state, stakes.side)
+        if fields.size and _is_ample(stakes, move, however_few)
+    ]
     for costs, unit in _usual_by_class(stakes).items() if moves else ():
         lines = [
             line
@@ -145,7 +149,7 @@ def _ticks_by(state: Position, stations: list[int], unit: int, wait: float) -> R
     return ticks.astype(np.float32)[:, None]
 
 
-def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
+def _is_ample(stakes: Stakes, move: SpecialMove, however_few: bool) -> bool:
     """Of rides with no stations or hubs, only one that keeps to a track is judged.
 
     Landings must have room for the whole army, reinforcements too, or it would be put ashore piecemeal.
@@ -155,6 +159,8 @@ def _is_ample(stakes: Stakes, move: SpecialMove) -> bool:
         return bool(min(share_carried(stakes, move), quota / len(stakes.friends)) >= _AMPLE)
     if not (move.start or (move.ride and move.ride.steps)):
         return False
+    if however_few:
+        return share_carried(stakes, move) > 0
     if move.assault_status:
         return share_carried(stakes, move) >= 1 + stakes.coming / (stakes.might or 1)
     return share_carried(stakes, move) >= _AMPLE

@@ -38,7 +38,8 @@ from sim.scenario.scenario import NOBODY
 _LONG_GAME = 4  # turns; with fewer left, units matter less and hexes more
 _BASED = 0.4  # of a based unit's strength: what its base is worth
 _CHIEF = 1.5  # times the points of the next objective
-_NEARLY_ALL = 0.9  # of the objectives' points
+_NEARLY_ALL, _MOST = 0.9, 2 / 3  # of the objectives' points
+_OUTNUMBERED = 1.25  # enemies for each of its units
 _FEW = 4  # units
 _MATCHED = 1.4  # times the enemy's strength
 _OUTMATCHED, _LEVEL = 0.7, 0.95  # the same, between which attrition comes to pay
@@ -241,8 +242,11 @@ class Stakes(Armies):
 
     @property
     def holds_nearly_all(self) -> bool:
+        """Less will do for a small force that is winning against greater numbers."""
         held, whole = (sum([points for points, _ in each]) for each in (self.held, self._ranked()))
-        return held >= _NEARLY_ALL * whole
+        if held >= _NEARLY_ALL * whole or held < _MOST * whole:
+            return held >= _NEARLY_ALL * whole
+        return self.is_column and _OUTNUMBERED * len(self.friends) <= len(self.enemies) and not self.is_behind
 
     @property
     def chief(self) -> int:
