@@ -246,7 +246,8 @@ class Stakes(Armies):
         held, whole = (sum([points for points, _ in each]) for each in (self.held, self._ranked()))
         if held >= _NEARLY_ALL * whole or held < _MOST * whole:
             return held >= _NEARLY_ALL * whole
-        return self.is_column and _OUTNUMBERED * len(self.friends) <= len(self.enemies) and not self.is_behind
+        is_outnumbered = len(self.enemies) >= max(_OUTNUMBERED * len(self.friends), _FEW)
+        return self.is_column and is_outnumbered and not self.is_behind
 
     @property
     def chief(self) -> int:
