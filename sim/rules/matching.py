@@ -362,6 +362,11 @@ def reads_ground(tests: Sequence[Match]) -> bool:
     return any(test.hex or test.region or test.number for test in walk(tests))
 
 
+def reads_the_battle(tests: Sequence[Match]) -> bool:
+    """Whether they test the position, or the hexes that an attack comes from."""
+    return any(test.probes or test.attacking_hexes or test.concentric is not None for test in walk(tests))
+
+
 def reads_control(tests: Sequence[Match]) -> bool:
     return any(test.controlled is not None for test in walk(tests))
 

@@ -13,7 +13,7 @@ from sim.rules.battle import ResultsTable
 from sim.rules.calculation import Bans, Calculation
 from sim.rules.effects import Act, Effect, acts_of
 from sim.rules.facts import ENGINE_WORDS, PROBED, Exact, Probe, Words, side_word
-from sim.rules.matching import ABOUT_THE_UNIT, Match, probes_in, walk
+from sim.rules.matching import ABOUT_THE_UNIT, Match, probes_in, reads_the_battle, walk
 from sim.rules.phases import Phase, phase_rule
 from sim.rules.rows import Cited, Modifier, Purpose, Row, Total
 from sim.rules.schema import Ruleset, Section
@@ -151,8 +151,7 @@ class Rules:
     @cached_property
     def battles_vary(self) -> bool:
         """Whether any combat row tests the position, or the hexes that an attack comes from."""
-        tests = walk([test for section in self.combat_sections for row in section.rows for test in row.tests])
-        return any(test.probes or test.attacking_hexes or test.concentric is not None for test in tests)
+        return any(reads_the_battle(row.tests) for section in self.combat_sections for row in section.rows)
 
     @cached_property
     def retreats_vary(self) -> bool:

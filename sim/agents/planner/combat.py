@@ -222,9 +222,8 @@ def better_attrition(stakes: Stakes, battles: list[Planned]) -> Attrition | None
             continue
         if not there:
             return action
-        if _attrition_value(stakes, action.front) > sum(
-            battle.value for battle in there
-        ) and not endgame.is_in_vain(stakes, action.front):
+        promises_more = _attrition_value(stakes, action.front) > sum(battle.value for battle in there)
+        if promises_more and not endgame.is_in_vain(stakes, action.front):
             return action
     return None
 

@@ -170,7 +170,7 @@ class Stakes(Armies):
     def must_attack(self) -> bool:
         """Whether it is behind, and has no reinforcements to wait for."""
         has_more_to_win = not self.holds_nearly_all or holds_in_vain(self.state, self.side)
-        return (has_more_to_win and self.is_behind and not self._awaits_help) or self.must_hunt
+        return (has_more_to_win and self.is_behind and not self._awaits_help) or self._must_hunt
 
     @cached_property
     def _awaits_help(self) -> bool:
@@ -178,7 +178,7 @@ class Stakes(Armies):
         return bool(self.coming) and (not self.is_column or is_help_coming(self, self.needs))
 
     @cached_property
-    def must_hunt(self) -> bool:
+    def _must_hunt(self) -> bool:
         """Whether it is behind, can change that only by the enemy's losses, and has the strength to."""
         state = self.state
         if self.aims.postings or not (self.aims.losses or state.scenario.victory.last_standing):
@@ -210,7 +210,7 @@ class Stakes(Armies):
     @cached_property
     def needs(self) -> Needs:
         """A side that must hunt needs to catch someone."""
-        if self.must_hunt:
+        if self._must_hunt:
             return Needs(0.0, [(1.0, self.state.at[unit]) for unit in self.enemies])
         return needs_of(self.state, self.side, self._lead, self.wanted)
 
@@ -244,8 +244,10 @@ class Stakes(Armies):
     def holds_nearly_all(self) -> bool:
         """Less will do for a small force that is winning against greater numbers."""
         held, whole = (sum([points for points, _ in each]) for each in (self.held, self._ranked()))
-        if held >= _NEARLY_ALL * whole or held < _MOST * whole:
-            return held >= _NEARLY_ALL * whole
+        if held >= _NEARLY_ALL * whole:
+            return True
+        if held < _MOST * whole:
+            return False
         is_outnumbered = len(self.enemies) >= max(_OUTNUMBERED * len(self.friends), _FEW)
         return self.is_column and is_outnumbered and not self.is_behind
 
@@ -314,7 +316,7 @@ class Stakes(Armies):
         bounties = bounties_on(state, self.side, self.enemies, True) if countings(state) else {}
         for unit, points in bounties.items():
             found[state.at[unit]] += points * self.urgency / self.points_per_strength
-        if self.must_hunt and (found or self._has_distractions or state.scenario.victory.last_standing):
+        if self._must_hunt and (found or self._has_distractions or state.scenario.victory.last_standing):
             for unit in self.enemies:
                 found[state.at[unit]] += self._head_price(unit) * self.urgency
         return dict(found)
@@ -376,7 +378,7 @@ class Stakes(Armies):
     @property
     def _worth_of_a_find(self) -> float:
         """In points, for a side that must hunt and sees nobody."""
-        is_blind = self.state.knowledge and not self.enemies and self.must_hunt
+        is_blind = self.state.knowledge and not self.enemies and self._must_hunt
         return self.typical * self.points_per_strength * _FIND if is_blind else 0.0
 
     def _fixed_prizes(self, left: tuple[int, ...]) -> Floats:

@@ -12,7 +12,7 @@ from sim.agents.planner.leanings import as_a_shift, pip_sign
 from sim.engine import RULES, Position
 from sim.rules.facts import Situation, Words
 from sim.rules.ground import ground_tested
-from sim.rules.matching import Match, matches, walk
+from sim.rules.matching import Match, matches, reads_the_battle, walk
 from sim.rules.rows import Row
 from sim.rules.rules import Rules, words_tested
 from sim.scenario.scenario import Scenario
@@ -172,15 +172,15 @@ def _table_shifts(state: Position, attacker: Profile, defender: Profile) -> Reco
     """`[battleground]`: the shift that stands for any table that is imposed instead of the main one."""
     rules, found = state.scenario.rules, np.zeros(_count_grounds(state), np.int16)
     for name, table in reversed(rules.data.tables.items()):
-        if not (table.chosen or any(map(_is_about_more_than_ground, walk(table.when)))):
+        if not (table.chosen or _are_about_more_than_ground(table.when)):
             cases = (_case(state, "shift", attacker, defender, ground) for ground in range(len(found)))
             found[[matches(table.when, case) for case in cases]] = as_a_shift(state, name)
     return found
 
 
-def _is_about_more_than_ground(test: Match) -> bool:
-    """Then a lone attacker's battle is no guide to whether it holds."""
-    return bool(test.probes or test.attacking_units or test.attacking_hexes or test.concentric is not None)
+def _are_about_more_than_ground(tests: list[Match]) -> bool:
+    """Then a lone attacker's battle is no guide to whether they hold."""
+    return reads_the_battle(tests) or any(test.attacking_units for test in walk(tests))
 
 
 def _verdicts(state: Position, row: Row, part: _Part, attacker: Profile, defender: Profile) -> bytes:
